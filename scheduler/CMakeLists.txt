@@ -1,0 +1,2 @@
+add_library(hostwarp_scheduler INTERFACE)
+target_include_directories(hostwarp_scheduler INTERFACE include)

@@ -1,0 +1,7 @@
+include(UseLLVM)
+
+# Our headers are named from here: "abi/kernel.h".
+add_library(hostwarp_headers INTERFACE)
+target_include_directories(hostwarp_headers INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
+
+hostwarp_add_subdirectories()

@@ -1,0 +1,103 @@
+// What compiled kernels and the runtime agree on. Cached kernels are keyed by our build, so this
+// may change freely. Freestanding: the device library includes it.
+#pragma once
+
+namespace hostwarp::abi {
+
+using u32 = unsigned;
+using u64 = __UINT64_TYPE__;
+
+constexpr u32 kWarpSize = 32;
+constexpr u32 kMaxBlockThreads = 1024;
+constexpr u32 kBarrierCount = 16;
+
+// A shared address is the block's rank in its cluster, shifted by this, plus an offset.
+constexpr u32 kClusterRankShift = 24;
+constexpr u32 kMaxClusterBlocks = 16;
+// The start of each block's shared memory is the system's, as on the GPU.
+constexpr u32 kReservedSharedBytes = 1024;
+
+struct Dim3 {
+  u32 x = 1, y = 1, z = 1;
+
+  constexpr u64 volume() const { return u64{x} * y * z; }
+  friend constexpr bool operator==(const Dim3&, const Dim3&) = default;
+};
+
+// Why a launch ended early.
+enum class Fault : u32 {
+  None,
+  IllegalAddress,
+  MisalignedAddress,
+  IllegalInstruction,
+  InvalidFunctionPointer,
+  Trap,
+  Assert,
+  StackOverflow,
+  Deadlock,
+};
+
+// What a thread can ask of the runtime. Pointers among the arguments are device addresses.
+enum class Service : u32 {
+  Printf,      // (format, arguments) -> number of arguments
+  AssertFail,  // (message, file, line, function); the caller then raises Fault::Assert
+  Malloc,      // (bytes, alignment) -> address, or 0
+  Free,        // (address)
+};
+constexpr u32 kServiceArguments = 6;
+
+// Facts that hold for a whole launch, read with __hw_launch_fact.
+enum class Fact : u32 {
+  DynamicSharedBytes,
+  GridId,
+  IsExplicitCluster,
+  Multiprocessors,
+  EnvReg1,  // Cooperative launch: the high and low halves of the grid's workspace address.
+  EnvReg2,
+  ConstantBase,  // The device addresses that hold constant memory.
+  ConstantBytes,
+  StackBytes,  // Each thread's limit for calls that cannot be inlined.
+  Count,
+};
+
+// Host memory that kernels reach at its own address.
+struct HostRange {
+  u64 begin, end;
+};
+
+struct Launch {
+  Dim3 grid, block, cluster;  // The grid counts blocks, not clusters.
+  u64 hostOffset = 0;         // Device address + hostOffset = where the bytes are. Page-aligned.
+  const void* parameters = nullptr;  // Aligned to 16 bytes at least.
+  const u64* symbols = nullptr;      // The device address of each of Kernel::symbolNames.
+  const HostRange* registered = nullptr;  // Sorted and disjoint; see Variant::registeredMemory.
+  u64 registeredCount = 0;
+  u64 facts[static_cast<u32>(Fact::Count)] = {};
+
+  constexpr u64& operator[](Fact fact) { return facts[static_cast<u32>(fact)]; }
+  constexpr u64 operator[](Fact fact) const { return facts[static_cast<u32>(fact)]; }
+};
+
+// What one compiled form of a kernel assumes about its launches. Part of the cache key.
+struct Variant {
+  Dim3 block{0, 0, 0};            // An extent of 0 stands for any.
+  bool clustered = false;         // Clusters of more than one block.
+  bool registeredMemory = false;  // Honours Launch::registered.
+  u32 width = 0;                  // Threads per vector; 0 lets the compiler choose.
+
+  friend constexpr bool operator==(const Variant&, const Variant&) = default;
+};
+
+struct Code;  // Between the compiler and the engine alone: see abi/block.h.
+
+// The one symbol that a compiled kernel exports.
+constexpr const char* kKernelSymbol = "hostwarp_kernel";
+struct Kernel {
+  const Code* code;
+  // Variables, functions and kernels whose addresses it uses. A function's address is any value
+  // that is unique in its module, and the same as in the initial values of variables.
+  const char* const* symbolNames;
+  u32 symbolCount;
+};
+
+}  // namespace hostwarp::abi

@@ -1,0 +1,42 @@
+// From kernel IR to native code.
+#pragma once
+
+#include <string>
+
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/Support/Error.h>
+
+#include "abi/kernel.h"
+
+namespace llvm {
+class Function;
+}
+
+namespace hostwarp::compiler {
+
+// The data layout of kernel IR.
+constexpr const char* kKernelDataLayout = "e-p3:32:32-i64:64-i128:128-v16:16-v32:32-n16:32:64";
+constexpr unsigned kSharedSpace = 3;
+
+struct Options {
+  abi::Variant variant;
+  std::string cpu;  // An LLVM name such as "x86-64-v3"; empty for this machine.
+};
+
+// How a kernel will run, for `hostwarp inspect`.
+struct Summary {
+  unsigned width = 0;
+  std::string reason;  // Why that width.
+  std::string engine;  // How its blocks are run.
+};
+
+struct CompiledKernel {
+  Summary summary;
+  llvm::SmallVector<char, 0> object;  // ELF, to be linked as a shared object.
+};
+
+// Both consume the kernel's module. An error names what is not supported.
+llvm::Expected<Summary> summarizeKernel(llvm::Function& kernel, const Options& options);
+llvm::Expected<CompiledKernel> compileKernel(llvm::Function& kernel, const Options& options);
+
+}  // namespace hostwarp::compiler

@@ -1,0 +1,56 @@
+// The operations of kernel IR that plain LLVM IR lacks. Front ends and the device library call
+// them; the back end gives them their meaning. See docs/kernel-ir.md.
+#pragma once
+
+#include "abi/kernel.h"
+
+extern "C" {
+// NOLINTBEGIN(modernize-use-using)
+typedef hostwarp::abi::u32 hw_u32;
+typedef hostwarp::abi::u64 hw_u64;
+// NOLINTEND(modernize-use-using)
+
+// ---- Where a thread is. An axis is 0, 1 or 2, and must be constant after inlining. ----
+
+[[gnu::const]] hw_u32 __hw_thread();  // The flat index in the block.
+[[gnu::const]] hw_u32 __hw_lane();
+[[gnu::const]] hw_u32 __hw_thread_index(hw_u32 axis);
+[[gnu::const]] hw_u32 __hw_block_size(hw_u32 axis);
+[[gnu::const]] hw_u32 __hw_block_index(hw_u32 axis);
+[[gnu::const]] hw_u32 __hw_grid_size(hw_u32 axis);
+[[gnu::const]] hw_u32 __hw_cluster_size(hw_u32 axis);
+[[gnu::const]] hw_u32 __hw_cluster_rank();
+[[gnu::const]] hw_u64 __hw_launch_fact(hostwarp::abi::Fact fact);
+
+// ---- Memory. All of these are generic addresses. ----
+
+[[gnu::const]] const void* __hw_parameters();
+[[gnu::const]] hw_u64 __hw_shared_base();  // Of shared address 0, in the cluster's first block.
+[[gnu::const]] hw_u64 __hw_local_base();   // The local memory of the whole block.
+[[gnu::const]] hw_u64 __hw_local_bytes();
+[[gnu::const]] hw_u32 __hw_static_shared_bytes();
+
+// ---- Warps. Each waits for the `members` that have not exited. ----
+
+hw_u32 __hw_shuffle(hw_u32 members, hw_u32 value, hw_u32 sourceLane);  // sourceLane < 32.
+hw_u32 __hw_ballot(hw_u32 members, bool vote);  // Only members that take part can have a bit.
+void __hw_sync_warp(hw_u32 members);            // Also orders memory; the two above do not.
+hw_u32 __hw_active_lanes();                     // Does not wait.
+
+// ---- Barriers. `threads` is 0 for the whole block. ----
+
+void __hw_barrier(hw_u32 id, hw_u32 threads);
+hw_u32 __hw_barrier_count(hw_u32 id, hw_u32 threads, bool vote);  // How many voted true.
+void __hw_barrier_arrive(hw_u32 id, hw_u32 threads);
+void __hw_cluster_arrive();
+void __hw_cluster_wait();
+
+// ---- The rest. ----
+
+hw_u64 __hw_clock();  // Nanoseconds. Never falls.
+[[noreturn]] void __hw_exit();
+[[noreturn]] void __hw_fault(hostwarp::abi::Fault fault);
+// Calls the runtime once for each thread, in lane order.
+hw_u64 __hw_service(hostwarp::abi::Service service, hw_u64 a, hw_u64 b, hw_u64 c, hw_u64 d,
+                    hw_u64 e, hw_u64 f);
+}

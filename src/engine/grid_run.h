@@ -1,0 +1,61 @@
+// Runs the blocks of one launch. The engine owns shared memory, local memory and frames, and
+// turns a kernel's faults into results.
+#pragma once
+
+#include <atomic>
+#include <span>
+
+#include "abi/kernel.h"
+#include "scheduler/grid.h"
+
+namespace hostwarp::engine {
+
+struct ThreadPlace {
+  abi::Dim3 block, thread;
+};
+
+struct FaultReport {
+  abi::Fault fault = abi::Fault::None;
+  abi::Dim3 block;
+  uint64_t address = 0;  // The device address, for a bad access where it is known.
+};
+
+using ServiceArguments = std::span<const abi::u64, abi::kServiceArguments>;
+
+// The runtime's side of a launch. Called on worker threads, many at once.
+class LaunchHost {
+ public:
+  virtual ~LaunchHost() = default;
+
+  // A bad device address met here ends the launch as one in the kernel does, by a long jump:
+  // touch device memory only while holding no lock.
+  virtual abi::u64 serve(abi::Service service, ServiceArguments arguments,
+                         const ThreadPlace& place) = 0;
+
+  // Called once, for the first fault.
+  virtual void onFault(const FaultReport& report) = 0;
+};
+
+// The scheduler's blocks are whole clusters. What `launch` points to must outlive the run.
+class GridRun final : public scheduler::Grid {
+ public:
+  GridRun(const abi::Kernel& kernel, const abi::Launch& launch, LaunchHost& host)
+      : code_(*kernel.code), launch_(launch), host_(host) {}
+
+  uint64_t size() const override { return launch_.grid.volume() / launch_.cluster.volume(); }
+  bool mayPark() const override;
+  Progress run(uint64_t first, uint64_t last) override;
+
+  // Blocks that have not started, or are parked, end without running further.
+  void cancel() { stopped_.store(true, std::memory_order_relaxed); }
+
+ private:
+  friend class Cluster;
+
+  const abi::Code& code_;
+  abi::Launch launch_;
+  LaunchHost& host_;
+  std::atomic<bool> stopped_ = false;
+};
+
+}  // namespace hostwarp::engine
