@@ -1,0 +1,15 @@
+// The device library: scalar C++ for what takes more than a few IR instructions, kept as bitcode.
+#pragma once
+
+namespace llvm {
+class Module;
+}
+
+namespace hostwarp::compiler {
+
+// Defines, as internal functions, those that the module declares and the library has: the helpers
+// of PTX instructions, and vprintf, malloc, free and __assertfail. A declaration may have `i64`
+// where the library has `ptr`.
+void linkDeviceLibrary(llvm::Module& module);
+
+}  // namespace hostwarp::compiler

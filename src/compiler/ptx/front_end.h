@@ -1,0 +1,34 @@
+// From PTX to kernel IR.
+#pragma once
+
+#include <memory>
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Error.h>
+
+namespace llvm {
+class LLVMContext;
+class Module;
+}  // namespace llvm
+
+namespace hostwarp::ptx {
+struct Module;
+}
+
+namespace hostwarp::compiler {
+
+struct PtxOptions {
+  // Gives each instruction its .loc, or else its line in a file called kPtxFileName.
+  bool debugLocations = false;
+};
+constexpr const char* kPtxFileName = "<ptx>";
+
+// Lowers one kernel and all that it can reach, and links the device library. `kernel` is a
+// ptx::linkedName, and names the kernel's function in the result. Of the units that define a
+// visible name, the first strong definition wins, or else the first weak one.
+llvm::Expected<std::unique_ptr<llvm::Module>> lowerPtxKernel(
+    llvm::LLVMContext& context, llvm::ArrayRef<const ptx::Module*> units, llvm::StringRef kernel,
+    const PtxOptions& options = {});
+
+}  // namespace hostwarp::compiler

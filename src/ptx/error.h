@@ -1,0 +1,26 @@
+// How reading PTX fails, and the limits past which it does.
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+
+namespace hostwarp::ptx {
+
+constexpr uint64_t kMaxTextBytes = uint64_t{1} << 30;
+constexpr uint32_t kMaxNesting = 1000;  // Of scopes, and of brackets in operands and initialisers.
+constexpr uint64_t kMaxVariableBytes = uint64_t{1} << 40;
+
+// PTX that is malformed or not supported. what() reads "line 12: expected ';', found '}'".
+class Error : public std::runtime_error {
+ public:
+  Error(uint32_t line, const std::string& cause)
+      : std::runtime_error("line " + std::to_string(line) + ": " + cause), line_(line) {}
+
+  uint32_t line() const { return line_; }
+
+ private:
+  uint32_t line_;
+};
+
+}  // namespace hostwarp::ptx
