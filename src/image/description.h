@@ -1,0 +1,60 @@
+// What the runtime must know of kernels and variables, whatever format they came in.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "abi/kernel.h"
+
+namespace hostwarp::image {
+
+struct Parameter {
+  uint32_t offset = 0;
+  uint32_t size = 0;
+};
+
+struct LaunchBounds {
+  uint32_t maxThreads = abi::kMaxBlockThreads;
+  std::optional<abi::Dim3> requiredBlock;
+  std::optional<abi::Dim3> requiredCluster;
+  uint32_t maxClusterBlocks = 0;  // 0 if the kernel does not say.
+  bool explicitCluster = false;   // Must be launched with a cluster shape.
+};
+
+struct Kernel {
+  std::string name;
+  std::vector<Parameter> parameters;
+  uint32_t parameterBytes = 0;
+  LaunchBounds bounds;
+  uint32_t target = 0;  // The architecture that it was written for, such as 90.
+
+  // These cover every function that the kernel can reach.
+  uint64_t sharedBytes = 0;  // Static, without the system's part.
+  uint64_t localBytes = 0;   // For each thread.
+};
+
+// Part of an initial value that is the address of a variable, function or kernel:
+// `size` bytes of (address + addend) >> shift go at `offset`.
+struct Relocation {
+  uint64_t offset = 0;
+  std::string symbol;
+  int64_t addend = 0;
+  uint32_t size = 8;
+  uint32_t shift = 0;
+};
+
+enum class Space { Global, Constant, Shared };
+
+struct Variable {
+  std::string name;
+  Space space = Space::Global;
+  uint64_t size = 0;
+  uint32_t alignment = 1;
+  bool managed = false;
+  std::string initialBytes;  // At most `size` of them; the rest is zero.
+  std::vector<Relocation> relocations;
+};
+
+}  // namespace hostwarp::image

@@ -1,0 +1,28 @@
+// How opening or linking an image fails.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace hostwarp::image {
+
+enum class Problem {
+  FileNotFound,
+  InvalidImage,           // No format that we know, or damaged, or past a limit.
+  InvalidPtx,             // Malformed, or with a symbol that is undefined or defined twice.
+  UnsupportedPtxVersion,  // Newer than we know.
+  NoRunnableCode,         // Machine code only.
+};
+
+// what() names the cause and, if there is one, the cure.
+class Error : public std::runtime_error {
+ public:
+  Error(Problem problem, const std::string& message) : runtime_error(message), problem_(problem) {}
+
+  Problem problem() const { return problem_; }
+
+ private:
+  Problem problem_;
+};
+
+}  // namespace hostwarp::image

@@ -1,0 +1,29 @@
+// From the bytes that a user's program hands us to a Program. Whatever can fail throws image::Error.
+//
+// An image is PTX text, a fatbin, the wrapper that __cudaRegisterFatBinary gets (with -rdc it lists
+// several fatbins), hostwarp-cc's container, or what writeImage made.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "image/program.h"
+
+namespace hostwarp::image {
+
+// Each copies what it keeps. Opening the same bytes again returns the same program for the price
+// of hashing them. PTX text is validated at once, as the driver does; a compiler's output is read
+// as its kernels are used. So register a fatbin by keeping its pointer, and open it on first use.
+std::shared_ptr<const Program> open(const void* image);
+std::shared_ptr<const Program> openBytes(std::string_view image);
+std::shared_ptr<const Program> openFile(const std::string& path);
+
+// For cuLink*: gather each input's units, then link them into an image that open() takes.
+Units readUnits(std::string_view image);
+Units readUnitsOfFile(const std::string& path);
+std::string linkImage(Units units);
+
+std::string writeImage(const Program& program);
+
+}  // namespace hostwarp::image

@@ -1,0 +1,67 @@
+// A module's device code: linked units, and what they define. Immutable, and safe to share between
+// threads. Whatever can fail throws image::Error.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "image/description.h"
+#include "image/error.h"
+#include "image/unit.h"
+
+namespace hostwarp::image {
+
+struct Hash {
+  uint64_t low = 0, high = 0;
+
+  friend auto operator<=>(const Hash&, const Hash&) = default;
+};
+Hash hashOf(std::string_view bytes);
+
+using Units = std::vector<std::shared_ptr<const Unit>>;
+
+// A definition that won the linking.
+struct Symbol {
+  // Unique in the program. It is the unit's own name, unless that is file-local and taken.
+  std::string name;
+  SymbolKind kind;
+  size_t unit;        // A position in Program::units(),
+  size_t definition;  // and in that unit's definitions().
+};
+
+class Program {
+ public:
+  // Fails if a symbol is defined twice. An undefined one fails only the kernels that reach it.
+  explicit Program(Units units);
+  ~Program();
+
+  const Units& units() const;
+  const Hash& hash() const;
+
+  const std::vector<Symbol>& symbols() const;
+  const Symbol* find(std::string_view name) const;
+  // What a name means inside one unit, or null if nothing defines it.
+  const Symbol* resolve(size_t unit, std::string_view name) const;
+
+  std::vector<std::string_view> kernelNames() const;
+  // Null if there is no such kernel. Described on first use, and valid as long as the program.
+  const Kernel* kernel(std::string_view name) const;
+  // The global and constant ones.
+  const std::vector<Variable>& variables() const;
+  // What stands for a function's or kernel's address in device code. Never 0.
+  std::optional<uint64_t> functionAddress(std::string_view name) const;
+
+  // Reads every function now, and fails if one is malformed or names an undefined symbol.
+  void validate() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace hostwarp::image
