@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -88,6 +89,7 @@ struct Module {
   const Function* findFunction(std::string_view name) const;
 
   std::unordered_map<std::string_view, uint32_t> variableIndex, functionIndex;
+  std::vector<std::shared_ptr<const std::string>> hoistedNames;
 };
 
 // Takes time linear in the text, and little for bodies. The text ends at its first NUL, if any.

@@ -1,0 +1,84 @@
+// The statements of a function's body. Names are left as written. Throws ptx::Error.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "ptx/constants.h"
+#include "ptx/module.h"
+
+namespace hostwarp::ptx {
+
+struct Operand {
+  enum class Kind : uint8_t {
+    Name,      // %r1, !%p, %tid.x, table+8; `constant` is the offset
+    Constant,  // 7
+    Sink,      // _
+    Address,   // [a] or [a, b]; the elements are what the brackets hold
+    Element,   // table[i]; the one element is the index
+    Vector,    // {a, b}
+    List,      // (a, b), in a call
+    Pair,      // a|b
+  };
+
+  Kind kind = Kind::Name;
+  bool isNegated = false;  // By ! or -.
+  std::string_view name;
+  std::string_view suffix;  // .x, .b3
+  Constant constant;
+  std::vector<Operand> elements;
+};
+
+struct Instruction {
+  std::string_view opcode;    // ld
+  std::string_view mnemonic;  // ld.global.u32, as written: there may be space between its words.
+  std::string_view guard;     // Empty if it has none.
+  bool isGuardNegated = false;
+  std::vector<Operand> operands;
+};
+
+struct Label {
+  std::string_view name;
+};
+// .branchtargets or .calltargets.
+struct TargetList {
+  std::string_view name;
+  std::vector<std::string_view> targets;
+};
+struct Prototype {
+  std::string_view name;
+  std::unique_ptr<Function> signature;
+};
+struct Declaration {
+  std::vector<Variable> variables;
+};
+struct ScopeStart {};
+struct ScopeEnd {};
+// .loc. For inlined code, the place of its outermost call is not kept.
+struct SourceLocation {
+  uint32_t file = 0, line = 0, column = 0;
+};
+
+struct Statement {
+  uint32_t line = 0;
+  std::variant<Instruction, Label, TargetList, Prototype, Declaration, ScopeStart, ScopeEnd,
+               SourceLocation>
+      content;
+};
+
+// Braces need not balance: inline PTX may open a scope and leave it to another string to close.
+std::vector<Statement> parseStatements(std::string_view text, uint32_t firstLine = 1);
+
+// Without the body's own braces.
+std::vector<Statement> parseBody(const Function& function);
+
+// The name under which the module lists a .global or .const variable that a body declares.
+std::string hoistedName(const Module& module, const Variable& declared);
+
+// The operand of a call that names the function, or null if there is none.
+const Operand* calleeOf(const Instruction& call);
+
+}  // namespace hostwarp::ptx

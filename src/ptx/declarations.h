@@ -1,0 +1,23 @@
+// The grammar that modules and bodies share: variables and signatures.
+#pragma once
+
+#include <vector>
+
+#include "ptx/lexer.h"
+#include "ptx/module.h"
+
+namespace hostwarp::ptx {
+
+Linkage parseLinkage(Lexer& lexer);
+
+bool atVariables(const Lexer& lexer);
+// `.global .u32 a, b[2] = {1, 2};`
+std::vector<Variable> parseVariables(Lexer& lexer, Linkage linkage);
+
+// `(results) name (parameters) directives`, all but the name optional.
+void parseSignature(Lexer& lexer, Function& function);
+
+// What follows the word .pragma, up to its semicolon. No pragma changes a result.
+void skipPragma(Lexer& lexer);
+
+}  // namespace hostwarp::ptx

@@ -1,0 +1,214 @@
+#include "ptx/module.h"
+
+#include <charconv>
+
+#include "ptx/body.h"
+#include "ptx/constants.h"
+#include "ptx/declarations.h"
+
+namespace hostwarp::ptx {
+namespace {
+
+bool isDefinition(const Variable& variable) { return variable.linkage != Linkage::Extern; }
+bool isDefinition(const Function& function) { return function.isDefined(); }
+
+// Reads digits from the front of `text`, and returns what follows them.
+std::optional<std::string_view> readNumber(std::string_view text, uint32_t& number) {
+  const auto [rest, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc()) return std::nullopt;
+  return std::string_view(rest, text.end());
+}
+
+class ModuleParser {
+ public:
+  explicit ModuleParser(std::string_view text) : lexer_(text) { module_.text = text; }
+
+  Module parse() && {
+    parseVersion();
+    lexer_.expect(".target");
+    parseTarget();
+    while (!lexer_.at(TokenKind::End)) parseTopLevel();
+    checkRelocations();
+    resolveAliases();
+    return std::move(module_);
+  }
+
+ private:
+  struct Alias {
+    std::string_view name, of;
+    uint32_t line;
+  };
+
+  void parseVersion() {
+    lexer_.expect(".version");
+    uint32_t major = 0, minor = 0;
+    const auto rest = readNumber(lexer_.peek().text, major);
+    if (!rest || !rest->starts_with('.') || readNumber(rest->substr(1), minor) != "" || minor > 9)
+      lexer_.expected("a version such as 8.0");
+    lexer_.take();
+    module_.version = 10 * major + minor;
+  }
+
+  void parseTarget() {
+    do {
+      const std::string_view word = lexer_.peek().text;
+      if (word.starts_with("sm_") || word.starts_with("compute_")) {
+        const auto suffix = readNumber(word.substr(word.find('_') + 1), module_.target);
+        if (!suffix) lexer_.expected("a target such as sm_90");
+        module_.targetSuffix = *suffix;
+      } else if (word != "debug" && word != "texmode_unified" && word != "texmode_independent") {
+        lexer_.expected("a target such as sm_90");
+      }
+      lexer_.take();
+    } while (lexer_.accept(","));
+  }
+
+  void parseTopLevel() {
+    if (lexer_.accept(".address_size")) {
+      if (!lexer_.accept("64")) lexer_.fail("only .address_size 64 is supported");
+    } else if (lexer_.accept(".target")) {
+      parseTarget();
+    } else if (lexer_.accept(".file")) {
+      parseFile();
+    } else if (lexer_.accept(".section")) {
+      lexer_.take();
+      lexer_.takeBlock();
+    } else if (lexer_.accept(".pragma")) {
+      skipPragma(lexer_);
+    } else if (lexer_.accept(".alias")) {
+      parseAlias();
+    } else if (lexer_.at("@@") || lexer_.at(".loc")) {
+      lexer_.skipLine();
+    } else {
+      parseSymbols();
+    }
+  }
+
+  void parseFile() {
+    const uint32_t number = parseCount(lexer_);
+    const std::string_view name = lexer_.expect(TokenKind::String, "a file name");
+    module_.files[number] = name.substr(1, name.size() - 2);
+    while (lexer_.accept(",")) parseLiteral(lexer_);  // Its time and size.
+  }
+
+  void parseAlias() {
+    Alias& alias = aliases_.emplace_back();
+    alias.line = lexer_.line();
+    alias.name = lexer_.expect(TokenKind::Name, "a name");
+    lexer_.expect(",");
+    alias.of = lexer_.expect(TokenKind::Name, "a name");
+    lexer_.expect(";");
+  }
+
+  void parseSymbols() {
+    const Linkage linkage = parseLinkage(lexer_);
+    if (lexer_.at(".entry") || lexer_.at(".func")) return parseFunction(linkage);
+    if (!atVariables(lexer_)) lexer_.expected("a directive, a variable or a function");
+    for (Variable& variable : parseVariables(lexer_, linkage)) {
+      if (variable.space < Space::Shared || variable.range)
+        throw Error(variable.line, quoted(variable.name) + " must be declared in a function");
+      add(std::move(variable), module_.variables, module_.variableIndex);
+    }
+  }
+
+  void parseFunction(Linkage linkage) {
+    Function function;
+    function.linkage = linkage;
+    function.isKernel = lexer_.take() == ".entry";
+    parseSignature(lexer_, function);
+    if (function.isKernel) layOutParameters(function);
+    if (lexer_.at("{")) {
+      function.bodyLine = lexer_.line();
+      const Lexer::Block block = lexer_.takeBlock();
+      function.body = block.text;
+      if (block.mayDeclareVariables) hoistVariables(function);
+    } else if (!lexer_.accept(";") && !lexer_.at(TokenKind::Dotted)) {
+      lexer_.expected("'{' or ';'");
+    }
+    add(std::move(function), module_.functions, module_.functionIndex);
+  }
+
+  static void layOutParameters(Function& kernel) {
+    for (Variable& parameter : kernel.parameters) {
+      const uint64_t mask = parameter.alignment - 1;
+      parameter.offset = (kernel.parameterBytes + mask) & ~mask;
+      kernel.parameterBytes = parameter.offset + parameter.bytes;
+      if (kernel.parameterBytes > kMaxParameterBytes)
+        throw Error(parameter.line, "the parameters of " + quoted(kernel.name) + " take over " +
+                                        std::to_string(kMaxParameterBytes) + " bytes");
+    }
+  }
+
+  void hoistVariables(const Function& function) {
+    for (Statement& statement : parseBody(function)) {
+      auto* declaration = std::get_if<Declaration>(&statement.content);
+      if (!declaration) continue;
+      for (Variable& variable : declaration->variables) {
+        if (variable.space != Space::Global && variable.space != Space::Const) continue;
+        auto name = std::make_shared<const std::string>(hoistedName(module_, variable));
+        variable.name = *module_.hoistedNames.emplace_back(std::move(name));
+        add(std::move(variable), module_.variables, module_.variableIndex);
+      }
+    }
+  }
+
+  template <class Item>
+  void add(Item item, std::vector<Item>& items,
+           std::unordered_map<std::string_view, uint32_t>& index) {
+    const auto [entry, isNew] = index.try_emplace(item.name, items.size());
+    const bool isBothKinds =
+        module_.variableIndex.contains(item.name) && module_.functionIndex.contains(item.name);
+    if (isBothKinds || (!isNew && isDefinition(item) && isDefinition(items[entry->second])))
+      throw Error(item.line, quoted(item.name) + " is defined twice");
+    if (isNew)
+      items.push_back(std::move(item));
+    else if (isDefinition(item))
+      items[entry->second] = std::move(item);
+  }
+
+  void checkRelocations() const {
+    for (const Variable& variable : module_.variables)
+      for (const Relocation& relocation : variable.relocations)
+        if (!module_.findVariable(relocation.symbol) && !module_.findFunction(relocation.symbol))
+          throw Error(variable.line, quoted(relocation.symbol) + " is not declared");
+  }
+
+  void resolveAliases() {
+    for (const Alias& alias : aliases_) {
+      const Function* declared = module_.findFunction(alias.name);
+      const Function* original = module_.findFunction(alias.of);
+      if (!declared || declared->isDefined() || !original || !original->isDefined())
+        throw Error(alias.line, ".alias needs a declared function, and then a defined one");
+      Function copy = *original;
+      static_cast<Symbol&>(copy) = *declared;
+      copy.aliasOf = alias.of;
+      module_.functions[module_.functionIndex[alias.name]] = std::move(copy);
+    }
+  }
+
+  Lexer lexer_;
+  Module module_;
+  std::vector<Alias> aliases_;
+};
+
+}  // namespace
+
+const Variable* Module::findVariable(std::string_view name) const {
+  const auto found = variableIndex.find(name);
+  return found == variableIndex.end() ? nullptr : &variables[found->second];
+}
+
+const Function* Module::findFunction(std::string_view name) const {
+  const auto found = functionIndex.find(name);
+  return found == functionIndex.end() ? nullptr : &functions[found->second];
+}
+
+Module indexModule(std::string_view text) {
+  text = text.substr(0, kMaxTextBytes + 1);
+  text = text.substr(0, text.find('\0'));
+  if (text.size() > kMaxTextBytes)
+    throw Error(1, "the text is longer than " + std::to_string(kMaxTextBytes) + " bytes");
+  return ModuleParser(text).parse();
+}
+
+}  // namespace hostwarp::ptx

@@ -1,0 +1,77 @@
+// The questions about a module that need its bodies parsed.
+#include <unordered_set>
+
+#include "ptx/body.h"
+#include "ptx/module.h"
+
+namespace hostwarp::ptx {
+namespace {
+
+// It ignores scopes, so a register that hides a name of the module counts as a use of that name.
+class UseFinder {
+ public:
+  explicit UseFinder(const Module& module) : module_(module) {}
+
+  void operator()(const Instruction& instruction) {
+    const Operand* callee = instruction.opcode == "call" ? calleeOf(instruction) : nullptr;
+    for (const Operand& operand : instruction.operands) {
+      if (&operand != callee)
+        visit(operand);
+      else if (const Function* function = module_.findFunction(operand.name))
+        addOnce(uses.called, function, called_);
+      else
+        uses.callsIndirectly = true;
+    }
+  }
+
+  void operator()(const Declaration& declaration) {
+    for (const Variable& variable : declaration.variables) {
+      if (variable.space == Space::Shared) uses.ownShared.push_back(variable);
+      if (variable.space == Space::Local) uses.localBytes += variable.bytes;
+      if (variable.space > Space::Shared) visitName(hoistedName(module_, variable));
+    }
+  }
+
+  void operator()(const TargetList& list) {
+    for (const std::string_view target : list.targets) visitName(target);
+  }
+
+  template <class Other>
+  void operator()(const Other& /*statement*/) {}
+
+  Uses uses;
+
+ private:
+  template <class Item>
+  static void addOnce(std::vector<const Item*>& items, const Item* item,
+                      std::unordered_set<const Symbol*>& seen) {
+    if (item && seen.insert(item).second) items.push_back(item);
+  }
+
+  void visit(const Operand& operand) {
+    if (!operand.name.empty()) visitName(operand.name);
+    for (const Operand& element : operand.elements) visit(element);
+  }
+
+  void visitName(std::string_view name) {
+    addOnce(uses.variables, module_.findVariable(name), named_);
+    addOnce(uses.addressed, module_.findFunction(name), named_);
+  }
+
+  const Module& module_;
+  std::unordered_set<const Symbol*> called_, named_;
+};
+
+}  // namespace
+
+Uses findUses(const Module& module, const Function& function) {
+  UseFinder finder(module);
+  for (const Statement& statement : parseBody(function)) std::visit(finder, statement.content);
+  return std::move(finder.uses);
+}
+
+void checkSyntax(const Module& module) {
+  for (const Function& function : module.functions) parseBody(function);
+}
+
+}  // namespace hostwarp::ptx
