@@ -35,6 +35,7 @@ enum class Fault : u32 {
   Assert,
   StackOverflow,
   Deadlock,
+  OutOfMemory,  // For its local memory.
 };
 
 // What a thread can ask of the runtime. Pointers among the arguments are device addresses.
@@ -68,8 +69,8 @@ struct HostRange {
 struct Launch {
   Dim3 grid, block, cluster;  // The grid counts blocks, not clusters.
   u64 hostOffset = 0;         // Device address + hostOffset = where the bytes are. Page-aligned.
-  const void* parameters = nullptr;  // Aligned to 16 bytes at least.
-  const u64* symbols = nullptr;      // The device address of each of Kernel::symbolNames.
+  const void* parameters = nullptr;       // Aligned to 16 bytes at least.
+  const u64* symbols = nullptr;           // The device address of each of Kernel::symbolNames.
   const HostRange* registered = nullptr;  // Sorted and disjoint; see Variant::registeredMemory.
   u64 registeredCount = 0;
   u64 facts[static_cast<u32>(Fact::Count)] = {};
@@ -83,10 +84,18 @@ struct Variant {
   Dim3 block{0, 0, 0};            // An extent of 0 stands for any.
   bool clustered = false;         // Clusters of more than one block.
   bool registeredMemory = false;  // Honours Launch::registered.
+  bool hugeGrid = false;          // See isHugeGrid.
   u32 width = 0;                  // Threads per vector; 0 lets the compiler choose.
 
   friend constexpr bool operator==(const Variant&, const Variant&) = default;
 };
+
+// In any other grid the usual global index is known to be positive, which makes signed
+// arithmetic on it much cheaper.
+constexpr u32 kOrdinaryGridThreads = 1U << 30;
+constexpr bool isHugeGrid(const Dim3& grid, const Dim3& block) {
+  return u64{grid.x} * block.x > kOrdinaryGridThreads;
+}
 
 struct Code;  // Between the compiler and the engine alone: see abi/block.h.
 

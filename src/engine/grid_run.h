@@ -39,8 +39,7 @@ class LaunchHost {
 // The scheduler's blocks are whole clusters. What `launch` points to must outlive the run.
 class GridRun final : public scheduler::Grid {
  public:
-  GridRun(const abi::Kernel& kernel, const abi::Launch& launch, LaunchHost& host)
-      : code_(*kernel.code), launch_(launch), host_(host) {}
+  GridRun(const abi::Kernel& kernel, const abi::Launch& launch, LaunchHost& host);
 
   uint64_t size() const override { return launch_.grid.volume() / launch_.cluster.volume(); }
   bool mayPark() const override;
@@ -51,6 +50,8 @@ class GridRun final : public scheduler::Grid {
 
  private:
   friend class Cluster;
+
+  bool isStopped() const { return stopped_.load(std::memory_order_relaxed); }
 
   const abi::Code& code_;
   abi::Launch launch_;

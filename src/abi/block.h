@@ -1,0 +1,75 @@
+// What compiled kernels and the engine agree on.
+#pragma once
+
+#include "abi/kernel.h"
+
+namespace hostwarp::abi {
+
+// What suspended lanes wait for. The comments name their operands in the mailbox.
+enum class Wait : u32 {
+  Nothing,
+  Turn,           // Others to run for a while.
+  BlockBarrier,   // Barrier 0, for the whole block.
+  Barrier,        // (id, threads, vote); the result is the number of votes.
+  BarrierArrive,  // (id, threads)
+  ClusterArrive,
+  ClusterWait,
+  Shuffle,   // (members, value, source lane)
+  Ballot,    // (members, vote)
+  SyncWarp,  // (members)
+};
+
+// Lanes of one warp that suspended together.
+struct Suspension {
+  u32 point;  // Where they resume. The kernel starts at point 0.
+  u32 lanes;
+  Wait wait;
+};
+
+struct alignas(64) Mailbox {
+  static constexpr u32 kOperands = 3;
+
+  u32 operands[kOperands][kWarpSize];
+  u32 result[kWarpSize];
+};
+
+struct Block {
+  const Launch* launch;
+  Dim3 index;
+  u32 rank;  // In its cluster.
+
+  // Host addresses.
+  char* shared;  // Of shared address 0.
+  char* local;
+  char* frame;  // Values that outlive a suspension.
+  u64 localBytes;
+  u64 stackBytes;  // Of each thread. The stacks follow the fixed local memory of all threads.
+
+  u64 (*serve)(Block* block, u32 thread, Service service, const u64* arguments);
+  void (*fault)(Fault fault);  // Does not return.
+  u64 (*clock)();
+
+  // For Code::step alone.
+  Mailbox* mailbox;
+  u32 liveLanes;  // Those of the warp that have not exited.
+  u32 suspensionCount;
+  Suspension suspensions[kWarpSize];
+};
+
+// A kernel has one of the two entry points.
+struct Code {
+  // Runs whole blocks, from block->index up to the x index `endX`.
+  void (*runBlocks)(Block* block, u32 endX);
+  // Runs `lanes` of one warp from `point`, until each has exited or is in block->suspensions.
+  void (*step)(Block* block, u32 warp, u32 point, u32 lanes);
+
+  u32 frameBytes;
+  u32 sharedBytes;  // Where dynamic shared memory starts.
+  u32 localBytes;   // Of each thread, for a thread count rounded up to kMaxWidth.
+  u32 usesStack;
+  u32 yields;
+};
+
+constexpr u32 kMaxWidth = 256;
+
+}  // namespace hostwarp::abi

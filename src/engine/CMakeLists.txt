@@ -1,0 +1,3 @@
+add_library(hostwarp_engine STATIC
+  block_machine.cpp cluster.cpp fault_guard.cpp grid_run.cpp workspace.cpp)
+target_link_libraries(hostwarp_engine PUBLIC hostwarp_headers hostwarp_scheduler)

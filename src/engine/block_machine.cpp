@@ -1,0 +1,240 @@
+#include "engine/block_machine.h"
+
+#include <algorithm>
+#include <bit>
+#include <span>
+
+#include "engine/fault_guard.h"
+
+namespace hostwarp::engine {
+namespace {
+
+using abi::kWarpSize;
+using abi::Suspension;
+using abi::u32;
+using abi::Wait;
+
+constexpr u32 lowBits(u32 count) { return count >= 32 ? ~0U : (1U << count) - 1; }
+
+template <class Visit>
+void forEachBit(u32 bits, Visit visit) {
+  for (; bits; bits &= bits - 1) visit(static_cast<u32>(std::countr_zero(bits)));
+}
+
+template <class Test>
+u32 lanesWhere(u32 lanes, Test test) {
+  u32 found = 0;
+  forEachBit(lanes, [&](u32 lane) { found |= u32{test(lane)} << lane; });
+  return found;
+}
+
+}  // namespace
+
+u32 BlockMachine::Warp::lanesWaitingFor(Wait wait) const {
+  u32 lanes = 0;
+  for (const Suspension& group : std::span(groups.data(), groupCount)) {
+    if (group.wait == wait) lanes |= group.lanes;
+  }
+  return lanes;
+}
+
+void BlockMachine::Warp::release(u32 lanes) {
+  for (Suspension& group : std::span(groups.data(), groupCount)) {
+    const u32 released = group.lanes & lanes;
+    if (released == group.lanes) {
+      group.wait = Wait::Nothing;
+    } else if (released) {
+      group.lanes &= ~released;
+      groups[groupCount++] = {group.point, released, Wait::Nothing};
+    }
+  }
+}
+
+// Takes the first ready group, joined by all that are ready at the same point.
+Suspension BlockMachine::Warp::takeReadyGroup() {
+  Suspension taken{};
+  u32 kept = 0;
+  for (const Suspension& group : std::span(groups.data(), groupCount)) {
+    if (group.wait == Wait::Nothing && (!taken.lanes || group.point == taken.point)) {
+      taken.point = group.point;
+      taken.lanes |= group.lanes;
+    } else {
+      groups[kept++] = group;
+    }
+  }
+  groupCount = kept;
+  return taken;
+}
+
+void BlockMachine::start(abi::Block& block) {
+  block_ = &block;
+  const auto threads = static_cast<u32>(block.launch->block.volume());
+  warps_.resize((threads + kWarpSize - 1) / kWarpSize);
+  liveWarps_ = lowBits(warps_.size());
+  barriers_ = {};
+  for (u32 index = 0; index < warps_.size(); ++index) {
+    Warp& warp = warps_[index];
+    warp.live = lowBits(threads - index * kWarpSize);
+    warp.clusterArrivals = warp.gatheringBarriers = 0;
+    warp.arrivals = warp.waiters = {};
+    warp.groups[0] = {0, warp.live, Wait::Nothing};
+    warp.groupCount = 1;
+  }
+}
+
+bool BlockMachine::runReadyLanes() {
+  bool ranAny = false;
+  for (bool ran = true; ran; ranAny |= ran) {
+    ran = false;
+    forEachBit(liveWarps_, [&](u32 index) {
+      const Suspension group = warps_[index].takeReadyGroup();
+      if (!group.lanes) return;
+      step(index, group);
+      ran = true;
+    });
+  }
+  return ranAny;
+}
+
+bool BlockMachine::beginTurn() {
+  u32 any = 0;
+  for (Warp& warp : warps_) {
+    const u32 lanes = warp.lanesWaitingFor(Wait::Turn);
+    warp.release(lanes);
+    any |= lanes;
+  }
+  return any != 0;
+}
+
+void BlockMachine::step(u32 index, const Suspension& group) {
+  Warp& warp = warps_[index];
+  block_->mailbox = &warp.mailbox;
+  block_->liveLanes = warp.live;
+  block_->suspensionCount = 0;
+  code_->step(block_, index, group.point, group.lanes);
+
+  u32 exited = group.lanes;
+  for (const Suspension& next : std::span(block_->suspensions, block_->suspensionCount)) {
+    exited &= ~next.lanes;
+    progress_ += next.point != group.point;
+    suspend(warp, next);
+  }
+  progress_ += exited != 0;
+  warp.live &= ~exited;
+
+  if (std::ranges::any_of(std::span(warp.groups.data(), warp.groupCount),
+                          [](const Suspension& other) { return other.wait >= Wait::Shuffle; })) {
+    for (const Wait operation : {Wait::Shuffle, Wait::Ballot, Wait::SyncWarp}) {
+      completeWarpOperations(warp, operation);
+    }
+  }
+  countWholeWarpArrivals(index);
+  if (!warp.live) {
+    liveWarps_ &= ~(1U << index);
+    for (u32 id = 0; id < abi::kBarrierCount; ++id) releaseIfComplete(id);
+  }
+}
+
+void BlockMachine::suspend(Warp& warp, Suspension group) {
+  switch (group.wait) {
+    case Wait::BlockBarrier:
+    case Wait::Barrier:
+      arrive(warp, group);
+      break;
+    case Wait::BarrierArrive:
+      arrive(warp, group);
+      group.wait = Wait::Nothing;
+      break;
+    case Wait::ClusterArrive:
+      warp.clusterArrivals |= group.lanes;
+      group.wait = Wait::Nothing;
+      break;
+    case Wait::ClusterWait:
+      if (!(group.lanes & warp.clusterArrivals)) group.wait = Wait::Nothing;
+      break;
+    default:
+      break;
+  }
+  warp.groups[warp.groupCount++] = group;
+}
+
+void BlockMachine::arrive(Warp& warp, const Suspension& group) {
+  const auto& [ids, threadCounts, votes] = warp.mailbox.operands;
+  const bool hasOperands = group.wait != Wait::BlockBarrier;
+  const int leader = std::countr_zero(group.lanes);
+  const u32 id = hasOperands ? ids[leader] : 0;
+  const u32 threads = hasOperands ? threadCounts[leader] : 0;
+  if (id >= abi::kBarrierCount || threads % kWarpSize) raiseFault(abi::Fault::IllegalInstruction);
+
+  Barrier& barrier = barriers_[id];
+  barrier.threads = threads;
+  if (group.wait == Wait::Barrier) {
+    barrier.counts = true;
+    barrier.votes += std::popcount(lanesWhere(group.lanes, [&](u32 l) { return votes[l] != 0; }));
+  }
+  if (group.wait != Wait::BarrierArrive) warp.waiters[id] |= group.lanes;
+  warp.arrivals[id] |= group.lanes;
+  warp.gatheringBarriers |= 1U << id;
+}
+
+// As on the GPU, barriers count warps: a warp arrives when all its live lanes have.
+void BlockMachine::countWholeWarpArrivals(u32 index) {
+  Warp& warp = warps_[index];
+  forEachBit(warp.gatheringBarriers, [&](u32 id) {
+    if (warp.live & ~warp.arrivals[id]) return;
+    warp.arrivals[id] = 0;
+    warp.gatheringBarriers &= ~(1U << id);
+    barriers_[id].warps |= 1U << index;
+    ++barriers_[id].arrived;
+    releaseIfComplete(id);
+  });
+}
+
+void BlockMachine::releaseIfComplete(u32 id) {
+  Barrier& barrier = barriers_[id];
+  if (!barrier.arrived) return;
+  const bool isForWholeBlock = !barrier.threads || barrier.threads == warps_.size() * kWarpSize;
+  const bool isComplete = isForWholeBlock ? !(liveWarps_ & ~barrier.warps)
+                                          : barrier.arrived * kWarpSize >= barrier.threads;
+  if (!isComplete) return;
+  forEachBit(barrier.warps, [&](u32 index) {
+    Warp& warp = warps_[index];
+    if (barrier.counts) {
+      forEachBit(warp.waiters[id], [&](u32 lane) { warp.mailbox.result[lane] = barrier.votes; });
+    }
+    warp.release(warp.waiters[id]);
+    warp.waiters[id] = 0;
+  });
+  barrier = {};
+}
+
+// Lanes pair up by operation and member mask, whichever instruction they are at.
+void BlockMachine::completeWarpOperations(Warp& warp, Wait operation) {
+  const auto& [members, values, sources] = warp.mailbox.operands;
+  for (u32 waiting = warp.lanesWaitingFor(operation); waiting;) {
+    const u32 named = members[std::countr_zero(waiting)];
+    const u32 party = lanesWhere(waiting, [&](u32 lane) { return members[lane] == named; });
+    waiting &= ~party;
+    if (named & warp.live & ~party) continue;
+    const u32 ballot = lanesWhere(party & named, [&](u32 lane) { return values[lane] != 0; });
+    forEachBit(party, [&](u32 lane) {
+      warp.mailbox.result[lane] =
+          operation == Wait::Shuffle ? values[sources[lane] % kWarpSize] : ballot;
+    });
+    warp.release(party);
+  }
+}
+
+bool BlockMachine::hasArrivedAtClusterBarrier() const {
+  return std::ranges::none_of(warps_,
+                              [](const Warp& warp) { return warp.live & ~warp.clusterArrivals; });
+}
+
+void BlockMachine::releaseClusterBarrier() {
+  for (Warp& warp : warps_) {
+    warp.clusterArrivals = 0;
+    warp.release(warp.lanesWaitingFor(Wait::ClusterWait));
+  }
+}
+
+}  // namespace hostwarp::engine

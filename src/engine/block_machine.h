@@ -1,0 +1,74 @@
+// Schedules the lanes of one block whose kernel suspends in ways that the compiler could not
+// order: every lane has its own resume point, and lanes regroup when what they wait for happens.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "abi/block.h"
+
+namespace hostwarp::engine {
+
+class BlockMachine {
+ public:
+  explicit BlockMachine(const abi::Code& code) : code_(&code) {}
+
+  void start(abi::Block& block);
+
+  // Runs lanes until all wait or have exited. Returns whether any ran.
+  bool runReadyLanes();
+
+  // Readies the lanes that gave up their turn. Returns whether there were any.
+  bool beginTurn();
+
+  bool hasEnded() const { return liveWarps_ == 0; }
+
+  // Rises whenever lanes do anything but spin in one loop.
+  uint64_t progress() const { return progress_; }
+
+  // The two halves of the cluster's barrier. Exited threads count as arrived.
+  bool hasArrivedAtClusterBarrier() const;
+  void releaseClusterBarrier();
+
+ private:
+  using u32 = abi::u32;
+
+  struct Warp {
+    abi::Mailbox mailbox;
+    u32 live;
+    u32 clusterArrivals;
+    u32 groupCount;
+    std::array<abi::Suspension, abi::kWarpSize> groups;
+    std::array<u32, abi::kBarrierCount> arrivals;  // Lanes, until the whole warp has arrived.
+    std::array<u32, abi::kBarrierCount> waiters;   // Lanes.
+    u32 gatheringBarriers;                         // A bit for each id that has arrivals.
+
+    u32 lanesWaitingFor(abi::Wait wait) const;
+    void release(u32 lanes);
+    abi::Suspension takeReadyGroup();
+  };
+
+  struct Barrier {
+    u32 warps = 0;    // A bit for each that has arrived.
+    u32 arrived = 0;  // A warp that only arrives may do so twice.
+    u32 threads = 0;  // 0 for the whole block.
+    u32 votes = 0;
+    bool counts = false;
+  };
+
+  void step(u32 index, const abi::Suspension& group);
+  void suspend(Warp& warp, abi::Suspension group);
+  void arrive(Warp& warp, const abi::Suspension& group);
+  void countWholeWarpArrivals(u32 index);
+  void releaseIfComplete(u32 id);
+  static void completeWarpOperations(Warp& warp, abi::Wait operation);
+
+  const abi::Code* code_;
+  abi::Block* block_ = nullptr;
+  std::vector<Warp> warps_;
+  std::array<Barrier, abi::kBarrierCount> barriers_;
+  u32 liveWarps_ = 0;  // A bit for each.
+  uint64_t progress_ = 0;
+};
+
+}  // namespace hostwarp::engine

@@ -1,0 +1,141 @@
+#include "engine/cluster.h"
+
+#include <algorithm>
+#include <chrono>
+
+namespace hostwarp::engine {
+namespace {
+
+using abi::Dim3;
+using abi::u32;
+using abi::u64;
+
+// Our call frames are not laid out as the GPU's, so a stack that fits there needs some slack here.
+constexpr size_t kStackSlack = 2;
+constexpr int kTurnsBeforeParking = 64;
+
+Dim3 placeOf(u64 number, const Dim3& extents) {
+  const u64 row = number / extents.x;
+  return {static_cast<u32>(number % extents.x), static_cast<u32>(row % extents.y),
+          static_cast<u32>(row / extents.y)};
+}
+
+u64 nanoseconds() { return std::chrono::steady_clock::now().time_since_epoch().count(); }
+
+}  // namespace
+
+Cluster::Cluster(GridRun& grid) : grid_(grid) {
+  const abi::Code& code = grid.code_;
+  const abi::Launch& launch = grid.launch_;
+  const size_t threads = (launch.block.volume() + abi::kMaxWidth - 1) & ~size_t{abi::kMaxWidth - 1};
+  sharedBytes_ = code.sharedBytes + launch[abi::Fact::DynamicSharedBytes];
+  stackBytes_ = code.usesStack ? (launch[abi::Fact::StackBytes] * kStackSlack + 15) & ~15UL : 0;
+  localBytes_ = threads * (code.localBytes + stackBytes_);
+  const size_t blocks = launch.cluster.volume();
+  workspace_ = Workspace::acquire({blocks, sharedBytes_, blocks * (code.frameBytes + localBytes_)});
+  if (!workspace_) report({abi::Fault::OutOfMemory}, {0, 0, 0});
+}
+
+Cluster::Block Cluster::makeBlock(u32 rank) const {
+  const size_t frameBytes = grid_.code_.frameBytes;
+  Block block;
+  block.launch = &grid_.launch_;
+  block.rank = rank;
+  block.shared = workspace_->shared(sharedBytes_);
+  block.local = workspace_->privateMemory() + rank * localBytes_;
+  block.frame = workspace_->privateMemory() + grid_.launch_.cluster.volume() * localBytes_ +
+                rank * frameBytes;
+  block.localBytes = localBytes_;
+  block.stackBytes = stackBytes_;
+  block.serve = serve;
+  block.fault = raiseFault;
+  block.clock = nanoseconds;
+  block.host = &grid_.host_;
+  return block;
+}
+
+void Cluster::runBlocks(uint64_t first, uint64_t last) {
+  if (!workspace_) return;
+  const Dim3& extents = grid_.launch_.grid;
+  Block block = makeBlock(0);
+  const Outcome outcome = runGuarded([&] {
+    while (first < last && !grid_.isStopped()) {
+      block.index = placeOf(first, extents);
+      const u64 count = std::min<u64>(last - first, extents.x - block.index.x);
+      grid_.code_.runBlocks(&block, block.index.x + count);
+      first += count;
+    }
+  });
+  report(outcome, block.index);
+}
+
+void Cluster::start(uint64_t number) {
+  if (!workspace_) return;
+  const Dim3& grid = grid_.launch_.grid;
+  const Dim3& size = grid_.launch_.cluster;
+  for (u32 rank = blocks_.size(); rank < size.volume(); ++rank) {
+    blocks_.push_back(makeBlock(rank));
+    machines_.emplace_back(grid_.code_);
+  }
+  const Dim3 cluster = placeOf(number, {grid.x / size.x, grid.y / size.y, grid.z / size.z});
+  for (Block& block : blocks_) {
+    const Dim3 inside = placeOf(block.rank, size);
+    block.index = {cluster.x * size.x + inside.x, cluster.y * size.y + inside.y,
+                   cluster.z * size.z + inside.z};
+    machines_[block.rank].start(block);
+  }
+}
+
+bool Cluster::resume() {
+  if (grid_.isStopped()) return true;
+  bool hasEnded = true;
+  const Outcome outcome = runGuarded([&] { hasEnded = runTurns(); });
+  report(outcome, blocks_[running_].index);
+  return hasEnded;
+}
+
+// Stays for as long as lanes get somewhere, since they may only be waiting for each other.
+bool Cluster::runTurns() {
+  const auto progress = [&] {
+    uint64_t total = 0;
+    for (const BlockMachine& machine : machines_) total += machine.progress();
+    return total;
+  };
+  for (int turn = 0; turn < kTurnsBeforeParking; ++turn) {
+    const uint64_t before = progress();
+    while (runReadyLanes()) {
+    }
+    if (std::ranges::all_of(machines_, &BlockMachine::hasEnded)) return true;
+    bool canGoOn = false;
+    for (BlockMachine& machine : machines_) canGoOn |= machine.beginTurn();
+    if (!canGoOn) raiseFault(abi::Fault::Deadlock);
+    if (progress() == before) break;
+  }
+  return false;
+}
+
+bool Cluster::runReadyLanes() {
+  bool ran = false;
+  for (size_t rank = 0; rank < machines_.size(); ++rank) {
+    running_ = rank;
+    ran |= machines_[rank].runReadyLanes();
+  }
+  if (std::ranges::all_of(machines_, &BlockMachine::hasArrivedAtClusterBarrier)) {
+    std::ranges::for_each(machines_, &BlockMachine::releaseClusterBarrier);
+  }
+  return ran;
+}
+
+void Cluster::report(const Outcome& outcome, const Dim3& block) {
+  if (outcome.fault == abi::Fault::None || grid_.stopped_.exchange(true)) return;
+  const u64 address = outcome.hostAddress ? outcome.hostAddress - grid_.launch_.hostOffset : 0;
+  grid_.host_.onFault({outcome.fault, block, address});
+}
+
+u64 Cluster::serve(abi::Block* block, u32 thread, abi::Service service, const u64* arguments) {
+  return static_cast<Block*>(block)->host->serve(
+      service, ServiceArguments(arguments, abi::kServiceArguments),
+      {block->index, placeOf(thread, block->launch->block)});
+}
+
+}  // namespace hostwarp::engine

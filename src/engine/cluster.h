@@ -1,0 +1,46 @@
+// The blocks that run together on one thread. Outside cluster launches that is a single block.
+#pragma once
+
+#include <vector>
+
+#include "abi/block.h"
+#include "engine/block_machine.h"
+#include "engine/fault_guard.h"
+#include "engine/grid_run.h"
+#include "engine/workspace.h"
+
+namespace hostwarp::engine {
+
+class Cluster final : public scheduler::ParkedBlock {
+ public:
+  explicit Cluster(GridRun& grid);
+
+  // For a kernel that runs whole blocks: runs [first, last) to their ends.
+  void runBlocks(uint64_t first, uint64_t last);
+
+  // For a kernel that runs in steps: becomes cluster `number`, to be run by resume().
+  void start(uint64_t number);
+  bool resume() override;
+
+ private:
+  struct Block : abi::Block {
+    LaunchHost* host;
+  };
+
+  Block makeBlock(abi::u32 rank) const;
+  bool runTurns();
+  bool runReadyLanes();
+  void report(const Outcome& outcome, const abi::Dim3& block);
+
+  static abi::u64 serve(abi::Block* block, abi::u32 thread, abi::Service service,
+                        const abi::u64* arguments);
+
+  GridRun& grid_;
+  size_t sharedBytes_, stackBytes_, localBytes_;
+  Workspace::Lease workspace_;
+  std::vector<Block> blocks_;
+  std::vector<BlockMachine> machines_;
+  size_t running_ = 0;
+};
+
+}  // namespace hostwarp::engine

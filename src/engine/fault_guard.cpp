@@ -1,0 +1,120 @@
+#include "engine/fault_guard.h"
+
+#include <pthread.h>
+#include <xmmintrin.h>
+
+#include <algorithm>
+#include <array>
+#include <csetjmp>
+#include <csignal>
+#include <mutex>
+#include <utility>
+
+namespace hostwarp::engine {
+namespace {
+
+constexpr unsigned kDefaultMxcsr = 0x1f80;
+
+struct Guard {
+  sigjmp_buf recovery;
+  volatile abi::Fault fault = abi::Fault::None;
+  volatile uintptr_t hostAddress = 0;
+};
+
+// Initial-exec, because other kinds of thread-local access may allocate inside a signal handler.
+[[gnu::tls_model("initial-exec")]] thread_local Guard* activeGuard = nullptr;
+
+// A program's handler often passes a signal on to the one that it replaced, which may be ours. If
+// we had only one, the two would call each other for ever. So each time that we move in front we
+// install a new generation, which knows just the handler that it displaced.
+constexpr size_t kGenerations = 32;
+std::array<struct sigaction, kGenerations> displaced;
+
+void passOn(const struct sigaction& action, int signal, siginfo_t* info, void* context) {
+  if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) {
+    // On return the faulting instruction runs again, and meets that action.
+    sigaction(signal, &action, nullptr);
+    if (info->si_code <= 0) raise(signal);
+    return;
+  }
+  sigset_t blocked = action.sa_mask;
+  if (!(action.sa_flags & SA_NODEFER)) sigaddset(&blocked, signal);
+  pthread_sigmask(SIG_BLOCK, &blocked, nullptr);
+  if (action.sa_flags & SA_RESETHAND) std::signal(signal, SIG_DFL);
+  if (action.sa_flags & SA_SIGINFO) {
+    action.sa_sigaction(signal, info, context);
+  } else {
+    action.sa_handler(signal);
+  }
+}
+
+template <size_t Generation>
+void onSignal(int signal, siginfo_t* info, void* context) {
+  const bool wasSent = info->si_code <= 0;
+  if (!activeGuard || wasSent) return passOn(displaced[Generation], signal, info, context);
+  activeGuard->hostAddress = reinterpret_cast<uintptr_t>(info->si_addr);
+  raiseFault(abi::Fault::IllegalAddress);
+}
+
+constexpr auto kHandlers = []<size_t... Generation>(std::index_sequence<Generation...>) {
+  return std::array{&onSignal<Generation>...};
+}(std::make_index_sequence<kGenerations>{});
+
+bool isOursInFront(int signal) {
+  struct sigaction current = {};
+  sigaction(signal, nullptr, &current);
+  return std::ranges::find(kHandlers, current.sa_sigaction) != kHandlers.end();
+}
+
+void moveInFront(int signal) {
+  static size_t installed = 0;
+  const size_t generation = installed++ % kGenerations;
+  struct sigaction ours = {};
+  ours.sa_sigaction = kHandlers[generation];
+  // Not deferred, so that a long jump out of the handler leaves the signal unblocked.
+  ours.sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK;
+  sigaction(signal, &ours, &displaced[generation]);
+}
+
+// A fault on a thread that blocks its signal would kill the process.
+void unblockFaultSignals() {
+  thread_local bool done = false;
+  if (std::exchange(done, true)) return;
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGSEGV);
+  sigaddset(&signals, SIGBUS);
+  pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+}
+
+}  // namespace
+
+void claimFaultSignals() {
+  if (isOursInFront(SIGSEGV)) return;
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  for (const int signal : {SIGSEGV, SIGBUS}) {
+    if (!isOursInFront(signal)) moveInFront(signal);
+  }
+}
+
+Outcome runGuarded(void (*body)(void*), void* argument) {
+  unblockFaultSignals();
+  const unsigned callersMxcsr = _mm_getcsr();
+  Guard guard;
+  Guard* const outer = std::exchange(activeGuard, &guard);
+  if (sigsetjmp(guard.recovery, 0) == 0) {
+    _mm_setcsr(kDefaultMxcsr);
+    body(argument);
+  }
+  activeGuard = outer;
+  _mm_setcsr(callersMxcsr);
+  return {guard.fault, guard.hostAddress};
+}
+
+void raiseFault(abi::Fault fault) {
+  activeGuard->fault = fault;
+  siglongjmp(activeGuard->recovery, 1);
+}
+
+}  // namespace hostwarp::engine

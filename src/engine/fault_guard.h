@@ -1,0 +1,31 @@
+// Ends a kernel that faults, without ending the process.
+#pragma once
+
+#include <cstdint>
+
+#include "abi/kernel.h"
+
+namespace hostwarp::engine {
+
+struct Outcome {
+  abi::Fault fault = abi::Fault::None;
+  uintptr_t hostAddress = 0;  // Of a bad access; 0 if not known.
+};
+
+// Puts our signal handlers in front again if the program has installed its own, which keep
+// getting every signal that is not a kernel's.
+void claimFaultSignals();
+
+// Calls `body` in the default floating-point environment. A fault leaves it by a long jump, so it
+// must own nothing that needs destroying.
+Outcome runGuarded(void (*body)(void*), void* argument);
+
+template <class Body>
+Outcome runGuarded(Body body) {
+  return runGuarded([](void* erased) { (*static_cast<Body*>(erased))(); }, &body);
+}
+
+// Only inside runGuarded.
+[[noreturn]] void raiseFault(abi::Fault fault);
+
+}  // namespace hostwarp::engine

@@ -1,0 +1,44 @@
+// The memory of one running cluster.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+namespace hostwarp::engine {
+
+// Each block's shared memory ends at an inaccessible page, and every 32-bit shared address lies
+// inside the workspace's own reservation, so a stray shared access faults and harms nothing.
+class Workspace {
+ public:
+  struct Size {
+    size_t blocks;
+    size_t sharedBytes;   // Of each block.
+    size_t privateBytes;  // Of all blocks: frames and local memory.
+  };
+
+  struct Recycle {
+    void operator()(Workspace* workspace) const;
+  };
+  using Lease = std::unique_ptr<Workspace, Recycle>;
+
+  // Reuses one of this thread's if it can. Null if the system has no room.
+  static Lease acquire(const Size& size);
+
+  Workspace(const Workspace&) = delete;
+  Workspace& operator=(const Workspace&) = delete;
+  ~Workspace();
+
+  char* shared(size_t sharedBytes) const;
+  char* privateMemory() const;
+
+ private:
+  Workspace(char* reservation, const Size& capacity)
+      : reservation_(reservation), capacity_(capacity) {}
+
+  static std::unique_ptr<Workspace> map(const Size& capacity);
+
+  char* reservation_;
+  Size capacity_;
+};
+
+}  // namespace hostwarp::engine
