@@ -49,6 +49,10 @@ struct Block {
   void (*fault)(Fault fault);  // Does not return.
   u64 (*clock)();
 
+  // Registered host memory lies within these bounds, where the host offset must be asked for.
+  u64 registeredStart, registeredSpan;
+  u64 (*hostOffsetOf)(const Launch* launch, u64 address);
+
   // For Code::step alone.
   Mailbox* mailbox;
   u32 liveLanes;  // Those of the warp that have not exited.

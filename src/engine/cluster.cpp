@@ -22,6 +22,12 @@ Dim3 placeOf(u64 number, const Dim3& extents) {
 
 u64 nanoseconds() { return std::chrono::steady_clock::now().time_since_epoch().count(); }
 
+u64 hostOffsetOf(const abi::Launch* launch, u64 address) {
+  const std::span ranges(launch->registered, launch->registeredCount);
+  const auto found = std::ranges::upper_bound(ranges, address, {}, &abi::HostRange::end);
+  return found != ranges.end() && found->begin <= address ? 0 : launch->hostOffset;
+}
+
 }  // namespace
 
 Cluster::Cluster(GridRun& grid) : grid_(grid) {
@@ -50,6 +56,10 @@ Cluster::Block Cluster::makeBlock(u32 rank) const {
   block.serve = serve;
   block.fault = raiseFault;
   block.clock = nanoseconds;
+  const std::span registered(block.launch->registered, block.launch->registeredCount);
+  block.registeredStart = registered.empty() ? 0 : registered.front().begin;
+  block.registeredSpan = registered.empty() ? 0 : registered.back().end - block.registeredStart;
+  block.hostOffsetOf = hostOffsetOf;
   block.host = &grid_.host_;
   return block;
 }
