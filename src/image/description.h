@@ -10,6 +10,10 @@
 
 namespace hostwarp::image {
 
+constexpr uint64_t alignUp(uint64_t offset, uint64_t alignment) {
+  return (offset + alignment - 1) & ~(alignment - 1);
+}
+
 struct Parameter {
   uint32_t offset = 0;
   uint32_t size = 0;
@@ -56,5 +60,8 @@ struct Variable {
   std::string initialBytes;  // At most `size` of them; the rest is zero.
   std::vector<Relocation> relocations;
 };
+
+// A symbol's name as its C++ source has it, for messages.
+std::string demangled(const std::string& name);
 
 }  // namespace hostwarp::image

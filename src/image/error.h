@@ -6,6 +6,9 @@
 
 namespace hostwarp::image {
 
+// The most that an image may hold, also once it is decompressed.
+constexpr size_t kMaxImageBytes = size_t{1} << 30;
+
 enum class Problem {
   FileNotFound,
   InvalidImage,           // No format that we know, or damaged, or past a limit.

@@ -1,4 +1,5 @@
-// From the bytes that a user's program hands us to a Program. Whatever can fail throws image::Error.
+// From the bytes that a user's program hands us to a Program. Whatever can fail throws
+// image::Error.
 //
 // An image is PTX text, a fatbin, the wrapper that __cudaRegisterFatBinary gets (with -rdc it lists
 // several fatbins), hostwarp-cc's container, or what writeImage made.

@@ -5,29 +5,22 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "image/description.h"
 #include "image/error.h"
+#include "image/hash.h"
 #include "image/unit.h"
 
 namespace hostwarp::image {
-
-struct Hash {
-  uint64_t low = 0, high = 0;
-
-  friend auto operator<=>(const Hash&, const Hash&) = default;
-};
-Hash hashOf(std::string_view bytes);
 
 using Units = std::vector<std::shared_ptr<const Unit>>;
 
 // A definition that won the linking.
 struct Symbol {
-  // Unique in the program. It is the unit's own name, unless that is file-local and taken.
+  // Unique in the program. File-local names of every unit but the first get a suffix.
   std::string name;
   SymbolKind kind;
   size_t unit;        // A position in Program::units(),
@@ -44,6 +37,7 @@ class Program {
   const Hash& hash() const;
 
   const std::vector<Symbol>& symbols() const;
+  // By its unique name or, failing that, as a file-local name of the first unit that has it.
   const Symbol* find(std::string_view name) const;
   // What a name means inside one unit, or null if nothing defines it.
   const Symbol* resolve(size_t unit, std::string_view name) const;

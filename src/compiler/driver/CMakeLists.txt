@@ -1,0 +1,18 @@
+add_library(hostwarp_compiler_protocol STATIC protocol.cpp)
+target_link_libraries(hostwarp_compiler_protocol PUBLIC hostwarp_headers)
+
+file(STRINGS ../CMakeLists.txt back_end REGEX hostwarp_back_end)
+if(NOT back_end OR NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/../ptx/CMakeLists.txt")
+  return()
+endif()
+
+include(StaticLLVM)
+add_executable(hostwarp-compiler answer.cpp link.cpp main.cpp)
+set_target_properties(hostwarp-compiler PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/hostwarp"
+  HOSTWARP_STATIC_LLVM ON)
+target_link_libraries(hostwarp-compiler PRIVATE
+  hostwarp_back_end hostwarp_compiler_protocol hostwarp_image hostwarp_os hostwarp_ptx_front_end
+  hostwarp_static_llvm)
+# The kernel cache tells builds of the compiler apart by this.
+target_link_options(hostwarp-compiler PRIVATE LINKER:--build-id)

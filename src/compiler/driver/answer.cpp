@@ -1,0 +1,82 @@
+#include "compiler/driver/answer.h"
+
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/Module.h>
+#include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/X86TargetParser.h>
+
+#include "compiler/back_end.h"
+#include "compiler/driver/link.h"
+#include "compiler/ptx/front_end.h"
+#include "image/ptx_unit.h"
+
+namespace hostwarp::compiler {
+namespace {
+
+// Code for a CPU with more than this one would die of an illegal instruction.
+llvm::Error requireRunnableHere(llvm::StringRef cpu) {
+  if (cpu.empty()) return llvm::Error::success();
+  const std::string setting = "HOSTWARP_CPU=" + cpu.str();
+  if (llvm::X86::parseArchX86(cpu, /*Only64Bit=*/true) == llvm::X86::CK_None)
+    return llvm::createStringError(setting + " names no CPU; try x86-64-v3");
+
+  llvm::SmallVector<llvm::StringRef> features;
+  llvm::X86::getFeaturesForCPU(cpu, features);
+  const llvm::StringMap<bool> present = llvm::sys::getHostCPUFeatures();
+  for (const llvm::StringRef feature : features) {
+    // Hypervisors hide many system features, which kernels never use.
+    const bool isArithmetic = llvm::any_of(
+        std::array{"sse", "ssse", "avx", "fma", "f16c", "bmi", "gfni", "xop", "tbm", "lzcnt"},
+        [&](const char* family) { return feature.starts_with(family); });
+    if (isArithmetic && !present.lookup(feature))
+      return llvm::createStringError(setting + " needs " + feature + ", which this CPU lacks");
+  }
+  return llvm::Error::success();
+}
+
+llvm::Expected<std::unique_ptr<llvm::Module>> lowerKernel(llvm::LLVMContext& context,
+                                                          const image::Program& program,
+                                                          const std::string& kernel) {
+  if (program.units().front()->format() == image::Format::Bitcode)
+    return llvm::createStringError("this build has no front end for hostwarp-cc's modules");
+  std::vector<const ptx::Module*> modules;
+  for (const auto& unit : program.units()) modules.push_back(&image::ptxModuleOf(*unit));
+  return lowerPtxKernel(context, modules, kernel);
+}
+
+Reply replyWith(const Summary& summary, std::string sharedObject = {}) {
+  return {.sharedObject = std::move(sharedObject),
+          .width = summary.width,
+          .reason = summary.reason,
+          .engine = summary.engine};
+}
+
+llvm::Expected<Reply> tryToAnswer(const Request& request, const image::Program& program) {
+  if (llvm::Error error = requireRunnableHere(request.cpu)) return error;
+
+  llvm::LLVMContext context;
+  auto module = lowerKernel(context, program, request.kernel);
+  if (!module) return module.takeError();
+  llvm::Function& kernel = *(*module)->getFunction(request.kernel);
+  const Options options{request.variant, request.cpu};
+
+  if (request.task == Request::Task::Summarize) {
+    auto summary = summarizeKernel(kernel, options);
+    if (!summary) return summary.takeError();
+    return replyWith(*summary);
+  }
+  auto compiled = compileKernel(kernel, options);
+  if (!compiled) return compiled.takeError();
+  auto linked = linkSharedObject({compiled->object.data(), compiled->object.size()});
+  if (!linked) return linked.takeError();
+  return replyWith(compiled->summary, std::move(*linked));
+}
+
+}  // namespace
+
+Reply answer(const Request& request, const image::Program& program) {
+  llvm::Expected<Reply> reply = tryToAnswer(request, program);
+  return reply ? std::move(*reply) : Reply{.error = llvm::toString(reply.takeError())};
+}
+
+}  // namespace hostwarp::compiler

@@ -1,0 +1,67 @@
+#include "compiler/driver/link.h"
+
+#include <lld/Common/Driver.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <dlfcn.h>
+#include <gnu/lib-names.h>
+#include <link.h>
+
+#include <set>
+#include <vector>
+
+#include "os/descriptor.h"
+#include "os/elf_file.h"
+
+LLD_HAS_DRIVER(elf)
+
+namespace hostwarp::compiler {
+namespace {
+
+// The library that a kernel would get the symbol from. libgcc has LLVM's helper functions.
+const char* libraryFor(llvm::StringRef symbol) {
+  if (symbol == "memcpy" || symbol == "memmove" || symbol == "memset") return LIBC_SO;
+  if (symbol == "fma" || symbol == "fmaf") return LIBM_SO;
+  return LIBGCC_S_SO;
+}
+
+llvm::Expected<std::set<std::string>> importedLibraries(const os::ElfFile& object) {
+  std::set<std::string> paths;
+  const auto table = object.symbols(SHT_SYMTAB);
+  for (const Elf64_Sym& symbol : table.symbols) {
+    const llvm::StringRef name = table.nameOf(symbol);
+    if (symbol.st_shndx != SHN_UNDEF || name.empty() || name == "_GLOBAL_OFFSET_TABLE_") continue;
+    const link_map* library = nullptr;
+    if (void* handle = dlopen(libraryFor(name), RTLD_LAZY))
+      dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&library));
+    if (!library) return llvm::createStringError(dlerror());
+    paths.insert(library->l_name);
+  }
+  return paths;
+}
+
+}  // namespace
+
+llvm::Expected<std::string> linkSharedObject(llvm::StringRef object) {
+  const os::Descriptor file = os::memoryFile(object);
+  const std::string input = "/proc/self/fd/" + std::to_string(file.get());
+  auto libraries = importedLibraries(os::ElfFile(input.c_str()));
+  if (!libraries) return libraries.takeError();
+
+  // Each segment costs the program that loads it a system call and a page fault.
+  std::vector<const char*> arguments = {"ld.lld",         "-shared",          "-Bsymbolic",
+                                        "--no-undefined", "--no-rosegment",   "-znorelro",
+                                        "-znow",          "--hash-style=gnu", "--eh-frame-hdr",
+                                        "--threads=1",    "--output=-",       input.c_str()};
+  for (const std::string& path : *libraries) arguments.push_back(path.c_str());
+
+  std::string linked, errors;
+  llvm::raw_string_ostream linkedStream(linked), errorStream(errors);
+  if (lld::lldMain(arguments, linkedStream, errorStream, {{lld::Gnu, &lld::elf::link}}).retCode !=
+      0)
+    return llvm::createStringError("its code cannot be linked: " +
+                                   llvm::StringRef(errors).split('\n').first);
+  return linked;
+}
+
+}  // namespace hostwarp::compiler

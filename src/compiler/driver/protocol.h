@@ -1,0 +1,39 @@
+// What the kernel cache and the compiler process say to each other over a socket. Both ends come
+// from one build, so this may change freely. No LLVM here.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "abi/kernel.h"
+
+namespace hostwarp::compiler {
+
+// Below the install prefix. The process gets its socket as standard input.
+constexpr const char* kCompilerPath = "libexec/hostwarp/hostwarp-compiler";
+
+struct Request {
+  enum class Task { Compile, Summarize };
+
+  Task task = Task::Compile;
+  std::string image;  // Empty for the same program as in the request before.
+  std::string kernel;
+  abi::Variant variant;
+  std::string cpu;
+};
+
+struct Reply {
+  std::string error;  // Empty on success.
+  std::string sharedObject;
+  unsigned width = 0;
+  std::string reason;
+  std::string engine;
+};
+
+// For Request and Reply. Each fails once the other end has gone.
+template <class Message>
+bool sendMessage(int socket, const Message& message);
+template <class Message>
+std::optional<Message> receiveMessage(int socket);
+
+}  // namespace hostwarp::compiler

@@ -1,0 +1,85 @@
+#include "image/open.h"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <cstring>
+#include <deque>
+#include <mutex>
+
+#include "image/formats.h"
+#include "os/descriptor.h"
+
+namespace hostwarp::image {
+namespace {
+
+// Task runtimes unload a module and load it again for every task.
+class RecentPrograms {
+ public:
+  std::shared_ptr<const Program> find(const Hash& hash) {
+    const std::lock_guard lock(mutex_);
+    const auto found = std::ranges::find(programs_, hash, &Entry::first);
+    return found == programs_.end() ? nullptr : found->second;
+  }
+
+  void add(const Hash& hash, std::shared_ptr<const Program> program) {
+    const std::lock_guard lock(mutex_);
+    programs_.emplace_front(hash, std::move(program));
+    if (programs_.size() > kCapacity) programs_.pop_back();
+  }
+
+ private:
+  using Entry = std::pair<Hash, std::shared_ptr<const Program>>;
+  static constexpr size_t kCapacity = 64;
+
+  std::mutex mutex_;
+  std::deque<Entry> programs_;
+};
+
+std::shared_ptr<const Program> openParts(const Parts& parts) {
+  static auto& recent = *new RecentPrograms;  // Exit handlers may still load modules.
+  const bool isFromUser = std::ranges::any_of(parts, &Part::isFromUser);
+  Hash hash{.low = isFromUser};
+  for (const Part& part : parts) hash = hashOf(part.code.bytes, hash);
+  if (auto program = recent.find(hash)) return program;
+
+  auto program = std::make_shared<const Program>(readParts(parts));
+  if (isFromUser) program->validate();
+  recent.add(hash, program);
+  return program;
+}
+
+std::string readFile(const std::string& path) {
+  const os::Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  std::optional<std::string> bytes = file ? os::readAll(file, kMaxImageBytes) : std::nullopt;
+  if (!bytes) throw Error(Problem::FileNotFound, "cannot read " + path + ": " + strerror(errno));
+  if (bytes->size() > kMaxImageBytes)
+    throw Error(Problem::InvalidImage, path + " is larger than the limit of 1 GiB");
+  return std::move(*bytes);
+}
+
+}  // namespace
+
+std::shared_ptr<const Program> open(const void* image) { return openParts(partsAt(image)); }
+
+std::shared_ptr<const Program> openBytes(std::string_view image) {
+  return openParts(partsOf(image));
+}
+
+std::shared_ptr<const Program> openFile(const std::string& path) {
+  return openBytes(readFile(path));
+}
+
+Units readUnits(std::string_view image) { return readParts(partsOf(image)); }
+
+Units readUnitsOfFile(const std::string& path) { return readUnits(readFile(path)); }
+
+std::string linkImage(Units units) {
+  const Program program(std::move(units));
+  program.validate();
+  return writeImage(program);
+}
+
+std::string writeImage(const Program& program) { return writeBundle(program.units()); }
+
+}  // namespace hostwarp::image

@@ -1,0 +1,192 @@
+#include "image/program.h"
+
+#include <mutex>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "ptx/module.h"
+
+namespace hostwarp::image {
+namespace {
+
+using SymbolIndex = std::unordered_map<std::string_view, size_t>;
+
+// What the driver or NVIDIA's device runtime would supply. The compiler names any that we lack.
+bool isSystemName(std::string_view name) {
+  return name == "vprintf" || name == "malloc" || name == "free" || name.starts_with("cuda") ||
+         name.starts_with("__");
+}
+
+Error undefinedError(std::string_view name) {
+  return {Problem::InvalidPtx,
+          "'" + std::string(name) + "' is used but not defined; link the unit that defines it"};
+}
+
+}  // namespace
+
+struct Program::State {
+  explicit State(Units linked) : units(std::move(linked)), locals(units.size()) {
+    for (size_t unit = 0; unit < units.size(); ++unit) {
+      if (units[unit]->format() != units[0]->format())
+        throw Error(Problem::InvalidImage,
+                    "PTX cannot be linked with code from hostwarp-cc; build all with one compiler");
+      hash = hashOf(units[unit]->bytes(), hash);
+      for (size_t index = 0; index < units[unit]->definitions().size(); ++index) add(unit, index);
+    }
+    nameSymbols();
+  }
+
+  const Definition& definitionOf(const Symbol& symbol) const {
+    return units[symbol.unit]->definitions()[symbol.definition];
+  }
+
+  // The first strong definition of a visible name wins, or else the first weak one.
+  void add(size_t unit, size_t index) {
+    const Definition& definition = units[unit]->definitions()[index];
+    Symbol symbol{std::string(definition.name), definition.kind, unit, index};
+    SymbolIndex& scope = definition.linkage == Linkage::Local ? locals[unit] : visible;
+    const auto [entry, isNew] = scope.try_emplace(definition.name, symbols.size());
+    if (isNew) return symbols.push_back(std::move(symbol));
+    if (definition.linkage == Linkage::Weak) return;
+    if (definitionOf(symbols[entry->second]).linkage != Linkage::Weak)
+      throw Error(Problem::InvalidPtx, "'" + symbol.name + "' is defined in more than one unit");
+    symbols[entry->second] = std::move(symbol);
+  }
+
+  void nameSymbols() {
+    byName = visible;
+    for (size_t index = 0; index < symbols.size(); ++index) {
+      Symbol& symbol = symbols[index];
+      if (definitionOf(symbol).linkage != Linkage::Local) continue;
+      symbol.name = ptx::linkedName({.name = symbol.name}, symbol.unit);
+      while (byName.contains(symbol.name)) symbol.name += ".0";
+      byName.emplace(symbol.name, index);
+    }
+  }
+
+  const Symbol* lookUp(const SymbolIndex& index, std::string_view name) const {
+    const auto found = index.find(name);
+    return found == index.end() ? nullptr : &symbols[found->second];
+  }
+
+  const Symbol* resolve(size_t unit, std::string_view name) const {
+    const Symbol* local = lookUp(locals[unit], name);
+    return local ? local : lookUp(visible, name);
+  }
+
+  Variable describeVariable(const Symbol& symbol) const {
+    Variable variable = units[symbol.unit]->variable(symbol.definition);
+    variable.name = symbol.name;
+    for (Relocation& relocation : variable.relocations)
+      if (const Symbol* target = resolve(symbol.unit, relocation.symbol))
+        relocation.symbol = target->name;
+    return variable;
+  }
+
+  Needs needsOf(const Symbol& symbol) const {
+    if (symbol.kind != SymbolKind::Variable) return units[symbol.unit]->needs(symbol.definition);
+    Variable variable = units[symbol.unit]->variable(symbol.definition);
+    Needs needs{.sharedBytes = variable.space == Space::Shared ? variable.size : 0};
+    for (Relocation& relocation : variable.relocations)
+      needs.symbols.push_back(std::move(relocation.symbol));
+    return needs;
+  }
+
+  Kernel describeKernel(const Symbol& root) const {
+    Kernel kernel = units[root.unit]->kernel(root.definition);
+    kernel.name = root.name;
+    std::vector<const Symbol*> reached = {&root};
+    std::unordered_set<const Symbol*> seen = {&root};
+    for (size_t next = 0; next < reached.size(); ++next) {
+      const Symbol& symbol = *reached[next];
+      const Needs needs = needsOf(symbol);
+      if (symbol.kind == SymbolKind::Variable && needs.sharedBytes != 0)
+        kernel.sharedBytes = alignUp(kernel.sharedBytes, describeVariable(symbol).alignment);
+      kernel.sharedBytes += needs.sharedBytes;
+      kernel.localBytes += needs.localBytes;
+      for (const std::string& name : needs.symbols) {
+        const Symbol* other = resolve(symbol.unit, name);
+        // A kernel that this one launches has memory of its own.
+        if (other && other->kind != SymbolKind::Kernel && seen.insert(other).second)
+          reached.push_back(other);
+      }
+    }
+    return kernel;
+  }
+
+  const Units units;
+  Hash hash;
+  std::vector<Symbol> symbols;
+  std::vector<SymbolIndex> locals;  // For each unit.
+  SymbolIndex visible, byName;
+
+  std::mutex mutex;  // Guards what is described on first use.
+  std::unordered_map<const Symbol*, Kernel> kernels;
+  std::optional<std::vector<Variable>> variables;
+};
+
+Program::Program(Units units) : state_(std::make_unique<State>(std::move(units))) {}
+Program::~Program() = default;
+
+const Units& Program::units() const { return state_->units; }
+const Hash& Program::hash() const { return state_->hash; }
+const std::vector<Symbol>& Program::symbols() const { return state_->symbols; }
+
+const Symbol* Program::find(std::string_view name) const {
+  const Symbol* symbol = state_->lookUp(state_->byName, name);
+  for (size_t unit = 0; !symbol && unit < units().size(); ++unit)
+    symbol = state_->lookUp(state_->locals[unit], name);
+  return symbol;
+}
+
+const Symbol* Program::resolve(size_t unit, std::string_view name) const {
+  return state_->resolve(unit, name);
+}
+
+std::vector<std::string_view> Program::kernelNames() const {
+  std::vector<std::string_view> names;
+  for (const Symbol& symbol : symbols())
+    if (symbol.kind == SymbolKind::Kernel) names.emplace_back(symbol.name);
+  return names;
+}
+
+const Kernel* Program::kernel(std::string_view name) const {
+  const Symbol* symbol = find(name);
+  if (!symbol || symbol->kind != SymbolKind::Kernel) return nullptr;
+  const std::lock_guard lock(state_->mutex);
+  auto known = state_->kernels.find(symbol);
+  if (known == state_->kernels.end())
+    known = state_->kernels.emplace(symbol, state_->describeKernel(*symbol)).first;
+  return &known->second;
+}
+
+const std::vector<Variable>& Program::variables() const {
+  const std::lock_guard lock(state_->mutex);
+  if (!state_->variables) {
+    std::vector<Variable> variables;
+    for (const Symbol& symbol : symbols()) {
+      if (symbol.kind != SymbolKind::Variable) continue;
+      Variable variable = state_->describeVariable(symbol);
+      if (variable.space != Space::Shared) variables.push_back(std::move(variable));
+    }
+    state_->variables = std::move(variables);
+  }
+  return *state_->variables;
+}
+
+std::optional<uint64_t> Program::functionAddress(std::string_view name) const {
+  // Aligned, since C++ keeps a flag in the lowest bit of a pointer to a member function.
+  constexpr uint64_t kSpacing = 16;
+  const Symbol* symbol = find(name);
+  if (!symbol || symbol->kind == SymbolKind::Variable) return std::nullopt;
+  return kSpacing * (symbol - symbols().data() + 1);
+}
+
+void Program::validate() const {
+  for (const auto& unit : units()) unit->validate();
+  for (const Symbol& symbol : symbols())
+    for (const std::string& name : state_->needsOf(symbol).symbols)
+      if (!resolve(symbol.unit, name) && !isSystemName(name)) throw undefinedError(name);
+}
+
+}  // namespace hostwarp::image

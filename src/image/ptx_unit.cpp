@@ -1,0 +1,133 @@
+#include "image/ptx_unit.h"
+
+#include <algorithm>
+
+#include "image/error.h"
+#include "ptx/module.h"
+
+namespace hostwarp::image {
+namespace {
+
+// Later minor versions mostly add instructions, and one that we lack fails its kernel by name.
+constexpr uint32_t kNewestMajorVersion = 9;
+
+template <class Read>
+auto reportingPtxErrors(Read read) {
+  try {
+    return read();
+  } catch (const ptx::Error& error) {
+    throw Error(Problem::InvalidPtx, std::string("PTX ") + error.what());
+  }
+}
+
+Linkage linkageOf(const ptx::Symbol& symbol) {
+  if (symbol.linkage == ptx::Linkage::Internal) return Linkage::Local;
+  return symbol.linkage == ptx::Linkage::Visible ? Linkage::Visible : Linkage::Weak;
+}
+
+Space spaceOf(const ptx::Variable& variable) {
+  if (variable.space == ptx::Space::Shared) return Space::Shared;
+  return variable.space == ptx::Space::Const ? Space::Constant : Space::Global;
+}
+
+std::optional<abi::Dim3> shapeOf(const std::optional<ptx::Extent>& extent) {
+  if (!extent) return std::nullopt;
+  return abi::Dim3{(*extent)[0], (*extent)[1], (*extent)[2]};
+}
+
+LaunchBounds boundsOf(const ptx::Directives& directives) {
+  LaunchBounds bounds{.requiredBlock = shapeOf(directives.requiredThreads),
+                      .requiredCluster = shapeOf(directives.requiredCluster),
+                      .maxClusterBlocks = directives.maxClusterRank.value_or(0),
+                      .explicitCluster = directives.explicitCluster};
+  for (const auto& limit : {shapeOf(directives.maxThreads), bounds.requiredBlock})
+    if (limit) bounds.maxThreads = std::min<uint64_t>(bounds.maxThreads, limit->volume());
+  return bounds;
+}
+
+class PtxUnit final : public Unit {
+ public:
+  explicit PtxUnit(std::string text)
+      : text_(std::move(text)),
+        module_(reportingPtxErrors([&] { return ptx::indexModule(text_); })) {
+    if (module_.version / 10 > kNewestMajorVersion)
+      throw Error(Problem::UnsupportedPtxVersion,
+                  "PTX version " + std::to_string(module_.version / 10) +
+                      " is newer than Hostwarp knows; build with CUDA 12 or 13");
+    for (const ptx::Function& function : module_.functions)
+      if (function.isDefined())
+        define(function, function.isKernel ? SymbolKind::Kernel : SymbolKind::Function);
+    for (const ptx::Variable& variable : module_.variables)
+      if (variable.linkage != ptx::Linkage::Extern) define(variable, SymbolKind::Variable);
+  }
+
+  const ptx::Module& module() const { return module_; }
+  Format format() const override { return Format::Ptx; }
+  std::string_view bytes() const override { return module_.text; }
+  const std::vector<Definition>& definitions() const override { return definitions_; }
+
+  Kernel kernel(size_t definition) const override {
+    const ptx::Function& function = *module_.findFunction(definitions_[definition].name);
+    Kernel kernel{.name = std::string(function.name),
+                  .parameterBytes = uint32_t(function.parameterBytes),
+                  .bounds = boundsOf(function.directives),
+                  .target = module_.target};
+    for (const ptx::Variable& parameter : function.parameters)
+      kernel.parameters.push_back({uint32_t(parameter.offset), uint32_t(parameter.bytes)});
+    return kernel;
+  }
+
+  Variable variable(size_t definition) const override {
+    const ptx::Variable& source = *module_.findVariable(definitions_[definition].name);
+    Variable variable{.name = std::string(source.name),
+                      .space = spaceOf(source),
+                      .size = source.bytes,
+                      .alignment = source.alignment,
+                      .managed = source.isManaged,
+                      .initialBytes = {source.initial.begin(), source.initial.end()}};
+    for (const ptx::Relocation& relocation : source.relocations)
+      variable.relocations.push_back({relocation.offset, std::string(relocation.symbol),
+                                      relocation.addend, relocation.bytes,
+                                      8U * relocation.firstByte});
+    return variable;
+  }
+
+  Needs needs(size_t definition) const override {
+    const ptx::Function& function = *module_.findFunction(definitions_[definition].name);
+    const ptx::Uses uses = reportingPtxErrors([&] { return ptx::findUses(module_, function); });
+    Needs needs{.localBytes = uses.localBytes};
+    for (const ptx::Variable* variable : uses.variables)
+      if (variable->space != ptx::Space::Shared || variable->bytes != 0)  // Not dynamic.
+        needs.symbols.emplace_back(variable->name);
+    for (const auto* functions : {&uses.called, &uses.addressed})
+      for (const ptx::Function* other : *functions) needs.symbols.emplace_back(other->name);
+    for (const ptx::Variable& variable : uses.ownShared)
+      needs.sharedBytes = alignUp(needs.sharedBytes, variable.alignment) + variable.bytes;
+    return needs;
+  }
+
+  void validate() const override {
+    reportingPtxErrors([&] { ptx::checkSyntax(module_); });
+  }
+
+ private:
+  void define(const ptx::Symbol& symbol, SymbolKind kind) {
+    definitions_.push_back({symbol.name, kind, linkageOf(symbol)});
+  }
+
+  const std::string text_;
+  const ptx::Module module_;
+  std::vector<Definition> definitions_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Unit> readPtxUnit(std::string text) {
+  return std::make_shared<PtxUnit>(std::move(text));
+}
+
+const ptx::Module& ptxModuleOf(const Unit& unit) {
+  return static_cast<const PtxUnit&>(unit).module();
+}
+
+}  // namespace hostwarp::image

@@ -1,0 +1,15 @@
+// PTX as a unit of a program.
+#pragma once
+
+#include "image/unit.h"
+
+namespace hostwarp::ptx {
+struct Module;
+}
+
+namespace hostwarp::image {
+
+// The index of a unit whose format is PTX. It lives as long as the unit.
+const ptx::Module& ptxModuleOf(const Unit& unit);
+
+}  // namespace hostwarp::image

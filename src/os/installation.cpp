@@ -1,0 +1,35 @@
+#include "os/installation.h"
+
+#include <dlfcn.h>
+#include <link.h>
+
+#include <filesystem>
+
+namespace hostwarp::os {
+namespace {
+
+std::filesystem::path findPrefix() {
+  Dl_info symbol;
+  link_map* object = nullptr;
+  dladdr1(reinterpret_cast<void*>(&findPrefix), &symbol, reinterpret_cast<void**>(&object),
+          RTLD_DL_LINKMAP);
+  const bool isLibrary = object && *object->l_name;
+  std::error_code ignored;  // The caller then reports the file that it misses.
+  return std::filesystem::canonical(isLibrary ? object->l_name : "/proc/self/exe", ignored)
+      .parent_path()
+      .parent_path();
+}
+
+const std::filesystem::path& prefix() {
+  static const auto& path = *new std::filesystem::path(findPrefix());  // Outlives exit handlers.
+  return path;
+}
+
+// A library may have been loaded by a relative path, so look before the program can change folder.
+[[gnu::constructor]] void findPrefixEarly() { prefix(); }
+
+}  // namespace
+
+std::string installedPath(const char* relative) { return prefix() / relative; }
+
+}  // namespace hostwarp::os

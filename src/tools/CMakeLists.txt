@@ -1,0 +1,1 @@
+hostwarp_add_subdirectories()

@@ -1,0 +1,8 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+
+add_executable(hostwarp cache.cpp doctor.cpp inspect.cpp kernel_report.cpp main.cpp run.cpp)
+target_link_libraries(hostwarp PRIVATE
+  CLI11::CLI11 fmt::fmt hostwarp_cache hostwarp_foreign_runtime)
+target_compile_definitions(hostwarp PRIVATE HOSTWARP_VERSION="${PROJECT_VERSION}")
+add_dependencies(hostwarp hostwarp_redirect)

@@ -1,0 +1,23 @@
+// The commands of `hostwarp`. Each returns its exit status, or throws what went wrong.
+#pragma once
+
+#include <string>
+
+namespace hostwarp::tool {
+
+struct RunOptions {
+  bool check = false;
+  bool leaks = false;
+};
+
+// Sets what makes a program, and its children, use Hostwarp.
+void prepareEnvironment();
+// Becomes the program, and so returns only if it cannot be started.
+int run(const RunOptions& options, char** command);
+
+int inspect(const std::string& path);
+int doctor(const std::string& program);
+int showCache();
+int clearCache();
+
+}  // namespace hostwarp::tool

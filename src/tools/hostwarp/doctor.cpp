@@ -1,0 +1,146 @@
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <memory>
+#include <set>
+#include <sstream>
+#include <vector>
+
+#include "api/redirect/foreign_runtime.h"
+#include "cache/store.h"
+#include "tools/hostwarp/commands.h"
+#include "tools/hostwarp/kernel_report.h"
+
+namespace hostwarp::tool {
+namespace {
+
+namespace fs = std::filesystem;
+
+// These hold machine code only, and call the driver through private tables.
+constexpr std::string_view kClosedLibraries[] = {
+    "libcublas", "libcudnn",    "libcufft", "libcurand", "libcusolver", "libcusparse",
+    "libcupti",  "libcutensor", "libnccl",  "libnpp",    "libnvjpeg"};
+
+class Findings {
+ public:
+  void note(const std::string& text) { print("note", text); }
+  void good(const std::string& text) { print("ok", text); }
+  void problem(const std::string& text) {
+    ++problems_;
+    print("problem", text);
+  }
+
+  size_t problems() const { return problems_; }
+
+ private:
+  void print(const char* kind, const std::string& text) {
+    if (said_.insert(text).second) fmt::print("{:<9}{}\n", kind, text);
+  }
+
+  std::set<std::string> said_;
+  size_t problems_ = 0;
+};
+
+std::string locate(const std::string& program) {
+  const char* path = getenv("PATH");
+  std::istringstream folders(path && program.find('/') == std::string::npos ? path : "");
+  for (std::string folder; std::getline(folders, folder, ':');)
+    if (const fs::path file = fs::path(folder) / program; access(file.c_str(), X_OK) == 0)
+      return file;
+  if (access(program.c_str(), R_OK) != 0)
+    throw std::system_error(errno, std::generic_category(), "cannot read " + program);
+  return program;
+}
+
+// Asks the system's dynamic loader, which maps the files but runs none of their code.
+std::vector<std::string> librariesOf(const std::string& program, Findings& findings) {
+  prepareEnvironment();
+  unsetenv("LD_PRELOAD");
+  setenv("HOSTWARP_PATIENT", fs::canonical(program).c_str(), 1);  // So that no shell parses it.
+  const std::unique_ptr<FILE, decltype(&pclose)> listing(
+      // NOLINTNEXTLINE(bugprone-command-processor): the command is a constant.
+      popen("LD_TRACE_LOADED_OBJECTS=1 /lib64/ld-linux-x86-64.so.2 \"$HOSTWARP_PATIENT\"", "r"),
+      pclose);
+  std::vector<std::string> paths;
+  for (char text[2 * PATH_MAX]; listing && fgets(text, sizeof text, listing.get());) {
+    const std::string line = text;  // "\tNAME => PATH (ADDRESS)" or "\tNAME => not found"
+    const size_t arrow = line.find(" => "), address = line.rfind(" (0x");
+    if (arrow == std::string::npos) continue;
+    const std::string name = line.substr(1, arrow - 1);
+    if (std::ranges::any_of(kClosedLibraries, [&](auto stem) { return name.starts_with(stem); }))
+      findings.problem(name + " works only on NVIDIA's driver; skip the tests that call it");
+    else if (address != std::string::npos)
+      paths.push_back(line.substr(arrow + 4, address - arrow - 4));
+    else if (name.starts_with("libcudart."))
+      findings.problem(name + " is not among Hostwarp's runtimes; build with CUDA 12 or 13");
+    else
+      findings.problem(name + " is not found; add its folder to LD_LIBRARY_PATH");
+  }
+  return paths;
+}
+
+// Returns whether the program's libraries can be looked at.
+bool examineKind(const std::string& program, Findings& findings) {
+  const os::ElfFile file(program.c_str());
+  const auto permissions = fs::status(program).permissions();
+  if (!file.header())
+    throw std::runtime_error(program +
+                             " is no 64-bit executable or library; for a script, name the "
+                             "program that it starts, and for a module use `hostwarp inspect`");
+  if (file.header()->e_machine != EM_X86_64)
+    findings.problem(program + " is not for x86-64; build it for this machine");
+  else if (file.section(".dynstr").size() <= 1)
+    findings.problem(program + " loads no libraries, so not ours either; link it without -static");
+  else if ((permissions & (fs::perms::set_uid | fs::perms::set_gid)) != fs::perms::none)
+    findings.problem(program + " is set-id, so nothing can be preloaded; run `chmod ug-s` on it");
+  return findings.problems() == 0;
+}
+
+// Returns whether the file has anything to do with CUDA.
+bool examineFile(const std::string& path, Findings& findings) {
+  const os::ElfFile file(path.c_str());
+  const redirect::ForeignRuntime runtime = redirect::findForeignRuntime(file);
+  if (runtime.problem) findings.problem(path + " " + runtime.problem);
+  if (runtime.replacement)
+    findings.good(fmt::format("CUDA calls to {} go to Hostwarp's {}", path, runtime.replacement));
+
+  size_t runnable = 0;
+  reportKernels(path, [&](const KernelReport& report) {
+    if (report.verdict.error.empty())
+      ++runnable;
+    else
+      findings.problem(fmt::format("{}: {}", report.name.empty() ? path : "kernel " + report.name,
+                                   report.verdict.error));
+  });
+  if (runnable != 0) findings.good(fmt::format("{} kernels in {} can run", runnable, path));
+  return runtime.problem || runtime.replacement || runnable != 0;
+}
+
+}  // namespace
+
+int doctor(const std::string& program) {
+  Findings findings;
+  const std::string path = locate(program);
+  if (examineKind(path, findings)) {
+    bool usesCuda = examineFile(path, findings);
+    for (const std::string& library : librariesOf(path, findings))
+      usesCuda |= examineFile(library, findings);
+    if (!usesCuda) findings.note("it shows no CUDA code; examine any library that it loads later");
+  }
+  if (const cache::Store store(cache::Store::configuredFolder()); !store.problem().empty())
+    findings.note(store.problem());
+
+  if (findings.problems() != 0) {
+    fmt::print("{} will not run in full until the problems above are cured\n", program);
+    return 1;
+  }
+  fmt::print("{0} will run: hostwarp run {0}\n", program);
+  return 0;
+}
+
+}  // namespace hostwarp::tool

@@ -1,0 +1,88 @@
+#include <CLI/CLI.hpp>
+
+#include <cstdio>
+#include <span>
+#include <string_view>
+
+#include "tools/hostwarp/commands.h"
+
+namespace {
+
+using namespace hostwarp::tool;
+
+constexpr int kUsageError = 2;
+
+// What follows `run` and its flags is the program's, and must reach it untouched.
+int countOwnArguments(std::span<char*> arguments) {
+  if (arguments.size() < 2 || std::string_view(arguments[1]) != "run") return arguments.size();
+  size_t count = 2;
+  while (count < arguments.size() && arguments[count][0] == '-')
+    if (std::string_view(arguments[count++]) == "--") break;
+  return count;
+}
+
+int parseAndRun(int argc, char** argv) {
+  CLI::App app("Runs CUDA programs on machines with no GPU.", "hostwarp");
+  app.require_subcommand(1);
+  const auto withVersion = [](CLI::App* command) {
+    command->set_version_flag("--version", "hostwarp " HOSTWARP_VERSION);
+    return command;
+  };
+  withVersion(&app);
+
+  const int ownCount = countOwnArguments({argv, size_t(argc)});
+  int status = 0;
+  const auto addCommand = [&](CLI::App* parent, const char* name, const char* purpose,
+                              std::function<int()> action) {
+    CLI::App* command = withVersion(parent->add_subcommand(name, purpose));
+    return command->callback([&status, command, action = std::move(action)] {
+      if (command->get_subcommands().empty()) status = action();
+    });
+  };
+
+  RunOptions options;
+  std::string path;
+  CLI::App* running = addCommand(&app, "run", "Run a program, and its children, on Hostwarp", [&] {
+    if (ownCount == argc) throw CLI::RequiredError("PROGRAM");
+    return run(options, argv + ownCount);
+  });
+  running->add_option("PROGRAM", "The program, and then its arguments");
+  CLI::Option* check =
+      running->add_flag("--check", options.check, "Report memory errors and races in kernels");
+  running->add_flag("--leaks", options.leaks, "Also report device memory that is never freed")
+      ->needs(check);
+
+  addCommand(&app, "inspect", "List the kernels in a file, and how each would run",
+             [&] { return inspect(path); })
+      ->add_option("FILE", path, "An executable, library, object file or module")
+      ->required();
+  addCommand(&app, "doctor", "Say whether a program will run, and the cure if not",
+             [&] { return doctor(path); })
+      ->add_option("PROGRAM", path, "An executable or shared library")
+      ->required();
+
+  CLI::App* cache = addCommand(&app, "cache", "Show or clear the kernel cache", showCache);
+  addCommand(cache, "size", "Show its folder and size (the default)", showCache);
+  addCommand(cache, "clear", "Remove every kernel from it", clearCache);
+
+  try {
+    app.parse(ownCount, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    const std::vector<std::string> unknown = app.remaining();
+    const std::string cause = unknown.empty() ? error.what() : "unknown command " + unknown[0];
+    fprintf(stderr, "hostwarp: %s; see `hostwarp --help`\n", cause.c_str());
+    return kUsageError;
+  }
+  return status;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  return parseAndRun(argc, argv);
+} catch (const std::exception& error) {
+  fprintf(stderr, "hostwarp: %s\n", error.what());
+  return EXIT_FAILURE;
+}

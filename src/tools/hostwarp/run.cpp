@@ -1,0 +1,60 @@
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <stdexcept>
+
+#include "os/installation.h"
+#include "tools/hostwarp/commands.h"
+
+namespace hostwarp::tool {
+namespace {
+
+// As shells report them.
+constexpr int kCannotExecute = 126, kNotFound = 127;
+
+enum class Place { First, Last };
+
+void addToList(const char* variable, const std::string& item, Place place) {
+  const char* value = getenv(variable);
+  const std::string old = value ? value : "";
+  const std::string list = old.empty()             ? item
+                           : place == Place::First ? item + ":" + old
+                                                   : old + ":" + item;
+  const bool isThere = (":" + old + ":").find(":" + item + ":") != std::string::npos;
+  if (!isThere) setenv(variable, list.c_str(), 1);
+}
+
+}  // namespace
+
+void prepareEnvironment() {
+  const std::string folder = os::installedPath("lib"), redirect = "libhostwarp_redirect.so";
+  if (folder.find_first_of(":;") != std::string::npos)
+    throw std::runtime_error("the dynamic loader cannot use " + folder +
+                             "; move Hostwarp to a path with no ':' or ';'");
+  const std::string path = folder + "/" + redirect;
+  if (access(path.c_str(), R_OK) != 0)
+    throw std::runtime_error(path + " is missing; build or install Hostwarp again");
+
+  addToList("LD_LIBRARY_PATH", folder, Place::First);
+  // LD_PRELOAD is split at spaces, but a bare name is looked up on the library path.
+  addToList("LD_PRELOAD", folder.find(' ') == std::string::npos ? path : redirect, Place::Last);
+  // GCC's AddressSanitizer otherwise refuses to start behind any preloaded library.
+  addToList("ASAN_OPTIONS", "verify_asan_link_order=0", Place::First);
+}
+
+int run(const RunOptions& options, char** command) {
+  if (options.check) setenv("HOSTWARP_CHECK", options.leaks ? "all,leaks" : "all", 1);
+  if (options.check) throw std::runtime_error("this build has no checker, so --check cannot work");
+  prepareEnvironment();
+  execvp(command[0], command);
+  const int error = errno;
+  const bool lacksFolder = error == ENOENT && !strchr(command[0], '/') && !access(command[0], X_OK);
+  fprintf(stderr, "hostwarp: cannot run %s: %s\n", command[0],
+          lacksFolder ? "it is not on PATH; put ./ before its name" : strerror(error));
+  return error == ENOENT ? kNotFound : kCannotExecute;
+}
+
+}  // namespace hostwarp::tool
