@@ -1,12 +1,14 @@
 #include "compiler/driver/link.h"
 
 #include <lld/Common/Driver.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/raw_ostream.h>
 
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
 #include <link.h>
 
+#include <climits>
 #include <set>
 #include <vector>
 
@@ -43,25 +45,27 @@ llvm::Expected<std::set<std::string>> importedLibraries(const os::ElfFile& objec
 }  // namespace
 
 llvm::Expected<std::string> linkSharedObject(llvm::StringRef object) {
-  const os::Descriptor file = os::memoryFile(object);
-  const std::string input = "/proc/self/fd/" + std::to_string(file.get());
+  // There may be no folder that we can write, and lld's only other outlet is standard output.
+  const os::Descriptor inputFile = os::memoryFile(object), output = os::memoryFile("");
+  dup2(output.get(), STDOUT_FILENO);
+  const std::string input = "/proc/self/fd/" + std::to_string(inputFile.get());
   auto libraries = importedLibraries(os::ElfFile(input.c_str()));
   if (!libraries) return libraries.takeError();
 
+  std::vector<const char*> arguments = {"ld.lld", input.c_str(), "-o", "-"};
+  llvm::append_values(arguments, "-shared", "-Bsymbolic", "--no-undefined", "--eh-frame-hdr",
+                      "--hash-style=gnu", "--threads=1");
   // Each segment costs the program that loads it a system call and a page fault.
-  std::vector<const char*> arguments = {"ld.lld",         "-shared",          "-Bsymbolic",
-                                        "--no-undefined", "--no-rosegment",   "-znorelro",
-                                        "-znow",          "--hash-style=gnu", "--eh-frame-hdr",
-                                        "--threads=1",    "--output=-",       input.c_str()};
+  llvm::append_values(arguments, "--no-rosegment", "-znorelro");
   for (const std::string& path : *libraries) arguments.push_back(path.c_str());
 
-  std::string linked, errors;
-  llvm::raw_string_ostream linkedStream(linked), errorStream(errors);
-  if (lld::lldMain(arguments, linkedStream, errorStream, {{lld::Gnu, &lld::elf::link}}).retCode !=
-      0)
+  std::string messages;
+  llvm::raw_string_ostream stream(messages);
+  if (lld::lldMain(arguments, stream, stream, {{lld::Gnu, &lld::elf::link}}).retCode != 0)
     return llvm::createStringError("its code cannot be linked: " +
-                                   llvm::StringRef(errors).split('\n').first);
-  return linked;
+                                   llvm::StringRef(messages).split('\n').first);
+  lseek(output.get(), 0, SEEK_SET);
+  return os::readAll(output, INT_MAX).value();
 }
 
 }  // namespace hostwarp::compiler

@@ -8,7 +8,8 @@
 
 namespace hostwarp::compiler {
 
-// Fails if the object imports anything whose result could depend on the host.
+// Fails if the object imports anything whose result could depend on the host. Takes over
+// standard output.
 llvm::Expected<std::string> linkSharedObject(llvm::StringRef object);
 
 }  // namespace hostwarp::compiler

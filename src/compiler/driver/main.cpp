@@ -28,7 +28,6 @@ bool waitFor(short event, int milliseconds) {
 
 // Whoever reads the program's output waits until we too have let go of it.
 [[noreturn]] void leave() {
-  close(STDOUT_FILENO);
   close(STDERR_FILENO);
   _exit(EXIT_SUCCESS);
 }

@@ -1,0 +1,1 @@
+hostwarp_add_gtest(cache_test SOURCES store_test.cpp LIBRARIES hostwarp_cache)

@@ -1,0 +1,34 @@
+// Whatever the bytes, an image is either refused with an image::Error or described soundly.
+#include <cassert>
+
+#include "image/open.h"
+
+namespace {
+
+using namespace hostwarp::image;
+
+// The runtime copies by these numbers without checking them again.
+void requireSound(const Program& program) {
+  for (const Variable& variable : program.variables()) {
+    assert(variable.initialBytes.size() <= variable.size);
+    assert(variable.alignment != 0 && (variable.alignment & (variable.alignment - 1)) == 0);
+    for (const Relocation& relocation : variable.relocations)
+      assert(relocation.offset + relocation.size <= variable.size && relocation.shift < 64);
+  }
+  for (const std::string_view name : program.kernelNames()) {
+    const Kernel& kernel = *program.kernel(name);
+    for (const Parameter& parameter : kernel.parameters)
+      assert(uint64_t{parameter.offset} + parameter.size <= kernel.parameterBytes);
+  }
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) try {
+  const Program program(readUnits({reinterpret_cast<const char*>(data), size}));
+  requireSound(program);
+  program.validate();
+  return 0;
+} catch (const Error&) {
+  return 0;
+}

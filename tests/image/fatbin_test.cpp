@@ -1,0 +1,122 @@
+#include <gtest/gtest.h>
+#include <lz4.h>
+#include <zstd.h>
+
+#include <cstring>
+
+#include "images.h"
+
+namespace hostwarp::image {
+namespace {
+
+constexpr uint64_t kLz4 = 0x2000, kZstd = 0x8000, kArchitectureSpecific = 0x100000;
+constexpr size_t kUnpackedSizeOffset = 56;
+
+template <class Value>
+void put(std::string& bytes, size_t offset, Value value) {
+  std::memcpy(&bytes[offset], &value, sizeof value);
+}
+
+std::string packed(const std::string& text, uint64_t flags) {
+  std::string bytes(text.size() + 256, '\0');
+  if (flags & kZstd)
+    bytes.resize(ZSTD_compress(bytes.data(), bytes.size(), text.data(), text.size(), 1));
+  else if (flags & kLz4)
+    bytes.resize(LZ4_compress_default(text.data(), bytes.data(), text.size(), bytes.size()));
+  else
+    bytes = text;
+  return bytes;
+}
+
+std::string entry(uint16_t kind, uint32_t target, const std::string& code, uint64_t flags) {
+  const std::string payload = packed(code, flags);
+  std::string header(80, '\0');
+  put(header, 0, kind);
+  put(header, 4, uint32_t(header.size()));
+  put(header, 8, alignUp(payload.size(), 8));
+  put(header, 16, uint32_t(payload.size()));
+  put(header, 28, target);
+  put(header, 40, flags);
+  put(header, kUnpackedSizeOffset, code.size());
+  return header + payload + std::string(-payload.size() % 8, '\0');
+}
+
+std::string ptxEntry(uint32_t target, const std::string& kernel = "k", uint64_t flags = 0) {
+  return entry(1, target, ptx(".visible .entry " + kernel + "() { ret; }", target) + '\0', flags);
+}
+
+std::string machineCode(uint32_t target) { return entry(2, target, "\177ELF", 0); }
+
+std::string fatbin(const std::string& entries) {
+  std::string header(16, '\0');
+  put(header, 0, 0x0010'0001'ba55ed50);
+  put(header, 8, entries.size());
+  return header + entries;
+}
+
+std::string chosenKernel(const std::string& entries) {
+  return std::string(open(fatbin(entries).data())->kernelNames().at(0));
+}
+
+TEST(Fatbin, UnpacksEveryCompression) {
+  for (const uint64_t flags : {uint64_t{0}, kLz4, kZstd})
+    EXPECT_EQ(chosenKernel(ptxEntry(90, "packed", flags)), "packed");
+}
+
+TEST(Fatbin, TakesTheNewestPtxThatTheDeviceRuns) {
+  EXPECT_EQ(chosenKernel(ptxEntry(75, "a") + ptxEntry(86, "b") + ptxEntry(100, "c")), "b");
+  EXPECT_EQ(chosenKernel(ptxEntry(90, "a") + ptxEntry(90, "b", kArchitectureSpecific)), "b");
+}
+
+TEST(Fatbin, TakesNewerPtxOnlyInPlaceOfMachineCodeForTheDevice) {
+  const std::string newer = ptxEntry(120, "a") + ptxEntry(100, "b");
+  EXPECT_EQ(chosenKernel(machineCode(90) + newer), "b");
+  EXPECT_EQ(problemOpening(fatbin(machineCode(80) + newer)), Problem::NoRunnableCode);
+}
+
+TEST(Fatbin, MachineCodeAloneIsRefused) {
+  EXPECT_EQ(problemOpening(fatbin(machineCode(90))), Problem::NoRunnableCode);
+  EXPECT_EQ(problemOpening("\177ELF\2\1\1"), Problem::NoRunnableCode);
+}
+
+TEST(Fatbin, EveryTruncationIsRefused) {
+  const std::string whole = fatbin(machineCode(90) + ptxEntry(90, "k", kZstd));
+  for (size_t size = 0; size < whole.size(); ++size)
+    EXPECT_EQ(problemOpening(whole.substr(0, size)), Problem::InvalidImage) << size;
+}
+
+TEST(Fatbin, AFalseUnpackedSizeIsRefused) {
+  for (const uint64_t flags : {kLz4, kZstd}) {
+    for (const uint64_t size : {uint64_t{5}, uint64_t{1} << 29, uint64_t{1} << 50}) {
+      std::string damaged = ptxEntry(90, "sized", flags);
+      put(damaged, kUnpackedSizeOffset, size);
+      EXPECT_EQ(problemOpening(fatbin(damaged)), Problem::InvalidImage) << size;
+    }
+  }
+}
+
+TEST(Fatbin, AMalformedKernelFailsAlone) {
+  const std::string text = ptx(".entry good() { ret; } .entry bad() { add.u32 ,; }");
+  const auto program = openBytes(fatbin(entry(1, 90, text, 0)));
+  EXPECT_NE(program->kernel("good"), nullptr);
+  EXPECT_EQ(problemOf([&] { program->kernel("bad"); }), Problem::InvalidPtx);
+}
+
+TEST(Fatbin, ADeviceLinkJoinsItsUnitsButNotNvidiasDeviceRuntime) {
+  const std::string linked = fatbin(machineCode(90));
+  const std::string first = fatbin(ptxEntry(90, "a")), second = fatbin(ptxEntry(80, "b"));
+  const std::string runtime =
+      fatbin(entry(1, 90, ptx(".visible .func cudaLaunchDeviceV2() { ret; }"), 0));
+  const char* const units[] = {first.data(), runtime.data(), second.data(), nullptr};
+  const struct {
+    uint32_t magic, version;
+    const void *image, *units;
+  } wrapper{0x466243b1, 2, linked.data(), units};
+
+  const auto program = open(&wrapper);
+  EXPECT_EQ(program->kernelNames(), (std::vector<std::string_view>{"a", "b"}));
+  EXPECT_EQ(program->find("cudaLaunchDeviceV2"), nullptr);
+}
+
+}  // namespace
+}  // namespace hostwarp::image

@@ -1,0 +1,29 @@
+// What the tests of images share.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "image/open.h"
+
+namespace hostwarp::image {
+
+inline std::string ptx(const std::string& body, unsigned target = 90) {
+  return ".version 8.0\n.target sm_" + std::to_string(target) + "\n.address_size 64\n" + body;
+}
+
+template <class Action>
+std::optional<Problem> problemOf(Action action) {
+  try {
+    action();
+    return std::nullopt;
+  } catch (const Error& error) {
+    return error.problem();
+  }
+}
+
+inline std::optional<Problem> problemOpening(const std::string& image) {
+  return problemOf([&] { openBytes(image); });
+}
+
+}  // namespace hostwarp::image
