@@ -1,10 +1,13 @@
 # No LLVM here: this is linked into the user's process.
 add_library(hostwarp_ptx STATIC
   body.cpp
+  check.cpp
   constants.cpp
   declarations.cpp
+  forms.cpp
   lexer.cpp
   module.cpp
+  scopes.cpp
   types.cpp
   uses.cpp)
 target_link_libraries(hostwarp_ptx PUBLIC hostwarp_headers)

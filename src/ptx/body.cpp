@@ -1,6 +1,7 @@
 #include "ptx/body.h"
 
 #include "ptx/declarations.h"
+#include "ptx/scopes.h"
 
 namespace hostwarp::ptx {
 namespace {
@@ -32,8 +33,9 @@ class BodyParser {
     }
     if (lexer_.accept("@")) {
       Instruction instruction;
-      instruction.isGuardNegated = lexer_.accept("!");
-      instruction.guard = lexer_.expect(TokenKind::Name, "a predicate");
+      instruction.guard = std::make_unique<Operand>();
+      instruction.guard->isNegated = lexer_.accept("!");
+      instruction.guard->name = lexer_.expect(TokenKind::Name, "a predicate");
       instruction.opcode = lexer_.expect(TokenKind::Name, "an instruction");
       return parseInstruction(std::move(instruction));
     }
@@ -41,7 +43,7 @@ class BodyParser {
     if (lexer_.accept("}")) return add(ScopeEnd{});
     if (lexer_.accept(".loc")) return parseLocation();
     if (lexer_.accept(".pragma")) return skipPragma(lexer_);
-    if (lexer_.at("@@")) return lexer_.skipLine();
+    if (lexer_.at("@@") || lexer_.at("#")) return lexer_.skipLine();
     if (lexer_.accept(";")) return;
     const Linkage linkage = parseLinkage(lexer_);
     if (!atVariables(lexer_)) lexer_.expected("a statement");
@@ -57,27 +59,27 @@ class BodyParser {
     }
     if (!lexer_.accept(".branchtargets") && !lexer_.accept(".calltargets")) return add(Label{name});
     TargetList list{name, {}};
-    do list.targets.push_back(lexer_.expect(TokenKind::Name, "a target"));
+    do list.targets.push_back({.name = lexer_.expect(TokenKind::Name, "a target")});
     while (lexer_.accept(","));
     lexer_.expect(";");
     add(std::move(list));
   }
 
-  SourceLocation parsePlace() {
-    SourceLocation place;
+  Place parsePlace() {
+    Place place;
     for (uint32_t* number : {&place.file, &place.line, &place.column}) *number = parseCount(lexer_);
     return place;
   }
 
   void parseLocation() {
-    add(parsePlace());
-    if (!lexer_.accept(",")) return;
+    const Place place = parsePlace();
+    if (!lexer_.accept(",")) return add(SourceLocation{place, std::nullopt});
     lexer_.expect("function_name");
     lexer_.take();
     parseOffset(lexer_);
     lexer_.expect(",");
     lexer_.expect("inlined_at");
-    parsePlace();
+    add(SourceLocation{place, parsePlace()});
   }
 
   void parseInstruction(Instruction instruction) {
@@ -158,7 +160,13 @@ std::vector<Statement> parseStatements(std::string_view text, uint32_t firstLine
 
 std::vector<Statement> parseBody(const Function& function) {
   if (!function.isDefined()) return {};
-  return parseStatements(function.body.substr(1, function.body.size() - 2), function.bodyLine);
+  std::vector<Statement> statements =
+      parseStatements(function.body.substr(1, function.body.size() - 2), function.bodyLine);
+  Scopes scopes;
+  for (const Variable& result : function.results) scopes.declare(result);
+  for (const Variable& parameter : function.parameters) scopes.declare(parameter);
+  scopes.resolve(statements);
+  return statements;
 }
 
 std::string hoistedName(const Module& module, const Variable& declared) {

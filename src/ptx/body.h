@@ -1,4 +1,4 @@
-// The statements of a function's body. Names are left as written. Throws ptx::Error.
+// The statements of a function's body. Throws ptx::Error.
 #pragma once
 
 #include <cstdint>
@@ -11,6 +11,17 @@
 #include "ptx/module.h"
 
 namespace hostwarp::ptx {
+
+struct Statement;
+
+// What a name means. Empty for a name of the module, and for a special register.
+struct Binding {
+  const Variable* variable = nullptr;
+  Statement* statement = nullptr;  // A Label, TargetList or Prototype.
+  uint32_t index = 0;              // In the variable's range.
+
+  explicit operator bool() const { return variable || statement; }
+};
 
 struct Operand {
   enum class Kind : uint8_t {
@@ -29,24 +40,25 @@ struct Operand {
   std::string_view name;
   std::string_view suffix;  // .x, .b3
   Constant constant;
+  Binding binding;
   std::vector<Operand> elements;
 };
 
 struct Instruction {
   std::string_view opcode;    // ld
   std::string_view mnemonic;  // ld.global.u32, as written: there may be space between its words.
-  std::string_view guard;     // Empty if it has none.
-  bool isGuardNegated = false;
+  std::unique_ptr<Operand> guard;
   std::vector<Operand> operands;
 };
 
 struct Label {
   std::string_view name;
+  bool isUsed = false;  // Set when names are bound. Most labels of a debug build are not.
 };
 // .branchtargets or .calltargets.
 struct TargetList {
   std::string_view name;
-  std::vector<std::string_view> targets;
+  std::vector<Operand> targets;
 };
 struct Prototype {
   std::string_view name;
@@ -57,9 +69,15 @@ struct Declaration {
 };
 struct ScopeStart {};
 struct ScopeEnd {};
-// .loc. For inlined code, the place of its outermost call is not kept.
-struct SourceLocation {
+struct Place {
   uint32_t file = 0, line = 0, column = 0;
+
+  friend auto operator<=>(const Place&, const Place&) = default;
+};
+// .loc
+struct SourceLocation {
+  Place place;
+  std::optional<Place> inlinedAt;
 };
 
 struct Statement {
@@ -69,10 +87,10 @@ struct Statement {
       content;
 };
 
-// Braces need not balance: inline PTX may open a scope and leave it to another string to close.
+// Binds no names. Braces need not balance: inline PTX may leave a scope open for another string.
 std::vector<Statement> parseStatements(std::string_view text, uint32_t firstLine = 1);
 
-// Without the body's own braces.
+// With its names bound, and without its own braces.
 std::vector<Statement> parseBody(const Function& function);
 
 // The name under which the module lists a .global or .const variable that a body declares.

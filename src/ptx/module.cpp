@@ -77,7 +77,7 @@ class ModuleParser {
       skipPragma(lexer_);
     } else if (lexer_.accept(".alias")) {
       parseAlias();
-    } else if (lexer_.at("@@") || lexer_.at(".loc")) {
+    } else if (lexer_.at("@@") || lexer_.at("#") || lexer_.at(".loc")) {
       lexer_.skipLine();
     } else {
       parseSymbols();

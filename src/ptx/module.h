@@ -95,7 +95,8 @@ struct Module {
 // Takes time linear in the text, and little for bodies. The text ends at its first NUL, if any.
 Module indexModule(std::string_view text);
 
-// Parses every body. It does not ask whether instructions exist: that fails a kernel, not a module.
+// Parses every body, and fails on a name that is not declared or a word that is not PTX. Sound PTX
+// that we do not support passes: it fails only the kernels that reach it.
 void checkSyntax(const Module& module);
 
 // What one body refers to, each in order of first use.

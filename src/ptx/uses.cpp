@@ -1,4 +1,3 @@
-// The questions about a module that need its bodies parsed.
 #include <unordered_set>
 
 #include "ptx/body.h"
@@ -7,7 +6,6 @@
 namespace hostwarp::ptx {
 namespace {
 
-// It ignores scopes, so a register that hides a name of the module counts as a use of that name.
 class UseFinder {
  public:
   explicit UseFinder(const Module& module) : module_(module) {}
@@ -17,7 +15,8 @@ class UseFinder {
     for (const Operand& operand : instruction.operands) {
       if (&operand != callee)
         visit(operand);
-      else if (const Function* function = module_.findFunction(operand.name))
+      else if (const Function* function =
+                   operand.binding ? nullptr : module_.findFunction(operand.name))
         addOnce(uses.called, function, called_);
       else
         uses.callsIndirectly = true;
@@ -33,7 +32,7 @@ class UseFinder {
   }
 
   void operator()(const TargetList& list) {
-    for (const std::string_view target : list.targets) visitName(target);
+    for (const Operand& target : list.targets) visit(target);
   }
 
   template <class Other>
@@ -49,7 +48,7 @@ class UseFinder {
   }
 
   void visit(const Operand& operand) {
-    if (!operand.name.empty()) visitName(operand.name);
+    if (!operand.name.empty() && !operand.binding) visitName(operand.name);
     for (const Operand& element : operand.elements) visit(element);
   }
 
@@ -68,10 +67,6 @@ Uses findUses(const Module& module, const Function& function) {
   UseFinder finder(module);
   for (const Statement& statement : parseBody(function)) std::visit(finder, statement.content);
   return std::move(finder.uses);
-}
-
-void checkSyntax(const Module& module) {
-  for (const Function& function : module.functions) parseBody(function);
 }
 
 }  // namespace hostwarp::ptx

@@ -1,0 +1,12 @@
+file(GLOB families CONFIGURE_DEPENDS instructions/*.cpp)
+add_library(hostwarp_ptx_front_end STATIC
+  body_lowering.cpp
+  front_end.cpp
+  inline_ptx.cpp
+  locations.cpp
+  op.cpp
+  registers.cpp
+  signatures.cpp
+  special_registers.cpp
+  ${families})
+target_link_libraries(hostwarp_ptx_front_end PUBLIC hostwarp_ptx hostwarp_device_library)

@@ -1,0 +1,298 @@
+#include "compiler/ptx/body_lowering.h"
+
+#include "compiler/back_end.h"
+#include "compiler/ptx/locations.h"
+#include "compiler/ptx/op.h"
+#include "compiler/ptx/signatures.h"
+
+namespace hostwarp::compiler::lowering {
+namespace {
+
+using llvm::BasicBlock;
+
+constexpr void (*kLowerings[])(Op&) = {
+#define PTX_FORM(behavior, lowering, pattern) lowering,
+#include "ptx/instructions.def"
+};
+
+constexpr unsigned kMostComponents = 4;
+
+}  // namespace
+
+llvm::GlobalVariable* addSharedVariable(llvm::Module& module, const ptx::Variable& variable) {
+  constexpr const char* kDynamicName = "shared.dynamic";
+  const bool isDynamic = variable.bytes == 0;
+  llvm::GlobalVariable* global = isDynamic ? module.getNamedGlobal(kDynamicName) : nullptr;
+  if (!global) {
+    // The prefix keeps it from taking a name that the runtime must supply.
+    const std::string name = isDynamic ? kDynamicName : "shared." + std::string(variable.name);
+    auto* type = llvm::ArrayType::get(llvm::Type::getInt8Ty(module.getContext()), variable.bytes);
+    global =
+        new llvm::GlobalVariable(module, type, false, llvm::GlobalValue::ExternalLinkage, nullptr,
+                                 name, nullptr, llvm::GlobalValue::NotThreadLocal, kSharedSpace);
+  }
+  global->setAlignment(std::max(global->getAlign().valueOrOne(), llvm::Align(variable.alignment)));
+  return global;
+}
+
+BodyLowering::BodyLowering(llvm::Function& function, Environment& environment)
+    : builder(*function.getParent()),
+      registers(builder, function),
+      environment(environment),
+      function_(function) {}
+
+// ---- Variables ----
+
+Register& BodyLowering::registerOf(const ptx::Variable& variable, uint32_t index,
+                                   unsigned component) {
+  return registers.find(&variable, uint64_t{index} * kMostComponents + component,
+                        bitsOf(variable.type));
+}
+
+Register& BodyLowering::carryFlag() {
+  Register& flag = registers.find(this, 0, 1);
+  flag.outlivesText = !source_;
+  return flag;
+}
+
+Value* BodyLowering::readWhole(const ptx::Variable& variable, uint32_t index) {
+  if (variable.space != Space::Reg)
+    return builder.CreateAlignedLoad(builder.getIntNTy(8 * variable.bytes), addressOf(variable),
+                                     llvm::Align(variable.alignment));
+  Values components;
+  for (unsigned i = 0; i < variable.vectorWidth; ++i)
+    components.push_back(
+        registers.read(registerOf(variable, index, i), builder.getIntNTy(bitsOf(variable.type))));
+  return builder.join(components);
+}
+
+void BodyLowering::writeWhole(const ptx::Variable& variable, uint32_t index, Value* value) {
+  if (variable.space != Space::Reg) {
+    builder.CreateAlignedStore(value, addressOf(variable), llvm::Align(variable.alignment));
+    return;
+  }
+  for (const auto [i, component] : llvm::enumerate(builder.split(value, bitsOf(variable.type))))
+    registers.write(registerOf(variable, index, i), component);
+}
+
+Value* BodyLowering::addressOf(const ptx::Variable& variable) {
+  Value*& address = addresses_[&variable];
+  if (address) return address;
+  if (variable.space == Space::Shared && variable.linkage == ptx::Linkage::Extern && variable.bytes)
+    return address = environment.find(variable.name).address;
+  if (variable.space == Space::Shared)
+    return address = addSharedVariable(builder.module(), variable);
+  if (variable.space > Space::Shared) return address = environment.findHoisted(variable).address;
+  return address = registers.allocate(llvm::ArrayType::get(builder.getInt8Ty(), variable.bytes),
+                                      llvm::Align(variable.alignment));
+}
+
+Symbol BodyLowering::find(const ptx::Operand& name) {
+  if (!name.binding) return environment.find(name.name);
+  const ptx::Variable* variable = name.binding.variable;
+  if (!variable || variable->space == Space::Reg) return {};
+  return {addressOf(*variable), variable};
+}
+
+void BodyLowering::bindParameters() {
+  if (source_->isKernel) {
+    if (source_->parameters.empty()) return;
+    Value* buffer = builder.call("__hw_parameters", builder.getPtrTy());
+    for (const ptx::Variable& parameter : source_->parameters)
+      addresses_[&parameter] = builder.CreatePtrAdd(buffer, builder.getInt64(parameter.offset));
+    return;
+  }
+  const size_t resultPointers = function_.arg_size() - source_->parameters.size();
+  for (size_t i = 0; i < resultPointers; ++i)
+    addresses_[&source_->results[i]] = function_.getArg(i);
+  for (const auto [i, parameter] : llvm::enumerate(source_->parameters)) {
+    Value* argument = function_.getArg(resultPointers + i);
+    if (argument->getType()->isPointerTy()) {
+      addresses_[&parameter] = argument;
+      continue;
+    }
+    for (unsigned component = 0; component < parameter.vectorWidth; ++component)
+      registerOf(parameter, 0, component).writesInText += 1;
+    writeWhole(parameter, 0, argument);
+  }
+}
+
+// An instruction writes nothing but what its first operand names.
+void BodyLowering::countWrites(const ptx::Operand& destination) {
+  if (destination.kind == ptx::Operand::Kind::Address) return;
+  for (const ptx::Operand& element : destination.elements) countWrites(element);
+  const ptx::Variable* variable = destination.binding.variable;
+  if (variable && variable->space == Space::Reg)
+    for (unsigned component = 0; component < variable->vectorWidth; ++component)
+      registerOf(*variable, destination.binding.index, component).writesInText += 1;
+}
+
+// ---- Control flow ----
+
+BasicBlock* BodyLowering::newBlock() {
+  return BasicBlock::Create(builder.getContext(), "", &function_);
+}
+
+BasicBlock* BodyLowering::blockOf(const ptx::Statement& label) {
+  BasicBlock*& block = labels_[&label];
+  if (!block) block = newBlock();
+  return block;
+}
+
+void BodyLowering::prepareToLeaveBlock() {
+  BasicBlock* block = builder.GetInsertBlock();
+  if (builder.GetInsertPoint() == block->end()) return;
+  afterInsertion_ = block->splitBasicBlock(builder.GetInsertPoint());
+  block->getTerminator()->eraseFromParent();
+  builder.SetInsertPoint(block);
+}
+
+bool BodyLowering::canFallThrough() const {
+  const BasicBlock* block = builder.GetInsertBlock();
+  return builder.GetInsertPoint() != block->end() || !block->getTerminator();
+}
+
+// Keeps blocks in the order of the text.
+void BodyLowering::continueIn(BasicBlock* block) {
+  block->moveAfter(builder.GetInsertBlock());
+  builder.SetInsertPoint(block);
+}
+
+void BodyLowering::fallInto(BasicBlock* block) {
+  if (canFallThrough()) {
+    prepareToLeaveBlock();
+    builder.CreateBr(block);
+  }
+  continueIn(block);
+}
+
+void BodyLowering::branchIf(Value* condition, BasicBlock* target) {
+  prepareToLeaveBlock();
+  BasicBlock* next = newBlock();
+  builder.CreateCondBr(condition, target, next);
+  continueIn(next);
+}
+
+void BodyLowering::when(Value* condition, llvm::function_ref<void()> emit) {
+  if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(condition)) {
+    if (constant->isOne()) emit();
+    return;
+  }
+  prepareToLeaveBlock();
+  BasicBlock *then = newBlock(), *after = newBlock();
+  builder.CreateCondBr(condition, then, after);
+  continueIn(then);
+  emit();
+  fallInto(after);
+}
+
+void BodyLowering::repeat(llvm::function_ref<Value*()> emit) {
+  BasicBlock* top = newBlock();
+  fallInto(top);
+  branchIf(emit(), top);
+}
+
+void BodyLowering::forEach(Value* end, unsigned step, llvm::function_ref<void(Value*)> emit) {
+  Value* zero = Builder::integerLike(end, 0);
+  when(builder.CreateICmpNE(end, zero), [&] {
+    // A phi would be simplified while it still lacks its second value.
+    Value* counter = registers.allocate(end->getType(), llvm::Align(8));
+    builder.CreateStore(zero, counter);
+    repeat([&] {
+      Value* index = builder.CreateLoad(end->getType(), counter);
+      emit(index);
+      Value* next = builder.CreateAdd(index, Builder::integerLike(end, step));
+      builder.CreateStore(next, counter);
+      return builder.CreateICmpULT(next, end);
+    });
+  });
+}
+
+void BodyLowering::emitReturn() {
+  if (!function_.getReturnType()->isVoidTy()) {
+    builder.CreateRet(readWhole(source_->results[0]));
+    return;
+  }
+  for (const auto [i, result] : llvm::enumerate(source_->results))
+    if (result.space == Space::Reg)
+      builder.CreateAlignedStore(readWhole(result), function_.getArg(i),
+                                 llvm::Align(result.alignment));
+  builder.CreateRetVoid();
+}
+
+// ---- Statements ----
+
+void BodyLowering::lower(const ptx::Instruction& instruction, uint32_t line) {
+  auto found = forms_.find(instruction.mnemonic);
+  if (found == forms_.end())
+    found = forms_.emplace(instruction.mnemonic, ptx::decodeForm(instruction.mnemonic, line)).first;
+  const ptx::Form& form = found->second;
+
+  if (!canFallThrough()) {
+    continueIn(newBlock());
+    registers.forgetValues();
+  }
+  if (locations_) builder.SetCurrentDebugLocation(locations_->at(line));
+  Op op(*this, instruction, form, line);
+  const auto emit = [&] {
+    kLowerings[form.row](op);
+    op.checkAllOperandsUsed();
+  };
+  if (!instruction.guard) return emit();
+  Value* guard = op.read(*instruction.guard, Type::Pred);
+  if (form.behavior != ptx::Behavior::Effect) {
+    op.guard = guard;
+    return emit();
+  }
+  when(guard, emit);
+  registers.forgetValues();
+}
+
+void BodyLowering::lower(ArrayRef<ptx::Statement> statements) {
+  for (const ptx::Statement& statement : statements) {
+    if (const auto* instruction = std::get_if<ptx::Instruction>(&statement.content)) {
+      lower(*instruction, statement.line);
+    } else if (const auto* location = std::get_if<ptx::SourceLocation>(&statement.content)) {
+      if (locations_) locations_->set(*location);
+    } else if (const auto* label = std::get_if<ptx::Label>(&statement.content)) {
+      if (!label->isUsed) continue;
+      fallInto(blockOf(statement));
+      registers.forgetValues();
+    }
+  }
+}
+
+void BodyLowering::lowerFunction(const ptx::Function& source, Locations* locations) {
+  source_ = &source;
+  locations_ = locations;
+  const std::vector<ptx::Statement> statements = ptx::parseBody(source);
+  for (const ptx::Statement& statement : statements)
+    if (const auto* instruction = std::get_if<ptx::Instruction>(&statement.content))
+      if (!instruction->operands.empty()) countWrites(instruction->operands[0]);
+
+  builder.SetInsertPoint(newBlock());
+  if (locations) builder.SetCurrentDebugLocation(locations->at(source.line));
+  bindParameters();
+  lower(statements);
+  if (canFallThrough()) emitReturn();
+  builder.ClearInsertionPoint();
+  registers.commit();
+}
+
+void BodyLowering::beginInsertion(llvm::Instruction& before) {
+  builder.SetInsertPoint(&before);
+  afterInsertion_ = nullptr;
+  floats = FloatFacts();  // The other front end may have replaced those values since.
+}
+
+void BodyLowering::endInsertion() {
+  if (!canFallThrough()) {
+    continueIn(newBlock());
+    registers.forgetValues();
+  }
+  if (afterInsertion_)
+    builder.SetInsertPoint(builder.GetInsertBlock(),
+                           builder.CreateBr(afterInsertion_)->getIterator());
+}
+
+}  // namespace hostwarp::compiler::lowering

@@ -1,0 +1,110 @@
+// Lowers the statements of one function: its control flow, its variables, and each instruction by
+// its row of the table.
+#pragma once
+
+#include <unordered_map>
+
+#include <llvm/ADT/DenseSet.h>
+
+#include "compiler/ptx/registers.h"
+#include "ptx/body.h"
+#include "ptx/forms.h"
+
+namespace hostwarp::compiler::lowering {
+
+class Locations;
+
+// A variable in memory, or a function.
+struct Symbol {
+  Value* address = nullptr;
+  const ptx::Variable* variable = nullptr;
+  const ptx::Function* function = nullptr;
+};
+
+// What a body can name outside itself.
+class Environment {
+ public:
+  virtual ~Environment() = default;
+
+  // Has no address if there is no such name.
+  virtual Symbol find(std::string_view name) = 0;
+  // For a .global or .const variable that the body declares.
+  virtual Symbol findHoisted(const ptx::Variable& variable) = 0;
+  virtual void noteCall(const Symbol& /*callee*/, uint32_t /*line*/) {}
+  virtual void noteIndirectCall(llvm::FunctionType* /*type*/) {}
+};
+
+// Variables with no size all name the start of dynamic shared memory.
+llvm::GlobalVariable* addSharedVariable(llvm::Module& module, const ptx::Variable& variable);
+
+// What float instructions remember of earlier ones.
+struct FloatFacts {
+  struct Product {
+    Values x, y;  // The lanes of its factors.
+    Type type;
+    bool flushes;
+  };
+  llvm::DenseMap<const Value*, Product> products;  // Those that may still be fused.
+  llvm::DenseSet<const Value*> flushed;            // Never subnormal.
+};
+
+class BodyLowering {
+ public:
+  BodyLowering(llvm::Function& function, Environment& environment);
+
+  // Gives the empty function the body of `source`. `locations` may be null.
+  void lowerFunction(const ptx::Function& source, Locations* locations);
+
+  // For inline PTX: lowers statements before an instruction that is already there.
+  void beginInsertion(llvm::Instruction& before);
+  void lower(ArrayRef<ptx::Statement> statements);
+  // Leaves the builder where the results can be read.
+  void endInsertion();
+
+  Register& registerOf(const ptx::Variable& variable, uint32_t index = 0, unsigned component = 0);
+  Register& carryFlag();
+  // All components of a register, or all bytes of a parameter, as one integer.
+  Value* readWhole(const ptx::Variable& variable, uint32_t index = 0);
+  void writeWhole(const ptx::Variable& variable, uint32_t index, Value* value);
+  Symbol find(const ptx::Operand& name);
+  // Null in inline PTX.
+  const ptx::Function* source() const { return source_; }
+
+  llvm::BasicBlock* newBlock();
+  llvm::BasicBlock* blockOf(const ptx::Statement& label);
+  // Call this before adding a terminator. What follows is unreachable, up to the next label.
+  void prepareToLeaveBlock();
+  void branchIf(Value* condition, llvm::BasicBlock* target);
+  void emitReturn();
+
+  // Code inside these must not touch registers.
+  void when(Value* condition, llvm::function_ref<void()> emit);
+  // `emit` returns whether to go round again.
+  void repeat(llvm::function_ref<Value*()> emit);
+  // Counts from 0 by `step` while below `end`.
+  void forEach(Value* end, unsigned step, llvm::function_ref<void(Value*)> emit);
+
+  Builder builder;
+  Registers registers;
+  FloatFacts floats;
+  Environment& environment;
+
+ private:
+  void bindParameters();
+  void countWrites(const ptx::Operand& destination);
+  Value* addressOf(const ptx::Variable& variable);
+  bool canFallThrough() const;
+  void fallInto(llvm::BasicBlock* block);
+  void continueIn(llvm::BasicBlock* block);
+  void lower(const ptx::Instruction& instruction, uint32_t line);
+
+  llvm::Function& function_;
+  const ptx::Function* source_ = nullptr;
+  Locations* locations_ = nullptr;
+  llvm::BasicBlock* afterInsertion_ = nullptr;  // What was split off the block, if anything.
+  llvm::DenseMap<const ptx::Variable*, Value*> addresses_;
+  llvm::DenseMap<const ptx::Statement*, llvm::BasicBlock*> labels_;
+  std::unordered_map<std::string_view, ptx::Form> forms_;
+};
+
+}  // namespace hostwarp::compiler::lowering

@@ -1,0 +1,204 @@
+#include "compiler/ptx/front_end.h"
+
+#include "compiler/back_end.h"
+#include "compiler/device/library.h"
+#include "compiler/ptx/body_lowering.h"
+#include "compiler/ptx/locations.h"
+#include "compiler/ptx/signatures.h"
+#include "ptx/lexer.h"
+
+namespace hostwarp::compiler {
+namespace lowering {
+namespace {
+
+using ptx::Linkage;
+
+// A function or a variable, with the unit that it belongs to.
+struct Definition {
+  size_t unit = 0;
+  const ptx::Function* function = nullptr;
+  const ptx::Variable* variable = nullptr;
+
+  const ptx::Symbol* symbol() const {
+    return function ? static_cast<const ptx::Symbol*>(function) : variable;
+  }
+  bool isDefined() const {
+    return function ? function->isDefined() : variable && variable->linkage != Linkage::Extern;
+  }
+  std::string linkedName() const { return ptx::linkedName(*symbol(), unit); }
+};
+
+// Builds a kernel's module, by lowering each function when the first call to it is met.
+class KernelLowering : Environment {
+ public:
+  KernelLowering(llvm::Module& module, ArrayRef<const ptx::Module*> units,
+                 const PtxOptions& options)
+      : module_(module), units_(units) {
+    if (options.debugLocations) debugUnit_.emplace(module);
+  }
+
+  // Returns false if there is no such kernel.
+  bool lower(llvm::StringRef kernelName) {
+    const std::optional<Definition> kernel = findKernel(kernelName);
+    if (!kernel) return false;
+    llvm::Function* function = require(*kernel);
+    for (size_t next = 0; next < required_.size(); ++next) define(required_[next]);
+    function->setLinkage(llvm::GlobalValue::ExternalLinkage);
+    if (debugUnit_) debugUnit_->finish();
+
+    linkDeviceLibrary(module_);
+    for (const auto& [callee, line] : externalCalls_)
+      if (callee->isDeclaration())
+        throw ptx::Error(line,
+                         "the function " + ptx::quoted(callee->getName()) + " is not defined");
+    return true;
+  }
+
+ private:
+  Definition findIn(size_t unit, std::string_view name) const {
+    return {unit, units_[unit]->findFunction(name), units_[unit]->findVariable(name)};
+  }
+
+  // Falls back on the unit's own declaration.
+  Definition resolve(size_t unit, std::string_view name) const {
+    const Definition own = findIn(unit, name);
+    if (!own.symbol() || (own.symbol()->linkage == Linkage::Internal && own.isDefined()))
+      return own;
+    std::optional<Definition> weak;
+    for (size_t other = 0; other < units_.size(); ++other) {
+      const Definition found = findIn(other, name);
+      if (!found.isDefined() || found.symbol()->linkage == Linkage::Internal) continue;
+      const Linkage linkage = found.symbol()->linkage;
+      if (linkage != Linkage::Weak && linkage != Linkage::Common) return found;
+      if (!weak) weak = found;
+    }
+    return weak.value_or(own);
+  }
+
+  std::optional<Definition> findKernel(llvm::StringRef linkedName) const {
+    for (size_t unit = 0; unit < units_.size(); ++unit) {
+      const Definition found = resolve(unit, linkedName.split('.').first);
+      if (found.function && found.function->isKernel && found.isDefined() &&
+          found.linkedName() == linkedName)
+        return found;
+    }
+    return std::nullopt;
+  }
+
+  llvm::GlobalValue* declare(const Definition& definition) {
+    llvm::GlobalValue*& global = globals_[definition.symbol()];
+    if (global) return global;
+    const ptx::Variable* variable = definition.variable;
+    if (variable && variable->space == Space::Shared)
+      return global = addSharedVariable(module_, *variable);
+
+    // Several units may declare a name that none defines.
+    const std::string name = definition.linkedName();
+    if ((global = module_.getNamedValue(name))) return global;
+    if (!variable) {
+      const Signature signature(module_.getContext(), *definition.function);
+      auto* function =
+          llvm::Function::Create(signature.type, llvm::GlobalValue::ExternalLinkage, name, module_);
+      function->setAttributes(signature.attributes);
+      return global = function;
+    }
+    auto* type = llvm::ArrayType::get(llvm::Type::getInt8Ty(module_.getContext()), variable->bytes);
+    auto* declared = new llvm::GlobalVariable(module_, type, false,
+                                              llvm::GlobalValue::ExternalLinkage, nullptr, name);
+    declared->setAlignment(llvm::Align(variable->alignment));
+    return global = declared;
+  }
+
+  llvm::Function* require(const Definition& definition) {
+    if (isRequired_.insert(definition.function).second) required_.push_back(definition);
+    return llvm::cast<llvm::Function>(declare(definition));
+  }
+
+  // Takes a copy, because lowering adds to the list.
+  void define(Definition definition) {
+    auto& function = *llvm::cast<llvm::Function>(declare(definition));
+    unit_ = definition.unit;
+    std::optional<Locations> locations;
+    if (debugUnit_) locations.emplace(*debugUnit_, *units_[unit_], *definition.function, function);
+    BodyLowering(function, *this)
+        .lowerFunction(*definition.function, locations ? &*locations : nullptr);
+    function.setLinkage(llvm::GlobalValue::InternalLinkage);
+  }
+
+  // Any kernel may have left a function's address in memory, so the whole program counts.
+  const std::vector<Definition>& addressedFunctions() {
+    if (addressed_) return *addressed_;
+    addressed_.emplace();
+    llvm::DenseSet<const ptx::Function*> seen;
+    for (size_t unit = 0; unit < units_.size(); ++unit) {
+      const auto add = [&](std::string_view name) {
+        const Definition found = resolve(unit, name);
+        if (found.function && !found.function->isKernel && seen.insert(found.function).second)
+          addressed_->push_back(found);
+      };
+      for (const ptx::Variable& variable : units_[unit]->variables)
+        for (const ptx::Relocation& relocation : variable.relocations) add(relocation.symbol);
+      for (const ptx::Function& function : units_[unit]->functions)
+        for (const ptx::Function* other : ptx::findUses(*units_[unit], function).addressed)
+          add(other->name);
+    }
+    return *addressed_;
+  }
+
+  Symbol find(std::string_view name) override {
+    const Definition found = resolve(unit_, name);
+    if (!found.symbol()) return {};
+    if (found.function) definitions_[found.function] = found;
+    return {declare(found), found.variable, found.function};
+  }
+
+  Symbol findHoisted(const ptx::Variable& variable) override {
+    return find(ptx::hoistedName(*units_[unit_], variable));
+  }
+
+  void noteCall(const Symbol& callee, uint32_t line) override {
+    if (callee.function->isDefined())
+      require(definitions_[callee.function]);
+    else
+      externalCalls_.emplace_back(llvm::cast<llvm::Function>(callee.address), line);
+  }
+
+  void noteIndirectCall(llvm::FunctionType* type) override {
+    if (!indirectTypes_.insert(type).second) return;
+    for (const Definition& target : addressedFunctions())
+      if (target.isDefined() && Signature(module_.getContext(), *target.function).type == type)
+        require(target)->addFnAttr("hw-indirect");
+  }
+
+  llvm::Module& module_;
+  ArrayRef<const ptx::Module*> units_;
+  size_t unit_ = 0;  // Of the function being lowered.
+  std::optional<DebugUnit> debugUnit_;
+
+  llvm::DenseMap<const ptx::Symbol*, llvm::GlobalValue*> globals_;
+  llvm::DenseMap<const ptx::Function*, Definition> definitions_;
+  std::vector<Definition> required_;
+  llvm::DenseSet<const ptx::Function*> isRequired_;
+  std::vector<std::pair<llvm::Function*, uint32_t>> externalCalls_;
+  std::optional<std::vector<Definition>> addressed_;
+  llvm::DenseSet<llvm::FunctionType*> indirectTypes_;
+};
+
+}  // namespace
+}  // namespace lowering
+
+llvm::Expected<std::unique_ptr<llvm::Module>> lowerPtxKernel(
+    llvm::LLVMContext& context, llvm::ArrayRef<const ptx::Module*> units, llvm::StringRef kernel,
+    const PtxOptions& options) {
+  auto module = std::make_unique<llvm::Module>(kernel, context);
+  module->setDataLayout(kKernelDataLayout);
+  try {
+    if (!lowering::KernelLowering(*module, units, options).lower(kernel))
+      return llvm::createStringError("there is no kernel " + ptx::quoted(kernel));
+  } catch (const ptx::Error& error) {
+    return llvm::createStringError(llvm::Twine("PTX ") + error.what());
+  }
+  return module;
+}
+
+}  // namespace hostwarp::compiler

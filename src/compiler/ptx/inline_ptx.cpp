@@ -1,0 +1,163 @@
+#include "compiler/ptx/inline_ptx.h"
+
+#include "compiler/ptx/body_lowering.h"
+#include "ptx/lexer.h"
+#include "ptx/scopes.h"
+
+namespace hostwarp::compiler {
+namespace {
+
+using namespace lowering;
+
+// Operand 3 becomes the register %$3, which no program can declare by accident.
+constexpr std::string_view kOperandPrefix = "%$";
+
+std::string nameOfOperand(size_t number) {
+  return std::string(kOperandPrefix) + std::to_string(number);
+}
+
+// Replaces $N and ${N:modifier} by `operands[N]`, and undoes LLVM's escapes.
+std::string substitute(llvm::StringRef text, ArrayRef<std::string> operands) {
+  std::string result;
+  while (!text.empty()) {
+    const llvm::StringRef plain = text.take_until([](char c) { return c == '$'; });
+    result += plain;
+    text = text.drop_front(plain.size());
+    if (!text.consume_front("$")) break;
+    const size_t escape = llvm::StringRef("$()|").find(text.empty() ? '\0' : text.front());
+    if (escape != llvm::StringRef::npos) {
+      result += "${}|"[escape];
+      text = text.drop_front();
+      continue;
+    }
+    if (text.consume_front("{:uid}")) continue;  // Labels are local to their string anyway.
+    const bool isBraced = text.consume_front("{");
+    size_t number = 0;
+    if (text.consumeInteger(10, number) || number >= operands.size())
+      throw ptx::Error(1 + llvm::count(result, '\n'), "an operand's number is not valid");
+    if (isBraced) text = text.split('}').second;
+    result += operands[number];
+  }
+  return result;
+}
+
+}  // namespace
+
+struct InlinePtx::State : Environment {
+  explicit State(llvm::Function& function) : body(function, *this) {}
+
+  Symbol find(std::string_view name) override {
+    return {body.builder.module().getNamedValue(name)};
+  }
+  Symbol findHoisted(const ptx::Variable& variable) override { return find(variable.name); }
+
+  Type typeFor(llvm::Type* type) const {
+    const uint64_t bits = body.builder.module().getDataLayout().getTypeSizeInBits(type);
+    const std::optional<Type> found =
+        bits == 1 ? Type::Pred : ptx::typeNamed(".b" + std::to_string(bits));
+    if (!found) throw ptx::Error(1, "an operand has " + std::to_string(bits) + " bits");
+    return *found;
+  }
+
+  Register& declareOperand(size_t number, llvm::Type* type) {
+    ptx::Variable& variable = operands.emplace_back();
+    variable.name = texts.emplace_back(nameOfOperand(number));
+    variable.space = Space::Reg;
+    variable.type = typeFor(type);
+    scopes.declare(variable);
+    return body.registerOf(variable);
+  }
+
+  void bind(Register& target, Value* value) {
+    Builder& b = body.builder;
+    if (value->getType()->isPointerTy() || value->getType()->isVectorTy() ||
+        value->getType()->is16bitFPTy())
+      value = b.CreateBitOrPointerCast(value, b.getIntNTy(target.bits));
+    body.registers.write(target, value);
+  }
+
+  // Registers that are declared outside braces, or in braces left open, reach later strings.
+  void keepOpenRegisters(ArrayRef<ptx::Statement> statements) {
+    const auto keep = [&](const auto& self, const ptx::Operand& operand) -> void {
+      for (const ptx::Operand& element : operand.elements) self(self, element);
+      const ptx::Variable* variable = operand.binding.variable;
+      if (!variable || variable->space != Space::Reg || variable->name.starts_with(kOperandPrefix))
+        return;
+      for (unsigned i = 0; i < variable->vectorWidth; ++i)
+        body.registerOf(*variable, operand.binding.index, i).outlivesText =
+            scopes.isVisible(*variable);
+    };
+    for (const ptx::Statement& statement : statements)
+      if (const auto* instruction = std::get_if<ptx::Instruction>(&statement.content))
+        if (!instruction->operands.empty()) keep(keep, instruction->operands[0]);
+  }
+
+  llvm::SmallVector<Value*> lower(llvm::StringRef text, ArrayRef<llvm::Type*> outputs,
+                                  ArrayRef<Value*> inputs, ArrayRef<Value*> tiedInputs) {
+    std::vector<std::string> spellings;
+    llvm::SmallVector<Register*> results;
+    for (const auto [i, type] : llvm::enumerate(outputs)) {
+      results.push_back(&declareOperand(i, type));
+      spellings.push_back(nameOfOperand(i));
+      if (i < tiedInputs.size() && tiedInputs[i]) bind(*results.back(), tiedInputs[i]);
+    }
+    for (Value* input : inputs) {
+      const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(input);
+      // Spelled out, it can also be an offset, a size, or a part of a name.
+      if (constant && constant->getBitWidth() > 1 && constant->getBitWidth() <= 64) {
+        spellings.push_back(std::to_string(constant->getSExtValue()));
+        continue;
+      }
+      bind(declareOperand(spellings.size(), input->getType()), input);
+      spellings.push_back(nameOfOperand(spellings.size()));
+    }
+
+    std::vector<ptx::Statement>& statements =
+        parsed.emplace_back(ptx::parseStatements(texts.emplace_back(substitute(text, spellings))));
+    scopes.resolve(statements);
+    keepOpenRegisters(statements);
+    body.lower(statements);
+    body.endInsertion();
+
+    Builder& b = body.builder;
+    llvm::SmallVector<Value*> values;
+    for (const auto [result, type] : llvm::zip(results, outputs)) {
+      const bool isPlain = type->isIntegerTy() || type->isFloatTy() || type->isDoubleTy();
+      Value* value = body.registers.read(*result, isPlain ? type : b.getIntNTy(result->bits));
+      values.push_back(b.CreateBitOrPointerCast(value, type));
+    }
+    body.registers.commit();
+    return values;
+  }
+
+  BodyLowering body;
+  ptx::Scopes scopes;
+  // The two above point into these.
+  std::deque<std::string> texts;
+  std::deque<ptx::Variable> operands;
+  std::deque<std::vector<ptx::Statement>> parsed;
+};
+
+InlinePtx::InlinePtx(llvm::Function& function) : state_(std::make_unique<State>(function)) {}
+InlinePtx::~InlinePtx() = default;
+
+llvm::Expected<llvm::SmallVector<Value*>> InlinePtx::lower(llvm::IRBuilderBase& builder,
+                                                           llvm::StringRef text,
+                                                           ArrayRef<llvm::Type*> outputs,
+                                                           ArrayRef<Value*> inputs,
+                                                           ArrayRef<Value*> tiedInputs) {
+  llvm::Instruction& next = *builder.GetInsertPoint();
+  const llvm::DebugLoc location = builder.getCurrentDebugLocation();
+  state_->body.beginInsertion(next);
+  state_->body.builder.SetCurrentDebugLocation(location);
+  try {
+    llvm::SmallVector<Value*> values = state_->lower(text, outputs, inputs, tiedInputs);
+    builder.SetInsertPoint(&next);
+    builder.SetCurrentDebugLocation(location);
+    return values;
+  } catch (const ptx::Error& error) {
+    return llvm::createStringError("inline PTX " + ptx::quoted(text) + ", " + error.what());
+  }
+}
+
+}  // namespace hostwarp::compiler

@@ -1,0 +1,178 @@
+// mbarrier objects and asynchronous copies. A copy is complete as soon as it is issued.
+#include "abi/kernel.h"
+#include "compiler/ptx/instructions/memory.h"
+
+namespace hostwarp::compiler::lowering {
+namespace {
+
+using llvm::Align;
+using llvm::AtomicOrdering;
+
+// An mbarrier is one word of counters, so that a whole warp updates it with one atomic addition.
+// The phase is its lowest bit. The bytes still to come are on top, where they may be negative.
+constexpr unsigned kCountBits = 20;
+constexpr unsigned kExpectedShift = 1;
+constexpr unsigned kPendingShift = kExpectedShift + kCountBits;
+constexpr unsigned kBytesShift = kPendingShift + kCountBits;
+
+constexpr unsigned kBulkUnit = 16;
+
+Value* shifted(Builder& b, Value* count, unsigned shift) {
+  return b.CreateShl(b.resize(count, 64), shift);
+}
+
+Value* addToBarrier(Builder& b, Value* barrier, Value* change) {
+  return b.CreateAtomicRMW(llvm::AtomicRMWInst::Add, barrier, change, Align(8),
+                           AtomicOrdering::AcquireRelease, scopeNamed(b, "cluster"));
+}
+
+// Returns the state before. The thread that leaves nothing outstanding starts the next phase.
+Value* advance(Op& op, Value* barrier, Value* change) {
+  Builder& b = op.b;
+  Value* before = addToBarrier(b, barrier, change);
+  Value* after = b.CreateAdd(before, change);
+  Value* isComplete = b.CreateIsNull(b.CreateLShr(after, kPendingShift));
+  op.body.when(b.CreateAnd(isComplete, b.CreateIsNotNull(change)), [&] {
+    Value* pending = b.CreateShl(b.CreateLShr(after, kExpectedShift), kPendingShift);
+    Value* flip = b.CreateSub(b.CreateXor(after, 1), after);
+    addToBarrier(b, barrier, b.CreateAdd(pending, flip));
+  });
+  return before;
+}
+
+void arrive(Op& op, Value* barrier) {
+  advance(op, barrier, op.b.getInt64(~uint64_t{0} << kPendingShift));
+}
+
+void completeBytes(Op& op, Value* barrier, Value* bytes) {
+  advance(op, barrier, op.b.CreateNeg(shifted(op.b, bytes, kBytesShift)));
+}
+
+llvm::Type* typeOfBytes(Builder& b, unsigned bytes) {
+  if (bytes <= 4) return b.getIntNTy(8 * bytes);
+  return llvm::FixedVectorType::get(b.getInt32Ty(), bytes / 4);
+}
+
+void copy(Builder& b, Value* target, Value* source, unsigned bytes) {
+  b.CreateAlignedStore(b.CreateAlignedLoad(typeOfBytes(b, bytes), source, Align(bytes)), target,
+                       Align(bytes));
+}
+
+// Copies, or reduces into the target if the instruction has a type.
+void transfer(Op& op, Value* target, Value* source, Value* bytes) {
+  Builder& b = op.b;
+  const unsigned step = op.has("reduce") ? bytesOf(op.type()) : kBulkUnit;
+  op.body.forEach(bytes, step, [&](Value* offset) {
+    Value *to = b.offset(target, offset), *from = b.offset(source, offset);
+    if (op.has("reduce"))
+      updateAtomically(op, to, b.CreateAlignedLoad(b.typeOf(op.type()), from, Align(step)));
+    else
+      copy(b, to, from, step);
+  });
+}
+
+}  // namespace
+
+void lowerBarrierInit(Op& op) {
+  Builder& b = op.b;
+  Value* count = op.readWord(1);
+  Value* expected = shifted(b, count, kExpectedShift);
+  b.CreateAlignedStore(b.CreateOr(expected, shifted(b, count, kPendingShift)), sharedAddress(op, 0),
+                       Align(8));
+}
+
+void lowerBarrierArrive(Op& op) {
+  Builder& b = op.b;
+  const bool hasCount = op.operandCount() > 2 && !op.has("expect_tx");
+  Value* count = hasCount ? op.readWord(2) : b.getInt32(1);
+  Value* change = b.CreateNeg(shifted(b, count, kPendingShift));
+  if (op.has("arrive_drop")) change = b.CreateSub(change, shifted(b, count, kExpectedShift));
+  if (op.has("expect_tx")) change = b.CreateAdd(change, shifted(b, op.readWord(2), kBytesShift));
+  op.write(advance(op, sharedAddress(op, 1), change));
+}
+
+void lowerBarrierTransaction(Op& op) {
+  Value *barrier = sharedAddress(op, 0), *bytes = op.readWord(1);
+  if (op.has("complete_tx"))
+    completeBytes(op, barrier, bytes);
+  else
+    advance(op, barrier, shifted(op.b, bytes, kBytesShift));
+}
+
+void lowerBarrierTest(Op& op) {
+  Builder& b = op.b;
+  llvm::LoadInst* state = b.CreateAlignedLoad(b.getInt64Ty(), sharedAddress(op, 1), Align(8));
+  state->setAtomic(AtomicOrdering::Acquire, scopeNamed(b, "cluster"));
+  Value* asked = op.read(2, op.has("parity") ? Type::U32 : Type::B64);
+  Value* phase = b.resize(state, 1);
+  op.write(b.CreateXor(phase, b.resize(asked, 1)));
+  if (op.has("try_wait") && op.operandCount() > 3) op.operand(3);  // A time limit.
+}
+
+void lowerPendingCount(Op& op) {
+  op.write(op.b.resize(op.b.extendedField(op.read(1), kPendingShift, kCountBits, false), 32));
+}
+
+void lowerAsyncCopy(Op& op) {
+  Builder& b = op.b;
+  Value *target = op.address(0, Space::Shared), *source = op.address(1, Space::Global);
+  const uint64_t bytes = op.literal(2);
+  if (bytes != 4 && bytes != 8 && bytes != 16) op.fail("the size must be 4, 8 or 16");
+  if (op.operandCount() <= 3U + op.has("L2::cache_hint")) return copy(b, target, source, bytes);
+
+  // Nothing past the bytes to be read may be touched, and the rest is filled with zeros.
+  Value* all = b.getInt32(bytes);
+  const bool isAllOrNothing = op.isPredicate(3);
+  Value* wanted =
+      isAllOrNothing ? b.CreateSelect(op.read(3, Type::Pred), b.getInt32(0), all) : op.readWord(3);
+  Value* isWhole = b.CreateICmpUGE(wanted, all);
+  op.body.when(isWhole, [&] { copy(b, target, source, bytes); });
+  op.body.when(b.CreateNot(isWhole), [&] {
+    b.CreateAlignedStore(llvm::Constant::getNullValue(typeOfBytes(b, bytes)), target, Align(bytes));
+    if (isAllOrNothing) return;
+    op.body.forEach(wanted, 1, [&](Value* offset) {
+      Value* to = b.offset(target, offset);
+      copy(b, to, b.offset(source, offset), 1);
+    });
+  });
+}
+
+// Without .noinc, it adds a pending arrival and then makes it.
+void lowerArriveAfterCopies(Op& op) {
+  Value* barrier = sharedAddress(op, 0);
+  if (op.has("noinc")) arrive(op, barrier);
+}
+
+void lowerBulkCopy(Op& op) {
+  Builder& b = op.b;
+  const bool toGlobal = op.has("bulk_group"), fromGlobal = !toGlobal && op.has("global");
+  Value* target = op.address(0, toGlobal ? Space::Global : Space::Shared);
+  Value* source = op.address(1, fromGlobal ? Space::Global : Space::Shared);
+  Value* bytes = op.readWord(2);
+  if (toGlobal) return transfer(op, target, source, bytes);
+
+  Value* barrier = op.address(3, Space::Shared);
+  if (!op.has("multicast::cluster")) {
+    transfer(op, target, source, bytes);
+    return completeBytes(op, barrier, bytes);
+  }
+  Value* ranks = b.resize(op.read(4, Type::B16), 32);
+  op.body.forEach(b.getInt32(abi::kMaxClusterBlocks), 1, [&](Value* rank) {
+    op.body.when(b.resize(b.CreateLShr(ranks, rank), 1), [&] {
+      transfer(op, inBlock(b, target, rank), source, bytes);
+      completeBytes(op, inBlock(b, barrier, rank), bytes);
+    });
+  });
+}
+
+void lowerAsyncStore(Op& op) {
+  Value *target = sharedAddress(op, 0), *barrier = sharedAddress(op, 2);
+  const Values elements = op.readVector(1, op.type(), op.vectorWidth());
+  if (op.is("red"))
+    updateAtomically(op, target, elements[0]);
+  else
+    storeElements(op.b, target, elements);
+  completeBytes(op, barrier, op.b.getInt32(bytesOf(op.type()) * elements.size()));
+}
+
+}  // namespace hostwarp::compiler::lowering

@@ -1,0 +1,260 @@
+// Float arithmetic in every format. Halves are computed in f32, where rounding twice does no harm
+// for a sum or a product.
+#include <llvm/IR/PatternMatch.h>
+
+#include "compiler/ptx/instructions/floats.h"
+
+namespace hostwarp::compiler::lowering {
+namespace {
+
+namespace Intrinsic = llvm::Intrinsic;
+
+Value* magnitudeOf(Builder& b, Value* x) { return b.CreateUnaryIntrinsic(Intrinsic::fabs, x); }
+
+Value* withSignOf(Builder& b, Value* magnitude, Value* sign) {
+  return b.CreateBinaryIntrinsic(Intrinsic::copysign, magnitude, sign);
+}
+
+// `result`, or a zero of its sign if |probe| is below the limit.
+Value* zeroIfBelow(Builder& b, Value* result, Value* probe, double limit) {
+  Value* isTiny = b.CreateFCmpOLT(magnitudeOf(b, probe), Builder::floatLike(probe, limit));
+  return b.CreateSelect(isTiny, withSignOf(b, Builder::floatLike(result, 0), result), result);
+}
+
+// As in the range reduction of expf.
+bool hasSmallProduct(Value* x, Value* y, Value* z) {
+  using namespace llvm::PatternMatch;
+  const llvm::APFloat *factor = nullptr, *addend = nullptr;
+  if (!match(y, m_APFloat(factor)) || !match(z, m_APFloat(addend)) || !isSaturatedToUnit(x))
+    return false;
+  const float size = std::abs(factor->convertToFloat());
+  return size >= 1 && 2 * size <= addend->convertToFloat() && addend->convertToFloat() < 0x1p127F;
+}
+
+// The operations of one lane of an instruction. Their results still need finish().
+class Arithmetic {
+ public:
+  explicit Arithmetic(Op& op)
+      : op_(op), b(op.b), type_(infoOf(op.type()).lane), mode_(roundingOf(op)) {
+    flushes_ = op.has("ftz") && type_ == Type::F32;
+    isPlain_ = !op.has("ftz") && bitsOf(type_) >= 32;
+    mayFuse_ = op.oneOf({"rn", "rz", "rm", "rp"}).empty();
+    flags_.setAllowContract(mayFuse_ && isPlain_);
+  }
+
+  // The back end fuses plain operations. It cannot see through flushing or narrowing, so such
+  // products are remembered here.
+  bool fusesHere() const { return mayFuse_ && !isPlain_; }
+
+  Value* add(Value* x, Value* y, bool subtracts) {
+    Value* sum = nullptr;
+    if (mode_ == Rounding::Nearest)
+      sum = subtracts ? b.CreateFSubFMF(x, y, flags_) : b.CreateFAddFMF(x, y, flags_);
+    else
+      sum = b.call(type_ == Type::F64 ? "__ptx_add_f64" : "__ptx_add_f32", x->getType(),
+                   {x, subtracts ? b.CreateFNeg(y) : y, b.enumerator(mode_)});
+    return flushes_ ? flush(op_, sum, type_) : sum;  // A subnormal sum is always exact.
+  }
+
+  Value* multiply(Value* x, Value* y) {
+    if (mode_ == Rounding::Nearest) {
+      Value* product = b.CreateFMulFMF(x, y, flags_);
+      return flushes_ ? flushByDouble(product, b.CreateFMul(twice(x), y)) : product;
+    }
+    if (type_ == Type::F64)
+      return b.call("__ptx_mul_f64", x->getType(), {x, y, b.enumerator(mode_)});
+    Value* exact =
+        b.CreateFMul(b.CreateFPExt(x, b.getDoubleTy()), b.CreateFPExt(y, b.getDoubleTy()));
+    return narrowDouble(b, exact, mode_, flushes_);
+  }
+
+  Value* fma(Value* x, Value* y, Value* z) {
+    llvm::Type* type = x->getType();
+    if (type_ == Type::F16)  // The product is exact.
+      return b.call("__ptx_add_f32", type, {b.CreateFMul(x, y), z, b.enumerator(Rounding::Odd)});
+    if (type_ == Type::BF16) return multiplyAdd(b, x, y, z, Rounding::Odd);
+    if (type_ == Type::F32 && mode_ != Rounding::Nearest) {
+      if (hasSmallProduct(x, y, z))
+        return b.call("__ptx_fma_small_product_f32", type, {x, y, z, b.enumerator(mode_)});
+      return b.call("__ptx_fma_f32", type, {x, y, z, b.enumerator(mode_), b.getInt1(flushes_)});
+    }
+    Value* result = multiplyAdd(b, x, y, z, mode_);
+    return flushes_ ? flushByDouble(result, multiplyAdd(b, twice(x), y, twice(z), mode_)) : result;
+  }
+
+  Value* finish(Value* result) {
+    if (type_ == Type::F16 && op_.has("ftz"))
+      result = zeroIfBelow(b, result, result, 0x1p-14 - 0x1p-26);
+    if (op_.has("sat")) result = saturateToUnit(b, result);
+    if (op_.has("relu")) result = rectify(b, result);
+    if (flushes_) op_.body.floats.flushed.insert(result);
+    return narrow(b, result, type_);
+  }
+
+ private:
+  Value* twice(Value* x) { return b.CreateFAdd(x, x); }
+
+  // .ftz decides after rounding to full precision, which twice the result still has.
+  Value* flushByDouble(Value* result, Value* doubled) {
+    return zeroIfBelow(b, result, doubled, 0x1p-125);
+  }
+
+  Op& op_;
+  Builder& b;
+  Type type_;
+  Rounding mode_;
+  bool flushes_, isPlain_, mayFuse_;
+  llvm::FastMathFlags flags_;
+};
+
+// The operands of an fma that stands for this sum and an earlier product, if there is one.
+std::optional<std::array<Values, 3>> findFusion(Op& op, const Values& x, const Values& y) {
+  for (const size_t position : {1, 2}) {
+    const auto found = op.body.floats.products.find(op.read(position));
+    if (found == op.body.floats.products.end()) continue;
+    const FloatFacts::Product& product = found->second;
+    if (product.type != op.type() || product.flushes != op.has("ftz")) continue;
+    std::array<Values, 3> operands{product.x, product.y, position == 1 ? y : x};
+    if (op.is("sub"))
+      for (Value*& lane : operands[position == 1 ? 2 : 0]) lane = op.b.CreateFNeg(lane);
+    return operands;
+  }
+  return std::nullopt;
+}
+
+// The f32 or f64 value of a division, a reciprocal or a square root.
+Value* divideOrRoot(Op& op, Value* x, Value* y) {
+  return op.is("sqrt") ? op.b.CreateUnaryIntrinsic(Intrinsic::sqrt, y) : op.b.CreateFDiv(x, y);
+}
+
+}  // namespace
+
+void lowerFloatArithmetic(Op& op) {
+  if (op.has("oob")) op.fail(".oob belongs to tensor maps, which are not supported");
+  Arithmetic arithmetic(op);
+  Values x = readFloats(op, 1, op.type()), y = readFloats(op, 2, op.type()), z;
+  if (op.is("fma") || op.is("mad")) {
+    z = readFloats(op, 3, op.type());
+  } else if (!op.is("mul") && arithmetic.fusesHere()) {
+    if (const auto fused = findFusion(op, x, y)) std::tie(x, y, z) = std::tuple_cat(*fused);
+  }
+
+  Values lanes;
+  for (size_t i = 0; i < x.size(); ++i)
+    lanes.push_back(arithmetic.finish(!z.empty()     ? arithmetic.fma(x[i], y[i], z[i])
+                                      : op.is("mul") ? arithmetic.multiply(x[i], y[i])
+                                                     : arithmetic.add(x[i], y[i], op.is("sub"))));
+  Value* result = op.b.join(lanes);
+  if (op.is("mul") && arithmetic.fusesHere() && !op.has("sat") &&
+      !llvm::isa<llvm::Constant>(result))
+    op.body.floats.products[result] = {x, y, op.type(), op.has("ftz")};
+  op.write(result);
+}
+
+void lowerFloatDivide(Op& op) {
+  Builder& b = op.b;
+  Value* y = readFloats(op, op.is("div") ? 2 : 1, op.type())[0];
+  Value* x = op.is("div") ? readFloats(op, 1, op.type())[0] : Builder::floatLike(y, 1);
+  const Rounding mode = roundingOf(op);
+  const bool flushes = op.has("ftz") && !op.is("sqrt");  // No root is subnormal.
+  if (mode == Rounding::Nearest && !flushes) return op.write(divideOrRoot(op, x, y));
+  if (op.type() == Type::F32) {
+    // An inexact result is too far from any f32, or tie of two, to be rounded onto it in f64.
+    Value* wide =
+        divideOrRoot(op, b.CreateFPExt(x, b.getDoubleTy()), b.CreateFPExt(y, b.getDoubleTy()));
+    return op.write(narrowDouble(b, wide, mode, flushes));
+  }
+  op.write(op.is("sqrt") ? b.call("__ptx_sqrt_f64", y->getType(), {y, b.enumerator(mode)})
+                         : b.call("__ptx_div_f64", y->getType(), {x, y, b.enumerator(mode)}));
+}
+
+void lowerFloatSign(Op& op) {
+  Builder& b = op.b;
+  const Type type = infoOf(op.type()).lane;
+  Values lanes = b.split(op.read(1), bitsOf(type));
+  for (Value*& lane : lanes) {
+    if (op.has("ftz")) lane = flush(op, lane, type);
+    if (bitsOf(type) == 16)
+      lane = op.is("neg") ? b.CreateXor(lane, 0x8000) : b.CreateAnd(lane, 0x7fff);
+    else
+      lane = op.is("neg") ? b.CreateFNeg(lane) : magnitudeOf(b, lane);
+    if (op.has("ftz")) op.body.floats.flushed.insert(lane);
+  }
+  op.write(b.join(lanes));
+}
+
+void lowerCopySign(Op& op) {
+  Value* sign = op.read(1);
+  op.write(withSignOf(op.b, op.read(2), sign));
+}
+
+void lowerFloatExtreme(Op& op) {
+  Builder& b = op.b;
+  const auto combine = [&](Value* x, Value* y) {
+    Value* sign = op.has("xorsign") ? b.CreateXor(b.bitsOf(x), b.bitsOf(y)) : nullptr;
+    if (op.has("abs")) {
+      x = magnitudeOf(b, x);
+      y = magnitudeOf(b, y);
+    }
+    Value* result = floatExtreme(b, op.is("min"), x, y);
+    if (sign) result = withSignOf(b, result, b.CreateBitCast(sign, x->getType()));
+    if (!op.has("NaN")) return result;
+    Value* canonicalNaN = b.CreateBitCast(b.getInt32(0x7fffffff), b.getFloatTy());
+    return b.CreateSelect(b.CreateFCmpUNO(x, y), canonicalNaN, result);
+  };
+  Values lanes = readFloats(op, 1, op.type());
+  const size_t last = op.type() == Type::F32 && op.operandCount() > 3 ? 3 : 2;
+  for (size_t position = 2; position <= last; ++position)
+    for (auto [lane, other] : llvm::zip(lanes, readFloats(op, position, op.type())))
+      lane = combine(lane, other);
+  for (Value*& lane : lanes) {
+    if (op.has("ftz")) op.body.floats.flushed.insert(lane);
+    lane = narrow(b, lane, infoOf(op.type()).lane);
+  }
+  op.write(b.join(lanes));
+}
+
+void lowerApproximateDivide(Op& op) {
+  Builder& b = op.b;
+  Value *x = readFloats(op, 1, Type::F32)[0], *y = readFloats(op, 2, Type::F32)[0];
+  if (op.has("approx")) {  // It multiplies by a reciprocal, which is 0 for a huge divisor.
+    Value* isHuge = b.CreateFCmpOGT(magnitudeOf(b, y), Builder::floatLike(y, 0x1p126));
+    y = b.CreateSelect(isHuge, withSignOf(b, llvm::ConstantFP::getInfinity(y->getType()), y), y);
+  }
+  Value* quotient = b.CreateFDiv(x, y);
+  op.write(op.has("ftz") ? flush(op, quotient, Type::F32) : quotient);
+}
+
+void lowerApproximation(Op& op) {
+  Builder& b = op.b;
+  const bool flushes = op.has("ftz");
+  if (op.is("rcp") || op.is("sqrt")) {
+    Value* x = readFloats(op, 1, Type::F32)[0];
+    Value* result = divideOrRoot(op, Builder::floatLike(x, 1), x);
+    return op.write(flushes && op.is("rcp") ? flush(op, result, Type::F32) : result);
+  }
+  const Type type = infoOf(op.type()).lane;
+  Values lanes = b.split(op.read(1), bitsOf(type));
+  for (Value*& lane : lanes) {
+    lane = b.call(llvm::Twine("__ptx_") + op.opcode(), b.getFloatTy(),
+                  {widen(b, lane, type), b.getInt1(flushes)});
+    if (flushes) op.body.floats.flushed.insert(lane);
+    lane = narrow(b, lane, type);
+  }
+  op.write(b.join(lanes));
+}
+
+// With .ftz, these read and write only the upper word.
+void lowerDoubleApproximation(Op& op) {
+  Builder& b = op.b;
+  const auto shorten = [&](Value* value) {
+    if (!op.has("ftz")) return value;
+    Value* upper = b.CreateAnd(b.bitsOf(flush(op, value, Type::F64)), uint64_t{0xffffffff} << 32);
+    return b.CreateBitCast(upper, b.getDoubleTy());
+  };
+  Value* x = shorten(op.read(1));
+  if (op.is("rsqrt")) x = b.CreateUnaryIntrinsic(Intrinsic::sqrt, x);
+  op.write(shorten(b.CreateFDiv(Builder::floatLike(x, 1), x)));
+}
+
+}  // namespace hostwarp::compiler::lowering

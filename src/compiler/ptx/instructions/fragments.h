@@ -1,0 +1,52 @@
+// How a warp holds matrices. All are cut into blocks of 8 rows, and the four lanes of a quad share
+// one row of each block: a register of each for A, or for a column of B, and two neighbouring
+// elements of each for C and D. WMMA, whose layouts are opaque, uses the same as mma.sync.
+#pragma once
+
+#include "compiler/ptx/op.h"
+
+namespace hostwarp::compiler::lowering {
+
+constexpr unsigned kQuadLanes = 4;
+constexpr unsigned kBlockRows = 8;
+
+struct Shape {
+  explicit Shape(const Op& op);
+
+  unsigned rowBlocks() const { return m / kBlockRows; }
+  unsigned columnBlocks() const { return n / kBlockRows; }
+  // How many registers of each lane one row of A or column of B takes.
+  unsigned depth(Type type) const { return k / kQuadLanes / elementsPerRegister(type); }
+
+  unsigned registerOfA(unsigned rowBlock, unsigned step) const {
+    return step * rowBlocks() + rowBlock;
+  }
+  unsigned registerOfB(unsigned columnBlock, unsigned step, Type type) const {
+    return columnBlock * depth(type) + step;
+  }
+  // The first of a lane's two.
+  unsigned elementOfC(unsigned rowBlock, unsigned columnBlock) const {
+    return 2 * (columnBlock * rowBlocks() + rowBlock);
+  }
+  unsigned elementsOfC() const { return 2 * rowBlocks() * columnBlocks(); }
+
+  static unsigned elementsPerRegister(Type type) { return std::max(1U, 32 / bitsOf(type)); }
+
+  unsigned m = 0, n = 0, k = 0;
+};
+
+// The type of the registers that hold elements of this one.
+inline Type registerType(Type element) {
+  return element == Type::F32 || element == Type::F64 ? element : Type::B32;
+}
+
+// WMMA's f16 operands always have eight registers, of which some are copies.
+unsigned registersListed(const Op& op, Type element, unsigned needed);
+
+Values readElements(Op& op, size_t position, Type element, unsigned count);
+void writeElements(Op& op, ArrayRef<Value*> elements, Type element);
+
+// Across the whole warp. The value is an integer of 32 bits, or a float.
+Value* shuffle(Builder& b, Value* value, Value* sourceLane);
+
+}  // namespace hostwarp::compiler::lowering

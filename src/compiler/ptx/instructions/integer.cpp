@@ -1,0 +1,140 @@
+// Integer arithmetic. It all wraps, and none of it traps.
+#include "compiler/ptx/op.h"
+
+namespace hostwarp::compiler::lowering {
+namespace {
+
+namespace Intrinsic = llvm::Intrinsic;
+
+Value* mapLanes(Op& op, llvm::function_ref<Value*(Value*, Value*)> combine) {
+  const unsigned bits = bitsOf(infoOf(op.type()).lane);
+  Values lanes = op.b.split(op.read(1), bits);
+  for (auto [lane, other] : llvm::zip(lanes, op.b.split(op.read(2), bits)))
+    lane = combine(lane, other);
+  return op.b.join(lanes);
+}
+
+Value* wideProduct(Builder& b, Value* x, Value* y, bool isSigned) {
+  const unsigned bits = 2 * Builder::widthOf(x);
+  return b.CreateMul(b.resize(x, bits, isSigned), b.resize(y, bits, isSigned));
+}
+
+// The part of the product of operands 1 and 2 that the modifiers name.
+Value* product(Op& op) {
+  Builder& b = op.b;
+  const unsigned bits = bitsOf(op.type());
+  const bool isSigned = ptx::isSigned(op.type()), has24Bits = op.opcode().ends_with("24");
+  const auto factor = [&](size_t position) {
+    Value* value = op.read(position);
+    return has24Bits ? b.extendedField(value, 0, 24, isSigned) : value;
+  };
+  Value *x = factor(1), *y = factor(2);
+  if (op.has("lo")) return b.CreateMul(x, y);
+  if (bits == 64) return b.call("__ptx_mul_hi_64", x->getType(), {x, y, b.getInt1(isSigned)});
+  Value* wide = wideProduct(b, x, y, isSigned);
+  return op.has("wide") ? wide : b.bitField(wide, has24Bits ? 16 : bits, bits);
+}
+
+}  // namespace
+
+void lowerIntegerAdd(Op& op) {
+  Builder& b = op.b;
+  op.write(mapLanes(op, [&](Value* x, Value* y) {
+    if (op.has("sat"))
+      return b.CreateBinaryIntrinsic(op.is("add") ? Intrinsic::sadd_sat : Intrinsic::ssub_sat, x,
+                                     y);
+    return op.is("add") ? b.CreateAdd(x, y) : b.CreateSub(x, y);
+  }));
+}
+
+void lowerIntegerMultiply(Op& op) {
+  Value* result = product(op);
+  if (op.opcode().starts_with("mul")) return op.write(result);
+  const unsigned bits = Builder::widthOf(result);
+  Value* addend = op.read(3, bits == 64 ? Type::B64 : bits == 32 ? Type::B32 : Type::B16);
+  op.write(op.has("sat") ? op.b.CreateBinaryIntrinsic(Intrinsic::sadd_sat, result, addend)
+                         : op.b.CreateAdd(result, addend));
+}
+
+// Dividing by zero gives all ones, and the most negative number divided by -1 wraps.
+void lowerIntegerDivide(Op& op) {
+  Builder& b = op.b;
+  Value *x = op.read(1), *y = op.read(2);
+  Value *one = Builder::integerLike(y, 1), *allOnes = Builder::integerLike(y, -1);
+  Value* result = nullptr;
+  if (isSigned(op.type())) {
+    Value* isMinusOne = b.CreateICmpEQ(y, allOnes);
+    Value* divisor = b.CreateSelect(b.CreateICmpULE(b.CreateAdd(y, one), one), one, y);
+    result = op.is("rem") ? b.CreateSRem(x, divisor) : b.CreateSDiv(x, divisor);
+    if (op.is("div") && isMinusOne != b.getFalse())
+      result = b.CreateSelect(isMinusOne, b.CreateNeg(x), result);
+  } else {
+    Value* divisor = b.maximum(y, one, false);
+    result = op.is("rem") ? b.CreateURem(x, divisor) : b.CreateUDiv(x, divisor);
+  }
+  op.write(b.CreateSelect(b.CreateIsNull(y), allOnes, result));
+}
+
+void lowerIntegerSign(Op& op) {
+  Value* x = op.read(1);
+  op.write(op.is("neg") ? op.b.CreateNeg(x)
+                        : op.b.CreateBinaryIntrinsic(Intrinsic::abs, x, op.b.getFalse()));
+}
+
+void lowerIntegerExtreme(Op& op) {
+  Builder& b = op.b;
+  const bool isSigned = ptx::isSigned(op.type());
+  op.write(mapLanes(op, [&](Value* x, Value* y) {
+    Value* result = op.is("min") ? b.minimum(x, y, isSigned) : b.maximum(x, y, isSigned);
+    return op.has("relu") ? b.maximum(result, Builder::integerLike(x, 0), true) : result;
+  }));
+}
+
+void lowerAbsoluteDifference(Op& op) {
+  Builder& b = op.b;
+  const bool isSigned = ptx::isSigned(op.type());
+  Value *x = op.read(1), *y = op.read(2);
+  Value *larger = b.maximum(x, y, isSigned), *smaller = b.minimum(x, y, isSigned);
+  op.write(b.CreateAdd(b.CreateSub(larger, smaller), op.read(3)));
+}
+
+void lowerDotProduct(Op& op) {
+  Builder& b = op.b;
+  const unsigned count = op.is("dp4a") ? 4 : 2, firstByte = op.has("hi") ? 2 : 0;
+  Value *x = op.readWord(1), *y = op.readWord(2), *sum = op.readWord(3);
+  for (unsigned i = 0; i < count; ++i) {
+    Value* left = b.extendedField(x, i * 32 / count, 32 / count, isSigned(op.type(0)));
+    Value* right = b.extendedField(y, (firstByte + i) * 8, 8, isSigned(op.type(1)));
+    sum = b.CreateAdd(sum, b.CreateMul(left, right));
+  }
+  op.write(sum);
+}
+
+// Subtraction is x + ~y + 1, so after it a set flag means that there was no borrow.
+void lowerWithCarry(Op& op) {
+  Builder& b = op.b;
+  const bool multiplies = op.opcode().starts_with("mad"),
+             subtracts = op.opcode().starts_with("sub");
+  Value* x = multiplies ? product(op) : op.read(1);
+  Value* y = op.read(multiplies ? 3 : 2);
+  Value* result = nullptr;
+  Value* carry = nullptr;
+  if (op.is("sub")) {
+    result = b.CreateSub(x, y);
+    carry = b.CreateICmpUGE(x, y);
+  } else {
+    result = b.CreateAdd(x, subtracts ? b.CreateNot(y) : y);
+    carry = b.CreateICmpULT(result, x);
+  }
+  Register& flag = op.body.carryFlag();
+  if (op.opcode().ends_with('c')) {
+    Value* partial = result;
+    Value* carryIn = op.body.registers.read(flag, b.getInt1Ty());
+    result = b.CreateAdd(partial, b.CreateZExt(carryIn, partial->getType()));
+    carry = b.CreateOr(carry, b.CreateICmpULT(result, partial));
+  }
+  op.write(result);
+  if (op.has("cc")) op.write(flag, carry);
+}
+
+}  // namespace hostwarp::compiler::lowering

@@ -1,0 +1,244 @@
+#include "compiler/ptx/op.h"
+
+#include "abi/kernel.h"
+#include "compiler/back_end.h"
+#include "ptx/lexer.h"
+
+namespace hostwarp::compiler::lowering {
+namespace {
+
+using Kind = Operand::Kind;
+using ptx::quoted;
+
+constexpr std::string_view kComponents[] = {".x", ".y", ".z", ".w", ".r", ".g", ".b", ".a"};
+
+}  // namespace
+
+void Op::fail(const llvm::Twine& cause) const {
+  throw ptx::Error(line_, "in " + quoted(instruction_.mnemonic) + ", " + cause.str());
+}
+
+// ---- The mnemonic ----
+
+bool Op::has(std::string_view modifier) const {
+  return llvm::is_contained(form_.modifiers, modifier);
+}
+
+std::string_view Op::oneOf(std::initializer_list<std::string_view> choices) const {
+  for (const std::string_view modifier : form_.modifiers)
+    if (llvm::is_contained(choices, modifier)) return modifier;
+  return {};
+}
+
+Space Op::space() const {
+  for (const std::string_view modifier : form_.modifiers) {
+    if (modifier == "global") return Space::Global;
+    if (modifier == "local") return Space::Local;
+    if (modifier == "const") return Space::Const;
+    if (modifier.starts_with("shared")) return Space::Shared;
+    if (modifier.starts_with("param")) return Space::Param;
+  }
+  return Space::Generic;
+}
+
+unsigned Op::vectorWidth() const {
+  const std::string_view width = oneOf({"v2", "v4", "v8"});
+  return width.empty() ? 1 : width[1] - '0';
+}
+
+// ---- Operands ----
+
+const Operand& Op::operand(size_t position) {
+  if (position >= operandCount()) fail("an operand is missing");
+  operandsUsed_ = std::max(operandsUsed_, position + 1);
+  return instruction_.operands[position];
+}
+
+void Op::ignoreOperandsFrom(size_t position) {
+  if (position > 0) operand(position - 1);
+  operandsUsed_ = operandCount();
+}
+
+void Op::checkAllOperandsUsed() const {
+  const bool endsWithCachePolicy = operandCount() == operandsUsed_ + 1 && has("L2::cache_hint");
+  if (operandsUsed_ < operandCount() && !endsWithCachePolicy) fail("there are too many operands");
+}
+
+uint64_t Op::literal(size_t position) {
+  const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(readWord(position));
+  if (!constant) fail("operand " + llvm::Twine(position + 1) + " must be a constant");
+  return constant->getZExtValue();
+}
+
+bool Op::isPredicate(size_t position) {
+  const ptx::Variable* variable = operand(position).binding.variable;
+  return variable && variable->type == Type::Pred;
+}
+
+// Null if the operand is no declared register.
+Register* Op::registerOf(const Operand& name) {
+  const ptx::Variable* variable = name.binding.variable;
+  if (name.kind != Kind::Name || !variable || variable->space != Space::Reg) return nullptr;
+  if (name.suffix.empty() && variable->vectorWidth == 1)
+    return &body.registerOf(*variable, name.binding.index);
+  const size_t position = llvm::find(kComponents, name.suffix) - kComponents;
+  if (position == std::size(kComponents) || position % 4 >= variable->vectorWidth)
+    fail(quoted(std::string(name.name) + std::string(name.suffix)) + " is not a single value");
+  return &body.registerOf(*variable, name.binding.index, position % 4);
+}
+
+Value* Op::offsetOf(const Operand& name, const Symbol& symbol, unsigned bits) {
+  Value* offset = b.resize(b.getInt64(name.constant.bits), bits);
+  if (name.kind != Kind::Element) return offset;
+  if (!symbol.variable) fail(quoted(name.name) + " is not an array");
+  const unsigned stride = bytesOf(symbol.variable->type) * symbol.variable->vectorWidth;
+  Value* index = b.resize(readAddress(name.elements[0]), bits, true);
+  return b.CreateAdd(offset, b.CreateMul(index, b.getIntN(bits, stride)));
+}
+
+// The result has the size of the register or address, and is of `type` if that has the same.
+Value* Op::readName(const Operand& name, Type type) {
+  if (Register* source = registerOf(name)) {
+    if ((source->bits == 1) != (type == Type::Pred))
+      fail(quoted(name.name) + (type == Type::Pred ? " is not a predicate" : " is a predicate"));
+    if (name.constant.bits == 0 && source->bits == bitsOf(type))
+      return body.registers.read(*source, b.typeOf(type));
+    Value* value = body.registers.read(*source, b.getIntNTy(source->bits));
+    return b.CreateAdd(value, Builder::integerLike(value, name.constant.bits));
+  }
+  if (const Symbol symbol = body.find(name); symbol.address) {
+    llvm::Type* integer = b.module().getDataLayout().getIntPtrType(symbol.address->getType());
+    Value* address = b.CreateAdd(b.CreatePtrToInt(symbol.address, integer),
+                                 offsetOf(name, symbol, integer->getIntegerBitWidth()));
+    return b.resize(address, std::max(Builder::widthOf(address), bitsOf(type)));
+  }
+  Value* special = name.binding ? nullptr : readSpecialRegister(*this, name);
+  if (!special) fail(quoted(name.name) + (name.binding ? " has no value" : " is not declared"));
+  return special;
+}
+
+Value* Op::read(const Operand& source, Type type) {
+  const unsigned bits = bitsOf(type);
+  if (source.kind == Kind::Constant) {
+    const uint64_t value = source.constant.bitsAs(type);
+    if (type == Type::Pred) return b.getInt1(value != 0);
+    return b.CreateBitCast(b.resize(b.getInt64(value), bits, true), b.typeOf(type));
+  }
+  if (source.kind != Kind::Name && source.kind != Kind::Element)
+    fail("expected a register or a constant");
+  Value* value = readName(source, type);
+  if (Builder::widthOf(value) < bits) fail(quoted(source.name) + " is too narrow");
+  if (Builder::widthOf(value) > bits) value = b.resize(value, bits);
+  if (source.isNegated) {
+    if (type != Type::Pred) fail(quoted(source.name) + " cannot be negated");
+    value = b.CreateNot(value);
+  }
+  return b.CreateBitCast(value, b.typeOf(type));
+}
+
+Value* Op::readIgnoringDecoration(size_t position) {
+  Operand plain = operand(position);
+  plain.suffix = {};
+  plain.isNegated = false;
+  return read(plain, Type::B32);
+}
+
+std::vector<Operand> Op::componentsOf(const Operand& vector, unsigned count) const {
+  const ptx::Variable* variable = vector.binding.variable;
+  const bool isNamed = vector.kind == Kind::Name && vector.suffix.empty() &&
+                       (variable ? variable->vectorWidth == count : count == 4);
+  if (vector.kind == Kind::Vector ? vector.elements.size() != count : count > 1 && !isNamed)
+    fail("expected a vector of " + llvm::Twine(count));
+  if (vector.kind == Kind::Vector) return vector.elements;
+  std::vector<Operand> components(count, vector);
+  for (unsigned i = 0; count > 1 && i < count; ++i) components[i].suffix = kComponents[i];
+  return components;
+}
+
+Values Op::readVector(size_t position, Type type, unsigned count) {
+  Values values;
+  for (const Operand& component : componentsOf(operand(position), count))
+    values.push_back(component.kind == Kind::Sink ? llvm::Constant::getNullValue(b.typeOf(type))
+                                                  : read(component, type));
+  return values;
+}
+
+void Op::write(Register& target, Value* value) {
+  if (guard) value = b.CreateSelect(guard, value, body.registers.read(target, value->getType()));
+  body.registers.write(target, value);
+}
+
+void Op::write(const Operand& target, Value* value, bool isSigned) {
+  if (target.kind == Kind::Sink) return;
+  Register* found = registerOf(target);
+  if (!found || target.isNegated || target.constant.bits) {
+    const bool isUnknown = target.kind == Kind::Name && !target.binding;
+    fail(isUnknown ? quoted(target.name) + " is not a declared register"
+                   : "the destination must be a register");
+  }
+  const unsigned bits = Builder::widthOf(value);
+  if (found->bits < bits || (found->bits == 1) != (bits == 1))
+    fail(quoted(target.name) + " has the wrong size for the result");
+  write(*found, found->bits == bits ? value : b.resize(b.bitsOf(value), found->bits, isSigned));
+}
+
+void Op::writeVector(ArrayRef<Value*> values, bool isSigned) {
+  for (const auto& [target, value] : llvm::zip(componentsOf(operand(0), values.size()), values))
+    write(target, value, isSigned);
+}
+
+void Op::writePair(Value* first, Value* second) {
+  const Operand& target = operand(0);
+  if (target.kind != Kind::Pair) return write(first);
+  write(target.elements[0], first);
+  write(target.elements[1], second);
+}
+
+// ---- Addresses ----
+
+Value* Op::readAddress(const Operand& source) {
+  const Register* holder = registerOf(source);
+  return read(source, holder && holder->bits == 32 ? Type::U32 : Type::U64);
+}
+
+Value* Op::toPointer(Value* integer, Space space) {
+  if (space == Space::Shared)
+    return b.CreateIntToPtr(b.resize(integer, 32), b.getPtrTy(kSharedSpace));
+  if (Builder::widthOf(integer) == 64) return b.CreateIntToPtr(integer, b.getPtrTy());
+
+  // The other small spaces can be reached with the low half of an address too.
+  Value* start = nullptr;
+  if (space == Space::Local)
+    start = b.call("__hw_local_base", b.getInt64Ty());
+  else if (space == Space::Const)
+    start = b.call("__hw_launch_fact", b.getInt64Ty(), b.enumerator(abi::Fact::ConstantBase));
+  else if (space == Space::Param && body.source() && body.source()->isKernel)
+    start = b.CreatePtrToInt(b.call("__hw_parameters", b.getPtrTy()), b.getInt64Ty());
+  else
+    fail("the address must have 64 bits");
+  Value* offset = b.resize(b.CreateSub(integer, b.resize(start, 32)), 64);
+  return b.CreateIntToPtr(b.CreateAdd(start, offset), b.getPtrTy());
+}
+
+Value* Op::address(size_t position, Space space) {
+  const Operand& whole = operand(position);
+  const bool isBracketed = whole.kind == Kind::Address && whole.elements.size() == 1;
+  if (!isBracketed && whole.kind != Kind::Element) fail("expected an address in brackets");
+  Operand base = isBracketed ? whole.elements[0] : whole;
+  if (base.kind == Kind::Constant) return toPointer(read(base, Type::U64), space);
+
+  const unsigned bits = space == Space::Shared ? 32 : 64;
+  const Symbol symbol = base.name.empty() ? Symbol() : body.find(base);
+  Value* offset = offsetOf(base, symbol, bits);
+  if (!symbol.address) {
+    base.constant = {};
+    return b.CreatePtrAdd(toPointer(readAddress(base), space), offset);
+  }
+  const bool isShared = symbol.address->getType()->getPointerAddressSpace() == kSharedSpace;
+  if (space != Space::Generic && isShared != (space == Space::Shared))
+    fail(quoted(base.name) + " is in another state space");
+  llvm::Type* pointer = b.getPtrTy(space == Space::Shared ? kSharedSpace : 0);
+  return b.CreatePtrAdd(b.CreateAddrSpaceCast(symbol.address, pointer), offset);
+}
+
+}  // namespace hostwarp::compiler::lowering

@@ -1,0 +1,89 @@
+// One instruction while it is being lowered: its modifiers, and typed access to its operands.
+#pragma once
+
+#include <initializer_list>
+
+#include "compiler/ptx/body_lowering.h"
+
+namespace hostwarp::compiler::lowering {
+
+using ptx::Operand;
+
+class Op {
+ public:
+  Op(BodyLowering& body, const ptx::Instruction& instruction, const ptx::Form& form, uint32_t line)
+      : body(body), b(body.builder), instruction_(instruction), form_(form), line_(line) {}
+
+  // ---- The mnemonic ----
+
+  std::string_view opcode() const { return instruction_.opcode; }
+  bool is(std::string_view opcode) const { return instruction_.opcode == opcode; }
+  ArrayRef<std::string_view> modifiers() const { return form_.modifiers; }
+  bool has(std::string_view modifier) const;
+  // The first modifier that is one of these, or nothing.
+  std::string_view oneOf(std::initializer_list<std::string_view> choices) const;
+  ArrayRef<Type> types() const { return form_.types; }
+  Type type(size_t position = 0) const { return form_.types[position]; }
+  Space space() const;
+  unsigned vectorWidth() const;
+
+  // ---- Operands ----
+
+  const ptx::Instruction& instruction() const { return instruction_; }
+  size_t operandCount() const { return instruction_.operands.size(); }
+  // Fails if there is none at that position.
+  const Operand& operand(size_t position);
+  void ignoreOperandsFrom(size_t position);
+  void checkAllOperandsUsed() const;
+
+  // A register that is wider than the type is cut short.
+  Value* read(const Operand& source, Type type);
+  Value* read(size_t position, Type type) { return read(operand(position), type); }
+  Value* read(size_t position) { return read(position, type()); }
+  Value* readWord(size_t position) { return read(position, Type::U32); }
+  Values readVector(size_t position, Type type, unsigned count);
+  uint64_t literal(size_t position);
+  bool isPredicate(size_t position);
+  // Reads a register whose name is followed by a selector or preceded by a minus sign.
+  Value* readIgnoringDecoration(size_t position);
+
+  // A register that is wider than the value is filled with zeros, or with the sign.
+  void write(const Operand& target, Value* value, bool isSigned = false);
+  void write(Value* value, bool isSigned = false) { write(operand(0), value, isSigned); }
+  void write(Register& target, Value* value);
+  void writeVector(ArrayRef<Value*> values, bool isSigned = false);
+  // For `a|b`, of which the second is optional.
+  void writePair(Value* first, Value* second);
+
+  // A pointer into the given state space. It is generic for all but shared memory.
+  Value* address(size_t position, Space space);
+  Value* toPointer(Value* integer, Space space);
+  // A register, constant or symbol as an address of 32 or 64 bits.
+  Value* readAddress(const Operand& source);
+
+  [[noreturn]] void fail(const llvm::Twine& cause) const;
+  uint32_t line() const { return line_; }
+
+  BodyLowering& body;
+  Builder& b;
+  Value* guard = nullptr;  // Set when the instruction is not branched round.
+
+ private:
+  Register* registerOf(const Operand& name);
+  Value* readName(const Operand& name, Type type);
+  Value* offsetOf(const Operand& name, const Symbol& symbol, unsigned bits);
+  std::vector<Operand> componentsOf(const Operand& vector, unsigned count) const;
+
+  const ptx::Instruction& instruction_;
+  const ptx::Form& form_;
+  uint32_t line_;
+  size_t operandsUsed_ = 0;
+};
+
+// Null if there is no such register.
+Value* readSpecialRegister(Op& op, const Operand& name);
+
+#define PTX_FORM(behavior, lowering, pattern) void lowering(Op& op);
+#include "ptx/instructions.def"
+
+}  // namespace hostwarp::compiler::lowering

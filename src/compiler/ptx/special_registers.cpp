@@ -1,0 +1,109 @@
+#include "abi/kernel.h"
+#include "compiler/ptx/op.h"
+
+namespace hostwarp::compiler::lowering {
+namespace {
+
+using abi::Fact;
+
+constexpr unsigned kWarpsPerMultiprocessor = 64;
+
+class SpecialRegisters {
+ public:
+  explicit SpecialRegisters(Builder& builder) : b(builder) {}
+
+  Value* vector(std::string_view name, unsigned axis) {
+    if (name == "%tid") return along("__hw_thread_index", axis);
+    if (name == "%ntid") return along("__hw_block_size", axis);
+    if (name == "%ctaid") return along("__hw_block_index", axis);
+    if (name == "%nctaid") return along("__hw_grid_size", axis);
+    if (name == "%cluster_nctaid") return clusterSize(axis);
+    if (name == "%clusterid") return b.CreateUDiv(vector("%ctaid", axis), clusterSize(axis));
+    if (name == "%nclusterid") return b.CreateUDiv(vector("%nctaid", axis), clusterSize(axis));
+    if (name == "%cluster_ctaid") return b.CreateURem(vector("%ctaid", axis), clusterSize(axis));
+    return nullptr;
+  }
+
+  Value* scalar(std::string_view name) {
+    if (name == "%laneid") return b.lane();
+    if (name == "%lanemask_eq") return b.CreateShl(b.getInt32(1), b.lane());
+    if (name == "%lanemask_ge") return b.CreateShl(b.getInt32(~0U), b.lane());
+    if (name == "%lanemask_gt") return b.CreateShl(b.getInt32(~1U), b.lane());
+    if (name == "%lanemask_lt") return b.CreateNot(scalar("%lanemask_ge"));
+    if (name == "%lanemask_le") return b.CreateNot(scalar("%lanemask_gt"));
+    if (name == "%warpid") return b.CreateLShr(word("__hw_thread"), 5);
+    if (name == "%nwarpid") return b.getInt32(kWarpsPerMultiprocessor);
+    if (name == "%smid") return b.CreateURem(flatBlockIndex(), scalar("%nsmid"));
+    if (name == "%nsmid") return low(fact(Fact::Multiprocessors));
+    if (name == "%gridid") return fact(Fact::GridId);
+
+    if (name == "%cluster_ctarank") return word("__hw_cluster_rank");
+    if (name == "%cluster_nctarank")
+      return b.CreateMul(b.CreateMul(clusterSize(0), clusterSize(1)), clusterSize(2));
+    if (name == "%is_explicit_cluster") return b.CreateIsNotNull(fact(Fact::IsExplicitCluster));
+
+    if (name == "%clock64" || name == "%globaltimer") return b.call("__hw_clock", b.getInt64Ty());
+    if (name == "%clock" || name == "%globaltimer_lo") return low(scalar("%clock64"));
+    if (name == "%clock_hi" || name == "%globaltimer_hi")
+      return b.bitField(scalar("%clock64"), 32, 32);
+
+    if (name == "%dynamic_smem_size") return low(fact(Fact::DynamicSharedBytes));
+    if (name == "%total_smem_size") return totalSharedBytes();
+    if (name == "%aggr_smem_size")
+      return b.CreateAdd(totalSharedBytes(), b.getInt32(abi::kReservedSharedBytes));
+    if (name == "%reserved_smem_offset_end" || name == "%reserved_smem_offset_cap")
+      return b.getInt32(abi::kReservedSharedBytes);
+    if (name.starts_with("%reserved_smem_offset_")) return ownSharedStart();
+
+    if (name == "%envreg1") return low(fact(Fact::EnvReg1));
+    if (name == "%envreg2") return low(fact(Fact::EnvReg2));
+    if (name.starts_with("%envreg")) return b.getInt32(0);
+    if (name.starts_with("%pm") || name == "%current_graph_exec") return b.getInt64(0);
+    return nullptr;
+  }
+
+ private:
+  Value* word(const char* primitive) { return b.call(primitive, b.getInt32Ty()); }
+  Value* low(Value* value) { return b.resize(value, 32); }
+  Value* fact(Fact which) {
+    return b.call("__hw_launch_fact", b.getInt64Ty(), b.enumerator(which));
+  }
+  Value* along(const char* primitive, unsigned axis) {
+    return b.call(primitive, b.getInt32Ty(), b.getInt32(axis));
+  }
+  Value* clusterSize(unsigned axis) { return along("__hw_cluster_size", axis); }
+
+  Value* flatBlockIndex() {
+    Value* index = vector("%ctaid", 2);
+    for (const unsigned axis : {1, 0})
+      index = b.CreateAdd(b.CreateMul(index, vector("%nctaid", axis)), vector("%ctaid", axis));
+    return index;
+  }
+
+  Value* ownSharedStart() { return b.CreateShl(word("__hw_cluster_rank"), abi::kClusterRankShift); }
+
+  // Counted in the units in which the GPU hands it out.
+  Value* totalSharedBytes() {
+    constexpr uint32_t kUnit = 128;
+    Value* bytes = b.CreateAdd(word("__hw_static_shared_bytes"), scalar("%dynamic_smem_size"));
+    return b.CreateAnd(b.CreateAdd(bytes, b.getInt32(kUnit - 1)), -kUnit);
+  }
+
+  Builder& b;
+};
+
+}  // namespace
+
+Value* readSpecialRegister(Op& op, const Operand& name) {
+  if (ptx::findSpecialRegister(name.name).empty()) return nullptr;
+  SpecialRegisters registers(op.b);
+  if (name.suffix == ".w") return op.b.getInt32(0);
+  const bool isAxis = name.suffix == ".x" || name.suffix == ".y" || name.suffix == ".z";
+  Value* value = isAxis                ? registers.vector(name.name, name.suffix[1] - 'x')
+                 : name.suffix.empty() ? registers.scalar(name.name)
+                                       : nullptr;
+  if (!value) op.fail(llvm::Twine("'") + name.name + name.suffix + "' is not a single value");
+  return value;
+}
+
+}  // namespace hostwarp::compiler::lowering

@@ -1,0 +1,36 @@
+#include <unordered_set>
+
+#include "ptx/body.h"
+#include "ptx/forms.h"
+#include "ptx/lexer.h"
+
+namespace hostwarp::ptx {
+namespace {
+
+// The instruction table has all the words of this target, but not those of later ones.
+constexpr uint32_t kNewestKnownTarget = 90;
+
+void checkDeclared(const Module& module, const Operand& operand, uint32_t line) {
+  for (const Operand& element : operand.elements) checkDeclared(module, element, line);
+  const std::string_view name = operand.name;
+  if (name.empty() || operand.binding || module.findVariable(name) || module.findFunction(name))
+    return;
+  if (findSpecialRegister(name).empty()) throw Error(line, quoted(name) + " is not declared");
+}
+
+}  // namespace
+
+void checkSyntax(const Module& module) {
+  std::unordered_set<std::string_view> checked;
+  for (const Function& function : module.functions)
+    for (const auto& [line, content] : parseBody(function)) {
+      const auto* instruction = std::get_if<Instruction>(&content);
+      if (!instruction) continue;
+      if (module.target <= kNewestKnownTarget && checked.insert(instruction->mnemonic).second)
+        checkVocabulary(instruction->mnemonic, line);
+      if (instruction->guard) checkDeclared(module, *instruction->guard, line);
+      for (const Operand& operand : instruction->operands) checkDeclared(module, operand, line);
+    }
+}
+
+}  // namespace hostwarp::ptx
