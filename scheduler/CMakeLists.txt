@@ -1,2 +1,5 @@
-add_library(hostwarp_scheduler INTERFACE)
-target_include_directories(hostwarp_scheduler INTERFACE include)
+find_package(TBB REQUIRED)
+
+add_library(hostwarp_scheduler STATIC src/host_threads.cpp src/job.cpp src/queue.cpp src/workers.cpp)
+target_include_directories(hostwarp_scheduler PUBLIC include)
+target_link_libraries(hostwarp_scheduler PRIVATE TBB::tbb)

@@ -13,6 +13,9 @@ class ParkedBlock {
 
   // Runs for a short while. Returns whether the block has ended.
   virtual bool resume() = 0;
+
+  // Whether its last run did nothing but wait. Workers doze while all their blocks say so.
+  virtual bool isIdle() const { return false; }
 };
 
 class Grid {

@@ -1,0 +1,95 @@
+// Ordered, asynchronous queues of tasks. Everything here may be called from any thread.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <variant>
+
+#include "scheduler/grid.h"
+
+namespace hostwarp::scheduler {
+
+class Timeline;
+
+// A place in a queue, reached when every task up to it has ended. An empty one is always reached.
+class Point {
+ public:
+  Point() = default;
+
+  bool reached() const;
+  // As reached(), for a thread that will ask again instead of waiting.
+  bool poll() const;
+  // Runs blocks of the tasks that it waits for if a worker's seat is free, and sleeps otherwise.
+  void wait() const;
+
+  friend bool operator==(const Point&, const Point&) = default;
+
+ private:
+  friend class Queue;
+  friend class Timeline;
+
+  Point(std::shared_ptr<Timeline> timeline, uint64_t ticket)
+      : timeline_(std::move(timeline)), ticket_(ticket) {}
+
+  std::shared_ptr<Timeline> timeline_;
+  uint64_t ticket_ = 0;
+};
+
+struct Done {};
+struct OnHostThread {};
+
+// What a task wants before it is asked again: a grid run, a point reached, or a thread of its own,
+// on which the next call may block.
+using Step = std::variant<Done, Grid*, Point, OnHostThread>;
+
+class Task {
+ public:
+  virtual ~Task() = default;
+
+  // Called once the tasks before it have ended, and after each step until it is Done. It runs on
+  // whichever thread ended the last step, or on the submitting one, so it must be quick.
+  virtual Step next() noexcept = 0;
+};
+
+// The threads that queues share. It starts none until there is work, and is never destroyed.
+class Scheduler {
+ public:
+  struct Options {
+    unsigned workers = 1;  // At most so many threads run blocks at once, waiting threads included.
+    uint64_t residentBlocks = 1;  // A grid starts more blocks until so many of them are parked.
+  };
+
+  static Scheduler& create(const Options& options);
+
+ private:
+  friend class Timeline;
+  struct Threads;
+
+  explicit Scheduler(const Options& options);
+
+  Threads& threads_;
+};
+
+// Copies name the same queue. Its tasks run even if no copy is left.
+class Queue {
+ public:
+  // Grids of a lower rank start first.
+  explicit Queue(Scheduler& scheduler, int rank = 0);
+
+  Point submit(std::unique_ptr<Task> task) const;
+  // Holds later tasks back until `point` is reached.
+  void submitWait(const Point& point) const;
+
+  // The point after the tasks submitted so far.
+  Point end() const;
+  bool isIdle() const;
+  bool holds(const Point& point) const { return point.timeline_ == timeline_; }
+
+  // If more than `limit` tasks are pending, waits until half as many are.
+  void limitBacklog(uint64_t limit) const;
+
+ private:
+  std::shared_ptr<Timeline> timeline_;
+};
+
+}  // namespace hostwarp::scheduler

@@ -1,0 +1,25 @@
+// Threads for calls that may block. There are as many as calls in progress, so none holds another
+// up.
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <mutex>
+
+namespace hostwarp::scheduler {
+
+class HostThreads {
+ public:
+  void run(std::function<void()> call);
+
+ private:
+  void serve();
+
+  std::mutex mutex_;
+  std::condition_variable hasCalls_;
+  std::deque<std::function<void()>> calls_;
+  size_t idleThreads_ = 0;
+};
+
+}  // namespace hostwarp::scheduler

@@ -1,0 +1,252 @@
+#include "workers.h"
+
+#include <immintrin.h>
+
+#include <algorithm>
+#include <limits>
+#include <thread>
+#include <utility>
+
+namespace hostwarp::scheduler {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::chrono::microseconds kSpinTime = 150us;
+constexpr std::chrono::microseconds kShortestWatch = 200us;
+constexpr std::chrono::microseconds kLongestWatch = 3200us;
+constexpr std::chrono::microseconds kDoze = 200us;
+constexpr unsigned kIdleTurnsBeforeDoze = 256;
+
+// A job that has had a turn goes behind all others, since its blocks may be waiting for them.
+constexpr int kLastRank = std::numeric_limits<int>::max();
+constexpr uint64_t kAnyTicket = std::numeric_limits<uint64_t>::max();
+
+// oneTBB's limit counts a main thread, and binds the program's own use of it too: never lower it.
+size_t threadLimitFor(unsigned seats) {
+  using Control = tbb::global_control;
+  return std::max<size_t>(seats + 1, Control::active_value(Control::max_allowed_parallelism));
+}
+
+}  // namespace
+
+bool Patience::spin() {
+  constexpr unsigned kSpinsPerClockRead = 32;
+  _mm_pause();
+  if (++spins_ % kSpinsPerClockRead != 0) return true;
+  const auto now = std::chrono::steady_clock::now();
+  if (spins_ == kSpinsPerClockRead) deadline_ = now + kSpinTime;
+  return now < deadline_;
+}
+
+Workers::Workers(unsigned seats)
+    : seats_(seats),
+      threadLimit_(tbb::global_control::max_allowed_parallelism, threadLimitFor(seats)),
+      arena_(static_cast<int>(seats), /*reserved_for_masters=*/0) {}
+
+void Workers::post(Client& client) {
+  Lock lock(mutex_);
+  list(client, client.rank_);
+  recruitAndUnlock(lock, client.job_.size());
+}
+
+void Workers::fillSeats() {
+  if (!anyListed_.load(std::memory_order_relaxed)) return;
+  Lock lock(mutex_);
+  if (board_.empty()) return;
+  const uint64_t demand = board_.size() - 1 + board_.begin()->second->job_.demand();
+  recruitAndUnlock(lock, demand, /*keepSeatFree=*/false);
+}
+
+// The board. All of these need the mutex.
+
+void Workers::list(Client& client, int rank) {
+  if (board_.empty()) anyListed_.store(true, std::memory_order_relaxed);
+  client.listing_ = board_.emplace(rank, &client);
+  client.listed_.store(true, std::memory_order_relaxed);
+  postedLately_ = true;
+}
+
+void Workers::unlist(Client& client) {
+  if (!client.listed_.load(std::memory_order_relaxed)) return;
+  client.listed_.store(false, std::memory_order_relaxed);
+  board_.erase(client.listing_);
+  if (board_.empty()) anyListed_.store(false, std::memory_order_relaxed);
+}
+
+void Workers::join(Client& client) {
+  if (++client.members_ >= client.job_.size()) unlist(client);
+}
+
+Client* Workers::joinFirst() {
+  if (board_.empty()) return nullptr;
+  Client* client = board_.begin()->second;
+  join(*client);
+  return client;
+}
+
+// Returns whether the job has ended. Exactly one of its members learns that.
+bool Workers::leave(Client& client) {
+  --client.members_;
+  unlist(client);
+  if (client.job_.demand() == 0) return client.members_ == 0;
+  list(client, kLastRank);
+  return false;
+}
+
+void Workers::recruitAndUnlock(Lock& lock, uint64_t demand, bool keepSeatFree) {
+  const unsigned keptFree = keepSeatFree && sleepers_ == 0 ? 1 : 0;
+  const unsigned vacant = seats_ - std::min(seats_, workers_ + std::max(guests_, keptFree));
+  // Idle workers may all be bound for jobs that were listed before this one.
+  const uint64_t wanted = demand + std::max<size_t>(board_.size(), 1) - 1;
+  const uint64_t unmet = wanted - std::min<uint64_t>(wanted, idleWorkers_);
+  const auto recruits = static_cast<unsigned>(std::min<uint64_t>(vacant, unmet));
+  workers_ += recruits;
+  idleWorkers_ += recruits;
+  const bool needsWatcher = !watched_ && unmet > recruits && workers_ + guests_ < seats_;
+  watched_ |= needsWatcher;
+  lock.unlock();
+
+  for (unsigned i = 0; i < recruits; ++i) arena_.enqueue([this] { work(); });
+  if (!needsWatcher) return;
+  arena_.enqueue([this] {
+    Lock lock(mutex_);
+    const bool seated = watchForVacancy(lock);
+    lock.unlock();
+    if (seated) work();
+  });
+}
+
+// oneTBB's threads.
+
+// The thread has a seat, and counts as idle.
+void Workers::work() {
+  Lock lock(mutex_);
+  while (true) {
+    Client* client = awaitClient(lock);
+    --idleWorkers_;
+    if (client) {
+      lock.unlock();
+      serve(client);
+      lock.lock();
+      ++idleWorkers_;
+      continue;
+    }
+    const bool hadLastSeat = workers_-- == seats_;
+    if (!hadLastSeat || std::exchange(watched_, true) || !watchForVacancy(lock)) return;
+  }
+}
+
+Client* Workers::awaitClient(Lock& lock) {
+  Patience patience;
+  while (board_.empty()) {
+    // With all work done, a thread of the program is about to need a core.
+    if (idleWorkers_ == seats_) return nullptr;
+    lock.unlock();
+    bool patient = true;
+    while (patient && !anyListed_.load(std::memory_order_relaxed)) patient = patience.spin();
+    lock.lock();
+    if (!patient) break;
+  }
+  return joinFirst();
+}
+
+// Takes turns at jobs, the first of which it has joined, until none is on offer.
+void Workers::serve(Client* client) {
+  unsigned idleTurns = 0;
+  while (client) {
+    idleTurns = client->job_.takeTurn() == Job::Turn::Idle ? idleTurns + 1 : 0;
+    if (idleTurns > kIdleTurnsBeforeDoze) std::this_thread::sleep_for(kDoze);
+
+    Lock lock(mutex_);
+    if (leave(*client)) {
+      lock.unlock();
+      if (!continueWithNext(*client, kAnyTicket)) return;
+    } else if (client = joinFirst(); !board_.empty() && idleTurns == 0) {
+      recruitAndUnlock(lock, 1);
+    }
+  }
+}
+
+// For the thread that ended a job. Returns whether it has joined the client's next one.
+bool Workers::continueWithNext(Client& client, uint64_t lastTicket) {
+  if (!client.startNext()) return false;
+  if (client.ticket_ > lastTicket || anyListed_.load(std::memory_order_relaxed)) {
+    post(client);
+    return false;
+  }
+  client.members_ = 1;  // No other thread can see the job yet.
+  if (const uint64_t size = client.job_.size(); size > 1) {
+    Lock lock(mutex_);
+    list(client, client.rank_);
+    recruitAndUnlock(lock, size - 1);
+  }
+  return true;
+}
+
+// Returns true, with a seat, when work is left waiting, and false when the program has gone quiet.
+bool Workers::watchForVacancy(Lock& lock) {
+  auto interval = kShortestWatch;
+  while (true) {
+    postedLately_ = guestLately_ = false;
+    lock.unlock();
+    std::this_thread::sleep_for(interval);
+    lock.lock();
+    if (guestLately_ || guests_ > 0) interval = std::min(2 * interval, kLongestWatch);
+
+    const bool hasSeat = workers_ + guests_ < seats_;
+    // A guest that keeps coming back will also see to the newest job, but not to older ones.
+    const bool neglected = board_.size() > (guestLately_ && postedLately_ ? 1 : 0);
+    if (hasSeat && neglected) {
+      watched_ = false;
+      ++workers_;
+      ++idleWorkers_;
+      return true;
+    }
+    if (workers_ == seats_ || (board_.empty() && !postedLately_ && guests_ == 0)) {
+      watched_ = false;
+      return false;
+    }
+  }
+}
+
+// The program's threads.
+
+Workers::Guest::Guest(Workers& workers) : workers_(workers) {
+  const Lock lock(workers.mutex_);
+  seated_ = workers.workers_ + workers.guests_ < workers.seats_;
+  workers.guests_ += seated_;
+  workers.guestLately_ |= seated_;
+}
+
+Workers::Guest::~Guest() {
+  if (!seated_) return;
+  Lock lock(workers_.mutex_);
+  --workers_.guests_;
+  // It has passed these over, and would do so again.
+  if (!workers_.board_.empty()) workers_.recruitAndUnlock(lock, 1, /*keepSeatFree=*/false);
+}
+
+Workers::Guest::Help Workers::Guest::help(Client& client, uint64_t lastTicket) {
+  if (!client.listed_.load(std::memory_order_relaxed)) return Help::NothingToDo;
+  Lock lock(workers_.mutex_);
+  if (!client.listed_ || client.ticket_ > lastTicket) return Help::NothingToDo;
+  workers_.join(client);
+  lock.unlock();
+
+  do {
+    const Job::Turn turn = client.job_.takeTurn();
+    lock.lock();
+    const bool ended = workers_.leave(client);
+    lock.unlock();
+    if (!ended) return turn == Job::Turn::Finished ? Help::Helped : Help::BlocksParked;
+  } while (workers_.continueWithNext(client, lastTicket));
+  return Help::Helped;
+}
+
+Workers::Sleeper::Sleeper(Workers& workers) : workers_(workers) {
+  ++workers.sleepers_;
+  workers.fillSeats();
+}
+
+}  // namespace hostwarp::scheduler

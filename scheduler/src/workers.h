@@ -1,0 +1,134 @@
+// Decides which threads run which jobs.
+//
+// A thread needs one of a fixed number of seats to run blocks. Most programs wait right after they
+// launch, and a thread that runs its own blocks need not be put to sleep and woken. So oneTBB's
+// threads leave the last seat free for it, and take it only when a watcher sees that nobody did.
+#pragma once
+
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/spin_mutex.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <atomic>
+#include <chrono>
+#include <map>
+#include <mutex>
+
+#include "job.h"
+
+namespace hostwarp::scheduler {
+
+// A source of grids, one after another.
+class Client {
+ public:
+  Client(const Scheduler::Options& options, int rank) : job_(options), rank_(rank) {}
+  virtual ~Client() = default;
+
+ protected:
+  // The grid has ended. Returns whether the next has been given to start(); if not, the client
+  // may be gone.
+  virtual bool startNext() = 0;
+
+  void start(Grid& grid, uint64_t ticket) {
+    job_.start(grid);
+    ticket_ = ticket;
+  }
+
+ private:
+  friend class Workers;
+  using Board = std::multimap<int, Client*>;
+
+  Job job_;
+  const int rank_;
+  uint64_t ticket_ = 0;
+
+  // These are guarded by the workers' mutex.
+  uint64_t members_ = 0;  // Threads that are in a turn at the job.
+  Board::iterator listing_;
+  std::atomic<bool> listed_ = false;
+};
+
+// Busy-waits, for about as long as it would take to sleep and be woken a few times.
+class Patience {
+ public:
+  // Pauses. Returns false when the time is up.
+  bool spin();
+
+ private:
+  unsigned spins_ = 0;
+  std::chrono::steady_clock::time_point deadline_;
+};
+
+class Workers {
+ public:
+  explicit Workers(unsigned seats);
+
+  // Offers a client's grid, which has just been started.
+  void post(Client& client);
+
+  // The caller will not take a seat, so whatever is on offer needs workers now.
+  void fillSeats();
+
+  // A waiting thread's seat, if one is free.
+  class Guest {
+   public:
+    enum class Help { NothingToDo, Helped, BlocksParked };
+
+    explicit Guest(Workers& workers);
+    ~Guest();
+    Guest(const Guest&) = delete;
+
+    bool isSeated() const { return seated_; }
+    // Runs blocks of the client's grids up to a ticket.
+    Help help(Client& client, uint64_t lastTicket);
+
+   private:
+    Workers& workers_;
+    bool seated_;
+  };
+
+  // A waiting thread that sleeps, and so needs no seat kept for it.
+  class Sleeper {
+   public:
+    explicit Sleeper(Workers& workers);
+    ~Sleeper() { --workers_.sleepers_; }
+    Sleeper(const Sleeper&) = delete;
+
+   private:
+    Workers& workers_;
+  };
+
+ private:
+  using Lock = std::unique_lock<tbb::spin_mutex>;
+
+  void work();
+  void serve(Client* client);
+  Client* awaitClient(Lock& lock);
+  bool watchForVacancy(Lock& lock);
+  bool continueWithNext(Client& client, uint64_t lastTicket);
+
+  void list(Client& client, int rank);
+  void unlist(Client& client);
+  void join(Client& client);
+  Client* joinFirst();
+  bool leave(Client& client);
+  void recruitAndUnlock(Lock& lock, uint64_t demand, bool keepSeatFree = true);
+
+  const unsigned seats_;
+  tbb::global_control threadLimit_;
+  tbb::task_arena arena_;
+  std::atomic<unsigned> sleepers_ = 0;
+
+  alignas(kCacheLine) tbb::spin_mutex mutex_;
+  Client::Board board_;   // The clients whose jobs have room for more threads.
+  unsigned workers_ = 0;  // Seated threads of oneTBB, counted from when they are asked for.
+  unsigned idleWorkers_ = 0;
+  unsigned guests_ = 0;
+  bool watched_ = false;
+  bool postedLately_ = false;  // Since the watcher last looked.
+  bool guestLately_ = false;
+
+  alignas(kCacheLine) std::atomic<bool> anyListed_ = false;
+};
+
+}  // namespace hostwarp::scheduler

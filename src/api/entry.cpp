@@ -1,0 +1,120 @@
+#include "api/entry.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <new>
+#include <span>
+
+#include "api/current.h"
+#include "api/exports/export.h"
+#include "image/error.h"
+
+// The linker gathers every Entry between these.
+extern "C" [[gnu::visibility("hidden")]] const hostwarp::api::Entry __start_hostwarp_entries[],
+    __stop_hostwarp_entries[];
+
+namespace hostwarp::api {
+namespace {
+
+const Entry* findEntry(std::string_view name) {
+  const std::span entries(__start_hostwarp_entries, __stop_hostwarp_entries);
+  const auto found =
+      std::ranges::find_if(entries, [&](const Entry& entry) { return entry.name == name; });
+  return found == entries.end() ? nullptr : &*found;
+}
+
+const Entry* findEntry(const std::string& name, Api api) {
+  const Entry* own = api == Api::Runtime12 ? findEntry(name + "_cuda12") : nullptr;
+  return own ? own : findEntry(name);
+}
+
+// Takes the place of any function, since it need not look at the arguments.
+void refuse() {
+  fail(CUDA_ERROR_NOT_SUPPORTED,
+       fmt::format("{} is not supported; docs/api-coverage.md lists what is", caller().name()));
+}
+
+const Entry kUnsupported = {"", "",
+                            reinterpret_cast<void (*)()>(&Wrapper<&refuse, When::Always>::call)};
+
+Status statusOf(image::Problem problem) {
+  switch (problem) {
+    case image::Problem::FileNotFound:
+      return CUDA_ERROR_FILE_NOT_FOUND;
+    case image::Problem::InvalidPtx:
+      return CUDA_ERROR_INVALID_PTX;
+    case image::Problem::UnsupportedPtxVersion:
+      return CUDA_ERROR_UNSUPPORTED_PTX_VERSION;
+    case image::Problem::NoRunnableCode:
+      return CUDA_ERROR_NO_BINARY_FOR_GPU;
+    case image::Problem::InvalidImage:
+      break;
+  }
+  return CUDA_ERROR_INVALID_IMAGE;
+}
+
+}  // namespace
+
+void beginCall(When when) {
+  if (when == When::Initialized) requireInitialized();
+}
+
+Status statusOf(const std::exception& exception) noexcept {
+  if (const auto* error = dynamic_cast<const core::Error*>(&exception)) return error->status();
+  if (dynamic_cast<const std::bad_alloc*>(&exception)) return CUDA_ERROR_OUT_OF_MEMORY;
+  core::reportOnce(exception.what());
+  const auto* error = dynamic_cast<const image::Error*>(&exception);
+  return error ? statusOf(error->problem()) : CUDA_ERROR_UNKNOWN;
+}
+
+int endCall(Status status) noexcept {
+  if (!status.ok() && status != CUDA_ERROR_NOT_READY && isRuntimeCall()) lastError() = status;
+  return status.code();
+}
+
+// Notes who is calling, and returns the function to go on to.
+extern "C" [[gnu::used]] void (*hostwarp_dispatch(Export& called))() {
+  setCaller(called);
+  const Entry* entry = called.entry.load(std::memory_order_relaxed);
+  if (!entry) [[unlikely]] {
+    entry = findEntry(called.name(), called.api);
+    if (!entry) entry = &kUnsupported;
+    called.entry.store(entry, std::memory_order_relaxed);
+  }
+  return entry->function;
+}
+
+// For the page that lists what we support.
+extern "C" [[gnu::visibility("default")]] bool hostwarp_implements(const char* name, Api api) {
+  return findEntry(name, api) != nullptr;
+}
+
+}  // namespace hostwarp::api
+
+// Keeps the argument registers safe while it asks hostwarp_dispatch where to go. No function of
+// either API takes more than one floating-point argument that we read.
+asm(R"(
+  .pushsection .text
+  .globl hostwarp_enter
+  .type hostwarp_enter, @function
+hostwarp_enter:
+  .cfi_startproc
+  movq %xmm0, %rax
+  .irp register, rdi, rsi, rdx, rcx, r8, r9, rax
+    pushq %\register
+    .cfi_adjust_cfa_offset 8
+  .endr
+  movq %r11, %rdi
+  callq hostwarp_dispatch
+  movq %rax, %r11
+  .irp register, rax, r9, r8, rcx, rdx, rsi, rdi
+    popq %\register
+    .cfi_adjust_cfa_offset -8
+  .endr
+  movq %rax, %xmm0
+  jmpq *%r11
+  .cfi_endproc
+  .size hostwarp_enter, . - hostwarp_enter
+  .popsection
+)");

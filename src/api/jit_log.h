@@ -1,0 +1,49 @@
+// The options of a load or a link. Most tune a GPU's assembler; those that matter here are the
+// logs.
+#pragma once
+
+#include <cuda.h>
+
+#include <chrono>
+#include <string_view>
+#include <vector>
+
+#include "image/error.h"
+
+namespace hostwarp::api {
+
+class JitLog {
+ public:
+  // The values must outlive this: results are written to them.
+  JitLog(unsigned count, const CUjit_option* options, void** values);
+
+  // Runs a step of the work, and logs how it went.
+  template <class Step>
+  auto record(Step step) {
+    try {
+      auto result = step();
+      write({});
+      return result;
+    } catch (const image::Error& error) {
+      write(error.what());
+      throw;
+    }
+  }
+
+ private:
+  struct Buffer {
+    char* text = nullptr;
+    void** size = nullptr;
+    size_t capacity = 0;
+
+    void write(std::string_view message) const;
+  };
+
+  void write(std::string_view error) const;
+
+  Buffer info_, errors_;
+  void** wallTime_ = nullptr;
+  const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace hostwarp::api

@@ -1,0 +1,172 @@
+// Launching kernels.
+#include "api/launch.h"
+
+#include <span>
+
+#include "api/current.h"
+#include "api/entry.h"
+#include "api/registration.h"
+#include "core/context.h"
+#include "core/streams/stream.h"
+
+namespace hostwarp::api {
+namespace {
+
+abi::Dim3 toAbi(const dim3& shape) { return {shape.x, shape.y, shape.z}; }
+
+void readAttributes(const CUlaunchAttribute* attributes, unsigned count, LaunchConfig& config) {
+  require(attributes || count == 0);
+  for (const auto& [id, padding, value] : std::span(attributes, count)) {
+    switch (id) {
+      case CU_LAUNCH_ATTRIBUTE_COOPERATIVE:
+        config.shape.cooperative = value.cooperative != 0;
+        break;
+      case CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION:
+        config.shape.cluster = {value.clusterDim.x, value.clusterDim.y, value.clusterDim.z};
+        break;
+      // These may fire while the kernel runs, and must by its end.
+      case CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT:
+        config.events.push_back(value.programmaticEvent.event);
+        break;
+      case CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT:
+        config.events.push_back(value.launchCompletionEvent.event);
+        break;
+      case CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE:
+        if (value.deviceUpdatableKernelNode.deviceUpdatable)
+          fail(CUDA_ERROR_NOT_SUPPORTED, "updating graph nodes from kernels is not supported");
+        break;
+      default:  // The rest are hints.
+        require(id <= CU_LAUNCH_ATTRIBUTE_NVLINK_UTIL_CENTRIC_SCHEDULING);
+    }
+  }
+}
+
+std::span<const std::byte> packedArguments(void** extra) {
+  const std::byte* bytes = nullptr;
+  size_t size = 0;
+  for (; extra[0] != CU_LAUNCH_PARAM_END; extra += 2) {
+    if (extra[0] == CU_LAUNCH_PARAM_BUFFER_POINTER) {
+      bytes = static_cast<const std::byte*>(extra[1]);
+    } else {
+      require(extra[0] == CU_LAUNCH_PARAM_BUFFER_SIZE);
+      size = in(static_cast<const size_t*>(extra[1]));
+    }
+  }
+  require(bytes || size == 0);
+  return {bytes, size};
+}
+
+// What <<<...>>> gives, until the kernel's stub takes it. A launch's arguments may launch too.
+struct Chevrons {
+  dim3 grid, block;
+  size_t dynamicSharedBytes = 0;
+  cudaStream_t stream = nullptr;
+};
+
+struct ChevronStack {
+  std::array<Chevrons, 16> entries;
+  size_t depth = 0;
+};
+constinit thread_local ChevronStack chevrons;
+
+}  // namespace
+
+LaunchConfig readConfig(const CUlaunchConfig& c) {
+  LaunchConfig config{{.grid = {c.gridDimX, c.gridDimY, c.gridDimZ},
+                       .block = {c.blockDimX, c.blockDimY, c.blockDimZ},
+                       .dynamicSharedBytes = c.sharedMemBytes},
+                      c.hStream};
+  readAttributes(c.attrs, c.numAttrs, config);
+  return config;
+}
+
+LaunchConfig readConfig(const cudaLaunchConfig_t& c) {
+  LaunchConfig config{{toAbi(c.gridDim), toAbi(c.blockDim), {}, c.dynamicSmemBytes}, c.stream};
+  readAttributes(reinterpret_cast<const CUlaunchAttribute*>(c.attrs), c.numAttrs, config);
+  return config;
+}
+
+core::KernelLaunch makeLaunch(const void* name, const core::LaunchShape& shape, void** arguments,
+                              void** extra, core::Context& context) {
+  std::shared_ptr<core::Function> kernel = function(name, context);
+  require(&kernel->module().context() == &context.home(), CUDA_ERROR_INVALID_HANDLE);
+  require(shape.fitsDevice() || caller().api != Api::Runtime12, cudaErrorInvalidConfiguration);
+  require(!arguments || !extra);
+  const core::LaunchShape checked = kernel->rules().check(shape, context.multiprocessors());
+  const image::Kernel& description = kernel->description();
+  return {std::move(kernel), checked,
+          extra ? core::Arguments(description, packedArguments(extra))
+                : core::Arguments(description, arguments)};
+}
+
+void launch(const void* name, const LaunchConfig& config, void** arguments, void** extra) {
+  const std::shared_ptr<core::Stream> ordered = stream(config.stream);
+  core::Context& owner = ordered->context();
+  if (isRuntimeCall()) require(&owner.device() == &currentDevice(), CUDA_ERROR_INVALID_HANDLE);
+  const scheduler::Point end =
+      ordered->submit(makeLaunch(name, config.shape, arguments, extra, owner));
+  for (CUevent handle : config.events) ordered->record(*event(handle));
+  if (!core::settings().blockingLaunches) return;
+  end.wait();
+  owner.finishWait();
+}
+
+HOSTWARP_API_RETURNING(void, Always, __cudaPushCallConfiguration, dim3 grid, dim3 block,
+                       size_t dynamicSharedBytes, cudaStream_t stream) {
+  require(chevrons.depth < chevrons.entries.size(), cudaErrorInvalidConfiguration);
+  chevrons.entries[chevrons.depth++] = {grid, block, dynamicSharedBytes, stream};
+}
+
+HOSTWARP_API_RETURNING(void, Always, __cudaPopCallConfiguration, dim3* grid, dim3* block,
+                       size_t* dynamicSharedBytes, cudaStream_t* stream) {
+  require(chevrons.depth > 0, cudaErrorMissingConfiguration);
+  const Chevrons& top = chevrons.entries[--chevrons.depth];
+  *grid = top.grid;
+  *block = top.block;
+  *dynamicSharedBytes = top.dynamicSharedBytes;
+  *stream = top.stream;
+}
+
+HOSTWARP_API(cudaLaunchKernel, const void* kernel, dim3 grid, dim3 block, void** arguments,
+             size_t dynamicSharedBytes, cudaStream_t stream) {
+  launch(kernel, {{toAbi(grid), toAbi(block), {}, dynamicSharedBytes}, stream}, arguments);
+}
+HOSTWARP_OLD_NAME(__cudaLaunchKernel, cudaLaunchKernel);
+
+HOSTWARP_API(cudaLaunchCooperativeKernel, const void* kernel, dim3 grid, dim3 block,
+             void** arguments, size_t dynamicSharedBytes, cudaStream_t stream) {
+  launch(kernel,
+         {{toAbi(grid), toAbi(block), {}, dynamicSharedBytes, /*cooperative=*/true}, stream},
+         arguments);
+}
+
+HOSTWARP_API(cudaLaunchKernelExC, const cudaLaunchConfig_t* config, const void* kernel,
+             void** arguments) {
+  launch(kernel, readConfig(in(config)), arguments);
+}
+
+HOSTWARP_API(cuLaunchKernel, CUfunction kernel, unsigned gridX, unsigned gridY, unsigned gridZ,
+             unsigned blockX, unsigned blockY, unsigned blockZ, unsigned dynamicSharedBytes,
+             CUstream stream, void** arguments, void** extra) {
+  launch(kernel,
+         {{{gridX, gridY, gridZ}, {blockX, blockY, blockZ}, {}, dynamicSharedBytes}, stream},
+         arguments, extra);
+}
+
+HOSTWARP_API(cuLaunchCooperativeKernel, CUfunction kernel, unsigned gridX, unsigned gridY,
+             unsigned gridZ, unsigned blockX, unsigned blockY, unsigned blockZ,
+             unsigned dynamicSharedBytes, CUstream stream, void** arguments) {
+  const core::LaunchShape shape{{gridX, gridY, gridZ},
+                                {blockX, blockY, blockZ},
+                                {},
+                                dynamicSharedBytes,
+                                /*cooperative=*/true};
+  launch(kernel, {shape, stream}, arguments);
+}
+
+HOSTWARP_API(cuLaunchKernelEx, const CUlaunchConfig* config, CUfunction kernel, void** arguments,
+             void** extra) {
+  launch(kernel, readConfig(in(config)), arguments, extra);
+}
+
+}  // namespace hostwarp::api

@@ -1,0 +1,25 @@
+// From the APIs' ways to describe a launch to the core's.
+#pragma once
+
+#include <vector>
+
+#include "core/streams/kernel_launch.h"
+
+namespace hostwarp::api {
+
+struct LaunchConfig {
+  core::LaunchShape shape;
+  CUstream stream = nullptr;
+  std::vector<CUevent> events;  // To be recorded after the kernel.
+};
+
+LaunchConfig readConfig(const CUlaunchConfig& config);
+LaunchConfig readConfig(const cudaLaunchConfig_t& config);
+
+// The arguments are given either as a pointer to each, or packed as `extra` says.
+core::KernelLaunch makeLaunch(const void* name, const core::LaunchShape& shape, void** arguments,
+                              void** extra, core::Context& context);
+
+void launch(const void* name, const LaunchConfig& config, void** arguments, void** extra = nullptr);
+
+}  // namespace hostwarp::api

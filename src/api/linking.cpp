@@ -1,0 +1,69 @@
+// Linking device code at run time. The result is an image of our own, which the loaders accept.
+#include "api/current.h"
+#include "api/entry.h"
+#include "api/jit_log.h"
+#include "core/handles.h"
+#include "image/open.h"
+
+namespace hostwarp::api {
+namespace {
+
+class Link : public core::Published<Link, CUlinkState> {
+ public:
+  explicit Link(const JitLog& log) : log_(log) {}
+
+  template <class Read>
+  void add(CUjitInputType type, Read read) {
+    require(type < CU_JIT_NUM_INPUT_TYPES);
+    const std::lock_guard lock(mutex_);
+    const image::Units units = log_.record(read);
+    units_.insert(units_.end(), units.begin(), units.end());
+  }
+
+  std::string& complete() {
+    const std::lock_guard lock(mutex_);
+    return image_ = log_.record([&] { return image::linkImage(units_); });
+  }
+
+ private:
+  std::mutex mutex_;
+  JitLog log_;
+  image::Units units_;
+  std::string image_;
+};
+
+}  // namespace
+
+HOSTWARP_API(cuLinkCreate, unsigned optionCount, CUjit_option* options, void** optionValues,
+             CUlinkState* link) {
+  context();
+  CUlinkState& result = out(link);
+  result = Link::publish(std::make_shared<Link>(JitLog(optionCount, options, optionValues)));
+}
+HOSTWARP_OLD_NAME(cuLinkCreate, cuLinkCreate);
+
+HOSTWARP_API(cuLinkAddData, CUlinkState link, CUjitInputType type, void* data, size_t size,
+             const char*, unsigned, CUjit_option*, void**) {
+  require(data && size > 0);
+  Link::get(link)->add(type, [&] { return image::readUnits({static_cast<char*>(data), size}); });
+}
+HOSTWARP_OLD_NAME(cuLinkAddData, cuLinkAddData);
+
+HOSTWARP_API(cuLinkAddFile, CUlinkState link, CUjitInputType type, const char* path, unsigned,
+             CUjit_option*, void**) {
+  require(path != nullptr);
+  Link::get(link)->add(type, [&] { return image::readUnitsOfFile(path); });
+}
+HOSTWARP_OLD_NAME(cuLinkAddFile, cuLinkAddFile);
+
+HOSTWARP_API(cuLinkComplete, CUlinkState link, void** image, size_t* size) {
+  std::string& linked = Link::get(link)->complete();
+  setIfGiven(image, linked.data());
+  setIfGiven(size, linked.size());
+}
+
+HOSTWARP_API(cuLinkDestroy, CUlinkState link) {
+  require(Link::withdraw(link) != nullptr, CUDA_ERROR_INVALID_HANDLE);
+}
+
+}  // namespace hostwarp::api

@@ -1,0 +1,99 @@
+// Versions, and finding driver functions by name.
+#include <dlfcn.h>
+
+#include <cstring>
+
+#include "api/current.h"
+#include "api/entry.h"
+#include "os/installation.h"
+
+namespace hostwarp::api {
+namespace {
+
+constexpr int kRuntime12Version = 12090;
+
+struct DriverFunction {
+  // Arrays, because pointers would each have to be relocated when the library is loaded.
+  char name[56];
+  char version[4];
+  char twin[6];
+  int since;
+};
+
+// Sorted by name, and then by version.
+constexpr DriverFunction kDriverFunctions[] = {
+#define EXPORT(name, version, twin, since) {#name, #version, #twin, since},
+#include "api/exports/driver.def"
+};
+
+// Programs compare what they are given with what dlsym finds, so it has to be the shim's function.
+void* driverSymbol(const std::string& name) {
+  static void* const driver = dlopen(os::installedPath("lib/libcuda.so.1").c_str(), RTLD_LAZY);
+  if (!driver) fail(CUDA_ERROR_SHARED_OBJECT_INIT_FAILED, "our libcuda.so.1 is missing");
+  return dlsym(driver, name.c_str());
+}
+
+CUdriverProcAddressQueryResult lookUp(const char* name, void** function, int version,
+                                      uint64_t flags) {
+  require(name && flags <= CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM);
+  out(function) = nullptr;
+  require(version <= CUDA_VERSION);
+  const bool perThread = flags == CU_GET_PROC_ADDRESS_DEFAULT
+                             ? caller().perThreadStream
+                             : flags == CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM;
+  bool exists = false;
+  const DriverFunction* newest = nullptr;
+  for (const DriverFunction& candidate : kDriverFunctions) {
+    if (std::strcmp(candidate.name, name) != 0) continue;
+    exists = true;
+    if (candidate.since <= version) newest = &candidate;
+  }
+  if (!exists) return CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
+  if (!newest) return CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT;
+  *function = driverSymbol(std::string(name) + newest->version + (perThread ? newest->twin : ""));
+  return CU_GET_PROC_ADDRESS_SUCCESS;
+}
+
+int runtimeVersion() { return caller().api == Api::Runtime12 ? kRuntime12Version : CUDART_VERSION; }
+
+}  // namespace
+
+HOSTWARP_API_RETURNING(void, Always, cuDriverGetVersion, int* version) {
+  out(version) = CUDA_VERSION;
+}
+HOSTWARP_ALIAS(cudaDriverGetVersion, cuDriverGetVersion);
+
+HOSTWARP_API_RETURNING(void, Always, cudaRuntimeGetVersion, int* version) {
+  out(version) = runtimeVersion();
+}
+
+HOSTWARP_API_RETURNING(void, Always, cuGetProcAddress, const char* name, void** function,
+                       int version, cuuint64_t flags, CUdriverProcAddressQueryResult* outcome) {
+  setIfGiven(outcome, lookUp(name, function, version, flags));
+}
+HOSTWARP_ALIAS(cudaGetDriverEntryPointByVersion, cuGetProcAddress);
+
+HOSTWARP_API_RETURNING(void, Always, cudaGetDriverEntryPoint, const char* name, void** function,
+                       unsigned long long flags, cudaDriverEntryPointQueryResult* outcome) {
+  const CUdriverProcAddressQueryResult result = lookUp(name, function, runtimeVersion(), flags);
+  setIfGiven(outcome, static_cast<cudaDriverEntryPointQueryResult>(result));
+}
+
+#undef cuGetProcAddress
+HOSTWARP_API_RETURNING(void, Always, cuGetProcAddress, const char* name, void** function,
+                       int version, cuuint64_t flags) {
+  require(lookUp(name, function, version, flags) == CU_GET_PROC_ADDRESS_SUCCESS,
+          CUDA_ERROR_NOT_FOUND);
+}
+
+// NVIDIA's own runtime asks for these private tables as it starts.
+HOSTWARP_API_RETURNING(void, Always, cuGetExportTable, const void** table, const CUuuid*) {
+  setIfGiven(table, nullptr);
+  fail(CUDA_ERROR_NOT_SUPPORTED,
+       "NVIDIA's own runtime is starting here, and cannot run on Hostwarp. Use `hostwarp run`; if "
+       "the program is stripped, link it with -cudart=shared. Closed libraries such as cuBLAS "
+       "embed that runtime and are not supported");
+}
+HOSTWARP_ALIAS(cudaGetExportTable, cuGetExportTable);
+
+}  // namespace hostwarp::api

@@ -1,0 +1,141 @@
+#include "api/transfers.h"
+
+#include "api/current.h"
+#include "core/streams/stream.h"
+
+namespace hostwarp::api {
+namespace {
+
+using core::Access;
+using core::Extent;
+using core::Layout;
+using core::Operand;
+using core::require;
+
+// One side of a CUDA_MEMCPY3D.
+struct Side {
+  CUmemorytype type;
+  const void* host;
+  CUdeviceptr device;
+  CUarray array;
+  size_t x, y, z;
+  size_t pitch, rows;
+};
+
+Operand locate(const Layout& layout, const Extent& extent, Access access, bool isDevice) {
+  Operand operand = Operand::locate(layout, extent, access);
+  require(!isDevice || !operand.isPageable());
+  return operand;
+}
+
+Operand locate(const Side& side, const Extent& extent, Access access) {
+  require(side.type >= CU_MEMORYTYPE_HOST && side.type <= CU_MEMORYTYPE_UNIFIED);
+  require(side.type != CU_MEMORYTYPE_ARRAY, CUDA_ERROR_INVALID_HANDLE);
+  const CUdeviceptr base = side.type == CU_MEMORYTYPE_HOST ? addressOf(side.host) : side.device;
+  const size_t pitch = side.pitch ? side.pitch : side.x + extent.rowBytes;
+  const size_t rows = side.rows ? side.rows : side.y + extent.rows;
+  require(base != 0 && (extent.rows == 1 || side.x + extent.rowBytes <= pitch));
+  require(extent.slices == 1 || side.y + extent.rows <= rows);
+  const Layout layout{base + side.x + (side.y + side.z * rows) * pitch, pitch, pitch * rows};
+  return locate(layout, extent, access, side.type == CU_MEMORYTYPE_DEVICE);
+}
+
+void requireKnown(cudaMemcpyKind kind) {
+  require(static_cast<unsigned>(kind) <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
+}
+
+bool readsDevice(cudaMemcpyKind kind) {
+  return kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
+}
+
+bool writesDevice(cudaMemcpyKind kind) {
+  return kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
+}
+
+}  // namespace
+
+std::optional<core::Copy> makeCopy(const Layout& to, const Layout& from, const Extent& extent,
+                                   cudaMemcpyKind kind) {
+  if (extent.isEmpty()) return std::nullopt;
+  requireKnown(kind);
+  return core::Copy{locate(to, extent, Access::ReadWrite, writesDevice(kind)),
+                    locate(from, extent, Access::Read, readsDevice(kind)), extent};
+}
+
+std::optional<core::Copy> makeCopy(const CUDA_MEMCPY3D& c) {
+  const Extent extent{c.WidthInBytes, c.Height, c.Depth};
+  if (extent.isEmpty()) return std::nullopt;
+  const Side to{c.dstMemoryType, c.dstHost, c.dstDevice, c.dstArray, c.dstXInBytes,
+                c.dstY,          c.dstZ,    c.dstPitch,  c.dstHeight};
+  const Side from{c.srcMemoryType, c.srcHost, c.srcDevice, c.srcArray, c.srcXInBytes,
+                  c.srcY,          c.srcZ,    c.srcPitch,  c.srcHeight};
+  return core::Copy{locate(to, extent, Access::ReadWrite), locate(from, extent, Access::Read),
+                    extent};
+}
+
+CUDA_MEMCPY3D toDriver(const CUDA_MEMCPY2D& c) {
+  return {.srcXInBytes = c.srcXInBytes,
+          .srcY = c.srcY,
+          .srcMemoryType = c.srcMemoryType,
+          .srcHost = c.srcHost,
+          .srcDevice = c.srcDevice,
+          .srcArray = c.srcArray,
+          .srcPitch = c.srcPitch,
+          .dstXInBytes = c.dstXInBytes,
+          .dstY = c.dstY,
+          .dstMemoryType = c.dstMemoryType,
+          .dstHost = c.dstHost,
+          .dstDevice = c.dstDevice,
+          .dstArray = c.dstArray,
+          .dstPitch = c.dstPitch,
+          .WidthInBytes = c.WidthInBytes,
+          .Height = c.Height,
+          .Depth = 1};
+}
+
+CUDA_MEMCPY3D toDriver(const cudaMemcpy3DParms& c) {
+  requireKnown(c.kind);
+  require(!c.srcArray != !c.srcPtr.ptr && !c.dstArray != !c.dstPtr.ptr);
+  require(!c.srcArray && !c.dstArray, CUDA_ERROR_INVALID_HANDLE);
+  if (c.extent.height > 1 || c.extent.depth > 1) {
+    require(c.extent.width <= c.srcPtr.pitch && c.extent.width <= c.dstPtr.pitch,
+            cudaErrorInvalidPitchValue);
+  }
+  return {.srcXInBytes = c.srcPos.x,
+          .srcY = c.srcPos.y,
+          .srcZ = c.srcPos.z,
+          .srcMemoryType = readsDevice(c.kind) ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_UNIFIED,
+          .srcDevice = addressOf(c.srcPtr.ptr),
+          .srcPitch = c.srcPtr.pitch,
+          .srcHeight = c.srcPtr.ysize,
+          .dstXInBytes = c.dstPos.x,
+          .dstY = c.dstPos.y,
+          .dstZ = c.dstPos.z,
+          .dstMemoryType = writesDevice(c.kind) ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_UNIFIED,
+          .dstDevice = addressOf(c.dstPtr.ptr),
+          .dstPitch = c.dstPtr.pitch,
+          .dstHeight = c.dstPtr.ysize,
+          .WidthInBytes = c.extent.width,
+          .Height = c.extent.height,
+          .Depth = c.extent.depth};
+}
+
+std::optional<core::Fill> makeFill(const Layout& to, const Extent& extent, uint32_t value,
+                                   uint32_t elementBytes) {
+  if (extent.isEmpty()) return std::nullopt;
+  require(to.address % elementBytes == 0 && (extent.rows == 1 || to.rowPitch % elementBytes == 0));
+  return core::Fill{locate(to, extent, Access::ReadWrite, /*isDevice=*/true), extent, value,
+                    elementBytes};
+}
+
+void runCopy(std::optional<core::Copy> copy) {
+  const std::shared_ptr<core::Stream> ordered = stream(nullptr);
+  if (copy) ordered->copy(*std::move(copy), core::Stream::Call::Synchronous);
+}
+
+void runCopy(std::optional<core::Copy> copy, CUstream handle) {
+  const std::shared_ptr<core::Stream> ordered = stream(handle);
+  if (copy) ordered->copy(*std::move(copy), core::Stream::Call::Asynchronous);
+}
+
+}  // namespace hostwarp::api

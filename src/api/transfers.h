@@ -1,0 +1,26 @@
+// From the APIs' many ways to describe a copy or a fill to the core's. Each is empty if there is
+// nothing to move.
+#pragma once
+
+#include <optional>
+
+#include "core/streams/transfer.h"
+
+namespace hostwarp::api {
+
+// A side that the kind calls device memory may be any but pageable memory.
+std::optional<core::Copy> makeCopy(const core::Layout& to, const core::Layout& from,
+                                   const core::Extent& extent, cudaMemcpyKind kind);
+std::optional<core::Copy> makeCopy(const CUDA_MEMCPY3D& description);
+
+CUDA_MEMCPY3D toDriver(const CUDA_MEMCPY2D& description);
+CUDA_MEMCPY3D toDriver(const cudaMemcpy3DParms& description);
+
+std::optional<core::Fill> makeFill(const core::Layout& to, const core::Extent& extent,
+                                   uint32_t value, uint32_t elementBytes);
+
+// The first is a synchronous call, which uses the default stream.
+void runCopy(std::optional<core::Copy> copy);
+void runCopy(std::optional<core::Copy> copy, CUstream handle);
+
+}  // namespace hostwarp::api

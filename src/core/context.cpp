@@ -1,0 +1,186 @@
+#include "core/context.h"
+
+#include <sys/mman.h>
+
+#include <bit>
+
+#include "core/device_limits.h"
+#include "core/memory/managed_advice.h"
+#include "core/modules/library.h"
+#include "core/streams/event.h"
+#include "core/streams/stream.h"
+#include "engine/grid_run.h"
+
+namespace hostwarp::core {
+namespace {
+
+CUcontext newHandle() { return reinterpret_cast<CUcontext>(newHandleValue()); }
+
+template <class T>
+void withdrawAllOf(const Context& context) {
+  for (const std::shared_ptr<T>& object : T::all())
+    if (&object->context() == &context) T::withdraw(object->handle());
+}
+
+// Faults the pages in, as pinning them does.
+bool isAccessible(Range range, bool writable) {
+  const Address begin = range.begin / kPageBytes * kPageBytes;
+  void* pages = reinterpret_cast<void*>(begin);
+  const uint64_t size = range.end() - begin;
+  if (madvise(pages, size, writable ? MADV_POPULATE_WRITE : MADV_POPULATE_READ) == 0) return true;
+  const bool kernelCanPopulate = madvise(pages, 0, MADV_POPULATE_READ) == 0;
+  return !kernelCanPopulate && msync(pages, size, MS_ASYNC) == 0;
+}
+
+}  // namespace
+
+Context::Context(Device& device, CUcontext handle, unsigned flags)
+    : Published(handle),
+      device_(device),
+      id_(newId()),
+      multiprocessors_(multiprocessorCount()),
+      flags_(flags),
+      deviceMemory_(Heap::onDevice(device.ordinal(), device.budget())) {}
+
+std::shared_ptr<Context> Context::open(Context* created) {
+  std::shared_ptr<Context> context(created);
+  context->legacyStream_ = std::make_shared<Stream>(context, Lane::Kind::Legacy);
+  publish(context);
+  return context;
+}
+
+std::shared_ptr<Context> Context::create(Device& device, unsigned flags) {
+  checkFlags(flags);
+  return open(new Context(device, newHandle(), flags));
+}
+
+std::shared_ptr<Context> Context::createPrimary(Device& device, unsigned flags) {
+  return open(new Context(device, device.primary().handle(), flags));
+}
+
+std::shared_ptr<Context> Context::createGreen(std::shared_ptr<Context> primary,
+                                              int multiprocessors) {
+  std::shared_ptr<Context> green = open(new Context(primary->device_, newHandle(), 0));
+  green->primary_ = std::move(primary);
+  green->multiprocessors_ = multiprocessors;
+  return green;
+}
+
+void Context::destroy() {
+  if (destroyed_.exchange(true)) return;
+  const std::shared_ptr<Context> self = withdraw(handle());
+  for (const std::shared_ptr<Context>& other : all())
+    if (other->primary_ == self) other->destroy();
+  order_.close();
+  drain();
+  printf().flush();
+
+  withdrawAllOf<Stream>(*this);
+  withdrawAllOf<Event>(*this);
+  Module::unloadAllOf(*this);
+  allocations().removeAllOf(*this);
+  mallocHeap_.clear();
+  deviceMemory_->trim();
+  hostMemory_->trim();
+  legacyStream_ = nullptr;
+}
+
+void Context::checkFlags(unsigned flags) {
+  require((flags & ~CU_CTX_FLAGS_MASK) == 0 && std::popcount(flags & CU_CTX_SCHED_MASK) <= 1);
+}
+
+void Context::setFlags(unsigned flags) {
+  checkFlags(flags);
+  flags_ = flags;
+}
+
+void Context::setLimit(CUlimit which, uint64_t value) {
+  synchronize();
+  require(which != CU_LIMIT_MALLOC_HEAP_SIZE || !mallocHeap().isInUse());
+  home().limits_.set(which, value);
+}
+
+bool Context::raise(Status fault) {
+  Status none;
+  if (!fault_.compare_exchange_strong(none, fault)) return false;
+  const std::lock_guard lock(mutex_);
+  for (engine::GridRun* grid : waitingGrids_) grid->cancel();
+  return true;
+}
+
+void Context::requireUsable() const {
+  require(!destroyed_, CUDA_ERROR_CONTEXT_IS_DESTROYED);
+  const Status status = fault();
+  require(status.ok(), status);
+}
+
+void Context::cancelOnFault(engine::GridRun& grid) {
+  const std::lock_guard lock(mutex_);
+  waitingGrids_.insert(&grid);
+  if (!fault().ok()) grid.cancel();
+}
+
+void Context::forget(engine::GridRun& grid) {
+  const std::lock_guard lock(mutex_);
+  waitingGrids_.erase(&grid);
+}
+
+void Context::drain() {
+  for (const scheduler::Point& point : order_.pendingWork()) point.wait();
+}
+
+void Context::synchronize() {
+  drain();
+  finishWait();
+}
+
+void Context::finishWait() {
+  printf().flush();
+  Pool::trimAllToThresholds();
+  requireUsable();
+}
+
+std::shared_ptr<Allocation> Context::describe(MemoryKind kind, Range range, unsigned hostFlags) {
+  auto allocation = std::make_shared<Allocation>(kind, range, device_.ordinal());
+  allocation->context = home().weak_from_this();
+  allocation->hostFlags = hostFlags | CU_MEMHOSTALLOC_DEVICEMAP;
+  if (kind == MemoryKind::Managed) allocation->advice = std::make_shared<ManagedAdvice>();
+  return allocation;
+}
+
+Address Context::allocate(MemoryKind kind, uint64_t size, unsigned hostFlags) {
+  Block block = (kind == MemoryKind::Device ? deviceMemory() : *home().hostMemory_).allocate(size);
+  const Range range{block->begin, size};
+  std::shared_ptr<Allocation> allocation = describe(kind, range, hostFlags);
+  allocation->block = std::move(block);
+  allocations().add(std::move(allocation));
+  return range.begin;
+}
+
+void Context::registerHostMemory(Range range, unsigned hostFlags) {
+  require(range.begin != 0 && range.end() > range.begin && !window().contains(range.begin));
+  require(isAccessible(range, !(hostFlags & CU_MEMHOSTREGISTER_READ_ONLY)));
+  require(allocations().add(describe(MemoryKind::Registered, range, hostFlags)),
+          CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED);
+}
+
+void Context::free(const Allocation& allocation) {
+  if (allocation.pool) return allocation.pool->free(allocation, {});
+  synchronize();
+  if (const auto owner = allocation.context.lock(); owner && owner.get() != this)
+    owner->synchronize();
+  require(allocations().remove(allocation));
+}
+
+void Context::setPeerAccess(Context& peer, bool enabled) {
+  const std::lock_guard lock(mutex_);
+  if (enabled) {
+    require(&peer.device_ != &device_, CUDA_ERROR_PEER_ACCESS_UNSUPPORTED);
+    require(peers_.insert(peer.id_).second, CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED);
+  } else {
+    require(peers_.erase(peer.id_) > 0, CUDA_ERROR_PEER_ACCESS_NOT_ENABLED);
+  }
+  peer.deviceMemory().setAccess(device_.ordinal(), enabled ? Access::ReadWrite : Access::None);
+}
+
+}  // namespace hostwarp::core

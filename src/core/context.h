@@ -1,0 +1,112 @@
+// A context owns streams, memory and modules on one device, and is ruined by a kernel's fault.
+#pragma once
+
+#include <atomic>
+#include <bitset>
+#include <memory>
+#include <mutex>
+#include <set>
+
+#include "core/context_limits.h"
+#include "core/device.h"
+#include "core/handles.h"
+#include "core/memory/allocation.h"
+#include "core/services/device_heap.h"
+#include "core/services/device_printf.h"
+#include "core/streams/stream_order.h"
+
+namespace hostwarp::engine {
+class GridRun;
+}
+
+namespace hostwarp::core {
+
+class Stream;
+
+class Context : public Published<Context, CUcontext>, public std::enable_shared_from_this<Context> {
+ public:
+  static std::shared_ptr<Context> create(Device& device, unsigned flags);
+  static std::shared_ptr<Context> createPrimary(Device& device, unsigned flags);
+  // It has streams of its own, and some of the multiprocessors. All else is the primary context's.
+  static std::shared_ptr<Context> createGreen(std::shared_ptr<Context> primary,
+                                              int multiprocessors);
+
+  // Waits for its work, and ends all that belongs to it.
+  void destroy();
+  bool isDestroyed() const { return destroyed_; }
+
+  Device& device() const { return device_; }
+  uint64_t id() const { return id_; }
+  bool isPrimary() const { return handle() == device_.primary().handle(); }
+  bool isGreen() const { return primary_ != nullptr; }
+  int multiprocessors() const { return multiprocessors_; }
+  // The context that holds this one's memory and modules.
+  Context& home() { return primary_ ? *primary_ : *this; }
+
+  static void checkFlags(unsigned flags);
+  unsigned flags() const { return flags_; }
+  void setFlags(unsigned flags);
+  const ContextLimits& limits() { return home().limits_; }
+  void setLimit(CUlimit which, uint64_t value);
+  std::atomic<CUfunc_cache> cachePreference = CU_FUNC_CACHE_PREFER_NONE;
+
+  // Faults. The first one stays, and ends every grid that could be waiting for the faulty one.
+
+  Status fault() const { return fault_.load(std::memory_order_acquire); }
+  // Returns whether it is the first.
+  bool raise(Status fault);
+  void requireUsable() const;
+  void cancelOnFault(engine::GridRun& grid);
+  void forget(engine::GridRun& grid);
+
+  // Streams.
+
+  StreamOrder& order() { return order_; }
+  const std::shared_ptr<Stream>& legacyStream() const { return legacyStream_; }
+  // Waits for all its work. synchronize() also finishes the wait.
+  void drain();
+  void synchronize();
+  // What each wait ends with: device output appears, pools shrink, and a fault is reported.
+  void finishWait();
+
+  // Memory.
+
+  // The kind is Device, Managed or Pinned.
+  Address allocate(MemoryKind kind, uint64_t size, unsigned hostFlags = 0);
+  void registerHostMemory(Range range, unsigned hostFlags);
+  // Waits for the work that may use it, unless it is from a pool.
+  void free(const Allocation& allocation);
+  Heap& deviceMemory() { return *home().deviceMemory_; }
+  void setPeerAccess(Context& peer, bool enabled);
+
+  DevicePrintf& printf() { return home().printf_; }
+  DeviceHeap& mallocHeap() { return home().mallocHeap_; }
+
+ private:
+  Context(Device& device, CUcontext handle, unsigned flags);
+  static std::shared_ptr<Context> open(Context* context);
+
+  std::shared_ptr<Allocation> describe(MemoryKind kind, Range range, unsigned hostFlags);
+
+  Device& device_;
+  const uint64_t id_;
+  std::shared_ptr<Context> primary_;
+  int multiprocessors_;
+  std::atomic<unsigned> flags_;
+  std::atomic<bool> destroyed_ = false;
+  std::atomic<Status> fault_;
+  ContextLimits limits_;
+
+  StreamOrder order_;
+  std::shared_ptr<Stream> legacyStream_;
+  const std::shared_ptr<Heap> deviceMemory_;
+  const std::shared_ptr<Heap> hostMemory_ = Heap::onHost();
+  DevicePrintf printf_{limits_};
+  DeviceHeap mallocHeap_{limits_, *deviceMemory_};
+
+  std::mutex mutex_;
+  std::set<engine::GridRun*> waitingGrids_;
+  std::set<uint64_t> peers_;  // The ids of the contexts whose memory this one may use.
+};
+
+}  // namespace hostwarp::core

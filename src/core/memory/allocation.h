@@ -1,0 +1,83 @@
+// The memory that the program has been given or has registered, looked up by address.
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "abi/kernel.h"
+#include "core/memory/heap.h"
+
+namespace hostwarp::core {
+
+class Context;
+class ManagedAdvice;
+class Pool;
+
+enum class MemoryKind {
+  Device,
+  Pooled,
+  Mapped,  // One mapping of the virtual memory API.
+  Managed,
+  Pinned,
+  Registered,
+};
+
+struct Allocation {
+  Allocation(MemoryKind kind, Range range, int device);
+
+  bool isOnHost() const { return kind == MemoryKind::Pinned || kind == MemoryKind::Registered; }
+  bool isVisibleToHost() const { return isOnHost() || kind == MemoryKind::Managed; }
+
+  const MemoryKind kind;
+  const Range range;  // Exactly what was asked for.
+  const int device;
+  const uint64_t id;
+
+  Block block;
+  std::weak_ptr<Context> context;  // Pooled and mapped memory has none.
+  std::shared_ptr<Pool> pool;
+  std::shared_ptr<ManagedAdvice> advice;
+  unsigned hostFlags = 0;
+  bool isVariable = false;  // It is part of a module, and cannot be freed.
+  std::atomic<bool> syncMemops = false;
+  std::atomic<Access> copyAccess = Access::ReadWrite;
+};
+
+class Allocations {
+ public:
+  using HostRanges = std::vector<abi::HostRange>;
+
+  // Returns false, and changes nothing, if it overlaps another.
+  bool add(std::shared_ptr<Allocation> allocation);
+  // Returns whether it was still there.
+  bool remove(const Allocation& allocation);
+  void removeAllOf(const Context& context);
+
+  // The allocation that holds the address, or null.
+  std::shared_ptr<Allocation> find(Address address) const;
+  // The one that holds the start of the range, or null if that is ordinary host memory. Fails if
+  // the range runs past its end, or does not allow the access.
+  std::shared_ptr<Allocation> findForAccess(Range range, Access access) const;
+
+  // The pages of all registered memory, or null if there is none.
+  std::shared_ptr<const HostRanges> registeredPages();
+
+ private:
+  using Map = std::map<Address, std::shared_ptr<Allocation>>;
+
+  Map::const_iterator holderOf(Address address) const;
+  void countRegistration(const Allocation& allocation, bool added);
+
+  mutable std::mutex mutex_;
+  Map byBegin_;
+  std::map<Address, Address> registered_;
+  std::atomic<bool> anyRegistered_ = false;
+  std::shared_ptr<const HostRanges> registeredPages_;  // Made from registered_ when needed.
+};
+
+Allocations& allocations();
+
+}  // namespace hostwarp::core

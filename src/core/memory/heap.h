@@ -1,0 +1,63 @@
+// Blocks of memory in the window. As on the GPU, small ones share a chunk, and a large one has
+// chunks of its own that are unmapped when it is freed.
+#pragma once
+
+#include <array>
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "core/memory/budget.h"
+#include "core/memory/window.h"
+#include "core/settings.h"
+
+namespace hostwarp::core {
+
+constexpr uint64_t kAllocationAlignment = 512;
+
+using DeviceAccess = std::array<Access, kMaxDevices>;
+
+// Its memory is free again when the last copy goes.
+using Block = std::shared_ptr<const Range>;
+
+class Heap : public std::enable_shared_from_this<Heap> {
+ public:
+  // Memory of one device, which alone has access at first.
+  static std::shared_ptr<Heap> onDevice(int device, Budget& budget);
+  // Memory that the host and every device can use.
+  static std::shared_ptr<Heap> onHost();
+
+  Heap(Budget& budget, bool visibleToHost, const DeviceAccess& access);
+  ~Heap();
+
+  Block allocate(uint64_t size, uint64_t alignment = kAllocationAlignment);
+
+  Access access(int device) const;
+  void setAccess(int device, Access access);
+
+  uint64_t reservedBytes() const;
+  // Gives up the empty chunk that is kept for the next small block.
+  void trim();
+
+ private:
+  class Chunk;
+
+  Chunk& addChunk(uint64_t size);
+  void removeChunk(Address begin);
+  Chunk& chunkOf(Address address);
+  Range allocateSmall(uint64_t size, uint64_t alignment);
+  void release(Range range);
+  void dropSpare();
+
+  Budget& budget_;
+  const bool visibleToHost_;
+
+  mutable std::mutex mutex_;
+  DeviceAccess access_;
+  std::map<Address, std::unique_ptr<Chunk>> chunks_;
+  RangeAllocator smallBlocks_{kAllocationAlignment};
+  Chunk* spare_ = nullptr;
+  uint64_t reservedBytes_ = 0;
+};
+
+}  // namespace hostwarp::core

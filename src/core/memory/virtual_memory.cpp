@@ -1,0 +1,105 @@
+#include "core/memory/virtual_memory.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace hostwarp::core {
+
+Address VirtualMemory::reserve(uint64_t size, uint64_t alignment, Address wanted) {
+  require(size > 0 && size % kChunkBytes == 0 && wanted % kPageBytes == 0);
+  require(alignment == 0 || std::has_single_bit(alignment));
+  const Range range = window().reserve(size, std::max(alignment, kChunkBytes), wanted);
+  const std::lock_guard lock(mutex_);
+  reservations_.emplace(range.begin, range);
+  return range.begin;
+}
+
+void VirtualMemory::release(Range range) {
+  const std::lock_guard lock(mutex_);
+  const auto reservation = reservations_.find(range.begin);
+  require(reservation != reservations_.end() && reservation->second == range);
+  const auto mapping = mappings_.lower_bound(range.end());
+  require(mapping == mappings_.begin() ||
+          std::prev(mapping)->second.allocation->range.end() <= range.begin);
+  reservations_.erase(reservation);
+  window().release(range);
+}
+
+// Programs grow a buffer by reserving the addresses after it, so the range may span reservations.
+bool VirtualMemory::isReserved(Range range) const {
+  for (Address address = range.begin; address < range.end();) {
+    const auto after = reservations_.upper_bound(address);
+    if (after == reservations_.begin() || !std::prev(after)->second.contains(address)) return false;
+    address = std::prev(after)->second.end();
+  }
+  return true;
+}
+
+void VirtualMemory::map(Range range, std::shared_ptr<PhysicalMemory> memory) {
+  require(range.size > 0 && range.size % kChunkBytes == 0 && range.begin % kChunkBytes == 0);
+  require(range.size <= memory->pages().size() && range.end() > range.begin);
+  const std::lock_guard lock(mutex_);
+  require(isReserved(range));
+  auto allocation =
+      std::make_shared<Allocation>(MemoryKind::Mapped, range, memory->properties.location.id);
+  allocation->copyAccess = Access::None;
+  require(allocations().add(allocation));
+  const SharedPages& pages = memory->pages();
+  mappings_[range.begin] = {std::move(allocation), std::move(memory)};
+  window().mapShared(range, pages, /*visibleToHost=*/false);
+}
+
+std::pair<VirtualMemory::Mappings::iterator, VirtualMemory::Mappings::iterator>
+VirtualMemory::mappingsThatFill(Range range) {
+  require(range.end() > range.begin);
+  const auto first = mappings_.find(range.begin);
+  auto mapping = first;
+  Address address = range.begin;
+  for (; address < range.end(); ++mapping) {
+    require(mapping != mappings_.end() && mapping->first == address);
+    address = mapping->second.allocation->range.end();
+  }
+  require(address == range.end());
+  return {first, mapping};
+}
+
+void VirtualMemory::unmap(Range range) {
+  const std::lock_guard lock(mutex_);
+  const auto [first, last] = mappingsThatFill(range);
+  for (auto mapping = first; mapping != last; ++mapping)
+    allocations().remove(*mapping->second.allocation);
+  window().unmap(range);
+  mappings_.erase(first, last);
+}
+
+void VirtualMemory::setAccess(Range range, int device, Access access) {
+  const std::lock_guard lock(mutex_);
+  const auto [first, last] = mappingsThatFill(range);
+  window().setAccess(range, device, access);
+  for (auto entry = first; entry != last; ++entry) {
+    Mapping& mapping = entry->second;
+    mapping.access[device] = access;
+    mapping.allocation->copyAccess = std::ranges::max(mapping.access);
+  }
+}
+
+const VirtualMemory::Mapping& VirtualMemory::mappingAt(Address address) const {
+  const auto after = mappings_.upper_bound(address);
+  require(after != mappings_.begin() &&
+          std::prev(after)->second.allocation->range.contains(address));
+  return std::prev(after)->second;
+}
+
+Access VirtualMemory::access(Address address, int device) const {
+  const std::lock_guard lock(mutex_);
+  return mappingAt(address).access[device];
+}
+
+std::shared_ptr<PhysicalMemory> VirtualMemory::memoryAt(Address address) const {
+  const std::lock_guard lock(mutex_);
+  return mappingAt(address).memory;
+}
+
+VirtualMemory& virtualMemory() { return immortal<VirtualMemory>(); }
+
+}  // namespace hostwarp::core

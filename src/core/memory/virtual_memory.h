@@ -1,0 +1,61 @@
+// The virtual memory API: addresses and physical memory are had separately, and mapped at will.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <span>
+
+#include "core/handles.h"
+#include "core/memory/allocation.h"
+
+namespace hostwarp::core {
+
+class PhysicalMemory : public Published<PhysicalMemory, CUmemGenericAllocationHandle> {
+ public:
+  PhysicalMemory(uint64_t size, const CUmemAllocationProp& properties, Budget& budget)
+      : properties(properties), charge_(budget, size), pages_(size) {}
+
+  const SharedPages& pages() const { return pages_; }
+
+  const CUmemAllocationProp properties;
+  std::atomic<int> references = 1;  // The program's; its mappings hold it besides.
+
+ private:
+  Budget::Charge charge_;
+  SharedPages pages_;
+};
+
+class VirtualMemory {
+ public:
+  Address reserve(uint64_t size, uint64_t alignment, Address wanted);
+  void release(Range range);
+
+  void map(Range range, std::shared_ptr<PhysicalMemory> memory);
+  // These take whole mappings, with no gap between them.
+  void unmap(Range range);
+  void setAccess(Range range, int device, Access access);
+
+  Access access(Address address, int device) const;
+  std::shared_ptr<PhysicalMemory> memoryAt(Address address) const;
+
+ private:
+  struct Mapping {
+    std::shared_ptr<Allocation> allocation;
+    std::shared_ptr<PhysicalMemory> memory;
+    DeviceAccess access{};
+  };
+  using Mappings = std::map<Address, Mapping>;
+
+  bool isReserved(Range range) const;
+  std::pair<Mappings::iterator, Mappings::iterator> mappingsThatFill(Range range);
+  const Mapping& mappingAt(Address address) const;
+
+  mutable std::mutex mutex_;
+  std::map<Address, Range> reservations_;
+  Mappings mappings_;
+};
+
+VirtualMemory& virtualMemory();
+
+}  // namespace hostwarp::core

@@ -1,0 +1,71 @@
+// The address space of device memory.
+//
+// Device addresses lie in a reserved window that the host cannot touch. Each device has a view of
+// the window at a fixed offset, which its kernels add to every address: there they find the pages
+// that the device may use, and nothing else. With several devices, one more view shows all pages
+// to copies and fills.
+#pragma once
+
+#include <cstddef>
+#include <mutex>
+
+#include "core/memory/range_allocator.h"
+
+namespace hostwarp::core {
+
+constexpr uint64_t kPageBytes = 4096;
+// The unit in which the window is mapped: a huge page, and the GPU's own granularity.
+constexpr uint64_t kChunkBytes = 2 << 20;
+
+// The values are those of CUmemAccess_flags.
+enum class Access { None = 0, Read = 1, ReadWrite = 3 };
+
+// Zeroed pages that can be mapped at several addresses.
+class SharedPages {
+ public:
+  explicit SharedPages(uint64_t size);
+  ~SharedPages();
+  SharedPages(const SharedPages&) = delete;
+
+  uint64_t size() const { return extent_.size; }
+
+ private:
+  friend class Window;
+  Range extent_;  // In the process's one memory file.
+};
+
+class Window {
+ public:
+  Window();
+
+  bool contains(Address address) const { return extent_.contains(address); }
+  uint64_t hostOffset(int device) const { return (device + 1) * stride_; }
+  std::byte* bytesAt(Address address) const {
+    return reinterpret_cast<std::byte*>(address + views_ * stride_);
+  }
+
+  // Takes the wanted address if it is free.
+  Range reserve(uint64_t size, uint64_t alignment = kChunkBytes, Address wanted = 0);
+  void release(Range range);
+
+  // Private pages can be huge ones, but only one view can show them.
+  bool canMapPrivate() const { return views_ == 1; }
+  void mapPrivate(Range range) const;
+  // No device has access yet.
+  void mapShared(Range range, const SharedPages& pages, bool visibleToHost) const;
+  void setAccess(Range range, int device, Access access) const;
+  void unmap(Range range) const;
+
+ private:
+  const int devices_;
+  const int views_;
+  Range extent_;
+  uint64_t stride_ = 0;
+
+  std::mutex mutex_;
+  RangeAllocator free_{kChunkBytes};
+};
+
+Window& window();
+
+}  // namespace hostwarp::core

@@ -1,0 +1,68 @@
+#include "core/modules/function.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <span>
+
+#include "cache/kernels.h"
+#include "core/modules/module.h"
+#include "core/settings.h"
+
+namespace hostwarp::core {
+namespace {
+
+// Code for one block shape is faster, but a program that sweeps over shapes must not compile each.
+constexpr size_t kMostExactBlocks = 4;
+
+}  // namespace
+
+LaunchRules Function::rules() const {
+  const std::lock_guard lock(mutex_);
+  return rules_;
+}
+
+void Function::setAttribute(CUfunction_attribute which, int value) {
+  const std::lock_guard lock(mutex_);
+  rules_.setAttribute(which, value);
+}
+
+abi::Dim3 Function::blockToCompileFor(const abi::Dim3& block) {
+  if (std::ranges::find(exactBlocks_, block) != exactBlocks_.end()) return block;
+  if (exactBlocks_.size() < kMostExactBlocks) return exactBlocks_.emplace_back(block);
+  return block.y == 1 && block.z == 1 ? abi::Dim3{0, 1, 1} : abi::Dim3{0, 0, 0};
+}
+
+const Function::Code& Function::codeFor(const LaunchShape& shape, bool registeredMemory) {
+  std::unique_lock lock(mutex_);
+  const abi::Variant variant{.block = blockToCompileFor(shape.block),
+                             .clustered = shape.cluster && shape.cluster->volume() > 1,
+                             .registeredMemory = registeredMemory,
+                             .hugeGrid = abi::isHugeGrid(shape.grid, shape.block),
+                             .width = settings().width};
+  if (const auto known = std::ranges::find(codes_, variant, &Code::variant); known != codes_.end())
+    return *known;
+  lock.unlock();
+  Code code = compile(variant);
+  lock.lock();
+  return codes_.emplace_front(std::move(code));
+}
+
+Function::Code Function::compile(const abi::Variant& variant) const {
+  const auto refuse = [&](const std::string& cause) {
+    return fmt::format("kernel {} cannot run: {}", readableName(), cause);
+  };
+  try {
+    Code code{variant, cache::loadKernel(module_.program(), description_.name, variant)};
+    for (const char* name : std::span(code.kernel.symbolNames, code.kernel.symbolCount)) {
+      const std::optional<Address> address = module_.addressOf(name);
+      if (!address) fail(CUDA_ERROR_INVALID_PTX, refuse(fmt::format("{} is not defined", name)));
+      code.symbols.push_back(*address);
+    }
+    return code;
+  } catch (const cache::CompileError& error) {
+    fail(CUDA_ERROR_INVALID_PTX, refuse(error.what()));
+  }
+}
+
+}  // namespace hostwarp::core

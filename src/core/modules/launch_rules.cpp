@@ -1,0 +1,165 @@
+#include "core/modules/launch_rules.h"
+
+#include <algorithm>
+
+#include "core/device_limits.h"
+#include "core/memory/range_allocator.h"
+#include "core/status.h"
+
+namespace hostwarp::core {
+namespace {
+
+// We have no register file. With this figure, registers never limit occupancy.
+constexpr int kRegisters = kRegistersPerMultiprocessor / kMaxThreadsPerMultiprocessor;
+constexpr uint64_t kSharedGranule = 128;
+
+bool fitsIn(const abi::Dim3& shape, const abi::Dim3& limit) {
+  return shape.x - 1 < limit.x && shape.y - 1 < limit.y && shape.z - 1 < limit.z;
+}
+
+}  // namespace
+
+bool LaunchShape::fitsDevice() const {
+  return fitsIn(grid, kMaxGrid) && fitsIn(block, kMaxBlock) &&
+         block.volume() <= abi::kMaxBlockThreads;
+}
+
+LaunchRules::LaunchRules(const image::Kernel& kernel, uint64_t constantBytes)
+    : kernel_(&kernel),
+      constantBytes_(constantBytes),
+      maxDynamicSharedBytes_(kSharedBytesWithoutOptIn -
+                             std::min<uint64_t>(kernel.sharedBytes, kSharedBytesWithoutOptIn)),
+      requiredCluster_(kernel.bounds.requiredCluster.value_or(abi::Dim3{0, 0, 0})) {}
+
+int LaunchRules::attribute(CUfunction_attribute which) const {
+  switch (which) {
+    case CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK:
+      return std::min(kernel_->bounds.maxThreads, abi::kMaxBlockThreads);
+    case CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES:
+      return kernel_->sharedBytes;
+    case CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES:
+      return constantBytes_;
+    case CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES:
+      return kernel_->localBytes;
+    case CU_FUNC_ATTRIBUTE_NUM_REGS:
+      return kRegisters;
+    case CU_FUNC_ATTRIBUTE_PTX_VERSION:
+      return kernel_->target;
+    case CU_FUNC_ATTRIBUTE_BINARY_VERSION:
+      return kArchitecture;
+    case CU_FUNC_ATTRIBUTE_CACHE_MODE_CA:
+      return 0;
+    case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
+      return maxDynamicSharedBytes_;
+    case CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT:
+      return carveout_;
+    case CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET:
+      return kernel_->bounds.explicitCluster || kernel_->bounds.requiredCluster;
+    case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH:
+      return requiredCluster_.x;
+    case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT:
+      return requiredCluster_.y;
+    case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH:
+      return requiredCluster_.z;
+    case CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED:
+      return allowsLargeClusters_;
+    case CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE:
+      return clusterPolicy_;
+    default:
+      fail(CUDA_ERROR_INVALID_VALUE);
+  }
+}
+
+void LaunchRules::setAttribute(CUfunction_attribute which, int value) {
+  switch (which) {
+    case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
+      require(value >= 0 && value + kernel_->sharedBytes <= kMaxSharedBytes);
+      maxDynamicSharedBytes_ = value;
+      return;
+    case CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT:
+      require(value >= CU_SHAREDMEM_CARVEOUT_DEFAULT && value <= CU_SHAREDMEM_CARVEOUT_MAX_SHARED);
+      carveout_ = value;
+      return;
+    case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH:
+      return setClusterExtent(requiredCluster_.x, value);
+    case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT:
+      return setClusterExtent(requiredCluster_.y, value);
+    case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH:
+      return setClusterExtent(requiredCluster_.z, value);
+    case CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED:
+      allowsLargeClusters_ = value != 0;
+      return;
+    case CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE:
+      require(value >= 0 && value <= CU_CLUSTER_SCHEDULING_POLICY_LOAD_BALANCING);
+      clusterPolicy_ = value;
+      return;
+    default:
+      fail(CUDA_ERROR_INVALID_VALUE);
+  }
+}
+
+void LaunchRules::setClusterExtent(abi::u32& extent, int value) {
+  require(value >= 0 && !kernel_->bounds.requiredCluster);
+  extent = value;
+}
+
+std::optional<abi::Dim3> LaunchRules::clusterOf(const LaunchShape& shape) const {
+  constexpr abi::Dim3 kNone{0, 0, 0};
+  const abi::Dim3 cluster = shape.cluster.value_or(requiredCluster_);
+  if (cluster == kNone && requiredCluster_ == kNone) return std::nullopt;
+  const abi::Dim3& grid = shape.grid;
+  require(fitsIn(cluster, grid) && grid.x % cluster.x == 0 && grid.y % cluster.y == 0 &&
+              grid.z % cluster.z == 0 && cluster.volume() <= largestCluster() &&
+              (requiredCluster_ == kNone || cluster == requiredCluster_),
+          CUDA_ERROR_INVALID_CLUSTER_SIZE);
+  return cluster;
+}
+
+LaunchShape LaunchRules::check(LaunchShape shape, int multiprocessors) const {
+  const image::LaunchBounds& bounds = kernel_->bounds;
+  const uint64_t threads = shape.block.volume();
+  require(shape.fitsDevice() && threads <= bounds.maxThreads);
+  require(shape.block == bounds.requiredBlock.value_or(shape.block));
+  require(shape.dynamicSharedBytes <= static_cast<uint64_t>(maxDynamicSharedBytes_));
+  require(kernel_->sharedBytes <= kMaxSharedBytes, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
+  shape.cluster = clusterOf(shape);
+  require(shape.cluster || !bounds.explicitCluster, CUDA_ERROR_INVALID_CLUSTER_SIZE);
+  if (shape.cooperative) {
+    const uint64_t resident =
+        blocksPerMultiprocessor(threads, shape.dynamicSharedBytes) * multiprocessors;
+    require(shape.grid.volume() <= resident, CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE);
+  }
+  return shape;
+}
+
+int LaunchRules::blocksPerMultiprocessor(uint64_t threads, uint64_t dynamicSharedBytes) const {
+  require(threads > 0);
+  if (threads > abi::kMaxBlockThreads) return 0;
+  if (dynamicSharedBytes > static_cast<uint64_t>(maxDynamicSharedBytes_)) return 0;
+  const uint64_t sharedBytes = roundUp(
+      abi::kReservedSharedBytes + kernel_->sharedBytes + dynamicSharedBytes, kSharedGranule);
+  return std::min<uint64_t>({kMaxBlocksPerMultiprocessor,
+                             kMaxThreadsPerMultiprocessor / roundUp(threads, abi::kWarpSize),
+                             kSharedBytesPerMultiprocessor / sharedBytes});
+}
+
+uint64_t LaunchRules::dynamicSharedBytesFor(int blocks, int threads) const {
+  require(blocks > 0 && threads > 0 && blocks <= blocksPerMultiprocessor(threads, 0));
+  const uint64_t share = kSharedBytesPerMultiprocessor / blocks / kSharedGranule * kSharedGranule;
+  return std::min<uint64_t>(share - kernel_->sharedBytes, maxDynamicSharedBytes_);
+}
+
+int LaunchRules::residentClusters(const LaunchShape& shape, int multiprocessors) const {
+  const std::optional<abi::Dim3> cluster = clusterOf(shape);
+  if (!cluster) return 0;
+  return blocksPerMultiprocessor(shape.block.volume(), shape.dynamicSharedBytes) * multiprocessors /
+         cluster->volume();
+}
+
+unsigned LaunchRules::largestCluster() const {
+  const unsigned allowed = allowsLargeClusters_ ? abi::kMaxClusterBlocks : kPortableClusterBlocks;
+  const unsigned bound = kernel_->bounds.maxClusterBlocks;
+  return bound == 0 ? allowed : std::min(allowed, bound);
+}
+
+}  // namespace hostwarp::core

@@ -1,0 +1,54 @@
+// What a kernel's launches must keep to: the device's limits, its own bounds, and its attributes.
+#pragma once
+
+#include <cuda.h>
+
+#include <optional>
+
+#include "abi/kernel.h"
+#include "image/description.h"
+
+namespace hostwarp::core {
+
+struct LaunchShape {
+  abi::Dim3 grid, block;
+  std::optional<abi::Dim3> cluster;
+  uint64_t dynamicSharedBytes = 0;
+  bool cooperative = false;
+
+  // Whatever the kernel.
+  bool fitsDevice() const;
+};
+
+class LaunchRules {
+ public:
+  LaunchRules(const image::Kernel& kernel, uint64_t constantBytes);
+
+  int attribute(CUfunction_attribute which) const;
+  void setAttribute(CUfunction_attribute which, int value);
+
+  // Fails as the driver would, or returns the shape with the cluster that the kernel requires.
+  LaunchShape check(LaunchShape shape, int multiprocessors) const;
+
+  // Occupancy, by the GPU's arithmetic. So many blocks really can be resident at once.
+  int blocksPerMultiprocessor(uint64_t threads, uint64_t dynamicSharedBytes) const;
+  uint64_t dynamicSharedBytesFor(int blocks, int threads) const;
+  int residentClusters(const LaunchShape& shape, int multiprocessors) const;
+  unsigned largestCluster() const;
+
+  // The shape's cluster, or the one that the kernel requires.
+  std::optional<abi::Dim3> clusterOf(const LaunchShape& shape) const;
+
+ private:
+  void setClusterExtent(abi::u32& extent, int value);
+
+  const image::Kernel* kernel_;
+  uint64_t constantBytes_;
+  int maxDynamicSharedBytes_;
+  int carveout_ = CU_SHAREDMEM_CARVEOUT_DEFAULT;
+  int clusterPolicy_ = CU_CLUSTER_SCHEDULING_POLICY_DEFAULT;
+  bool allowsLargeClusters_ = false;
+  abi::Dim3 requiredCluster_;  // All 0 if there is none.
+};
+
+}  // namespace hostwarp::core

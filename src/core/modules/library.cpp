@@ -1,0 +1,98 @@
+#include "core/modules/library.h"
+
+#include <fmt/core.h>
+
+#include "core/context.h"
+#include "image/open.h"
+
+namespace hostwarp::core {
+
+const image::Kernel& Kernel::description() const {
+  const image::Kernel* kernel = library_.program().kernel(name_);
+  if (!kernel) {
+    fail(cudaErrorInvalidDeviceFunction,
+         fmt::format("kernel {} is missing from the device code that the program carries", name_));
+  }
+  return *kernel;
+}
+
+std::shared_ptr<Function> Kernel::functionIn(Context& context) {
+  const uint64_t contextId = context.home().id();
+  const std::lock_guard lock(mutex_);
+  for (const auto& [id, known] : functions_) {
+    if (id != contextId) continue;
+    if (std::shared_ptr<Function> function = known.lock()) return function;
+  }
+  std::shared_ptr<Function> function = library_.moduleIn(context)->function(description().name);
+  for (const Setting& setting : settings_)
+    if (setting.device == context.device().ordinal())
+      function->setAttribute(setting.which, setting.value);
+  std::erase_if(functions_, [](const auto& entry) { return entry.second.expired(); });
+  functions_.emplace_back(contextId, function);
+  return function;
+}
+
+LaunchRules Kernel::rulesOn(int device) const {
+  LaunchRules rules(description(), constantBytesOf(library_.program()));
+  const std::lock_guard lock(mutex_);
+  for (const Setting& setting : settings_)
+    if (setting.device == device) rules.setAttribute(setting.which, setting.value);
+  return rules;
+}
+
+void Kernel::setAttribute(int device, CUfunction_attribute which, int value) {
+  rulesOn(device).setAttribute(which, value);  // Refuses a bad value before anything changes.
+  const std::lock_guard lock(mutex_);
+  std::erase_if(settings_,
+                [&](const Setting& old) { return old.device == device && old.which == which; });
+  settings_.push_back({device, which, value});
+  for (const auto& entry : functions_) {
+    const std::shared_ptr<Function> function = entry.second.lock();
+    if (function && function->module().context().device().ordinal() == device)
+      function->setAttribute(which, value);
+  }
+}
+
+const std::shared_ptr<const image::Program>& Library::open() {
+  if (program_) return program_;
+  require(image_ != nullptr, CUDA_ERROR_INVALID_HANDLE);
+  return program_ = image::open(image_);
+}
+
+const image::Program& Library::program() {
+  const std::lock_guard lock(mutex_);
+  return *open();
+}
+
+std::shared_ptr<Module> Library::moduleIn(Context& context) {
+  const std::lock_guard lock(mutex_);
+  for (const std::weak_ptr<Module>& known : modules_) {
+    std::shared_ptr<Module> module = known.lock();
+    if (module && &module->context() == &context.home()) return module;
+  }
+  std::shared_ptr<Module> module = Module::load(context, open(), managed_);
+  module->belongsToLibrary = true;
+  managed_ = module->managedVariables();
+  std::erase_if(modules_, [](const std::weak_ptr<Module>& known) { return known.expired(); });
+  modules_.push_back(module);
+  return module;
+}
+
+std::shared_ptr<Kernel> Library::kernel(std::string_view name) {
+  const std::lock_guard lock(mutex_);
+  const auto [entry, isNew] = kernels_.try_emplace(std::string(name), *this, std::string(name));
+  std::shared_ptr<Kernel> kernel(shared_from_this(), &entry->second);
+  if (isNew) Kernel::publish(kernel);
+  return kernel;
+}
+
+void Library::unload() {
+  const std::shared_ptr<Library> self = withdraw(handle());
+  const std::lock_guard lock(mutex_);
+  image_ = nullptr;
+  for (const auto& entry : kernels_) Kernel::withdraw(entry.second.handle());
+  for (const std::weak_ptr<Module>& known : modules_)
+    if (const std::shared_ptr<Module> module = known.lock()) module->unload();
+}
+
+}  // namespace hostwarp::core

@@ -1,0 +1,40 @@
+// The memory behind malloc and free in kernels.
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <unordered_map>
+
+#include "core/context_limits.h"
+#include "core/memory/heap.h"
+
+namespace hostwarp::core {
+
+class DeviceHeap {
+ public:
+  DeviceHeap(const ContextLimits& limits, Heap& memory) : limits_(limits), memory_(memory) {}
+
+  // Returns 0 if there is no room.
+  Address allocate(uint64_t size, uint64_t alignment);
+  // Returns whether the address was null, or that of a live block.
+  bool free(Address address);
+
+  bool isInUse() const;
+  void clear();
+
+ private:
+  static constexpr uint64_t kAlignment = 16;
+
+  struct Arena {
+    Block block;
+    RangeAllocator free{kAlignment};
+    std::unordered_map<Address, uint64_t> sizes;
+  };
+
+  const ContextLimits& limits_;
+  Heap& memory_;
+  mutable std::mutex mutex_;
+  std::optional<Arena> arena_;
+};
+
+}  // namespace hostwarp::core

@@ -1,0 +1,24 @@
+// What the environment and the machine decide for the whole process.
+#pragma once
+
+#include <cstdint>
+
+namespace hostwarp::core {
+
+constexpr int kMaxDevices = 16;
+
+struct Settings {
+  // Fails, with a message, if a variable has a value that makes no sense.
+  Settings();
+
+  unsigned workers;
+  int devices;
+  unsigned width;  // Threads per vector; 0 leaves it to the compiler.
+  bool blockingLaunches;
+  uint64_t totalMemory;  // Of the machine, or its container.
+  uint64_t availableMemory;
+};
+
+const Settings& settings();
+
+}  // namespace hostwarp::core

@@ -1,0 +1,44 @@
+#include "core/streams/host_call.h"
+
+#include <utility>
+
+#include "core/context.h"
+
+namespace hostwarp::core {
+namespace {
+
+thread_local bool insideHostCall = false;
+
+class HostCallTask final : public scheduler::Task {
+ public:
+  HostCallTask(HostCall call, Context& context) : call_(call), context_(context) {}
+
+  scheduler::Step next() noexcept override {
+    if (!std::exchange(hasThread_, true)) return scheduler::OnHostThread{};
+    context_.printf().flush();
+    const Status fault = context_.fault();
+    insideHostCall = true;
+    if (call_.callback) {
+      call_.callback(call_.stream, static_cast<CUresult>(fault.code()), call_.data);
+    } else if (fault.ok()) {
+      call_.function(call_.data);
+    }
+    insideHostCall = false;
+    return scheduler::Done{};
+  }
+
+ private:
+  const HostCall call_;
+  Context& context_;
+  bool hasThread_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<scheduler::Task> taskFor(HostCall call, Context& context) {
+  return std::make_unique<HostCallTask>(call, context);
+}
+
+bool isInsideHostCall() { return insideHostCall; }
+
+}  // namespace hostwarp::core

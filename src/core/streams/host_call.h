@@ -1,0 +1,27 @@
+// A function of the program's, called in stream order on a thread where it may block.
+#pragma once
+
+#include <cuda.h>
+
+#include <memory>
+
+#include "scheduler/queue.h"
+
+namespace hostwarp::core {
+
+class Context;
+
+// One of the two is set. Only a callback is still called after a fault, and told of it.
+struct HostCall {
+  CUhostFn function = nullptr;
+  CUstreamCallback callback = nullptr;
+  CUstream stream = nullptr;  // What the callback is given.
+  void* data = nullptr;
+};
+
+std::unique_ptr<scheduler::Task> taskFor(HostCall call, Context& context);
+
+// Such a function must not call CUDA.
+bool isInsideHostCall();
+
+}  // namespace hostwarp::core

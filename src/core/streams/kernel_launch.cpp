@@ -1,0 +1,208 @@
+#include "core/streams/kernel_launch.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/context.h"
+#include "core/modules/module.h"
+#include "engine/grid_run.h"
+
+namespace hostwarp::core {
+namespace {
+
+struct FaultMeaning {
+  Status status;
+  const char* cause;
+};
+
+FaultMeaning meaningOf(abi::Fault fault) {
+  switch (fault) {
+    case abi::Fault::IllegalAddress:
+      return {CUDA_ERROR_ILLEGAL_ADDRESS, "accessed an illegal address"};
+    case abi::Fault::MisalignedAddress:
+      return {CUDA_ERROR_MISALIGNED_ADDRESS, "accessed a misaligned address"};
+    case abi::Fault::IllegalInstruction:
+      return {CUDA_ERROR_ILLEGAL_INSTRUCTION, "ran an illegal instruction"};
+    case abi::Fault::InvalidFunctionPointer:
+      return {CUDA_ERROR_INVALID_PC, "called through an invalid function pointer"};
+    case abi::Fault::Assert:
+      return {CUDA_ERROR_ASSERT, "failed an assertion"};
+    case abi::Fault::StackOverflow:
+      return {CUDA_ERROR_ILLEGAL_ADDRESS, "overflowed its stack (raise cudaLimitStackSize)"};
+    case abi::Fault::Deadlock:
+      return {CUDA_ERROR_LAUNCH_FAILED, "can never proceed: its threads wait for each other"};
+    case abi::Fault::OutOfMemory:
+      return {CUDA_ERROR_OUT_OF_MEMORY, "needs more local memory than there is"};
+    case abi::Fault::Trap:
+    case abi::Fault::None:
+      break;
+  }
+  return {CUDA_ERROR_LAUNCH_FAILED, "trapped"};
+}
+
+std::string describeAddress(Address address, int device) {
+  const char* what = "which is host memory that is neither pinned nor registered";
+  if (address < kChunkBytes) {
+    what = "which is null or near it";
+  } else if (const std::shared_ptr<Allocation> holder = allocations().find(address)) {
+    what = holder->device != device ? "which is on another device (enable peer access)"
+                                    : "which it has not been given that access to";
+  } else if (window().contains(address)) {
+    what = "which is in no allocation";
+  }
+  return fmt::format(", {:#x}, {}", address, what);
+}
+
+std::string bracketed(const abi::Dim3& index) {
+  return fmt::format("[{},{},{}]", index.x, index.y, index.z);
+}
+
+class KernelTask final : public scheduler::Task, engine::LaunchHost {
+ public:
+  KernelTask(KernelLaunch launch, Context& context)
+      : launch_(std::move(launch)),
+        context_(context),
+        registered_(allocations().registeredPages()),
+        code_(launch_.function->codeFor(launch_.shape, registered_ != nullptr)),
+        workspace_(launch_.shape.cooperative ? allocateWorkspace() : nullptr),
+        grid_(code_.kernel, describe(), *this) {}
+
+  scheduler::Step next() noexcept override {
+    if (started_) {
+      if (grid_.mayPark()) context_.forget(grid_);
+      return scheduler::Done{};
+    }
+    if (!context_.fault().ok()) return scheduler::Done{};
+    started_ = true;
+    if (grid_.mayPark()) context_.cancelOnFault(grid_);
+    return &grid_;
+  }
+
+ private:
+  // Cooperative groups keep the grid's barrier here.
+  Block allocateWorkspace() const {
+    Block block = context_.deviceMemory().allocate(kAllocationAlignment);
+    std::memset(window().bytesAt(block->begin), 0, block->size);
+    return block;
+  }
+
+  uint64_t hostOffset() const { return window().hostOffset(context_.device().ordinal()); }
+
+  abi::Launch describe() const {
+    const LaunchShape& shape = launch_.shape;
+    abi::Launch launch{.grid = shape.grid,
+                       .block = shape.block,
+                       .cluster = shape.cluster.value_or(abi::Dim3{}),
+                       .hostOffset = hostOffset(),
+                       .parameters = launch_.arguments.data(),
+                       .symbols = code_.symbols.data()};
+    if (registered_) {
+      launch.registered = registered_->data();
+      launch.registeredCount = registered_->size();
+    }
+    const Range constants = launch_.function->module().constants();
+    const Address workspace = workspace_ ? workspace_->begin : 0;
+    launch[abi::Fact::DynamicSharedBytes] = shape.dynamicSharedBytes;
+    launch[abi::Fact::GridId] = newId();
+    launch[abi::Fact::IsExplicitCluster] = shape.cluster.has_value();
+    launch[abi::Fact::Multiprocessors] = context_.multiprocessors();
+    launch[abi::Fact::EnvReg1] = workspace >> 32;
+    launch[abi::Fact::EnvReg2] = static_cast<uint32_t>(workspace);
+    launch[abi::Fact::ConstantBase] = constants.begin;
+    launch[abi::Fact::ConstantBytes] = constants.size;
+    launch[abi::Fact::StackBytes] = context_.limits().get(CU_LIMIT_STACK_SIZE);
+    return launch;
+  }
+
+  const char* read(Address address) const {
+    const auto holds = [&](abi::HostRange pages) {
+      return pages.begin <= address && address < pages.end;
+    };
+    const bool isRegistered = registered_ && std::ranges::any_of(*registered_, holds);
+    return reinterpret_cast<const char*>(isRegistered ? address : address + hostOffset());
+  }
+
+  abi::u64 serve(abi::Service service, engine::ServiceArguments arguments,
+                 const engine::ThreadPlace& place) override {
+    switch (service) {
+      case abi::Service::Printf:
+        return context_.printf().print(arguments[0], arguments[1],
+                                       [this](Address address) { return read(address); });
+      case abi::Service::AssertFail:
+        printAssertion(arguments, place);
+        break;
+      case abi::Service::Malloc:
+        return context_.mallocHeap().allocate(arguments[0], arguments[1]);
+      case abi::Service::Free:
+        if (!context_.mallocHeap().free(arguments[0])) {
+          grid_.cancel();
+          raise(CUDA_ERROR_LAUNCH_FAILED, place.block,
+                fmt::format("freed {:#x}, which is not a live block from malloc", arguments[0]));
+        }
+        break;
+    }
+    return 0;
+  }
+
+  void printAssertion(engine::ServiceArguments arguments, const engine::ThreadPlace& place) const {
+    const std::string line =
+        fmt::format("{}:{}: {}: block: {}, thread: {} Assertion `{}` failed.\n", read(arguments[1]),
+                    static_cast<uint32_t>(arguments[2]), arguments[3] ? read(arguments[3]) : "",
+                    bracketed(place.block), bracketed(place.thread), read(arguments[0]));
+    std::fputs(line.c_str(), stderr);
+  }
+
+  void onFault(const engine::FaultReport& report) override {
+    const FaultMeaning meaning = meaningOf(report.fault);
+    std::string cause = meaning.cause;
+    if (report.fault == abi::Fault::IllegalAddress && report.address != 0)
+      cause += describeAddress(report.address, context_.device().ordinal());
+    raise(meaning.status, report.block, cause);
+  }
+
+  void raise(Status status, const abi::Dim3& block, const std::string& cause) {
+    if (!context_.raise(status)) return;
+    report(fmt::format("kernel {}, in block {}, {}", launch_.function->readableName(),
+                       bracketed(block), cause));
+  }
+
+  const KernelLaunch launch_;
+  Context& context_;
+  const std::shared_ptr<const Allocations::HostRanges> registered_;
+  const Function::Code& code_;
+  const Block workspace_;
+  engine::GridRun grid_;
+  bool started_ = false;
+};
+
+}  // namespace
+
+Arguments::Arguments(const image::Kernel& kernel)
+    : words_((kernel.parameterBytes + sizeof(Word) - 1) / sizeof(Word)) {}
+
+Arguments::Arguments(const image::Kernel& kernel, void* const* pointers) : Arguments(kernel) {
+  require(pointers || kernel.parameters.empty());
+  for (const image::Parameter& parameter : kernel.parameters)
+    write(parameter.offset, *pointers++, parameter.size);
+}
+
+Arguments::Arguments(const image::Kernel& kernel, std::span<const std::byte> packed)
+    : Arguments(kernel) {
+  // A struct of the arguments may end in padding.
+  require(packed.size() <= words_.size() * sizeof(Word), CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
+  write(0, packed.data(), packed.size());
+}
+
+void Arguments::write(size_t offset, const void* bytes, size_t size) {
+  if (size == 0) return;
+  require(bytes != nullptr);
+  std::memcpy(reinterpret_cast<std::byte*>(words_.data()) + offset, bytes, size);
+}
+
+std::unique_ptr<scheduler::Task> taskFor(KernelLaunch launch, Context& context) {
+  return std::make_unique<KernelTask>(std::move(launch), context);
+}
+
+}  // namespace hostwarp::core

@@ -1,0 +1,24 @@
+// What a stream can be asked to do. Operations are checked values that hold all that they need, so
+// one can be kept, and run any number of times.
+#pragma once
+
+#include <memory>
+#include <variant>
+
+#include "core/streams/host_call.h"
+#include "core/streams/kernel_launch.h"
+#include "core/streams/transfer.h"
+#include "core/streams/word_operation.h"
+#include "scheduler/queue.h"
+
+namespace hostwarp::core {
+
+using Operation = std::variant<KernelLaunch, Copy, Fill, HostCall, WordOperations>;
+
+// One run of it. The task does nothing if the context has faulted by then, and must end before
+// the context does.
+inline std::unique_ptr<scheduler::Task> makeTask(Operation operation, Context& context) {
+  return std::visit([&](auto& chosen) { return taskFor(std::move(chosen), context); }, operation);
+}
+
+}  // namespace hostwarp::core

@@ -1,0 +1,150 @@
+#include "core/streams/stream.h"
+
+#include <algorithm>
+
+#include "core/context.h"
+#include "core/device_limits.h"
+#include "core/streams/event.h"
+
+namespace hostwarp::core {
+namespace {
+
+using scheduler::Point;
+
+// The GPU's queues are shorter, so a program that works there never waits for this.
+constexpr uint64_t kLongestBacklog = 8192;
+// An upload from pageable memory into a busy stream is buffered up to this size, and waits beyond.
+constexpr uint64_t kLargestStagedCopy = 16 << 20;
+
+int clampedPriority(int priority) {
+  return std::clamp(priority, kGreatestPriority, kLeastPriority);
+}
+
+}  // namespace
+
+Stream::Stream(std::shared_ptr<Context> context, Lane::Kind kind, int priority)
+    : context_(std::move(context)),
+      attributes_{.priority = clampedPriority(priority)},
+      lane_(std::make_shared<Lane>(kind, attributes_.priority)) {}
+
+Point Stream::enqueue(std::unique_ptr<scheduler::Task> task, const Point& after) {
+  lane_->queue.limitBacklog(kLongestBacklog);
+  return context_->order().enqueue(lane_, std::move(task), after);
+}
+
+Point Stream::submit(Operation operation) {
+  return enqueue(makeTask(std::move(operation), *context_));
+}
+
+void Stream::submitAndWait(Operation operation) {
+  submit(std::move(operation)).wait();
+  context_->finishWait();
+}
+
+void Stream::record(Event& event) {
+  require(&event.context().home() == &context_->home(), CUDA_ERROR_INVALID_HANDLE);
+  Event::Record record;
+  record.point = enqueue(event.prepare(record));
+  event.set(std::move(record));
+}
+
+void Stream::waitFor(const Event& event) { enqueue(nullptr, event.latest().point); }
+
+Address Stream::allocate(Pool& pool, uint64_t size) { return pool.allocate(size, lane_->queue); }
+
+void Stream::free(const std::shared_ptr<Allocation>& allocation) {
+  if (allocation->pool) return allocation->pool->free(*allocation, enqueue(nullptr));
+  require(allocations().remove(*allocation));
+  keepUntil(enqueue(nullptr), allocation);
+}
+
+void Stream::copy(Copy copy, Call call) {
+  const bool involvesHost = copy.to.isVisibleToHost() || copy.from.isVisibleToHost();
+  bool waits = (call == Call::Synchronous && involvesHost) || copy.to.isPageable() ||
+               (copy.to.isOnHost() && copy.from.isOnHost());
+  if (!waits && copy.from.isPageable()) {
+    // The source must be read before the call returns. Copying it twice is the last resort.
+    waits = copy.extent.bytes() > kLargestStagedCopy || enqueue(nullptr).reached();
+    if (!waits) copy.stageSource();
+  }
+  if (waits) return submitAndWait(std::move(copy));
+  submit(std::move(copy));
+}
+
+void Stream::fill(Fill fill, Call call) {
+  if (call == Call::Synchronous && fill.to.isVisibleToHost()) return submitAndWait(std::move(fill));
+  submit(std::move(fill));
+}
+
+bool Stream::query() {
+  const bool isIdle = std::ranges::all_of(context_->order().workBefore(*lane_), &Point::poll);
+  context_->requireUsable();
+  return isIdle;
+}
+
+void Stream::synchronize() {
+  for (const Point& point : context_->order().workBefore(*lane_)) point.wait();
+  context_->finishWait();
+}
+
+Stream::Attributes Stream::attributes() const {
+  const std::lock_guard lock(mutex_);
+  return attributes_;
+}
+
+int Stream::priority() const { return attributes().priority; }
+
+CUstreamAttrValue Stream::attribute(CUstreamAttrID which) const {
+  const Attributes all = attributes();
+  switch (which) {
+    case CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW:
+      return {.accessPolicyWindow = all.accessPolicy};
+    case CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY:
+      return {.syncPolicy = all.syncPolicy};
+    case CU_LAUNCH_ATTRIBUTE_PRIORITY:
+      return {.priority = all.priority};
+    case CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP:
+      return {.memSyncDomainMap = all.domainMap};
+    case CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN:
+      return {.memSyncDomain = all.domain};
+    default:
+      fail(CUDA_ERROR_INVALID_VALUE);
+  }
+}
+
+void Stream::setAttribute(CUstreamAttrID which, const CUstreamAttrValue& value) {
+  const std::lock_guard lock(mutex_);
+  switch (which) {
+    case CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW: {
+      const CUaccessPolicyWindow& policy = value.accessPolicyWindow;
+      const uint64_t largest =
+          deviceAttribute(CU_DEVICE_ATTRIBUTE_MAX_ACCESS_POLICY_WINDOW_SIZE, 0);
+      require(policy.num_bytes <= largest && policy.hitRatio >= 0 && policy.hitRatio <= 1);
+      attributes_.accessPolicy = policy;
+      break;
+    }
+    case CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY:
+      attributes_.syncPolicy = value.syncPolicy;
+      break;
+    case CU_LAUNCH_ATTRIBUTE_PRIORITY:
+      attributes_.priority = clampedPriority(value.priority);
+      break;
+    case CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP:
+      attributes_.domainMap = value.memSyncDomainMap;
+      break;
+    case CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN:
+      attributes_.domain = value.memSyncDomain;
+      break;
+    default:
+      fail(CUDA_ERROR_INVALID_VALUE);
+  }
+}
+
+void Stream::copyAttributesFrom(const Stream& other) {
+  require(other.context_ == context_);
+  const Attributes copied = other.attributes();
+  const std::lock_guard lock(mutex_);
+  attributes_ = copied;
+}
+
+}  // namespace hostwarp::core

@@ -1,0 +1,72 @@
+// A stream runs operations in order, while the program goes on.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "core/handles.h"
+#include "core/streams/operation.h"
+#include "core/streams/stream_order.h"
+
+namespace hostwarp::core {
+
+class Context;
+class Event;
+class Pool;
+
+class Stream : public Published<Stream, CUstream> {
+ public:
+  // Synchronous calls, such as cudaMemcpy, wait more often than asynchronous ones.
+  enum class Call { Synchronous, Asynchronous };
+
+  Stream(std::shared_ptr<Context> context, Lane::Kind kind, int priority = 0);
+
+  Context& context() const { return *context_; }
+  uint64_t id() const { return id_; }
+  Lane::Kind kind() const { return lane_->kind; }
+  int priority() const;
+
+  // These return before the work has run.
+  scheduler::Point submit(Operation operation);
+  void record(Event& event);
+  void waitFor(const Event& event);
+  Address allocate(Pool& pool, uint64_t size);
+  void free(const std::shared_ptr<Allocation>& allocation);
+
+  // These wait where the GPU's runtime does, which depends on the kinds of memory.
+  void copy(Copy copy, Call call);
+  void fill(Fill fill, Call call);
+
+  // Below operations: a wait for `after`, and then the task, if there is one.
+  scheduler::Point enqueue(std::unique_ptr<scheduler::Task> task,
+                           const scheduler::Point& after = {});
+
+  bool query();
+  void synchronize();
+
+  CUstreamAttrValue attribute(CUstreamAttrID which) const;
+  void setAttribute(CUstreamAttrID which, const CUstreamAttrValue& value);
+  void copyAttributesFrom(const Stream& other);
+
+ private:
+  // They are hints, and are only kept to be read back.
+  struct Attributes {
+    CUaccessPolicyWindow accessPolicy{};
+    CUsynchronizationPolicy syncPolicy = CU_SYNC_POLICY_AUTO;
+    int priority = 0;
+    CUlaunchMemSyncDomainMap domainMap{.default_ = 0, .remote = 1};
+    CUlaunchMemSyncDomain domain = CU_LAUNCH_MEM_SYNC_DOMAIN_DEFAULT;
+  };
+
+  Attributes attributes() const;
+  void submitAndWait(Operation operation);
+
+  const std::shared_ptr<Context> context_;
+  const uint64_t id_ = newId();
+  mutable std::mutex mutex_;
+  Attributes attributes_;
+  const std::shared_ptr<Lane> lane_;
+};
+
+}  // namespace hostwarp::core

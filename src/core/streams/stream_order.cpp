@@ -1,0 +1,110 @@
+#include "core/streams/stream_order.h"
+
+#include "core/device_limits.h"
+#include "core/settings.h"
+#include "core/status.h"
+
+namespace hostwarp::core {
+
+using scheduler::Point;
+
+scheduler::Scheduler& sharedScheduler() {
+  static scheduler::Scheduler& shared = scheduler::Scheduler::create(
+      {.workers = settings().workers,
+       .residentBlocks = uint64_t{kMaxBlocksPerMultiprocessor} * multiprocessorCount()});
+  return shared;
+}
+
+void keepUntil(const Point& point, std::shared_ptr<const void> memory) {
+  struct Keeper final : scheduler::Task {
+    scheduler::Step next() noexcept override {
+      if (point.reached()) return scheduler::Done{};
+      return point;
+    }
+
+    Point point;
+    std::shared_ptr<const void> memory;
+  };
+  if (point.reached()) return;
+  auto keeper = std::make_unique<Keeper>();
+  keeper->point = point;
+  keeper->memory = std::move(memory);
+  scheduler::Queue(sharedScheduler()).submit(std::move(keeper));
+}
+
+void StreamOrder::LaneList::add(const std::shared_ptr<Lane>& lane) {
+  if ((*lane).*flag_) return;
+  if (lanes_.size() >= dropIdleAt_) dropIdle();
+  (*lane).*flag_ = true;
+  lanes_.push_back(lane);
+}
+
+void StreamOrder::LaneList::dropIdle() {
+  std::erase_if(lanes_, [&](const std::shared_ptr<Lane>& lane) {
+    (*lane).*flag_ = !lane->queue.isIdle();
+    return !((*lane).*flag_);
+  });
+  dropIdleAt_ = 2 * lanes_.size() + 8;
+}
+
+std::vector<Point> StreamOrder::LaneList::ends() {
+  dropIdle();
+  std::vector<Point> points;
+  points.reserve(lanes_.size());
+  for (const std::shared_ptr<Lane>& lane : lanes_) points.push_back(lane->queue.end());
+  return points;
+}
+
+void StreamOrder::LaneList::clear() {
+  for (const std::shared_ptr<Lane>& lane : lanes_) (*lane).*flag_ = false;
+  lanes_.clear();
+}
+
+Point StreamOrder::enqueue(const std::shared_ptr<Lane>& lane, std::unique_ptr<scheduler::Task> task,
+                           const Point& after) {
+  const scheduler::Queue& queue = lane->queue;
+  const std::lock_guard lock(mutex_);
+  require(!closed_, CUDA_ERROR_CONTEXT_IS_DESTROYED);
+  if (lane->kind == Lane::Kind::Legacy) {
+    for (const Point& end : unjoined_.ends()) queue.submitWait(end);
+    unjoined_.clear();
+  } else if (lane->kind == Lane::Kind::Blocking) {
+    if (lane->legacyAwaited_ != legacyEnd_) queue.submitWait(lane->legacyAwaited_ = legacyEnd_);
+    unjoined_.add(lane);
+  }
+  std::erase_if(awaitedEverywhere_, [](const Point& point) { return point.reached(); });
+  for (const Point& point : awaitedEverywhere_) queue.submitWait(point);
+  queue.submitWait(after);
+  pending_.add(lane);
+
+  Point end = task ? queue.submit(std::move(task)) : queue.end();
+  if (lane->kind == Lane::Kind::Legacy) legacyEnd_ = end;
+  return end;
+}
+
+std::vector<Point> StreamOrder::pendingWork() {
+  const std::lock_guard lock(mutex_);
+  return pending_.ends();
+}
+
+std::vector<Point> StreamOrder::workBefore(const Lane& lane) {
+  std::vector<Point> points;
+  if (lane.kind == Lane::Kind::Legacy) {
+    const std::lock_guard lock(mutex_);
+    points = unjoined_.ends();
+  }
+  if (!lane.queue.isIdle()) points.push_back(lane.queue.end());
+  return points;
+}
+
+void StreamOrder::waitEverywhere(const Point& point) {
+  const std::lock_guard lock(mutex_);
+  awaitedEverywhere_.push_back(point);
+}
+
+void StreamOrder::close() {
+  const std::lock_guard lock(mutex_);
+  closed_ = true;
+}
+
+}  // namespace hostwarp::core

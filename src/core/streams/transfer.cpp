@@ -1,0 +1,139 @@
+#include "core/streams/transfer.h"
+
+#include <algorithm>
+#include <cstring>
+#include <cwchar>
+#include <initializer_list>
+#include <utility>
+
+#include "core/context.h"
+
+namespace hostwarp::core {
+namespace {
+
+// The unit in which workers share a transfer. A smaller one is not worth waking them for.
+constexpr uint64_t kPieceBytes = 128 * 1024;
+
+// From the first byte of a box to just after its last.
+uint64_t spanOf(const Layout& layout, const Extent& extent) {
+  using Wide = unsigned __int128;
+  const Wide rows = Wide{extent.rows - 1} * layout.rowPitch;
+  const Wide slices = Wide{extent.slices - 1} * layout.slicePitch;
+  require(rows >> 62 == 0 && slices >> 62 == 0 && extent.rowBytes >> 62 == 0);
+  return rows + slices + extent.rowBytes;
+}
+
+// Joins the rows that follow each other in all the layouts.
+Extent flattened(const Extent& extent, std::initializer_list<Layout> layouts) {
+  const bool isDense = std::ranges::all_of(
+      layouts, [&](const Layout& layout) { return spanOf(layout, extent) == extent.bytes(); });
+  return isDense ? Extent{extent.bytes()} : extent;
+}
+
+struct Place {
+  uint64_t slice, row, column;
+
+  std::byte* in(const Operand& operand) const {
+    return operand.bytes() + slice * operand.slicePitch + row * operand.rowPitch + column;
+  }
+};
+
+// Visits bytes [first, last) of a box, counted in order, as runs that lie within a row.
+template <class Visit>
+void forEachRun(const Extent& extent, uint64_t first, uint64_t last, Visit visit) {
+  const uint64_t row = first / extent.rowBytes;
+  Place place{row / extent.rows, row % extent.rows, first % extent.rowBytes};
+  while (first < last) {
+    const uint64_t length = std::min(extent.rowBytes - place.column, last - first);
+    visit(place, length);
+    first += length;
+    place = ++place.row < extent.rows ? Place{place.slice, place.row} : Place{place.slice + 1};
+  }
+}
+
+void transfer(const Copy& copy, uint64_t first, uint64_t last) {
+  forEachRun(copy.extent, first, last, [&](const Place& place, uint64_t length) {
+    std::memmove(place.in(copy.to), place.in(copy.from), length);
+  });
+}
+
+void transfer(const Fill& fill, uint64_t first, uint64_t last) {
+  forEachRun(fill.extent, first, last, [&](const Place& place, uint64_t length) {
+    std::byte* to = place.in(fill.to);
+    if (fill.elementBytes == 1 || fill.value == 0) {
+      std::memset(to, static_cast<int>(fill.value), length);
+    } else if (fill.elementBytes == 2) {
+      std::fill_n(reinterpret_cast<uint16_t*>(to), length / 2, fill.value);
+    } else {
+      std::wmemset(reinterpret_cast<wchar_t*>(to), static_cast<wchar_t>(fill.value), length / 4);
+    }
+  });
+}
+
+template <class Transfer>
+class TransferTask final : public scheduler::Task, scheduler::Grid {
+ public:
+  TransferTask(Transfer transfer, uint64_t pieceBytes, Context& context)
+      : transfer_(std::move(transfer)), pieceBytes_(pieceBytes), context_(context) {}
+
+  scheduler::Step next() noexcept override {
+    if (std::exchange(started_, true) || !context_.fault().ok()) return scheduler::Done{};
+    if (transfer_.extent.bytes() > kPieceBytes) return static_cast<Grid*>(this);
+    run(0, 1);
+    return scheduler::Done{};
+  }
+
+ private:
+  uint64_t size() const override { return (transfer_.extent.bytes() - 1) / pieceBytes_ + 1; }
+  bool mayPark() const override { return false; }
+
+  Progress run(uint64_t first, uint64_t last) override {
+    transfer(transfer_, first * pieceBytes_,
+             std::min(last * pieceBytes_, transfer_.extent.bytes()));
+    return {last, nullptr};
+  }
+
+  const Transfer transfer_;
+  const uint64_t pieceBytes_;
+  Context& context_;
+  bool started_ = false;
+};
+
+}  // namespace
+
+Operand Operand::locate(const Layout& layout, const Extent& extent, Access access) {
+  require(extent.rows == 1 || layout.rowPitch >= extent.rowBytes);
+  require(extent.slices == 1 ||
+          layout.slicePitch >= spanOf(layout, {extent.rowBytes, extent.rows}));
+  return {layout, allocations().findForAccess({layout.address, spanOf(layout, extent)}, access)};
+}
+
+std::byte* Operand::bytes() const {
+  return isVisibleToHost() ? reinterpret_cast<std::byte*>(address) : window().bytesAt(address);
+}
+
+void Copy::stageSource() {
+  std::shared_ptr<std::byte[]> buffer = std::make_unique_for_overwrite<std::byte[]>(extent.bytes());
+  const Operand staged{
+      {reinterpret_cast<Address>(buffer.get()), extent.rowBytes, extent.rowBytes * extent.rows}};
+  transfer(Copy{staged, from, extent}, 0, extent.bytes());
+  from = staged;
+  staging = std::move(buffer);
+}
+
+std::unique_ptr<scheduler::Task> taskFor(Copy copy, Context& context) {
+  copy.extent = flattened(copy.extent, {copy.to, copy.from});
+  // Pieces of an overlapping copy would race.
+  const bool overlaps = copy.extent.rows == 1 &&
+                        (Range{copy.to.address, copy.extent.rowBytes}.contains(copy.from.address) ||
+                         Range{copy.from.address, copy.extent.rowBytes}.contains(copy.to.address));
+  const uint64_t pieceBytes = overlaps ? copy.extent.bytes() : kPieceBytes;
+  return std::make_unique<TransferTask<Copy>>(std::move(copy), pieceBytes, context);
+}
+
+std::unique_ptr<scheduler::Task> taskFor(Fill fill, Context& context) {
+  fill.extent = flattened(fill.extent, {fill.to});
+  return std::make_unique<TransferTask<Fill>>(std::move(fill), kPieceBytes, context);
+}
+
+}  // namespace hostwarp::core

@@ -1,0 +1,62 @@
+// Copies and fills of boxes of bytes. A linear one is a box of one row.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "core/memory/allocation.h"
+#include "scheduler/queue.h"
+
+namespace hostwarp::core {
+
+class Context;
+
+struct Extent {
+  uint64_t rowBytes = 0;
+  uint64_t rows = 1;
+  uint64_t slices = 1;
+
+  uint64_t bytes() const { return rowBytes * rows * slices; }
+  bool isEmpty() const { return rowBytes == 0 || rows == 0 || slices == 0; }
+};
+
+// Where a box lies.
+struct Layout {
+  Address address = 0;
+  uint64_t rowPitch = 0;
+  uint64_t slicePitch = 0;
+};
+
+// A box that has been checked against its allocation, which it keeps alive.
+struct Operand : Layout {
+  // Fails if the box does not lie wholly in one allocation, or wholly in ordinary host memory.
+  static Operand locate(const Layout& layout, const Extent& extent, Access access);
+
+  bool isPageable() const { return allocation == nullptr; }
+  bool isOnHost() const { return isPageable() || allocation->isOnHost(); }
+  bool isVisibleToHost() const { return isPageable() || allocation->isVisibleToHost(); }
+  std::byte* bytes() const;
+
+  std::shared_ptr<const Allocation> allocation;
+};
+
+struct Copy {
+  // Reads the source now, so that the program may change it.
+  void stageSource();
+
+  Operand to, from;
+  Extent extent;
+  std::shared_ptr<const void> staging;
+};
+
+struct Fill {
+  Operand to;
+  Extent extent;
+  uint32_t value = 0;
+  uint32_t elementBytes = 1;  // 1, 2 or 4.
+};
+
+std::unique_ptr<scheduler::Task> taskFor(Copy copy, Context& context);
+std::unique_ptr<scheduler::Task> taskFor(Fill fill, Context& context);
+
+}  // namespace hostwarp::core
