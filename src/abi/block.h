@@ -76,4 +76,7 @@ struct Code {
 
 constexpr u32 kMaxWidth = 256;
 
+// Kernels read a shared address as signed, and may stray this much further either way.
+constexpr u32 kSharedSlack = 1 << 20;
+
 }  // namespace hostwarp::abi

@@ -6,15 +6,14 @@
 #include <bit>
 #include <vector>
 
-#include "abi/kernel.h"
+#include "abi/block.h"
 
 namespace hostwarp::engine {
 namespace {
 
 constexpr size_t kPage = 4096;
 constexpr size_t kSharedAlignment = 1024;
-// Kernels read shared addresses as signed, so they reach this far on both sides.
-constexpr size_t kSharedReach = (size_t{1} << 31) + 2 * kPage;
+constexpr size_t kSharedReach = (size_t{1} << 31) + abi::kSharedSlack;
 constexpr size_t kSmallestPrivateBytes = size_t{256} << 10;
 constexpr size_t kSpareBytes = size_t{64} << 20;
 

@@ -1,0 +1,126 @@
+#include "compiler/analysis/cost.h"
+
+#include <cmath>
+
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "compiler/analysis/address.h"
+#include "compiler/ir/primitives.h"
+
+namespace hostwarp::compiler {
+namespace {
+
+using namespace llvm;
+
+constexpr double kScalarCycles = 0.25;
+constexpr double kVectorCycles = 0.4;
+constexpr double kLaneCycles = 1.5;  // Of a gather, a scatter or an atomic.
+constexpr double kRunsCycles = 6;
+constexpr double kMaskedBlockCycles = 1.5;
+constexpr double kLoopLatencyCycles = 6;  // No iteration is quicker, however little it does.
+constexpr double kGangCycles = 3;
+constexpr double kAssumedTrips = 10;
+constexpr unsigned kDeepestLoop = 4;
+
+class Estimator {
+ public:
+  Estimator(const Divergence& divergence, unsigned vectorBits)
+      : divergence_(divergence), geometry_(divergence.geometry()), vectorBits_(vectorBits) {}
+
+  void addRegion(const BlockOrder& order, ArrayRef<BlockFlow> flow) {
+    DenseMap<const Loop*, double> iterationCycles;
+    DenseSet<const Loop*> uneven;
+    for (unsigned position = 0; position < flow.size(); ++position) {
+      const BasicBlock* block = order.blocks()[position];
+      const Loop* loop = order.loopOf(position);
+      double& cycles = iterationCycles[loop];
+      for (Instruction& instruction : *order.blocks()[position]) cycles += cyclesOf(instruction);
+      if (flow[position].isDivergent) {
+        cycles += kMaskedBlockCycles * registers(32);
+        if (loop && loop->isLoopExiting(block) && dependsOnData(*block->getTerminator()))
+          uneven.insert(loop);
+      }
+    }
+    for (const auto [loop, cycles] : iterationCycles) {
+      cost_.codeSize += cycles / kVectorCycles;
+      double total = loop && loop->isInnermost() ? std::max(cycles, kLoopLatencyCycles) : cycles;
+      total *= std::pow(kAssumedTrips, std::min(loop ? loop->getLoopDepth() : 0, kDeepestLoop));
+      // A gang stays for as long as its slowest lane.
+      for (const Loop* outer = loop; outer; outer = outer->getParentLoop()) {
+        if (uneven.contains(outer)) total *= 1 + std::log2(geometry_.width) / 4;
+      }
+      cost_.cycles += total / geometry_.width;
+    }
+    cost_.cycles += kGangCycles / geometry_.width;
+  }
+
+  Cost cost() const { return cost_; }
+
+ private:
+  double registers(uint64_t bits) const {
+    return std::ceil(static_cast<double>(geometry_.width * std::max<uint64_t>(bits, 8)) /
+                     vectorBits_);
+  }
+
+  // Whether lanes that leave by this branch do so at unrelated times, rather than at an edge.
+  bool dependsOnData(const Instruction& branch) const {
+    const auto* condition = dyn_cast<Instruction>(branch.getOperand(0));
+    return condition && any_of(condition->operands(), [&](const Value* operand) {
+             return divergence_.shapeOf(operand).kind == Shape::Varying;
+           });
+  }
+
+  double cyclesOfAccess(const Access& access) const {
+    if (access.isUpdate()) return geometry_.width * kLaneCycles;
+    const AddressPattern pattern = classifyAddress(access, divergence_);
+    const double dense = geometry_.rows() * std::ceil(static_cast<double>(geometry_.row) * 8 *
+                                                      AbsoluteValue(pattern.stride) / vectorBits_);
+    switch (pattern.kind) {
+      case AddressPattern::Uniform:
+        return 2 * kScalarCycles * access.components();
+      case AddressPattern::PerRow:
+        return 2 * kScalarCycles * access.components() * geometry_.rows();
+      case AddressPattern::Dense:
+        return dense;
+      case AddressPattern::Unwrapped:
+        return dense + 2 * kScalarCycles * geometry_.rows();
+      case AddressPattern::Runs:
+        return 2 * dense + kRunsCycles * geometry_.rows();
+      case AddressPattern::Scattered:
+        break;
+    }
+    return geometry_.width * kLaneCycles * access.components();
+  }
+
+  double cyclesOf(Instruction& instruction) const {
+    if (const Access access(instruction); access) return cyclesOfAccess(access);
+    if (isa<PHINode, IntToPtrInst, PtrToIntInst, BitCastInst, ExtractElementInst, InsertElementInst,
+            ExtractValueInst>(instruction)) {
+      return 0;
+    }
+    const Shape shape = divergence_.shapeOf(&instruction);
+    // Such a value is usually an address, which is not computed as a vector.
+    const bool isAbsorbed = shape.kind == Shape::Likely && instruction.getType()->isIntegerTy(64);
+    if (shape.isLinear() || isAbsorbed)
+      return kScalarCycles * (shape.perRow ? geometry_.rows() : 1);
+    const Value* typical = isa<CmpInst>(instruction) ? instruction.getOperand(0) : &instruction;
+    const uint64_t bits = typical->getType()->getScalarSizeInBits();
+    return bits > 64 ? geometry_.width : kVectorCycles * registers(bits);
+  }
+
+  const Divergence& divergence_;
+  Geometry geometry_;
+  unsigned vectorBits_;
+  Cost cost_;
+};
+
+}  // namespace
+
+Cost estimateCost(const BlockOrders& orders, const Divergence& divergence, unsigned vectorBits) {
+  Estimator estimator(divergence, vectorBits);
+  for (const auto [index, order] : enumerate(orders))
+    estimator.addRegion(order, divergence.flowOf(index));
+  return estimator.cost();
+}
+
+}  // namespace hostwarp::compiler

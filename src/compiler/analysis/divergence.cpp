@@ -1,0 +1,228 @@
+#include "compiler/analysis/divergence.h"
+
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/ModuleSlotTracker.h>
+
+#include "compiler/ir/primitives.h"
+
+namespace hostwarp::compiler {
+namespace {
+
+using namespace llvm;
+
+// After so many sweeps, what is known of a value's bits is dropped at once if it is still changing.
+constexpr unsigned kPatientSweeps = 2;
+
+// Returns whether anything was new.
+bool unite(Positions& into, ArrayRef<unsigned> more) {
+  if (std::ranges::includes(into, more)) return false;
+  Positions both;
+  std::ranges::set_union(into, more, std::back_inserter(both));
+  into = std::move(both);
+  return true;
+}
+
+}  // namespace
+
+SmallVector<Positions, 2> outcomesOf(const BlockOrder& order, unsigned position, bool isDivergent) {
+  SmallVector<Positions, 2> outcomes(1);
+  for (const auto [index, successor] : enumerate(successors(order.blocks()[position]))) {
+    if (index > 0 && !isDivergent) outcomes.emplace_back();
+    const unsigned target = order.positionOf(successor);
+    if (target != order.exit()) unite(outcomes.back(), target);
+  }
+  return outcomes;
+}
+
+// One walk through a region in its order. Everything only ever gets worse, so sweeps are repeated
+// until nothing changes.
+class Divergence::Sweep {
+ public:
+  Sweep(Divergence& result, const BlockOrder& order, MutableArrayRef<BlockFlow> flow,
+        bool isPatient)
+      : result_(result),
+        order_(order),
+        flow_(flow),
+        isPatient_(isPatient),
+        lastSentTo_(flow.size()) {}
+
+  // Returns whether something changed that an earlier block, or region, may depend on.
+  bool run() {
+    // Only what comes round a loop is kept, because the rest follows from it.
+    for (unsigned position = 0; position < flow_.size(); ++position) {
+      Positions& waiting = flow_[position].waiting;
+      const Loop* loop = order_.isHeader(position) ? order_.loopOf(position) : nullptr;
+      erase_if(waiting,
+               [&](unsigned other) { return !loop || !order_.isEnteredFrom(other, *loop); });
+    }
+    for (unsigned position = 0; position < flow_.size(); ++position) {
+      findLanes(position);
+      for (Instruction& instruction : *order_.blocks()[position]) visit(instruction, position);
+      leave(position);
+    }
+    // Phis of headers were met before what comes round to them.
+    for (unsigned position = 0; position < flow_.size(); ++position) {
+      if (!order_.isHeader(position)) continue;
+      for (PHINode& phi : order_.blocks()[position]->phis()) changed_ |= visitPhi(phi, position);
+    }
+    return changed_;
+  }
+
+ private:
+  bool lower(Shape& known, const Shape& found) const {
+    Shape shape = known.meet(found);
+    if (shape == known) return false;
+    if (!isPatient_ && known.kind == Shape::Linear && shape.kind == Shape::Linear) {
+      if (shape.zeros != known.zeros) shape.zeros = 0;
+      if (shape.bits != known.bits) shape.bits = Shape::kAllBits;
+    }
+    known = shape;
+    return true;
+  }
+
+  bool visitPhi(PHINode& phi, unsigned position) {
+    Shape shape;
+    for (const Value* incoming : phi.incoming_values())
+      shape = shape.meet(result_.shapeOf(incoming));
+    if (shape.kind == Shape::Unknown && !order_.isHeader(position)) shape = Shape::uniform();
+    Shape& known = result_.shapes_[&phi];
+    if (flow_[position].mixesLanes) shape = shape.mixed();
+    // A counter gains a bit in each sweep.
+    if (known.kind == Shape::Linear && shape.bits > known.bits) shape.bits = Shape::kAllBits;
+    return lower(known, shape);
+  }
+
+  void visit(Instruction& instruction, unsigned position) {
+    const Positions& waiting = flow_[position].waiting;
+    const Primitive primitive = primitiveOf(&instruction);
+    const bool isRelevant = !result_.geometry_.isWholeBlock() || primitive == Primitive::Suspend;
+    if (primitive != Primitive::None && !result_.splitsGangs_ && isRelevant &&
+        isMeeting(instruction) &&
+        any_of(waiting, [&](unsigned other) { return order_.reachesMeeting(other); })) {
+      result_.splitsGangs_ = changed_ = true;
+    }
+
+    if (auto* phi = dyn_cast<PHINode>(&instruction)) {
+      visitPhi(*phi, position);
+    } else if (primitive == Primitive::Save) {
+      Shape shape = result_.shapeOf(instruction.getOperand(1));
+      if (shape.kind == Shape::Unknown) shape = Shape::uniform();
+      if (result_.geometry_.width != 1 && (result_.splitsGangs_ || !waiting.empty()))
+        shape = shape.mixed();
+      Shape& slot = result_.slots_[constantOperand(cast<CallInst>(instruction), 0)];
+      const bool wasKnown = slot.kind != Shape::Unknown;
+      changed_ |= lower(slot, shape) && wasKnown;
+    } else if (!instruction.getType()->isVoidTy()) {
+      const Shape shape = derive(instruction, primitive);
+      lower(result_.shapes_[&instruction], shape);
+    }
+  }
+
+  Shape derive(Instruction& instruction, Primitive primitive) {
+    if (primitive == Primitive::Restore) {
+      Shape& slot = result_.slots_[constantOperand(cast<CallInst>(instruction), 0)];
+      if (slot.kind == Shape::Unknown) slot = Shape::uniform();
+      return slot;
+    }
+    if (primitive == Primitive::Result && result_.splitsGangs_ && result_.geometry_.width != 1) {
+      return Shape::varying();
+    }
+    return deriveShape(instruction, result_.geometry_,
+                       [&](const Value* value) { return result_.shapeOf(value); });
+  }
+
+  // The block has all its ancestor's lanes if none has gone anywhere else since.
+  void findLanes(unsigned position) {
+    BlockFlow& flow = flow_[position];
+    flow.sameLanesAs = position;
+    if (position == 0 || order_.isHeader(position)) return;
+    const unsigned ancestor = order_.ancestorOf(position);
+    const auto isSince = [&](std::optional<unsigned> event) { return event && *event >= ancestor; };
+    if (!isSince(lastDrop_) &&
+        none_of(flow.waiting, [&](unsigned other) { return isSince(lastSentTo_[other]); })) {
+      flow.sameLanesAs = flow_[ancestor].sameLanesAs;
+    }
+  }
+
+  void leave(unsigned position) {
+    BlockFlow& flow = flow_[position];
+    if (flow.sameLanesAs == position && position != 0 && !order_.isHeader(position)) {
+      goOn(flow.waiting);  // It is skipped when it has no lanes.
+    }
+    const auto* branch = dyn_cast<BranchInst>(order_.blocks()[position]->getTerminator());
+    flow.isDivergent =
+        branch && branch->isConditional() && !result_.shapeOf(branch->getCondition()).isUniform();
+
+    for (const Positions& targets : outcomesOf(order_, position, flow.isDivergent)) {
+      if (flow.isDivergent ? targets.size() < 2 : targets.empty() && !flow.waiting.empty()) {
+        lastDrop_ = position;
+      }
+      const bool loops = !targets.empty() && targets.front() <= position;
+      Positions waiting = flow.waiting;
+      for (const unsigned target : drop_begin(targets, loops)) {
+        flow_[target].mixesLanes |= !unite(waiting, target);
+        lastSentTo_[target] = position;
+      }
+      if (loops) {
+        BlockFlow& header = flow_[targets.front()];
+        changed_ |= unite(header.waiting, waiting);
+        header.keepsLanes = !flow.isDivergent && flow.sameLanesAs == targets.front();
+      }
+      if (!loops || flow.isDivergent) goOn(waiting);
+    }
+  }
+
+  void goOn(ArrayRef<unsigned> waiting) {
+    if (!waiting.empty()) unite(flow_[waiting.front()].waiting, waiting.drop_front());
+  }
+
+  Divergence& result_;
+  const BlockOrder& order_;
+  MutableArrayRef<BlockFlow> flow_;
+  bool isPatient_;
+  bool changed_ = false;
+  SmallVector<std::optional<unsigned>> lastSentTo_;
+  std::optional<unsigned> lastDrop_;
+};
+
+Divergence::Divergence(const Regions& regions, const BlockOrders& orders, Geometry geometry,
+                       bool forceSplit)
+    : geometry_(geometry), slots_(regions.slots.size()), splitsGangs_(forceSplit) {
+  for (const BlockOrder& order : orders) flows_.emplace_back(order.blocks().size());
+  bool changed = true;
+  for (unsigned sweeps = 0; changed; ++sweeps) {
+    changed = false;
+    for (auto [order, flow] : zip(orders, flows_)) {
+      changed |= Sweep(*this, order, flow, sweeps < kPatientSweeps).run();
+    }
+  }
+}
+
+Shape Divergence::shapeOf(const Value* value) const {
+  return isa<Instruction>(value) ? shapes_.lookup(value) : shapeOfConstant(*value);
+}
+
+void Divergence::print(raw_ostream& stream, const BlockOrders& orders) const {
+  if (splitsGangs_) stream << "gangs split\n";
+  for (auto [order, flows] : zip(orders, flows_)) {
+    const Function& function = *order.blocks().front()->getParent();
+    ModuleSlotTracker names(function.getParent());
+    names.incorporateFunction(function);
+    stream << function.getName() << ":\n";
+    for (auto [block, flow] : zip(order.blocks(), flows)) {
+      block->printAsOperand(stream, false, names);
+      stream << (flow.isDivergent ? " diverges" : "") << (flow.waiting.empty() ? "" : " waiting:");
+      for (const unsigned other : flow.waiting) {
+        order.blocks()[other]->printAsOperand(stream << ' ', false, names);
+      }
+      stream << '\n';
+      for (const Instruction& instruction : *block) {
+        if (instruction.getType()->isVoidTy()) continue;
+        instruction.printAsOperand(stream << "  ", false, names);
+        stream << ": " << shapeOf(&instruction) << '\n';
+      }
+    }
+  }
+}
+
+}  // namespace hostwarp::compiler

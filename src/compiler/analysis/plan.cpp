@@ -1,0 +1,190 @@
+#include "compiler/analysis/plan.h"
+
+#include <bit>
+
+#include "abi/block.h"
+#include "compiler/analysis/cost.h"
+#include "compiler/ir/instructions.h"
+#include "compiler/ir/primitives.h"
+
+namespace hostwarp::compiler {
+namespace {
+
+using namespace llvm;
+using abi::kWarpSize;
+
+constexpr unsigned kShortestRow = 8;
+// Several warps at once must gain this much, and stay this small, to be worth compiling.
+constexpr double kLeastGainFromWidth = 1.1;
+constexpr double kLargestWideCode = 2500;
+
+struct Needs {
+  bool hasWarpOperations = false;
+  bool seesLockstep = false;  // Its results could show whether a warp's lanes run together.
+};
+
+Needs findNeeds(Function& function) {
+  Needs needs;
+  for (Instruction& instruction : instructions(function)) {
+    const Primitive primitive = primitiveOf(&instruction);
+    needs.hasWarpOperations |= isWarpOperation(primitive) || primitive == Primitive::ActiveLanes;
+    needs.seesLockstep |= primitive == Primitive::ActiveLanes || instruction.isVolatile();
+  }
+  return needs;
+}
+
+class Planner {
+ public:
+  Planner(const Kernel& kernel, unsigned vectorBits)
+      : kernel_(kernel),
+        vectorBits_(vectorBits),
+        threads_(kernel.variant.block.volume()),
+        warpWidth_(threads_ ? std::min(std::bit_ceil(threads_), kWarpSize) : kWarpSize),
+        needs_(findNeeds(kernel.function)) {}
+
+  Plan run() {
+    const unsigned forced = forcedWidth();
+    const bool slicesWarpOperations = forced && forced < warpWidth_ && needs_.hasWarpOperations;
+    split(slicesWarpOperations);
+    if (forced) {
+      chooseRow(plan_.isLockstep ? forced : std::min(forced, kWarpSize));
+      plan_.reason = "as asked, as far as the kernel allows";
+    } else {
+      chooseWidth();
+    }
+    if (plan_.divergence->splitsGangs() && needs_.hasWarpOperations && !parks_) {
+      const Geometry geometry = plan_.geometry();
+      split(true);
+      plan_.divergence = analyze(geometry);
+    }
+    if (plan_.isLockstep) {
+      for (unsigned slot = 0; slot < plan_.regions.slots.size(); ++slot) {
+        if (!plan_.divergence->shapeOfSlot(slot).isUniform()) plan_.isBlockWideSlot.reset(slot);
+      }
+    }
+    return std::move(plan_);
+  }
+
+ private:
+  unsigned forcedWidth() const {
+    unsigned width = kernel_.variant.width;
+    if (!width) return 0;
+    width = std::min(std::bit_floor(width), needs_.hasWarpOperations ? warpWidth_ : widest());
+    return needs_.seesLockstep ? std::max(width, warpWidth_) : width;
+  }
+
+  unsigned widest() const {
+    return threads_ ? std::min(std::bit_ceil(threads_), abi::kMaxWidth) : kWarpSize;
+  }
+
+  void split(bool parks) {
+    parks_ = parks;
+    plan_.orders.clear();
+    plan_.regions = splitRegions(kernel_.function, parks);
+    for (const Region& region : plan_.regions.list) plan_.orders.emplace_back(*region.function);
+    plan_.isLockstep = plan_.regions.onlyBlockBarriers && !kernel_.variant.clustered;
+    plan_.isBlockWideSlot = BitVector(plan_.regions.slots.size());
+    const bool suspends = plan_.regions.list.size() > 1 || plan_.regions.list[0].points.size() > 1;
+    if (plan_.isLockstep && suspends) examineWholeBlock();
+  }
+
+  void examineWholeBlock() {
+    const Divergence block(plan_.regions, plan_.orders, Geometry::wholeBlock(false));
+    if (block.splitsGangs()) {
+      // A correct kernel's barriers cannot depend on a race, but which threads exit can.
+      plan_.isLockstep =
+          !Divergence(plan_.regions, plan_.orders, Geometry::wholeBlock(true)).splitsGangs();
+      plan_.threadsExitEarly = true;
+      return;
+    }
+    for (unsigned slot = 0; slot < plan_.regions.slots.size(); ++slot) {
+      plan_.isBlockWideSlot[slot] = block.shapeOfSlot(slot).isUniform();
+    }
+    for (const auto [index, order] : enumerate(plan_.orders)) {
+      for (const auto [basicBlock, flow] : zip(order.blocks(), block.flowOf(index))) {
+        const bool suspends = any_of(*basicBlock, [](const Instruction& instruction) {
+          return primitiveOf(&instruction) == Primitive::Suspend;
+        });
+        plan_.threadsExitEarly |= suspends && !hasAllLanes(order, block.flowOf(index), flow);
+      }
+    }
+  }
+
+  static bool hasAllLanes(const BlockOrder& order, ArrayRef<BlockFlow> flows,
+                          const BlockFlow& flow) {
+    unsigned source = flow.sameLanesAs;
+    while (flows[source].keepsLanes) source = flows[order.ancestorOf(source)].sameLanesAs;
+    return source == 0;
+  }
+
+  std::unique_ptr<Divergence> analyze(Geometry geometry) const {
+    return std::make_unique<Divergence>(plan_.regions, plan_.orders, geometry, parks_);
+  }
+
+  // Keeps the geometry if it beats the best so far by `margin`.
+  bool consider(Geometry geometry, double margin = 1) {
+    std::unique_ptr<Divergence> divergence = analyze(geometry);
+    Cost cost = estimateCost(plan_.orders, *divergence, vectorBits_);
+    if (divergence->splitsGangs()) cost.cycles *= 2;
+    if (plan_.divergence) {
+      if (cost.cycles * margin >= best_.cycles) return false;
+      if (geometry.width > plan_.geometry().width && cost.codeSize > kLargestWideCode) return false;
+    }
+    plan_.divergence = std::move(divergence);
+    best_ = cost;
+    return true;
+  }
+
+  // The longest row that never straddles two of the block's.
+  unsigned naturalRow(unsigned width) const {
+    const abi::Dim3& block = kernel_.variant.block;
+    if (block.x == 0 || block.x == threads_) return width;
+    const unsigned row = 1U << std::countr_zero(block.x);
+    return row < kShortestRow ? width : std::min(row, width);
+  }
+
+  void chooseRow(unsigned width, double margin = 1) {
+    const unsigned natural = naturalRow(width);
+    if (width <= kWarpSize && natural != width) consider({width, width}, margin);
+    consider({width, natural}, margin);
+    // Indices are often derived from the warp's number or from half a warp.
+    if (natural > kShortestRow * 2)
+      consider({width, std::min(natural / 2, kWarpSize)}, margin * kLeastGainFromWidth);
+  }
+
+  void chooseWidth() {
+    chooseRow(warpWidth_);
+    plan_.reason = warpWidth_ == kWarpSize ? "one warp to a vector" : "the block is no larger";
+    if (needs_.hasWarpOperations || warpWidth_ == 1) return;
+
+    if (!needs_.seesLockstep && consider({1, 1})) {
+      plan_.reason = "its lanes mostly gather, or go their own ways";
+      return;
+    }
+    const unsigned mostRegisters = 8;
+    for (unsigned width = 2 * kWarpSize; plan_.isLockstep && threads_ && threads_ % width == 0 &&
+                                         width * 32 <= mostRegisters * vectorBits_;
+         width *= 2) {
+      chooseRow(width, kLeastGainFromWidth);
+      if (plan_.geometry().width != width) break;
+      plan_.reason = "several warps at once hide latency";
+    }
+  }
+
+  const Kernel& kernel_;
+  unsigned vectorBits_;
+  unsigned threads_;    // 0 if not known.
+  unsigned warpWidth_;  // The least that holds a whole warp.
+  Needs needs_;
+  bool parks_ = false;
+  Plan plan_;
+  Cost best_;
+};
+
+}  // namespace
+
+Plan planKernel(const Kernel& kernel, unsigned vectorBits) {
+  return Planner(kernel, vectorBits).run();
+}
+
+}  // namespace hostwarp::compiler

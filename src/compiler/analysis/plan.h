@@ -1,0 +1,31 @@
+// Chooses how a kernel will run: at what width, and who orders its warps.
+#pragma once
+
+#include <memory>
+
+#include <llvm/ADT/BitVector.h>
+
+#include "compiler/analysis/divergence.h"
+#include "compiler/passes/passes.h"
+
+namespace hostwarp::compiler {
+
+struct Plan {
+  Regions regions;
+  BlockOrders orders;
+  std::unique_ptr<Divergence> divergence;
+  std::string reason;  // Why that width.
+
+  // All threads that have not exited reach the same barriers, and wait for nothing else. The code
+  // then loops over the gangs of each region itself. Otherwise the engine runs it in steps.
+  bool isLockstep = false;
+  llvm::BitVector isBlockWideSlot;  // Lockstep: one value serves all gangs.
+  bool threadsExitEarly = false;    // Lockstep: before a barrier that others reach.
+
+  Geometry geometry() const { return divergence->geometry(); }
+};
+
+// Needs gatherComponents.
+Plan planKernel(const Kernel& kernel, unsigned vectorBits);
+
+}  // namespace hostwarp::compiler

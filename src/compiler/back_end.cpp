@@ -1,0 +1,97 @@
+#include "compiler/back_end.h"
+
+#include <cstdlib>
+
+#include <llvm/IR/Module.h>
+#include <llvm/IR/Verifier.h>
+
+#include "compiler/pipeline.h"
+#include "compiler/widen/widen.h"
+
+namespace hostwarp::compiler {
+namespace {
+
+using namespace llvm;
+
+constexpr Pass kScalarPipeline[] = {
+    {"normalize", normalize},
+    // From here on there is one function, so every analysis sees the whole kernel.
+    {"resolve-indirect-calls", resolveIndirectCalls},
+    {"inline-calls", inlineCalls},
+    {"merge-subroutines", mergeSubroutines},
+    // Before anything moves: what fuses must not depend on our optimisations.
+    {"contract", contract},
+    {"bind-symbols", bindSymbols},
+    {"specialize", specialize},
+    {"optimize", optimize},
+    {"flatten", flatten},
+    {"lower-pointers", lowerPointers},
+    {"lower-arithmetic", lowerArithmetic},
+    {"tidy", tidy},
+    {"lay-out-locals", layOutLocals},
+    {"separate-inductions", separateInductions},
+    {"insert-yields", insertYields},
+    {"check-alignment", checkAlignment},
+    {"gather-components", gatherComponents},
+};
+
+// HOSTWARP_DUMP names a step after which to print the IR, or is "all".
+void dump(StringRef step, const Function& function) {
+  static const StringRef wanted = std::getenv("HOSTWARP_DUMP");
+  if (wanted != step && wanted != "all") return;
+  errs() << "; after " << step << '\n' << function;
+  verifyFunction(function, &errs());
+}
+
+Expected<Plan> lower(Kernel& kernel, const Target& target) {
+  dump("front-end", kernel.function);
+  for (const Pass& pass : kScalarPipeline) {
+    pass.run(kernel);
+    dump(pass.name, kernel.function);
+  }
+  if (Error error = checkSupported(kernel)) return error;
+  Plan plan = planKernel(kernel, bitsOf(target.vectorUnit()));
+  for (const Region& region : plan.regions.list) dump("split-regions", *region.function);
+  return plan;
+}
+
+Summary summaryOf(const Plan& plan) {
+  return {plan.geometry().width, plan.reason,
+          plan.isLockstep                  ? "lockstep"
+          : plan.divergence->splitsGangs() ? "scheduled by lane"
+                                           : "scheduled by warp"};
+}
+
+}  // namespace
+
+ArrayRef<Pass> scalarPipeline() { return kScalarPipeline; }
+
+Expected<Summary> summarizeKernel(Function& function, const Options& options) {
+  Expected<Target> target = Target::create(options.cpu);
+  if (!target) return target.takeError();
+  Kernel kernel{function, options.variant};
+  Expected<Plan> plan = lower(kernel, *target);
+  if (!plan) return plan.takeError();
+  return summaryOf(*plan);
+}
+
+Expected<CompiledKernel> compileKernel(Function& function, const Options& options) {
+  Expected<Target> target = Target::create(options.cpu);
+  if (!target) return target.takeError();
+  Kernel kernel{function, options.variant};
+  Expected<Plan> plan = lower(kernel, *target);
+  if (!plan) return plan.takeError();
+
+  CompiledKernel compiled{summaryOf(*plan)};
+  Function& wide = widen(kernel, std::move(*plan), target->vectorUnit());
+  dump("widen", wide);
+  // A mistake of ours must fail the kernel, not give a wrong answer.
+  std::string problems;
+  if (raw_string_ostream stream(problems); verifyFunction(wide, &stream)) {
+    return createStringError("Hostwarp generated invalid code, which is a bug: " + problems);
+  }
+  compiled.object = target->compile(wide);
+  return compiled;
+}
+
+}  // namespace hostwarp::compiler

@@ -1,0 +1,73 @@
+#include "compiler/codegen/target.h"
+
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Module.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/SubtargetFeature.h>
+#include <llvm/TargetParser/X86TargetParser.h>
+
+#include "compiler/passes/llvm_passes.h"
+
+namespace hostwarp::compiler {
+namespace {
+
+using namespace llvm;
+
+const llvm::Target& x86(const Triple& triple) {
+  LLVMInitializeX86TargetInfo();
+  LLVMInitializeX86Target();
+  LLVMInitializeX86TargetMC();
+  LLVMInitializeX86AsmPrinter();
+  std::string ignored;
+  return *TargetRegistry::lookupTarget(triple, ignored);
+}
+
+}  // namespace
+
+Expected<Target> Target::create(const std::string& cpu) {
+  if (!cpu.empty() && X86::parseArchX86(cpu, /*Only64Bit=*/true) == X86::CK_None) {
+    return createStringError("HOSTWARP_CPU names no x86-64 processor that LLVM knows: " + cpu);
+  }
+  SubtargetFeatures features;
+  if (cpu.empty()) {
+    for (const auto& feature : sys::getHostCPUFeatures())
+      features.AddFeature(feature.first(), feature.second);
+  }
+  // Gathering lane by lane under a mask is slower still, and far slower to compile.
+  features.AddFeature("fast-gather");
+
+  TargetOptions options;
+  options.AllowFPOpFusion = FPOpFusion::Strict;
+  const Triple triple("x86_64-unknown-linux-gnu");
+  Target target;
+  target.machine_.reset(x86(triple).createTargetMachine(
+      triple, cpu.empty() ? sys::getHostCPUName() : cpu, features.getString(), options, Reloc::PIC_,
+      CodeModel::Small, CodeGenOptLevel::Default));
+  const MCSubtargetInfo& info = *target.machine_->getMCSubtargetInfo();
+  if (info.checkFeatures("+avx2")) target.vectorUnit_ = VectorUnit::Avx2;
+  if (info.checkFeatures("+avx512bw,+avx512vl,+avx512dq")) target.vectorUnit_ = VectorUnit::Avx512;
+  return target;
+}
+
+SmallVector<char, 0> Target::compile(Function& function) const {
+  Module& module = *function.getParent();
+  module.setTargetTriple(machine_->getTargetTriple());
+  module.setDataLayout(machine_->createDataLayout());
+  const std::string bits = std::to_string(bitsOf(vectorUnit_));
+  function.addFnAttr("prefer-vector-width", bits);
+  function.addFnAttr("min-legal-vector-width", bits);
+  optimizeWide(function, *machine_);
+
+  SmallVector<char, 0> object;
+  raw_svector_ostream stream(object);
+  legacy::PassManager passes;
+  machine_->addPassesToEmitFile(passes, stream, nullptr, CodeGenFileType::ObjectFile);
+  passes.run(module);
+  return object;
+}
+
+}  // namespace hostwarp::compiler

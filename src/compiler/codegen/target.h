@@ -1,0 +1,36 @@
+// The CPU that code is generated for.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/Support/Error.h>
+
+namespace llvm {
+class Function;
+class TargetMachine;
+}  // namespace llvm
+
+namespace hostwarp::compiler {
+
+enum class VectorUnit { Sse, Avx2, Avx512 };
+
+constexpr unsigned bitsOf(VectorUnit unit) { return 128U << static_cast<unsigned>(unit); }
+
+class Target {
+ public:
+  // `cpu` is an LLVM name, or empty for this machine.
+  static llvm::Expected<Target> create(const std::string& cpu);
+
+  VectorUnit vectorUnit() const { return vectorUnit_; }
+
+  // Optimises widened code and compiles its module, which must hold no other function body.
+  llvm::SmallVector<char, 0> compile(llvm::Function& function) const;
+
+ private:
+  std::shared_ptr<llvm::TargetMachine> machine_;
+  VectorUnit vectorUnit_ = VectorUnit::Sse;
+};
+
+}  // namespace hostwarp::compiler

@@ -1,0 +1,166 @@
+#include "compiler/ir/primitives.h"
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringMap.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+
+namespace hostwarp::compiler {
+namespace {
+
+using namespace llvm;
+
+constexpr StringLiteral kPrefix = "__hw_";
+
+enum class Effect {
+  None,
+  Hidden,  // Must stay in place and in order, but touches no memory that the kernel can see.
+  Memory,
+};
+
+struct Definition {
+  Primitive primitive;
+  StringLiteral name;
+  Effect effect;
+  bool isOverloaded = false;  // Its name is followed by a dot and its types.
+};
+
+constexpr Definition kDefinitions[] = {
+    {Primitive::None, "", Effect::Memory},
+    {Primitive::Thread, "thread", Effect::None},
+    {Primitive::Lane, "lane", Effect::None},
+    {Primitive::ThreadIndex, "thread_index", Effect::None},
+    {Primitive::BlockSize, "block_size", Effect::None},
+    {Primitive::BlockIndex, "block_index", Effect::None},
+    {Primitive::GridSize, "grid_size", Effect::None},
+    {Primitive::ClusterSize, "cluster_size", Effect::None},
+    {Primitive::ClusterRank, "cluster_rank", Effect::None},
+    {Primitive::LaunchFact, "launch_fact", Effect::None},
+    {Primitive::Parameters, "parameters", Effect::None},
+    {Primitive::SharedBase, "shared_base", Effect::None},
+    {Primitive::LocalBase, "local_base", Effect::None},
+    {Primitive::LocalBytes, "local_bytes", Effect::None},
+    {Primitive::StaticSharedBytes, "static_shared_bytes", Effect::None},
+    {Primitive::Shuffle, "shuffle", Effect::Hidden},
+    {Primitive::Ballot, "ballot", Effect::Hidden},
+    {Primitive::SyncWarp, "sync_warp", Effect::Memory},
+    {Primitive::ActiveLanes, "active_lanes", Effect::Hidden},
+    {Primitive::Barrier, "barrier", Effect::Memory},
+    {Primitive::BarrierCount, "barrier_count", Effect::Memory},
+    {Primitive::BarrierArrive, "barrier_arrive", Effect::Memory},
+    {Primitive::ClusterArrive, "cluster_arrive", Effect::Memory},
+    {Primitive::ClusterWait, "cluster_wait", Effect::Memory},
+    {Primitive::Clock, "clock", Effect::Hidden},
+    {Primitive::Exit, "exit", Effect::Memory},
+    {Primitive::Fault, "fault", Effect::Memory},
+    {Primitive::Service, "service", Effect::Memory},
+    {Primitive::Parameter, "parameter", Effect::None, true},
+    {Primitive::Symbol, "symbol", Effect::None},
+    {Primitive::Table, "table", Effect::None},
+    {Primitive::StackBytes, "stack_bytes", Effect::None},
+    {Primitive::CheckAligned, "check_aligned", Effect::Hidden, true},
+    {Primitive::Yield, "yield", Effect::Memory},
+    {Primitive::AllPresent, "all_present", Effect::Hidden},
+    {Primitive::Suspend, "suspend", Effect::Memory, true},
+    {Primitive::ResumePoint, "resume_point", Effect::Hidden},
+    {Primitive::Result, "result", Effect::Hidden},
+    {Primitive::Save, "save", Effect::Hidden, true},
+    {Primitive::Restore, "restore", Effect::Hidden, true},
+};
+
+constexpr const Definition& definitionOf(Primitive primitive) {
+  return kDefinitions[static_cast<int>(primitive)];
+}
+static_assert(std::ranges::all_of(kDefinitions, [](const Definition& definition) {
+  return &definitionOf(definition.primitive) == &definition;
+}));
+
+void describe(Function& function, Primitive primitive) {
+  function.setAttributes({});
+  function.setDoesNotThrow();
+  if (primitive == Primitive::Exit || primitive == Primitive::Fault) {
+    function.setDoesNotReturn();
+  } else if (isPure(primitive)) {
+    function.setDoesNotAccessMemory();
+    function.setWillReturn();
+    function.setSpeculatable();
+  } else {
+    function.setConvergent();
+    if (definitionOf(primitive).effect == Effect::Hidden) {
+      function.setOnlyAccessesInaccessibleMemory();
+    }
+  }
+}
+
+}  // namespace
+
+Primitive primitiveOf(const Value* value) {
+  static const StringMap<Primitive> byName = [] {
+    StringMap<Primitive> map;
+    for (const Definition& definition : kDefinitions) map[definition.name] = definition.primitive;
+    return map;
+  }();
+  if (const auto* call = dyn_cast<CallInst>(value)) value = call->getCalledOperand();
+  const auto* function = dyn_cast<Function>(value);
+  if (!function || function->isIntrinsic()) return Primitive::None;
+  StringRef name = function->getName();
+  return name.consume_front(kPrefix) ? byName.lookup(name.split('.').first) : Primitive::None;
+}
+
+bool isPure(Primitive primitive) { return definitionOf(primitive).effect == Effect::None; }
+
+bool isWarpOperation(Primitive primitive) {
+  return primitive >= Primitive::Shuffle && primitive <= Primitive::SyncWarp;
+}
+
+bool isBarrier(Primitive primitive) {
+  return primitive >= Primitive::Barrier && primitive <= Primitive::ClusterWait;
+}
+
+void describePrimitives(Module& module) {
+  for (Function& function : module) {
+    const Primitive primitive = primitiveOf(&function);
+    if (primitive == Primitive::None) continue;
+    describe(function, primitive);
+    for (User* user : function.users()) {
+      if (auto* call = dyn_cast<CallInst>(user)) call->setAttributes({});
+    }
+  }
+}
+
+CallInst* callPrimitive(IRBuilderBase& builder, Primitive primitive, Type* result,
+                        ArrayRef<Value*> operands) {
+  SmallVector<Type*> types;
+  for (Value* operand : operands) types.push_back(operand->getType());
+
+  const Definition& definition = definitionOf(primitive);
+  SmallString<48> name({kPrefix, definition.name});
+  if (definition.isOverloaded) {
+    raw_svector_ostream stream(name);
+    stream << '.' << *result;
+    for (Type* type : types) stream << '.' << *type;
+  }
+  Module& module = *builder.GetInsertBlock()->getModule();
+  Function* function = module.getFunction(name);
+  if (!function) {
+    function = Function::Create(FunctionType::get(result, types, false),
+                                GlobalValue::ExternalLinkage, name, module);
+    describe(*function, primitive);
+  }
+  return builder.CreateCall(function, operands);
+}
+
+SmallVector<CallInst*> callsTo(Function& function, Primitive primitive) {
+  SmallVector<CallInst*> calls;
+  for (Instruction& instruction : instructions(function)) {
+    if (primitiveOf(&instruction) == primitive) calls.push_back(cast<CallInst>(&instruction));
+  }
+  return calls;
+}
+
+uint64_t constantOperand(const CallInst& call, unsigned index) {
+  return cast<ConstantInt>(call.getArgOperand(index))->getZExtValue();
+}
+
+}  // namespace hostwarp::compiler

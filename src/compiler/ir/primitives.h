@@ -1,0 +1,81 @@
+// Recognises and creates calls to primitives: those of device/primitives.h, and the ones that the
+// back end's own passes leave for each other.
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+
+namespace llvm {
+class CallInst;
+class Function;
+class IRBuilderBase;
+class Module;
+class Type;
+class Value;
+}  // namespace llvm
+
+namespace hostwarp::compiler {
+
+enum class Primitive {
+  None,
+
+  Thread,
+  Lane,
+  ThreadIndex,
+  BlockSize,
+  BlockIndex,
+  GridSize,
+  ClusterSize,
+  ClusterRank,
+  LaunchFact,
+  Parameters,
+  SharedBase,
+  LocalBase,
+  LocalBytes,
+  StaticSharedBytes,
+  Shuffle,
+  Ballot,
+  SyncWarp,
+  ActiveLanes,
+  Barrier,
+  BarrierCount,
+  BarrierArrive,
+  ClusterArrive,
+  ClusterWait,
+  Clock,
+  Exit,
+  Fault,
+  Service,
+
+  Parameter,     // T (offset)
+  Symbol,        // ptr (index into Kernel::symbolNames)
+  Table,         // i64 (constant global): its device address
+  StackBytes,    // i64 ()
+  CheckAligned,  // void (address or the part of it that matters, alignment)
+  Yield,         // void ()
+  AllPresent,    // i1 (members): whether a warp operation has nobody to wait for
+  Suspend,       // void (point, abi::Wait, operands...); the thread's region then ends
+  ResumePoint,   // i32 ()
+  Result,        // i32 (): what the wait that just ended gave
+  Save,          // void (slot, T)
+  Restore,       // T (slot)
+};
+
+// None for anything but a primitive, or a call to one.
+Primitive primitiveOf(const llvm::Value* value);
+
+// Depends only on its operands and on which thread asks.
+bool isPure(Primitive primitive);
+bool isWarpOperation(Primitive primitive);  // Names the members that it waits for.
+bool isBarrier(Primitive primitive);
+
+// Tells LLVM what each declared primitive may do, whatever its front end said.
+void describePrimitives(llvm::Module& module);
+
+llvm::CallInst* callPrimitive(llvm::IRBuilderBase& builder, Primitive primitive, llvm::Type* result,
+                              llvm::ArrayRef<llvm::Value*> operands = {});
+
+llvm::SmallVector<llvm::CallInst*> callsTo(llvm::Function& function, Primitive primitive);
+
+uint64_t constantOperand(const llvm::CallInst& call, unsigned index);
+
+}  // namespace hostwarp::compiler

@@ -1,0 +1,122 @@
+#include "compiler/passes/llvm_passes.h"
+
+#include <llvm/Analysis/AliasAnalysis.h>
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/BasicAliasAnalysis.h>
+#include <llvm/Analysis/BlockFrequencyInfo.h>
+#include <llvm/Analysis/BranchProbabilityInfo.h>
+#include <llvm/Analysis/CycleAnalysis.h>
+#include <llvm/Analysis/LastRunTrackingAnalysis.h>
+#include <llvm/Analysis/LazyValueInfo.h>
+#include <llvm/Analysis/MemorySSA.h>
+#include <llvm/Analysis/OptimizationRemarkEmitter.h>
+#include <llvm/Analysis/PostDominators.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/IR/PassInstrumentation.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/InstCombine/InstCombine.h>
+#include <llvm/Transforms/Scalar/ADCE.h>
+#include <llvm/Transforms/Scalar/DCE.h>
+#include <llvm/Transforms/Scalar/EarlyCSE.h>
+#include <llvm/Transforms/Scalar/InferAddressSpaces.h>
+#include <llvm/Transforms/Scalar/LICM.h>
+#include <llvm/Transforms/Scalar/LoopPassManager.h>
+#include <llvm/Transforms/Scalar/SROA.h>
+#include <llvm/Transforms/Scalar/Scalarizer.h>
+#include <llvm/Transforms/Scalar/SimplifyCFG.h>
+#include <llvm/Transforms/Utils/FixIrreducible.h>
+#include <llvm/Transforms/Utils/LCSSA.h>
+#include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/LoopSimplify.h>
+#include <llvm/Transforms/Utils/LowerSwitch.h>
+#include <llvm/Transforms/Utils/Mem2Reg.h>
+
+#include "compiler/passes/passes.h"
+
+namespace hostwarp::compiler {
+namespace {
+
+using namespace llvm;
+
+// Registers only the analyses that our passes ask for: PassBuilder would link in all of LLVM.
+class Runner {
+ public:
+  explicit Runner(TargetMachine* machine = nullptr) {
+    add<AssumptionAnalysis, BasicAA, BlockFrequencyAnalysis, BranchProbabilityAnalysis,
+        CycleAnalysis, DominatorTreeAnalysis, LastRunTrackingAnalysis, LazyValueAnalysis,
+        LoopAnalysis, MemorySSAAnalysis, OptimizationRemarkEmitterAnalysis,
+        PassInstrumentationAnalysis, PostDominatorTreeAnalysis, ScalarEvolutionAnalysis,
+        TargetLibraryAnalysis>();
+    functions_.registerPass(
+        [&] { return machine ? machine->getTargetIRAnalysis() : TargetIRAnalysis(); });
+    functions_.registerPass([] {
+      AAManager aliases;
+      aliases.registerFunctionAnalysis<BasicAA>();
+      return aliases;
+    });
+    functions_.registerPass([&] { return ModuleAnalysisManagerFunctionProxy(modules_); });
+    functions_.registerPass([&] { return LoopAnalysisManagerFunctionProxy(loops_); });
+    loops_.registerPass([&] { return FunctionAnalysisManagerLoopProxy(functions_); });
+    loops_.registerPass([] { return PassInstrumentationAnalysis(); });
+  }
+
+  template <class... Passes>
+  void run(Function& function, Passes&&... passes) {
+    FunctionPassManager manager;
+    (manager.addPass(std::forward<Passes>(passes)), ...);
+    manager.run(function, functions_);
+  }
+
+ private:
+  template <class... Analyses>
+  void add() {
+    (functions_.registerPass([] { return Analyses(); }), ...);
+  }
+
+  ModuleAnalysisManager modules_;
+  LoopAnalysisManager loops_;
+  FunctionAnalysisManager functions_;
+};
+
+InstCombinePass combineOnce() {
+  return InstCombinePass(InstCombineOptions().setVerifyFixpoint(false));
+}
+
+}  // namespace
+
+void promoteRegisters(Function& function) {
+  Runner().run(function, PromotePass(), SROAPass(SROAOptions::ModifyCFG));
+}
+
+void scalarizeVectors(Function& function) { Runner().run(function, ScalarizerPass()); }
+
+void removeDeadCode(Function& function) { Runner().run(function, DCEPass()); }
+
+void optimize(Kernel& kernel) {
+  constexpr unsigned kGenericSpace = 0;
+  Runner().run(kernel.function, EarlyCSEPass(), SimplifyCFGPass(),
+               InferAddressSpacesPass(kGenericSpace), combineOnce(),
+               SROAPass(SROAOptions::ModifyCFG), SimplifyCFGPass());
+}
+
+void tidy(Kernel& kernel) { Runner().run(kernel.function, EarlyCSEPass(), ADCEPass()); }
+
+void canonicalizeLoops(Function& function) {
+  removeUnreachableBlocks(function);
+  Runner().run(function, LowerSwitchPass(), FixIrreduciblePass(), LoopSimplifyPass());
+}
+
+void closeLoops(Function& function) {
+  canonicalizeLoops(function);
+  Runner().run(function, LCSSAPass());
+}
+
+void optimizeWide(Function& function, TargetMachine& machine) {
+  Runner(&machine).run(function, PromotePass(), EarlyCSEPass(), ADCEPass(), SimplifyCFGPass(),
+                       createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true),
+                       EarlyCSEPass());
+}
+
+}  // namespace hostwarp::compiler

@@ -1,0 +1,21 @@
+// LLVM's own passes, which are all run from one file because their headers are slow to compile.
+#pragma once
+
+namespace llvm {
+class Function;
+class TargetMachine;
+}  // namespace llvm
+
+namespace hostwarp::compiler {
+
+void promoteRegisters(llvm::Function& function);
+void scalarizeVectors(llvm::Function& function);
+void removeDeadCode(llvm::Function& function);
+
+// canonicalizeLoops, and a phi at the exit for each value that is used outside its loop.
+void closeLoops(llvm::Function& function);
+
+// The few passes that pay on widened code.
+void optimizeWide(llvm::Function& function, llvm::TargetMachine& machine);
+
+}  // namespace hostwarp::compiler

@@ -1,0 +1,68 @@
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+#include "compiler/back_end.h"
+#include "compiler/ir/instructions.h"
+#include "compiler/ir/primitives.h"
+#include "compiler/passes/llvm_passes.h"
+#include "compiler/passes/passes.h"
+
+namespace hostwarp::compiler {
+namespace {
+
+using namespace llvm;
+
+bool isHint(const Instruction& instruction) {
+  const auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction);
+  return intrinsic && intrinsic->getType()->isVoidTy() &&
+         (intrinsic->isAssumeLikeIntrinsic() || intrinsic->getIntrinsicID() == Intrinsic::prefetch);
+}
+
+void normalizeInstruction(Instruction& instruction) {
+  if (isa<FPMathOperator>(instruction)) {
+    FastMathFlags flags;
+    flags.setAllowContract(instruction.hasAllowContract());
+    instruction.copyFastMathFlags(flags);
+  }
+  if (auto* call = dyn_cast<CallInst>(&instruction)) {
+    call->setCallingConv(CallingConv::C);
+    call->setTailCallKind(CallInst::TCK_None);
+    call->setAttributes(call->getAttributes().removeFnAttributes(call->getContext()));
+  }
+  instruction.dropUnknownNonDebugMetadata();
+}
+
+void normalizeFunction(Function& function) {
+  const bool isIndirectTarget = function.hasFnAttribute("hw-indirect");
+  function.setAttributes(function.getAttributes().removeFnAttributes(function.getContext()));
+  if (isIndirectTarget) function.addFnAttr("hw-indirect");
+  // An access through null must fault, not vanish.
+  function.addFnAttr(Attribute::NullPointerIsValid);
+  function.addFnAttr("no-builtins");
+  function.setDoesNotThrow();
+  function.setCallingConv(CallingConv::C);
+  for (Instruction* instruction : instructionsOf(function)) {
+    if (isHint(*instruction)) {
+      instruction->eraseFromParent();
+    } else {
+      normalizeInstruction(*instruction);
+    }
+  }
+  removeUnreachableBlocks(function);
+  promoteRegisters(function);
+}
+
+}  // namespace
+
+void normalize(Kernel& kernel) {
+  Module& module = *kernel.function.getParent();
+  module.setTargetTriple(Triple());
+  module.setDataLayout(kKernelDataLayout);
+  describePrimitives(module);
+  for (Function& function : module) {
+    if (!function.isDeclaration()) normalizeFunction(function);
+  }
+}
+
+}  // namespace hostwarp::compiler

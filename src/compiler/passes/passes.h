@@ -1,0 +1,88 @@
+// The passes that take kernel IR to the form that is widened: one function of scalar integers and
+// floats. back_end.cpp lists them in order.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <llvm/Support/Error.h>
+
+#include "abi/kernel.h"
+
+namespace llvm {
+class Function;
+}
+
+namespace hostwarp::compiler {
+
+// A kernel on its way through the passes, with the memory that they have laid out for it.
+struct Kernel {
+  llvm::Function& function;
+  abi::Variant variant;
+
+  std::vector<std::string> symbols;
+  uint32_t sharedBytes = abi::kReservedSharedBytes;
+  uint32_t localBytes = 0;
+  bool usesStack = false;
+};
+
+// Removes what kernel IR says is ignored, and puts registers in SSA form.
+void normalize(Kernel& kernel);
+
+// Turns each indirect call into a choice among direct ones.
+void resolveIndirectCalls(Kernel& kernel);
+
+// Inlines every call but those that are recursive, or to a huge function with many callers.
+void inlineCalls(Kernel& kernel);
+
+// Moves the functions that remain into the kernel. A call becomes a jump, with a frame on a stack
+// in local memory, so every later pass sees a single control-flow graph. Needs inlineCalls.
+void mergeSubroutines(Kernel& kernel);
+
+// Fuses multiplies with adds where the GPU's assembler does.
+void contract(Kernel& kernel);
+
+// Gives shared variables their addresses, and reads those of other symbols from a table.
+void bindSymbols(Kernel& kernel);
+
+// Folds in what the variant fixes, and derives every thread index from the flat one.
+void specialize(Kernel& kernel);
+
+// LLVM's own clean-up: thorough, and light.
+void optimize(Kernel& kernel);
+void tidy(Kernel& kernel);
+
+// Makes every cycle a loop with one entry and one latch, and every branch two-way.
+void canonicalizeLoops(llvm::Function& function);
+
+// Breaks aggregates, vectors and block copies into scalars. Only loads and stores keep vectors.
+void flatten(Kernel& kernel);
+
+// Lets a loop that may be waiting for another thread give up its turn now and then.
+void insertYields(Kernel& kernel);
+
+// Does all address arithmetic in integers; a pointer is made only to be accessed. Needs flatten.
+void lowerPointers(Kernel& kernel);
+
+// Places arrays in local memory. One whose address is only used for accesses is interleaved across
+// the warp, so that the same index in every lane is one vector. Needs lowerPointers.
+void layOutLocals(Kernel& kernel);
+
+// Rewrites arithmetic that LLVM would trap on, or make slow vector code for.
+void lowerArithmetic(Kernel& kernel);
+
+// Rewrites a loop variable that starts differently in each thread, but moves alike in all, as
+// start + distance. The distance is then a scalar. Needs lowerPointers.
+void separateInductions(Kernel& kernel);
+
+// Checks each address's alignment, as seldom as will do. Needs lowerPointers.
+void checkAlignment(Kernel& kernel);
+
+// Puts the parts of each vector or struct beside the instruction that makes or takes it, so that
+// only scalars pass between blocks. No optimisation may follow.
+void gatherComponents(Kernel& kernel);
+
+// Fails on whatever the passes above left that cannot be widened.
+llvm::Error checkSupported(const Kernel& kernel);
+
+}  // namespace hostwarp::compiler

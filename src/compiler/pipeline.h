@@ -1,0 +1,19 @@
+// The back end's scalar passes by name, for it and for hostwarp-opt.
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/StringRef.h>
+
+#include "compiler/passes/passes.h"
+
+namespace hostwarp::compiler {
+
+struct Pass {
+  llvm::StringLiteral name;
+  void (*run)(Kernel&);
+};
+
+// In the order that they run.
+llvm::ArrayRef<Pass> scalarPipeline();
+
+}  // namespace hostwarp::compiler

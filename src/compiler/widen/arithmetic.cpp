@@ -1,0 +1,158 @@
+// Widens the instructions that only compute.
+#include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "compiler/widen/gang.h"
+
+namespace hostwarp::compiler {
+namespace {
+
+using namespace llvm;
+using Opcode = Instruction::BinaryOps;
+
+bool isSigned(Opcode opcode) { return opcode == Instruction::SDiv || opcode == Instruction::SRem; }
+bool isRemainder(Opcode opcode) {
+  return opcode == Instruction::URem || opcode == Instruction::SRem;
+}
+
+// x86 traps on a divisor of 0, and on the least integer over -1.
+Value* divideScalars(LaneBuilder& builder, Opcode opcode, Value* dividend, Value* divisor) {
+  Value* one = ConstantInt::get(divisor->getType(), 1);
+  Value* traps = builder.CreateIsNull(divisor);
+  if (isSigned(opcode)) {
+    Value* negates = builder.CreateIsNull(builder.CreateNot(divisor));
+    dividend = builder.CreateSelect(negates, builder.CreateNeg(dividend), dividend);
+    traps = builder.CreateOr(traps, negates);
+  }
+  return builder.CreateBinOp(opcode, dividend, builder.CreateSelect(traps, one, divisor));
+}
+
+// A float with more digits than the integers have gives their exact quotient.
+Value* divideInFloat(LaneBuilder& builder, Opcode opcode, Value* dividend, Value* divisor) {
+  Type* type = dividend->getType();
+  Type* real = builder.vectorType(type->getScalarSizeInBits() <= 16 ? builder.getFloatTy()
+                                                                    : builder.getDoubleTy());
+  const auto toReal = isSigned(opcode) ? Instruction::SIToFP : Instruction::UIToFP;
+  const auto toInteger = isSigned(opcode) ? Instruction::FPToSI : Instruction::FPToUI;
+  Value* quotient = builder.CreateFDiv(builder.CreateCast(toReal, dividend, real),
+                                       builder.CreateCast(toReal, divisor, real));
+  quotient = builder.CreateFreeze(builder.CreateCast(toInteger, quotient, type));
+  return isRemainder(opcode) ? builder.CreateSub(dividend, builder.CreateMul(quotient, divisor))
+                             : quotient;
+}
+
+Value* divideVectors(Gang& gang, Opcode opcode, Value* dividend, Value* divisor) {
+  LaneBuilder& builder = gang.builder;
+  Type* type = dividend->getType();
+  if (type->getScalarSizeInBits() <= 32) return divideInFloat(builder, opcode, dividend, divisor);
+
+  Value* isLarge =
+      builder.CreateIsNotNull(builder.CreateLShr(builder.CreateOr(dividend, divisor), 31));
+  const auto narrow = [&] {
+    Type* i32 = builder.vectorType(builder.getInt32Ty());
+    return Values{builder.CreateZExt(
+        divideInFloat(builder, isRemainder(opcode) ? Instruction::SRem : Instruction::SDiv,
+                      builder.CreateTrunc(dividend, i32), builder.CreateTrunc(divisor, i32)),
+        type)};
+  };
+  const auto laneByLane = [&] {
+    return builder.forEachLane(gang.mask, {dividend, divisor}, type->getScalarType(),
+                               [&](Value*, ArrayRef<Value*> lane) {
+                                 return Values{divideScalars(builder, opcode, lane[0], lane[1])};
+                               });
+  };
+  Value* allAreSmall = builder.CreateNot(builder.any(builder.both(gang.mask, isLarge)));
+  return builder.choose(allAreSmall, narrow, laneByLane).front();
+}
+
+bool isSafeDivisor(const Value* divisor) {
+  const auto* constant = dyn_cast<ConstantInt>(divisor);
+  return constant && !constant->isZero() && !constant->isMinusOne();
+}
+
+// The same operation on other operands, which are all scalars or all vectors.
+Value* apply(Gang& gang, Instruction& instruction, ArrayRef<Value*> operands, bool isVector) {
+  LaneBuilder& builder = gang.builder;
+  const auto typeFor = [&](Type* type) {
+    return isVector ? builder.vectorType(type) : builder.scalarType(type);
+  };
+  if (const auto* binary = dyn_cast<BinaryOperator>(&instruction)) {
+    if (!binary->isIntDivRem() || isSafeDivisor(binary->getOperand(1))) {
+      return builder.CreateBinOp(binary->getOpcode(), operands[0], operands[1]);
+    }
+    return isVector ? divideVectors(gang, binary->getOpcode(), operands[0], operands[1])
+                    : divideScalars(builder, binary->getOpcode(), operands[0], operands[1]);
+  }
+  if (isa<PtrToIntInst, IntToPtrInst>(instruction)) {
+    return builder.CreateZExtOrTrunc(operands[0], typeFor(instruction.getType()));
+  }
+  if (const auto* conversion = dyn_cast<CastInst>(&instruction)) {
+    return builder.CreateCast(conversion->getOpcode(), operands[0], typeFor(instruction.getType()));
+  }
+  if (const auto* compare = dyn_cast<CmpInst>(&instruction)) {
+    return builder.CreateCmp(compare->getPredicate(), operands[0], operands[1]);
+  }
+  if (isa<SelectInst>(instruction))
+    return builder.CreateSelect(operands[0], operands[1], operands[2]);
+  if (isa<UnaryOperator>(instruction)) return builder.CreateFNeg(operands[0]);
+
+  Type* type = instruction.getType();
+  type = type->isStructTy() ? StructType::get(typeFor(type->getStructElementType(0)),
+                                              typeFor(type->getStructElementType(1)))
+                            : typeFor(type);
+  CallInst* call =
+      builder.CreateIntrinsic(type, cast<IntrinsicInst>(instruction).getIntrinsicID(), operands);
+  // Lane numbers must stay constants, for a shuffle to become a fixed permutation.
+  Constant* folded = ConstantFoldInstruction(call, call->getDataLayout());
+  if (!folded) return call;
+  call->eraseFromParent();
+  return folded;
+}
+
+bool staysScalar(const Gang& gang, const Instruction& instruction, unsigned index) {
+  if (const auto* call = dyn_cast<IntrinsicInst>(&instruction)) {
+    return isVectorIntrinsicWithScalarOpAtArg(call->getIntrinsicID(), index, nullptr);
+  }
+  return isa<SelectInst>(instruction) && index == 0 &&
+         gang.shapeOf(instruction.getOperand(0)).isUniform();
+}
+
+}  // namespace
+
+void widenArithmetic(Gang& gang, Instruction& instruction) {
+  if (isa<InsertElementInst>(instruction)) return;  // The access that takes it looks inside.
+  if (const auto* extract = dyn_cast<ExtractValueInst>(&instruction)) {
+    return gang.define(instruction,
+                       gang.componentOf(instruction.getOperand(0), extract->getIndices().front()));
+  }
+  if (isa<ExtractElementInst>(instruction)) {
+    const uint64_t index = cast<ConstantInt>(instruction.getOperand(1))->getZExtValue();
+    return gang.define(instruction, gang.componentOf(instruction.getOperand(0), index));
+  }
+
+  const Shape shape = gang.shapeOf(&instruction);
+  Type* type = instruction.getType();
+  if (shape.kind == Shape::Linear && shape.zeros == Shape::kAllBits) {
+    return gang.define(instruction, {Constant::getNullValue(gang.builder.scalarType(type))});
+  }
+  // A linear value's base is its first lane, which the operands' bases give.
+  const auto* call = dyn_cast<CallInst>(&instruction);
+  SmallVector<Values> components(type->isStructTy() ? 2 : 1);
+  for (unsigned row = 0; row < gang.partCount(shape); ++row) {
+    Values operands;
+    for (unsigned index = 0; index < (call ? call->arg_size() : instruction.getNumOperands());
+         ++index) {
+      Value* operand = instruction.getOperand(index);
+      const bool isScalar = shape.isLinear() || staysScalar(gang, instruction, index);
+      operands.push_back(isScalar ? gang.baseOf(operand, row) : gang.vectorOf(operand));
+    }
+    Value* result = apply(gang, instruction, operands, !shape.isLinear());
+    for (auto [index, parts] : enumerate(components)) {
+      parts.push_back(type->isStructTy() ? gang.builder.CreateExtractValue(result, index) : result);
+    }
+  }
+  gang.defineComponents(instruction, std::move(components));
+}
+
+}  // namespace hostwarp::compiler

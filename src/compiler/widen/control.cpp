@@ -1,0 +1,236 @@
+// Turns a region's branches into masks and a walk through its blocks, as analysis/divergence.h
+// plans it. A uniform branch stays a branch, and a block without lanes is skipped.
+#include <map>
+
+#include "compiler/ir/primitives.h"
+#include "compiler/widen/gang.h"
+
+namespace hostwarp::compiler {
+namespace {
+
+using namespace llvm;
+
+// For each block that lanes may be waiting at: their mask, then the parts of each of its phis.
+using Waiting = std::map<unsigned, Values>;
+
+struct Arrival {
+  BasicBlock* from;
+  Waiting waiting;
+};
+
+class RegionWidener {
+ public:
+  RegionWidener(Gang& gang, const BlockOrder& order, ArrayRef<BlockFlow> flow)
+      : gang_(gang), builder_(gang.builder), order_(order), flow_(flow), stops_(flow.size() + 1) {}
+
+  void run() {
+    stops_[0].mask = gang_.mask;
+    for (unsigned position = 0; position < flow_.size(); ++position) {
+      const Waiting waiting = position == 0 ? Waiting() : enter(position);
+      gang_.mask = stops_[position].mask;
+      gang_.hasLanesElsewhere = !waiting.empty() || gang_.divergence.splitsGangs();
+      gang_.loop = order_.loopOf(position);
+      BasicBlock& block = *order_.blocks()[position];
+      for (Instruction& instruction :
+           make_range(block.getFirstNonPHIIt(), std::prev(block.end()))) {
+        widen(instruction);
+      }
+      builder_.SetCurrentDebugLocation(block.getTerminator()->getDebugLoc());
+      leave(position, waiting);
+    }
+    builder_.SetCurrentDebugLocation({});
+    builder_.SetInsertPoint(blockOf(order_.exit()));
+  }
+
+ private:
+  struct Stop {
+    BasicBlock* block = nullptr;
+    SmallVector<Arrival, 2> arrivals;
+    Value* mask = nullptr;
+    BasicBlock* loopHead = nullptr;
+    Waiting loopPhis;
+  };
+
+  BasicBlock* blockOf(unsigned position) {
+    BasicBlock*& block = stops_[position].block;
+    if (!block) {
+      block = builder_.newBlock(position == order_.exit() ? "done"
+                                                          : order_.blocks()[position]->getName());
+    }
+    return block;
+  }
+
+  bool needsMask(unsigned position) const { return flow_[position].sameLanesAs == position; }
+
+  Values nobodyAt(unsigned position) {
+    Values values{Constant::getNullValue(builder_.allLanes()->getType())};
+    for (PHINode& phi : order_.blocks()[position]->phis()) {
+      append_range(values, gang_.partsAs(UndefValue::get(phi.getType()), gang_.shapeOf(&phi)));
+    }
+    return values;
+  }
+
+  Values merge(ArrayRef<Arrival> arrivals, unsigned target) {
+    const Values nobody = nobodyAt(target);
+    SmallVector<const Values*> sources;
+    for (const Arrival& arrival : arrivals) {
+      const auto found = arrival.waiting.find(target);
+      sources.push_back(found == arrival.waiting.end() ? &nobody : &found->second);
+    }
+    Values merged = *sources.front();
+    for (auto [index, value] : enumerate(merged)) {
+      if (all_of(sources, [&](const Values* source) { return (*source)[index] == value; }))
+        continue;
+      PHINode* phi = builder_.CreatePHI(value->getType(), arrivals.size());
+      for (auto [arrival, source] : zip(arrivals, sources))
+        phi->addIncoming((*source)[index], arrival.from);
+      value = phi;
+    }
+    return merged;
+  }
+
+  Waiting enter(unsigned position) {
+    Stop& stop = stops_[position];
+    builder_.SetInsertPoint(blockOf(position));
+    Waiting waiting;
+    waiting[position] = merge(stop.arrivals, position);
+    for (const unsigned other : flow_[position].waiting)
+      waiting[other] = merge(stop.arrivals, other);
+    stop.arrivals.clear();
+    if (order_.isHeader(position)) beginLoop(position, waiting);
+
+    const Values own = std::move(waiting.extract(position).mapped());
+    const auto* part = own.begin() + 1;
+    for (PHINode& phi : order_.blocks()[position]->phis()) {
+      const unsigned count = gang_.partCount(gang_.shapeOf(&phi));
+      gang_.define(phi, Values(part, part + count));
+      part += count;
+    }
+    stop.mask = needsMask(position) ? own.front() : stops_[flow_[position].sameLanesAs].mask;
+    if (needsMask(position) && !order_.isHeader(position)) {
+      BasicBlock* body = builder_.newBlock();
+      BasicBlock* skip = builder_.newBlock();
+      builder_.CreateCondBr(builder_.any(stop.mask), body, skip);
+      builder_.SetInsertPoint(skip);
+      goOn(waiting);
+      builder_.SetInsertPoint(body);
+    }
+    return waiting;
+  }
+
+  // Gives a phi to everything that the loop can change.
+  void beginLoop(unsigned header, Waiting& waiting) {
+    const Loop* loop = order_.loopOf(header);
+    Stop& stop = stops_[header];
+    BasicBlock* before = builder_.GetInsertBlock();
+    stop.loopHead = builder_.newBlock("loop");
+    gang_.loopEntries[loop] = {builder_.CreateBr(stop.loopHead), waiting[header].front()};
+    builder_.SetInsertPoint(stop.loopHead);
+    for (auto& [target, values] : waiting) {
+      if (!order_.isEnteredFrom(target, *loop)) continue;
+      Values& phis = stop.loopPhis[target];
+      if (target == header ? flow_[header].keepsLanes : !needsMask(target)) phis.push_back(nullptr);
+      for (Value*& value : drop_begin(values, phis.size())) {
+        PHINode* phi = builder_.CreatePHI(value->getType(), 2);
+        phi->addIncoming(value, before);
+        phis.push_back(value = phi);
+      }
+    }
+  }
+
+  void widen(Instruction& instruction) {
+    builder_.SetCurrentDebugLocation(instruction.getDebugLoc());
+    if (const Access access(instruction); access) {
+      (access.isUpdate() ? widenUpdate : widenLoadOrStore)(gang_, access);
+    } else if (const auto* fence = dyn_cast<FenceInst>(&instruction)) {
+      widenFence(gang_, *fence);
+    } else if (primitiveOf(&instruction) != Primitive::None) {
+      widenPrimitive(gang_, cast<CallInst>(instruction));
+    } else {
+      widenArithmetic(gang_, instruction);
+    }
+  }
+
+  void send(unsigned from, unsigned target, Value* lanes, Waiting& waiting) {
+    const auto [entry, isFirst] = waiting.try_emplace(target, nobodyAt(target));
+    Value** slot = entry->second.begin();
+    if (needsMask(target)) *slot = isFirst ? lanes : builder_.CreateOr(*slot, lanes);
+    for (PHINode& phi : order_.blocks()[target]->phis()) {
+      Value* incoming = phi.getIncomingValueForBlock(order_.blocks()[from]);
+      for (Value* part : gang_.partsAs(incoming, gang_.shapeOf(&phi))) {
+        ++slot;
+        *slot =
+            isFirst || !part->getType()->isVectorTy() ? part : builder_.blend(lanes, part, *slot);
+      }
+    }
+  }
+
+  void leave(unsigned position, const Waiting& waiting) {
+    const auto* branch = dyn_cast<BranchInst>(order_.blocks()[position]->getTerminator());
+    const bool isDivergent = flow_[position].isDivergent;
+    const SmallVector<Positions, 2> outcomes = outcomesOf(order_, position, isDivergent);
+    SmallVector<BasicBlock*, 2> starts{builder_.GetInsertBlock()};
+    if (outcomes.size() == 2) {
+      starts = {builder_.newBlock(), builder_.newBlock()};
+      builder_.CreateCondBr(gang_.baseOf(branch->getCondition()), starts[0], starts[1]);
+    }
+    for (const auto [targets, start] : zip(outcomes, starts)) {
+      builder_.SetInsertPoint(start);
+      Waiting next = waiting;
+      for (const unsigned target : targets) {
+        send(position, target, isDivergent ? lanesTaking(*branch, target) : gang_.mask, next);
+      }
+      if (!targets.empty() && targets.front() <= position) {
+        goRound(targets.front(), next, isDivergent);
+      } else {
+        goOn(next);
+      }
+    }
+  }
+
+  Value* lanesTaking(const BranchInst& branch, unsigned target) {
+    if (branch.getSuccessor(0) == branch.getSuccessor(1)) return gang_.mask;
+    Value* condition = gang_.vectorOf(branch.getCondition());
+    const bool isTrueEdge = order_.positionOf(branch.getSuccessor(0)) == target;
+    return builder_.both(gang_.mask, isTrueEdge ? condition : builder_.CreateNot(condition));
+  }
+
+  void goRound(unsigned header, Waiting& waiting, bool mayBeEmpty) {
+    const Stop& stop = stops_[header];
+    for (const auto& [target, phis] : stop.loopPhis) {
+      const Values values = waiting.contains(target) ? waiting[target] : nobodyAt(target);
+      for (auto [phi, value] : zip(phis, values)) {
+        if (phi) cast<PHINode>(phi)->addIncoming(value, builder_.GetInsertBlock());
+      }
+    }
+    if (!mayBeEmpty) {
+      builder_.CreateBr(stop.loopHead);
+      return;
+    }
+    BasicBlock* after = builder_.newBlock();
+    builder_.CreateCondBr(builder_.any(waiting[header].front()), stop.loopHead, after);
+    builder_.SetInsertPoint(after);
+    waiting.erase(header);
+    goOn(waiting);
+  }
+
+  void goOn(const Waiting& waiting) {
+    const unsigned next = waiting.empty() ? order_.exit() : waiting.begin()->first;
+    stops_[next].arrivals.push_back({builder_.GetInsertBlock(), waiting});
+    builder_.CreateBr(blockOf(next));
+  }
+
+  Gang& gang_;
+  LaneBuilder& builder_;
+  const BlockOrder& order_;
+  ArrayRef<BlockFlow> flow_;
+  std::vector<Stop> stops_;
+};
+
+}  // namespace
+
+void widenRegion(Gang& gang, const BlockOrder& order, ArrayRef<BlockFlow> flow) {
+  RegionWidener(gang, order, flow).run();
+}
+
+}  // namespace hostwarp::compiler

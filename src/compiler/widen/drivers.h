@@ -1,0 +1,12 @@
+// The two kinds of entry point in abi::Code.
+#pragma once
+
+#include "compiler/widen/frame.h"
+
+namespace hostwarp::compiler {
+
+// Both fill in a function whose builder stands just after the entry block.
+void emitRunBlocks(const Plan& plan, LaneBuilder& builder, Environment& environment, Frame& frame);
+void emitStep(const Plan& plan, LaneBuilder& builder, Environment& environment, Frame& frame);
+
+}  // namespace hostwarp::compiler

@@ -1,0 +1,80 @@
+// An IR builder that knows about vectors of lanes.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+
+#include "compiler/analysis/shape.h"
+#include "compiler/codegen/target.h"
+
+namespace hostwarp::compiler {
+
+using Values = llvm::SmallVector<llvm::Value*, 4>;
+
+class LaneBuilder : public llvm::IRBuilder<> {
+ public:
+  LaneBuilder(llvm::Function& function, Geometry geometry, VectorUnit unit);
+
+  const Geometry geometry;
+  const VectorUnit unit;
+
+  // Widened code has no pointers of the kernel's, only their addresses.
+  llvm::Type* scalarType(llvm::Type* type);
+  llvm::FixedVectorType* vectorType(llvm::Type* type);
+
+  // ---- Vectors ----
+
+  llvm::Value* splat(llvm::Value* scalar) { return CreateVectorSplat(geometry.width, scalar); }
+  // 0, stride, 2 stride and so on, for one row.
+  llvm::Constant* steps(llvm::Type* type, int64_t stride) const;
+  llvm::Value* rowOf(llvm::Value* vector, unsigned row);
+  llvm::Value* joinRows(llvm::ArrayRef<llvm::Value*> rows);
+
+  // ---- Masks: vectors of i1, for a gang or a row ----
+
+  llvm::Constant* allLanes() { return llvm::Constant::getAllOnesValue(vectorType(getInt1Ty())); }
+  llvm::Value* bits(llvm::Value* mask);
+  llvm::Value* maskFrom(llvm::Value* bits);
+  llvm::Value* any(llvm::Value* mask) { return CreateIsNotNull(bits(mask)); }
+  llvm::Value* all(llvm::Value* mask) { return CreateIsNull(CreateNot(bits(mask))); }
+  llvm::Value* both(llvm::Value* mask, llvm::Value* other);
+  llvm::Value* blend(llvm::Value* mask, llvm::Value* chosen, llvm::Value* other);
+  // As i32. Lane 0 if the mask is empty.
+  llvm::Value* firstLane(llvm::Value* mask);
+  static bool isKnownFull(llvm::Value* mask);
+  // Known to have so few lanes that they are best taken one by one.
+  bool isSparse(llvm::Value* mask);
+
+  // ---- Control ----
+
+  llvm::BasicBlock* newBlock(const llvm::Twine& name = "");
+  llvm::AllocaInst* newVariable(llvm::Type* type);
+
+  // Both paths give the same kinds of values.
+  Values choose(llvm::Value* condition, llvm::function_ref<Values()> usual,
+                llvm::function_ref<Values()> rare);
+
+  // Runs `body` for first, first + 1 and so on up to `end`, at least once.
+  void repeat(llvm::Value* first, llvm::Value* end, llvm::function_ref<void(llvm::Value*)> body);
+
+  // Runs `body` for each lane of a mask that is not empty, in order, on that lane's element of each
+  // input. Returns a vector for each type of result.
+  using LaneBody =
+      llvm::function_ref<Values(llvm::Value* lane, llvm::ArrayRef<llvm::Value*> inputs)>;
+  Values forEachLane(llvm::Value* mask, llvm::ArrayRef<llvm::Value*> inputs,
+                     llvm::ArrayRef<llvm::Type*> results, LaneBody body);
+
+  // Stack memory for a vector of any type. forEachLane takes one for each input and result.
+  llvm::Value* scratch(unsigned number);
+
+  // The type in which each lane of a vector has an address of its own.
+  llvm::Type* storedType(llvm::Type* type);
+
+ private:
+  Values forKnownLanes(const llvm::APInt& lanes, llvm::ArrayRef<llvm::Value*> inputs,
+                       llvm::ArrayRef<llvm::Type*> results, LaneBody body);
+
+  llvm::Function& function_;
+  llvm::SmallVector<llvm::Value*> scratch_;
+};
+
+}  // namespace hostwarp::compiler

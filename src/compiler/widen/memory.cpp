@@ -1,0 +1,377 @@
+// Widens loads and stores. Everything here works on one vector for each component of the access.
+#include <llvm/Analysis/VectorUtils.h>
+
+#include "compiler/widen/lane_addresses.h"
+
+namespace hostwarp::compiler {
+namespace {
+
+using namespace llvm;
+
+bool isSystemWide(LLVMContext& context, SyncScope::ID scope) {
+  return scope != context.getOrInsertSyncScopeID("block") &&
+         scope != context.getOrInsertSyncScopeID("cluster");
+}
+
+// Keeps LLVM from moving memory operations across this point.
+void fenceCompiler(LaneBuilder& builder) {
+  builder.CreateFence(AtomicOrdering::SequentiallyConsistent, SyncScope::SingleThread);
+}
+
+class Transfer {
+ public:
+  Transfer(Gang& gang, const Access& access)
+      : gang_(gang),
+        builder_(gang.builder),
+        environment_(gang.environment),
+        geometry_(builder_.geometry),
+        access_(access),
+        pattern_(classifyAddress(access, gang.divergence)),
+        type_(builder_.scalarType(access.componentType())),
+        bytes_(access.instruction->getDataLayout().getTypeStoreSize(type_)),
+        count_(access.components()),
+        written_(writtenBy(access)) {}
+
+  // For a load: the parts of each component.
+  SmallVector<Values> run() {
+    SmallVector<Values> components(isLoad() ? count_ : 0);
+    const auto append = [&](const Values& values) {
+      for (auto [parts, value] : zip(components, values)) parts.push_back(value);
+    };
+    if (pattern_.kind == AddressPattern::Uniform) {
+      append(atOneAddress());
+    } else if (pattern_.kind == AddressPattern::PerRow) {
+      for (Value* root : rootsOfActiveRows())
+        append(one(environment_.hostPointer(addressOf(0, root)), {}));
+    } else {
+      for (Value* value : written_) stored_.push_back(gang_.vectorOf(value));
+      append(atManyAddresses());
+    }
+    return components;
+  }
+
+ private:
+  // The lanes of a row as two dense runs, each known by the root that its lane 0 would have.
+  struct Runs {
+    Value* firstRoot;
+    Value* secondRoot;
+    Value* inSecond;
+  };
+
+  bool isLoad() const { return written_.empty(); }
+  Value* addressOf(unsigned row, Value* root) {
+    return addressInRow(gang_, access_, pattern_, row, root);
+  }
+
+  Value* pick(Value* condition, Value* chosen, Value* other) {
+    if (const auto* known = dyn_cast<ConstantInt>(condition))
+      return known->isOne() ? chosen : other;
+    return builder_.CreateSelect(condition, chosen, other);
+  }
+
+  // One thread's access.
+  Values one(Value* pointer, ArrayRef<Value*> values) {
+    Type* type = count_ > 1 ? FixedVectorType::get(type_, count_) : type_;
+    // LLVM would split a 128-bit integer in two.
+    Type* moved = type->isIntegerTy(128) ? FixedVectorType::get(builder_.getInt64Ty(), 2) : type;
+    const bool isOrdered = access_.isOrdered();
+    if (!isLoad()) {
+      Value* whole = count_ > 1 ? PoisonValue::get(type) : values.front();
+      for (unsigned index = 0; count_ > 1 && index < count_; ++index) {
+        whole = builder_.CreateInsertElement(whole, values[index], index);
+      }
+      builder_.CreateAlignedStore(builder_.CreateBitCast(whole, moved), pointer, Align(1),
+                                  isOrdered);
+      return {};
+    }
+    Value* whole = builder_.CreateBitCast(
+        builder_.CreateAlignedLoad(moved, pointer, Align(1), isOrdered), type);
+    if (count_ == 1) return {whole};
+    // Separate loads can each be folded into a broadcast.
+    Values components;
+    for (unsigned index = 0; index < count_; ++index) {
+      components.push_back(
+          isOrdered ? builder_.CreateExtractElement(whole, index)
+                    : builder_.CreateAlignedLoad(
+                          type_, builder_.CreateConstGEP1_32(type_, pointer, index), Align(1)));
+    }
+    return components;
+  }
+
+  // Of lanes that store to one address, any one may win.
+  Values atOneAddress() {
+    Values values;
+    for (Value* value : written_) {
+      values.push_back(gang_.shapeOf(value).isUniform()
+                           ? gang_.baseOf(value)
+                           : builder_.CreateExtractElement(gang_.vectorOf(value),
+                                                           builder_.firstLane(gang_.mask)));
+    }
+    return one(environment_.hostPointer(gang_.baseOf(access_.address())), values);
+  }
+
+  // A row without lanes must not fault, so it borrows the root of one that has some.
+  Values rootsOfActiveRows() {
+    Values roots;
+    Values isActive;
+    Value* someRoot = nullptr;
+    for (unsigned row = 0; row < geometry_.rows(); ++row) {
+      roots.push_back(gang_.baseOf(pattern_.root, row));
+      isActive.push_back(builder_.any(builder_.rowOf(gang_.mask, row)));
+      someRoot = someRoot ? pick(isActive[row], roots[row], someRoot) : roots[row];
+    }
+    for (auto [root, active] : zip(roots, isActive)) root = pick(active, root, someRoot);
+    return roots;
+  }
+
+  Values atManyAddresses() {
+    const auto scatter = [&] { return scattered(); };
+    if (pattern_.kind == AddressPattern::Scattered || builder_.isSparse(gang_.mask))
+      return scattered();
+    const bool canMask =
+        builder_.unit == VectorUnit::Avx512 || (builder_.unit == VectorUnit::Avx2 && bytes_ >= 4);
+    if (pattern_.kind == AddressPattern::Runs) {
+      if (!canMask) return scattered();
+      SmallVector<Runs> runs;
+      Value* areComplete = findRuns(runs);
+      return builder_.choose(areComplete, [&] { return inRuns(runs); }, scatter);
+    }
+
+    const bool hasGaps = AbsoluteValue(pattern_.stride) != count_ * bytes_;
+    if (!canMask && hasGaps && !isLoad()) return scattered();
+    Value* isDense = builder_.getTrue();
+    for (unsigned row = 0; pattern_.kind == AddressPattern::Unwrapped && row < geometry_.rows();
+         ++row) {
+      isDense = builder_.both(isDense, staysUnwrapped(gang_.baseOf(pattern_.root, row)));
+    }
+    const auto full = [&] { return inRows(builder_.allLanes()); };
+    const auto masked = [&] { return inRows(gang_.mask); };
+    if (!canMask)
+      return builder_.choose(builder_.both(isDense, builder_.all(gang_.mask)), full, scatter);
+    // Before AVX-512, a masked store is slow on many processors.
+    const auto either = [&] {
+      return isLoad() || builder_.unit == VectorUnit::Avx512
+                 ? masked()
+                 : builder_.choose(builder_.all(gang_.mask), full, masked);
+    };
+    return builder_.choose(isDense, either, scatter);
+  }
+
+  // Whether a row of the root, starting from `first`, extends to evenly spaced values.
+  Value* staysUnwrapped(Value* first) {
+    if (pattern_.extension == AddressPattern::None) return builder_.getTrue();
+    const unsigned bits = first->getType()->getIntegerBitWidth();
+    const bool isSigned = pattern_.extension == AddressPattern::Signed;
+    const int64_t span = gang_.shapeOf(pattern_.root).stride * (geometry_.row - 1);
+    const APInt highest = isSigned ? APInt::getSignedMaxValue(bits) : APInt::getMaxValue(bits);
+    const APInt limit = (span >= 0 ? highest : highest + 1) - APInt(bits, span, true);
+    const auto predicate = span >= 0 ? CmpInst::ICMP_ULE : CmpInst::ICMP_UGE;
+    return builder_.CreateICmp(isSigned ? ICmpInst::getSignedPredicate(predicate) : predicate,
+                               first, builder_.getInt(limit));
+  }
+
+  Values rowByRow(function_ref<Values(unsigned)> inRow) {
+    SmallVector<Values> rows(isLoad() ? count_ : 0);
+    for (unsigned row = 0; row < geometry_.rows(); ++row) {
+      const Values values = inRow(row);
+      for (auto [component, value] : zip(rows, values)) component.push_back(value);
+    }
+    return to_vector<4>(
+        map_range(rows, [&](const Values& parts) { return builder_.joinRows(parts); }));
+  }
+
+  Values inRows(Value* mask) {
+    return rowByRow([&](unsigned row) {
+      Value* address = pattern_.kind == AddressPattern::Dense
+                           ? gang_.baseOf(access_.address(), row)
+                           : addressOf(row, gang_.baseOf(pattern_.root, row));
+      return dense(address, row, builder_.rowOf(mask, row));
+    });
+  }
+
+  // Returns whether the runs cover every lane. They are found outside the loops that leave the
+  // root alone, for all the lanes that enter those.
+  Value* findRuns(SmallVector<Runs>& runs) {
+    const Gang::LoopEntry* entry = nullptr;
+    const auto* definition = cast<Instruction>(pattern_.root);
+    for (const Loop* loop = gang_.loop; loop && !loop->contains(definition);
+         loop = loop->getParentLoop()) {
+      entry = &gang_.loopEntries.at(loop);
+    }
+    const IRBuilderBase::InsertPointGuard guard(builder_);
+    if (entry) builder_.SetInsertPoint(entry->place);
+    Value* roots = gang_.vectorOf(pattern_.root);
+    Value* steps = builder_.steps(pattern_.root->getType(), gang_.shapeOf(pattern_.root).stride);
+
+    Value* areComplete = builder_.getTrue();
+    for (unsigned row = 0; row < geometry_.rows(); ++row) {
+      Value* starts = builder_.CreateSub(builder_.rowOf(roots, row), steps);
+      const auto startOf = [&](Value* lanes) {
+        return builder_.CreateExtractElement(starts, builder_.firstLane(lanes));
+      };
+      const auto without = [&](Value* lanes, Value* start) {
+        return builder_.both(
+            lanes, builder_.CreateICmpNE(starts, builder_.CreateVectorSplat(geometry_.row, start)));
+      };
+      Value* lanes = builder_.rowOf(entry ? entry->mask : gang_.mask, row);
+      Value* first = startOf(lanes);
+      Value* rest = without(lanes, first);
+      Value* second = pick(builder_.any(rest), startOf(rest), first);
+      runs.push_back({first, second, rest});
+      for (Value* condition : {builder_.CreateNot(builder_.any(without(rest, second))),
+                               staysUnwrapped(first), staysUnwrapped(second)}) {
+        areComplete = builder_.both(areComplete, condition);
+      }
+    }
+    return areComplete;
+  }
+
+  Values inRuns(ArrayRef<Runs> runs) {
+    return rowByRow([&](unsigned row) {
+      const auto [firstRoot, secondRoot, inSecond] = runs[row];
+      const auto run = [&](Value* root, Value* members) {
+        return dense(addressOf(row, root), row,
+                     builder_.both(builder_.rowOf(gang_.mask, row), members));
+      };
+      Values values = run(firstRoot, builder_.CreateNot(inSecond));
+      const Values others = run(secondRoot, inSecond);
+      for (auto [value, other] : zip(values, others))
+        value = builder_.CreateSelect(inSecond, other, value);
+      return values;
+    });
+  }
+
+  Values broadcast(Value* address, Value* lanes) {
+    Value* pointer =
+        pick(builder_.any(lanes), environment_.hostPointer(address), environment_.block());
+    return {builder_.CreateVectorSplat(geometry_.row, one(pointer, {}).front())};
+  }
+
+  // One row whose first lane is at `address`, as a single vector with gaps.
+  Values dense(Value* address, unsigned row, Value* lanes) {
+    if (pattern_.stride == 0) return broadcast(address, lanes);
+    const auto probe = [&] {
+      Value* lane = builder_.CreateZExt(builder_.firstLane(lanes), address->getType());
+      return builder_.CreateAdd(address,
+                                builder_.CreateMul(lane, builder_.getInt64(pattern_.stride)));
+    };
+    Value* pointer = environment_.hostPointer(address, probe);
+    const unsigned last = geometry_.row - 1;
+    if (pattern_.stride < 0)
+      pointer = builder_.CreatePtrAdd(pointer, builder_.getInt64(pattern_.stride * last));
+    const unsigned step = AbsoluteValue(pattern_.stride) / bytes_;
+    const auto elementOf = [&](unsigned lane, unsigned component) {
+      return (pattern_.stride < 0 ? last - lane : lane) * step + component;
+    };
+
+    // The gaps between lanes can be read, but not what follows the last.
+    const bool isPlain = LaneBuilder::isKnownFull(lanes) &&
+                         (step == count_ || (isLoad() && builder_.unit != VectorUnit::Avx512));
+    const unsigned length = isPlain ? last * step + count_ : geometry_.row * step;
+    SmallVector<int> laneOfElement(length, geometry_.row);
+    SmallVector<int> sourceOfElement(length, PoisonMaskElem);
+    for (unsigned lane = 0; lane <= last; ++lane) {
+      for (unsigned component = 0; component < count_; ++component) {
+        laneOfElement[elementOf(lane, component)] = lane;
+        sourceOfElement[elementOf(lane, component)] = component * geometry_.row + lane;
+      }
+    }
+    Value* mask = isPlain ? nullptr : permute(lanes, laneOfElement);
+
+    if (!isLoad()) {
+      Values rows;
+      for (Value* component : stored_) rows.push_back(builder_.rowOf(component, row));
+      Value* whole = permute(builder_.joinRows(rows), sourceOfElement);
+      if (mask) {
+        builder_.CreateMaskedStore(whole, pointer, Align(1), mask);
+      } else {
+        builder_.CreateAlignedStore(whole, pointer, Align(1));
+      }
+      return {};
+    }
+    Type* type = FixedVectorType::get(type_, length);
+    Value* whole = mask ? builder_.CreateMaskedLoad(type, pointer, Align(1), mask,
+                                                    Constant::getNullValue(type))
+                        : static_cast<Value*>(builder_.CreateAlignedLoad(type, pointer, Align(1)));
+    Values components;
+    for (unsigned component = 0; component < count_; ++component) {
+      SmallVector<int> elements;
+      for (unsigned lane = 0; lane <= last; ++lane) elements.push_back(elementOf(lane, component));
+      components.push_back(permute(whole, elements));
+    }
+    return components;
+  }
+
+  // An index past the end gives zero.
+  Value* permute(Value* vector, ArrayRef<int> indices) {
+    const unsigned length = cast<FixedVectorType>(vector->getType())->getNumElements();
+    if (equal(indices, seq<int>(length))) return vector;
+    return builder_.CreateShuffleVector(vector, Constant::getNullValue(vector->getType()), indices);
+  }
+
+  bool canGather() {
+    const uint64_t bits = type_->getPrimitiveSizeInBits();
+    return isLoad() && builder_.unit != VectorUnit::Sse && (bits == 32 || bits == 64) &&
+           geometry_.width >= 8 && !builder_.isSparse(gang_.mask) &&
+           !(access_.isOrdered() && count_ > 1) && !environment_.variant().registeredMemory;
+  }
+
+  Values scattered() {
+    const LaneAddresses addresses(gang_, access_, pattern_);
+    if (canGather()) {
+      Values components;
+      Type* type = builder_.vectorType(type_);
+      for (unsigned component = 0; component < count_; ++component) {
+        components.push_back(
+            builder_.CreateMaskedGather(type, addresses.hostPointers(component * bytes_), Align(1),
+                                        gang_.mask, Constant::getNullValue(type)));
+      }
+      return components;
+    }
+    Values inputs{addresses.indices()};
+    append_range(inputs, stored_);
+    return builder_.forEachLane(
+        gang_.mask, inputs, SmallVector<Type*>(isLoad() ? count_ : 0, type_),
+        [&](Value*, ArrayRef<Value*> lane) {
+          return one(addresses.hostPointer(lane.front()), lane.drop_front());
+        });
+  }
+
+  Gang& gang_;
+  LaneBuilder& builder_;
+  Environment& environment_;
+  Geometry geometry_;
+  const Access& access_;
+  AddressPattern pattern_;
+  Type* type_;      // Of a component.
+  uint64_t bytes_;  // Likewise.
+  unsigned count_;
+  Values written_;  // The kernel's values.
+  Values stored_;   // Their vectors.
+};
+
+}  // namespace
+
+// x86 keeps all orders but that of a store before a load, so mostly only LLVM needs holding back.
+void widenLoadOrStore(Gang& gang, const Access& access) {
+  if (access.isOrdered()) fenceCompiler(gang.builder);
+  SmallVector<Values> components = Transfer(gang, access).run();
+  if (access.isOrdered()) fenceCompiler(gang.builder);
+
+  const auto* store = dyn_cast<StoreInst>(access.instruction);
+  if (!store) return gang.defineComponents(*access.instruction, std::move(components));
+  if (store->getOrdering() == AtomicOrdering::SequentiallyConsistent &&
+      isSystemWide(store->getContext(), store->getSyncScopeID())) {
+    gang.builder.CreateFence(AtomicOrdering::SequentiallyConsistent);
+  }
+}
+
+void widenFence(Gang& gang, const FenceInst& fence) {
+  if (isSystemWide(fence.getContext(), fence.getSyncScopeID())) {
+    gang.builder.CreateFence(fence.getOrdering());
+  } else {
+    fenceCompiler(gang.builder);
+  }
+}
+
+}  // namespace hostwarp::compiler

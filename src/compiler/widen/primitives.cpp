@@ -1,0 +1,239 @@
+// Widens calls to primitives.
+#include "compiler/ir/primitives.h"
+
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IntrinsicsX86.h>
+
+#include "compiler/widen/frame.h"
+
+namespace hostwarp::compiler {
+namespace {
+
+using namespace llvm;
+using abi::Block;
+using abi::Launch;
+
+Value* permuteThroughMemory(LaneBuilder& builder, Value* values, Value* sources) {
+  Value* table = builder.scratch(2);
+  builder.CreateAlignedStore(values, table, Align(4));
+  Type* i32 = builder.getInt32Ty();
+  const auto lookUp = [&](Value*, ArrayRef<Value*> source) {
+    return Values{builder.CreateLoad(i32, builder.CreateGEP(i32, table, source.front()))};
+  };
+  return builder.forEachLane(builder.allLanes(), sources, i32, lookUp).front();
+}
+
+// Lane i of the result is lane sources[i] of `values`.
+Value* permuteLanes(LaneBuilder& builder, Value* values, Value* sources) {
+  if (isa<ConstantDataVector, ConstantAggregateZero>(sources))
+    return builder.CreateShuffleVector(values, sources);
+  const unsigned width = builder.geometry.width;
+  const unsigned native = bitsOf(builder.unit) / 32;
+  if (builder.unit == VectorUnit::Sse || width < native)
+    return permuteThroughMemory(builder, values, sources);
+
+  const auto slice = [&](Value* vector, unsigned first) {
+    return builder.CreateShuffleVector(vector, createSequentialMask(first % width, native, 0));
+  };
+  Values results;
+  for (unsigned first = 0; first < width; first += native) {
+    Value* wanted = slice(sources, first);
+    if (builder.unit == VectorUnit::Avx512) {
+      results.push_back(builder.CreateIntrinsic(Intrinsic::x86_avx512_vpermi2var_d_512,
+                                                {slice(values, 0), wanted, slice(values, native)}));
+      continue;
+    }
+    Value* result = nullptr;
+    for (unsigned from = 0; from < width; from += native) {
+      Value* candidate =
+          builder.CreateIntrinsic(Intrinsic::x86_avx2_permd, {slice(values, from), wanted});
+      Value* isEarlier = builder.CreateICmpSLT(wanted, ConstantInt::get(wanted->getType(), from));
+      result = result ? builder.CreateSelect(isEarlier, result, candidate) : candidate;
+    }
+    results.push_back(result);
+  }
+  return builder.joinRows(results);
+}
+
+class PrimitiveWidener {
+ public:
+  PrimitiveWidener(Gang& gang, CallInst& call)
+      : gang_(gang),
+        builder_(gang.builder),
+        environment_(gang.environment),
+        call_(call),
+        type_(builder_.scalarType(call.getType())) {}
+
+  // Empty for a call without a result.
+  Values run() {
+    switch (primitiveOf(&call_)) {
+      case Primitive::Thread:
+        return thread();
+      case Primitive::Clock:
+        return {environment_.callEngine(offsetof(Block, clock), type_, {})};
+      case Primitive::Shuffle:
+        return {shuffle()};
+      case Primitive::Ballot:
+        return {ballot()};
+      case Primitive::SyncWarp:
+        return {};  // The lanes are together, and their accesses are already in order.
+      case Primitive::ActiveLanes:
+        return {gang_.laneBits(gang_.mask)};
+      case Primitive::AllPresent:
+        return {allPresent()};
+      case Primitive::Service:
+        return service();
+      case Primitive::ResumePoint:
+        return {gang_.driver.resumePoint()};
+      case Primitive::Result:
+        return {gang_.driver.result(gang_, gang_.shapeOf(&call_).isLinear())};
+      case Primitive::Restore:
+        return gang_.frame.restore(gang_, constantOperand(call_, 0));
+      case Primitive::Save:
+        gang_.frame.save(gang_, constantOperand(call_, 0), operand(1));
+        return {};
+      case Primitive::Suspend:
+        gang_.driver.suspend(gang_, call_);
+        return {};
+      case Primitive::CheckAligned:
+        environment_.faultIf(isMisaligned(), abi::Fault::MisalignedAddress);
+        return {};
+      case Primitive::Fault:
+        environment_.callEngine(offsetof(Block, fault), type_,
+                                builder_.CreateExtractElement(gang_.vectorOf(operand(0)),
+                                                              builder_.firstLane(gang_.mask)));
+        return {};
+      default:
+        return {fact()};
+    }
+  }
+
+ private:
+  Value* operand(unsigned index) const { return call_.getArgOperand(index); }
+  bool isUniform(unsigned index) const { return gang_.shapeOf(operand(index)).isUniform(); }
+
+  // The primitives that only read the block's or the launch's description.
+  Value* fact() {
+    const auto element = [&](size_t array) {
+      return array + constantOperand(call_, 0) * type_->getPrimitiveSizeInBits() / 8;
+    };
+    switch (primitiveOf(&call_)) {
+      case Primitive::BlockIndex:
+        if (constantOperand(call_, 0) == 0) return gang_.driver.blockIndexX();
+        return environment_.ofBlock(element(offsetof(Block, index)), type_);
+      case Primitive::BlockSize:
+        return environment_.ofLaunch(element(offsetof(Launch, block)), type_);
+      case Primitive::GridSize:
+        return environment_.ofLaunch(element(offsetof(Launch, grid)), type_);
+      case Primitive::ClusterSize:
+        return environment_.ofLaunch(element(offsetof(Launch, cluster)), type_);
+      case Primitive::ClusterRank:
+        return environment_.ofBlock(offsetof(Block, rank), type_);
+      case Primitive::LaunchFact:
+        return environment_.ofLaunch(element(offsetof(Launch, facts)), type_);
+      case Primitive::Parameters:
+        return environment_.deviceAddress(environment_.ofLaunch(offsetof(Launch, parameters)));
+      case Primitive::Parameter:
+        return environment_.fixed(environment_.ofLaunch(offsetof(Launch, parameters)),
+                                  constantOperand(call_, 0), type_);
+      case Primitive::Symbol:
+        return environment_.fixed(environment_.ofLaunch(offsetof(Launch, symbols)), element(0),
+                                  type_);
+      case Primitive::Table:
+        return environment_.deviceAddress(operand(0));
+      case Primitive::SharedBase:
+        return environment_.deviceAddress(environment_.ofBlock(offsetof(Block, shared)));
+      case Primitive::LocalBase:
+        return environment_.deviceAddress(environment_.ofBlock(offsetof(Block, local)));
+      case Primitive::LocalBytes:
+        return environment_.ofBlock(offsetof(Block, localBytes), type_);
+      case Primitive::StackBytes:
+        return environment_.ofBlock(offsetof(Block, stackBytes), type_);
+      default:
+        reportFatalInternalError("a primitive was not lowered: " +
+                                 call_.getCalledFunction()->getName());
+    }
+  }
+
+  Values thread() {
+    Values bases{gang_.firstThread};
+    for (unsigned row = 1; row < builder_.geometry.rows(); ++row) {
+      bases.push_back(builder_.CreateAdd(
+          gang_.firstThread, builder_.getInt32(row * builder_.geometry.row), "", true, true));
+    }
+    return bases;
+  }
+
+  Value* shuffle() {
+    if (isUniform(1)) return gang_.baseOf(operand(1));
+    const unsigned lastLane = builder_.geometry.width - 1;
+    Value* values = gang_.vectorOf(operand(1));
+    if (isUniform(2))
+      return builder_.CreateExtractElement(values,
+                                           builder_.CreateAnd(gang_.baseOf(operand(2)), lastLane));
+    return permuteLanes(builder_, values, builder_.CreateAnd(gang_.vectorOf(operand(2)), lastLane));
+  }
+
+  Value* ballot() {
+    Value* votes = gang_.laneBits(builder_.both(gang_.mask, gang_.vectorOf(operand(1))));
+    if (isUniform(0)) return builder_.CreateAnd(votes, gang_.baseOf(operand(0)));
+    return builder_.CreateAnd(builder_.splat(votes), gang_.vectorOf(operand(0)));
+  }
+
+  Value* anyLaneHasBits(Value* value, Value* bits) {
+    if (gang_.shapeOf(value).isUniform())
+      return builder_.CreateIsNotNull(builder_.CreateAnd(gang_.baseOf(value), bits));
+    Value* found =
+        builder_.CreateIsNotNull(builder_.CreateAnd(gang_.vectorOf(value), builder_.splat(bits)));
+    return builder_.any(builder_.both(gang_.mask, found));
+  }
+
+  Value* allPresent() {
+    Value* absent =
+        builder_.CreateAnd(environment_.ofBlock(offsetof(Block, liveLanes), builder_.getInt32Ty()),
+                           builder_.CreateNot(gang_.laneBits(gang_.mask)));
+    return builder_.CreateNot(anyLaneHasBits(operand(0), absent));
+  }
+
+  Value* isMisaligned() {
+    const uint64_t lowBits = constantOperand(call_, 1) - 1;
+    const Shape shape = gang_.shapeOf(operand(0));
+    if (shape.isLinear() && !shape.perRow && (shape.stride & lowBits) == 0) {
+      return builder_.CreateIsNotNull(builder_.CreateAnd(gang_.baseOf(operand(0)), lowBits));
+    }
+    return anyLaneHasBits(operand(0),
+                          ConstantInt::get(builder_.scalarType(operand(0)->getType()), lowBits));
+  }
+
+  Values service() {
+    Values inputs;
+    for (Value* argument : call_.args()) inputs.push_back(gang_.vectorOf(argument));
+    Value* arguments = builder_.scratch(inputs.size() + 1);
+    return builder_.forEachLane(
+        gang_.mask, inputs, type_, [&](Value* lane, ArrayRef<Value*> values) {
+          for (const auto [index, value] : enumerate(values.drop_front())) {
+            builder_.CreateStore(value,
+                                 builder_.CreateConstGEP1_32(value->getType(), arguments, index));
+          }
+          Value* thread = builder_.CreateAdd(gang_.firstThread, lane);
+          return Values{
+              environment_.callEngine(offsetof(Block, serve), type_,
+                                      {environment_.block(), thread, values.front(), arguments})};
+        });
+  }
+
+  Gang& gang_;
+  LaneBuilder& builder_;
+  Environment& environment_;
+  CallInst& call_;
+  Type* type_;
+};
+
+}  // namespace
+
+void widenPrimitive(Gang& gang, CallInst& call) {
+  Values parts = PrimitiveWidener(gang, call).run();
+  if (!parts.empty()) gang.define(call, std::move(parts));
+}
+
+}  // namespace hostwarp::compiler

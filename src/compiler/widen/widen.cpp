@@ -1,0 +1,104 @@
+#include "compiler/widen/widen.h"
+
+#include <llvm/IR/Module.h>
+
+#include "compiler/widen/drivers.h"
+
+namespace hostwarp::compiler {
+namespace {
+
+using namespace llvm;
+
+// It takes the kernel's name and source position, for profilers and debuggers.
+Function& createEntryPoint(Function& kernel, bool isLockstep) {
+  IRBuilder<> builder(kernel.getContext());
+  SmallVector<Type*> parameters{builder.getPtrTy()};
+  parameters.append(isLockstep ? 1 : 3, builder.getInt32Ty());
+  Function* function = Function::Create(FunctionType::get(builder.getVoidTy(), parameters, false),
+                                        GlobalValue::InternalLinkage, "", kernel.getParent());
+  function->takeName(&kernel);
+  function->setSubprogram(kernel.getSubprogram());
+  function->setDoesNotThrow();
+  function->setUWTableKind(UWTableKind::Async);
+  function->addFnAttr(Attribute::NullPointerIsValid);
+  return *function;
+}
+
+void removeScalarCode(Function& entryPoint) {
+  Module& module = *entryPoint.getParent();
+  for (Function& function : module) {
+    if (&function != &entryPoint && !function.isDeclaration()) function.deleteBody();
+  }
+  for (const char* list : {"llvm.used", "llvm.compiler.used"}) {
+    if (GlobalVariable* variable = module.getNamedGlobal(list)) variable->eraseFromParent();
+  }
+  for (GlobalValue* global : to_vector(make_pointer_range(module.global_values()))) {
+    global->removeDeadConstantUsers();
+    if (global != &entryPoint && global->use_empty()) {
+      global->eraseFromParent();
+    } else if (auto* table = dyn_cast<GlobalVariable>(global); table && table->hasInitializer()) {
+      table->setLinkage(GlobalValue::PrivateLinkage);
+      table->setComdat(nullptr);
+    }
+  }
+}
+
+GlobalVariable* defineConstant(Module& module, Constant* value) {
+  return new GlobalVariable(module, value->getType(), true, GlobalValue::PrivateLinkage, value);
+}
+
+// The fields are in the order of abi::Code and abi::Kernel.
+void describe(Function& entryPoint, const Kernel& kernel, const abi::Code& code, bool isLockstep) {
+  Module& module = *entryPoint.getParent();
+  IRBuilder<> builder(module.getContext());
+  Constant* none = Constant::getNullValue(builder.getPtrTy());
+  Constant* codeValue = ConstantStruct::getAnon(
+      {isLockstep ? &entryPoint : none, isLockstep ? none : &entryPoint,
+       builder.getInt32(code.frameBytes), builder.getInt32(code.sharedBytes),
+       builder.getInt32(code.localBytes), builder.getInt32(code.usesStack),
+       builder.getInt32(code.yields)});
+  SmallVector<Constant*> names;
+  for (const std::string& name : kernel.symbols) {
+    names.push_back(
+        defineConstant(module, ConstantDataArray::getString(module.getContext(), name)));
+  }
+  Constant* nameArray = ConstantArray::get(ArrayType::get(builder.getPtrTy(), names.size()), names);
+  GlobalVariable* exported = defineConstant(
+      module,
+      ConstantStruct::getAnon({defineConstant(module, codeValue), defineConstant(module, nameArray),
+                               builder.getInt32(names.size())}));
+  exported->setLinkage(GlobalValue::ExternalLinkage);
+  // The kernel may have that very name.
+  if (entryPoint.getName() == abi::kKernelSymbol) entryPoint.setName("kernel");
+  exported->setName(abi::kKernelSymbol);
+}
+
+}  // namespace
+
+Function& widen(const Kernel& kernel, Plan plan, VectorUnit unit) {
+  Function& function = createEntryPoint(kernel.function, plan.isLockstep);
+  LaneBuilder builder(function, plan.geometry(), unit);
+  builder.SetInsertPoint(builder.newBlock("entry"));
+  BasicBlock* start = builder.newBlock();
+  builder.CreateBr(start);
+  builder.SetInsertPoint(start);
+  Environment environment(function, builder, kernel.variant);
+  Frame frame(plan, builder, environment);
+  (plan.isLockstep ? emitRunBlocks : emitStep)(plan, builder, environment, frame);
+
+  const uint64_t threads = kernel.variant.block.volume();
+  const uint64_t gangs =
+      divideCeil(threads ? threads : abi::kMaxBlockThreads, plan.geometry().width);
+  const abi::Code code{
+      .frameBytes = static_cast<uint32_t>(alignTo(gangs * frame.bytesPerGang(), 64)),
+      .sharedBytes = kernel.sharedBytes,
+      .localBytes = kernel.localBytes,
+      .usesStack = kernel.usesStack,
+      .yields = plan.regions.yields};
+  plan.orders.clear();
+  removeScalarCode(function);
+  describe(function, kernel, code, plan.isLockstep);
+  return function;
+}
+
+}  // namespace hostwarp::compiler
