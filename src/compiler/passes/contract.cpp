@@ -14,26 +14,35 @@ struct Product {
   bool isNegated = false;
 };
 
-// The GPU's compilers fuse within a basic block, and through a negation.
-Product productIn(Value* operand, const BasicBlock* block) {
+bool isFusableSum(const Value* value) {
+  const auto* sum = dyn_cast<Instruction>(value);
+  return sum && (sum->getOpcode() == Instruction::FAdd || sum->getOpcode() == Instruction::FSub) &&
+         sum->hasAllowContract();
+}
+
+bool onlyFeedsSums(const Value& value) {
+  return all_of(value.users(), [](const User* user) {
+    return isa<UnaryOperator>(user) ? onlyFeedsSums(*user) : isFusableSum(user);
+  });
+}
+
+using Multiplies = SmallPtrSet<Value*, 16>;
+
+Product productIn(Value* operand, const Multiplies& fusable) {
   auto* instruction = dyn_cast<Instruction>(operand);
   if (!instruction) return {};
   if (instruction->getOpcode() == Instruction::FNeg) {
-    const Product inner = productIn(instruction->getOperand(0), block);
+    const Product inner = productIn(instruction->getOperand(0), fusable);
     return {inner.multiply, !inner.isNegated};
   }
-  const bool fuses = instruction->getOpcode() == Instruction::FMul &&
-                     instruction->hasAllowContract() && instruction->getParent() == block;
-  return {fuses ? instruction : nullptr};
+  return {fusable.contains(instruction) ? instruction : nullptr};
 }
 
-void fuse(Instruction& sum) {
-  const Product left = productIn(sum.getOperand(0), sum.getParent());
-  const Product right = productIn(sum.getOperand(1), sum.getParent());
+void fuse(Instruction& sum, const Multiplies& fusable) {
+  const Product left = productIn(sum.getOperand(0), fusable);
+  const Product right = productIn(sum.getOperand(1), fusable);
   if (!left.multiply && !right.multiply) return;
-  // Of two products, the one with fewer other uses is more likely to vanish.
-  const bool takesRight = !left.multiply || (right.multiply && right.multiply->getNumUses() <
-                                                                   left.multiply->getNumUses());
+  const bool takesRight = !left.multiply;
   const bool subtracts = sum.getOpcode() == Instruction::FSub;
   const Product& product = takesRight ? right : left;
 
@@ -49,11 +58,18 @@ void fuse(Instruction& sum) {
 
 }  // namespace
 
+// The GPU's assembler fuses a product into all its uses, or into none.
 void contract(Kernel& kernel) {
+  Multiplies fusable;
+  for (Instruction& instruction : instructions(kernel.function)) {
+    if (instruction.getOpcode() == Instruction::FMul && instruction.hasAllowContract() &&
+        onlyFeedsSums(instruction)) {
+      fusable.insert(&instruction);
+    }
+  }
   for (Instruction* instruction : instructionsOf(kernel.function)) {
-    const unsigned opcode = instruction->getOpcode();
-    if (opcode == Instruction::FAdd || opcode == Instruction::FSub) {
-      if (instruction->hasAllowContract()) fuse(*instruction);
+    if (isFusableSum(instruction)) {
+      fuse(*instruction, fusable);
     } else if (auto* call = dyn_cast<IntrinsicInst>(instruction);
                call && call->getIntrinsicID() == Intrinsic::fmuladd) {
       replace(call, IRBuilder<>(call).CreateFMA(call->getArgOperand(0), call->getArgOperand(1),

@@ -25,8 +25,9 @@ Value* permuteThroughMemory(LaneBuilder& builder, Value* values, Value* sources)
 
 // Lane i of the result is lane sources[i] of `values`.
 Value* permuteLanes(LaneBuilder& builder, Value* values, Value* sources) {
-  if (isa<ConstantDataVector, ConstantAggregateZero>(sources))
-    return builder.CreateShuffleVector(values, sources);
+  if (isa<ConstantDataVector, ConstantAggregateZero>(sources)) {
+    return builder.CreateShuffleVector(values, values, sources);
+  }
   const unsigned width = builder.geometry.width;
   const unsigned native = bitsOf(builder.unit) / 32;
   if (builder.unit == VectorUnit::Sse || width < native)
