@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::string_view kElfMagic = "\177ELF";
 constexpr std::string_view kWrapperMagic = "\xb1\x43\x62\x46";
+constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 constexpr std::string_view kBundleMagic = "\177HWB";
 
 struct Wrapper {
@@ -86,6 +87,10 @@ Parts runnablePartsOf(std::string_view image) {
     return {{Format::Bitcode, {ByteReader(image).take(size)}}};
 
   const std::string_view text = image.substr(0, image.find('\0'));
+  if (text.starts_with(kByteOrderMark))
+    throw Error(Problem::InvalidImage,
+                "the PTX starts with a byte order mark, which NVIDIA's driver refuses too; save it "
+                "as plain ASCII");
   if (text.find(".version") == std::string_view::npos)
     throw Error(Problem::InvalidImage, "the image is not PTX, a fatbin or a Hostwarp module");
   return {{Format::Ptx, {text}, true}};

@@ -1,11 +1,6 @@
 add_library(hostwarp_compiler_protocol STATIC protocol.cpp)
 target_link_libraries(hostwarp_compiler_protocol PUBLIC hostwarp_headers)
 
-file(STRINGS ../CMakeLists.txt back_end REGEX hostwarp_back_end)
-if(NOT back_end OR NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/../ptx/CMakeLists.txt")
-  return()
-endif()
-
 include(StaticLLVM)
 add_executable(hostwarp-compiler answer.cpp link.cpp main.cpp)
 set_target_properties(hostwarp-compiler PROPERTIES

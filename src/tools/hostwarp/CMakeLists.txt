@@ -1,8 +1,11 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 
-add_executable(hostwarp cache.cpp doctor.cpp inspect.cpp kernel_report.cpp main.cpp run.cpp)
+add_executable(hostwarp
+  cache.cpp devices.cpp doctor.cpp inspect.cpp kernel_report.cpp main.cpp run.cpp)
+target_include_directories(hostwarp PRIVATE "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(hostwarp PRIVATE
   CLI11::CLI11 fmt::fmt hostwarp_cache hostwarp_foreign_runtime)
 target_compile_definitions(hostwarp PRIVATE HOSTWARP_VERSION="${PROJECT_VERSION}")
-add_dependencies(hostwarp hostwarp_redirect)
+add_dependencies(hostwarp
+  hostwarp_cuda hostwarp_cudart hostwarp_cudart12 hostwarp_redirect)

@@ -17,6 +17,7 @@ int run(const RunOptions& options, char** command);
 
 int inspect(const std::string& path);
 int doctor(const std::string& program);
+int listDevices();
 int showCache();
 int clearCache();
 

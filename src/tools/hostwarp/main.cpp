@@ -61,6 +61,8 @@ int parseAndRun(int argc, char** argv) {
       ->add_option("PROGRAM", path, "An executable or shared library")
       ->required();
 
+  addCommand(&app, "devices", "List the emulated devices", listDevices);
+
   CLI::App* cache = addCommand(&app, "cache", "Show or clear the kernel cache", showCache);
   addCommand(cache, "size", "Show its folder and size (the default)", showCache);
   addCommand(cache, "clear", "Remove every kernel from it", clearCache);

@@ -1,0 +1,121 @@
+"""`hostwarp inspect`, `doctor` and `devices`, and every command's help."""
+
+import shutil
+
+from support import BUILD, PROGRAMS, Test, built, main, new_folder, probe, probe_object
+
+PTX = """.version 8.0
+.target sm_90
+.address_size 64
+.visible .entry fine() { ret; }
+.visible .entry signalling() { tensormap.replace.tile.rank.global.b1024.b32 [0], 1; }
+"""
+
+
+def file_of(name, content):
+    path = new_folder() / name
+    path.write_bytes(content.encode())
+    return path
+
+
+class Inspect(Test):
+    def assert_lists_the_probe(self, path):
+        result = self.hostwarp("inspect", path)
+        self.assertRegex(result.stdout, r"twice\(int\*\)\n  runnable at width \d+: .+\n  engine: .+")
+        self.assertRegex(result.stdout, "\n3 of 3 kernels can run\n$")
+        self.assertEqual(result.returncode, 0)
+
+    def test_executables_and_objects(self):
+        self.assert_lists_the_probe(probe())
+        self.assert_lists_the_probe(probe_object())
+        self.assert_lists_the_probe(
+            built("nvcc", "-rdc=true", PROGRAMS / "main.c", PROGRAMS / "probe.cu")
+        )
+
+    def test_fatbins_of_each_compression(self):
+        ptx = file_of("probe.ptx", built("nvcc", "-ptx", PROGRAMS / "probe.cu").read_text())
+        for mode in ("none", "speed", "size"):
+            flags = [f"--compress-mode={mode}", "-Xfatbin=-compress-all"]
+            self.assert_lists_the_probe(built("nvcc", "-fatbin", *flags, ptx))
+
+    def test_code_from_hostwarp_cc(self):
+        compiler = BUILD / "bin/hostwarp-cc"
+        self.assert_lists_the_probe(built(compiler, PROGRAMS / "main.c", PROGRAMS / "probe.cu"))
+
+    def test_a_kernel_that_cannot_run_says_why(self):
+        result = self.hostwarp("inspect", file_of("a.ptx", PTX))
+        self.assertRegex(result.stdout, "signalling\n  cannot run: .*tensormap")
+        self.assertIn("1 of 2 kernels can run", result.stdout)
+
+    def test_files_as_people_save_them(self):
+        clean = self.hostwarp("inspect", file_of("a.ptx", PTX)).stdout
+        for text in (PTX.replace("\n", "\r\n"), PTX.rstrip()):
+            self.assert_prints(self.hostwarp("inspect", file_of("größe 1.ptx", text)), clean)
+
+    def test_bad_files(self):
+        cubin = built("nvcc", "-cubin", PROGRAMS / "probe.cu")
+        causes = {
+            cubin: "-gencode",
+            "absent": "cannot read absent",
+            file_of("empty", ""): "not PTX",
+            file_of("marked.ptx", "\ufeff" + PTX): "byte order mark",
+            file_of("cut.ptx", PTX[:-10]): "line 5",
+        }
+        for path, cause in causes.items():
+            result = self.hostwarp("inspect", path)
+            self.assertEqual(result.returncode, 1)
+            self.assertRegex(result.stderr, f"^hostwarp: .*{cause}")
+
+
+class Doctor(Test):
+    def assert_cure(self, program, cure):
+        result = self.hostwarp("doctor", program)
+        self.assertEqual(result.returncode, 1)
+        self.assertRegex(result.stdout, f"problem .*{cure}")
+
+    def test_sound_programs(self):
+        awkward = shutil.copy(probe(), new_folder() / "it's $(here)")
+        in_library = built("gcc", PROGRAMS / "main.c", built("nvcc", "-shared", probe_object()))
+        for program in (awkward, probe("-cudart=shared"), in_library):
+            result = self.hostwarp("doctor", program)
+            self.assertEqual((result.returncode, result.stderr), (0, ""))
+            self.assertRegex(result.stdout, "(?s)3 kernels in .* can run.*will run")
+
+    def test_stripped(self):
+        self.assert_cure(probe("-Xlinker=-s"), "-cudart=shared")
+
+    def test_no_ptx(self):
+        program = built("nvcc", PROGRAMS / "main.c", probe_object("sm_90"))
+        self.assert_cure(program, "-gencode arch=compute_90,code=compute_90")
+
+    def test_fully_static(self):
+        self.assert_cure(built("gcc", "-static", PROGRAMS / "mock_runtime.c"), "without -static")
+
+    def test_missing_and_closed_libraries(self):
+        for name, cure in (("libgone.so", "LD_LIBRARY_PATH"), ("libcublas.so.13", "NVIDIA's")):
+            library = built("gcc", "-shared", f"-Wl,-soname={name}", "-xc", "/dev/null")
+            program = built("gcc", PROGRAMS / "mock_runtime.c", "-Wl,--no-as-needed", library)
+            self.assert_cure(program, f"{name} .*{cure}")
+
+
+class Others(Test):
+    def test_devices(self):
+        self.env["HOSTWARP_DEVICES"] = "2"
+        listing = self.hostwarp("devices").stdout
+        self.assertRegex(listing, r"^0: Hostwarp.*capability 9\.0.*\n1: Hostwarp.*\n$")
+
+    def test_help_and_version(self):
+        for command in ("", "run", "inspect", "doctor", "devices", "cache", "cache clear"):
+            words = command.split()
+            self.assertRegex(self.hostwarp(*words, "--help").stdout, f"Usage: hostwarp {command}")
+            self.assertRegex(self.hostwarp(*words, "--version").stdout, r"^hostwarp \d+\.\d+\.\d+$")
+
+    def test_bad_usage(self):
+        for words in ([], ["fly"], ["run"], ["run", "--fast", "true"], ["run", "--leaks", "true"]):
+            result = self.hostwarp(*words)
+            self.assertEqual(result.returncode, 2)
+            self.assertRegex(result.stderr, "^hostwarp: ")
+
+
+if __name__ == "__main__":
+    main("nvcc")
