@@ -8,6 +8,6 @@ set_target_properties(hostwarp-compiler PROPERTIES
   HOSTWARP_STATIC_LLVM ON)
 target_link_libraries(hostwarp-compiler PRIVATE
   hostwarp_back_end hostwarp_compiler_protocol hostwarp_image hostwarp_os hostwarp_ptx_front_end
-  hostwarp_static_llvm)
+  hostwarp_source_front_end hostwarp_static_llvm)
 # The kernel cache tells builds of the compiler apart by this.
 target_link_options(hostwarp-compiler PRIVATE LINKER:--build-id)

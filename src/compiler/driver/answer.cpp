@@ -8,6 +8,7 @@
 #include "compiler/back_end.h"
 #include "compiler/driver/link.h"
 #include "compiler/ptx/front_end.h"
+#include "compiler/source/front_end.h"
 #include "image/ptx_unit.h"
 
 namespace hostwarp::compiler {
@@ -38,7 +39,7 @@ llvm::Expected<std::unique_ptr<llvm::Module>> lowerKernel(llvm::LLVMContext& con
                                                           const image::Program& program,
                                                           const std::string& kernel) {
   if (program.units().front()->format() == image::Format::Bitcode)
-    return llvm::createStringError("this build has no front end for hostwarp-cc's modules");
+    return lowerSourceKernel(context, program, kernel);
   std::vector<const ptx::Module*> modules;
   for (const auto& unit : program.units()) modules.push_back(&image::ptxModuleOf(*unit));
   return lowerPtxKernel(context, modules, kernel);

@@ -1,0 +1,36 @@
+# find_package(Hostwarp): the targets Hostwarp::cudart, Hostwarp::cuda and Hostwarp::cc, and the
+# functions of HostwarpFunctions.cmake. With HOSTWARP_BACKEND=cuda they stand for NVIDIA's toolkit.
+include("${CMAKE_CURRENT_LIST_DIR}/HostwarpFunctions.cmake")
+
+function(_hostwarp_import)
+  get_filename_component(prefix "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../.." ABSOLUTE)
+  add_executable(Hostwarp::cc IMPORTED)
+  set_target_properties(Hostwarp::cc PROPERTIES IMPORTED_LOCATION "${prefix}/bin/hostwarp-cc")
+  foreach(library cudart cuda)
+    add_library(Hostwarp::${library} SHARED IMPORTED)
+    set_target_properties(Hostwarp::${library} PROPERTIES
+      IMPORTED_LOCATION "${prefix}/lib/lib${library}.so"
+      INTERFACE_INCLUDE_DIRECTORIES "${prefix}/include"
+      # An RPATH, unlike a RUNPATH, wins over an LD_LIBRARY_PATH that holds NVIDIA's libraries.
+      INTERFACE_LINK_OPTIONS "LINKER:--disable-new-dtags")
+  endforeach()
+endfunction()
+
+function(_hostwarp_import_toolkit)
+  add_executable(Hostwarp::cc IMPORTED)
+  set_target_properties(Hostwarp::cc PROPERTIES IMPORTED_LOCATION "${CUDAToolkit_NVCC_EXECUTABLE}")
+  add_library(Hostwarp::cudart INTERFACE IMPORTED)
+  add_library(Hostwarp::cuda INTERFACE IMPORTED)
+  target_link_libraries(Hostwarp::cudart INTERFACE
+    CUDA::cudart "${CUDAToolkit_LIBRARY_DIR}/libcudadevrt.a")
+  target_link_libraries(Hostwarp::cuda INTERFACE CUDA::cuda_driver)
+endfunction()
+
+if(TARGET Hostwarp::cc)
+  return()
+elseif(HOSTWARP_BACKEND STREQUAL "cuda")
+  find_package(CUDAToolkit REQUIRED)
+  _hostwarp_import_toolkit()
+else()
+  _hostwarp_import()
+endif()

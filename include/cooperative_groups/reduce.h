@@ -1,0 +1,4 @@
+// reduce, over a tile or a coalesced group.
+#pragma once
+
+#include "../hostwarp/groups/collectives.h"

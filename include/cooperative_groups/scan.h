@@ -1,0 +1,4 @@
+// inclusive_scan and exclusive_scan, over a tile or a coalesced group.
+#pragma once
+
+#include "../hostwarp/groups/collectives.h"

@@ -1,0 +1,4 @@
+/* Programs include this for the device built-ins, which hostwarp-cc declares by itself. */
+#pragma once
+
+#include "cuda_runtime.h"

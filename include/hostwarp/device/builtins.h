@@ -1,0 +1,109 @@
+// Thread positions, the C library, address spaces and warp functions, for device code.
+#pragma once
+
+#define HOSTWARP_DEVICE static __device__ __forceinline__
+#define HOSTWARP_BOTH static __host__ __device__ __forceinline__
+#define HOSTWARP_LIST(...) __VA_ARGS__
+
+// hostwarp-cc turns each use into a read of the special registers.
+extern const __device__ __attribute__((weak)) uint3 threadIdx, blockIdx;
+extern const __device__ __attribute__((weak)) dim3 blockDim, gridDim;
+__device__ const int warpSize = 32;
+
+extern "C" {
+// What clang calls for <<<...>>>.
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared = 0,
+                                     void* stream = nullptr);
+
+__device__ int printf(const char* format, ...);
+__device__ int vprintf(const char* format, const char* arguments);
+__device__ __attribute__((malloc, nothrow)) void* malloc(size_t size);
+__device__ __attribute__((nothrow)) void free(void* pointer);
+__device__ void __assertfail(const char* message, const char* file, unsigned line,
+                             const char* function, size_t characterSize);
+HOSTWARP_DEVICE void __assert_fail(const char* message, const char* file, unsigned line,
+                                   const char* function) {
+  __assertfail(message, file, line, function, sizeof(char));
+}
+}
+
+// These were declared in std before their device overloads existed.
+namespace std {
+using ::clock;
+using ::free;
+using ::malloc;
+using ::memcpy;
+using ::memset;
+using ::printf;
+}  // namespace std
+
+// The spaces are numbered as in LLVM's NVPTX target.
+#define HOSTWARP_SPACE(Name, name, number, test)                                \
+  HOSTWARP_DEVICE unsigned __is##Name(const void* pointer) {                    \
+    return __nvvm_isspacep_##test(pointer);                                     \
+  }                                                                             \
+  HOSTWARP_DEVICE size_t __cvta_generic_to_##name(const void* pointer) {        \
+    return (size_t)(const void __attribute__((address_space(number)))*)pointer; \
+  }                                                                             \
+  HOSTWARP_DEVICE void* __cvta_##name##_to_generic(size_t address) {            \
+    return (void*)(void __attribute__((address_space(number)))*)address;        \
+  }
+HOSTWARP_SPACE(Global, global, 1, global)
+HOSTWARP_SPACE(Shared, shared, 3, shared)
+HOSTWARP_SPACE(Constant, constant, 4, const)
+HOSTWARP_SPACE(Local, local, 5, local)
+#undef HOSTWARP_SPACE
+
+HOSTWARP_DEVICE void __nanosleep(unsigned nanoseconds) {
+  asm volatile("nanosleep.u32 %0;" ::"r"(nanoseconds));
+}
+
+#define HOSTWARP_MATCH(Value, Bits, width)                                                    \
+  HOSTWARP_DEVICE unsigned __match_any_sync(unsigned members, Value value) {                  \
+    return __nvvm_match_any_sync_i##width(members, __builtin_bit_cast(Bits, value));          \
+  }                                                                                           \
+  HOSTWARP_DEVICE unsigned __match_all_sync(unsigned members, Value value, int* same) {       \
+    return __nvvm_match_all_sync_i##width##p(members, __builtin_bit_cast(Bits, value), same); \
+  }
+HOSTWARP_MATCH(int, int, 32)
+HOSTWARP_MATCH(unsigned, int, 32)
+HOSTWARP_MATCH(float, int, 32)
+HOSTWARP_MATCH(long, long, 64)
+HOSTWARP_MATCH(unsigned long, long, 64)
+HOSTWARP_MATCH(long long, long, 64)
+HOSTWARP_MATCH(unsigned long long, long, 64)
+HOSTWARP_MATCH(double, long, 64)
+#undef HOSTWARP_MATCH
+
+// Clang has only the unsigned form.
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 800
+HOSTWARP_DEVICE int __reduce_add_sync(unsigned members, int value) {
+  return __nvvm_redux_sync_add(value, members);
+}
+#endif
+
+// The loads and stores with cache hints that clang lacks.
+namespace __hostwarp {
+template <class Value>
+struct Exactly {
+  using Type = Value;
+};
+}  // namespace __hostwarp
+
+#define HOSTWARP_HINTED_LOAD(name)                \
+  template <class Value>                          \
+  HOSTWARP_DEVICE Value name(const Value* from) { \
+    return *from;                                 \
+  }
+#define HOSTWARP_HINTED_STORE(name)                                                       \
+  template <class Value>                                                                  \
+  HOSTWARP_DEVICE void name(Value* to, typename __hostwarp::Exactly<Value>::Type value) { \
+    *to = value;                                                                          \
+  }
+HOSTWARP_HINTED_LOAD(__ldca)
+HOSTWARP_HINTED_LOAD(__ldlu)
+HOSTWARP_HINTED_STORE(__stcg)
+HOSTWARP_HINTED_STORE(__stcs)
+HOSTWARP_HINTED_STORE(__stwb)
+#undef HOSTWARP_HINTED_STORE
+#undef HOSTWARP_HINTED_LOAD

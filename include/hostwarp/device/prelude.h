@@ -1,0 +1,66 @@
+// What every .cu file sees without asking: hostwarp-cc includes this first. The host API comes
+// from whichever cuda_runtime.h is found, ours or a toolkit's. The device built-ins are always
+// these: clang's headers, and ours for what they lack.
+#pragma once
+#pragma clang system_header
+
+#include <__clang_cuda_math_forward_declares.h>
+
+// A toolkit's own declarations of the built-ins mean something only to nvcc, so mark them as seen.
+#define __COMMON_FUNCTIONS_H__
+#define __DEVICE_ATOMIC_FUNCTIONS_H__
+#define __DEVICE_DOUBLE_FUNCTIONS_H__
+#define __DEVICE_FUNCTIONS_H__
+#define __DEVICE_LAUNCH_PARAMETERS_H__
+#define __MATH_FUNCTIONS_H__
+#define __SM_20_ATOMIC_FUNCTIONS_H__
+#define __SM_20_INTRINSICS_H__
+#define __SM_32_ATOMIC_FUNCTIONS_H__
+#define __SM_35_ATOMIC_FUNCTIONS_H__
+#define __SM_35_INTRINSICS_H__
+#define __SM_60_ATOMIC_FUNCTIONS_H__
+#define __SM_61_INTRINSICS_H__
+#define __SM_70_RT_HPP__
+#define __SURFACE_INDIRECT_FUNCTIONS_H__
+#define __TEXTURE_INDIRECT_FUNCTIONS_H__
+#define __CUDACC_INTERNAL_NO_STUBS__
+#define __NV_NO_HOST_COMPILER_CHECK 1
+
+// clang-format off
+#include <assert.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include <cuda.h>
+#include <cuda_runtime.h>
+#include "qualifiers.h"
+
+#include <__clang_cuda_libdevice_declares.h>
+#include <__clang_cuda_device_functions.h>
+#include <__clang_cuda_math.h>
+#include <__clang_cuda_cmath.h>
+#include "builtins.h"
+#define __CUDA_INCLUDE_COMPILER_INTERNAL_HEADERS__  // Or a toolkit's sm_70_rt.hpp warns.
+#include <__clang_cuda_intrinsics.h>
+#undef __CUDA_INCLUDE_COMPILER_INTERNAL_HEADERS__
+#include <__clang_cuda_complex_builtins.h>
+
+#include <new>
+
+#include "atomics.h"
+#include "integer_functions.h"
+#include "math_functions.h"
+#include "surfaces.h"
+#include "textures.h"
+// clang-format on
+
+// Programs test this macro for "a CUDA compiler". CCCL takes it for nvcc's extensions, so let it
+// see clang first.
+#if __has_include(<cuda/std/__cccl/compiler.h>)
+#include <cuda/std/__cccl/compiler.h>
+#endif
+#define __NVCC__ 1

@@ -1,0 +1,74 @@
+#include "compiler/source/precompile/precompile.h"
+
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/Verifier.h>
+
+#include "compiler/source/precompile/steps.h"
+#include "image/program.h"
+
+namespace hostwarp::compiler {
+namespace {
+
+using namespace llvm;
+
+constexpr uint64_t kMaxStaticSharedBytes = 48 * 1024;
+constexpr uint64_t kMaxParameterBytes = 32764;
+
+// What nvcc would refuse to build must not work here.
+Error checkAsPtxasDoes(const std::string& container, const SourceOptions& options) {
+  const image::Program program({image::readContainerUnit(container)});
+  if (!options.relocatable) {
+    try {
+      program.validate();
+    } catch (const image::Error& error) {
+      return createStringError(Twine(error.what()) + ", with -rdc=true");
+    }
+  }
+  for (const std::string_view name : program.kernelNames()) {
+    const image::Kernel& kernel = *program.kernel(name);
+    const auto tooMuch = [&](const char* what, uint64_t bytes, uint64_t limit) {
+      return createStringError("kernel " + image::demangled(kernel.name) + " has " + Twine(bytes) +
+                               " bytes of " + what + "; the limit is " + Twine(limit));
+    };
+    if (kernel.sharedBytes > kMaxStaticSharedBytes)
+      return tooMuch("static shared memory", kernel.sharedBytes, kMaxStaticSharedBytes);
+    if (kernel.parameterBytes > kMaxParameterBytes)
+      return tooMuch("parameters", kernel.parameterBytes, kMaxParameterBytes);
+  }
+  return Error::success();
+}
+
+}  // namespace
+
+Expected<std::string> precompile(Module& module, MemoryBufferRef mathLibrary,
+                                 const SourceOptions& options) {
+  if (!module.getModuleInlineAsm().empty())
+    return createStringError("inline PTX outside a function is not supported");
+
+  adoptCudaRules(module, options);
+  readBuiltinVariables(module, options);
+  if (Error error = linkMath(module, mathLibrary, options)) return error;
+  declareInstructionsPure(module);
+  optimize(module, options);  // Before intrinsics become PTX, which it cannot see through.
+  if (options.flushSubnormals) flushSubnormals(module);
+  if (Error error = translateToPtx(module, options)) return error;
+
+  auto entries = extractVariables(module);  // While their address spaces still say what they are.
+  if (!entries) return entries.takeError();
+  flattenAddressSpaces(module);
+  polish(module, options);
+  append_range(*entries, describeFunctions(module, options));
+
+  std::string text;
+  raw_string_ostream stream(text);
+  if (verifyModule(module, &stream))
+    return createStringError("internal error: the device code is no longer valid\n" + text);
+  module.setTargetTriple({});
+  WriteBitcodeToFile(module, stream);
+  std::string container = image::writeContainer(*entries, text);
+  if (Error error = checkAsPtxasDoes(container, options)) return error;
+  return container;
+}
+
+}  // namespace hostwarp::compiler

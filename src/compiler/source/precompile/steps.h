@@ -1,0 +1,52 @@
+// The steps of precompile(), in its order.
+#pragma once
+
+#include <vector>
+
+#include "compiler/source/precompile/precompile.h"
+#include "image/container.h"
+
+namespace hostwarp::compiler {
+
+// LLVM's numbers for NVPTX. Kernel IR keeps only the generic space and the shared one.
+constexpr unsigned kGenericSpace = 0, kConstantSpace = 4;
+
+// Left on a kernel by adoptCudaRules: its fixed cluster shape, or empty if the launch gives one.
+constexpr const char* kClusterAttribute = "nvvm.cluster_dim";
+
+// Gives the module the meaning that nvcc would, where clang's differs.
+void adoptCudaRules(llvm::Module& module, const SourceOptions& options);
+
+// Replaces threadIdx and its kin by local copies of the special registers. With debug information,
+// every function gets all four, for a debugger to show.
+void readBuiltinVariables(llvm::Module& module, const SourceOptions& options);
+
+// Defines the math functions that the module calls. Their operations carry the `afn` flag.
+llvm::Error linkMath(llvm::Module& module, llvm::MemoryBufferRef library,
+                     const SourceOptions& options);
+
+// Tells the optimiser that the math functions which will become PTX have no effects.
+void declareInstructionsPure(llvm::Module& module);
+
+void optimize(llvm::Module& module, const SourceOptions& options);
+
+// Makes single-precision operations, but for those with `afn`, treat subnormals as zero.
+void flushSubnormals(llvm::Module& module);
+
+// Turns into inline PTX: NVVM intrinsics, math functions that are one instruction, and the
+// operations that LLVM leaves undefined where the GPU has an answer.
+llvm::Error translateToPtx(llvm::Module& module, const SourceOptions& options);
+
+// Describes the variables, and leaves only declarations of those that the runtime will own.
+llvm::Expected<std::vector<image::ContainerEntry>> extractVariables(llvm::Module& module);
+
+// Merges the global, constant and local spaces into the generic one.
+void flattenAddressSpaces(llvm::Module& module);
+
+// Narrows addresses to the shared space where it can, and merges neighbouring accesses.
+void polish(llvm::Module& module, const SourceOptions& options);
+
+std::vector<image::ContainerEntry> describeFunctions(llvm::Module& module,
+                                                     const SourceOptions& options);
+
+}  // namespace hostwarp::compiler

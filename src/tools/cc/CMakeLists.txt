@@ -1,0 +1,16 @@
+add_executable(hostwarp-cc compiler.cpp device_link.cpp headers.cpp main.cpp options.cpp tools.cpp)
+target_link_libraries(hostwarp-cc PRIVATE hostwarp_os hostwarp_precompile)
+target_compile_definitions(hostwarp-cc PRIVATE
+  HOSTWARP_CLANG="${HOSTWARP_CLANG}" HOSTWARP_VERSION="${PROJECT_VERSION}")
+add_dependencies(hostwarp-cc hostwarp_host_plugin hostwarp_math)
+
+# The build tree has the layout of an install prefix.
+if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
+endif()
+
+# Builds name NVIDIA's static libraries, so these linker scripts and empty archives stand in.
+set(stand_ins "${PROJECT_BINARY_DIR}/lib/hostwarp")
+file(CONFIGURE OUTPUT "${stand_ins}/libcudart_static.a" CONTENT "INPUT(-lcudart)\n")
+file(CONFIGURE OUTPUT "${stand_ins}/libcudadevrt.a" CONTENT "!<arch>\n")
+file(CONFIGURE OUTPUT "${stand_ins}/libculibos.a" CONTENT "!<arch>\n")

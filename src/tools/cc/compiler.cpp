@@ -1,0 +1,199 @@
+#include "tools/cc/compiler.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/xxhash.h>
+
+#include "compiler/source/precompile/precompile.h"
+#include "os/installation.h"
+
+namespace hostwarp::cc {
+namespace {
+
+constexpr int kDeviceTarget = 90;
+constexpr const char* kDefaultTarget = "75";  // As with nvcc.
+
+// nvcc and GCC accept these, or only warn.
+const Words kLenient = {"-Wno-error=c++11-narrowing",
+                        "-Wno-error=register",
+                        "-Wno-error=reserved-user-defined-literal",
+                        "-Wno-error=non-pod-varargs",
+                        "-Wno-error=missing-template-arg-list-after-template-kw",
+                        "-Wno-error=implicit-function-declaration",
+                        "-Wno-error=implicit-int",
+                        "-Wno-error=int-conversion",
+                        "-Wno-error=incompatible-pointer-types",
+                        "-Wno-error=incompatible-function-pointer-types",
+                        "-Wno-vla-cxx-extension",
+                        "-Wno-unknown-warning-option",
+                        "-Wno-ignored-optimization-argument",
+                        "-Qunused-arguments"};
+
+}  // namespace
+
+std::string targetOf(const Options& options) {
+  if (options.architectures.empty()) return kDefaultTarget;
+  std::string best;
+  for (const std::string& name : options.architectures)
+    if (std::stoi(name) <= kDeviceTarget) best = std::max(best, name);
+  return best.empty() ? std::to_string(kDeviceTarget) : best;
+}
+
+std::string hostCompilerOf(const Options& options) {
+  if (options.hostCompiler.empty()) return HOSTWARP_CLANG;
+  return options.hostCompiler + (llvm::sys::fs::is_directory(options.hostCompiler) ? "/g++" : "");
+}
+
+std::string Compiler::languageOf(const std::string& source) const {
+  if (!options_.language.empty()) return options_.language;
+  const llvm::StringRef suffix = llvm::sys::path::extension(source);
+  if (suffix == ".cu" || suffix == ".c") return suffix.drop_front().str();
+  if (suffix == ".cc" || suffix == ".cpp" || suffix == ".cxx") return "c++";
+  throw Failure(source + ": unknown kind of file; name its language with -x");
+}
+
+Words Compiler::cudaFlags(const std::string& source) const {
+  const std::string target = targetOf(options_);
+  const unsigned minor = toolkit_ ? toolkit_->version % 1000 / 10 : 0;
+  Words flags = {"-nocudainc",
+                 "-nocudalib",
+                 "--cuda-path=/nonexistent",
+                 "--no-offload-new-driver",
+                 "--cuda-gpu-arch=sm_" + target,
+                 "-Xclang",
+                 "-target-sdk-version=12.9",  // Chooses how kernels are launched.
+                 "-Wno-unknown-cuda-version",
+                 "-Wno-unknown-pragmas",
+                 "-Wno-ignored-attributes",
+                 "-D__CUDACC__",
+                 "-D__CUDACC_VER_MAJOR__=" + std::to_string(kCudaMajor),
+                 "-D__CUDACC_VER_MINOR__=" + std::to_string(minor),
+                 "-D__CUDACC_VER_BUILD__=0",
+                 "-D__CUDA_ARCH_LIST__=" + std::to_string(10 * std::stoi(target)),
+                 "-include",
+                 os::installedPath("include/hostwarp/device/prelude.h")};
+  if (options_.deviceDebug) flags += {"-D__CUDACC_DEBUG__"};
+  if (options_.perThreadStream) flags += {"-fgpu-default-stream=per-thread"};
+  if (options_.relocatable) {
+    // Sets this unit's static names apart from every other's, and must be the same on both sides.
+    llvm::SmallString<128> path(source);
+    llvm::sys::fs::make_absolute(path);
+    const std::string identity = path.str().str() + shellText(options_.preprocessorFlags);
+    flags += {"-fgpu-rdc", "-cuid=" + llvm::utohexstr(llvm::xxh3_64bits(identity))};
+  } else {
+    flags += {"-fuse-cuid=none"};
+  }
+  return flags;
+}
+
+// These follow the host's flags, and undo those that mean nothing on a device.
+Words Compiler::deviceFlags() const {
+  Words flags = {"--cuda-device-only",
+                 "--cuda-feature=+ptx88",
+                 "-w",
+                 "-g0",
+                 "-fno-lto",
+                 "-fno-sanitize=all",
+                 "-fno-fast-math",
+                 "-fno-math-errno",
+                 "-fno-strict-aliasing",
+                 "-fvisibility=default",
+                 "-U_FORTIFY_SOURCE",
+                 options_.fuses ? "-ffp-contract=fast" : "-ffp-contract=off",
+                 "-Xclang",
+                 "-disable-llvm-passes"};
+  if (options_.flushSubnormals) flags += {"-fgpu-flush-denormals-to-zero"};
+  if (options_.deviceDebug) return flags + Words{"-O0", "-g", "-Xclang", "-disable-O0-optnone"};
+  if (options_.lineInfo) flags += {"-Xclang", "-debug-info-kind=line-tables-only"};
+  return flags + Words{"-O3"};
+}
+
+Words Compiler::command(const std::string& source, Side side) const {
+  const std::string language = languageOf(source);
+  const bool isCuda = language == "cu";
+  Words words = {isCuda ? HOSTWARP_CLANG : hostCompilerOf(options_)};
+  if (words.front() == HOSTWARP_CLANG) words += kLenient;
+  if (isCuda) words += cudaFlags(source);
+  if (toolkit_) words += {"-isystem", toolkit_->include, "-isystem", toolkit_->include + "/cccl"};
+  words += options_.preprocessorFlags;
+  words += {"-isystem", os::installedPath("include")};
+  if (language != "c" && !options_.standard.empty()) words += {options_.standard};
+  if (options_.shared) words += {"-fPIC"};
+  words += options_.hostFlags;
+  if (isCuda) words += side == Side::Device ? deviceFlags() : Words{"--cuda-host-only"};
+  return words + Words{"-x", isCuda ? "cuda" : language, source};
+}
+
+std::string Compiler::dependencyFileOf(const std::string& product) const {
+  if (!options_.dependencyFile.empty()) return options_.dependencyFile;
+  llvm::SmallString<128> path(product);
+  llvm::sys::path::replace_extension(path, ".d");
+  return path.str().str();
+}
+
+Words Compiler::dependencyFlags(const std::string& product, const std::string& file) const {
+  if (options_.dependencyFlags.empty()) return {};
+  const bool isNamed = !options_.dependencyTarget.empty();
+  return options_.dependencyFlags +
+         Words{isNamed ? "-MT" : "-MQ", isNamed ? options_.dependencyTarget : product, "-MF", file};
+}
+
+void Compiler::compileDeviceCode(const std::string& source, const std::string& module,
+                                 const Words& flags) {
+  const std::string bitcodeFile = tools_.temporaryFile("bc");
+  tools_.run(command(source, Side::Device) + flags + Words{"-emit-llvm", "-c", "-o", bitcodeFile});
+  if (options_.dryRun) return;
+
+  const std::string math = readFile(os::installedPath("libexec/hostwarp/math.bc"));
+  llvm::LLVMContext context;
+  const auto code =
+      orFail(llvm::parseBitcodeFile({readFile(bitcodeFile), source}, context), source);
+  const compiler::SourceOptions settings = {.target = unsigned(std::stoi(targetOf(options_))),
+                                            .relocatable = options_.relocatable,
+                                            .debug = options_.deviceDebug,
+                                            .flushSubnormals = options_.flushSubnormals,
+                                            .fastMath = options_.fastMath};
+  writeFile(module, orFail(compiler::precompile(*code, {math, "math"}, settings), source));
+}
+
+void Compiler::makeModule(const std::string& source, const std::string& module) {
+  if (languageOf(source) != "cu")
+    throw Failure(source + ": only CUDA source makes a module; add -x cu");
+  compileDeviceCode(source, module, dependencyFlags(module, dependencyFileOf(module)));
+}
+
+void Compiler::makeObject(const std::string& source, const std::string& object) {
+  // On the way to a program, the object is temporary and the rule is the program's.
+  const std::string& product =
+      options_.goal == Goal::Object || options_.output.empty() ? object : options_.output;
+  const std::string rules = dependencyFileOf(product);
+  const Words host =
+      command(source, Side::Host) + dependencyFlags(product, rules) + Words{"-c", "-o", object};
+  if (languageOf(source) != "cu") return tools_.run(host);
+
+  const std::string module = tools_.temporaryFile("module"),
+                    deviceRules = tools_.temporaryFile("d");
+  compileDeviceCode(source, module, dependencyFlags(product, deviceRules));
+  tools_.run(host + Words{"-Xclang", "-fcuda-include-gpubinary", "-Xclang", module,
+                          "-fpass-plugin=" + os::installedPath("libexec/hostwarp/host_plugin.so")});
+  // Either side may include headers that the other does not.
+  if (options_.writesDependencies && !options_.dryRun)
+    writeFile(rules, readFile(rules) + readFile(deviceRules));
+}
+
+void Compiler::preprocess(const std::string& source, const std::string& output) const {
+  tools_.run(command(source, Side::Device) + Words{"-E", "-o", output});
+}
+
+void Compiler::listDependencies(const std::string& source, const std::string& output) const {
+  llvm::SmallString<128> object(options_.outputFolder);
+  llvm::sys::path::append(object, llvm::sys::path::stem(source) + ".o");
+  const std::string& file = options_.dependencyFile.empty() ? output : options_.dependencyFile;
+  tools_.run(command(source, Side::Host) + dependencyFlags(object.str().str(), file));
+}
+
+}  // namespace hostwarp::cc

@@ -1,0 +1,67 @@
+// hostwarp-cc's command line, which is nvcc's.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace hostwarp::cc {
+
+using Words = std::vector<std::string>;
+
+// Ends the run. Empty if a tool has already said why.
+class Failure : public std::runtime_error {
+ public:
+  using runtime_error::runtime_error;
+};
+
+enum class Goal {
+  Program,
+  Run,
+  Archive,
+  DeviceLink,
+  Object,
+  Module,
+  Preprocessed,
+  Dependencies,
+  Help,
+  Version,
+  Architectures,
+};
+
+// Sources, objects and libraries, whose order matters to the linker.
+struct Input {
+  enum class Kind { Source, File, Library, LinkerFlag };
+  Kind kind;
+  std::string text;
+};
+
+struct Options {
+  Goal goal = Goal::Program;
+  std::vector<Input> inputs;
+  std::string language;  // Of every source; empty to go by suffix.
+  std::string output, outputFolder;
+  std::string listing;  // The prefix of a listed architecture, or the suffix of a module file.
+
+  std::string headers;  // "auto", "builtin", "toolkit" or a toolkit's folder.
+  std::string standard;
+  Words preprocessorFlags, hostFlags, libraryFolders, runArguments;
+  std::string hostCompiler;
+
+  Words dependencyFlags;
+  bool writesDependencies = false;  // Beside an object.
+  std::string dependencyFile, dependencyTarget;
+
+  Words architectures;  // Such as "90a".
+  bool relocatable = false, deviceDebug = false, lineInfo = false;
+  bool fastMath = false, flushSubnormals = false, fuses = true;
+  bool perThreadStream = false;
+
+  bool shared = false, linksRuntime = true, linksDeviceCode = true;
+  bool verbose = false, dryRun = false;
+};
+
+Options parseOptions(const Words& arguments);
+std::string usage();
+
+}  // namespace hostwarp::cc

@@ -1,0 +1,47 @@
+// Running other programs, and the temporary files that pass between them.
+#pragma once
+
+#include <list>
+
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Error.h>
+#include <llvm/Support/FileUtilities.h>
+
+#include "tools/cc/options.h"
+
+namespace hostwarp::cc {
+
+// Whatever can fail throws Failure.
+class Tools {
+ public:
+  explicit Tools(const Options& options) : verbose_(options.verbose), dryRun_(options.dryRun) {}
+
+  void run(const Words& command) const;
+  int statusOf(const Words& command) const;
+  // An empty file that lasts as long as this object.
+  std::string temporaryFile(llvm::StringRef suffix);
+
+ private:
+  bool verbose_, dryRun_;
+  std::list<llvm::FileRemover> temporaries_;
+};
+
+std::string shellText(const Words& words);
+std::string readFile(const std::string& path);
+void writeFile(const std::string& path, llvm::StringRef contents);
+
+template <class Value>
+Value orFail(llvm::Expected<Value> result, const std::string& subject) {
+  if (!result) throw Failure(subject + ": " + llvm::toString(result.takeError()));
+  return std::move(*result);
+}
+
+inline Words operator+(Words first, const Words& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+inline Words& operator+=(Words& first, const Words& second) {
+  return first = std::move(first) + second;
+}
+
+}  // namespace hostwarp::cc
