@@ -44,7 +44,6 @@ class BodyParser {
     if (lexer_.accept(".loc")) return parseLocation();
     if (lexer_.accept(".pragma")) return skipPragma(lexer_);
     if (lexer_.at("@@") || lexer_.at("#")) return lexer_.skipLine();
-    if (lexer_.accept(";")) return;
     const Linkage linkage = parseLinkage(lexer_);
     if (!atVariables(lexer_)) lexer_.expected("a statement");
     add(Declaration{parseVariables(lexer_, linkage)});

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <unordered_set>
 
 #include "ptx/body.h"
@@ -10,6 +11,13 @@ namespace {
 // The instruction table has all the words of this target, but not those of later ones.
 constexpr uint32_t kNewestKnownTarget = 90;
 
+// NVIDIA's driver refuses these too.
+void checkAscii(std::string_view text) {
+  const auto* found = std::ranges::find_if(text, [](unsigned char c) { return c > 0x7f; });
+  if (found != text.end())
+    throw Error(1 + std::count(text.begin(), found, '\n'), "PTX must be ASCII, even in comments");
+}
+
 void checkDeclared(const Module& module, const Operand& operand, uint32_t line) {
   for (const Operand& element : operand.elements) checkDeclared(module, element, line);
   const std::string_view name = operand.name;
@@ -21,6 +29,7 @@ void checkDeclared(const Module& module, const Operand& operand, uint32_t line) 
 }  // namespace
 
 void checkSyntax(const Module& module) {
+  checkAscii(module.text);
   std::unordered_set<std::string_view> checked;
   for (const Function& function : module.functions)
     for (const auto& [line, content] : parseBody(function)) {

@@ -10,7 +10,8 @@ namespace hostwarp::ptx {
 namespace {
 
 constexpr bool isDigit(char c) { return c >= '0' && c <= '9'; }
-constexpr bool isSpace(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+// Ctrl-Z ends the text files of some old editors.
+constexpr bool isSpace(char c) { return c == ' ' || (c >= '\t' && c <= '\r') || c == '\x1a'; }
 
 bool isWordCharacter(char c) {
   static constexpr auto kTable = [] {

@@ -17,6 +17,23 @@ constexpr void (*kLowerings[])(Op&) = {
 
 constexpr unsigned kMostComponents = 4;
 
+// Only those that have operands.
+void forEachInstruction(ArrayRef<ptx::Statement> statements,
+                        llvm::function_ref<void(const ptx::Instruction&)> visit) {
+  for (const ptx::Statement& statement : statements)
+    if (const auto* instruction = std::get_if<ptx::Instruction>(&statement.content))
+      if (!instruction->operands.empty()) visit(*instruction);
+}
+
+// Leaves out those that form an address.
+void forEachRegister(const ptx::Operand& operand,
+                     llvm::function_ref<void(const ptx::Variable&, uint32_t)> visit) {
+  if (operand.kind == ptx::Operand::Kind::Address) return;
+  for (const ptx::Operand& element : operand.elements) forEachRegister(element, visit);
+  const ptx::Variable* variable = operand.binding.variable;
+  if (variable && variable->space == Space::Reg) visit(*variable, operand.binding.index);
+}
+
 }  // namespace
 
 llvm::GlobalVariable* addSharedVariable(llvm::Module& module, const ptx::Variable& variable) {
@@ -118,13 +135,30 @@ void BodyLowering::bindParameters() {
 }
 
 // An instruction writes nothing but what its first operand names.
-void BodyLowering::countWrites(const ptx::Operand& destination) {
-  if (destination.kind == ptx::Operand::Kind::Address) return;
-  for (const ptx::Operand& element : destination.elements) countWrites(element);
-  const ptx::Variable* variable = destination.binding.variable;
-  if (variable && variable->space == Space::Reg)
-    for (unsigned component = 0; component < variable->vectorWidth; ++component)
-      registerOf(*variable, destination.binding.index, component).writesInText += 1;
+void BodyLowering::noteWrites(ArrayRef<ptx::Statement> statements,
+                              llvm::function_ref<void(const ptx::Variable&, Register&)> note) {
+  forEachInstruction(statements, [&](const ptx::Instruction& instruction) {
+    forEachRegister(instruction.operands[0], [&](const ptx::Variable& variable, uint32_t index) {
+      for (unsigned component = 0; component < variable.vectorWidth; ++component)
+        note(variable, registerOf(variable, index, component));
+    });
+  });
+}
+
+bool BodyLowering::isOnlySummed(const ptx::Operand& name) {
+  if (!notOnlySummed_) {
+    notOnlySummed_.emplace();
+    forEachInstruction(statements_, [&](const ptx::Instruction& instruction) {
+      const bool isSum = (instruction.opcode == "add" || instruction.opcode == "sub") &&
+                         instruction.mnemonic.find(".r") == std::string_view::npos;
+      if (isSum || instruction.opcode == "mov") return;
+      for (const ptx::Operand& source : llvm::drop_begin(instruction.operands))
+        forEachRegister(source, [&](const ptx::Variable& variable, uint32_t index) {
+          notOnlySummed_->insert({&variable, index});
+        });
+    });
+  }
+  return !notOnlySummed_->contains({name.binding.variable, name.binding.index});
 }
 
 // ---- Control flow ----
@@ -249,6 +283,8 @@ void BodyLowering::lower(const ptx::Instruction& instruction, uint32_t line) {
 }
 
 void BodyLowering::lower(ArrayRef<ptx::Statement> statements) {
+  statements_ = statements;
+  notOnlySummed_.reset();
   for (const ptx::Statement& statement : statements) {
     if (const auto* instruction = std::get_if<ptx::Instruction>(&statement.content)) {
       lower(*instruction, statement.line);
@@ -266,9 +302,7 @@ void BodyLowering::lowerFunction(const ptx::Function& source, Locations* locatio
   source_ = &source;
   locations_ = locations;
   const std::vector<ptx::Statement> statements = ptx::parseBody(source);
-  for (const ptx::Statement& statement : statements)
-    if (const auto* instruction = std::get_if<ptx::Instruction>(&statement.content))
-      if (!instruction->operands.empty()) countWrites(instruction->operands[0]);
+  noteWrites(statements, [](const ptx::Variable&, Register& target) { ++target.writesInText; });
 
   builder.SetInsertPoint(newBlock());
   if (locations) builder.SetCurrentDebugLocation(locations->at(source.line));

@@ -67,6 +67,11 @@ class BodyLowering {
   Value* readWhole(const ptx::Variable& variable, uint32_t index = 0);
   void writeWhole(const ptx::Variable& variable, uint32_t index, Value* value);
   Symbol find(const ptx::Operand& name);
+  // Calls `note` each time that an instruction may write a register.
+  void noteWrites(ArrayRef<ptx::Statement> statements,
+                  llvm::function_ref<void(const ptx::Variable&, Register&)> note);
+  // Whether the register is read by nothing but moves, and sums that name no rounding.
+  bool isOnlySummed(const ptx::Operand& name);
   // Null in inline PTX.
   const ptx::Function* source() const { return source_; }
 
@@ -91,7 +96,6 @@ class BodyLowering {
 
  private:
   void bindParameters();
-  void countWrites(const ptx::Operand& destination);
   Value* addressOf(const ptx::Variable& variable);
   bool canFallThrough() const;
   void fallInto(llvm::BasicBlock* block);
@@ -101,6 +105,8 @@ class BodyLowering {
   llvm::Function& function_;
   const ptx::Function* source_ = nullptr;
   Locations* locations_ = nullptr;
+  ArrayRef<ptx::Statement> statements_;
+  std::optional<llvm::DenseSet<std::pair<const ptx::Variable*, uint32_t>>> notOnlySummed_;
   llvm::BasicBlock* afterInsertion_ = nullptr;  // What was split off the block, if anything.
   llvm::DenseMap<const ptx::Variable*, Value*> addresses_;
   llvm::DenseMap<const ptx::Statement*, llvm::BasicBlock*> labels_;

@@ -78,18 +78,10 @@ struct InlinePtx::State : Environment {
 
   // Registers that are declared outside braces, or in braces left open, reach later strings.
   void keepOpenRegisters(ArrayRef<ptx::Statement> statements) {
-    const auto keep = [&](const auto& self, const ptx::Operand& operand) -> void {
-      for (const ptx::Operand& element : operand.elements) self(self, element);
-      const ptx::Variable* variable = operand.binding.variable;
-      if (!variable || variable->space != Space::Reg || variable->name.starts_with(kOperandPrefix))
-        return;
-      for (unsigned i = 0; i < variable->vectorWidth; ++i)
-        body.registerOf(*variable, operand.binding.index, i).outlivesText =
-            scopes.isVisible(*variable);
-    };
-    for (const ptx::Statement& statement : statements)
-      if (const auto* instruction = std::get_if<ptx::Instruction>(&statement.content))
-        if (!instruction->operands.empty()) keep(keep, instruction->operands[0]);
+    body.noteWrites(statements, [&](const ptx::Variable& variable, Register& target) {
+      target.outlivesText =
+          !variable.name.starts_with(kOperandPrefix) && scopes.isVisible(variable);
+    });
   }
 
   llvm::SmallVector<Value*> lower(llvm::StringRef text, ArrayRef<llvm::Type*> outputs,

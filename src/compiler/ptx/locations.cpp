@@ -8,6 +8,22 @@ namespace hostwarp::compiler::lowering {
 
 using llvm::DILocation;
 
+namespace {
+
+// Compilers write a backslash twice, and bytes that are not ASCII in octal.
+std::string unescaped(llvm::StringRef text) {
+  std::string result;
+  while (!text.empty()) {
+    unsigned char byte = 0;
+    const bool isOctal = text.consume_front("\\") && !text.take_front(3).getAsInteger(8, byte);
+    result += isOctal ? llvm::StringRef(reinterpret_cast<char*>(&byte), 1) : text.take_front();
+    text = text.substr(isOctal ? 3 : 1);
+  }
+  return result;
+}
+
+}  // namespace
+
 DebugUnit::DebugUnit(llvm::Module& module) : builder_(module) {
   module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
   builder_.createCompileUnit(llvm::DISourceLanguageName(llvm::dwarf::DW_LANG_C_plus_plus),
@@ -40,7 +56,7 @@ DILocation* Locations::locate(const ptx::Place& place, DILocation* caller) {
   llvm::DIScope*& scope = scopes_[{place.file, caller != nullptr}];
   if (!scope) {
     const auto found = module_.files.find(place.file);
-    const llvm::StringRef file = found == module_.files.end() ? "" : found->second;
+    const std::string file = found == module_.files.end() ? "" : unescaped(found->second);
     scope = caller ? unit_.describe("", file, 0) : unit_.inFile(function_, file);
   }
   return latest_[place] =

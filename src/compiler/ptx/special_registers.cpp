@@ -50,7 +50,7 @@ class SpecialRegisters {
     if (name == "%dynamic_smem_size") return low(fact(Fact::DynamicSharedBytes));
     if (name == "%total_smem_size") return totalSharedBytes();
     if (name == "%aggr_smem_size")
-      return b.CreateAdd(totalSharedBytes(), b.getInt32(abi::kReservedSharedBytes));
+      return b.CreateAdd(sharedBytes(), b.getInt32(abi::kReservedSharedBytes));
     if (name == "%reserved_smem_offset_end" || name == "%reserved_smem_offset_cap")
       return b.getInt32(abi::kReservedSharedBytes);
     if (name.starts_with("%reserved_smem_offset_")) return ownSharedStart();
@@ -82,11 +82,14 @@ class SpecialRegisters {
 
   Value* ownSharedStart() { return b.CreateShl(word("__hw_cluster_rank"), abi::kClusterRankShift); }
 
+  Value* sharedBytes() {
+    return b.CreateAdd(word("__hw_static_shared_bytes"), scalar("%dynamic_smem_size"));
+  }
+
   // Counted in the units in which the GPU hands it out.
   Value* totalSharedBytes() {
     constexpr uint32_t kUnit = 128;
-    Value* bytes = b.CreateAdd(word("__hw_static_shared_bytes"), scalar("%dynamic_smem_size"));
-    return b.CreateAnd(b.CreateAdd(bytes, b.getInt32(kUnit - 1)), -kUnit);
+    return b.CreateAnd(b.CreateAdd(sharedBytes(), b.getInt32(kUnit - 1)), -kUnit);
   }
 
   Builder& b;

@@ -32,7 +32,12 @@ Value* extractField(Builder& b, Value* value, Value* position, Value* length, bo
   return b.CreateSelect(b.CreateIsNull(length), Builder::integerLike(value, 0), field);
 }
 
-Value* readByte(Op& op, size_t position) { return op.b.CreateAnd(op.readWord(position), 0xff); }
+// A position or a length. The GPU wraps it for 32-bit fields only.
+Value* readByte(Op& op, size_t position) {
+  Value *value = op.readWord(position), *largest = op.b.getInt32(0xff);
+  return bitsOf(op.type()) == 32 ? op.b.CreateAnd(value, largest)
+                                 : op.b.minimum(value, largest, false);
+}
 
 Value* readCount(Op& op, size_t position) {
   Value* count = op.readWord(position);

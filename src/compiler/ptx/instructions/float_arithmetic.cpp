@@ -72,7 +72,9 @@ class Arithmetic {
     llvm::Type* type = x->getType();
     if (type_ == Type::F16)  // The product is exact.
       return b.call("__ptx_add_f32", type, {b.CreateFMul(x, y), z, b.enumerator(Rounding::Odd)});
-    if (type_ == Type::BF16) return multiplyAdd(b, x, y, z, Rounding::Odd);
+    // Rounding twice in the same direction is the same as once.
+    if (type_ == Type::BF16)
+      return multiplyAdd(b, x, y, z, mode_ == Rounding::Nearest ? Rounding::Odd : mode_);
     if (type_ == Type::F32 && mode_ != Rounding::Nearest) {
       if (hasSmallProduct(x, y, z))
         return b.call("__ptx_fma_small_product_f32", type, {x, y, z, b.enumerator(mode_)});
@@ -88,7 +90,7 @@ class Arithmetic {
     if (op_.has("sat")) result = saturateToUnit(b, result);
     if (op_.has("relu")) result = rectify(b, result);
     if (flushes_) op_.body.floats.flushed.insert(result);
-    return narrow(b, result, type_);
+    return narrow(b, result, type_, mode_);
   }
 
  private:
@@ -107,13 +109,16 @@ class Arithmetic {
   llvm::FastMathFlags flags_;
 };
 
-// The operands of an fma that stands for this sum and an earlier product, if there is one.
+// The operands of an fma that stands for this sum and an earlier product, if there is one. The GPU
+// fuses a product only if it then need not compute it at all.
 std::optional<std::array<Values, 3>> findFusion(Op& op, const Values& x, const Values& y) {
   for (const size_t position : {1, 2}) {
     const auto found = op.body.floats.products.find(op.read(position));
     if (found == op.body.floats.products.end()) continue;
     const FloatFacts::Product& product = found->second;
-    if (product.type != op.type() || product.flushes != op.has("ftz")) continue;
+    if (product.type != op.type() || product.flushes != op.has("ftz") ||
+        !op.body.isOnlySummed(op.operand(position)))
+      continue;
     std::array<Values, 3> operands{product.x, product.y, position == 1 ? y : x};
     if (op.is("sub"))
       for (Value*& lane : operands[position == 1 ? 2 : 0]) lane = op.b.CreateFNeg(lane);
@@ -130,7 +135,6 @@ Value* divideOrRoot(Op& op, Value* x, Value* y) {
 }  // namespace
 
 void lowerFloatArithmetic(Op& op) {
-  if (op.has("oob")) op.fail(".oob belongs to tensor maps, which are not supported");
   Arithmetic arithmetic(op);
   Values x = readFloats(op, 1, op.type()), y = readFloats(op, 2, op.type()), z;
   if (op.is("fma") || op.is("mad")) {
@@ -146,7 +150,7 @@ void lowerFloatArithmetic(Op& op) {
                                                      : arithmetic.add(x[i], y[i], op.is("sub"))));
   Value* result = op.b.join(lanes);
   if (op.is("mul") && arithmetic.fusesHere() && !op.has("sat") &&
-      !llvm::isa<llvm::Constant>(result))
+      !llvm::isa<llvm::Constant>(result) && op.body.isOnlySummed(op.operand(0)))
     op.body.floats.products[result] = {x, y, op.type(), op.has("ftz")};
   op.write(result);
 }
@@ -156,7 +160,8 @@ void lowerFloatDivide(Op& op) {
   Value* y = readFloats(op, op.is("div") ? 2 : 1, op.type())[0];
   Value* x = op.is("div") ? readFloats(op, 1, op.type())[0] : Builder::floatLike(y, 1);
   const Rounding mode = roundingOf(op);
-  const bool flushes = op.has("ftz") && !op.is("sqrt");  // No root is subnormal.
+  // No root is subnormal, and f64 is never flushed.
+  const bool flushes = op.has("ftz") && !op.is("sqrt") && op.type() == Type::F32;
   if (mode == Rounding::Nearest && !flushes) return op.write(divideOrRoot(op, x, y));
   if (op.type() == Type::F32) {
     // An inexact result is too far from any f32, or tie of two, to be rounded onto it in f64.

@@ -20,7 +20,7 @@ struct Types {
 };
 
 // What a register holds, in the form in which it is multiplied. Single bits stay together.
-Values factorsIn(Builder& b, Value* held, Type type) {
+Values factorsOfRegister(Builder& b, Value* held, Type type) {
   if (type == Type::B1) return {held};
   Values factors;
   if (isFloat(type))
@@ -31,11 +31,56 @@ Values factorsIn(Builder& b, Value* held, Type type) {
   return factors;
 }
 
-std::vector<Values> readFactors(Op& op, size_t position, Type type, unsigned registers) {
-  const Values held =
-      op.readVector(position, registerType(type), registersListed(op, type, registers));
+Values readHeld(Op& op, size_t position, Type type, unsigned registers) {
+  Values held = op.readVector(position, registerType(type), registersListed(op, type, registers));
+  held.resize(registers);
+  return held;
+}
+
+// A sparse A lists two of every four units of a row, and the metadata has their places, in a
+// nibble for each four. This fills in the zeros.
+Values readSparse(Op& op, const Shape& shape, Type type) {
+  Builder& b = op.b;
+  const unsigned depth = shape.depth(type), unitBits = bitsOf(type) >= 16 ? 16 : 8;
+  const Values listed = readHeld(op, 1, type, shape.rowBlocks() * depth / 2);
+  Value *metadata = op.readWord(4), *lane = b.lane();
+  const unsigned firstHolder = op.literal(5) * depth * 8 / unitBits;
+  if (firstHolder >= kQuadLanes) op.fail("the sparsity selector is too large");
+  Value *quad = b.CreateAnd(lane, ~(kQuadLanes - 1)), *half = b.CreateAnd(lane, 1);
+
+  Values dense(shape.rowBlocks() * depth);
+  for (unsigned step = 0; step < depth; ++step)
+    for (unsigned row = 0; row < shape.rowBlocks(); ++row) {
+      // One listed register covers two dense ones, of neighbouring lanes.
+      Value* place = b.CreateOr(b.extendedField(lane, 1, 1, false), step % 2 * 2);
+      Value* units = shuffle(b, listed[shape.registerOfA(row, step / 2)], b.CreateOr(quad, place));
+      Value* nibble = b.CreateOr(place, 4 * row);
+      unsigned holder = firstHolder + step / 2;
+      if (unitBits == 8) {
+        units = b.CreateLShr(units, b.CreateShl(half, 4));
+        nibble = b.CreateOr(b.CreateShl(place, 1), half);
+        holder += step / 2 + row;
+      }
+      Value* places = shuffle(b, metadata, b.CreateOr(quad, holder));
+      places = b.CreateLShr(places, b.CreateShl(nibble, 2));
+
+      Value* result = b.getInt32(0);
+      for (unsigned i = 0; i < 2; ++i) {
+        Value* index = b.extendedField(places, 2 * i, 2, false);
+        Value* position = b.CreateAnd(b.CreateMul(index, b.getInt32(unitBits)), 31);
+        Value* unit = b.CreateShl(b.extendedField(units, i * unitBits, unitBits, false), position);
+        if (unitBits == 16)
+          unit = b.CreateSelect(b.CreateICmpEQ(b.CreateLShr(index, 1), half), unit, b.getInt32(0));
+        result = b.CreateOr(result, unit);
+      }
+      dense[shape.registerOfA(row, step)] = result;
+    }
+  return dense;
+}
+
+std::vector<Values> factorsIn(Builder& b, ArrayRef<Value*> registers, Type type) {
   std::vector<Values> factors;
-  for (unsigned i = 0; i < registers; ++i) factors.push_back(factorsIn(op.b, held[i], type));
+  for (Value* held : registers) factors.push_back(factorsOfRegister(b, held, type));
   return factors;
 }
 
@@ -83,8 +128,14 @@ void lowerMatrixMultiply(Op& op) {
   const Shape shape(op);
   const Types types(op);
   const unsigned depth = shape.depth(types.a);
-  const std::vector<Values> left = readFactors(op, 1, types.a, shape.rowBlocks() * depth);
-  const std::vector<Values> right = readFactors(op, 2, types.b, shape.columnBlocks() * depth);
+  const bool isSparse = op.has("sp") || op.has("sp::ordered_metadata");
+  const std::vector<Values> left =
+      factorsIn(b,
+                isSparse ? readSparse(op, shape, types.a)
+                         : readHeld(op, 1, types.a, shape.rowBlocks() * depth),
+                types.a);
+  const std::vector<Values> right =
+      factorsIn(b, readHeld(op, 2, types.b, shape.columnBlocks() * depth), types.b);
   const Values addends = readWidened(op, 3, types.c, shape.elementsOfC());
   const bool saturatesInteger = op.has("satfinite") && !isFloat(types.d);
   Values sums = saturatesInteger ? Values(addends.size(), b.getInt32(0)) : addends;
