@@ -13,8 +13,10 @@ using core::Device;
 // An inactive primary context can be current too.
 std::shared_ptr<Context> contextToBind(CUcontext handle) {
   if (std::shared_ptr<Context> live = Context::find(handle)) return live;
-  for (const std::shared_ptr<Context>& bound : contextStack())
-    if (bound->handle() == handle && bound->isPrimary()) return bound;
+  for (int ordinal = 0; Device::exists(ordinal); ++ordinal) {
+    std::shared_ptr<Context> primary = Device::get(ordinal).primary().latest();
+    if (primary && primary->handle() == handle) return primary;
+  }
   fail(CUDA_ERROR_INVALID_CONTEXT);
 }
 

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "api/per_thread.h"
 #include "cache/kernels.h"
 #include "core/context.h"
 #include "core/streams/event.h"
@@ -25,29 +26,15 @@ struct Bindings {
   std::vector<std::shared_ptr<Stream>> ownStreams;  // One for each context.
 };
 
-// It has no destructor: the main thread's would run before those of the program's static objects.
 struct ThreadState {
   const Export* caller = nullptr;
   core::Status lastError;
   int defaultDevice = 0;
-  Bindings* bindings = nullptr;
 };
 constinit thread_local ThreadState thread;
 
-Bindings& bindings() {
-  if (thread.bindings) return *thread.bindings;
-  static const pthread_key_t key = [] {
-    pthread_key_t created;
-    pthread_key_create(&created, [](void*) { delete std::exchange(thread.bindings, nullptr); });
-    return created;
-  }();
-  thread.bindings = new Bindings;
-  pthread_setspecific(key, thread.bindings);
-  return *thread.bindings;
-}
-
 std::shared_ptr<Stream> ownStreamIn(Context& context) {
-  std::vector<std::shared_ptr<Stream>>& streams = bindings().ownStreams;
+  std::vector<std::shared_ptr<Stream>>& streams = perThread<Bindings>().ownStreams;
   for (const std::shared_ptr<Stream>& stream : streams)
     if (&stream->context() == &context) return stream;
   std::erase_if(streams, [](const auto& stream) { return stream->context().isDestroyed(); });
@@ -92,7 +79,7 @@ void requireInitialized() {
   require(!core::isInsideHostCall(), CUDA_ERROR_NOT_PERMITTED);
 }
 
-ContextStack& contextStack() { return bindings().contexts; }
+ContextStack& contextStack() { return perThread<Bindings>().contexts; }
 
 void makeCurrent(std::shared_ptr<Context> context) {
   ContextStack& stack = contextStack();

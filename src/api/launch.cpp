@@ -5,6 +5,7 @@
 
 #include "api/current.h"
 #include "api/entry.h"
+#include "api/per_thread.h"
 #include "api/registration.h"
 #include "core/context.h"
 #include "core/streams/stream.h"
@@ -63,11 +64,7 @@ struct Chevrons {
   cudaStream_t stream = nullptr;
 };
 
-struct ChevronStack {
-  std::array<Chevrons, 16> entries;
-  size_t depth = 0;
-};
-constinit thread_local ChevronStack chevrons;
+using ChevronStack = std::vector<Chevrons>;
 
 }  // namespace
 
@@ -113,14 +110,15 @@ void launch(const void* name, const LaunchConfig& config, void** arguments, void
 
 HOSTWARP_API_RETURNING(void, Always, __cudaPushCallConfiguration, dim3 grid, dim3 block,
                        size_t dynamicSharedBytes, cudaStream_t stream) {
-  require(chevrons.depth < chevrons.entries.size(), cudaErrorInvalidConfiguration);
-  chevrons.entries[chevrons.depth++] = {grid, block, dynamicSharedBytes, stream};
+  perThread<ChevronStack>().push_back({grid, block, dynamicSharedBytes, stream});
 }
 
 HOSTWARP_API_RETURNING(void, Always, __cudaPopCallConfiguration, dim3* grid, dim3* block,
                        size_t* dynamicSharedBytes, cudaStream_t* stream) {
-  require(chevrons.depth > 0, cudaErrorMissingConfiguration);
-  const Chevrons& top = chevrons.entries[--chevrons.depth];
+  auto& stack = perThread<ChevronStack>();
+  require(!stack.empty(), cudaErrorMissingConfiguration);
+  const Chevrons top = stack.back();
+  stack.pop_back();
   *grid = top.grid;
   *block = top.block;
   *dynamicSharedBytes = top.dynamicSharedBytes;

@@ -18,12 +18,13 @@ struct Prepared {
   size_t argumentBytes = 0;
 };
 
+struct Table {
+  std::mutex mutex;
+  std::map<CUfunction, Prepared> byFunction;
+};
+
 template <class Action>
 auto withPrepared(CUfunction handle, Action action) {
-  struct Table {
-    std::mutex mutex;
-    std::map<CUfunction, Prepared> byFunction;
-  };
   core::Function::get(handle);
   auto& [mutex, byFunction] = core::immortal<Table>();
   const std::lock_guard lock(mutex);

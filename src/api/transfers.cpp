@@ -101,6 +101,10 @@ CUDA_MEMCPY3D toDriver(const cudaMemcpy3DParms& c) {
     require(c.extent.width <= c.srcPtr.pitch && c.extent.width <= c.dstPtr.pitch,
             cudaErrorInvalidPitchValue);
   }
+  if (c.extent.depth > 1) {
+    require(c.extent.height <= c.srcPtr.ysize && c.extent.height <= c.dstPtr.ysize,
+            cudaErrorInvalidPitchValue);
+  }
   return {.srcXInBytes = c.srcPos.x,
           .srcY = c.srcPos.y,
           .srcZ = c.srcPos.z,

@@ -9,7 +9,6 @@
 #include "core/modules/library.h"
 #include "core/streams/event.h"
 #include "core/streams/stream.h"
-#include "engine/grid_run.h"
 
 namespace hostwarp::core {
 namespace {
@@ -51,6 +50,7 @@ std::shared_ptr<Context> Context::open(Context* created) {
 
 std::shared_ptr<Context> Context::create(Device& device, unsigned flags) {
   checkFlags(flags);
+  device.faults().requireNone();
   return open(new Context(device, newHandle(), flags));
 }
 
@@ -97,32 +97,13 @@ void Context::setFlags(unsigned flags) {
 void Context::setLimit(CUlimit which, uint64_t value) {
   synchronize();
   require(which != CU_LIMIT_MALLOC_HEAP_SIZE || !mallocHeap().isInUse());
+  require(which != CU_LIMIT_PRINTF_FIFO_SIZE || !printf().isInUse());
   home().limits_.set(which, value);
-}
-
-bool Context::raise(Status fault) {
-  Status none;
-  if (!fault_.compare_exchange_strong(none, fault)) return false;
-  const std::lock_guard lock(mutex_);
-  for (engine::GridRun* grid : waitingGrids_) grid->cancel();
-  return true;
 }
 
 void Context::requireUsable() const {
   require(!destroyed_, CUDA_ERROR_CONTEXT_IS_DESTROYED);
-  const Status status = fault();
-  require(status.ok(), status);
-}
-
-void Context::cancelOnFault(engine::GridRun& grid) {
-  const std::lock_guard lock(mutex_);
-  waitingGrids_.insert(&grid);
-  if (!fault().ok()) grid.cancel();
-}
-
-void Context::forget(engine::GridRun& grid) {
-  const std::lock_guard lock(mutex_);
-  waitingGrids_.erase(&grid);
+  device_.faults().requireNone();
 }
 
 void Context::drain() {

@@ -1,8 +1,7 @@
-// A context owns streams, memory and modules on one device, and is ruined by a kernel's fault.
+// A context owns streams, memory and modules on one device.
 #pragma once
 
 #include <atomic>
-#include <bitset>
 #include <memory>
 #include <mutex>
 #include <set>
@@ -14,10 +13,6 @@
 #include "core/services/device_heap.h"
 #include "core/services/device_printf.h"
 #include "core/streams/stream_order.h"
-
-namespace hostwarp::engine {
-class GridRun;
-}
 
 namespace hostwarp::core {
 
@@ -50,14 +45,9 @@ class Context : public Published<Context, CUcontext>, public std::enable_shared_
   void setLimit(CUlimit which, uint64_t value);
   std::atomic<CUfunc_cache> cachePreference = CU_FUNC_CACHE_PREFER_NONE;
 
-  // Faults. The first one stays, and ends every grid that could be waiting for the faulty one.
-
-  Status fault() const { return fault_.load(std::memory_order_acquire); }
-  // Returns whether it is the first.
-  bool raise(Status fault);
+  Status fault() const { return device_.faults().status(); }
+  // Fails if it has been destroyed, or its device has faulted.
   void requireUsable() const;
-  void cancelOnFault(engine::GridRun& grid);
-  void forget(engine::GridRun& grid);
 
   // Streams.
 
@@ -94,7 +84,6 @@ class Context : public Published<Context, CUcontext>, public std::enable_shared_
   int multiprocessors_;
   std::atomic<unsigned> flags_;
   std::atomic<bool> destroyed_ = false;
-  std::atomic<Status> fault_;
   ContextLimits limits_;
 
   StreamOrder order_;
@@ -105,7 +94,6 @@ class Context : public Published<Context, CUcontext>, public std::enable_shared_
   DeviceHeap mallocHeap_{limits_, *deviceMemory_};
 
   std::mutex mutex_;
-  std::set<engine::GridRun*> waitingGrids_;
   std::set<uint64_t> peers_;  // The ids of the contexts whose memory this one may use.
 };
 

@@ -9,27 +9,31 @@
 
 namespace hostwarp::core {
 
+bool PrimaryContext::isActive() const { return context_ && !context_->isDestroyed(); }
+
 std::shared_ptr<Context> PrimaryContext::active() const {
+  const std::lock_guard lock(mutex_);
+  return isActive() ? context_ : nullptr;
+}
+
+std::shared_ptr<Context> PrimaryContext::latest() const {
   const std::lock_guard lock(mutex_);
   return context_;
 }
 
-std::shared_ptr<Context> PrimaryContext::activate() {
-  if (hasFaulted_) {
+void PrimaryContext::activate() {
+  if (isActive()) return;
+  if (!device_.faults().status().ok()) {
     fail(CUDA_ERROR_DEVICE_UNAVAILABLE,
          "as on a GPU, a reset does not make the device usable again after a kernel's fault; "
          "start a new process");
   }
-  if (!context_) context_ = Context::createPrimary(device_, flags_);
-  return context_;
+  context_ = Context::createPrimary(device_, flags_);
 }
 
 void PrimaryContext::deactivate() {
   flags_ = 0;
-  if (!context_) return;
-  context_->destroy();
-  hasFaulted_ = !context_->fault().ok();
-  context_ = nullptr;
+  if (context_) context_->destroy();
 }
 
 std::shared_ptr<Context> PrimaryContext::retain() {
@@ -67,7 +71,7 @@ void PrimaryContext::resetForRuntime() {
 
 unsigned PrimaryContext::flags() const {
   const std::lock_guard lock(mutex_);
-  return context_ ? context_->flags() : flags_;
+  return isActive() ? context_->flags() : flags_;
 }
 
 void PrimaryContext::setFlags(unsigned flags) {

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <string>
 
+#include "core/fault_state.h"
 #include "core/memory/budget.h"
 #include "core/memory/pool.h"
 
@@ -23,6 +24,8 @@ class PrimaryContext {
   CUcontext handle() const { return handle_; }
   // Null while it is not active.
   std::shared_ptr<Context> active() const;
+  // It may have been destroyed, and is null if there never was one.
+  std::shared_ptr<Context> latest() const;
 
   std::shared_ptr<Context> retain();
   void release();
@@ -37,8 +40,9 @@ class PrimaryContext {
   void setFlags(unsigned flags);
 
  private:
-  std::shared_ptr<Context> activate();
+  void activate();
   void deactivate();
+  bool isActive() const;
 
   Device& device_;
   const CUcontext handle_ = reinterpret_cast<CUcontext>(newHandleValue());
@@ -47,7 +51,6 @@ class PrimaryContext {
   std::shared_ptr<Context> context_;
   unsigned references_ = 0;
   unsigned flags_ = 0;
-  bool hasFaulted_ = false;
   std::atomic<bool> heldByRuntime_ = false;
 };
 
@@ -79,12 +82,14 @@ class Device {
   std::string pciBusId() const;
   static uint64_t totalMemory() { return settings().totalMemory / settings().devices; }
 
+  FaultState& faults() { return faults_; }
   Budget& budget() { return budget_; }
   PrimaryContext& primary() { return primary_; }
   PoolChoice& pools() { return pools_; }
 
  private:
   const int ordinal_;
+  FaultState faults_;
   Budget budget_;
   PrimaryContext primary_{*this};
   PoolChoice pools_;

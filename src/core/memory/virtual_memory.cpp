@@ -18,9 +18,7 @@ void VirtualMemory::release(Range range) {
   const std::lock_guard lock(mutex_);
   const auto reservation = reservations_.find(range.begin);
   require(reservation != reservations_.end() && reservation->second == range);
-  const auto mapping = mappings_.lower_bound(range.end());
-  require(mapping == mappings_.begin() ||
-          std::prev(mapping)->second.allocation->range.end() <= range.begin);
+  require(mappingsIn(range).empty());
   reservations_.erase(reservation);
   window().release(range);
 }
@@ -37,7 +35,8 @@ bool VirtualMemory::isReserved(Range range) const {
 
 void VirtualMemory::map(Range range, std::shared_ptr<PhysicalMemory> memory) {
   require(range.size > 0 && range.size % kChunkBytes == 0 && range.begin % kChunkBytes == 0);
-  require(range.size <= memory->pages().size() && range.end() > range.begin);
+  require(range.end() > range.begin);
+  require(range.size == memory->pages().size(), CUDA_ERROR_NOT_SUPPORTED);
   const std::lock_guard lock(mutex_);
   require(isReserved(range));
   auto allocation =
@@ -49,35 +48,35 @@ void VirtualMemory::map(Range range, std::shared_ptr<PhysicalMemory> memory) {
   window().mapShared(range, pages, /*visibleToHost=*/false);
 }
 
-std::pair<VirtualMemory::Mappings::iterator, VirtualMemory::Mappings::iterator>
-VirtualMemory::mappingsThatFill(Range range) {
-  require(range.end() > range.begin);
-  const auto first = mappings_.find(range.begin);
-  auto mapping = first;
-  Address address = range.begin;
-  for (; address < range.end(); ++mapping) {
-    require(mapping != mappings_.end() && mapping->first == address);
-    address = mapping->second.allocation->range.end();
-  }
-  require(address == range.end());
-  return {first, mapping};
+std::ranges::subrange<VirtualMemory::Mappings::iterator> VirtualMemory::mappingsIn(Range range) {
+  require(range.end() > range.begin && isReserved(range));
+  const auto boundary = [&](Address address) {
+    const auto after = mappings_.lower_bound(address);
+    require(after == mappings_.begin() ||
+            std::prev(after)->second.allocation->range.end() <= address);
+    return after;
+  };
+  return {boundary(range.begin), boundary(range.end())};
 }
 
 void VirtualMemory::unmap(Range range) {
   const std::lock_guard lock(mutex_);
-  const auto [first, last] = mappingsThatFill(range);
-  for (auto mapping = first; mapping != last; ++mapping)
-    allocations().remove(*mapping->second.allocation);
-  window().unmap(range);
-  mappings_.erase(first, last);
+  const auto mappings = mappingsIn(range);
+  for (const auto& [begin, mapping] : mappings) {
+    allocations().remove(*mapping.allocation);
+    window().unmap(mapping.allocation->range);
+  }
+  mappings_.erase(mappings.begin(), mappings.end());
 }
 
 void VirtualMemory::setAccess(Range range, int device, Access access) {
   const std::lock_guard lock(mutex_);
-  const auto [first, last] = mappingsThatFill(range);
+  const auto mappings = mappingsIn(range);
+  uint64_t mappedBytes = 0;
+  for (const auto& [begin, mapping] : mappings) mappedBytes += mapping.allocation->range.size;
+  require(mappedBytes == range.size);
   window().setAccess(range, device, access);
-  for (auto entry = first; entry != last; ++entry) {
-    Mapping& mapping = entry->second;
+  for (auto& [begin, mapping] : mappings) {
     mapping.access[device] = access;
     mapping.allocation->copyAccess = std::ranges::max(mapping.access);
   }

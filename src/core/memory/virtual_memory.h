@@ -4,7 +4,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
-#include <span>
+#include <ranges>
 
 #include "core/handles.h"
 #include "core/memory/allocation.h"
@@ -32,7 +32,7 @@ class VirtualMemory {
   void release(Range range);
 
   void map(Range range, std::shared_ptr<PhysicalMemory> memory);
-  // These take whole mappings, with no gap between them.
+  // These take whole mappings. Access cannot be set where there is a gap between them.
   void unmap(Range range);
   void setAccess(Range range, int device, Access access);
 
@@ -48,7 +48,7 @@ class VirtualMemory {
   using Mappings = std::map<Address, Mapping>;
 
   bool isReserved(Range range) const;
-  std::pair<Mappings::iterator, Mappings::iterator> mappingsThatFill(Range range);
+  std::ranges::subrange<Mappings::iterator> mappingsIn(Range range);
   const Mapping& mappingAt(Address address) const;
 
   mutable std::mutex mutex_;

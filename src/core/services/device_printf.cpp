@@ -69,7 +69,7 @@ class Formatter {
       if (const std::string precision = number(); !precision.starts_with('-'))
         specification += '.' + precision;
     }
-    const std::string_view length = skipAll("hlLjzt");
+    const std::string_view length = skipAll("hl");  // The GPU knows no others.
     const char conversion = rest_.empty() ? '\0' : skip(1)[0];
     const auto isAmong = [&](std::string_view all) { return all.find(conversion) != all.npos; };
 
@@ -114,7 +114,7 @@ int DevicePrintf::print(Address format, Address arguments, const DeviceReader& r
 
   const std::lock_guard lock(mutex_);
   text_ += text;
-  hasText_ = true;
+  isInUse_ = hasText_ = true;
   // The GPU would overwrite its oldest output here.
   if (text_.size() > limits_.get(CU_LIMIT_PRINTF_FIFO_SIZE)) writeOut();
   return formatter.argumentCount();

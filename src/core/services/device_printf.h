@@ -21,11 +21,13 @@ class DevicePrintf {
   // Returns the number of arguments that the format takes, or -1 if it is null.
   int print(Address format, Address arguments, const DeviceReader& read);
   void flush();
+  bool isInUse() const { return isInUse_; }
 
  private:
   void writeOut();
 
   const ContextLimits& limits_;
+  std::atomic<bool> isInUse_ = false;
   std::atomic<bool> hasText_ = false;
   std::mutex mutex_;
   std::string text_;

@@ -44,6 +44,7 @@ Event::Record Event::latest() const {
 
 bool Event::query() const {
   const bool reached = latest().point.poll();
+  context_->printf().flush();
   context_->requireUsable();
   return reached;
 }

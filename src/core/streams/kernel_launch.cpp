@@ -71,12 +71,12 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
 
   scheduler::Step next() noexcept override {
     if (started_) {
-      if (grid_.mayPark()) context_.forget(grid_);
+      if (grid_.mayPark()) context_.device().faults().forget(grid_);
       return scheduler::Done{};
     }
     if (!context_.fault().ok()) return scheduler::Done{};
     started_ = true;
-    if (grid_.mayPark()) context_.cancelOnFault(grid_);
+    if (grid_.mayPark()) context_.device().faults().cancelOnFault(grid_);
     return &grid_;
   }
 
@@ -163,7 +163,7 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
   }
 
   void raise(Status status, const abi::Dim3& block, const std::string& cause) {
-    if (!context_.raise(status)) return;
+    if (!context_.device().faults().raise(status)) return;
     report(fmt::format("kernel {}, in block {}, {}", launch_.function->readableName(),
                        bracketed(block), cause));
   }

@@ -78,6 +78,7 @@ void Stream::fill(Fill fill, Call call) {
 
 bool Stream::query() {
   const bool isIdle = std::ranges::all_of(context_->order().workBefore(*lane_), &Point::poll);
+  context_->printf().flush();
   context_->requireUsable();
   return isIdle;
 }
