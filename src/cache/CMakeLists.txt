@@ -1,11 +1,7 @@
-find_package(fmt REQUIRED)
-
 add_library(hostwarp_cache STATIC
   compiler_client.cpp
   identity.cpp
   kernels.cpp
   spawn.cpp
   store.cpp)
-target_link_libraries(hostwarp_cache
-  PUBLIC hostwarp_compiler_protocol hostwarp_image hostwarp_os
-  PRIVATE fmt::fmt)
+target_link_libraries(hostwarp_cache PUBLIC hostwarp_compiler_protocol hostwarp_image hostwarp_os)

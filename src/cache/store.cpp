@@ -1,10 +1,10 @@
 #include "cache/store.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 
 // Each shard has an equal part of the limit, so a write need only look through its own.
 constexpr unsigned kShards = 16;
-constexpr std::string_view kEntryPrefix = "kernel-";
+constexpr const char* kEntryPrefix = "kernel-";
 constexpr time_t kUseResolutionSeconds = 3600;
 
 bool othersCanWrite(const struct stat& status) { return status.st_mode & (S_IWGRP | S_IWOTH); }
@@ -173,13 +173,12 @@ void Store::clear() const {
   for (unsigned shard = 0; problem_.empty() && shard < kShards; ++shard) trim(shardPath(shard), 0);
 }
 
-std::string Store::shardPath(unsigned shard) const {
-  return fmt::format("{}/{:x}", folder_, shard);
-}
+std::string Store::shardPath(unsigned shard) const { return folder_ + "/" + std::to_string(shard); }
 
 std::string Store::entryPath(const image::Hash& key) const {
-  return fmt::format("{}/{}{:016x}{:016x}.so", shardPath(shardOf(key)), kEntryPrefix, key.high,
-                     key.low);
+  char digits[2 * sizeof key + 1];
+  snprintf(digits, sizeof digits, "%016lx%016lx", key.high, key.low);
+  return shardPath(shardOf(key)) + "/" + kEntryPrefix + digits + ".so";
 }
 
 }  // namespace hostwarp::cache

@@ -20,7 +20,12 @@
 namespace hostwarp::redirect {
 namespace {
 
-struct [[gnu::packed]] Jump {
+struct [[gnu::packed]] NearJump {
+  uint8_t opcode = 0xe9;
+  int32_t distance = 0;
+};
+
+struct [[gnu::packed]] FarJump {
   uint8_t moveToR11[2] = {0x49, 0xbb};
   const void* target = nullptr;
   uint8_t jumpToR11[3] = {0x41, 0xff, 0xe3};
@@ -58,6 +63,20 @@ bool isSameFile(const char* path, const char* other) {
          first.st_ino == second.st_ino;
 }
 
+template <class Jump>
+bool overwrite(char* entry, size_t size, const Jump& jump) {
+  if (size < sizeof jump && reinterpret_cast<uintptr_t>(entry) % kFunctionAlignment != 0)
+    return false;
+  memcpy(entry, &jump, sizeof jump);
+  return true;
+}
+
+bool writeJump(char* entry, size_t size, const char* target) {
+  const intptr_t distance = intptr_t(target) - intptr_t(entry + sizeof(NearJump));
+  if (distance != int32_t(distance)) return overwrite(entry, size, FarJump{.target = target});
+  return overwrite(entry, size, NearJump{.distance = int32_t(distance)});
+}
+
 template <class Visit>
 void forEachEntryPoint(const os::ElfFile::SymbolTable& table, Visit visit) {
   for (const Elf64_Sym& symbol : table.symbols) {
@@ -72,7 +91,7 @@ void pointAt(void* library, const link_map& object, const os::ElfFile::SymbolTab
   uintptr_t begin = UINTPTR_MAX, end = 0;
   forEachEntryPoint(table, [&](const Elf64_Sym& symbol, const char* /*name*/) {
     begin = std::min(begin, (object.l_addr + symbol.st_value) & -kPageSize);
-    end = std::max(end, object.l_addr + symbol.st_value + sizeof(Jump));
+    end = std::max(end, object.l_addr + symbol.st_value + sizeof(FarJump));
   });
   const auto protect = [&](int access) {
     if (begin < end && mprotect(reinterpret_cast<void*>(begin), end - begin, access) != 0)
@@ -83,11 +102,10 @@ void pointAt(void* library, const link_map& object, const os::ElfFile::SymbolTab
   forEachEntryPoint(table, [&](const Elf64_Sym& symbol, const char* name) {
     // The program's own functions may have such names too; we export none of those.
     const bool isRuntimeName = strncmp(name, "cuda", 4) == 0 || name[0] == '_';
-    const Jump jump{.target = isRuntimeName != isDriver ? dlsym(library, name) : nullptr};
-    if (!jump.target) return;
-    if (symbol.st_size < sizeof jump && symbol.st_value % kFunctionAlignment != 0)
-      fail(object, "an entry point is too short; link it with -cudart=shared and no RPATH");
-    memcpy(reinterpret_cast<void*>(object.l_addr + symbol.st_value), &jump, sizeof jump);
+    const void* target = isRuntimeName != isDriver ? dlsym(library, name) : nullptr;
+    auto* entry = reinterpret_cast<char*>(object.l_addr + symbol.st_value);
+    if (target && !writeJump(entry, symbol.st_size, static_cast<const char*>(target)))
+      fail(object, "an entry point is too short; let the library path find this library instead");
   });
   protect(PROT_READ | PROT_EXEC);
   dlerror();  // Leave none of our failed look-ups for the program to find.

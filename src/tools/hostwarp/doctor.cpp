@@ -68,14 +68,15 @@ std::vector<std::string> librariesOf(const std::string& program, Findings& findi
       pclose);
   std::vector<std::string> paths;
   for (char text[2 * PATH_MAX]; listing && fgets(text, sizeof text, listing.get());) {
-    const std::string line = text;  // "\tNAME => PATH (ADDRESS)" or "\tNAME => not found"
-    const size_t arrow = line.find(" => "), address = line.rfind(" (0x");
-    if (arrow == std::string::npos) continue;
-    const std::string name = line.substr(1, arrow - 1);
+    // "\tNAME => PATH (ADDRESS)", "\tNAME => not found" or "\tPATH (ADDRESS)"
+    const std::string whole = text + 1, line = whole.substr(0, whole.rfind(" (0x"));
+    const size_t arrow = line.find(" => ");
+    const std::string name = fs::path(line.substr(0, arrow)).filename();
+    const std::string path = arrow == std::string::npos ? line : line.substr(arrow + 4);
     if (std::ranges::any_of(kClosedLibraries, [&](auto stem) { return name.starts_with(stem); }))
       findings.problem(name + " works only on NVIDIA's driver; skip the tests that call it");
-    else if (address != std::string::npos)
-      paths.push_back(line.substr(arrow + 4, address - arrow - 4));
+    else if (!path.starts_with("not found"))
+      paths.push_back(path);
     else if (name.starts_with("libcudart."))
       findings.problem(name + " is not among Hostwarp's runtimes; build with CUDA 12 or 13");
     else
@@ -129,7 +130,7 @@ int doctor(const std::string& program) {
   if (examineKind(path, findings)) {
     bool usesCuda = examineFile(path, findings);
     for (const std::string& library : librariesOf(path, findings))
-      usesCuda |= examineFile(library, findings);
+      if (fs::exists(library)) usesCuda |= examineFile(library, findings);  // Not the vDSO.
     if (!usesCuda) findings.note("it shows no CUDA code; examine any library that it loads later");
   }
   if (const cache::Store store(cache::Store::configuredFolder()); !store.problem().empty())
