@@ -142,24 +142,25 @@ bool prepareVectors(Function& function) {
     if (!from && !to) continue;
 
     IRBuilder<> builder(instruction);
-    Type* packedType = builder.getIntNTy(source->getType()->getPrimitiveSizeInBits());
-    Value* packed =
-        from ? Constant::getNullValue(packedType) : builder.CreateBitCast(source, packedType);
-    for (unsigned index = 0; from && index < from->getNumElements(); ++index) {
-      const unsigned bits = from->getScalarSizeInBits();
-      Value* element = builder.CreateBitCast(builder.CreateExtractElement(source, index),
-                                             builder.getIntNTy(bits));
-      packed = builder.CreateOr(
-          builder.CreateShl(builder.CreateZExt(element, packedType), index * bits), packed);
-    }
-    Value* result =
-        to ? PoisonValue::get(to) : builder.CreateBitCast(packed, instruction->getType());
-    for (unsigned index = 0; to && index < to->getNumElements(); ++index) {
-      const unsigned bits = to->getScalarSizeInBits();
-      Value* element =
-          builder.CreateTrunc(builder.CreateLShr(packed, index * bits), builder.getIntNTy(bits));
-      result = builder.CreateInsertElement(
-          result, builder.CreateBitCast(element, to->getElementType()), index);
+    // Each element is made of only those that it overlaps, because the others may be poison.
+    const unsigned fromBits = source->getType()->getScalarSizeInBits();
+    const unsigned toBits = instruction->getType()->getScalarSizeInBits();
+    Type* wideType = builder.getIntNTy(std::max(fromBits, toBits));
+    Value* result = PoisonValue::get(instruction->getType());
+    for (unsigned index = 0; index < (to ? to->getNumElements() : 1); ++index) {
+      const unsigned start = index * toBits;
+      Value* bits = Constant::getNullValue(wideType);
+      for (unsigned at = alignDown(start, fromBits); at < start + toBits; at += fromBits) {
+        Value* part = from ? builder.CreateExtractElement(source, at / fromBits) : source;
+        part =
+            builder.CreateZExt(builder.CreateBitCast(part, builder.getIntNTy(fromBits)), wideType);
+        part =
+            at < start ? builder.CreateLShr(part, start - at) : builder.CreateShl(part, at - start);
+        bits = builder.CreateOr(part, bits);
+      }
+      Value* element = builder.CreateBitCast(builder.CreateTrunc(bits, builder.getIntNTy(toBits)),
+                                             instruction->getType()->getScalarType());
+      result = to ? builder.CreateInsertElement(result, element, index) : element;
     }
     replace(instruction, result);
   }

@@ -2,7 +2,6 @@
 #include <llvm/Analysis/Utils/Local.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
-#include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "compiler/back_end.h"
@@ -14,6 +13,27 @@ namespace hostwarp::compiler {
 namespace {
 
 using namespace llvm;
+
+// They hide tables, and casts of shared addresses that are known.
+void expandConstantExpressions(Function& function) {
+  SmallVector<Instruction*> work = to_vector(instructionsOf(function));
+  while (!work.empty()) {
+    Instruction* user = work.pop_back_val();
+    auto* phi = dyn_cast<PHINode>(user);
+    for (Use& operand : user->operands()) {
+      auto* expression = dyn_cast<ConstantExpr>(operand);
+      if (!expression) continue;
+      Instruction* expanded = work.emplace_back(expression->getAsInstruction());
+      expanded->insertBefore(
+          (phi ? phi->getIncomingBlock(operand)->getTerminator() : user)->getIterator());
+      if (phi) {
+        phi->setIncomingValueForBlock(phi->getIncomingBlock(operand), expanded);
+      } else {
+        operand = expanded;
+      }
+    }
+  }
+}
 
 // A parameter never changes, so as a primitive it can be read again after a barrier, not saved.
 void readParametersDirectly(Function& function) {
@@ -84,7 +104,6 @@ class PointerLowering {
     if (operation && operation->getOpcode() == Instruction::IntToPtr) {
       return builder_.CreateZExtOrTrunc(operation->getOperand(0), type);
     }
-    if (isa<ConstantExpr>(pointer)) return compute(*operation);
     return builder_.CreatePtrToInt(pointer, type);
   }
 
@@ -141,9 +160,7 @@ class PointerLowering {
 
 void lowerPointers(Kernel& kernel) {
   removeUnreachableBlocks(kernel.function);
-  SmallVector<Constant*> tables;
-  for (GlobalVariable& table : kernel.function.getParent()->globals()) tables.push_back(&table);
-  convertUsersOfConstantsToInstructions(tables, &kernel.function);
+  expandConstantExpressions(kernel.function);
   readParametersDirectly(kernel.function);
   PointerLowering(kernel.function).run();
 }
