@@ -27,8 +27,8 @@ constexpr Pass kScalarPipeline[] = {
     {"flatten", flatten},
     {"lower-pointers", lowerPointers},
     {"lower-arithmetic", lowerArithmetic},
-    {"tidy", tidy},
     {"lay-out-locals", layOutLocals},
+    {"tidy", tidy},
     {"separate-inductions", separateInductions},
     {"insert-yields", insertYields},
     {"check-alignment", checkAlignment},
@@ -55,12 +55,7 @@ Expected<Plan> lower(Kernel& kernel, const Target& target) {
   return plan;
 }
 
-Summary summaryOf(const Plan& plan) {
-  return {plan.geometry().width, plan.reason,
-          plan.isLockstep                  ? "lockstep"
-          : plan.divergence->splitsGangs() ? "scheduled by lane"
-                                           : "scheduled by warp"};
-}
+Summary summaryOf(const Plan& plan) { return {plan.geometry().width, plan.reason, plan.engine()}; }
 
 }  // namespace
 

@@ -23,6 +23,10 @@ struct Plan {
   bool threadsExitEarly = false;    // Lockstep: before a barrier that others reach.
 
   Geometry geometry() const { return divergence->geometry(); }
+  const char* engine() const {
+    if (isLockstep) return "lockstep";
+    return divergence->splitsGangs() ? "scheduled by lane" : "scheduled by warp";
+  }
 };
 
 // Needs gatherComponents.

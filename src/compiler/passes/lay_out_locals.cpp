@@ -82,7 +82,9 @@ void interleave(const Array& array, Value* start) {
     const bool isVector = access.type->isVectorTy();
     Value* loaded = PoisonValue::get(access.type);
     for (unsigned index = 0; index < access.components(); ++index) {
-      Value* offset = builder.CreateAdd(access.address(), builder.getInt64(index * bytes));
+      Value* offset =
+          builder.CreateAdd(builder.CreatePtrToInt(access.address(), builder.getInt64Ty()),
+                            builder.getInt64(index * bytes));
       Value* within = builder.CreateAnd(offset, array.word - 1);
       Value* spread = bytes == array.word
                           ? builder.CreateMul(offset, builder.getInt64(abi::kWarpSize))
@@ -150,12 +152,13 @@ void layOutLocals(Kernel& kernel) {
         builder.CreateAdd(warpStart, times(lane, array.word ? array.word : plainBytes)),
         builder.getInt64(offset));
     if (array.word) interleave(array, start);
-    // lowerPointers left only casts to integers.
-    for (User* cast : array.alloca->users()) {
-      cast->replaceAllUsesWith(array.word ? builder.getInt64(0) : start);
+    Value* address = array.word ? builder.getInt64(0) : start;
+    for (User* user : array.alloca->users()) {
+      if (isa<PtrToIntInst>(user)) user->replaceAllUsesWith(address);
     }
+    array.alloca->replaceAllUsesWith(builder.CreateIntToPtr(address, builder.getPtrTy()));
   }
-  for (const Array& array : arrays) replace(array.alloca, PoisonValue::get(builder.getPtrTy()));
+  for (const Array& array : arrays) array.alloca->eraseFromParent();
 }
 
 }  // namespace hostwarp::compiler

@@ -1,10 +1,12 @@
 #include "compiler/passes/llvm_passes.h"
 
+#include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/BasicAliasAnalysis.h>
 #include <llvm/Analysis/BlockFrequencyInfo.h>
 #include <llvm/Analysis/BranchProbabilityInfo.h>
+#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/CycleAnalysis.h>
 #include <llvm/Analysis/LastRunTrackingAnalysis.h>
 #include <llvm/Analysis/LazyValueInfo.h>
@@ -26,6 +28,7 @@
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Scalar/Scalarizer.h>
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/FixIrreducible.h>
 #include <llvm/Transforms/Utils/LCSSA.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -80,6 +83,17 @@ class Runner {
   FunctionAnalysisManager functions_;
 };
 
+// FixIrreducible loses phi inputs when it redirects one of a block's two edges into a cycle.
+struct SplitEdgesIfIrreducible : PassInfoMixin<SplitEdgesIfIrreducible> {
+  static PreservedAnalyses run(Function& function, FunctionAnalysisManager& analyses) {
+    ReversePostOrderTraversal<const Function*> order(&function);
+    const bool splits = containsIrreducibleCFG<const BasicBlock*>(
+                            order, analyses.getResult<LoopAnalysis>(function)) &&
+                        SplitAllCriticalEdges(function) > 0;
+    return splits ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  }
+};
+
 InstCombinePass combineOnce() {
   return InstCombinePass(InstCombineOptions().setVerifyFixpoint(false));
 }
@@ -105,7 +119,8 @@ void tidy(Kernel& kernel) { Runner().run(kernel.function, EarlyCSEPass(), ADCEPa
 
 void canonicalizeLoops(Function& function) {
   removeUnreachableBlocks(function);
-  Runner().run(function, LowerSwitchPass(), FixIrreduciblePass(), LoopSimplifyPass());
+  Runner().run(function, LowerSwitchPass(), SplitEdgesIfIrreducible(), FixIrreduciblePass(),
+               LoopSimplifyPass());
 }
 
 void closeLoops(Function& function) {

@@ -1,0 +1,116 @@
+// hostwarp-opt: runs the back end's passes on kernel IR one at a time, and prints what they find.
+#include <llvm/IR/Module.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/IRReader/IRReader.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/SourceMgr.h>
+
+#include "compiler/analysis/address.h"
+#include "compiler/back_end.h"
+#include "compiler/ir/primitives.h"
+#include "compiler/pipeline.h"
+#include "compiler/widen/widen.h"
+
+namespace {
+
+using namespace llvm;
+using namespace hostwarp;
+using namespace hostwarp::compiler;
+
+enum class Print { Ir, Plan, Regions, Shapes, Addresses, Wide };
+
+cl::OptionCategory category("hostwarp-opt options");
+cl::opt<std::string> input(cl::Positional, cl::desc("<kernel IR>"), cl::init("-"),
+                           cl::cat(category));
+cl::opt<std::string> kernelName("kernel", cl::desc("The kernel's name"), cl::init("kernel"),
+                                cl::cat(category));
+cl::list<std::string> passNames("run", cl::desc("Scalar passes to run, or all"), cl::CommaSeparated,
+                                cl::cat(category));
+cl::list<unsigned> block("block", cl::desc("The block's extents"), cl::CommaSeparated,
+                         cl::cat(category));
+cl::opt<unsigned> width("width", cl::desc("Threads per vector; 0 chooses"), cl::cat(category));
+cl::opt<std::string> cpu("cpu", cl::desc("The processor"), cl::init("x86-64-v4"),
+                         cl::cat(category));
+cl::opt<Print> show("show", cl::desc("What to print"), cl::cat(category),
+                    cl::values(clEnumValN(Print::Ir, "ir", "The scalar IR"),
+                               clEnumValN(Print::Plan, "plan", "The width and the engine"),
+                               clEnumValN(Print::Regions, "regions", "The IR cut at suspensions"),
+                               clEnumValN(Print::Shapes, "shapes",
+                                          "Each value's shape, and where lanes wait"),
+                               clEnumValN(Print::Addresses, "addresses", "How each access is done"),
+                               clEnumValN(Print::Wide, "wide", "The vector IR")));
+
+const ExitOnError orExit("hostwarp-opt: ");
+
+void runPass(StringRef name, Kernel& kernel) {
+  bool isKnown = false;
+  for (const compiler::Pass& pass : scalarPipeline()) {
+    if (name != "all" && name != pass.name) continue;
+    isKnown = true;
+    pass.run(kernel);
+    if (verifyFunction(kernel.function, &errs()))
+      orExit(createStringError(pass.name + " made invalid IR"));
+  }
+  if (!isKnown) orExit(createStringError("there is no pass named " + name));
+}
+
+void printAddresses(const Plan& plan) {
+  for (const Region& region : plan.regions.list) {
+    for (Instruction& instruction : instructions(*region.function)) {
+      const Access access(instruction);
+      if (!access) continue;
+      const AddressPattern pattern = classifyAddress(access, *plan.divergence);
+      outs() << instruction.getOpcodeName() << ' ' << *access.type << ": " << nameOf(pattern.kind)
+             << ", stride " << pattern.stride << '\n';
+    }
+  }
+}
+
+void printPlanned(const Kernel& kernel) {
+  orExit(checkSupported(kernel));
+  const VectorUnit unit = orExit(compiler::Target::create(cpu)).vectorUnit();
+  Plan plan = planKernel(kernel, bitsOf(unit));
+  if (show == Print::Plan) {
+    outs() << "width " << plan.geometry().width << ", row " << plan.geometry().row << ", "
+           << plan.engine() << '\n';
+  } else if (show == Print::Regions) {
+    for (const Region& region : plan.regions.list) outs() << *region.function;
+  } else if (show == Print::Shapes) {
+    plan.divergence->print(outs(), plan.orders);
+  } else if (show == Print::Addresses) {
+    printAddresses(plan);
+  } else {
+    const Function& wide = widen(kernel, std::move(plan), unit);
+    if (verifyFunction(wide, &errs())) orExit(createStringError("widening made invalid IR"));
+    outs() << wide;
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  cl::HideUnrelatedOptions(category);
+  cl::ParseCommandLineOptions(argc, argv);
+  LLVMContext context;
+  SMDiagnostic problem;
+  const std::unique_ptr<Module> module = parseIRFile(input, problem, context);
+  if (!module) {
+    problem.print(argv[0], errs());
+    return 1;
+  }
+  Function* function = module->getFunction(kernelName);
+  if (!function) orExit(createStringError("there is no kernel named " + kernelName));
+  module->setDataLayout(kKernelDataLayout);
+  describePrimitives(*module);
+
+  const auto extent = [&](size_t axis) {
+    return axis < block.size() ? block[axis] : unsigned{!block.empty()};
+  };
+  Kernel kernel{*function, {.block = {extent(0), extent(1), extent(2)}, .width = width}};
+  for (const std::string& name : passNames) runPass(name, kernel);
+  if (show == Print::Ir) {
+    outs() << *function;
+  } else {
+    printPlanned(kernel);
+  }
+}
