@@ -22,3 +22,5 @@ add_test(NAME sample:task_runtime COMMAND task_runtime)
 get_property(tests DIRECTORY PROPERTY TESTS)
 set_tests_properties(${tests} PROPERTIES
   ENVIRONMENT "HOSTWARP_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
+
+add_subdirectory(mpi_halo)
