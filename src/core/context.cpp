@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <bit>
+#include <utility>
 
 #include "core/device_limits.h"
 #include "core/memory/managed_advice.h"
@@ -79,6 +80,8 @@ void Context::destroy() {
   withdrawAllOf<Event>(*this);
   Module::unloadAllOf(*this);
   allocations().removeAllOf(*this);
+  for (const std::shared_ptr<Heap>& memory : std::exchange(peerMemory_, {}))
+    memory->setAccess(device_.ordinal(), Access::None);
   mallocHeap_.clear();
   deviceMemory_->trim();
   hostMemory_->trim();
@@ -157,11 +160,11 @@ void Context::setPeerAccess(Context& peer, bool enabled) {
   const std::lock_guard lock(mutex_);
   if (enabled) {
     require(&peer.device_ != &device_, CUDA_ERROR_PEER_ACCESS_UNSUPPORTED);
-    require(peers_.insert(peer.id_).second, CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED);
+    require(peerMemory_.insert(peer.deviceMemory_).second, CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED);
   } else {
-    require(peers_.erase(peer.id_) > 0, CUDA_ERROR_PEER_ACCESS_NOT_ENABLED);
+    require(peerMemory_.erase(peer.deviceMemory_) > 0, CUDA_ERROR_PEER_ACCESS_NOT_ENABLED);
   }
-  peer.deviceMemory().setAccess(device_.ordinal(), enabled ? Access::ReadWrite : Access::None);
+  peer.deviceMemory_->setAccess(device_.ordinal(), enabled ? Access::ReadWrite : Access::None);
 }
 
 }  // namespace hostwarp::core

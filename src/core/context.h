@@ -94,7 +94,7 @@ class Context : public Published<Context, CUcontext>, public std::enable_shared_
   DeviceHeap mallocHeap_{limits_, *deviceMemory_};
 
   std::mutex mutex_;
-  std::set<uint64_t> peers_;  // The ids of the contexts whose memory this one may use.
+  std::set<std::shared_ptr<Heap>> peerMemory_;  // Of the contexts that this one has access to.
 };
 
 }  // namespace hostwarp::core

@@ -9,6 +9,7 @@ namespace hostwarp::core {
 namespace {
 
 constexpr uint64_t kBytesBetweenSweeps = 64 << 20;
+constexpr size_t kBlocksBetweenSweeps = 256;
 constexpr int kReuseCandidates = 8;
 
 // Keeps synchronisation cheap while no pool has anything to give back.
@@ -52,9 +53,12 @@ Block Pool::reuse(uint64_t size, const scheduler::Queue& stream) {
 }
 
 Block Pool::allocateFresh(uint64_t size, std::unique_lock<std::mutex>& lock) {
-  if (freedBytes_ > sweepAtBytes_ + kBytesBetweenSweeps) {
+  // Sweeping only when the freed blocks have doubled keeps its cost constant for each.
+  if (freedBytes_ > sweepAtBytes_ + kBytesBetweenSweeps ||
+      freed_.size() > sweepAtCount_ + kBlocksBetweenSweeps) {
     releaseFreed(0);
     sweepAtBytes_ = 2 * freedBytes_;
+    sweepAtCount_ = 2 * freed_.size();
   }
   while (true) {
     try {

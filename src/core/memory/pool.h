@@ -57,6 +57,7 @@ class Pool : public Published<Pool, CUmemoryPool>, public std::enable_shared_fro
   bool destroyed_ = false;
   uint64_t freedBytes_ = 0;
   uint64_t sweepAtBytes_ = 0;
+  size_t sweepAtCount_ = 0;
   uint64_t usedBytes_ = 0;
   uint64_t mostUsedBytes_ = 0;
   uint64_t mostReservedBytes_ = 0;

@@ -88,8 +88,12 @@ Window::Window() : devices_(settings().devices), views_(devices_ > 1 ? devices_ 
 Range Window::reserve(uint64_t size, uint64_t alignment, Address wanted) {
   const std::lock_guard lock(mutex_);
   if (wanted != 0 && wanted % alignment == 0 && free_.claim({wanted, size})) return {wanted, size};
-  const std::optional<Range> range = free_.allocate(size, alignment);
+  // The window's upper end stays empty if it can: stray host pointers land there.
+  std::optional<Range> range = Range{roundUp(fresh_, alignment), size};
+  if (!Range{extent_.begin, extent_.size / 4}.contains(*range) || !free_.claim(*range))
+    range = free_.allocate(size, alignment);
   require(range.has_value(), CUDA_ERROR_OUT_OF_MEMORY);
+  fresh_ = range->end();
   return *range;
 }
 

@@ -44,7 +44,8 @@ class Window {
     return reinterpret_cast<std::byte*>(address + views_ * stride_);
   }
 
-  // Takes the wanted address if it is free.
+  // Takes the wanted address if it is free. Otherwise it prefers addresses that have not been in
+  // use lately, so that a kernel which uses freed memory faults.
   Range reserve(uint64_t size, uint64_t alignment = kChunkBytes, Address wanted = 0);
   void release(Range range);
 
@@ -64,6 +65,7 @@ class Window {
 
   std::mutex mutex_;
   RangeAllocator free_{kChunkBytes};
+  Address fresh_ = 0;  // The end of the latest reservation.
 };
 
 Window& window();

@@ -4,7 +4,7 @@
 Every fact that our headers declare becomes a line of one program, which is built against each set
 of headers. Both builds must print the same.
 
-usage: compare_with_toolkit.py CLANG OUR_INCLUDE TOOLKIT_INCLUDE
+usage: test_against_toolkit.py CLANG OUR_INCLUDE TOOLKIT_INCLUDE
 """
 
 import difflib

@@ -1,0 +1,2 @@
+hostwarp_add_gtest(scheduler_test SOURCES queue_test.cpp LIBRARIES hostwarp_scheduler)
+set_tests_properties(scheduler_test PROPERTIES TIMEOUT 120)
