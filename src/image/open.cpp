@@ -52,10 +52,10 @@ std::shared_ptr<const Program> openParts(const Parts& parts) {
 std::string readFile(const std::string& path) {
   const os::Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   std::optional<std::string> bytes = file ? os::readAll(file, kMaxImageBytes) : std::nullopt;
-  if (!bytes) throw Error(Problem::FileNotFound, "cannot read " + path + ": " + strerror(errno));
-  if (bytes->size() > kMaxImageBytes)
+  if (bytes) return std::move(*bytes);
+  if (errno == EFBIG)
     throw Error(Problem::InvalidImage, path + " is larger than the limit of 1 GiB");
-  return std::move(*bytes);
+  throw Error(Problem::FileNotFound, "cannot read " + path + ": " + strerror(errno));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "os/descriptor.h"
 
 #include <sys/mman.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -9,18 +10,22 @@
 namespace hostwarp::os {
 
 std::optional<std::string> readAll(const Descriptor& file, size_t limit) {
-  constexpr size_t kFirstRead = 16 << 10;
+  struct stat status;
+  if (fstat(file.get(), &status) != 0) return std::nullopt;
+  const size_t expected = status.st_size;  // 0 for a pipe.
   std::string bytes;
-  size_t size = 0;
-  while (size <= limit) {
-    if (size == bytes.size()) bytes.resize(std::min(std::max(2 * size, kFirstRead), limit + 1));
+  for (size_t size = 0; std::max(size, expected) <= limit;) {
+    if (size == bytes.size()) bytes.resize(std::min(std::max(2 * size, expected), limit) + 1);
     const ssize_t count = TEMP_FAILURE_RETRY(read(file.get(), &bytes[size], bytes.size() - size));
     if (count < 0) return std::nullopt;
-    if (count == 0) break;
     size += count;
+    if (count == 0) {
+      bytes.resize(size);
+      return bytes;
+    }
   }
-  bytes.resize(size);
-  return bytes;
+  errno = EFBIG;
+  return std::nullopt;
 }
 
 bool writeAll(const Descriptor& file, std::string_view bytes) {

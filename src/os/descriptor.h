@@ -31,7 +31,7 @@ class Descriptor {
   int number_;
 };
 
-// Reads to the end of the file, but stops once it has more than `limit` bytes.
+// Reads to the end of the file. Fails with EFBIG if it has more than `limit` bytes.
 std::optional<std::string> readAll(const Descriptor& file, size_t limit);
 bool writeAll(const Descriptor& file, std::string_view bytes);
 

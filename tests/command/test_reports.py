@@ -1,5 +1,6 @@
 """`hostwarp inspect`, `doctor` and `devices`, and every command's help."""
 
+import os
 import shutil
 
 from support import BUILD, PROGRAMS, Test, built, main, new_folder, probe, probe_object
@@ -54,7 +55,10 @@ class Inspect(Test):
 
     def test_bad_files(self):
         cubin = built("nvcc", "-cubin", PROGRAMS / "probe.cu")
+        huge = file_of("huge.ptx", PTX)
+        os.truncate(huge, 1 << 36)
         causes = {
+            huge: "limit of 1 GiB",
             cubin: "-gencode",
             "absent": "cannot read absent",
             file_of("empty", ""): "not PTX",
