@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "image/byte_reader.h"
+#include "image/cubin.h"
 
 namespace hostwarp::image {
 namespace {
@@ -53,9 +54,11 @@ struct Entry {
 
   PackedCode code() const {
     using enum PackedCode::Packing;
-    if (!(header.flags & (EntryHeader::kZstd | EntryHeader::kLz4))) return {payload};
+    const bool isCubin = header.kind == EntryHeader::kMachineCode;
+    if (!(header.flags & (EntryHeader::kZstd | EntryHeader::kLz4)))
+      return {.bytes = payload, .isCubin = isCubin};
     return {ByteReader(payload).take(header.packedSize),
-            header.flags & EntryHeader::kZstd ? Zstd : Lz4, header.unpackedSize};
+            header.flags & EntryHeader::kZstd ? Zstd : Lz4, header.unpackedSize, isCubin};
   }
 };
 
@@ -72,7 +75,7 @@ Header takeHeader(ByteReader& reader) {
 std::string PackedCode::unpack() const {
   if (packing == Packing::None) return std::string(bytes);
   if (unpackedSize > kMaxImageBytes || bytes.size() > kMaxImageBytes)
-    throw Error(Problem::InvalidImage, "the fatbin's PTX is larger than the limit of 1 GiB");
+    throw Error(Problem::InvalidImage, "the fatbin's code is larger than the limit of 1 GiB");
 
   // Left untouched, so that a false size costs no memory.
   const auto text = std::make_unique_for_overwrite<char[]>(unpackedSize);
@@ -81,7 +84,7 @@ std::string PackedCode::unpack() const {
           ? ZSTD_decompress(text.get(), unpackedSize, bytes.data(), bytes.size())
           : LZ4_decompress_safe(bytes.data(), text.get(), int(bytes.size()), int(unpackedSize));
   if (size != unpackedSize)
-    throw Error(Problem::InvalidImage, "the fatbin's compressed PTX is damaged");
+    throw Error(Problem::InvalidImage, "the fatbin's compressed code is damaged");
   return {text.get(), size};
 }
 
@@ -93,24 +96,25 @@ uint64_t fatbinSize(std::string_view bytes) {
 std::optional<PackedCode> choosePtx(std::string_view fatbin) {
   ByteReader whole(fatbin);
   ByteReader entries(whole.take(takeHeader<FatbinHeader>(whole).entriesSize));
-  std::optional<Entry> best;
-  bool hasMachineCodeForDevice = false;
+  std::optional<Entry> ptx, cubin;
   while (!entries.atEnd()) {
     const auto header = takeHeader<EntryHeader>(entries);
     const Entry entry{header, entries.take(header.paddedSize)};
-    if (header.kind == EntryHeader::kMachineCode && header.target == kDeviceTarget)
-      hasMachineCodeForDevice = true;
-    if (header.kind == EntryHeader::kPtx && (!best || entry.preference() > best->preference()))
-      best = entry;
+    if (header.kind != EntryHeader::kPtx && header.kind != EntryHeader::kMachineCode) continue;
+    std::optional<Entry>& best = header.kind == EntryHeader::kPtx ? ptx : cubin;
+    if (!best || entry.preference() > best->preference()) best = entry;
   }
-  if (!best || (best->isNewerThanDevice() && !hasMachineCodeForDevice)) return std::nullopt;
-  return best->code();
+  if (ptx && !ptx->isNewerThanDevice()) return ptx->code();
+  if (!cubin || cubin->isNewerThanDevice()) return std::nullopt;
+  if (ptx && cubin->header.target == kDeviceTarget) return ptx->code();
+  return ptxInCubin(cubin->code().unpack()).empty() ? std::nullopt : std::optional(cubin->code());
 }
 
 Error noPtxError() {
   return {Problem::NoRunnableCode,
           "the device code has no PTX for compute capability 9.0 or older, and Hostwarp cannot run "
-          "GPU machine code; build it with -gencode arch=compute_90,code=compute_90"};
+          "GPU machine code; build it again under `hostwarp run`, or with -gencode "
+          "arch=compute_90,code=compute_90"};
 }
 
 }  // namespace hostwarp::image

@@ -20,6 +20,7 @@ struct PackedCode {
   std::string_view bytes;
   Packing packing = Packing::None;
   uint64_t unpackedSize = 0;
+  bool isCubin = false;  // The PTX is inside it.
 
   std::string unpack() const;
 };

@@ -1,17 +1,19 @@
 #include "image/formats.h"
 
+#include <elf.h>
+
 #include <algorithm>
 #include <array>
 #include <cstring>
 
 #include "image/byte_reader.h"
+#include "image/cubin.h"
 #include "image/ptx_unit.h"
 #include "ptx/module.h"
 
 namespace hostwarp::image {
 namespace {
 
-constexpr std::string_view kElfMagic = "\177ELF";
 constexpr std::string_view kWrapperMagic = "\xb1\x43\x62\x46";
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 constexpr std::string_view kBundleMagic = "\177HWB";
@@ -55,6 +57,7 @@ bool startsWith(const char* image, std::string_view magic) {
 
 std::string_view extentAt(const char* image) {
   if (isContainer(image)) return {image, containerSize(image)};
+  if (startsWith(image, kCubinMagic)) return {image, cubinSize(image)};
   if (startsWith(image, kFatbinMagic) || startsWith(image, kBundleMagic))
     return {image, binaryImageSize({image, sizeof(BundleHeader)})};
   return {image, strnlen(image, kMaxImageBytes + 1)};
@@ -75,7 +78,9 @@ Parts partsOfBundle(std::string_view bundle) {
 
 // Empty if the image has only machine code.
 Parts runnablePartsOf(std::string_view image) {
-  if (image.starts_with(kElfMagic)) return {};
+  if (image.starts_with(kCubinMagic) && !ptxInCubin(image).empty())
+    return {{Format::Ptx, {.bytes = image, .isCubin = true}}};
+  if (image.starts_with(ELFMAG)) return {};
   if (image.starts_with(kBundleMagic)) return partsOfBundle(image);
   if (image.starts_with(kFatbinMagic)) {
     const std::optional<PackedCode> ptx = choosePtx(image);
@@ -96,6 +101,8 @@ Parts runnablePartsOf(std::string_view image) {
   return {{Format::Ptx, {text}, true}};
 }
 
+bool hasNoPtx(std::string_view image) { return runnablePartsOf(image).empty(); }
+
 // nvcc links libcudadevrt into -rdc programs. It talks to the real driver, so ours replaces it.
 bool isNvidiasDeviceRuntime(const ptx::Module& module) {
   const ptx::Function* launch = module.findFunction("cudaLaunchDeviceV2");
@@ -107,6 +114,18 @@ void requireTargetOfDevice(const ptx::Module& module) {
     throw Error(Problem::InvalidPtx,
                 "the PTX is for sm_" + std::to_string(module.target) +
                     ", but the device has compute capability 9.0; build it with -arch=compute_90");
+}
+
+void addUnits(const Part& part, Units& units) {
+  std::string code = part.code.unpack();
+  if (part.format == Format::Bitcode) return units.push_back(readContainerUnit(std::move(code)));
+  const auto addPtx = [&](std::string& text) {
+    auto unit = readPtxUnit(std::move(text));
+    if (part.isFromUser || part.code.isCubin) requireTargetOfDevice(ptxModuleOf(*unit));
+    if (!isNvidiasDeviceRuntime(ptxModuleOf(*unit))) units.push_back(std::move(unit));
+  };
+  if (!part.code.isCubin) return addPtx(code);
+  for (std::string& text : ptxInCubin(code)) addPtx(text);
 }
 
 }  // namespace
@@ -128,6 +147,9 @@ Parts partsAt(const void* image) {
   std::vector<std::string_view> images;
   for (const auto* linked = wrapper.linkedImages; linked && *linked; ++linked)
     images.push_back(extentAt(*linked));
+  // Link-time optimisation makes the only PTX that there is.
+  if (std::ranges::all_of(images, hasNoPtx) && wrapper.image)
+    return partsOf(extentAt(wrapper.image));
   return partsOfLinked(images);
 }
 
@@ -143,16 +165,15 @@ Parts partsOfLinked(const std::vector<std::string_view>& images) {
 
 Units readParts(const Parts& parts) {
   Units units;
-  for (const Part& part : parts) {
-    if (part.format == Format::Bitcode) {
-      units.push_back(readContainerUnit(part.code.unpack()));
-      continue;
-    }
-    auto unit = readPtxUnit(part.code.unpack());
-    if (part.isFromUser) requireTargetOfDevice(ptxModuleOf(*unit));
-    if (!isNvidiasDeviceRuntime(ptxModuleOf(*unit))) units.push_back(std::move(unit));
-  }
+  for (const Part& part : parts) addUnits(part, units);
   if (units.empty()) throw noPtxError();
+  return units;
+}
+
+Units readRunnableUnits(const std::vector<std::string_view>& images) {
+  Units units;
+  for (const std::string_view image : images)
+    for (const Part& part : runnablePartsOf(image)) addUnits(part, units);
   return units;
 }
 

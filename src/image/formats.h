@@ -11,7 +11,7 @@
 
 namespace hostwarp::image {
 
-// One unit, still inside its image.
+// One unit, or all those of a cubin, still inside its image.
 struct Part {
   Format format;
   PackedCode code;
@@ -29,6 +29,8 @@ Parts partsOfLinked(const std::vector<std::string_view>& images);
 uint64_t binaryImageSize(std::string_view bytes);
 
 Units readParts(const Parts& parts);
+// There may be none.
+Units readRunnableUnits(const std::vector<std::string_view>& images);
 
 // Several units as one image.
 std::string writeBundle(const Units& units);

@@ -1,9 +1,17 @@
 #include "image/host_binary.h"
 
+#include <ar.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "image/byte_reader.h"
 #include "os/elf_file.h"
 
 namespace hostwarp::image {
 namespace {
+
+constexpr const char* kRelocatableSection = "__nv_relfatbin";
 
 std::vector<std::string_view> imagesIn(std::string_view section) {
   std::vector<std::string_view> images;
@@ -13,6 +21,18 @@ std::vector<std::string_view> imagesIn(std::string_view section) {
     section.remove_prefix(size != 0 ? images.back().size() : 1);  // Or else padding.
   }
   return images;
+}
+
+std::vector<std::string_view> membersOf(std::string_view archive) {
+  std::vector<std::string_view> members;
+  for (ByteReader reader(archive.substr(SARMAG)); !reader.atEnd();) {
+    const auto header = reader.take<ar_hdr>();
+    uint64_t size = UINT64_MAX;
+    std::from_chars(std::begin(header.ar_size), std::end(header.ar_size), size);
+    members.push_back(reader.take(size));
+    if (!reader.atEnd()) reader.take(size % 2);
+  }
+  return members;
 }
 
 }  // namespace
@@ -26,13 +46,29 @@ std::vector<std::vector<std::string_view>> findModules(const os::ElfFile& file) 
     else
       modules.push_back({image});
   }
-  if (auto linked = imagesIn(file.section("__nv_relfatbin")); !linked.empty())
+  if (auto linked = imagesIn(file.section(kRelocatableSection)); !linked.empty())
     modules.push_back(std::move(linked));
   // Each link by nvcc adds one of machine code alone: empty, or made from the -rdc units.
   const bool isLinked = file.header() && file.header()->e_type != ET_REL;
   if (withoutPtx.size() > (isLinked && !modules.empty() ? 1 : 0))
     modules.push_back(std::move(withoutPtx));
   return modules;
+}
+
+bool isObjectOrLibrary(std::string_view bytes) {
+  if (bytes.starts_with(ARMAG)) return true;
+  return bytes.starts_with(ELFMAG) && bytes.size() >= sizeof(Elf64_Ehdr) &&
+         ByteReader(bytes).take<Elf64_Ehdr>().e_machine != EM_CUDA;
+}
+
+Units readRelocatableUnits(std::string_view bytes) {
+  Units units;
+  for (const auto member : bytes.starts_with(ARMAG) ? membersOf(bytes) : std::vector{bytes}) {
+    const std::string aligned(member);
+    const auto images = imagesIn(os::ElfView(aligned).section(kRelocatableSection));
+    std::ranges::move(readRunnableUnits(images), std::back_inserter(units));
+  }
+  return units;
 }
 
 }  // namespace hostwarp::image

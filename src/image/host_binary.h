@@ -14,4 +14,8 @@ namespace hostwarp::image {
 // For each module that the file would register, its images. They point into the file.
 std::vector<std::vector<std::string_view>> findModules(const os::ElfFile& file);
 
+// Whether the bytes are a host object file or a static library, and the -rdc units in one.
+bool isObjectOrLibrary(std::string_view bytes);
+Units readRelocatableUnits(std::string_view bytes);
+
 }  // namespace hostwarp::image

@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "image/formats.h"
+#include "image/host_binary.h"
 #include "os/descriptor.h"
 
 namespace hostwarp::image {
@@ -70,7 +71,9 @@ std::shared_ptr<const Program> openFile(const std::string& path) {
   return openBytes(readFile(path));
 }
 
-Units readUnits(std::string_view image) { return readParts(partsOf(image)); }
+Units readUnits(std::string_view image) {
+  return isObjectOrLibrary(image) ? readRelocatableUnits(image) : readParts(partsOf(image));
+}
 
 Units readUnitsOfFile(const std::string& path) { return readUnits(readFile(path)); }
 

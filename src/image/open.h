@@ -1,8 +1,9 @@
 // From the bytes that a user's program hands us to a Program. Whatever can fail throws
 // image::Error.
 //
-// An image is PTX text, a fatbin, the wrapper that __cudaRegisterFatBinary gets (with -rdc it lists
-// several fatbins), hostwarp-cc's container, or what writeImage made.
+// An image is PTX text, a cubin that carries PTX, a fatbin, the wrapper that
+// __cudaRegisterFatBinary gets (with -rdc it lists several fatbins), hostwarp-cc's container, or
+// what writeImage made.
 #pragma once
 
 #include <memory>
@@ -20,7 +21,8 @@ std::shared_ptr<const Program> open(const void* image);
 std::shared_ptr<const Program> openBytes(std::string_view image);
 std::shared_ptr<const Program> openFile(const std::string& path);
 
-// For cuLink*: gather each input's units, then link them into an image that open() takes.
+// For cuLink*: gather each input's units, then link them into an image that open() takes. An input
+// may also be a host object file, or a static library of them.
 Units readUnits(std::string_view image);
 Units readUnitsOfFile(const std::string& path);
 std::string linkImage(Units units);

@@ -9,35 +9,45 @@
 #include "os/descriptor.h"
 
 namespace hostwarp::os {
+namespace {
 
-ElfFile::ElfFile(const char* path) {
+std::string_view mapFile(const char* path) {
   const Descriptor file(open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   struct stat status;
-  if (!file || fstat(file.get(), &status) != 0) return;
+  if (!file || fstat(file.get(), &status) != 0) return {};
   const void* start = mmap(nullptr, status.st_size, PROT_READ, MAP_PRIVATE, file.get(), 0);
-  if (start != MAP_FAILED) bytes_ = {static_cast<const char*>(start), size_t(status.st_size)};
+  if (start == MAP_FAILED) return {};
+  return {static_cast<const char*>(start), size_t(status.st_size)};
 }
+
+}  // namespace
+
+ElfFile::ElfFile(const char* path) : ElfView(mapFile(path)) {}
 
 ElfFile::~ElfFile() {
-  if (!bytes_.empty()) munmap(const_cast<char*>(bytes_.data()), bytes_.size());
+  if (!bytes().empty()) munmap(const_cast<char*>(bytes().data()), bytes().size());
 }
 
-const Elf64_Ehdr* ElfFile::header() const {
+const Elf64_Ehdr* ElfView::header() const {
   const auto headers = viewAs<Elf64_Ehdr>(bytes_);
   const bool isElf = !headers.empty() && memcmp(headers[0].e_ident, ELFMAG, SELFMAG) == 0 &&
                      headers[0].e_ident[EI_CLASS] == ELFCLASS64;
   return isElf ? headers.data() : nullptr;
 }
 
-std::string_view ElfFile::section(const char* name) const {
-  const auto all = sections();
-  const std::string_view names = all.empty() ? "" : contents(header()->e_shstrndx);
-  for (size_t index = 0; index < all.size(); ++index)
-    if (strcmp(stringAt(names, all[index].sh_name), name) == 0) return contents(index);
+std::string_view ElfView::section(const char* name) const {
+  for (size_t index = 0; index < sections().size(); ++index)
+    if (strcmp(sectionName(index), name) == 0) return contents(index);
   return {};
 }
 
-ElfFile::SymbolTable ElfFile::symbols(Elf64_Word type) const {
+const char* ElfView::soname() const {
+  const char* soname = "";
+  forEachDynamicString(DT_SONAME, [&](const char* name) { soname = name; });
+  return soname;
+}
+
+ElfView::SymbolTable ElfView::symbols(Elf64_Word type) const {
   const auto all = sections();
   for (size_t index = 0; index < all.size(); ++index)
     if (all[index].sh_type == type)
@@ -45,32 +55,36 @@ ElfFile::SymbolTable ElfFile::symbols(Elf64_Word type) const {
   return {};
 }
 
-const char* ElfFile::SymbolTable::nameOf(const Elf64_Sym& symbol) const {
+const char* ElfView::SymbolTable::nameOf(const Elf64_Sym& symbol) const {
   return stringAt(names, symbol.st_name);
 }
 
-const Elf64_Sym* ElfFile::SymbolTable::find(const char* name) const {
+const Elf64_Sym* ElfView::SymbolTable::find(const char* name) const {
   for (const Elf64_Sym& symbol : symbols)
     if (strcmp(nameOf(symbol), name) == 0) return &symbol;
   return nullptr;
 }
 
-const char* ElfFile::stringAt(std::string_view strings, size_t offset) {
+const char* ElfView::stringAt(std::string_view strings, size_t offset) {
   return offset < strings.size() && strings.back() == '\0' ? &strings[offset] : "";
 }
 
-std::string_view ElfFile::range(uint64_t offset, uint64_t size) const {
+std::string_view ElfView::range(uint64_t offset, uint64_t size) const {
   if (offset > bytes_.size() || size > bytes_.size() - offset) return {};
   return {bytes_.data() + offset, size};
 }
 
-std::span<const Elf64_Shdr> ElfFile::sections() const {
+std::span<const Elf64_Shdr> ElfView::sections() const {
   const Elf64_Ehdr* start = header();
   if (!start) return {};
   return viewAs<Elf64_Shdr>(range(start->e_shoff, start->e_shnum * sizeof(Elf64_Shdr)));
 }
 
-std::string_view ElfFile::contents(size_t section) const {
+const char* ElfView::sectionName(size_t section) const {
+  return stringAt(contents(header()->e_shstrndx), sections()[section].sh_name);
+}
+
+std::string_view ElfView::contents(size_t section) const {
   const auto all = sections();
   if (section >= all.size() || all[section].sh_type == SHT_NOBITS) return {};
   return range(all[section].sh_offset, all[section].sh_size);

@@ -9,7 +9,7 @@
 
 namespace hostwarp::os {
 
-class ElfFile {
+class ElfView {
  public:
   struct SymbolTable {
     std::span<const Elf64_Sym> symbols;
@@ -20,21 +20,34 @@ class ElfFile {
     const Elf64_Sym* find(const char* name) const;
   };
 
-  explicit ElfFile(const char* path);
-  ElfFile(const ElfFile&) = delete;
-  ElfFile& operator=(const ElfFile&) = delete;
-  ~ElfFile();
+  // The bytes must be aligned to 8.
+  explicit ElfView(std::string_view bytes) : bytes_(bytes) {}
+
+  std::string_view bytes() const { return bytes_; }
 
   // Null unless it is an ELF file.
   const Elf64_Ehdr* header() const;
   std::string_view section(const char* name) const;
+  const char* soname() const;
   SymbolTable symbols(Elf64_Word type) const;  // SHT_SYMTAB or SHT_DYNSYM.
+
+  template <class Item>
+  std::span<const Item> sectionOf(const char* name) const {
+    return viewAs<Item>(section(name));
+  }
+
+  // Calls `visit` with each section's name and contents.
+  template <class Visit>
+  void forEachSection(Visit visit) const {
+    for (size_t index = 0; index < sections().size(); ++index)
+      visit(std::string_view(sectionName(index)), contents(index));
+  }
 
   // Calls `visit` with the text of each dynamic entry that has the tag, such as DT_NEEDED.
   template <class Visit>
   void forEachDynamicString(Elf64_Sxword tag, Visit visit) const {
     const std::string_view strings = section(".dynstr");
-    for (const Elf64_Dyn& entry : viewAs<Elf64_Dyn>(section(".dynamic")))
+    for (const Elf64_Dyn& entry : sectionOf<Elf64_Dyn>(".dynamic"))
       if (entry.d_tag == tag) visit(stringAt(strings, entry.d_un.d_val));
   }
 
@@ -48,9 +61,18 @@ class ElfFile {
 
   std::string_view range(uint64_t offset, uint64_t size) const;
   std::span<const Elf64_Shdr> sections() const;
+  const char* sectionName(size_t section) const;
   std::string_view contents(size_t section) const;
 
   std::string_view bytes_;
+};
+
+class ElfFile : public ElfView {
+ public:
+  explicit ElfFile(const char* path);
+  ElfFile(const ElfFile&) = delete;
+  ElfFile& operator=(const ElfFile&) = delete;
+  ~ElfFile();
 };
 
 }  // namespace hostwarp::os

@@ -24,8 +24,7 @@ ForeignRuntime staticRuntime(const os::ElfFile::SymbolTable& table) {
 
 ForeignRuntime findForeignRuntime(const os::ElfFile& file) {
   const auto exported = file.symbols(SHT_DYNSYM);
-  const char* soname = "";
-  file.forEachDynamicString(DT_SONAME, [&](const char* name) { soname = name; });
+  const char* soname = file.soname();
   for (const char* library : kLibraries)
     if (strcmp(soname, library) == 0) return {library, exported};
 

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <stdexcept>
+#include <utility>
 
 #include "os/installation.h"
 #include "tools/hostwarp/commands.h"
@@ -27,6 +28,22 @@ void addToList(const char* variable, const std::string& item, Place place) {
   if (!isThere) setenv(variable, list.c_str(), 1);
 }
 
+// These keep cubins on disk under keys that a GPU of our compute capability would share. Ours would
+// run there, but that GPU's would not run here, since they carry no PTX.
+void separateClientCaches() {
+  constexpr std::pair<const char*, const char*> kFoldersUnderHome[] = {
+      {"CUPY_CACHE_DIR", "/.cupy/kernel_cache"},
+      {"NUMBA_CACHE_DIR", "/.cache/numba"},
+      {"PYCUDA_CACHE_DIR", "/.cache/pycuda"}};
+  constexpr const char* kOurs = "/hostwarp-cubins";
+  const char* home = getenv("HOME");
+  for (const auto& [variable, usual] : kFoldersUnderHome) {
+    const char* chosen = getenv(variable);
+    const std::string folder = chosen ? chosen : home ? std::string(home) + usual : "";
+    if (!folder.empty() && !folder.ends_with(kOurs)) setenv(variable, (folder + kOurs).c_str(), 1);
+  }
+}
+
 }  // namespace
 
 void prepareEnvironment() {
@@ -43,6 +60,7 @@ void prepareEnvironment() {
   addToList("LD_PRELOAD", folder.find(' ') == std::string::npos ? path : redirect, Place::Last);
   // GCC's AddressSanitizer otherwise refuses to start behind any preloaded library.
   addToList("ASAN_OPTIONS", "verify_asan_link_order=0", Place::First);
+  separateClientCaches();
 }
 
 int run(const RunOptions& options, char** command) {
