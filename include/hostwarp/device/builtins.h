@@ -39,19 +39,18 @@ using ::printf;
 
 // The spaces are numbered as in LLVM's NVPTX target.
 #define HOSTWARP_SPACE(Name, name, number, test)                                \
-  HOSTWARP_DEVICE unsigned __is##Name(const void* pointer) {                    \
-    return __nvvm_isspacep_##test(pointer);                                     \
-  }                                                                             \
+  HOSTWARP_DEVICE unsigned __is##Name(const void* pointer) { return test; }     \
   HOSTWARP_DEVICE size_t __cvta_generic_to_##name(const void* pointer) {        \
     return (size_t)(const void __attribute__((address_space(number)))*)pointer; \
   }                                                                             \
   HOSTWARP_DEVICE void* __cvta_##name##_to_generic(size_t address) {            \
     return (void*)(void __attribute__((address_space(number)))*)address;        \
   }
-HOSTWARP_SPACE(Global, global, 1, global)
-HOSTWARP_SPACE(Shared, shared, 3, shared)
-HOSTWARP_SPACE(Constant, constant, 4, const)
-HOSTWARP_SPACE(Local, local, 5, local)
+HOSTWARP_SPACE(Global, global, 1,
+               __nvvm_isspacep_global(pointer) && !__nvvm_isspacep_const(pointer))
+HOSTWARP_SPACE(Shared, shared, 3, __nvvm_isspacep_shared(pointer))
+HOSTWARP_SPACE(Constant, constant, 4, __nvvm_isspacep_const(pointer))
+HOSTWARP_SPACE(Local, local, 5, __nvvm_isspacep_local(pointer))
 #undef HOSTWARP_SPACE
 
 HOSTWARP_DEVICE void __nanosleep(unsigned nanoseconds) {

@@ -30,15 +30,18 @@
 #include <assert.h>
 #include <limits.h>
 #include <math.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-#include <cuda.h>
 #include <cuda_runtime.h>
 #include "qualifiers.h"
 
+// Clang's headers and CCCL expect these from cuda.h, whose short names clash with programs' macros.
+#define CUDA_VERSION CUDART_VERSION
+#define cuuint32_t unsigned
 #include <__clang_cuda_libdevice_declares.h>
 #include <__clang_cuda_device_functions.h>
 #include <__clang_cuda_math.h>
@@ -48,6 +51,7 @@
 #include <__clang_cuda_intrinsics.h>
 #undef __CUDA_INCLUDE_COMPILER_INTERNAL_HEADERS__
 #include <__clang_cuda_complex_builtins.h>
+#undef cuuint32_t
 
 #include <new>
 

@@ -21,6 +21,12 @@
 #define __managed__ __attribute__((device, section("hostwarp_managed")))
 #define __cluster_dims__(...) __attribute__((annotate("hostwarp_cluster", ##__VA_ARGS__)))
 
+// hostwarp-cc writes this after a shared variable whose constructor clang would refuse to skip.
+#define HOSTWARP_UNCONSTRUCTED_SHARED(name)                                   \
+  alignas(__alignof__(__type_of_##name)) alignas(decltype(*__type_of_##name)) \
+      __shared__ char __bytes_of_##name[sizeof *__type_of_##name];            \
+  auto& name = *(decltype(__type_of_##name))__bytes_of_##name;
+
 // Hints about registers and inlining, which change no result.
 #undef __maxnreg__
 #undef __inline_hint__

@@ -21,7 +21,8 @@ add_custom_command(
   OUTPUT "${private_dir}/math.bc"
   COMMAND "${HOSTWARP_CLANG}" --target=nvptx64-nvidia-cuda -nogpulib -nostdinc
           --cuda-path=/nonexistent -std=c++20 -O2 -ffp-contract=off -fno-math-errno -fno-exceptions
-          -fno-convergent-functions -fno-vectorize -fno-slp-vectorize -fno-unroll-loops
+          -fno-convergent-functions -fno-vectorize -fno-slp-vectorize
+          -mllvm -unroll-runtime=false -mllvm -unroll-allow-partial=false
           -emit-llvm -c "${CMAKE_CURRENT_SOURCE_DIR}/math/library.cpp" -o "${private_dir}/math.bc"
   DEPENDS ${math_sources}
   VERBATIM)

@@ -10,6 +10,7 @@
 
 #include "compiler/source/precompile/precompile.h"
 #include "os/installation.h"
+#include "tools/cc/source_patches.h"
 
 namespace hostwarp::cc {
 namespace {
@@ -77,7 +78,7 @@ Words Compiler::cudaFlags(const std::string& source) const {
                  "-include",
                  os::installedPath("include/hostwarp/device/prelude.h")};
   if (options_.deviceDebug) flags += {"-D__CUDACC_DEBUG__"};
-  if (options_.perThreadStream) flags += {"-fgpu-default-stream=per-thread"};
+  if (options_.perThreadStream) flags += {"-Xclang", "-fgpu-default-stream=per-thread"};
   if (options_.relocatable) {
     // Sets this unit's static names apart from every other's, and must be the same on both sides.
     llvm::SmallString<128> path(source);
@@ -142,14 +143,28 @@ Words Compiler::dependencyFlags(const std::string& product, const std::string& f
          Words{isNamed ? "-MT" : "-MQ", isNamed ? options_.dependencyTarget : product, "-MF", file};
 }
 
-void Compiler::compileDeviceCode(const std::string& source, const std::string& module,
-                                 const Words& flags) {
+Words Compiler::runPatching(const Words& command) {
+  for (SourcePatches patches(tools_);;) {
+    const std::string messageFile = tools_.temporaryFile("txt");
+    const bool failed = tools_.statusOf(command + patches.clangFlags(), messageFile) != 0;
+    const std::string messages = readFile(messageFile);
+    if (failed && patches.learnFrom(messages)) continue;
+    llvm::errs() << messages;
+    if (failed) throw Failure("");
+    return patches.clangFlags();
+  }
+}
+
+Words Compiler::compileDeviceCode(const std::string& source, const std::string& module,
+                                  const Words& flags) {
   const std::string bitcodeFile = tools_.temporaryFile("bc");
-  tools_.run(command(source, Side::Device) + flags + Words{"-emit-llvm", "-c", "-o", bitcodeFile});
-  if (options_.dryRun) return;
+  Words patchFlags = runPatching(command(source, Side::Device) + flags +
+                                 Words{"-emit-llvm", "-c", "-o", bitcodeFile});
+  if (options_.dryRun) return patchFlags;
 
   const std::string math = readFile(os::installedPath("libexec/hostwarp/math.bc"));
   llvm::LLVMContext context;
+  context.setDiscardValueNames(true);  // They would be read at each cold start.
   const auto code =
       orFail(llvm::parseBitcodeFile({readFile(bitcodeFile), source}, context), source);
   const compiler::SourceOptions settings = {.target = unsigned(std::stoi(targetOf(options_))),
@@ -158,6 +173,7 @@ void Compiler::compileDeviceCode(const std::string& source, const std::string& m
                                             .flushSubnormals = options_.flushSubnormals,
                                             .fastMath = options_.fastMath};
   writeFile(module, orFail(compiler::precompile(*code, {math, "math"}, settings), source));
+  return patchFlags;
 }
 
 void Compiler::makeModule(const std::string& source, const std::string& module) {
@@ -177,9 +193,10 @@ void Compiler::makeObject(const std::string& source, const std::string& object) 
 
   const std::string module = tools_.temporaryFile("module"),
                     deviceRules = tools_.temporaryFile("d");
-  compileDeviceCode(source, module, dependencyFlags(product, deviceRules));
-  tools_.run(host + Words{"-Xclang", "-fcuda-include-gpubinary", "-Xclang", module,
-                          "-fpass-plugin=" + os::installedPath("libexec/hostwarp/host_plugin.so")});
+  const Words patchFlags = compileDeviceCode(source, module, dependencyFlags(product, deviceRules));
+  tools_.run(host + patchFlags +
+             Words{"-Xclang", "-fcuda-include-gpubinary", "-Xclang", module,
+                   "-fpass-plugin=" + os::installedPath("libexec/hostwarp/host_plugin.so")});
   // Either side may include headers that the other does not.
   if (options_.writesDependencies && !options_.dryRun)
     writeFile(rules, readFile(rules) + readFile(deviceRules));

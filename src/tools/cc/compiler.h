@@ -32,7 +32,9 @@ class Compiler {
   Words deviceFlags() const;
   Words dependencyFlags(const std::string& product, const std::string& file) const;
   std::string dependencyFileOf(const std::string& product) const;
-  void compileDeviceCode(const std::string& source, const std::string& module, const Words& flags);
+  Words runPatching(const Words& command);
+  // Returns the flags that show the host half the same source.
+  Words compileDeviceCode(const std::string& source, const std::string& module, const Words& flags);
 
   const Options& options_;
   const std::optional<Toolkit>& toolkit_;

@@ -9,15 +9,15 @@
 
 namespace hostwarp::cc {
 
-int Tools::statusOf(const Words& command) const {
+int Tools::statusOf(const Words& command, std::optional<llvm::StringRef> messageFile) const {
   if (verbose_) llvm::errs() << "#$ " << shellText(command) << "\n";
   if (dryRun_) return 0;
   const auto program = llvm::sys::findProgramByName(command.front());
   if (!program) throw Failure("cannot find the program " + command.front());
   std::string problem;
   const int status = llvm::sys::ExecuteAndWait(
-      *program, llvm::SmallVector<llvm::StringRef>(command.begin(), command.end()), {}, {}, 0, 0,
-      &problem);
+      *program, llvm::SmallVector<llvm::StringRef>(command.begin(), command.end()), {},
+      {std::nullopt, std::nullopt, messageFile}, 0, 0, &problem);
   if (status < 0) throw Failure(command.front() + " failed: " + problem);
   return status;
 }

@@ -17,7 +17,8 @@ class Tools {
   explicit Tools(const Options& options) : verbose_(options.verbose), dryRun_(options.dryRun) {}
 
   void run(const Words& command) const;
-  int statusOf(const Words& command) const;
+  // Standard error goes to `messageFile`, if that is given.
+  int statusOf(const Words& command, std::optional<llvm::StringRef> messageFile = {}) const;
   // An empty file that lasts as long as this object.
   std::string temporaryFile(llvm::StringRef suffix);
 

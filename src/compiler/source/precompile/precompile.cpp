@@ -57,6 +57,7 @@ Expected<std::string> precompile(Module& module, MemoryBufferRef mathLibrary,
   auto entries = extractVariables(module);  // While their address spaces still say what they are.
   if (!entries) return entries.takeError();
   flattenAddressSpaces(module);
+  widenCopies(module);
   polish(module, options);
   append_range(*entries, describeFunctions(module, options));
 

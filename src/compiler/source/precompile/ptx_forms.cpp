@@ -26,7 +26,7 @@ constexpr Form kMathForms[] = {
     {"fmaf_ieee_(r.)",                              R"(fma.<\1>.f32)"},
     {"(fma|sqrt)(f?)",                              R"(\1.rn<ftz \2>.<\2>)"},
     {"rsqrt(f?)",                                   R"(rsqrt.approx<ftz \1>.<\1>)"},
-    {"f(min|max|abs)(f?)",                          R"(\1<ftz \2>.<\2>)"},
+    {"f(min|max)(f?)",                              R"(\1<ftz \2>.<\2>)"},
     {"(floor|ceil|trunc)(f?)",                      R"(cvt.<\1><ftz \2>.<\2>.<\2>)"},
     {"saturatef",                                   R"(cvt<ftz f>.sat.f32.f32)"},
     {"llrint(f?)",                                  R"(cvt.rni.s64.<\1>)"},

@@ -43,6 +43,10 @@ llvm::Expected<std::vector<image::ContainerEntry>> extractVariables(llvm::Module
 // Merges the global, constant and local spaces into the generic one.
 void flattenAddressSpaces(llvm::Module& module);
 
+// Turns a short copy of well-aligned data, such as a float4's, into the wide accesses that the GPU
+// would make: they are faster, and fault where its would.
+void widenCopies(llvm::Module& module);
+
 // Narrows addresses to the shared space where it can, and merges neighbouring accesses.
 void polish(llvm::Module& module, const SourceOptions& options);
 

@@ -1,0 +1,42 @@
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+
+#include "compiler/source/precompile/steps.h"
+
+namespace hostwarp::compiler {
+namespace {
+
+using namespace llvm;
+
+constexpr uint64_t kMaxBytes = 128;
+
+void widen(MemCpyInst& copy) {
+  const auto* length = dyn_cast<ConstantInt>(copy.getLength());
+  if (!length || length->getZExtValue() > kMaxBytes || copy.isVolatile()) return;
+  const uint64_t bytes = length->getZExtValue();
+  const Align step = commonAlignment(
+      std::min({copy.getDestAlign().valueOrOne(), copy.getSourceAlign().valueOrOne(), Align(16)}),
+      bytes);
+  if (step < 8) return;
+
+  IRBuilder<> builder(&copy);
+  Type* words = FixedVectorType::get(builder.getInt32Ty(), step.value() / 4);
+  for (uint64_t i = 0; i < bytes / step.value(); ++i) {
+    Value* from = builder.CreateConstInBoundsGEP1_64(words, copy.getRawSource(), i);
+    Value* to = builder.CreateConstInBoundsGEP1_64(words, copy.getRawDest(), i);
+    builder.CreateAlignedStore(builder.CreateAlignedLoad(words, from, step), to, step);
+  }
+  copy.eraseFromParent();
+}
+
+}  // namespace
+
+void widenCopies(Module& module) {
+  for (Function& function : module)
+    for (Instruction& instruction : make_early_inc_range(instructions(function)))
+      if (auto* copy = dyn_cast<MemCpyInst>(&instruction)) widen(*copy);
+}
+
+}  // namespace hostwarp::compiler

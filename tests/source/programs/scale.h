@@ -1,0 +1,5 @@
+#pragma once
+
+__device__ int scaled(int value);
+
+int sumOfScaled(int count);

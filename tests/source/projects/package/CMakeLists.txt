@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.25)
+project(UsesThePackage C CXX)
+find_package(Hostwarp 0.1 REQUIRED)
+enable_testing()
+
+set(programs ../../programs)
+hostwarp_add_cuda_executable(sum SEPARABLE ${programs}/main.cpp ${programs}/scale.cu ${programs}/sum.cu)
+target_compile_definitions(sum PRIVATE FACTOR=3)
+add_test(NAME sum COMMAND sum)
+set_tests_properties(sum PROPERTIES PASS_REGULAR_EXPRESSION "^14850\n")
+
+add_executable(load_module ${programs}/load_module.c)
+target_link_libraries(load_module PRIVATE Hostwarp::cuda)
+hostwarp_add_cuda_module(load_module ANSWER ${programs}/answer.cu)
+add_test(NAME module COMMAND load_module modules/load_module/ANSWER.ptx)
+set_tests_properties(module PROPERTIES PASS_REGULAR_EXPRESSION "^42\n")
