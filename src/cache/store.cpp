@@ -76,8 +76,10 @@ void trim(const std::string& shard, uint64_t limit) {
   std::vector<File> files = filesIn(shard);
   std::ranges::sort(files, std::greater(), &File::used);
   uint64_t total = 0;
-  for (const File& file : files)
-    if ((total += file.bytes) > limit) unlink(file.path.c_str());
+  for (const File& file : files) {
+    total += file.bytes;
+    if (total > limit) unlink(file.path.c_str());
+  }
 }
 
 unsigned shardOf(const image::Hash& key) { return key.low % kShards; }

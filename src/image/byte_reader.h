@@ -1,7 +1,7 @@
 // Takes values from the front of untrusted bytes.
 #pragma once
 
-#include <cstring>
+#include <cstdint>
 #include <string_view>
 
 #include "image/error.h"
@@ -24,7 +24,7 @@ class ByteReader {
   template <class Value>
   Value take() {
     Value value;
-    std::memcpy(&value, take(sizeof value).data(), sizeof value);
+    take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
     return value;
   }
 

@@ -22,7 +22,8 @@ def file_of(name, content):
 class Inspect(Test):
     def assert_lists_the_probe(self, path):
         result = self.hostwarp("inspect", path)
-        self.assertRegex(result.stdout, r"twice\(int\*\)\n  runnable at width \d+: .+\n  engine: .+")
+        listing = r"twice\(int\*\)\n  runnable at width \d+: .+\n  engine: .+"
+        self.assertRegex(result.stdout, listing)
         self.assertRegex(result.stdout, "\n3 of 3 kernels can run\n$")
         self.assertEqual(result.returncode, 0)
 

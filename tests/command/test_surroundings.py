@@ -11,7 +11,8 @@ NOBODY = 65534
 class Surroundings(Test):
     def test_one_cpu(self):
         cpu = str(min(os.sched_getaffinity(0)))
-        self.assert_prints(self.call("taskset", "-c", cpu, HOSTWARP, "run", probe(), "twice"), TWICE)
+        result = self.call("taskset", "-c", cpu, HOSTWARP, "run", probe(), "twice")
+        self.assert_prints(result, TWICE)
 
     def test_small_stack(self):
         script = 'ulimit -s 512 && exec "$@"'

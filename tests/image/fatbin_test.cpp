@@ -110,7 +110,8 @@ TEST(Fatbin, ADeviceLinkJoinsItsUnitsButNotNvidiasDeviceRuntime) {
   const char* const units[] = {first.data(), runtime.data(), second.data(), nullptr};
   const struct {
     uint32_t magic, version;
-    const void *image, *units;
+    const char* image;
+    const char* const* units;
   } wrapper{0x466243b1, 2, linked.data(), units};
 
   const auto program = open(&wrapper);
