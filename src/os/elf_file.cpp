@@ -35,10 +35,11 @@ const Elf64_Ehdr* ElfView::header() const {
   return isElf ? headers.data() : nullptr;
 }
 
-std::string_view ElfView::section(const char* name) const {
-  for (size_t index = 0; index < sections().size(); ++index)
-    if (strcmp(sectionName(index), name) == 0) return contents(index);
-  return {};
+std::string_view ElfView::section(const char* name) const { return contents(findSection(name)); }
+
+uint64_t ElfView::sectionAddress(const char* name) const {
+  const size_t index = findSection(name);
+  return index < sections().size() ? sections()[index].sh_addr : 0;
 }
 
 const char* ElfView::soname() const {
@@ -78,6 +79,12 @@ std::span<const Elf64_Shdr> ElfView::sections() const {
   const Elf64_Ehdr* start = header();
   if (!start) return {};
   return viewAs<Elf64_Shdr>(range(start->e_shoff, start->e_shnum * sizeof(Elf64_Shdr)));
+}
+
+size_t ElfView::findSection(const char* name) const {
+  size_t index = 0;
+  while (index < sections().size() && strcmp(sectionName(index), name) != 0) ++index;
+  return index;
 }
 
 const char* ElfView::sectionName(size_t section) const {

@@ -28,12 +28,14 @@ class ElfView {
   // Null unless it is an ELF file.
   const Elf64_Ehdr* header() const;
   std::string_view section(const char* name) const;
+  uint64_t sectionAddress(const char* name) const;
   const char* soname() const;
   SymbolTable symbols(Elf64_Word type) const;  // SHT_SYMTAB or SHT_DYNSYM.
 
   template <class Item>
-  std::span<const Item> sectionOf(const char* name) const {
-    return viewAs<Item>(section(name));
+  static std::span<const Item> viewAs(std::string_view bytes) {
+    if (reinterpret_cast<uintptr_t>(bytes.data()) % alignof(Item) != 0) return {};
+    return {reinterpret_cast<const Item*>(bytes.data()), bytes.size() / sizeof(Item)};
   }
 
   // Calls `visit` with each section's name and contents.
@@ -47,20 +49,16 @@ class ElfView {
   template <class Visit>
   void forEachDynamicString(Elf64_Sxword tag, Visit visit) const {
     const std::string_view strings = section(".dynstr");
-    for (const Elf64_Dyn& entry : sectionOf<Elf64_Dyn>(".dynamic"))
+    for (const Elf64_Dyn& entry : viewAs<Elf64_Dyn>(section(".dynamic")))
       if (entry.d_tag == tag) visit(stringAt(strings, entry.d_un.d_val));
   }
 
  private:
-  template <class Item>
-  static std::span<const Item> viewAs(std::string_view bytes) {
-    if (reinterpret_cast<uintptr_t>(bytes.data()) % alignof(Item) != 0) return {};
-    return {reinterpret_cast<const Item*>(bytes.data()), bytes.size() / sizeof(Item)};
-  }
   static const char* stringAt(std::string_view strings, size_t offset);
 
   std::string_view range(uint64_t offset, uint64_t size) const;
   std::span<const Elf64_Shdr> sections() const;
+  size_t findSection(const char* name) const;
   const char* sectionName(size_t section) const;
   std::string_view contents(size_t section) const;
 

@@ -1,4 +1,4 @@
-add_library(hostwarp_foreign_runtime STATIC foreign_runtime.cpp)
+add_library(hostwarp_foreign_runtime STATIC foreign_runtime.cpp stripped_runtime.cpp)
 target_link_libraries(hostwarp_foreign_runtime PUBLIC hostwarp_os)
 target_compile_options(hostwarp_foreign_runtime PRIVATE -fno-exceptions)
 

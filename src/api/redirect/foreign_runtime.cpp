@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "api/redirect/stripped_runtime.h"
+
 namespace hostwarp::redirect {
 namespace {
 
@@ -16,7 +18,7 @@ bool defines(const os::ElfFile::SymbolTable& table, const char* name) {
 // Asking a static runtime for its version would start it, so go by the names that each one has.
 ForeignRuntime staticRuntime(const os::ElfFile::SymbolTable& table) {
   if (defines(table, "cudaGetDeviceProperties_v2")) return {"libcudart.so.12", table};
-  if (defines(table, "__cudaGetKernel")) return {"libcudart.so.13", table};
+  if (defines(table, "cudaLibraryLoadData")) return {"libcudart.so.13", table};
   return {.problem = "holds a CUDA runtime older than 12; build it with CUDA 12 or 13"};
 }
 
@@ -32,7 +34,11 @@ ForeignRuntime findForeignRuntime(const os::ElfFile& file) {
     return staticRuntime(all);
 
   const bool registersModules = !file.section(".nvFatBinSegment").empty();
-  if (registersModules && !exported.find(kRegisterModule))
+  if (!registersModules) {
+    const auto recovered = recoverEntryPoints(file);
+    return recovered.symbols.empty() ? ForeignRuntime{} : staticRuntime(recovered);
+  }
+  if (!exported.find(kRegisterModule))
     return {.problem =
                 "holds a static CUDA runtime but is stripped, so its runtime calls cannot reach "
                 "Hostwarp; link it with -cudart=shared, or do not strip it"};

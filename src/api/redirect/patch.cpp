@@ -119,7 +119,7 @@ void wrapExports(const link_map& object, const os::ElfFile& file, WrapperOf wrap
 void wrapImports(const link_map& object, const os::ElfFile& file, WrapperOf wrapperOf) {
   const auto table = file.symbols(SHT_DYNSYM);
   for (const char* section : {".rela.plt", ".rela.dyn"}) {
-    for (const Elf64_Rela& relocation : file.sectionOf<Elf64_Rela>(section)) {
+    for (const Elf64_Rela& relocation : os::ElfFile::viewAs<Elf64_Rela>(file.section(section))) {
       const size_t index = ELF64_R_SYM(relocation.r_info);
       if (index == 0 || index >= table.symbols.size()) continue;
       const void* wrapper = wrapperOf(table.nameOf(table.symbols[index]));
