@@ -30,8 +30,9 @@ constexpr Pass kScalarPipeline[] = {
     {"lay-out-locals", layOutLocals},
     {"tidy", tidy},
     {"separate-inductions", separateInductions},
-    {"insert-yields", insertYields},
     {"check-alignment", checkAlignment},
+    {"insert-prefetches", insertPrefetches},
+    {"insert-yields", insertYields},
     {"gather-components", gatherComponents},
 };
 

@@ -59,6 +59,15 @@ BlockOrder::BlockOrder(Function& function) : dominators_(function), loops_(domin
       });
     }
   }
+
+  ends_.resize(blocks_.size());
+  for (const unsigned position : reverse(seq(exit()))) {
+    const Children& children = tree[blocks_[position]];
+    ends_[position] = position + 1;
+    for (BasicBlock* child : concat<BasicBlock* const>(children.inside, children.afterLoop)) {
+      ends_[position] = std::max(ends_[position], ends_[positionOf(child)]);
+    }
+  }
 }
 
 void BlockOrder::findMeetings(Function& function) {

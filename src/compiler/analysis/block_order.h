@@ -24,6 +24,10 @@ class BlockOrder {
     return positions_.lookup_or(block, exit());
   }
 
+  // The end of the blocks that only this one leads to, and of a header's loop.
+  unsigned endOfDominated(unsigned position) const { return ends_[position]; }
+  unsigned endOfLoop(unsigned header) const { return header + loopOf(header)->getNumBlocks(); }
+
   // The nearest dominator that runs at most once for each run of the block. Not for the entry.
   unsigned ancestorOf(unsigned position) const;
 
@@ -44,6 +48,7 @@ class BlockOrder {
   llvm::LoopInfo loops_;
   llvm::SmallVector<llvm::BasicBlock*> blocks_;
   llvm::DenseMap<const llvm::BasicBlock*, unsigned> positions_;
+  llvm::SmallVector<unsigned> ends_;
   llvm::DenseSet<const llvm::BasicBlock*> reachMeeting_;
 };
 

@@ -51,6 +51,7 @@ enum class Primitive {
   Table,         // i64 (constant global): its device address
   StackBytes,    // i64 ()
   CheckAligned,  // void (address or the part of it that matters, alignment)
+  Prefetch,      // void (bytes): the next access will soon be wanted so much further on
   Yield,         // void ()
   AllPresent,    // i1 (members): whether a warp operation has nobody to wait for
   Suspend,       // void (point, abi::Wait, operands...); the thread's region then ends

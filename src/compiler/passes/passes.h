@@ -75,6 +75,11 @@ void lowerArithmetic(Kernel& kernel);
 // start + distance. The distance is then a scalar. Needs lowerPointers.
 void separateInductions(Kernel& kernel);
 
+// Guesses where each global access will be a few iterations, or a few blocks, from now. The
+// processor cannot: a kernel's strides are long, and masked loads do not train it. Needs
+// separateInductions.
+void insertPrefetches(Kernel& kernel);
+
 // Checks each address's alignment, as seldom as will do. Needs lowerPointers.
 void checkAlignment(Kernel& kernel);
 

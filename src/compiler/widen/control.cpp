@@ -2,7 +2,10 @@
 // plans it. A uniform branch stays a branch, and a block without lanes is skipped.
 #include <map>
 
+#include <llvm/IR/MDBuilder.h>
+
 #include "compiler/ir/primitives.h"
+#include "compiler/widen/edge_tests.h"
 #include "compiler/widen/gang.h"
 
 namespace hostwarp::compiler {
@@ -12,6 +15,8 @@ using namespace llvm;
 
 // For each block that lanes may be waiting at: their mask, then the parts of each of its phis.
 using Waiting = std::map<unsigned, Values>;
+
+constexpr size_t kCopyBudget = 400;
 
 struct Arrival {
   BasicBlock* from;
@@ -25,19 +30,8 @@ class RegionWidener {
 
   void run() {
     stops_[0].mask = gang_.mask;
-    for (unsigned position = 0; position < flow_.size(); ++position) {
-      const Waiting waiting = position == 0 ? Waiting() : enter(position);
-      gang_.mask = stops_[position].mask;
-      gang_.hasLanesElsewhere = !waiting.empty() || gang_.divergence.splitsGangs();
-      gang_.loop = order_.loopOf(position);
-      BasicBlock& block = *order_.blocks()[position];
-      for (Instruction& instruction :
-           make_range(block.getFirstNonPHIIt(), std::prev(block.end()))) {
-        widen(instruction);
-      }
-      builder_.SetCurrentDebugLocation(block.getTerminator()->getDebugLoc());
-      leave(position, waiting);
-    }
+    emitBlock(0, {});
+    emitRange(1, order_.exit());
     builder_.SetCurrentDebugLocation({});
     builder_.SetInsertPoint(blockOf(order_.exit()));
   }
@@ -49,6 +43,7 @@ class RegionWidener {
     Value* mask = nullptr;
     BasicBlock* loopHead = nullptr;
     Waiting loopPhis;
+    bool isUnmasked = false;  // Of the loop's copy that is being emitted.
   };
 
   BasicBlock* blockOf(unsigned position) {
@@ -89,7 +84,37 @@ class RegionWidener {
     return merged;
   }
 
-  Waiting enter(unsigned position) {
+  // May be done again for a range, which then gets a second copy.
+  void emitRange(unsigned first, unsigned end) {
+    for (unsigned position = first; position < end;) {
+      if (order_.isHeader(position)) {
+        position = emitLoop(position);
+        continue;
+      }
+      Waiting waiting = gather(position);
+      takeOwn(position, waiting);
+      if (needsMask(position)) {
+        position = emitGuarded(position, waiting);
+      } else {
+        emitBlock(position++, waiting);
+      }
+    }
+  }
+
+  void emitBlock(unsigned position, const Waiting& waiting) {
+    gang_.mask = stops_[position].mask;
+    gang_.hasLanesElsewhere = !waiting.empty() || gang_.divergence.splitsGangs();
+    gang_.loop = order_.loopOf(position);
+    BasicBlock& block = *order_.blocks()[position];
+    for (Instruction& instruction : make_range(block.getFirstNonPHIIt(), std::prev(block.end()))) {
+      widen(instruction);
+    }
+    builder_.SetCurrentDebugLocation(block.getTerminator()->getDebugLoc());
+    leave(position, waiting);
+  }
+
+  // Starts the block with what all its arrivals bring.
+  Waiting gather(unsigned position) {
     Stop& stop = stops_[position];
     builder_.SetInsertPoint(blockOf(position));
     Waiting waiting;
@@ -97,8 +122,11 @@ class RegionWidener {
     for (const unsigned other : flow_[position].waiting)
       waiting[other] = merge(stop.arrivals, other);
     stop.arrivals.clear();
-    if (order_.isHeader(position)) beginLoop(position, waiting);
+    stop.block = nullptr;
+    return waiting;
+  }
 
+  void takeOwn(unsigned position, Waiting& waiting) {
     const Values own = std::move(waiting.extract(position).mapped());
     const auto* part = own.begin() + 1;
     for (PHINode& phi : order_.blocks()[position]->phis()) {
@@ -106,16 +134,102 @@ class RegionWidener {
       gang_.define(phi, Values(part, part + count));
       part += count;
     }
-    stop.mask = needsMask(position) ? own.front() : stops_[flow_[position].sameLanesAs].mask;
-    if (needsMask(position) && !order_.isHeader(position)) {
-      BasicBlock* body = builder_.newBlock();
-      BasicBlock* skip = builder_.newBlock();
-      builder_.CreateCondBr(builder_.any(stop.mask), body, skip);
-      builder_.SetInsertPoint(skip);
-      goOn(waiting);
-      builder_.SetInsertPoint(body);
+    stops_[position].mask =
+        needsMask(position) ? own.front() : stops_[flow_[position].sameLanesAs].mask;
+  }
+
+  // Goes on here if the condition holds, and returns the block for when it does not.
+  BasicBlock* continueIf(Value* condition, MDNode* weights = nullptr) {
+    BasicBlock* then = builder_.newBlock();
+    BasicBlock* otherwise = builder_.newBlock();
+    builder_.CreateCondBr(condition, then, otherwise, weights);
+    builder_.SetInsertPoint(then);
+    return otherwise;
+  }
+
+  MDNode* likely() { return MDBuilder(builder_.getContext()).createLikelyBranchWeights(); }
+
+  // The branch that ends a block, if it is an edge test and all of the gang's lanes come to it.
+  const BranchInst* edgeTestOf(unsigned position, Value* mask) const {
+    if (!flow_[position].isDivergent || !LaneBuilder::isKnownFull(mask)) return nullptr;
+    const auto* branch = cast<BranchInst>(order_.blocks()[position]->getTerminator());
+    return isEdgeTest(gang_, branch->getCondition()) ? branch : nullptr;
+  }
+
+  Value* allGoTo(const BranchInst& branch, unsigned target, bool go = true) {
+    return isEverywhere(gang_, branch.getCondition(),
+                        (order_.positionOf(branch.getSuccessor(0)) == target) == go);
+  }
+
+  // Masks cost most where memory is accessed.
+  bool affordsUnmaskedCopy(unsigned first, unsigned end) {
+    size_t size = 0;
+    bool accessesVectors = false;
+    for (BasicBlock* block : order_.blocks().slice(first, end - first)) {
+      for (Instruction& instruction : *block) {
+        const Access access(instruction);
+        accessesVectors |= access && !gang_.shapeOf(access.address()).isUniform();
+        if (++size > gang_.copyBudget) return false;
+      }
     }
-    return waiting;
+    if (accessesVectors) gang_.copyBudget -= size;
+    return accessesVectors;
+  }
+
+  // A block that may have no lanes. Returns the position to go on from.
+  unsigned emitGuarded(unsigned position, const Waiting& waiting) {
+    const auto skipIf = [&](Value* condition) {
+      BasicBlock* otherwise = continueIf(condition);
+      goOn(waiting);
+      builder_.SetInsertPoint(otherwise);
+    };
+    Value* mask = stops_[position].mask;
+    const BasicBlock* source = order_.blocks()[position]->getSinglePredecessor();
+    const unsigned from = order_.positionOf(source);
+    const bool followsBranch =
+        source && order_.loopOf(from) == order_.loopOf(position) && !isa<Constant>(mask);
+    if (const BranchInst* test = followsBranch ? edgeTestOf(from, stops_[from].mask) : nullptr) {
+      skipIf(allGoTo(*test, position, false));
+      const unsigned end = order_.endOfDominated(position);
+      if (affordsUnmaskedCopy(position, end)) {
+        BasicBlock* partial = continueIf(allGoTo(*test, position), likely());
+        stops_[position].mask = builder_.allLanes();
+        emitBlock(position, waiting);
+        emitRange(position + 1, end);
+        builder_.SetInsertPoint(partial);
+        stops_[position].mask = mask;
+      }
+    }
+    skipIf(builder_.CreateNot(builder_.any(mask)));
+    emitBlock(position, waiting);
+    return position + 1;
+  }
+
+  // While an edge test keeps all lanes in a loop, they run in a copy without masks.
+  unsigned emitLoop(unsigned header) {
+    const unsigned end = order_.endOfLoop(header);
+    const auto emitCopy = [&](Waiting waiting) {
+      beginLoop(header, waiting);
+      takeOwn(header, waiting);
+      emitBlock(header, waiting);
+      emitRange(header + 1, end);
+    };
+    Waiting waiting = gather(header);
+    Value* mask = waiting[header].front();
+    BasicBlock* start = builder_.newBlock();
+    gang_.loopEntries[order_.loopOf(header)] = {builder_.CreateBr(start), mask};
+    builder_.SetInsertPoint(start);
+
+    const unsigned latch = end - 1;
+    if (flow_[latch].sameLanesAs == header && edgeTestOf(latch, mask) &&
+        affordsUnmaskedCopy(header, end)) {
+      stops_[header].isUnmasked = true;
+      emitCopy(waiting);
+      stops_[header].isUnmasked = false;
+      waiting = gather(header);
+    }
+    emitCopy(waiting);
+    return end;
   }
 
   // Gives a phi to everything that the loop can change.
@@ -124,12 +238,14 @@ class RegionWidener {
     Stop& stop = stops_[header];
     BasicBlock* before = builder_.GetInsertBlock();
     stop.loopHead = builder_.newBlock("loop");
-    gang_.loopEntries[loop] = {builder_.CreateBr(stop.loopHead), waiting[header].front()};
+    builder_.CreateBr(stop.loopHead);
+    stop.loopPhis.clear();
     builder_.SetInsertPoint(stop.loopHead);
     for (auto& [target, values] : waiting) {
       if (!order_.isEnteredFrom(target, *loop)) continue;
       Values& phis = stop.loopPhis[target];
-      if (target == header ? flow_[header].keepsLanes : !needsMask(target)) phis.push_back(nullptr);
+      const bool keepsLanes = flow_[header].keepsLanes || stop.isUnmasked;
+      if (target == header ? keepsLanes : !needsMask(target)) phis.push_back(nullptr);
       for (Value*& value : drop_begin(values, phis.size())) {
         PHINode* phi = builder_.CreatePHI(value->getType(), 2);
         phi->addIncoming(value, before);
@@ -176,12 +292,17 @@ class RegionWidener {
     }
     for (const auto [targets, start] : zip(outcomes, starts)) {
       builder_.SetInsertPoint(start);
+      const bool loops = !targets.empty() && targets.front() <= position;
+      if (loops && stops_[targets.front()].isUnmasked)
+        goRoundIfAllDo(*branch, position, targets.front(), waiting);
       Waiting next = waiting;
       for (const unsigned target : targets) {
         send(position, target, isDivergent ? lanesTaking(*branch, target) : gang_.mask, next);
       }
-      if (!targets.empty() && targets.front() <= position) {
+      if (loops && !stops_[targets.front()].isUnmasked) {
         goRound(targets.front(), next, isDivergent);
+      } else if (loops) {
+        goOnMasked(targets.front(), next);
       } else {
         goOn(next);
       }
@@ -214,6 +335,22 @@ class RegionWidener {
     goOn(waiting);
   }
 
+  void goRoundIfAllDo(const BranchInst& branch, unsigned latch, unsigned header, Waiting waiting) {
+    BasicBlock* otherwise = continueIf(allGoTo(branch, header));
+    send(latch, header, gang_.mask, waiting);
+    goRound(header, waiting, false);
+    builder_.SetInsertPoint(otherwise);
+  }
+
+  // From a loop's unmasked copy to its masked one, if any lane is left.
+  void goOnMasked(unsigned header, Waiting& waiting) {
+    BasicBlock* after = continueIf(builder_.any(waiting[header].front()));
+    goOn(waiting);
+    builder_.SetInsertPoint(after);
+    waiting.erase(header);
+    goOn(waiting);
+  }
+
   void goOn(const Waiting& waiting) {
     const unsigned next = waiting.empty() ? order_.exit() : waiting.begin()->first;
     stops_[next].arrivals.push_back({builder_.GetInsertBlock(), waiting});
@@ -230,6 +367,7 @@ class RegionWidener {
 }  // namespace
 
 void widenRegion(Gang& gang, const BlockOrder& order, ArrayRef<BlockFlow> flow) {
+  gang.copyBudget = kCopyBudget;
   RegionWidener(gang, order, flow).run();
 }
 

@@ -37,6 +37,10 @@ class Gang {
   llvm::Value* mask;               // Never empty.
   bool hasLanesElsewhere = false;  // Live lanes that are not in the mask.
 
+  llvm::Value* prefetchDistance = nullptr;  // For the next access.
+
+  size_t copyBudget = 0;  // Instructions that may be emitted again without masks.
+
   // Where work that is the same throughout a loop can go.
   struct LoopEntry {
     llvm::Instruction* place;

@@ -30,7 +30,8 @@ class Transfer {
         type_(builder_.scalarType(access.componentType())),
         bytes_(access.instruction->getDataLayout().getTypeStoreSize(type_)),
         count_(access.components()),
-        written_(writtenBy(access)) {}
+        written_(writtenBy(access)),
+        prefetchDistance_(std::exchange(gang.prefetchDistance, nullptr)) {}
 
   // For a load: the parts of each component.
   SmallVector<Values> run() {
@@ -231,7 +232,7 @@ class Transfer {
       const auto [firstRoot, secondRoot, inSecond] = runs[row];
       const auto run = [&](Value* root, Value* members) {
         return dense(addressOf(row, root), row,
-                     builder_.both(builder_.rowOf(gang_.mask, row), members));
+                     builder_.both(builder_.rowOf(gang_.mask, row), members), members != inSecond);
       };
       Values values = run(firstRoot, builder_.CreateNot(inSecond));
       const Values others = run(secondRoot, inSecond);
@@ -247,8 +248,21 @@ class Transfer {
     return {builder_.CreateVectorSplat(geometry_.row, one(pointer, {}).front())};
   }
 
+  void prefetchRow(Value* pointer) {
+    if (!prefetchDistance_) return;
+    constexpr unsigned kCacheLine = 64;
+    Value* ahead = builder_.CreatePtrAdd(pointer, prefetchDistance_);
+    for (uint64_t offset = 0; offset < AbsoluteValue(pattern_.stride) * geometry_.row;
+         offset += kCacheLine) {
+      Value* toEveryCache = builder_.getInt32(3);
+      builder_.CreateIntrinsic(builder_.getVoidTy(), Intrinsic::prefetch,
+                               {builder_.CreatePtrAdd(ahead, builder_.getInt64(offset)),
+                                builder_.getInt32(0), toEveryCache, builder_.getInt32(1)});
+    }
+  }
+
   // One row whose first lane is at `address`, as a single vector with gaps.
-  Values dense(Value* address, unsigned row, Value* lanes) {
+  Values dense(Value* address, unsigned row, Value* lanes, bool prefetches = true) {
     if (pattern_.stride == 0) return broadcast(address, lanes);
     const auto probe = [&] {
       Value* lane = builder_.CreateZExt(builder_.firstLane(lanes), address->getType());
@@ -259,6 +273,7 @@ class Transfer {
     const unsigned last = geometry_.row - 1;
     if (pattern_.stride < 0)
       pointer = builder_.CreatePtrAdd(pointer, builder_.getInt64(pattern_.stride * last));
+    if (prefetches) prefetchRow(pointer);
     const unsigned step = AbsoluteValue(pattern_.stride) / bytes_;
     const auto elementOf = [&](unsigned lane, unsigned component) {
       return (pattern_.stride < 0 ? last - lane : lane) * step + component;
@@ -348,6 +363,7 @@ class Transfer {
   unsigned count_;
   Values written_;  // The kernel's values.
   Values stored_;   // Their vectors.
+  Value* prefetchDistance_;
 };
 
 }  // namespace

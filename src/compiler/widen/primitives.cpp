@@ -96,6 +96,9 @@ class PrimitiveWidener {
       case Primitive::Suspend:
         gang_.driver.suspend(gang_, call_);
         return {};
+      case Primitive::Prefetch:
+        if (gang_.shapeOf(operand(0)).isLinear()) gang_.prefetchDistance = gang_.baseOf(operand(0));
+        return {};
       case Primitive::CheckAligned:
         environment_.faultIf(isMisaligned(), abi::Fault::MisalignedAddress);
         return {};
