@@ -4,7 +4,6 @@
 #include <llvm/IR/Module.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
-#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
@@ -23,10 +22,6 @@ const llvm::Target& x86(const Triple& triple) {
   LLVMInitializeX86Target();
   LLVMInitializeX86TargetMC();
   LLVMInitializeX86AsmPrinter();
-  if (getenv("HOSTWARP_X")) {
-    const char* argv[] = {"x"};
-    cl::ParseCommandLineOptions(1, argv, "", nullptr, nullptr, "HOSTWARP_X");
-  }
   std::string ignored;
   return *TargetRegistry::lookupTarget(triple, ignored);
 }

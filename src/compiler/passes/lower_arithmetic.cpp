@@ -4,6 +4,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/ir/instructions.h"
+#include "compiler/ir/primitives.h"
 #include "compiler/passes/passes.h"
 
 namespace hostwarp::compiler {
@@ -75,6 +76,12 @@ void lowerArithmetic(Kernel& kernel) {
   for (Instruction* instruction : instructionsOf(kernel.function)) {
     if (auto* call = dyn_cast<IntrinsicInst>(instruction)) {
       if (Value* lowered = lowerIntrinsic(*call)) replace(call, lowered);
+    } else if (primitiveOf(instruction) == Primitive::Lane) {
+      // Only now, so that the optimiser cannot mix the rest of the index into a shuffle's pattern.
+      IRBuilder<> builder(instruction);
+      replace(instruction,
+              builder.CreateAnd(callPrimitive(builder, Primitive::Thread, builder.getInt32Ty()),
+                                abi::kWarpSize - 1));
     } else if (auto* bitwise = dyn_cast<PossiblyDisjointInst>(instruction);
                bitwise && bitwise->isDisjoint()) {
       replace(bitwise,

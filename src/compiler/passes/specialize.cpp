@@ -29,7 +29,8 @@ class Specializer {
       case Primitive::Thread:
         return thread();
       case Primitive::Lane:
-        return builder_.CreateAnd(thread(), abi::kWarpSize - 1);
+        return withRange(callPrimitive(builder_, Primitive::Lane, builder_.getInt32Ty()), 0,
+                         abi::kWarpSize - 1);
       case Primitive::ThreadIndex:
         return byAxis(call, [&](unsigned axis) { return threadIndex(axis); });
       case Primitive::BlockSize:
