@@ -140,6 +140,11 @@ class Code(CompilerTest):
         }"""
         self.assertEqual(self.output_of(program(kernel, "<<<1, 64>>>")), "8")
 
+    def test_an_access_needs_only_its_own_alignment(self):
+        kernel = """struct alignas(32) Wide { int first; };
+          __global__ void k(int* out) { out[1] = 6; *out = reinterpret_cast<volatile Wide*>(out + 1)->first; }"""
+        self.assertEqual(self.output_of(program(kernel)), "6")
+
     def test_built_in_math_is_the_device_library(self):
         kernel = """__device__ float x = 1000;
           __global__ void k(int* out) { *out = __builtin_log10f(x) + __builtin_fmodf(x, 7); }"""

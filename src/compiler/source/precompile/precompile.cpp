@@ -59,6 +59,7 @@ Expected<std::string> precompile(Module& module, MemoryBufferRef mathLibrary,
   flattenAddressSpaces(module);
   widenCopies(module);
   polish(module, options);
+  demandOnlyAccessAlignment(module);  // After the optimiser has merged what it could.
   append_range(*entries, describeFunctions(module, options));
 
   std::string text;

@@ -50,6 +50,9 @@ void widenCopies(llvm::Module& module);
 // Narrows addresses to the shared space where it can, and merges neighbouring accesses.
 void polish(llvm::Module& module, const SourceOptions& options);
 
+// Clang states a type's alignment on each access, but the GPU demands only the access's own size.
+void demandOnlyAccessAlignment(llvm::Module& module);
+
 std::vector<image::ContainerEntry> describeFunctions(llvm::Module& module,
                                                      const SourceOptions& options);
 

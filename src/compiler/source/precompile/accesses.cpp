@@ -11,14 +11,15 @@ namespace {
 using namespace llvm;
 
 constexpr uint64_t kMaxBytes = 128;
+constexpr Align kWidestAccess = Align::Constant<16>();
 
 void widen(MemCpyInst& copy) {
   const auto* length = dyn_cast<ConstantInt>(copy.getLength());
   if (!length || length->getZExtValue() > kMaxBytes || copy.isVolatile()) return;
   const uint64_t bytes = length->getZExtValue();
-  const Align step = commonAlignment(
-      std::min({copy.getDestAlign().valueOrOne(), copy.getSourceAlign().valueOrOne(), Align(16)}),
-      bytes);
+  const Align step = commonAlignment(std::min({copy.getDestAlign().valueOrOne(),
+                                               copy.getSourceAlign().valueOrOne(), kWidestAccess}),
+                                     bytes);
   if (step < 8) return;
 
   IRBuilder<> builder(&copy);
@@ -37,6 +38,17 @@ void widenCopies(Module& module) {
   for (Function& function : module)
     for (Instruction& instruction : make_early_inc_range(instructions(function)))
       if (auto* copy = dyn_cast<MemCpyInst>(&instruction)) widen(*copy);
+}
+
+void demandOnlyAccessAlignment(Module& module) {
+  for (Function& function : module) {
+    for (Instruction& access : instructions(function)) {
+      if (!isa<LoadInst, StoreInst>(access)) continue;
+      const uint64_t bytes = module.getDataLayout().getTypeStoreSize(getLoadStoreType(&access));
+      const Align demanded = commonAlignment(kWidestAccess, bytes);
+      setLoadStoreAlignment(&access, std::min(getLoadStoreAlignment(&access), demanded));
+    }
+  }
 }
 
 }  // namespace hostwarp::compiler
