@@ -22,6 +22,8 @@ function(hostwarp_add_shim target name soversion api)
     set(script "${CMAKE_CURRENT_BINARY_DIR}/${target}.map")
     file(CONFIGURE OUTPUT "${script}" CONTENT "libcudart.so.${soversion} { global: *; };\n")
     target_link_options(${target} PRIVATE "LINKER:--version-script=${script}")
+    # So that preloading it also reaches a program with a static runtime.
+    target_link_libraries(${target} PRIVATE hostwarp_redirect)
   endif()
 endfunction()
 

@@ -13,6 +13,16 @@ namespace hostwarp::image {
 constexpr std::string_view kFatbinMagic = "\x50\xed\x55\xba";
 constexpr uint32_t kDeviceTarget = 90;
 
+// What a program registers.
+struct Wrapper {
+  static constexpr uint32_t kDeviceLinked = 2;
+
+  uint32_t magic;
+  uint32_t version;
+  const char* image;
+  const char* const* linkedImages;  // Ends in null. The image itself then has only machine code.
+};
+
 // Code as it lies in an image.
 struct PackedCode {
   enum class Packing { None, Lz4, Zstd };

@@ -18,15 +18,6 @@ constexpr std::string_view kWrapperMagic = "\xb1\x43\x62\x46";
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 constexpr std::string_view kBundleMagic = "\177HWB";
 
-struct Wrapper {
-  static constexpr uint32_t kDeviceLinked = 2;
-
-  uint32_t magic;
-  uint32_t version;
-  const char* image;
-  const char* const* linkedImages;  // Ends in null. The image itself then has only machine code.
-};
-
 // Each unit follows as a UnitHeader and its bytes. Users keep these in files, hence the version.
 struct BundleHeader {
   static constexpr uint32_t kVersion = 1;

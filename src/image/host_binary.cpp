@@ -23,6 +23,14 @@ std::vector<std::string_view> imagesIn(std::string_view section) {
   return images;
 }
 
+// Each adds a fatbin of machine code alone: empty, or made from the -rdc units.
+size_t countDeviceLinks(const os::ElfFile& file) {
+  size_t count = 0;
+  for (ByteReader wrappers(file.section(".nvFatBinSegment")); !wrappers.atEnd();)
+    count += wrappers.take<Wrapper>().version == Wrapper::kDeviceLinked;
+  return count;
+}
+
 std::vector<std::string_view> membersOf(std::string_view archive) {
   std::vector<std::string_view> members;
   for (ByteReader reader(archive.substr(SARMAG)); !reader.atEnd();) {
@@ -48,10 +56,7 @@ std::vector<std::vector<std::string_view>> findModules(const os::ElfFile& file) 
   }
   if (auto linked = imagesIn(file.section(kRelocatableSection)); !linked.empty())
     modules.push_back(std::move(linked));
-  // Each link by nvcc adds one of machine code alone: empty, or made from the -rdc units.
-  const bool isLinked = file.header() && file.header()->e_type != ET_REL;
-  if (withoutPtx.size() > (isLinked && !modules.empty() ? 1 : 0))
-    modules.push_back(std::move(withoutPtx));
+  if (withoutPtx.size() > countDeviceLinks(file)) modules.push_back(std::move(withoutPtx));
   return modules;
 }
 

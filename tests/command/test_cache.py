@@ -2,6 +2,7 @@
 
 import os
 import resource
+import select
 import signal
 
 from support import (
@@ -131,6 +132,19 @@ class Compiler(Test):
         self.assertEqual(process.stdout.readline(), TWICE)
         os.kill(int((product / f"{COMPILER}.pid").read_text()), signal.SIGKILL)
         self.assert_prints(self.finish(process), THRICE)
+
+    def test_a_slow_compile_says_so_on_a_terminal(self):
+        product = product_with_compiler('until [ -e "$0.go" ]; do sleep 0.1; done; exec "$real"')
+        screen, terminal = os.openpty()
+        self.addCleanup(os.close, screen)
+        self.addCleanup(os.close, terminal)
+        script = f'exec "$@" 2>{os.ttyname(terminal)}'
+        tool = product / "bin/hostwarp"
+        process = self.start(["sh", "-c", script, "sh", tool, "run", probe(), "twice"])
+        shown = os.read(screen, 200) if select.select([screen], [], [], 60)[0] else b""
+        (product / f"{COMPILER}.go").touch()
+        self.assertRegex(shown, b"^hostwarp: compiling .*twice")
+        self.assert_prints(self.finish(process), TWICE)
 
     def test_it_is_no_child_of_the_program(self):
         result = self.hostwarp("run", probe(), "watch", "twice", "traces")

@@ -93,6 +93,13 @@ class Doctor(Test):
         program = built("nvcc", PROGRAMS / "main.c", probe_object("sm_90"))
         self.assert_cure(program, "-gencode arch=compute_90,code=compute_90")
 
+    def test_no_ptx_in_one_file_of_several(self):
+        other = built("nvcc", "-c", file_of("other.cu", "__global__ void other() {}"))
+        runtime = BUILD / "lib/libcudart.so"
+        inputs = [PROGRAMS / "main.c", other, probe_object("sm_90"), runtime]
+        program = built("gcc", *inputs, "-lstdc++")
+        self.assert_cure(program, "-gencode")
+
     def test_fully_static(self):
         self.assert_cure(built("gcc", "-static", PROGRAMS / "mock_runtime.c"), "without -static")
 

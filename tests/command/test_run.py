@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from support import (
+    BUILD,
     HOSTWARP,
     PROGRAMS,
     THRICE,
@@ -49,6 +50,10 @@ class Passthrough(Test):
 class Redirect(Test):
     def test_static_runtime(self):
         self.assert_prints(self.hostwarp("run", probe(), "twice", "thrice"), TWICE + THRICE)
+
+    def test_static_runtime_under_a_plain_preload(self):
+        self.env["LD_PRELOAD"] = str(BUILD / "lib/libcudart.so.13")
+        self.assert_prints(self.call(probe(), "twice"), TWICE)
 
     def test_fixed_address_executable(self):
         self.assert_prints(self.hostwarp("run", probe("-Xcompiler=-no-pie"), "twice"), TWICE)
