@@ -90,6 +90,10 @@ class Redirect(Test):
         for _ in ("cold", "warm"):
             self.assert_prints(self.hostwarp("run", program, "twice"), TWICE)
 
+    def test_thread_sanitizer(self):
+        program = probe("-Xcompiler=-fsanitize=thread")
+        self.assert_prints(self.hostwarp("run", program, "twice", "thrice"), TWICE + THRICE)
+
     def test_cuda_12_gets_its_own_runtime_and_keeps_its_own_functions(self):
         program = built("gcc", "-O2", "-DMAJOR=12", PROGRAMS / "mock_runtime.c")
         self.assert_prints(self.hostwarp("run", program), "12 7\n")

@@ -60,6 +60,8 @@ void prepareEnvironment() {
   addToList("LD_PRELOAD", folder.find(' ') == std::string::npos ? path : redirect, Place::Last);
   // GCC's AddressSanitizer otherwise refuses to start behind any preloaded library.
   addToList("ASAN_OPTIONS", "verify_asan_link_order=0", Place::First);
+  // ThreadSanitizer cannot see how our workers synchronise, and would report races among them.
+  addToList("TSAN_OPTIONS", "ignore_noninstrumented_modules=1", Place::First);
   separateClientCaches();
 }
 
