@@ -37,7 +37,15 @@ class Job {
  private:
   using Blocks = std::vector<std::unique_ptr<ParkedBlock>>;
 
+  // Neighbouring blocks that one thread is meant to run.
+  struct alignas(kCacheLine) Share {
+    std::atomic<uint64_t> next = 0;
+    uint64_t end = 0;
+    std::atomic<bool> hasOwner = false;
+  };
+
   void runChunks();
+  void runChunksOf(Share& share);
   Turn runParkingBlocks();
   Blocks takeShareOfParked();
   void startBlocksUntilParked(size_t count, Blocks& parked);
@@ -51,7 +59,8 @@ class Job {
   std::deque<std::unique_ptr<ParkedBlock>> parked_;  // Those that no thread holds.
   std::atomic<uint64_t> resident_ = 0;               // All parked blocks.
 
-  alignas(kCacheLine) std::atomic<uint64_t> next_ = 0;
+  std::vector<Share> shares_;
+  size_t shareCount_ = 0;  // In use. Blocks that may park are all in one.
 };
 
 }  // namespace hostwarp::scheduler

@@ -16,6 +16,7 @@ constexpr double kScalarCycles = 0.25;
 constexpr double kVectorCycles = 0.4;
 constexpr double kLaneCycles = 1.5;  // Of a gather, a scatter or an atomic.
 constexpr double kRunsCycles = 6;
+constexpr double kStallCycles = 0.5;  // Waiting for an operand, which more lanes hide.
 constexpr double kMaskedBlockCycles = 1.5;
 constexpr double kLoopLatencyCycles = 6;  // No iteration is quicker, however little it does.
 constexpr double kGangCycles = 3;
@@ -71,7 +72,9 @@ class Estimator {
   }
 
   double cyclesOfAccess(const Access& access) const {
-    if (access.isUpdate()) return geometry_.width * kLaneCycles;
+    // A mask wider than a register is slow to walk.
+    const double laneByLane = geometry_.width * kLaneCycles * (geometry_.width > 64 ? 1.5 : 1);
+    if (access.isUpdate()) return laneByLane;
     const AddressPattern pattern = classifyAddress(access, divergence_);
     const double dense = geometry_.rows() * std::ceil(static_cast<double>(geometry_.row) * 8 *
                                                       AbsoluteValue(pattern.stride) / vectorBits_);
@@ -89,7 +92,7 @@ class Estimator {
       case AddressPattern::Scattered:
         break;
     }
-    return geometry_.width * kLaneCycles * access.components();
+    return laneByLane * access.components();
   }
 
   double cyclesOf(Instruction& instruction) const {
@@ -105,7 +108,9 @@ class Estimator {
       return kScalarCycles * (shape.perRow ? geometry_.rows() : 1);
     const Value* typical = isa<CmpInst>(instruction) ? instruction.getOperand(0) : &instruction;
     const uint64_t bits = typical->getType()->getScalarSizeInBits();
-    return bits > 64 ? geometry_.width : kVectorCycles * registers(bits);
+    if (bits > 64) return geometry_.width;
+    return kVectorCycles * registers(bits) +
+           (typical->getType()->isFloatingPointTy() ? kStallCycles : 0);
   }
 
   const Divergence& divergence_;

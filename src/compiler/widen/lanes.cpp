@@ -3,6 +3,7 @@
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/MDBuilder.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace hostwarp::compiler {
 namespace {
@@ -10,6 +11,7 @@ namespace {
 using namespace llvm;
 
 constexpr unsigned kMostSparseLanes = 8;
+constexpr unsigned kUnrolledLanes = 4;
 constexpr unsigned kLargestScalarBytes = 16;
 constexpr unsigned kSmallestScratchBytes = 64;
 
@@ -119,6 +121,7 @@ Values LaneBuilder::choose(Value* condition, function_ref<Values()> usual,
     return values;
   };
   const Values usualValues = take(usualBlock, usual);
+  const SaveAndRestore onRarePath(isOnRarePath_, true);
   const Values rareValues = take(rareBlock, rare);
 
   SetInsertPoint(join);
@@ -180,6 +183,29 @@ Values LaneBuilder::forKnownLanes(const APInt& lanes, ArrayRef<Value*> inputs,
   return outputs;
 }
 
+void LaneBuilder::visitLanes(Value* mask, function_ref<void(Value*)> visit) {
+  if (isKnownFull(mask)) {
+    const unsigned together = isOnRarePath_ ? 1 : std::min(geometry.width, kUnrolledLanes);
+    return repeat(getInt32(0), getInt32(geometry.width / together), [&](Value* group) {
+      Value* first = CreateMul(CreateZExt(group, getInt64Ty()), getInt64(together));
+      for (unsigned lane = 0; lane < together; ++lane) visit(CreateAdd(first, getInt64(lane)));
+    });
+  }
+  BasicBlock* before = GetInsertBlock();
+  BasicBlock* head = newBlock("lane");
+  Value* lanes = CreateZExt(bits(mask), getIntNTy(std::max(geometry.width, 64U)));
+  CreateBr(head);
+  SetInsertPoint(head);
+  PHINode* left = CreatePHI(lanes->getType(), 2);
+  left->addIncoming(lanes, before);
+  visit(CreateTrunc(CreateBinaryIntrinsic(Intrinsic::cttz, left, getTrue()), getInt64Ty()));
+  Value* rest = CreateAnd(left, CreateSub(left, ConstantInt::get(left->getType(), 1)));
+  left->addIncoming(rest, GetInsertBlock());
+  BasicBlock* after = newBlock();
+  CreateCondBr(CreateIsNotNull(rest), head, after);
+  SetInsertPoint(after);
+}
+
 Values LaneBuilder::forEachLane(Value* mask, ArrayRef<Value*> inputs, ArrayRef<Type*> results,
                                 LaneBody body) {
   if (isSparse(mask))
@@ -190,32 +216,21 @@ Values LaneBuilder::forEachLane(Value* mask, ArrayRef<Value*> inputs, ArrayRef<T
     Type* stored = vectorType(storedType(input->getType()->getScalarType()));
     CreateAlignedStore(CreateZExt(input, stored), scratch(index), alignment);
   }
-  BasicBlock* before = GetInsertBlock();
-  BasicBlock* head = newBlock("lane");
-  Value* lanes = CreateZExt(bits(mask), getIntNTy(std::max(geometry.width, 64U)));
-  CreateBr(head);
-  SetInsertPoint(head);
-  PHINode* left = CreatePHI(lanes->getType(), 2);
-  left->addIncoming(lanes, before);
-  Value* lane = CreateTrunc(CreateBinaryIntrinsic(Intrinsic::cttz, left, getTrue()), getInt64Ty());
-  Values scalars;
-  for (const auto [index, input] : enumerate(inputs)) {
-    Type* type = input->getType()->getScalarType();
-    Value* element =
-        CreateLoad(storedType(type), CreateGEP(storedType(type), scratch(index), lane));
-    scalars.push_back(CreateTrunc(element, type));
-  }
-  const Values computed = body(CreateTrunc(lane, getInt32Ty()), scalars);
-  for (const auto [index, type] : enumerate(results)) {
-    CreateStore(CreateZExt(computed[index], storedType(type)),
-                CreateGEP(storedType(type), scratch(inputs.size() + index), lane));
-  }
-  Value* rest = CreateAnd(left, CreateSub(left, ConstantInt::get(left->getType(), 1)));
-  left->addIncoming(rest, GetInsertBlock());
-  BasicBlock* after = newBlock();
-  CreateCondBr(CreateIsNotNull(rest), head, after);
-
-  SetInsertPoint(after);
+  visitLanes(mask, [&](Value* lane) {
+    const auto element = [&](size_t number, Type* type) {
+      return CreateGEP(storedType(type), scratch(number), lane);
+    };
+    Values scalars;
+    for (const auto [index, input] : enumerate(inputs)) {
+      Type* type = input->getType()->getScalarType();
+      scalars.push_back(CreateTrunc(CreateLoad(storedType(type), element(index, type)), type));
+    }
+    const Values computed = body(CreateTrunc(lane, getInt32Ty()), scalars);
+    for (const auto [index, type] : enumerate(results)) {
+      CreateStore(CreateZExt(computed[index], storedType(type)),
+                  element(inputs.size() + index, type));
+    }
+  });
   Values outputs;
   for (const auto [index, type] : enumerate(results)) {
     Value* stored =

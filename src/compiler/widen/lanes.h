@@ -73,7 +73,10 @@ class LaneBuilder : public llvm::IRBuilder<> {
   Values forKnownLanes(const llvm::APInt& lanes, llvm::ArrayRef<llvm::Value*> inputs,
                        llvm::ArrayRef<llvm::Type*> results, LaneBody body);
 
+  void visitLanes(llvm::Value* mask, llvm::function_ref<void(llvm::Value*)> visit);
+
   llvm::Function& function_;
+  bool isOnRarePath_ = false;
   llvm::SmallVector<llvm::Value*> scratch_;
 };
 

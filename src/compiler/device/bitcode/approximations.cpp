@@ -67,16 +67,17 @@ float __ptx_lg2(float operand, bool flush) {
   return isPositiveNormal(x) ? result : special;
 }
 
-float __ptx_rsqrt(float operand, bool flush) {
-  const bool isScaled = !flush & (operand < kSmallestNormal);
-  const float x = isScaled ? operand * 0x1p24F : operand;
-  // A guess from the exponent, a linear step to 10 bits, and a step that triples them.
-  const float guess = fromBits(0x5f200000 - (bitsOf(x) >> 1));
-  const float rough = guess * fma(x * guess, -0.703952014F * guess, 1.68191385F);
+float __ptx_rsqrt(float x, bool flush) {
+  // A guess from the exponent, a step to 10 bits, and a step that triples them.
+  const float guess = fromBits(0x5f0b2c00 - (bitsOf(x) >> 1));
+  const float rough = guess * fma(-x * guess, guess, 1.891F);
   const float error = fma(-x * rough, rough, 1.0F);
-  const float result = fma(rough * error, fma(error, 0.375F, 0.5F), rough);
-  const float special = abs(x) < kSmallestNormal ? withSignOf(kInfinity, x) : x > 0 ? 0 : kNaN;
-  return isPositiveNormal(x) ? (isScaled ? result * 0x1p12F : result) : special;
+  float result = fma(rough * error, fma(error, 0.375F, 0.5F), rough);
+  if (!isPositiveNormal(x)) [[unlikely]] {
+    const float exact = flush && abs(x) < kSmallestNormal ? withSignOf(0.0F, x) : x;
+    result = 1 / __builtin_elementwise_sqrt(exact);
+  }
+  return result;
 }
 
 float __ptx_sin(float x, bool flush) {
