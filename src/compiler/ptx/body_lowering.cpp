@@ -279,7 +279,8 @@ void BodyLowering::lower(const ptx::Instruction& instruction, uint32_t line) {
     return emit();
   }
   when(guard, emit);
-  registers.forgetValues();
+  // A known guard starts no block, and writes are only stored where a block ends.
+  if (!llvm::isa<llvm::ConstantInt>(guard)) registers.forgetValues();
 }
 
 void BodyLowering::lower(ArrayRef<ptx::Statement> statements) {
