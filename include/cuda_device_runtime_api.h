@@ -9,6 +9,7 @@
 
 #define cudaStreamGraphTailLaunch ((cudaStream_t)0x0100000000000000)
 #define cudaStreamGraphFireAndForget ((cudaStream_t)0x0200000000000000)
+#define cudaStreamGraphFireAndForgetAsSibling ((cudaStream_t)0x0300000000000000)
 #define cudaStreamTailLaunch ((cudaStream_t)0x3)
 #define cudaStreamFireAndForget ((cudaStream_t)0x4)
 
@@ -47,6 +48,29 @@ HOSTWARP_DEVICE_CALL(cudaError_t, MemcpyAsync,
     to, from, size, kind, stream)
 HOSTWARP_DEVICE_CALL(cudaError_t, MemsetAsync,
     (void* to, int value, size_t size, cudaStream_t stream), to, value, size, stream)
+HOSTWARP_DEVICE_CALL(cudaError_t, Memcpy2DAsync,
+    (void* to, size_t toPitch, const void* from, size_t fromPitch, size_t width, size_t rows,
+     cudaMemcpyKind kind, cudaStream_t stream),
+    to, toPitch, from, fromPitch, width, rows, kind, stream)
+HOSTWARP_DEVICE_CALL(cudaError_t, Memset2DAsync,
+    (void* to, size_t pitch, int value, size_t width, size_t rows, cudaStream_t stream),
+    to, pitch, value, width, rows, stream)
+HOSTWARP_DEVICE_CALL(cudaError_t, Memcpy3DAsync, (const cudaMemcpy3DParms* box, cudaStream_t stream),
+    box, stream)
+HOSTWARP_DEVICE_CALL(cudaError_t, Memset3DAsync,
+    (cudaPitchedPtr to, int value, cudaExtent extent, cudaStream_t stream), to, value, extent, stream)
+HOSTWARP_DEVICE_CALL(cudaError_t, EventRecordWithFlags,
+    (cudaEvent_t event, cudaStream_t stream, unsigned flags), event, stream, flags)
+HOSTWARP_DEVICE_CALL(cudaError_t, DeviceGetCacheConfig, (cudaFuncCache* config), config)
+HOSTWARP_DEVICE_CALL(cudaError_t, DeviceGetSharedMemConfig, (cudaSharedMemConfig* config), config)
+HOSTWARP_DEVICE_CALL(cudaError_t, RuntimeGetVersion, (int* version), version)
+HOSTWARP_DEVICE_CALL(cudaError_t, FuncGetAttributes,
+    (cudaFuncAttributes* attributes, const void* kernel), attributes, kernel)
+HOSTWARP_DEVICE_CALL(cudaError_t, OccupancyMaxActiveBlocksPerMultiprocessor,
+    (int* blocks, const void* kernel, int threads, size_t shared), blocks, kernel, threads, shared)
+HOSTWARP_DEVICE_CALL(cudaError_t, OccupancyMaxActiveBlocksPerMultiprocessorWithFlags,
+    (int* blocks, const void* kernel, int threads, size_t shared, unsigned flags),
+    blocks, kernel, threads, shared, flags)
 #undef HOSTWARP_DEVICE_CALL
 // clang-format on
 
@@ -57,6 +81,29 @@ static __device__ inline cudaError_t cudaMalloc(Value** pointer, size_t size) {
 
 extern "C" __device__ void cudaGraphSetConditional(cudaGraphConditionalHandle handle,
                                                    unsigned value);
+extern "C" __device__ cudaError_t cudaGraphLaunch(cudaGraphExec_t graph, cudaStream_t stream);
+extern "C" __device__ cudaError_t cudaGraphKernelNodeSetParam(cudaGraphDeviceNode_t node,
+                                                              size_t offset, const void* value,
+                                                              size_t size);
+extern "C" __device__ cudaError_t cudaGraphKernelNodeSetGridDim(cudaGraphDeviceNode_t node,
+                                                                dim3 grid);
+extern "C" __device__ cudaError_t cudaGraphKernelNodeSetEnabled(cudaGraphDeviceNode_t node,
+                                                                bool enabled);
+extern "C" __device__ cudaError_t
+cudaGraphKernelNodeUpdatesApply(const cudaGraphKernelNodeUpdate* updates, size_t count);
+
+template <class Value>
+static __device__ inline cudaError_t cudaGraphKernelNodeSetParam(cudaGraphDeviceNode_t node,
+                                                                 size_t offset,
+                                                                 const Value& value) {
+  return cudaGraphKernelNodeSetParam(node, offset, &value, sizeof value);
+}
+
+static __device__ inline cudaGraphExec_t cudaGetCurrentGraphExec() {
+  unsigned long long graph;
+  asm("mov.u64 %0, %%current_graph_exec;" : "=l"(graph));
+  return (cudaGraphExec_t)graph;
+}
 
 static __device__ inline void cudaGridDependencySynchronize() {
   asm volatile("griddepcontrol.wait;" ::: "memory");

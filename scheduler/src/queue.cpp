@@ -40,7 +40,8 @@ class Timeline final : public Client, public std::enable_shared_from_this<Timeli
   uint64_t completed() const { return completed_.load(std::memory_order_acquire); }
   Workers& workers() const { return threads_.workers(); }
 
-  uint64_t submit(std::unique_ptr<Task> task) {
+  // An idle timeline does not start a task that is held until resume() is called.
+  uint64_t submit(std::unique_ptr<Task> task, bool isHeld = false) {
     std::unique_lock lock(mutex_);
     const uint64_t ticket = submitted() + 1;
     submitted_.store(ticket, std::memory_order_release);
@@ -51,8 +52,12 @@ class Timeline final : public Client, public std::enable_shared_from_this<Timeli
     self_ = shared_from_this();
     current_ = std::move(task);
     lock.unlock();
-    resume();
+    if (!isHeld) resume();
     return ticket;
+  }
+
+  void resume() {
+    if (startNext()) workers().post(*this);
   }
 
   void waitUntil(uint64_t ticket) {
@@ -67,10 +72,6 @@ class Timeline final : public Client, public std::enable_shared_from_this<Timeli
 
  private:
   using Waiter = std::variant<Timeline*, std::promise<void>>;
-
-  void resume() {
-    if (startNext()) workers().post(*this);
-  }
 
   // Timelines that this one releases may release others, so they form a list, not a recursion.
   bool startNext() override {
@@ -221,6 +222,16 @@ class WaitTask final : public Task {
 
 }  // namespace
 
+std::unique_ptr<Task> waitFor(Point point) { return std::make_unique<WaitTask>(std::move(point)); }
+
+Latch::Latch(Scheduler& scheduler) : timeline_(std::make_shared<Timeline>(scheduler, 0)) {
+  timeline_->submit(waitFor({}), /*isHeld=*/true);
+}
+
+void Latch::open() {
+  if (const std::shared_ptr<Timeline> timeline = std::move(timeline_)) timeline->resume();
+}
+
 Queue::Queue(Scheduler& scheduler, int rank)
     : timeline_(std::make_shared<Timeline>(scheduler, rank)) {}
 
@@ -229,7 +240,7 @@ Point Queue::submit(std::unique_ptr<Task> task) const {
 }
 
 void Queue::submitWait(const Point& point) const {
-  if (!holds(point) && !point.reached()) timeline_->submit(std::make_unique<WaitTask>(point));
+  if (!holds(point) && !point.reached()) timeline_->submit(waitFor(point));
 }
 
 Point Queue::end() const { return {timeline_, timeline_->submitted()}; }

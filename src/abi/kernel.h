@@ -44,8 +44,43 @@ enum class Service : u32 {
   AssertFail,  // (message, file, line, function); the caller then raises Fault::Assert
   Malloc,      // (bytes, alignment) -> address, or 0
   Free,        // (address)
+
+  // The device runtime. Each stands for the calls that bitcode/device_runtime.cpp gives it.
+  GetParameterBuffer,
+  Launch,
+  PrepareLaunch,
+  LaunchPrepared,
+  CreateStream,
+  DestroyStream,
+  WaitForEvent,
+  CreateEvent,
+  DestroyEvent,
+  RecordEvent,
+  Allocate,
+  Release,
+  CopyRows,
+  CopyBox,
+  FillRows,
+  FillBox,
+  LastError,
+  ErrorName,
+  ErrorDescription,
+  Device,
+  DeviceCount,
+  RuntimeVersion,
+  CacheConfig,
+  BankConfig,
+  Limit,
+  DeviceAttribute,
+  KernelAttributes,
+  Occupancy,
+  LaunchGraph,
+  SetNodeArgument,
+  SetNodeGrid,
+  SetNodeEnabled,
+  UpdateNodes,
 };
-constexpr u32 kServiceArguments = 6;
+constexpr u32 kServiceArguments = 8;
 
 // Facts that hold for a whole launch, read with __hw_launch_fact.
 enum class Fact : u32 {
@@ -57,7 +92,8 @@ enum class Fact : u32 {
   EnvReg2,
   ConstantBase,  // The device addresses that hold constant memory.
   ConstantBytes,
-  StackBytes,  // Each thread's limit for calls that cannot be inlined.
+  StackBytes,    // Each thread's limit for calls that cannot be inlined.
+  CurrentGraph,  // The handle of the graph that it is in, if kernels may launch that.
   Count,
 };
 

@@ -3,6 +3,7 @@
 #include "api/entry.h"
 #include "core/context.h"
 #include "core/device_limits.h"
+#include "core/graphs/capture.h"
 
 namespace hostwarp::api {
 namespace {
@@ -40,6 +41,7 @@ size_t allocateRows(CUdeviceptr* result, size_t rowBytes, size_t rows, size_t sl
 template <class Predicate>
 void release(CUdeviceptr address, Predicate isRightKind) {
   core::Context& current = context();
+  core::captures().requireUnsafeCallAllowed();
   if (address == 0) return;
   const std::shared_ptr<Allocation> allocation = core::allocations().find(address);
   require(allocation && allocation->range.begin == address && !allocation->isVariable &&
@@ -88,7 +90,7 @@ HOSTWARP_API(cudaMalloc3D, cudaPitchedPtr* volume, cudaExtent extent) {
 HOSTWARP_API(cuMemFree, CUdeviceptr address) {
   release(address, [](const Allocation& allocation) {
     return allocation.pool || allocation.kind == MemoryKind::Device ||
-           allocation.kind == MemoryKind::Managed;
+           allocation.kind == MemoryKind::Managed || allocation.kind == MemoryKind::Graph;
   });
 }
 HOSTWARP_ALIAS(cudaFree, cuMemFree);

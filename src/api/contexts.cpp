@@ -3,6 +3,7 @@
 #include "api/entry.h"
 #include "core/context.h"
 #include "core/device_limits.h"
+#include "core/graphs/capture.h"
 
 namespace hostwarp::api {
 namespace {
@@ -99,11 +100,15 @@ HOSTWARP_API(cuCtxGetApiVersion, CUcontext context, unsigned* version) {
   out(version) = kVersionOf64BitApi;
 }
 
-HOSTWARP_API(cuCtxSynchronize) { context().synchronize(); }
+HOSTWARP_API(cuCtxSynchronize_v2, CUcontext handle) {
+  const std::shared_ptr<core::Context> awaited = contextOrCurrent(handle);
+  core::captures().requireNoneIn(*awaited);
+  awaited->synchronize();
+}
+
+HOSTWARP_API(cuCtxSynchronize) { body::cuCtxSynchronize_v2(nullptr); }
 HOSTWARP_ALIAS(cudaDeviceSynchronize, cuCtxSynchronize);
 HOSTWARP_OLD_NAME(cudaThreadSynchronize, cuCtxSynchronize);
-
-HOSTWARP_API(cuCtxSynchronize_v2, CUcontext context) { contextOrCurrent(context)->synchronize(); }
 
 // The primary context.
 

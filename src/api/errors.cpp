@@ -1,48 +1,29 @@
 // The names of errors, and the runtime's last error.
-#include "api/errors.h"
-
-#include <algorithm>
 #include <utility>
 
 #include "api/current.h"
 #include "api/entry.h"
+#include "core/error_texts.h"
 
 namespace hostwarp::api {
 namespace {
 
-constexpr ErrorText kErrors[] = {
-#define RUNTIME(name, description) {name, true, #name, description},
-#define DRIVER(name, description) {name, false, #name, description},
-#define BOTH(runtime, driver, description) RUNTIME(runtime, description) DRIVER(driver, description)
-#include "api/errors.def"
-};
-
-const char* runtimeText(cudaError_t code, const char* ErrorText::* which) {
-  const ErrorText* error = describeError(code, /*isRuntime=*/true);
-  return error ? error->*which : "unrecognized error code";
-}
+using core::ErrorText;
 
 void driverText(CUresult code, const char* ErrorText::* which, const char** text) {
-  const ErrorText* error = describeError(code, /*isRuntime=*/false);
+  const ErrorText* error = core::describeError(code, /*isRuntime=*/false);
   out(text) = error ? error->*which : nullptr;
   require(error != nullptr);
 }
 
 }  // namespace
 
-const ErrorText* describeError(int code, bool isRuntime) {
-  const ErrorText* found = std::ranges::find_if(kErrors, [&](const ErrorText& error) {
-    return error.code == code && error.isRuntime == isRuntime;
-  });
-  return found == std::end(kErrors) ? nullptr : found;
-}
-
 HOSTWARP_API_RETURNING(const char*, Always, cudaGetErrorName, cudaError_t error) {
-  return runtimeText(error, &ErrorText::name);
+  return core::describeRuntimeError(error).name;
 }
 
 HOSTWARP_API_RETURNING(const char*, Always, cudaGetErrorString, cudaError_t error) {
-  return runtimeText(error, &ErrorText::description);
+  return core::describeRuntimeError(error).description;
 }
 
 HOSTWARP_API_RETURNING(void, Always, cuGetErrorName, CUresult error, const char** name) {

@@ -2,6 +2,7 @@
 #include "api/current.h"
 #include "api/entry.h"
 #include "core/context.h"
+#include "core/graphs/capture.h"
 #include "core/streams/event.h"
 #include "core/streams/stream.h"
 
@@ -25,7 +26,8 @@ HOSTWARP_OLD_NAME(cuEventDestroy, cuEventDestroy);
 
 HOSTWARP_API(cuEventRecordWithFlags, CUevent handle, CUstream into, unsigned flags) {
   require(flags <= CU_EVENT_RECORD_EXTERNAL);
-  require(flags == CU_EVENT_RECORD_DEFAULT, CUDA_ERROR_ILLEGAL_STATE);  // Only for captures.
+  if (flags == CU_EVENT_RECORD_EXTERNAL)
+    return core::captures().add(*stream(into), core::actions::RecordEvent{event(handle)});
   stream(into)->record(*event(handle));
 }
 HOSTWARP_ALIAS(cudaEventRecordWithFlags, cuEventRecordWithFlags);
@@ -55,6 +57,7 @@ HOSTWARP_OLD_NAME(cuEventElapsedTime, cuEventElapsedTime);
 // A stream of its own gathers the work of all the others.
 HOSTWARP_API(cuCtxRecordEvent, CUcontext handle, CUevent recorded) {
   const std::shared_ptr<core::Context> context = contextOrCurrent(handle);
+  core::captures().requireNoneIn(*context);
   core::Stream join(context, core::Lane::Kind::NonBlocking);
   for (const scheduler::Point& point : context->order().pendingWork()) join.enqueue(nullptr, point);
   join.record(*event(recorded));

@@ -42,21 +42,8 @@ HOSTWARP_API(cuFuncGetAttribute, int* value, CUfunction_attribute attribute, CUf
 }
 
 HOSTWARP_API(cudaFuncGetAttributes, cudaFuncAttributes* attributes, const void* name) {
-  cudaFuncAttributes& a = out(attributes);
-  const LaunchRules rules = function(name)->rules();
-  a = {};
-  a.sharedSizeBytes = rules.attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
-  a.constSizeBytes = rules.attribute(CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES);
-  a.localSizeBytes = rules.attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
-  a.maxThreadsPerBlock = rules.attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
-  // From here on the fields are in the order of their attributes.
-  int attribute = CU_FUNC_ATTRIBUTE_NUM_REGS;
-  for (int* field :
-       {&a.numRegs, &a.ptxVersion, &a.binaryVersion, &a.cacheModeCA, &a.maxDynamicSharedSizeBytes,
-        &a.preferredShmemCarveout, &a.clusterDimMustBeSet, &a.requiredClusterWidth,
-        &a.requiredClusterHeight, &a.requiredClusterDepth, &a.nonPortableClusterSizeAllowed,
-        &a.clusterSchedulingPolicyPreference})
-    *field = rules.attribute(static_cast<CUfunction_attribute>(attribute++));
+  cudaFuncAttributes& result = out(attributes);
+  result = function(name)->rules().attributes();
 }
 
 HOSTWARP_API(cuFuncSetAttribute, CUfunction handle, CUfunction_attribute attribute, int value) {

@@ -8,6 +8,8 @@
 #include "api/per_thread.h"
 #include "api/registration.h"
 #include "core/context.h"
+#include "core/graphs/capture.h"
+#include "core/graphs/device_node.h"
 #include "core/streams/stream.h"
 
 namespace hostwarp::api {
@@ -15,9 +17,10 @@ namespace {
 
 abi::Dim3 toAbi(const dim3& shape) { return {shape.x, shape.y, shape.z}; }
 
-void readAttributes(const CUlaunchAttribute* attributes, unsigned count, LaunchConfig& config) {
+void readAttributes(CUlaunchAttribute* attributes, unsigned count, LaunchConfig& config) {
   require(attributes || count == 0);
-  for (const auto& [id, padding, value] : std::span(attributes, count)) {
+  config.attributes = {attributes, count};
+  for (const auto& [id, padding, value] : config.attributes) {
     switch (id) {
       case CU_LAUNCH_ATTRIBUTE_COOPERATIVE:
         config.shape.cooperative = value.cooperative != 0;
@@ -25,18 +28,7 @@ void readAttributes(const CUlaunchAttribute* attributes, unsigned count, LaunchC
       case CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION:
         config.shape.cluster = {value.clusterDim.x, value.clusterDim.y, value.clusterDim.z};
         break;
-      // These may fire while the kernel runs, and must by its end.
-      case CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT:
-        config.events.push_back(value.programmaticEvent.event);
-        break;
-      case CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT:
-        config.events.push_back(value.launchCompletionEvent.event);
-        break;
-      case CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE:
-        if (value.deviceUpdatableKernelNode.deviceUpdatable)
-          fail(CUDA_ERROR_NOT_SUPPORTED, "updating graph nodes from kernels is not supported");
-        break;
-      default:  // The rest are hints.
+      default:  // The rest leave the shape alone.
         require(id <= CU_LAUNCH_ATTRIBUTE_NVLINK_UTIL_CENTRIC_SCHEDULING);
     }
   }
@@ -55,6 +47,42 @@ std::span<const std::byte> packedArguments(void** extra) {
   }
   require(bytes || size == 0);
   return {bytes, size};
+}
+
+// These may fire while the kernel runs, and must by its end.
+void recordEvents(const LaunchConfig& config, core::Stream& ordered) {
+  for (const auto& [id, padding, value] : config.attributes) {
+    if (id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT)
+      ordered.record(*event(value.programmaticEvent.event));
+    if (id == CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT)
+      ordered.record(*event(value.launchCompletionEvent.event));
+  }
+}
+
+// The node keeps the launch's attributes, and a launch that fails spoils the capture.
+void capture(const void* name, const LaunchConfig& config, void** arguments, void** extra,
+             const core::Stream& ordered) try {
+  core::actions::RunKernel kernel{
+      makeLaunch(name, config.shape, arguments, extra, ordered.context())};
+  kernel.attributes.set(CU_LAUNCH_ATTRIBUTE_PRIORITY, {.priority = ordered.priority()});
+  if (config.shape.cooperative)
+    kernel.attributes.set(CU_LAUNCH_ATTRIBUTE_COOPERATIVE, {.cooperative = 1});
+  bool overlaps = false;
+  for (auto& [id, padding, value] : config.attributes) {
+    if (core::KernelAttributes::includes(id)) {
+      kernel.attributes.set(id, value);
+    } else if (id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION) {
+      overlaps = value.programmaticStreamSerializationAllowed != 0;
+    } else if (id == CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE &&
+               value.deviceUpdatableKernelNode.deviceUpdatable) {
+      kernel.deviceNode = core::DeviceNode::create();
+      value.deviceUpdatableKernelNode.devNode = kernel.deviceNode->handle();
+    }
+  }
+  core::captures().add(ordered, std::move(kernel), overlaps);
+} catch (const core::Error&) {
+  core::captures().spoil(ordered);
+  throw;
 }
 
 // What <<<...>>> gives, until the kernel's stub takes it. A launch's arguments may launch too.
@@ -79,7 +107,7 @@ LaunchConfig readConfig(const CUlaunchConfig& c) {
 
 LaunchConfig readConfig(const cudaLaunchConfig_t& c) {
   LaunchConfig config{{toAbi(c.gridDim), toAbi(c.blockDim), {}, c.dynamicSmemBytes}, c.stream};
-  readAttributes(reinterpret_cast<const CUlaunchAttribute*>(c.attrs), c.numAttrs, config);
+  readAttributes(reinterpret_cast<CUlaunchAttribute*>(c.attrs), c.numAttrs, config);
   return config;
 }
 
@@ -100,9 +128,13 @@ void launch(const void* name, const LaunchConfig& config, void** arguments, void
   const std::shared_ptr<core::Stream> ordered = stream(config.stream);
   core::Context& owner = ordered->context();
   if (isRuntimeCall()) require(&owner.device() == &currentDevice(), CUDA_ERROR_INVALID_HANDLE);
+  if (ordered->isCapturing()) {
+    capture(name, config, arguments, extra, *ordered);
+    return recordEvents(config, *ordered);
+  }
   const scheduler::Point end =
       ordered->submit(makeLaunch(name, config.shape, arguments, extra, owner));
-  for (CUevent handle : config.events) ordered->record(*event(handle));
+  recordEvents(config, *ordered);
   if (!core::settings().blockingLaunches) return;
   end.wait();
   owner.finishWait();

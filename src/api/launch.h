@@ -1,7 +1,7 @@
 // From the APIs' ways to describe a launch to the core's.
 #pragma once
 
-#include <vector>
+#include <span>
 
 #include "core/streams/kernel_launch.h"
 
@@ -10,7 +10,7 @@ namespace hostwarp::api {
 struct LaunchConfig {
   core::LaunchShape shape;
   CUstream stream = nullptr;
-  std::vector<CUevent> events;  // To be recorded after the kernel.
+  std::span<CUlaunchAttribute> attributes;
 };
 
 LaunchConfig readConfig(const CUlaunchConfig& config);

@@ -117,7 +117,7 @@ HOSTWARP_OLD_NAME(cuMemAdvise, cudaMemAdvise_cuda12);
 
 HOSTWARP_API(cuMemPrefetchAsync, CUdeviceptr address, size_t size, CUmemLocation location,
              unsigned flags, CUstream handle) {
-  stream(handle);
+  stream(handle)->requireRunsWork();
   require(flags == 0);
   location = checked(location, CUDA_ERROR_INVALID_DEVICE);
   const core::Range range{address, size};
@@ -150,7 +150,7 @@ HOSTWARP_ALIAS(cudaMemDiscardAndPrefetchBatchAsync, cuMemPrefetchBatchAsync);
 
 HOSTWARP_API(cuMemDiscardBatchAsync, CUdeviceptr* addresses, size_t* sizes, size_t count,
              unsigned long long flags, CUstream handle) {
-  stream(handle);
+  stream(handle)->requireRunsWork();
   require(addresses && sizes && count > 0 && flags == 0);
   for (size_t i = 0; i < count; ++i) adviceOn({addresses[i], sizes[i]});
 }
@@ -177,6 +177,7 @@ HOSTWARP_ALIAS(cudaMemRangeGetAttributes, cuMemRangeGetAttributes);
 
 HOSTWARP_API(cuStreamAttachMemAsync, CUstream handle, CUdeviceptr address, size_t size,
              unsigned flags) {
+  stream(handle)->requireRunsWork();
   const bool isLegacy = stream(handle)->kind() == core::Lane::Kind::Legacy;
   require(flags == CU_MEM_ATTACH_GLOBAL || flags == CU_MEM_ATTACH_HOST ||
           (flags == CU_MEM_ATTACH_SINGLE && !isLegacy));

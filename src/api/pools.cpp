@@ -83,7 +83,7 @@ HOSTWARP_API(cuMemFreeAsync, CUdeviceptr address, CUstream handle) {
   require(allocation && allocation->range.begin == address && !allocation->isVariable);
   if (!allocation->pool) {
     require(allocation->kind != MemoryKind::Managed, CUDA_ERROR_NOT_SUPPORTED);
-    require(allocation->kind == MemoryKind::Device);
+    require(allocation->kind == MemoryKind::Device || allocation->kind == MemoryKind::Graph);
   }
   ordered->free(allocation);
 }

@@ -121,7 +121,9 @@ HOSTWARP_API_RETURNING(void, Always, __cudaUnregisterFatBinary, void** handle) {
 HOSTWARP_API_RETURNING(void, Always, __cudaRegisterFunction, void** handle, const void* stub, char*,
                        const char* name) {
   Binary& binary = binaryOf(handle);
-  add(registry().kernels, binary, stub, binary.library->kernel(name));
+  const std::shared_ptr<core::Kernel> kernel = binary.library->kernel(name);
+  kernel->hostStub = stub;
+  add(registry().kernels, binary, stub, kernel);
 }
 
 HOSTWARP_API_RETURNING(void, Always, __cudaRegisterVar, void** handle, void* shadow, char*,

@@ -1,43 +1,15 @@
-// Streams, and the calls and word operations that can be queued in them.
-#include <span>
-
+// Streams, and the host calls that can be queued in them.
 #include "api/current.h"
 #include "api/entry.h"
 #include "core/context.h"
+#include "core/graphs/capture.h"
 #include "core/streams/event.h"
 #include "core/streams/stream.h"
 
 namespace hostwarp::api {
-namespace {
 
 using core::Lane;
 using core::Stream;
-using core::WordOperation;
-
-WordOperation wordOperation(WordOperation::Kind kind, CUdeviceptr address, uint32_t bytes,
-                            uint64_t value) {
-  require(address % bytes == 0);
-  const bool writes = kind == WordOperation::Kind::Write;
-  core::Operand word = core::Operand::locate({address}, {bytes},
-                                             writes ? core::Access::ReadWrite : core::Access::Read);
-  require(!word.isPageable());
-  return {kind, std::move(word), bytes, value};
-}
-
-WordOperation writeWord(CUdeviceptr address, uint32_t bytes, uint64_t value, unsigned flags) {
-  require(flags <= CU_STREAM_WRITE_VALUE_NO_MEMORY_BARRIER);
-  return wordOperation(WordOperation::Kind::Write, address, bytes, value);
-}
-
-WordOperation awaitWord(CUdeviceptr address, uint32_t bytes, uint64_t value, unsigned flags) {
-  using enum WordOperation::Kind;
-  constexpr WordOperation::Kind kConditions[] = {WaitAtLeast, WaitEqual, WaitAnyBit, WaitNor};
-  require(!(flags & CU_STREAM_WAIT_VALUE_FLUSH), CUDA_ERROR_NOT_SUPPORTED);
-  require(flags < std::size(kConditions));
-  return wordOperation(kConditions[flags], address, bytes, value);
-}
-
-}  // namespace
 
 HOSTWARP_API(cuStreamCreateWithPriority, CUstream* stream, unsigned flags, int priority) {
   core::Context& owner = context();
@@ -73,7 +45,8 @@ HOSTWARP_ALIAS(cudaStreamQuery, cuStreamQuery);
 
 HOSTWARP_API(cuStreamWaitEvent, CUstream handle, CUevent awaited, unsigned flags) {
   require(flags <= CU_EVENT_WAIT_EXTERNAL);
-  require(flags == CU_EVENT_WAIT_DEFAULT, CUDA_ERROR_ILLEGAL_STATE);  // Only for captures.
+  if (flags == CU_EVENT_WAIT_EXTERNAL)
+    return core::captures().add(*stream(handle), core::actions::WaitForEvent{event(awaited)});
   stream(handle)->waitFor(*event(awaited));
 }
 HOSTWARP_ALIAS(cudaStreamWaitEvent, cuStreamWaitEvent);
@@ -81,6 +54,7 @@ HOSTWARP_ALIAS(cudaStreamWaitEvent, cuStreamWaitEvent);
 // Properties.
 
 HOSTWARP_API(cuStreamGetFlags, CUstream handle, unsigned* flags) {
+  core::captures().requireOutside(*stream(handle));
   out(flags) = stream(handle)->kind() == Lane::Kind::NonBlocking ? CU_STREAM_NON_BLOCKING : 0;
 }
 HOSTWARP_ALIAS(cudaStreamGetFlags, cuStreamGetFlags);
@@ -91,6 +65,7 @@ HOSTWARP_API(cuStreamGetPriority, CUstream handle, int* priority) {
 HOSTWARP_ALIAS(cudaStreamGetPriority, cuStreamGetPriority);
 
 HOSTWARP_API(cuStreamGetId, CUstream handle, unsigned long long* id) {
+  core::captures().requireOutside(*stream(handle));
   out(id) = stream(handle)->id();
 }
 HOSTWARP_ALIAS(cudaStreamGetId, cuStreamGetId);
@@ -135,67 +110,5 @@ HOSTWARP_API(cuStreamAddCallback, CUstream handle, CUstreamCallback callback, vo
   stream(handle)->submit(core::HostCall{.callback = callback, .stream = handle, .data = data});
 }
 HOSTWARP_ALIAS(cudaStreamAddCallback, cuStreamAddCallback);
-
-// Word operations.
-
-HOSTWARP_API(cuStreamWriteValue32, CUstream handle, CUdeviceptr address, cuuint32_t value,
-             unsigned flags) {
-  stream(handle)->submit(core::WordOperations{writeWord(address, sizeof value, value, flags)});
-}
-HOSTWARP_OLD_NAME(cuStreamWriteValue32, cuStreamWriteValue32);
-
-HOSTWARP_API(cuStreamWriteValue64, CUstream handle, CUdeviceptr address, cuuint64_t value,
-             unsigned flags) {
-  stream(handle)->submit(core::WordOperations{writeWord(address, sizeof value, value, flags)});
-}
-HOSTWARP_OLD_NAME(cuStreamWriteValue64, cuStreamWriteValue64);
-
-HOSTWARP_API(cuStreamWaitValue32, CUstream handle, CUdeviceptr address, cuuint32_t value,
-             unsigned flags) {
-  stream(handle)->submit(core::WordOperations{awaitWord(address, sizeof value, value, flags)});
-}
-HOSTWARP_OLD_NAME(cuStreamWaitValue32, cuStreamWaitValue32);
-
-HOSTWARP_API(cuStreamWaitValue64, CUstream handle, CUdeviceptr address, cuuint64_t value,
-             unsigned flags) {
-  stream(handle)->submit(core::WordOperations{awaitWord(address, sizeof value, value, flags)});
-}
-HOSTWARP_OLD_NAME(cuStreamWaitValue64, cuStreamWaitValue64);
-
-HOSTWARP_API(cuStreamBatchMemOp, CUstream handle, unsigned count, CUstreamBatchMemOpParams* batch,
-             unsigned flags) {
-  constexpr unsigned kLongestBatch = 256;
-  require(batch && count > 0 && count <= kLongestBatch && flags == 0);
-  core::WordOperations operations;
-  for (const CUstreamBatchMemOpParams& item : std::span(batch, count)) {
-    const auto& wait = item.waitValue;
-    const auto& write = item.writeValue;
-    switch (item.operation) {
-      case CU_STREAM_MEM_OP_WAIT_VALUE_32:
-        operations.push_back(awaitWord(wait.address, sizeof wait.value, wait.value, wait.flags));
-        break;
-      case CU_STREAM_MEM_OP_WAIT_VALUE_64:
-        operations.push_back(
-            awaitWord(wait.address, sizeof wait.value64, wait.value64, wait.flags));
-        break;
-      case CU_STREAM_MEM_OP_WRITE_VALUE_32:
-        operations.push_back(
-            writeWord(write.address, sizeof write.value, write.value, write.flags));
-        break;
-      case CU_STREAM_MEM_OP_WRITE_VALUE_64:
-        operations.push_back(
-            writeWord(write.address, sizeof write.value64, write.value64, write.flags));
-        break;
-      case CU_STREAM_MEM_OP_BARRIER:  // Every word operation is one already.
-        break;
-      case CU_STREAM_MEM_OP_FLUSH_REMOTE_WRITES:
-        fail(CUDA_ERROR_NOT_SUPPORTED);
-      default:
-        fail(CUDA_ERROR_INVALID_VALUE);
-    }
-  }
-  stream(handle)->submit(std::move(operations));
-}
-HOSTWARP_OLD_NAME(cuStreamBatchMemOp, cuStreamBatchMemOp);
 
 }  // namespace hostwarp::api

@@ -8,7 +8,7 @@
 
 #include "api/current.h"
 #include "api/entry.h"
-#include "api/errors.h"
+#include "core/error_texts.h"
 
 namespace hostwarp::api {
 
@@ -34,7 +34,7 @@ std::string TraceValue::text() const {
     case Shape:
       return fmt::format("({}, {}, {})", shape_.x, shape_.y, shape_.z);
     case Result: {
-      const ErrorText* error = describeError(static_cast<int>(bits_), isRuntimeCall());
+      const core::ErrorText* error = core::describeError(static_cast<int>(bits_), isRuntimeCall());
       return error ? error->name : std::to_string(bits_);
     }
     case Opaque:

@@ -44,6 +44,8 @@ void requireKnown(cudaMemcpyKind kind) {
   require(static_cast<unsigned>(kind) <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
 }
 
+}  // namespace
+
 bool readsDevice(cudaMemcpyKind kind) {
   return kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
 }
@@ -51,8 +53,6 @@ bool readsDevice(cudaMemcpyKind kind) {
 bool writesDevice(cudaMemcpyKind kind) {
   return kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
 }
-
-}  // namespace
 
 std::optional<core::Copy> makeCopy(const Layout& to, const Layout& from, const Extent& extent,
                                    cudaMemcpyKind kind) {
@@ -122,6 +122,24 @@ CUDA_MEMCPY3D toDriver(const cudaMemcpy3DParms& c) {
           .WidthInBytes = c.extent.width,
           .Height = c.extent.height,
           .Depth = c.extent.depth};
+}
+
+cudaMemcpy3DParms toRuntime(const CUDA_MEMCPY3D& c) {
+  const auto pointer = [](CUmemorytype type, const void* host, CUdeviceptr device) {
+    return type == CU_MEMORYTYPE_HOST ? const_cast<void*>(host) : pointerTo(device);
+  };
+  const auto isOnDevice = [](CUmemorytype type) {
+    return type == CU_MEMORYTYPE_DEVICE || type == CU_MEMORYTYPE_ARRAY;
+  };
+  const bool isUnified =
+      c.srcMemoryType == CU_MEMORYTYPE_UNIFIED && c.dstMemoryType == CU_MEMORYTYPE_UNIFIED;
+  const int direction = 2 * isOnDevice(c.srcMemoryType) + isOnDevice(c.dstMemoryType);
+  return {.srcPos = {c.srcXInBytes, c.srcY, c.srcZ},
+          .srcPtr = {pointer(c.srcMemoryType, c.srcHost, c.srcDevice), c.srcPitch, 0, c.srcHeight},
+          .dstPos = {c.dstXInBytes, c.dstY, c.dstZ},
+          .dstPtr = {pointer(c.dstMemoryType, c.dstHost, c.dstDevice), c.dstPitch, 0, c.dstHeight},
+          .extent = {c.WidthInBytes, c.Height, c.Depth},
+          .kind = isUnified ? cudaMemcpyDefault : static_cast<cudaMemcpyKind>(direction)};
 }
 
 std::optional<core::Fill> makeFill(const Layout& to, const Extent& extent, uint32_t value,

@@ -8,6 +8,9 @@
 
 namespace hostwarp::api {
 
+bool readsDevice(cudaMemcpyKind kind);
+bool writesDevice(cudaMemcpyKind kind);
+
 // A side that the kind calls device memory may be any but pageable memory.
 std::optional<core::Copy> makeCopy(const core::Layout& to, const core::Layout& from,
                                    const core::Extent& extent, cudaMemcpyKind kind);
@@ -15,6 +18,7 @@ std::optional<core::Copy> makeCopy(const CUDA_MEMCPY3D& description);
 
 CUDA_MEMCPY3D toDriver(const CUDA_MEMCPY2D& description);
 CUDA_MEMCPY3D toDriver(const cudaMemcpy3DParms& description);
+cudaMemcpy3DParms toRuntime(const CUDA_MEMCPY3D& description);
 
 std::optional<core::Fill> makeFill(const core::Layout& to, const core::Extent& extent,
                                    uint32_t value, uint32_t elementBytes);

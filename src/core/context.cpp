@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/device_limits.h"
+#include "core/graphs/capture.h"
 #include "core/memory/managed_advice.h"
 #include "core/modules/library.h"
 #include "core/streams/event.h"
@@ -98,6 +99,7 @@ void Context::setFlags(unsigned flags) {
 }
 
 void Context::setLimit(CUlimit which, uint64_t value) {
+  captures().requireUnsafeCallAllowed();
   synchronize();
   require(which != CU_LIMIT_MALLOC_HEAP_SIZE || !mallocHeap().isInUse());
   require(which != CU_LIMIT_PRINTF_FIFO_SIZE || !printf().isInUse());
@@ -133,6 +135,7 @@ std::shared_ptr<Allocation> Context::describe(MemoryKind kind, Range range, unsi
 }
 
 Address Context::allocate(MemoryKind kind, uint64_t size, unsigned hostFlags) {
+  captures().requireUnsafeCallAllowed();
   Block block = (kind == MemoryKind::Device ? deviceMemory() : *home().hostMemory_).allocate(size);
   const Range range{block->begin, size};
   std::shared_ptr<Allocation> allocation = describe(kind, range, hostFlags);
@@ -142,6 +145,7 @@ Address Context::allocate(MemoryKind kind, uint64_t size, unsigned hostFlags) {
 }
 
 void Context::registerHostMemory(Range range, unsigned hostFlags) {
+  captures().requireUnsafeCallAllowed();
   require(range.begin != 0 && range.end() > range.begin && !window().contains(range.begin));
   require(isAccessible(range, !(hostFlags & CU_MEMHOSTREGISTER_READ_ONLY)));
   require(allocations().add(describe(MemoryKind::Registered, range, hostFlags)),
@@ -150,6 +154,7 @@ void Context::registerHostMemory(Range range, unsigned hostFlags) {
 
 void Context::free(const Allocation& allocation) {
   if (allocation.pool) return allocation.pool->free(allocation, {});
+  if (allocation.kind == MemoryKind::Graph) return (void)graphMemory().free(allocation.range.begin);
   synchronize();
   if (const auto owner = allocation.context.lock(); owner && owner.get() != this)
     owner->synchronize();

@@ -1,6 +1,7 @@
+// The names and descriptions of both APIs' errors.
 #pragma once
 
-namespace hostwarp::api {
+namespace hostwarp::core {
 
 struct ErrorText {
   int code;
@@ -11,5 +12,7 @@ struct ErrorText {
 
 // Null if that API has no such error.
 const ErrorText* describeError(int code, bool isRuntime);
+// The runtime API has an answer for any code.
+const ErrorText& describeRuntimeError(int code);
 
-}  // namespace hostwarp::api
+}  // namespace hostwarp::core

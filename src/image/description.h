@@ -37,6 +37,7 @@ struct Kernel {
   // These cover every function that the kernel can reach.
   uint64_t sharedBytes = 0;  // Static, without the system's part.
   uint64_t localBytes = 0;   // For each thread.
+  bool launchesGraphs = false;
 };
 
 // Part of an initial value that is the address of a variable, function or kernel:

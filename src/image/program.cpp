@@ -11,6 +11,10 @@ namespace {
 
 using SymbolIndex = std::unordered_map<std::string_view, size_t>;
 
+// Functions are aligned, since C++ keeps a flag in the lowest bit of a pointer to a member
+// function.
+constexpr uint64_t kFunctionSpacing = 16;
+
 // What the driver or NVIDIA's device runtime would supply. The compiler names any that we lack.
 bool isSystemName(std::string_view name) {
   return name == "vprintf" || name == "malloc" || name == "free" || name.starts_with("cuda") ||
@@ -106,6 +110,7 @@ struct Program::State {
       kernel.localBytes += needs.localBytes;
       for (const std::string& name : needs.symbols) {
         const Symbol* other = resolve(symbol.unit, name);
+        kernel.launchesGraphs |= !other && name.starts_with("cudaGraphLaunch");
         // A kernel that this one launches has memory of its own.
         if (other && other->kind != SymbolKind::Kernel && seen.insert(other).second)
           reached.push_back(other);
@@ -175,11 +180,15 @@ const std::vector<Variable>& Program::variables() const {
 }
 
 std::optional<uint64_t> Program::functionAddress(std::string_view name) const {
-  // Aligned, since C++ keeps a flag in the lowest bit of a pointer to a member function.
-  constexpr uint64_t kSpacing = 16;
   const Symbol* symbol = find(name);
   if (!symbol || symbol->kind == SymbolKind::Variable) return std::nullopt;
-  return kSpacing * (symbol - symbols().data() + 1);
+  return kFunctionSpacing * (symbol - symbols().data() + 1);
+}
+
+const Symbol* Program::functionAt(uint64_t address) const {
+  const uint64_t index = address / kFunctionSpacing - 1;
+  if (address % kFunctionSpacing != 0 || index >= symbols().size()) return nullptr;
+  return symbols()[index].kind == SymbolKind::Variable ? nullptr : &symbols()[index];
 }
 
 void Program::validate() const {

@@ -49,6 +49,8 @@ class Program {
   const std::vector<Variable>& variables() const;
   // What stands for a function's or kernel's address in device code. Never 0.
   std::optional<uint64_t> functionAddress(std::string_view name) const;
+  // Null if the address is not one of those.
+  const Symbol* functionAt(uint64_t address) const;
 
   // Reads every function now, and fails if one is malformed or names an undefined symbol.
   void validate() const;

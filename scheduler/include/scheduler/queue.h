@@ -25,6 +25,7 @@ class Point {
   friend bool operator==(const Point&, const Point&) = default;
 
  private:
+  friend class Latch;
   friend class Queue;
   friend class Timeline;
 
@@ -50,6 +51,9 @@ class Task {
   // whichever thread ended the last step, or on the submitting one, so it must be quick.
   virtual Step next() noexcept = 0;
 };
+
+// A task that does nothing but wait.
+std::unique_ptr<Task> waitFor(Point point);
 
 // The threads that queues share. It starts none until there is work, and is never destroyed.
 class Scheduler {
@@ -87,6 +91,22 @@ class Queue {
 
   // If more than `limit` tasks are pending, waits until half as many are.
   void limitBacklog(uint64_t limit) const;
+
+ private:
+  std::shared_ptr<Timeline> timeline_;
+};
+
+// A point that is reached when its owner says so, or goes.
+class Latch {
+ public:
+  explicit Latch(Scheduler& scheduler);
+  Latch(Latch&&) = default;
+  ~Latch() { open(); }
+
+  // Only until it is opened.
+  Point point() const { return {timeline_, 1}; }
+  // The tasks that wait for it take their next steps on the calling thread.
+  void open();
 
  private:
   std::shared_ptr<Timeline> timeline_;

@@ -25,9 +25,18 @@ bool mayBeInLibrary(const Function& function) {
          !function.getName().starts_with("__hw_");
 }
 
+// Compilers call the device runtime by several names. Each block's default stream may as well stand
+// for those of its threads.
+std::string nameInLibrary(StringRef name) {
+  name.consume_back("_ptsz");
+  return name.consume_front("__cudaCDP2") ? "cuda" + name.str() : name.str();
+}
+
 bool canAdapt(const FunctionType& declared, const FunctionType& defined, const DataLayout& layout) {
   const auto fits = [&](Type* a, Type* b) {
-    return a == b || CastInst::isBitOrNoopPointerCastable(a, b, layout);
+    // A bool is one bit in clang's code, and 32 in PTX.
+    return a == b || (a->isIntegerTy(1) && b->isIntegerTy()) ||
+           CastInst::isBitOrNoopPointerCastable(a, b, layout);
   };
   return declared.getNumParams() == defined.getNumParams() &&
          all_of(zip(declared.subtypes(), defined.subtypes()),
@@ -40,7 +49,9 @@ void define(Function& function, Function& original) {
   IRBuilder<> builder(BasicBlock::Create(module.getContext(), "", &function));
   ValueToValueMapTy mapped;
   for (auto [formal, actual] : zip(original.args(), function.args()))
-    mapped[&formal] = builder.CreateBitOrPointerCast(&actual, formal.getType());
+    mapped[&formal] = actual.getType()->isIntegerTy(1)
+                          ? builder.CreateZExt(&actual, formal.getType())
+                          : builder.CreateBitOrPointerCast(&actual, formal.getType());
   for (Instruction& instruction : instructions(original))
     if (const auto* call = dyn_cast<CallInst>(&instruction)) {
       const Function* callee = call->getCalledFunction();
@@ -68,8 +79,9 @@ void linkDeviceLibrary(Module& module) {
       cantFail(getLazyBitcodeModule({bitcode, "device library"}, module.getContext()));
   // Callees are declared at the end of the module, so this loop meets them too.
   for (Function& function : module) {
-    Function* original =
-        mayBeInLibrary(function) ? library->getFunction(function.getName()) : nullptr;
+    Function* original = mayBeInLibrary(function)
+                             ? library->getFunction(nameInLibrary(function.getName()))
+                             : nullptr;
     if (!original || original->isDeclaration() ||
         !canAdapt(*function.getFunctionType(), *original->getFunctionType(),
                   module.getDataLayout()))

@@ -51,6 +51,6 @@ hw_u64 __hw_clock();  // Nanoseconds. Never falls.
 [[noreturn]] void __hw_exit();
 [[noreturn]] void __hw_fault(hostwarp::abi::Fault fault);
 // Calls the runtime once for each thread, in lane order.
-hw_u64 __hw_service(hostwarp::abi::Service service, hw_u64 a, hw_u64 b, hw_u64 c, hw_u64 d,
-                    hw_u64 e, hw_u64 f);
+hw_u64 __hw_service(hostwarp::abi::Service service, hw_u64 a, hw_u64 b = 0, hw_u64 c = 0,
+                    hw_u64 d = 0, hw_u64 e = 0, hw_u64 f = 0, hw_u64 g = 0, hw_u64 h = 0);
 }

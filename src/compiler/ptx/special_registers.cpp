@@ -58,7 +58,8 @@ class SpecialRegisters {
     if (name == "%envreg1") return low(fact(Fact::EnvReg1));
     if (name == "%envreg2") return low(fact(Fact::EnvReg2));
     if (name.starts_with("%envreg")) return b.getInt32(0);
-    if (name.starts_with("%pm") || name == "%current_graph_exec") return b.getInt64(0);
+    if (name.starts_with("%pm")) return b.getInt64(0);
+    if (name == "%current_graph_exec") return fact(Fact::CurrentGraph);
     return nullptr;
   }
 

@@ -13,12 +13,14 @@
 namespace hostwarp::core {
 
 class Context;
+class GraphStorage;
 class ManagedAdvice;
 class Pool;
 
 enum class MemoryKind {
   Device,
   Pooled,
+  Graph,   // Of a graph's allocation node.
   Mapped,  // One mapping of the virtual memory API.
   Managed,
   Pinned,
@@ -39,6 +41,7 @@ struct Allocation {
   Block block;
   std::weak_ptr<Context> context;  // Pooled and mapped memory has none.
   std::shared_ptr<Pool> pool;
+  std::weak_ptr<GraphStorage> graphStorage;
   std::shared_ptr<ManagedAdvice> advice;
   unsigned hostFlags = 0;
   bool isVariable = false;  // It is part of a module, and cannot be freed.

@@ -124,6 +124,13 @@ void Window::setAccess(Range range, int device, Access access) const {
   requireSystem(mprotect(start, range.size, protection) == 0, "mprotect");
 }
 
+void Window::discard(Range range) const {
+  const Address begin = roundUp(range.begin, kPageBytes),
+                end = range.end() / kPageBytes * kPageBytes;
+  if (begin < end)
+    madvise(bytesAt(begin), end - begin, canMapPrivate() ? MADV_DONTNEED : MADV_REMOVE);
+}
+
 void Window::unmap(Range range) const {
   for (int view = 0; view <= views_; ++view) {
     // If this fails, the pages just stay until the range is mapped again.

@@ -55,6 +55,8 @@ class Window {
   // No device has access yet.
   void mapShared(Range range, const SharedPages& pages, bool visibleToHost) const;
   void setAccess(Range range, int device, Access access) const;
+  // Gives the system the whole pages in the range, which stay mapped.
+  void discard(Range range) const;
   void unmap(Range range) const;
 
  private:

@@ -1,6 +1,7 @@
 // A kernel in one context's module, with the forms that it has been compiled in.
 #pragma once
 
+#include <atomic>
 #include <forward_list>
 #include <mutex>
 #include <string>
@@ -31,6 +32,8 @@ class Function : public Published<Function, CUfunction> {
 
   LaunchRules rules() const;
   void setAttribute(CUfunction_attribute which, int value);
+
+  std::atomic<CUkernel> kernel = nullptr;  // Set if it is a library's.
 
   // Compiles on first need. The result lasts as long as the function.
   const Code& codeFor(const LaunchShape& shape, bool registeredMemory);

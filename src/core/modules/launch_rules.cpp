@@ -70,6 +70,23 @@ int LaunchRules::attribute(CUfunction_attribute which) const {
   }
 }
 
+cudaFuncAttributes LaunchRules::attributes() const {
+  cudaFuncAttributes a = {};
+  a.sharedSizeBytes = attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+  a.constSizeBytes = attribute(CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES);
+  a.localSizeBytes = attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
+  a.maxThreadsPerBlock = attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+  // From here on the fields are in the order of their attributes.
+  int next = CU_FUNC_ATTRIBUTE_NUM_REGS;
+  for (int* field :
+       {&a.numRegs, &a.ptxVersion, &a.binaryVersion, &a.cacheModeCA, &a.maxDynamicSharedSizeBytes,
+        &a.preferredShmemCarveout, &a.clusterDimMustBeSet, &a.requiredClusterWidth,
+        &a.requiredClusterHeight, &a.requiredClusterDepth, &a.nonPortableClusterSizeAllowed,
+        &a.clusterSchedulingPolicyPreference})
+    *field = attribute(static_cast<CUfunction_attribute>(next++));
+  return a;
+}
+
 void LaunchRules::setAttribute(CUfunction_attribute which, int value) {
   switch (which) {
     case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:

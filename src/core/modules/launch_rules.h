@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cuda.h>
+#include <driver_types.h>
 
 #include <optional>
 
@@ -25,6 +26,7 @@ class LaunchRules {
   LaunchRules(const image::Kernel& kernel, uint64_t constantBytes);
 
   int attribute(CUfunction_attribute which) const;
+  cudaFuncAttributes attributes() const;
   void setAttribute(CUfunction_attribute which, int value);
 
   // Fails as the driver would, or returns the shape with the cluster that the kernel requires.

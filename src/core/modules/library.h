@@ -29,6 +29,8 @@ class Kernel : public Published<Kernel, CUkernel> {
   LaunchRules rulesOn(int device) const;
   void setAttribute(int device, CUfunction_attribute which, int value);
 
+  std::atomic<const void*> hostStub = nullptr;  // Set if a program has registered it.
+
  private:
   struct Setting {
     int device;

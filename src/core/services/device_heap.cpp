@@ -28,6 +28,14 @@ bool DeviceHeap::free(Address address) {
   return !entry.empty();
 }
 
+std::shared_ptr<const Allocation> DeviceHeap::holderOf(Address address) const {
+  const std::lock_guard lock(mutex_);
+  if (!arena_ || !arena_->block->contains(address)) return nullptr;
+  auto whole = std::make_shared<Allocation>(MemoryKind::Device, *arena_->block, /*device=*/0);
+  whole->block = arena_->block;
+  return whole;
+}
+
 bool DeviceHeap::isInUse() const {
   const std::lock_guard lock(mutex_);
   return arena_.has_value();

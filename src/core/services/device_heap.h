@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "core/context_limits.h"
-#include "core/memory/heap.h"
+#include "core/memory/allocation.h"
 
 namespace hostwarp::core {
 
@@ -18,6 +18,9 @@ class DeviceHeap {
   Address allocate(uint64_t size, uint64_t alignment);
   // Returns whether the address was null, or that of a live block.
   bool free(Address address);
+
+  // All of the heap, if the address is in it. The host's calls do not know this allocation.
+  std::shared_ptr<const Allocation> holderOf(Address address) const;
 
   bool isInUse() const;
   void clear();

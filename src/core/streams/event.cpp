@@ -1,6 +1,7 @@
 #include "core/streams/event.h"
 
 #include "core/context.h"
+#include "core/graphs/capture.h"
 
 namespace hostwarp::core {
 namespace {
@@ -42,20 +43,29 @@ Event::Record Event::latest() const {
   return latest_;
 }
 
+scheduler::Point Event::point() const {
+  Record record = latest();
+  if (record.captured) captures().refuse(*record.captured, /*spoils=*/true);
+  captures().requireUnsafeCallAllowed();
+  return std::move(record.point);
+}
+
 bool Event::query() const {
-  const bool reached = latest().point.poll();
+  const bool reached = point().poll();
   context_->printf().flush();
   context_->requireUsable();
   return reached;
 }
 
 void Event::synchronize() const {
-  latest().point.wait();
+  point().wait();
   context_->finishWait();
 }
 
 Status Event::millisecondsSince(const Event& start, float& milliseconds) const {
   const Record from = start.latest(), to = latest();
+  for (const Record* record : {&from, &to})
+    if (record->captured) captures().refuse(*record->captured, /*spoils=*/false);
   require(from.time && to.time && start.context_ == context_, CUDA_ERROR_INVALID_HANDLE);
   const bool reached = from.point.poll() && to.point.poll();
   context_->requireUsable();

@@ -11,6 +11,7 @@
 namespace hostwarp::core {
 
 class Context;
+struct CapturedPoint;
 
 class Event : public Published<Event, CUevent> {
  public:
@@ -19,6 +20,7 @@ class Event : public Published<Event, CUevent> {
   struct Record {
     scheduler::Point point;
     std::shared_ptr<Time> time;  // Set when the point is reached. Null if the event is not timed.
+    std::shared_ptr<const CapturedPoint> captured;  // Set, alone, if it was recorded in a capture.
   };
 
   Event(std::shared_ptr<Context> context, unsigned flags);
@@ -29,6 +31,8 @@ class Event : public Published<Event, CUevent> {
   std::unique_ptr<scheduler::Task> prepare(Record& record) const;
   void set(Record record);
   Record latest() const;
+  // For the host to wait for, which a capture may forbid.
+  scheduler::Point point() const;
 
   bool query() const;
   void synchronize() const;

@@ -7,6 +7,7 @@
 
 #include "core/context.h"
 #include "core/modules/module.h"
+#include "core/services/device_runtime.h"
 #include "engine/grid_run.h"
 
 namespace hostwarp::core {
@@ -61,26 +62,38 @@ std::string bracketed(const abi::Dim3& index) {
 
 class KernelTask final : public scheduler::Task, engine::LaunchHost {
  public:
-  KernelTask(KernelLaunch launch, Context& context)
+  KernelTask(KernelLaunch launch, Context& context, const Ancestry& ancestry)
       : launch_(std::move(launch)),
         context_(context),
+        ancestry_(ancestry),
         registered_(allocations().registeredPages()),
         code_(launch_.function->codeFor(launch_.shape, registered_ != nullptr)),
         workspace_(launch_.shape.cooperative ? allocateWorkspace() : nullptr),
         grid_(code_.kernel, describe(), *this) {}
 
   scheduler::Step next() noexcept override {
-    if (started_) {
-      if (grid_.mayPark()) context_.device().faults().forget(grid_);
-      return scheduler::Done{};
+    if (stage_ == Stage::Waiting) {
+      if (!context_.fault().ok()) return scheduler::Done{};
+      stage_ = Stage::Blocks;
+      if (grid_.mayPark()) context_.device().faults().cancelOnFault(grid_);
+      return &grid_;
     }
-    if (!context_.fault().ok()) return scheduler::Done{};
-    started_ = true;
-    if (grid_.mayPark()) context_.device().faults().cancelOnFault(grid_);
-    return &grid_;
+    if (std::exchange(stage_, Stage::Children) == Stage::Blocks && grid_.mayPark())
+      context_.device().faults().forget(grid_);
+    return runtime_ ? runtime_->finish() : scheduler::Done{};
   }
 
  private:
+  enum class Stage { Waiting, Blocks, Children };
+
+  DeviceRuntime& runtime() {
+    std::call_once(hasRuntime_, [&] {
+      runtime_ = std::make_unique<DeviceRuntime>(launch_, context_, ancestry_,
+                                                 [this](Address address) { return read(address); });
+    });
+    return *runtime_;
+  }
+
   // Cooperative groups keep the grid's barrier here.
   Block allocateWorkspace() const {
     Block block = context_.deviceMemory().allocate(kAllocationAlignment);
@@ -113,6 +126,9 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
     launch[abi::Fact::ConstantBase] = constants.begin;
     launch[abi::Fact::ConstantBytes] = constants.size;
     launch[abi::Fact::StackBytes] = context_.limits().get(CU_LIMIT_STACK_SIZE);
+    if (ancestry_.graph)
+      launch[abi::Fact::CurrentGraph] =
+          reinterpret_cast<uintptr_t>(ancestry_.graph->currentGraph());
     return launch;
   }
 
@@ -142,6 +158,8 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
                 fmt::format("freed {:#x}, which is not a live block from malloc", arguments[0]));
         }
         break;
+      default:
+        return runtime().serve(service, arguments, place);
     }
     return 0;
   }
@@ -170,11 +188,14 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
 
   const KernelLaunch launch_;
   Context& context_;
+  const Ancestry ancestry_;
   const std::shared_ptr<const Allocations::HostRanges> registered_;
   const Function::Code& code_;
   const Block workspace_;
   engine::GridRun grid_;
-  bool started_ = false;
+  Stage stage_ = Stage::Waiting;
+  std::once_flag hasRuntime_;
+  std::unique_ptr<DeviceRuntime> runtime_;  // Few kernels call it.
 };
 
 }  // namespace
@@ -201,8 +222,13 @@ void Arguments::write(size_t offset, const void* bytes, size_t size) {
   std::memcpy(reinterpret_cast<std::byte*>(words_.data()) + offset, bytes, size);
 }
 
-std::unique_ptr<scheduler::Task> taskFor(KernelLaunch launch, Context& context) {
-  return std::make_unique<KernelTask>(std::move(launch), context);
+std::unique_ptr<scheduler::Task> taskFor(KernelLaunch launch, Context& context,
+                                         const Ancestry& ancestry) {
+  if (launch.function->description().launchesGraphs && !ancestry.graph) {
+    fail(CUDA_ERROR_NOT_SUPPORTED, fmt::format("kernel {} launches graphs, so it must be in one",
+                                               launch.function->readableName()));
+  }
+  return std::make_unique<KernelTask>(std::move(launch), context, ancestry);
 }
 
 }  // namespace hostwarp::core

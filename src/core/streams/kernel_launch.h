@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <list>
 #include <memory>
 #include <span>
 #include <vector>
@@ -21,6 +22,7 @@ class Arguments {
   Arguments(const image::Kernel& kernel, std::span<const std::byte> packed);
 
   const std::byte* data() const { return reinterpret_cast<const std::byte*>(words_.data()); }
+  void write(size_t offset, const void* bytes, size_t size);
 
  private:
   struct alignas(16) Word {
@@ -28,7 +30,6 @@ class Arguments {
   };
 
   explicit Arguments(const image::Kernel& kernel);
-  void write(size_t offset, const void* bytes, size_t size);
 
   std::vector<Word> words_;
 };
@@ -39,7 +40,28 @@ struct KernelLaunch {
   Arguments arguments;
 };
 
+// The launch of a graph, as the kernels in it see it.
+class GraphEnvironment {
+ public:
+  virtual ~GraphEnvironment() = default;
+
+  // Null unless kernels may launch this graph.
+  virtual CUgraphExec currentGraph() const = 0;
+  virtual void launch(CUgraphExec graph, uint64_t stream) = 0;
+};
+
+// Work that runs in order, after a grid and all its other children.
+using Tails = std::list<std::unique_ptr<scheduler::Task>>;
+
+// What launched a grid, if the host did not. It outlives the grid.
+struct Ancestry {
+  GraphEnvironment* graph = nullptr;
+  Tails* tails = nullptr;  // Those that it is one of.
+  uint64_t depth = 0;      // How many grids wait for it, one inside the other.
+};
+
 // Compiles the kernel if need be.
-std::unique_ptr<scheduler::Task> taskFor(KernelLaunch launch, Context& context);
+std::unique_ptr<scheduler::Task> taskFor(KernelLaunch launch, Context& context,
+                                         const Ancestry& ancestry = {});
 
 }  // namespace hostwarp::core

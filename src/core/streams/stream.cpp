@@ -4,6 +4,7 @@
 
 #include "core/context.h"
 #include "core/device_limits.h"
+#include "core/graphs/capture.h"
 #include "core/streams/event.h"
 
 namespace hostwarp::core {
@@ -27,13 +28,24 @@ Stream::Stream(std::shared_ptr<Context> context, Lane::Kind kind, int priority)
       attributes_{.priority = clampedPriority(priority)},
       lane_(std::make_shared<Lane>(kind, attributes_.priority)) {}
 
+Stream::~Stream() { captures().forget(*this); }
+
+bool Stream::isCapturing() const { return Captures::any() && captures().includes(*this); }
+
+void Stream::requireRunsWork() const {
+  if (Captures::any()) captures().requireRunsWork(*this);
+}
+
 Point Stream::enqueue(std::unique_ptr<scheduler::Task> task, const Point& after) {
+  requireRunsWork();
   lane_->queue.limitBacklog(kLongestBacklog);
   return context_->order().enqueue(lane_, std::move(task), after);
 }
 
 Point Stream::submit(Operation operation) {
-  return enqueue(makeTask(std::move(operation), *context_));
+  if (!isCapturing()) return enqueue(makeTask(std::move(operation), *context_));
+  captures().submit(*this, std::move(operation));
+  return {};
 }
 
 void Stream::submitAndWait(Operation operation) {
@@ -43,22 +55,37 @@ void Stream::submitAndWait(Operation operation) {
 
 void Stream::record(Event& event) {
   require(&event.context().home() == &context_->home(), CUDA_ERROR_INVALID_HANDLE);
+  if (isCapturing()) return captures().record(*this, event);
   Event::Record record;
   record.point = enqueue(event.prepare(record));
   event.set(std::move(record));
 }
 
-void Stream::waitFor(const Event& event) { enqueue(nullptr, event.latest().point); }
+void Stream::waitFor(const Event& event) {
+  const Event::Record record = event.latest();
+  if (record.captured || isCapturing()) return captures().waitFor(*this, record);
+  enqueue(nullptr, record.point);
+}
 
-Address Stream::allocate(Pool& pool, uint64_t size) { return pool.allocate(size, lane_->queue); }
+Address Stream::allocate(Pool& pool, uint64_t size) {
+  if (isCapturing()) return captures().allocate(*this, pool, size);
+  captures().requireUnsafeCallAllowed();
+  return pool.allocate(size, lane_->queue);
+}
 
 void Stream::free(const std::shared_ptr<Allocation>& allocation) {
+  if (isCapturing()) return captures().free(*this, allocation->range.begin);
+  captures().requireUnsafeCallAllowed();
+  if (allocation->kind == MemoryKind::Graph)
+    return keepUntil(enqueue(nullptr), graphMemory().free(allocation->range.begin));
   if (allocation->pool) return allocation->pool->free(*allocation, enqueue(nullptr));
   require(allocations().remove(*allocation));
   keepUntil(enqueue(nullptr), allocation);
 }
 
 void Stream::copy(Copy copy, Call call) {
+  if (isCapturing() && call == Call::Asynchronous) return captures().submit(*this, std::move(copy));
+  requireRunsWork();
   const bool involvesHost = copy.to.isVisibleToHost() || copy.from.isVisibleToHost();
   bool waits = (call == Call::Synchronous && involvesHost) || copy.to.isPageable() ||
                (copy.to.isOnHost() && copy.from.isOnHost());
@@ -72,19 +99,26 @@ void Stream::copy(Copy copy, Call call) {
 }
 
 void Stream::fill(Fill fill, Call call) {
+  if (call == Call::Synchronous) requireRunsWork();
   if (call == Call::Synchronous && fill.to.isVisibleToHost()) return submitAndWait(std::move(fill));
   submit(std::move(fill));
 }
 
+std::vector<Point> Stream::workToAwait() const {
+  requireRunsWork();
+  captures().requireUnsafeCallAllowed();
+  return context_->order().workBefore(*lane_);
+}
+
 bool Stream::query() {
-  const bool isIdle = std::ranges::all_of(context_->order().workBefore(*lane_), &Point::poll);
+  const bool isIdle = std::ranges::all_of(workToAwait(), &Point::poll);
   context_->printf().flush();
   context_->requireUsable();
   return isIdle;
 }
 
 void Stream::synchronize() {
-  for (const Point& point : context_->order().workBefore(*lane_)) point.wait();
+  for (const Point& point : workToAwait()) point.wait();
   context_->finishWait();
 }
 

@@ -21,11 +21,17 @@ class Stream : public Published<Stream, CUstream> {
   enum class Call { Synchronous, Asynchronous };
 
   Stream(std::shared_ptr<Context> context, Lane::Kind kind, int priority = 0);
+  ~Stream();
 
   Context& context() const { return *context_; }
   uint64_t id() const { return id_; }
   Lane::Kind kind() const { return lane_->kind; }
   int priority() const;
+
+  // Then the calls below add to a graph instead.
+  bool isCapturing() const;
+  // Fails, and spoils the capture, if work here would have to be part of one.
+  void requireRunsWork() const;
 
   // These return before the work has run.
   scheduler::Point submit(Operation operation);
@@ -60,6 +66,7 @@ class Stream : public Published<Stream, CUstream> {
   };
 
   Attributes attributes() const;
+  std::vector<scheduler::Point> workToAwait() const;
   void submitAndWait(Operation operation);
 
   const std::shared_ptr<Context> context_;

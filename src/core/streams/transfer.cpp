@@ -23,6 +23,13 @@ uint64_t spanOf(const Layout& layout, const Extent& extent) {
   return rows + slices + extent.rowBytes;
 }
 
+Range rangeOf(const Layout& layout, const Extent& extent) {
+  require(extent.rows == 1 || layout.rowPitch >= extent.rowBytes);
+  require(extent.slices == 1 ||
+          layout.slicePitch >= spanOf(layout, {extent.rowBytes, extent.rows}));
+  return {layout.address, spanOf(layout, extent)};
+}
+
 // Joins the rows that follow each other in all the layouts.
 Extent flattened(const Extent& extent, std::initializer_list<Layout> layouts) {
   const bool isDense = std::ranges::all_of(
@@ -102,10 +109,13 @@ class TransferTask final : public scheduler::Task, scheduler::Grid {
 }  // namespace
 
 Operand Operand::locate(const Layout& layout, const Extent& extent, Access access) {
-  require(extent.rows == 1 || layout.rowPitch >= extent.rowBytes);
-  require(extent.slices == 1 ||
-          layout.slicePitch >= spanOf(layout, {extent.rowBytes, extent.rows}));
-  return {layout, allocations().findForAccess({layout.address, spanOf(layout, extent)}, access)};
+  return {layout, allocations().findForAccess(rangeOf(layout, extent), access)};
+}
+
+Operand Operand::within(std::shared_ptr<const Allocation> allocation, const Layout& layout,
+                        const Extent& extent) {
+  require(allocation->range.contains(rangeOf(layout, extent)));
+  return {layout, std::move(allocation)};
 }
 
 std::byte* Operand::bytes() const {

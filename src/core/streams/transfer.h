@@ -18,6 +18,7 @@ struct Extent {
 
   uint64_t bytes() const { return rowBytes * rows * slices; }
   bool isEmpty() const { return rowBytes == 0 || rows == 0 || slices == 0; }
+  friend bool operator==(const Extent&, const Extent&) = default;
 };
 
 // Where a box lies.
@@ -25,12 +26,16 @@ struct Layout {
   Address address = 0;
   uint64_t rowPitch = 0;
   uint64_t slicePitch = 0;
+
+  friend bool operator==(const Layout&, const Layout&) = default;
 };
 
 // A box that has been checked against its allocation, which it keeps alive.
 struct Operand : Layout {
   // Fails if the box does not lie wholly in one allocation, or wholly in ordinary host memory.
   static Operand locate(const Layout& layout, const Extent& extent, Access access);
+  static Operand within(std::shared_ptr<const Allocation> allocation, const Layout& layout,
+                        const Extent& extent);
 
   bool isPageable() const { return allocation == nullptr; }
   bool isOnHost() const { return isPageable() || allocation->isOnHost(); }

@@ -6,10 +6,6 @@ namespace {
 
 using abi::Service;
 
-[[gnu::always_inline]] u64 request(Service service, u64 a, u64 b = 0, u64 c = 0, u64 d = 0) {
-  return __hw_service(service, a, b, c, d, 0, 0);
-}
-
 constexpr u64 kHeapAlignment = 16;
 
 }  // namespace
@@ -22,18 +18,18 @@ void release(u64 address) asm("free");
 void failAssertion(u64 message, u64 file, u32 line, u64 function,
                    u64 /*characterBytes*/) asm("__assertfail");
 
-s32 print(u64 format, u64 arguments) { return request(Service::Printf, format, arguments); }
+s32 print(u64 format, u64 arguments) { return __hw_service(Service::Printf, format, arguments); }
 
-u64 allocate(u64 bytes) { return request(Service::Malloc, bytes, kHeapAlignment); }
+u64 allocate(u64 bytes) { return __hw_service(Service::Malloc, bytes, kHeapAlignment); }
 
 u64 allocateAligned(u64 bytes, u64 alignment) {
-  return request(Service::Malloc, bytes, atLeast(alignment, kHeapAlignment));
+  return __hw_service(Service::Malloc, bytes, atLeast(alignment, kHeapAlignment));
 }
 
-void release(u64 address) { request(Service::Free, address); }
+void release(u64 address) { __hw_service(Service::Free, address); }
 
 void failAssertion(u64 message, u64 file, u32 line, u64 function, u64 /*characterBytes*/) {
-  request(Service::AssertFail, message, file, line, function);
+  __hw_service(Service::AssertFail, message, file, line, function);
   __hw_fault(abi::Fault::Assert);
 }
 

@@ -1,0 +1,31 @@
+// One launch of an executable graph.
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+
+#include "core/graphs/plan.h"
+#include "core/streams/event.h"
+
+namespace hostwarp::core {
+
+class Executable;
+
+// All that is settled when the graph is launched, rather than when its nodes run.
+struct GraphLaunch {
+  struct Recording {
+    scheduler::Latch reached;
+    std::unique_ptr<scheduler::Task> readClock;  // Null if the event is not timed.
+  };
+
+  std::shared_ptr<const Plan> plan;
+  std::shared_ptr<Executable> forDevice;  // Set if kernels may launch it.
+  std::unordered_map<const Plan::Step*, scheduler::Point> waits;
+  std::unordered_map<const Plan::Step*, Recording> recordings;
+  GraphMemory::Leases memory;
+};
+
+std::unique_ptr<scheduler::Task> taskFor(GraphLaunch launch, Context& context,
+                                         const Ancestry& ancestry = {});
+
+}  // namespace hostwarp::core
