@@ -3,66 +3,61 @@
 #include <algorithm>
 #include <iterator>
 #include <mutex>
-#include <span>
 
 namespace hostwarp::scheduler {
-
-// Fewer blocks than this are not worth a counter of their own.
-constexpr uint64_t kLeastShare = 8;
 
 void Job::start(Grid& grid) {
   grid_ = &grid;
   size_ = grid.size();
   mayPark_ = grid.mayPark();
-  const uint64_t count =
-      mayPark_ ? 1 : std::clamp<uint64_t>(size_ / kLeastShare, 1, options_.workers);
-  if (shares_.size() < count) shares_ = std::vector<Share>(count);
-  shareCount_ = count;
-  for (uint64_t index = 0; index < count; ++index) {
-    Share& share = shares_[index];
-    share.next.store(size_ / count * index, std::memory_order_relaxed);
-    share.end = index + 1 == count ? size_ : size_ / count * (index + 1);
-    share.hasOwner.store(false, std::memory_order_relaxed);
+  next_.store(0, std::memory_order_relaxed);
+  if (!mayPark_) divide();
+}
+
+// A seat gets the same part of each grid, whose data its core may then still have in its cache.
+void Job::divide() {
+  shareCount_ = std::min<uint64_t>(options_.workers, size_);
+  if (shareCount_ == 1) return;
+  if (!shares_) shares_ = std::make_unique<Share[]>(options_.workers);
+  uint64_t begin = 0;
+  for (unsigned i = 0; i < shareCount_; ++i) {
+    shares_[i].next.store(begin, std::memory_order_relaxed);
+    begin += (size_ - begin) / (shareCount_ - i);
+    shares_[i].end = begin;
   }
 }
 
-Job::Turn Job::takeTurn() {
+Job::Turn Job::takeTurn(unsigned seat) {
   if (mayPark_) return runParkingBlocks();
-  runChunks();
+  runShares(seat);
   return Turn::Finished;
 }
 
 uint64_t Job::demand() const {
-  uint64_t unstarted = 0;
-  for (const Share& share : std::span(shares_.data(), shareCount_)) {
-    unstarted += share.end - std::min(share.end, share.next.load(std::memory_order_relaxed));
-  }
+  const uint64_t unstarted = size_ - std::min(size_, next_.load(std::memory_order_relaxed));
   if (!mayPark_) return unstarted;
   const std::lock_guard lock(parkedMutex_);
   return parked_.size() + (resident_ < options_.residentBlocks ? unstarted : 0);
 }
 
-// A thread takes the share that it had in its last grid, whose data is likely to be in its cache.
-// Then it helps with the others.
-void Job::runChunks() {
-  thread_local size_t usualShare = 0;
-  size_t home = usualShare % shareCount_;
-  for (size_t tries = 1;
-       tries < shareCount_ && shares_[home].hasOwner.exchange(true, std::memory_order_relaxed);
-       ++tries) {
-    home = (home + 1) % shareCount_;
+void Job::runShares(unsigned seat) {
+  if (shareCount_ == 1) {
+    if (next_.exchange(size_, std::memory_order_relaxed) == 0) grid_->run(0, size_);
+    return;
   }
-  if (shareCount_ > 1) usualShare = home;
-  for (size_t step = 0; step < shareCount_; ++step)
-    runChunksOf(shares_[(home + step) % shareCount_]);
+  for (unsigned i = 0; i < shareCount_ && next_.load(std::memory_order_relaxed) == 0; ++i)
+    runChunks(shares_[(seat + i) % shareCount_]);
+  next_.store(size_, std::memory_order_relaxed);
 }
 
 // Chunks shrink with what is left: few claims, long runs of neighbours, and an even finish.
-void Job::runChunksOf(Share& share) {
-  const uint64_t parts = options_.workers == 1 ? 1 : 3 * uint64_t{options_.workers} / shareCount_;
+void Job::runChunks(Share& share) {
+  constexpr uint64_t kFinestSplit = 32;
+  const uint64_t smallest = std::max<uint64_t>(1, size_ / shareCount_ / kFinestSplit);
   uint64_t first = share.next.load(std::memory_order_relaxed);
   while (first < share.end) {
-    const uint64_t last = first + (share.end - first + parts - 1) / parts;
+    const uint64_t left = share.end - first;
+    const uint64_t last = first + std::min(left, std::max(smallest, left / 3));
     if (!share.next.compare_exchange_weak(first, last, std::memory_order_relaxed)) continue;
     grid_->run(first, last);
     first = share.next.load(std::memory_order_relaxed);
@@ -98,7 +93,7 @@ Job::Blocks Job::takeShareOfParked() {
 
 void Job::startBlocksUntilParked(size_t count, Blocks& parked) {
   while (count > 0 && resident_ < options_.residentBlocks) {
-    const uint64_t block = shares_.front().next.fetch_add(1, std::memory_order_relaxed);
+    const uint64_t block = next_.fetch_add(1, std::memory_order_relaxed);
     if (block >= size_) return;
     Grid::Progress progress = grid_->run(block, block + 1);
     if (!progress.parked) continue;

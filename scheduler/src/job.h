@@ -4,7 +4,6 @@
 #include <oneapi/tbb/spin_mutex.h>
 
 #include <atomic>
-#include <deque>
 #include <memory>
 #include <vector>
 
@@ -28,7 +27,8 @@ class Job {
   // No thread may be in a turn.
   void start(Grid& grid);
 
-  Turn takeTurn();
+  // Threads that run at once have different seats, numbered from 0.
+  Turn takeTurn(unsigned seat);
 
   // How many more threads would find something to do.
   uint64_t demand() const;
@@ -37,15 +37,15 @@ class Job {
  private:
   using Blocks = std::vector<std::unique_ptr<ParkedBlock>>;
 
-  // Neighbouring blocks that one thread is meant to run.
+  // A run of neighbouring blocks, which one seat starts on and the others then help with.
   struct alignas(kCacheLine) Share {
-    std::atomic<uint64_t> next = 0;
-    uint64_t end = 0;
-    std::atomic<bool> hasOwner = false;
+    std::atomic<uint64_t> next;
+    uint64_t end;
   };
 
-  void runChunks();
-  void runChunksOf(Share& share);
+  void divide();
+  void runShares(unsigned seat);
+  void runChunks(Share& share);
   Turn runParkingBlocks();
   Blocks takeShareOfParked();
   void startBlocksUntilParked(size_t count, Blocks& parked);
@@ -54,13 +54,15 @@ class Job {
   Grid* grid_ = nullptr;
   uint64_t size_ = 0;
   bool mayPark_ = false;
+  std::unique_ptr<Share[]> shares_;
+  unsigned shareCount_ = 0;
 
   mutable tbb::spin_mutex parkedMutex_;
-  std::deque<std::unique_ptr<ParkedBlock>> parked_;  // Those that no thread holds.
-  std::atomic<uint64_t> resident_ = 0;               // All parked blocks.
+  Blocks parked_;                       // Those that no thread holds.
+  std::atomic<uint64_t> resident_ = 0;  // All parked blocks.
 
-  std::vector<Share> shares_;
-  size_t shareCount_ = 0;  // In use. Blocks that may park are all in one.
+  // The first block not started, if blocks may park. Otherwise 0, until all have been claimed.
+  alignas(kCacheLine) std::atomic<uint64_t> next_ = 0;
 };
 
 }  // namespace hostwarp::scheduler

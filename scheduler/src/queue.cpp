@@ -1,5 +1,7 @@
 #include "scheduler/queue.h"
 
+#include <oneapi/tbb/scalable_allocator.h>
+
 #include <future>
 #include <utility>
 
@@ -7,6 +9,9 @@
 #include "workers.h"
 
 namespace hostwarp::scheduler {
+
+void* Task::operator new(size_t size) { return tbb::scalable_allocator<char>().allocate(size); }
+void Task::operator delete(void* task) { scalable_free(task); }
 
 struct Scheduler::Threads {
   explicit Threads(const Options& options) : options(options) {}
@@ -46,7 +51,9 @@ class Timeline final : public Client, public std::enable_shared_from_this<Timeli
     const uint64_t ticket = submitted() + 1;
     submitted_.store(ticket, std::memory_order_release);
     if (self_) {
-      pending_.push_back(std::move(task));
+      std::unique_ptr<Task>& end = firstPending_ ? lastPending_->following_ : firstPending_;
+      end = std::move(task);
+      lastPending_ = end.get();
       return ticket;
     }
     self_ = shared_from_this();
@@ -126,11 +133,11 @@ class Timeline final : public Client, public std::enable_shared_from_this<Timeli
         sleepers.push_back(std::get<std::promise<void>>(std::move(waiter)));
       }
     }
-    if (pending_.empty()) {
-      self = std::move(self_);
+    if (firstPending_) {
+      current_ = std::move(firstPending_);
+      firstPending_ = std::move(current_->following_);
     } else {
-      current_ = std::move(pending_.front());
-      pending_.pop_front();
+      self = std::move(self_);
     }
     lock.unlock();
 
@@ -188,7 +195,8 @@ class Timeline final : public Client, public std::enable_shared_from_this<Timeli
   std::atomic<uint64_t> submitted_ = 0;
   std::atomic<uint64_t> completed_ = 0;
   std::shared_ptr<Timeline> self_;
-  std::deque<std::unique_ptr<Task>> pending_;
+  std::unique_ptr<Task> firstPending_;
+  Task* lastPending_ = nullptr;
   std::multimap<uint64_t, Waiter> waiters_;
   Point obstacle_;
 };

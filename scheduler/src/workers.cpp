@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 #include <thread>
 #include <utility>
 
@@ -13,6 +14,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::chrono::microseconds kSpinTime = 150us;
+constexpr std::chrono::microseconds kStandBackTime = 10us;
 constexpr std::chrono::microseconds kShortestWatch = 200us;
 constexpr std::chrono::microseconds kLongestWatch = 3200us;
 constexpr std::chrono::microseconds kDoze = 200us;
@@ -21,6 +23,13 @@ constexpr unsigned kIdleTurnsBeforeDoze = 256;
 // A job that has had a turn goes behind all others, since its blocks may be waiting for them.
 constexpr int kLastRank = std::numeric_limits<int>::max();
 constexpr uint64_t kAnyTicket = std::numeric_limits<uint64_t>::max();
+
+// Handing a tiny grid to another core takes longer than running it. So a worker that has met one
+// looks away for a moment, in which the program runs the next itself, or queues a whole batch.
+void standBack() {
+  const auto until = std::chrono::steady_clock::now() + kStandBackTime;
+  while (std::chrono::steady_clock::now() < until) _mm_pause();
+}
 
 // oneTBB's limit counts a main thread, and binds the program's own use of it too: never lower it.
 size_t threadLimitFor(unsigned seats) {
@@ -42,7 +51,10 @@ bool Patience::spin() {
 Workers::Workers(unsigned seats)
     : seats_(seats),
       threadLimit_(tbb::global_control::max_allowed_parallelism, threadLimitFor(seats)),
-      arena_(static_cast<int>(seats), /*reserved_for_masters=*/0) {}
+      arena_(static_cast<int>(seats), /*reserved_for_masters=*/0),
+      freeSeats_(seats) {
+  std::iota(freeSeats_.begin(), freeSeats_.end(), 0);
+}
 
 void Workers::post(Client& client) {
   Lock lock(mutex_);
@@ -58,7 +70,13 @@ void Workers::fillSeats() {
   recruitAndUnlock(lock, demand, /*keepSeatFree=*/false);
 }
 
-// The board. All of these need the mutex.
+// The seats and the board. All of these need the mutex.
+
+unsigned Workers::takeSeat() {
+  const unsigned seat = freeSeats_.back();
+  freeSeats_.pop_back();
+  return seat;
+}
 
 void Workers::list(Client& client, int rank) {
   if (board_.empty()) anyListed_.store(true, std::memory_order_relaxed);
@@ -122,18 +140,21 @@ void Workers::recruitAndUnlock(Lock& lock, uint64_t demand, bool keepSeatFree) {
 // The thread has a seat, and counts as idle.
 void Workers::work() {
   Lock lock(mutex_);
+  unsigned seat = takeSeat();
   while (true) {
     Client* client = awaitClient(lock);
     --idleWorkers_;
     if (client) {
       lock.unlock();
-      serve(client);
+      if (serve(client, seat) && !anyListed_.load(std::memory_order_relaxed)) standBack();
       lock.lock();
       ++idleWorkers_;
       continue;
     }
+    freeSeats_.push_back(seat);
     const bool hadLastSeat = workers_-- == seats_;
     if (!hadLastSeat || std::exchange(watched_, true) || !watchForVacancy(lock)) return;
+    seat = takeSeat();
   }
 }
 
@@ -152,20 +173,23 @@ Client* Workers::awaitClient(Lock& lock) {
 }
 
 // Takes turns at jobs, the first of which it has joined, until none is on offer.
-void Workers::serve(Client* client) {
+bool Workers::serve(Client* client, unsigned seat) {
   unsigned idleTurns = 0;
+  bool isSingle = false;
   while (client) {
-    idleTurns = client->job_.takeTurn() == Job::Turn::Idle ? idleTurns + 1 : 0;
+    isSingle = client->job_.size() == 1;
+    idleTurns = client->job_.takeTurn(seat) == Job::Turn::Idle ? idleTurns + 1 : 0;
     if (idleTurns > kIdleTurnsBeforeDoze) std::this_thread::sleep_for(kDoze);
 
     Lock lock(mutex_);
     if (leave(*client)) {
       lock.unlock();
-      if (!continueWithNext(*client, kAnyTicket)) return;
+      if (!continueWithNext(*client, kAnyTicket)) break;
     } else if (client = joinFirst(); !board_.empty() && idleTurns == 0) {
       recruitAndUnlock(lock, 1);
     }
   }
+  return isSingle;
 }
 
 // For the thread that ended a job. Returns whether it has joined the client's next one.
@@ -214,15 +238,17 @@ bool Workers::watchForVacancy(Lock& lock) {
 
 Workers::Guest::Guest(Workers& workers) : workers_(workers) {
   const Lock lock(workers.mutex_);
-  seated_ = workers.workers_ + workers.guests_ < workers.seats_;
-  workers.guests_ += seated_;
-  workers.guestLately_ |= seated_;
+  if (workers.workers_ + workers.guests_ == workers.seats_) return;
+  seat_ = workers.takeSeat();
+  ++workers.guests_;
+  workers.guestLately_ = true;
 }
 
 Workers::Guest::~Guest() {
-  if (!seated_) return;
+  if (!seat_) return;
   Lock lock(workers_.mutex_);
   --workers_.guests_;
+  workers_.freeSeats_.push_back(*seat_);
   // It has passed these over, and would do so again.
   if (!workers_.board_.empty()) workers_.recruitAndUnlock(lock, 1, /*keepSeatFree=*/false);
 }
@@ -235,7 +261,7 @@ Workers::Guest::Help Workers::Guest::help(Client& client, uint64_t lastTicket) {
   lock.unlock();
 
   do {
-    const Job::Turn turn = client.job_.takeTurn();
+    const Job::Turn turn = client.job_.takeTurn(*seat_);
     lock.lock();
     const bool ended = workers_.leave(client);
     lock.unlock();

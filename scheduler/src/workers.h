@@ -13,6 +13,8 @@
 #include <chrono>
 #include <map>
 #include <mutex>
+#include <optional>
+#include <vector>
 
 #include "job.h"
 
@@ -78,13 +80,13 @@ class Workers {
     ~Guest();
     Guest(const Guest&) = delete;
 
-    bool isSeated() const { return seated_; }
+    bool isSeated() const { return seat_.has_value(); }
     // Runs blocks of the client's grids up to a ticket.
     Help help(Client& client, uint64_t lastTicket);
 
    private:
     Workers& workers_;
-    bool seated_;
+    std::optional<unsigned> seat_;
   };
 
   // A waiting thread that sleeps, and so needs no seat kept for it.
@@ -102,11 +104,13 @@ class Workers {
   using Lock = std::unique_lock<tbb::spin_mutex>;
 
   void work();
-  void serve(Client* client);
+  // Returns whether the last job had a single block.
+  bool serve(Client* client, unsigned seat);
   Client* awaitClient(Lock& lock);
   bool watchForVacancy(Lock& lock);
   bool continueWithNext(Client& client, uint64_t lastTicket);
 
+  unsigned takeSeat();
   void list(Client& client, int rank);
   void unlist(Client& client);
   void join(Client& client);
@@ -122,6 +126,7 @@ class Workers {
   alignas(kCacheLine) tbb::spin_mutex mutex_;
   Client::Board board_;   // The clients whose jobs have room for more threads.
   unsigned workers_ = 0;  // Seated threads of oneTBB, counted from when they are asked for.
+  std::vector<unsigned> freeSeats_;  // A stack, so that threads tend to get theirs back.
   unsigned idleWorkers_ = 0;
   unsigned guests_ = 0;
   bool watched_ = false;

@@ -18,7 +18,7 @@ function(hostwarp_add_stress_test name sanitizers)
       list(APPEND sources "${file}")
     endforeach()
   endforeach()
-  hostwarp_add_gtest(${name} SOURCES stress_test.cpp ${sources}
+  hostwarp_add_gtest(${name} SOURCES plain_allocator.cpp stress_test.cpp ${sources}
     LIBRARIES hostwarp_cudart_stubs hostwarp_core hostwarp_os TBB::tbb)
   target_compile_definitions(${name} PRIVATE HOSTWARP_SHIM_API=0)
   target_compile_options(${name} PRIVATE -fsanitize=${sanitizers} -fno-sanitize-recover=all)

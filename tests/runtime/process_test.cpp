@@ -1,4 +1,8 @@
 // Settings, several devices, and how a process starts and ends.
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include "support.h"
 
 namespace {
@@ -110,6 +114,30 @@ TEST(Process, IsToldOnceOfAnUnsupportedFunction) {
     EXPECT_EQ(cudaIpcCloseMemHandle(nullptr), cudaErrorNotSupported);
     EXPECT_EQ(cudaIpcCloseMemHandle(nullptr), cudaErrorNotSupported);
     EXPECT_EQ(cudaGetLastError(), cudaErrorNotSupported);
+  });
+}
+
+TEST(Process, ForkedWhileKernelsRunCanExitNormally) {
+  EXPECT_IN_NEW_PROCESS({}, "cannot be used in a child forked", {
+    void* flag = deviceZeros(sizeof(int));
+    EXPECT_OK(launch("await", flag, 8, 32, newStream()));
+    if (fork() == 0) std::exit(cudaDeviceSynchronize());
+    int status = 0;
+    wait(&status);
+    EXPECT_EQ(status, W_EXITCODE(cudaErrorInitializationError, 0));
+    EXPECT_OK(cudaMemset(flag, 1, sizeof(int)));
+    EXPECT_OK(cudaDeviceSynchronize());
+  });
+}
+
+TEST(Process, MakesDoWithFewAddresses) {
+  const rlimit eightGiB{rlim_t{8} << 30, rlim_t{8} << 30};
+  EXPECT_IN_NEW_PROCESS({}, "^$", {
+    EXPECT_OK(setrlimit(RLIMIT_AS, &eightGiB));
+    void* counter = deviceZeros(sizeof(int));
+    EXPECT_OK(launch("increment", counter));
+    EXPECT_EQ(firstInt(counter), 1);
+    EXPECT_EQ(cudaMalloc(&counter, eightGiB.rlim_max), cudaErrorMemoryAllocation);
   });
 }
 

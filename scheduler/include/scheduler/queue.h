@@ -50,6 +50,14 @@ class Task {
   // Called once the tasks before it have ended, and after each step until it is Done. It runs on
   // whichever thread ended the last step, or on the submitting one, so it must be quick.
   virtual Step next() noexcept = 0;
+
+  // One thread makes tasks and another ends them, and in malloc they would queue for one lock.
+  static void* operator new(size_t size);
+  static void operator delete(void* task);
+
+ private:
+  friend class Timeline;
+  std::unique_ptr<Task> following_;
 };
 
 // A task that does nothing but wait.
