@@ -17,7 +17,9 @@ from pathlib import Path
 
 CLANG, OURS, TOOLKIT = sys.argv[1:]
 HEADERS = "#include <cuda.h>\n#include <cuda_runtime_api.h>\n#include <library_types.h>\n"
-API_NAME = re.compile(r"(cu|CU|lib|dim3|u?(char|short|int|long|longlong)\d(_\d+a)?$|(float|double)\d)")
+API_NAME = re.compile(
+    r"(cu|CU|lib|dim3|u?(char|short|int|long|longlong)\d(_\d+a)?$|(float|double)\d)"
+)
 PER_THREAD = "-DCUDA_API_PER_THREAD_DEFAULT_STREAM"
 PRELUDE = """
 #include <stdio.h>
@@ -32,7 +34,9 @@ PRELUDE = """
 
 def clang(source, include, *options):
     command = [CLANG, "-x", "c++", "-w", f"-I{include}", *options, "-"]
-    return subprocess.run(command, input=source, text=True, check=True, stdout=subprocess.PIPE).stdout
+    return subprocess.run(
+        command, input=source, text=True, check=True, stdout=subprocess.PIPE
+    ).stdout
 
 
 def declarations(node):
@@ -95,11 +99,15 @@ def output(program, include, *options):
 def main():
     program = HEADERS + PRELUDE + "int main() {\n" + "\n".join(facts()) + "\n}\n"
     for options in ([], [PER_THREAD]):
-        theirs, ours = (output(program, include, *options).splitlines() for include in (TOOLKIT, OURS))
+        theirs, ours = (
+            output(program, include, *options).splitlines() for include in (TOOLKIT, OURS)
+        )
         if len(ours) < 3000:
             sys.exit(f"only {len(ours)} facts were found in our headers")
         if ours != theirs:
-            sys.exit("\n".join(difflib.unified_diff(theirs, ours, "toolkit", "ours", n=0, lineterm="")))
+            sys.exit(
+                "\n".join(difflib.unified_diff(theirs, ours, "toolkit", "ours", n=0, lineterm=""))
+            )
         print(f"{len(ours)} facts agree", *options)
     clang(HEADERS, OURS, "-x", "c", "-std=c99", "-fsyntax-only")
 

@@ -7,7 +7,8 @@ __managed__ int total = 1;
 __global__ void add(const int* values) { atomicAdd(&total, values[threadIdx.x]); }
 
 static int failures = 0;
-#define EXPECT(...) ((__VA_ARGS__) || (std::printf("line %d: %s\n", __LINE__, #__VA_ARGS__), ++failures))
+#define EXPECT(...) \
+  ((__VA_ARGS__) || (std::printf("line %d: %s\n", __LINE__, #__VA_ARGS__), ++failures))
 
 // Shows a write past the end of a struct.
 template <class T>
@@ -33,11 +34,14 @@ int main() {
   EXPECT(cudaMallocManaged(&values, bytes) == cudaSuccess);
   EXPECT(cudaPointerGetAttributes(&pointer.value, values) == cudaSuccess && pointer.guard == -1);
   EXPECT(pointer.value.type == cudaMemoryTypeManaged);
-  EXPECT(cudaMemAdvise(values, bytes, cudaMemAdviseSetPreferredLocation, cudaCpuDeviceId) == cudaSuccess);
-  cudaMemRangeGetAttribute(&where, sizeof where, cudaMemRangeAttributePreferredLocation, values, bytes);
+  EXPECT(cudaMemAdvise(values, bytes, cudaMemAdviseSetPreferredLocation, cudaCpuDeviceId) ==
+         cudaSuccess);
+  cudaMemRangeGetAttribute(&where, sizeof where, cudaMemRangeAttributePreferredLocation, values,
+                           bytes);
   EXPECT(where == cudaCpuDeviceId);
   EXPECT(cudaMemPrefetchAsync(values, bytes, 0) == cudaSuccess);
-  cudaMemRangeGetAttribute(&where, sizeof where, cudaMemRangeAttributeLastPrefetchLocation, values, bytes);
+  cudaMemRangeGetAttribute(&where, sizeof where, cudaMemRangeAttributeLastPrefetchLocation, values,
+                           bytes);
   EXPECT(where == 0);
 
   const int source[] = {10, 20, 30, 40};

@@ -66,7 +66,9 @@ def problems(folder: Path, path: Path, originals: list[Path]) -> list[str]:
         missing = symbols(original) - symbols(folder / shim)
         found += [f"{shim} lacks {name}" for name in sorted(missing)]
     for library in [*SHIMS, "libhostwarp_core.so"]:
-        foreign = (name for name in symbols(folder / library) if not re.match("_*cu|hostwarp_", name))
+        foreign = (
+            name for name in symbols(folder / library) if not re.match("_*cu|hostwarp_", name)
+        )
         found += [f"{library} exports {name}" for name in sorted(foreign)]
     if not path.exists() or path.read_text() != page(folder):
         found.append(f"{path} is out of date: build the target update-api-coverage")

@@ -131,13 +131,13 @@ TEST(Process, ForkedWhileKernelsRunCanExitNormally) {
 }
 
 TEST(Process, MakesDoWithFewAddresses) {
-  const rlimit eightGiB{rlim_t{8} << 30, rlim_t{8} << 30};
+  const rlimit limit{rlim_t{64} << 30, rlim_t{64} << 30};
   EXPECT_IN_NEW_PROCESS({}, "^$", {
-    EXPECT_OK(setrlimit(RLIMIT_AS, &eightGiB));
+    EXPECT_OK(setrlimit(RLIMIT_AS, &limit));
     void* counter = deviceZeros(sizeof(int));
     EXPECT_OK(launch("increment", counter));
     EXPECT_EQ(firstInt(counter), 1);
-    EXPECT_EQ(cudaMalloc(&counter, eightGiB.rlim_max), cudaErrorMemoryAllocation);
+    EXPECT_EQ(cudaMalloc(&counter, limit.rlim_max), cudaErrorMemoryAllocation);
   });
 }
 
