@@ -16,8 +16,8 @@ HEAD = """\
 # API coverage
 
 Every function that NVIDIA's libraries export can be linked and looked up. One that is not
-supported returns `cudaErrorNotSupported` or `CUDA_ERROR_NOT_SUPPORTED`, and says so once. A function
-is listed under its name in the headers, and its per-thread twin has the same state.
+supported returns `cudaErrorNotSupported` or `CUDA_ERROR_NOT_SUPPORTED`, and says so once. A
+function is listed under its name in the headers, and its per-thread twin has the same state.
 
 This page is generated: `cmake --build build --target update-api-coverage`.
 """
