@@ -130,6 +130,8 @@ class ModuleParser {
 
   static void layOutParameters(Function& kernel) {
     for (Variable& parameter : kernel.parameters) {
+      if (parameter.space != Space::Param)
+        throw Error(parameter.line, "a kernel's parameter must be .param");
       const uint64_t mask = parameter.alignment - 1;
       parameter.offset = (kernel.parameterBytes + mask) & ~mask;
       kernel.parameterBytes = parameter.offset + parameter.bytes;

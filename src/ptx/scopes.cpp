@@ -36,13 +36,17 @@ std::unordered_map<size_t, std::vector<Statement*>> labelsByScopeStart(
 
 }  // namespace
 
+Scopes::Shadows& Scopes::shadowsOf(const Variable& variable) {
+  return (variable.range ? ranges_ : names_)[variable.name];
+}
+
 void Scopes::push(Shadows& shadows, Binding binding) {
   shadows.push_back({binding, declaredIn_.size()});
   declaredIn_.back().push_back(&shadows);
 }
 
 void Scopes::declare(const Variable& variable) {
-  push((variable.range ? ranges_ : names_)[variable.name], {.variable = &variable});
+  shadowsOf(variable).push_back({{.variable = &variable}, 1});
 }
 
 void Scopes::declare(std::string_view name, Statement& statement) {
@@ -105,7 +109,8 @@ void Scopes::resolve(std::span<Statement> statements) {
     } else if (auto* list = std::get_if<TargetList>(&content)) {
       for (Operand& target : list->targets) bind(target);
     } else if (const auto* declaration = std::get_if<Declaration>(&content)) {
-      for (const Variable& variable : declaration->variables) declare(variable);
+      for (const Variable& variable : declaration->variables)
+        push(shadowsOf(variable), {.variable = &variable});
     } else if (std::holds_alternative<ScopeStart>(content)) {
       declaredIn_.emplace_back();
     } else if (std::holds_alternative<ScopeEnd>(content)) {

@@ -12,6 +12,7 @@ namespace hostwarp::ptx {
 // Statements and variables must stay in place for as long as a scope that declares them is open.
 class Scopes {
  public:
+  // Outside all braces, for good: a parameter, or an operand of inline PTX.
   void declare(const Variable& variable);
 
   // Fills in each operand's binding. Scopes that the statements leave open stay so, but their
@@ -28,6 +29,7 @@ class Scopes {
   };
   using Shadows = std::vector<Entry>;  // The innermost is last.
 
+  Shadows& shadowsOf(const Variable& variable);
   void push(Shadows& shadows, Binding binding);
   void declare(std::string_view name, Statement& statement);
   void leave(uint32_t line);

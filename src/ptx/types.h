@@ -15,7 +15,7 @@ enum class Type : uint8_t {
   B1, B8, B16, B32, B64, B128,
   U2, U4, U8, U16, U32, U64, U16x2,
   S2, S4, S8, S16, S32, S64, S16x2,
-  F16, F16x2, BF16, BF16x2, TF32, F32, F64, E4M3, E5M2, E4M3x2, E5M2x2,
+  F16, F16x2, BF16, BF16x2, TF32, F32, F32x2, F64, E4M3, E5M2, E4M3x2, E5M2x2,
   TexRef, SamplerRef, SurfRef,
 };
 // clang-format on

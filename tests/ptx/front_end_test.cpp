@@ -120,6 +120,11 @@ TEST_F(FrontEnd, RegistersThatStayInOneBlockNeedNoMemory) {
   EXPECT_TRUE(contains(lowerBody("again: add.s32 r0, r0, 1; bra again;"), "alloca"));
 }
 
+TEST_F(FrontEnd, AKnownGuardKeepsRegistersKnown) {
+  EXPECT_EQ(integerOperations("mov.b32 r2, 0; neg.s32 r2, r0; mov.pred p, 1; @p st.b32 [d0], r1;"),
+            "sub");
+}
+
 TEST_F(FrontEnd, FailsByNameAndLine) {
   EXPECT_EQ(lowerBody("wgmma.fence.sync.aligned;"),
             "PTX line 5: 'wgmma.fence.sync.aligned' cannot run: warpgroup matrix instructions are "
@@ -237,6 +242,11 @@ TEST_F(Inline, SharesRegistersAndTheCarryBetweenStatements) {
   EXPECT_TRUE(contains(text, "load i1") && contains(text, "load i32")) << text;
   EXPECT_EQ(run("mov.b32 $0, kept;", {}),
             "inline PTX 'mov.b32 $0, kept;', line 1: in 'mov.b32', 'kept' is not declared");
+}
+
+TEST_F(Inline, OperandsOutliveTheScopeThatTheirStatementCloses) {
+  run("mov.b32 $0, 1; {", {});
+  EXPECT_TRUE(contains(run("} mov.b32 $0, 2;", {}), "ret i32 2"));
 }
 
 TEST_F(Inline, LibraryTakesPointersForAddresses) {

@@ -145,20 +145,27 @@ void BodyLowering::noteWrites(ArrayRef<ptx::Statement> statements,
   });
 }
 
-bool BodyLowering::isOnlySummed(const ptx::Operand& name) {
-  if (!notOnlySummed_) {
-    notOnlySummed_.emplace();
-    forEachInstruction(statements_, [&](const ptx::Instruction& instruction) {
-      const bool isSum = (instruction.opcode == "add" || instruction.opcode == "sub") &&
-                         instruction.mnemonic.find(".r") == std::string_view::npos;
-      if (isSum || instruction.opcode == "mov") return;
-      for (const ptx::Operand& source : llvm::drop_begin(instruction.operands))
-        forEachRegister(source, [&](const ptx::Variable& variable, uint32_t index) {
-          notOnlySummed_->insert({&variable, index});
-        });
+// It takes each read to be of the last write above it, which is so within a block.
+bool BodyLowering::isOnlySummed(const ptx::Instruction& producer) {
+  if (notOnlySummed_) return !notOnlySummed_->contains(&producer);
+  notOnlySummed_.emplace();
+  llvm::DenseMap<std::pair<const ptx::Variable*, uint32_t>, const ptx::Instruction*> origins;
+  forEachInstruction(statements_, [&](const ptx::Instruction& instruction) {
+    const bool isSum = (instruction.opcode == "add" || instruction.opcode == "sub") &&
+                       instruction.mnemonic.find(".r") == std::string_view::npos;
+    const ptx::Instruction* origin = &instruction;
+    for (const ptx::Operand& source : llvm::drop_begin(instruction.operands))
+      forEachRegister(source, [&](const ptx::Variable& variable, uint32_t index) {
+        if (instruction.opcode == "mov" && source.elements.empty())
+          origin = origins[{&variable, index}];
+        else if (!isSum)
+          notOnlySummed_->insert(origins[{&variable, index}]);
+      });
+    forEachRegister(instruction.operands[0], [&](const ptx::Variable& variable, uint32_t index) {
+      origins[{&variable, index}] = origin;
     });
-  }
-  return !notOnlySummed_->contains({name.binding.variable, name.binding.index});
+  });
+  return isOnlySummed(producer);
 }
 
 // ---- Control flow ----
@@ -239,6 +246,20 @@ void BodyLowering::forEach(Value* end, unsigned step, llvm::function_ref<void(Va
       builder.CreateStore(next, counter);
       return builder.CreateICmpULT(next, end);
     });
+  });
+}
+
+void BodyLowering::fold(Values& carried, unsigned count, llvm::function_ref<void(Value*)> emit) {
+  Values slots;
+  for (Value* value : carried) {
+    slots.push_back(registers.allocate(value->getType(), llvm::Align(8)));
+    builder.CreateStore(value, slots.back());
+  }
+  forEach(builder.getInt32(count), 1, [&](Value* index) {
+    for (auto [value, slot] : llvm::zip(carried, slots))
+      value = builder.CreateLoad(value->getType(), slot);
+    emit(index);
+    for (const auto [value, slot] : llvm::zip(carried, slots)) builder.CreateStore(value, slot);
   });
 }
 

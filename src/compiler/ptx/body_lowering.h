@@ -70,8 +70,8 @@ class BodyLowering {
   // Calls `note` each time that an instruction may write a register.
   void noteWrites(ArrayRef<ptx::Statement> statements,
                   llvm::function_ref<void(const ptx::Variable&, Register&)> note);
-  // Whether the register is read by nothing but moves, and sums that name no rounding.
-  bool isOnlySummed(const ptx::Operand& name);
+  // Whether its result is used by nothing but sums that name no rounding.
+  bool isOnlySummed(const ptx::Instruction& producer);
   // Null in inline PTX.
   const ptx::Function* source() const { return source_; }
 
@@ -88,6 +88,8 @@ class BodyLowering {
   void repeat(llvm::function_ref<Value*()> emit);
   // Counts from 0 by `step` while below `end`.
   void forEach(Value* end, unsigned step, llvm::function_ref<void(Value*)> emit);
+  // The same, up to a constant. `emit` updates `carried` for the next round.
+  void fold(Values& carried, unsigned count, llvm::function_ref<void(Value*)> emit);
 
   Builder builder;
   Registers registers;
@@ -106,7 +108,7 @@ class BodyLowering {
   const ptx::Function* source_ = nullptr;
   Locations* locations_ = nullptr;
   ArrayRef<ptx::Statement> statements_;
-  std::optional<llvm::DenseSet<std::pair<const ptx::Variable*, uint32_t>>> notOnlySummed_;
+  std::optional<llvm::DenseSet<const ptx::Instruction*>> notOnlySummed_;
   llvm::BasicBlock* afterInsertion_ = nullptr;  // What was split off the block, if anything.
   llvm::DenseMap<const ptx::Variable*, Value*> addresses_;
   llvm::DenseMap<const ptx::Statement*, llvm::BasicBlock*> labels_;

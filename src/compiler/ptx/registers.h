@@ -32,7 +32,7 @@ class Registers {
   Value* read(Register& source, llvm::Type* type);
   void write(Register& target, Value* value);
 
-  // Call this where control can arrive from more than one place.
+  // Call this at the start of a block that control can reach from more than one place.
   void forgetValues() { ++stretch_; }
   // Stores the writes so far to those registers that need it. No block that has one may still
   // lack its terminator, but for the builder's.

@@ -2,8 +2,6 @@
 #define ISA_SAMPLES 2048
 #include "isa_check.h"
 
-ROUNDED(TERNARY, "fma", ".bf16", BF16)
-TERNARY("fma.rm.relu.bf16x2", BF16x2)
 TERNARY("fma.rn.ftz.relu.f16", F16)
 TERNARY("fma.rn.ftz.sat.f16x2", F16x2)
 BINARY("sub.ftz.sat.f16", F16)

@@ -44,27 +44,27 @@ Value* updateInLoop(Op& op, Value* address, llvm::Type* type,
   return old;
 }
 
-Value* combineHalves(Op& op, Value* old, Value* operand) {
+Value* combineFloats(Op& op, Value* old, Value* operand) {
   Builder& b = op.b;
   const Type type = infoOf(op.type()).lane;
-  Values lanes = b.split(old, 16);
-  for (auto [lane, other] : llvm::zip(lanes, b.split(operand, 16))) {
+  Values lanes = b.split(b.CreateBitCast(old, operand->getType()), bitsOf(type));
+  for (auto [lane, other] : llvm::zip(lanes, b.split(operand, bitsOf(type)))) {
     Value *x = widen(b, lane, type), *y = widen(b, other, type);
     lane =
         narrow(b, op.has("add") ? b.CreateFAdd(x, y) : floatExtreme(b, op.has("min"), x, y), type);
   }
-  return b.join(lanes);
+  return b.bitsOf(b.join(lanes));
 }
 
 }  // namespace
 
 Value* updateAtomically(Op& op, Value* address, Value* operand) {
   const bool isHalf = isFloat(op.type()) && operand->getType()->isIntegerTy();
-  if (isHalf || op.type() == Type::B128)
-    return updateInLoop(op, address, operand->getType(), [&](Value* old) {
-      return isHalf ? combineHalves(op, old, operand) : operand;
+  // A bulk reduction keeps the subnormals that atomicrmw would flush.
+  if (isHalf || op.type() == Type::B128 || (op.type() == Type::F32 && op.has("bulk")))
+    return updateInLoop(op, address, op.b.getIntNTy(bitsOf(op.type())), [&](Value* old) {
+      return isFloat(op.type()) ? combineFloats(op, old, operand) : operand;
     });
-  if (isFloat(op.type()) && !op.has("add")) op.fail("only halves have a minimum and a maximum");
   return op.b.CreateAtomicRMW(operationOf(op), address, operand, alignmentOf(operand),
                               orderingOf(op), scopeOf(op));
 }

@@ -8,11 +8,10 @@ namespace {
 
 namespace Intrinsic = llvm::Intrinsic;
 
-// .ftz concerns f32 alone, and the GPU ignores it on the way to a narrower format.
+// .ftz concerns f32 alone, and the GPU ignores it on the way to f16.
 Values readSource(Op& op, size_t position) {
   const Type source = op.type(1), lane = infoOf(source).lane;
-  const bool isNarrowed = isFloat(op.type(0)) && bitsOf(op.type(0)) == 16;
-  if (source == Type::F32 && !isNarrowed) return readFloats(op, position, source);
+  if (source == Type::F32 && op.type(0) != Type::F16) return readFloats(op, position, source);
   Values lanes = op.b.split(op.read(position, source), bitsOf(lane));
   for (Value*& value : lanes) value = widen(op.b, value, lane);
   return lanes;

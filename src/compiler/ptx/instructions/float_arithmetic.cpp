@@ -72,9 +72,7 @@ class Arithmetic {
     llvm::Type* type = x->getType();
     if (type_ == Type::F16)  // The product is exact.
       return b.call("__ptx_add_f32", type, {b.CreateFMul(x, y), z, b.enumerator(Rounding::Odd)});
-    // Rounding twice in the same direction is the same as once.
-    if (type_ == Type::BF16)
-      return multiplyAdd(b, x, y, z, mode_ == Rounding::Nearest ? Rounding::Odd : mode_);
+    if (type_ == Type::BF16) return multiplyAdd(b, x, y, z, Rounding::Odd);
     if (type_ == Type::F32 && mode_ != Rounding::Nearest) {
       if (hasSmallProduct(x, y, z))
         return b.call("__ptx_fma_small_product_f32", type, {x, y, z, b.enumerator(mode_)});
@@ -90,7 +88,7 @@ class Arithmetic {
     if (op_.has("sat")) result = saturateToUnit(b, result);
     if (op_.has("relu")) result = rectify(b, result);
     if (flushes_) op_.body.floats.flushed.insert(result);
-    return narrow(b, result, type_, mode_);
+    return narrow(b, result, type_);
   }
 
  private:
@@ -116,9 +114,7 @@ std::optional<std::array<Values, 3>> findFusion(Op& op, const Values& x, const V
     const auto found = op.body.floats.products.find(op.read(position));
     if (found == op.body.floats.products.end()) continue;
     const FloatFacts::Product& product = found->second;
-    if (product.type != op.type() || product.flushes != op.has("ftz") ||
-        !op.body.isOnlySummed(op.operand(position)))
-      continue;
+    if (product.type != op.type() || product.flushes != op.has("ftz")) continue;
     std::array<Values, 3> operands{product.x, product.y, position == 1 ? y : x};
     if (op.is("sub"))
       for (Value*& lane : operands[position == 1 ? 2 : 0]) lane = op.b.CreateFNeg(lane);
@@ -150,7 +146,7 @@ void lowerFloatArithmetic(Op& op) {
                                                      : arithmetic.add(x[i], y[i], op.is("sub"))));
   Value* result = op.b.join(lanes);
   if (op.is("mul") && arithmetic.fusesHere() && !op.has("sat") &&
-      !llvm::isa<llvm::Constant>(result) && op.body.isOnlySummed(op.operand(0)))
+      !llvm::isa<llvm::Constant>(result) && op.body.isOnlySummed(op.instruction()))
     op.body.floats.products[result] = {x, y, op.type(), op.has("ftz")};
   op.write(result);
 }

@@ -68,7 +68,7 @@ Value* widen(Builder& b, Value* lane, Type type) {
       return b.CreateFMul(scaled, Builder::floatLike(scaled, 256));
     }
     default:
-      return lane;
+      return b.CreateBitCast(lane, b.typeOf(type));
   }
 }
 

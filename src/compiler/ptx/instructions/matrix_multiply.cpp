@@ -19,16 +19,22 @@ struct Types {
   Type d, a, b, c;
 };
 
-// What a register holds, in the form in which it is multiplied. Single bits stay together.
-Values factorsOfRegister(Builder& b, Value* held, Type type) {
-  if (type == Type::B1) return {held};
-  Values factors;
-  if (isFloat(type))
-    for (Value* element : b.split(held, bitsOf(type))) factors.push_back(widen(b, element, type));
-  else
-    for (unsigned position = 0; position < 32; position += bitsOf(type))
-      factors.push_back(b.extendedField(held, position, bitsOf(type), isSigned(type)));
-  return factors;
+// Single bits are multiplied a whole register at a time.
+unsigned factorsPerRegister(Type type) {
+  return type == Type::B1 ? 1 : Shape::elementsPerRegister(type);
+}
+
+// The factor with a given number, of those that the lane holds in these registers.
+Value* pickFactor(Builder& b, ArrayRef<Value*> registers, Type type, Value* number) {
+  const unsigned count = factorsPerRegister(type), bits = bitsOf(type);
+  Value* step = b.CreateLShr(number, llvm::Log2_32(count));
+  Value* held = registers[0];
+  for (size_t i = 1; i < registers.size(); ++i)
+    held = b.CreateSelect(b.CreateICmpEQ(step, b.getInt32(i)), registers[i], held);
+  if (count == 1) return type == Type::B1 ? held : widen(b, held, type);
+  held = b.CreateLShr(held, b.CreateMul(b.CreateAnd(number, count - 1), b.getInt32(bits)));
+  return isFloat(type) ? widen(b, b.resize(held, bits), type)
+                       : b.extendedField(held, 0, bits, isSigned(type));
 }
 
 Values readHeld(Op& op, size_t position, Type type, unsigned registers) {
@@ -78,12 +84,6 @@ Values readSparse(Op& op, const Shape& shape, Type type) {
   return dense;
 }
 
-std::vector<Values> factorsIn(Builder& b, ArrayRef<Value*> registers, Type type) {
-  std::vector<Values> factors;
-  for (Value* held : registers) factors.push_back(factorsOfRegister(b, held, type));
-  return factors;
-}
-
 Value* accumulate(Op& op, Value* sum, Value* x, Value* y) {
   Builder& b = op.b;
   if (x->getType()->isFloatingPointTy()) return multiplyAdd(b, x, y, sum, roundingOf(op));
@@ -129,13 +129,9 @@ void lowerMatrixMultiply(Op& op) {
   const Types types(op);
   const unsigned depth = shape.depth(types.a);
   const bool isSparse = op.has("sp") || op.has("sp::ordered_metadata");
-  const std::vector<Values> left =
-      factorsIn(b,
-                isSparse ? readSparse(op, shape, types.a)
-                         : readHeld(op, 1, types.a, shape.rowBlocks() * depth),
-                types.a);
-  const std::vector<Values> right =
-      factorsIn(b, readHeld(op, 2, types.b, shape.columnBlocks() * depth), types.b);
+  const Values left = isSparse ? readSparse(op, shape, types.a)
+                               : readHeld(op, 1, types.a, shape.rowBlocks() * depth);
+  const Values right = readHeld(op, 2, types.b, shape.columnBlocks() * depth);
   const Values addends = readWidened(op, 3, types.c, shape.elementsOfC());
   const bool saturatesInteger = op.has("satfinite") && !isFloat(types.d);
   Values sums = saturatesInteger ? Values(addends.size(), b.getInt32(0)) : addends;
@@ -145,25 +141,33 @@ void lowerMatrixMultiply(Op& op) {
   Value* lane = b.lane();
   Value* ownQuad = b.CreateAnd(lane, ~(kQuadLanes - 1));
   Value* columnQuad = b.CreateShl(b.CreateAnd(lane, kQuadLanes - 1), 3);
-  for (unsigned step = 0; step < depth; ++step)
+  // Each round takes one factor from each lane of a quad. A loop keeps the code short, and in this
+  // one the shuffles are the same in every round.
+  op.body.fold(sums, depth * factorsPerRegister(types.a), [&](Value* number) {
+    Values ownLeft, ownRight;
+    for (unsigned row = 0; row < shape.rowBlocks(); ++row) {
+      Values registers;
+      for (unsigned step = 0; step < depth; ++step)
+        registers.push_back(left[shape.registerOfA(row, step)]);
+      ownLeft.push_back(pickFactor(b, registers, types.a, number));
+    }
+    for (unsigned column = 0; column < shape.columnBlocks(); ++column)
+      ownRight.push_back(pickFactor(
+          b, ArrayRef(right).slice(shape.registerOfB(column, 0, types.b), depth), types.b, number));
+
     for (unsigned holder = 0; holder < kQuadLanes; ++holder) {
-      Value* rowHolder = b.CreateOr(ownQuad, holder);
-      Value* columnHolders[] = {b.CreateOr(columnQuad, holder),
-                                b.CreateOr(columnQuad, kQuadLanes + holder)};
-      for (size_t element = 0; element < left[0].size(); ++element) {
-        Values xs;
-        for (unsigned row = 0; row < shape.rowBlocks(); ++row)
-          xs.push_back(shuffle(b, left[shape.registerOfA(row, step)][element], rowHolder));
-        for (unsigned column = 0; column < 2 * shape.columnBlocks(); ++column) {
-          Value* held = right[shape.registerOfB(column / 2, step, types.b)][element];
-          Value* y = shuffle(b, held, columnHolders[column % 2]);
-          for (const auto [row, x] : llvm::enumerate(xs)) {
-            Value*& sum = sums[shape.elementOfC(row, column / 2) + column % 2];
-            sum = accumulate(op, sum, x, y);
-          }
+      Values xs;
+      for (Value* own : ownLeft) xs.push_back(shuffle(b, own, b.CreateOr(ownQuad, holder)));
+      for (unsigned column = 0; column < 2 * shape.columnBlocks(); ++column) {
+        Value* y = shuffle(b, ownRight[column / 2],
+                           b.CreateOr(columnQuad, column % 2 * kQuadLanes + holder));
+        for (const auto [row, x] : llvm::enumerate(xs)) {
+          Value*& sum = sums[shape.elementOfC(row, column / 2) + column % 2];
+          sum = accumulate(op, sum, x, y);
         }
       }
     }
+  });
 
   for (auto [sum, addend] : llvm::zip(sums, addends)) {
     if (saturatesInteger) sum = b.CreateBinaryIntrinsic(Intrinsic::sadd_sat, sum, addend);

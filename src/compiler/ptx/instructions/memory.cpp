@@ -16,6 +16,13 @@ constexpr uint32_t kOffsetMask = (1U << abi::kClusterRankShift) - 1;
 bool isAtomic(const Op& op) { return !op.oneOf({"relaxed", "acquire", "release"}).empty(); }
 bool isVolatile(const Op& op) { return !op.oneOf({"volatile", "cv", "mmio"}).empty(); }
 
+// CUB counts on a volatile or atomic vector being one access.
+bool isOneInteger(const Op& op) {
+  const unsigned bits = op.vectorWidth() * bitsOf(op.type());
+  if (bits > (isAtomic(op) ? 128 : 256)) op.fail("the vector is too wide");
+  return bits <= 128 && (isAtomic(op) || isVolatile(op));
+}
+
 // How many lanes a mov packs or unpacks through this operand.
 unsigned packedCount(const Operand& operand) {
   if (operand.kind == Kind::Vector) return operand.elements.size();
@@ -50,6 +57,11 @@ Value* isWithin(Builder& b, Value* address, Value* start, Value* bytes) {
 Value* isLocal(Builder& b, Value* address) {
   Value* start = b.call("__hw_local_base", b.getInt64Ty());
   return isWithin(b, address, start, b.call("__hw_local_bytes", b.getInt64Ty()));
+}
+
+Value* isConstant(Builder& b, Value* address) {
+  Value* start = fact(b, Fact::ConstantBase);
+  return isWithin(b, address, start, fact(b, Fact::ConstantBytes));
 }
 
 // Each block of the cluster has a window of its own.
@@ -112,12 +124,10 @@ void lowerMove(Op& op) {
   op.writeVector(op.b.split(value, bitsOf(laneType(op, targets))));
 }
 
-// CUB counts on a volatile or atomic vector being one access, so those are wide integers.
 void lowerLoad(Op& op) {
   Builder& b = op.b;
   const unsigned count = op.vectorWidth(), bits = bitsOf(op.type());
-  if (count * bits > 128) op.fail("accesses wider than 16 bytes need a newer target than sm_90");
-  const bool asOneInteger = isAtomic(op) || isVolatile(op);
+  const bool asOneInteger = isOneInteger(op);
   llvm::Type* type = b.typeOf(op.type());
   if (count > 1 && asOneInteger) type = b.getIntNTy(count * bits);
   if (count > 1 && !asOneInteger) type = llvm::FixedVectorType::get(type, count);
@@ -132,11 +142,9 @@ void lowerLoad(Op& op) {
 }
 
 void lowerStore(Op& op) {
-  if (op.vectorWidth() * bitsOf(op.type()) > 128)
-    op.fail("accesses wider than 16 bytes need a newer target than sm_90");
   const Values elements = op.readVector(1, op.type(), op.vectorWidth());
   llvm::StoreInst* store =
-      storeElements(op.b, op.address(0, op.space()), elements, isAtomic(op) || isVolatile(op));
+      storeElements(op.b, op.address(0, op.space()), elements, isOneInteger(op));
   store->setVolatile(isVolatile(op));
   if (isAtomic(op)) store->setAtomic(orderingOf(op), scopeOf(op));
 }
@@ -159,18 +167,15 @@ void lowerIsSpace(Op& op) {
       return op.write(isShared(b, address, op.has("shared::cluster")));
     case Space::Local:
       return op.write(isLocal(b, address));
-    case Space::Const: {
-      Value* start = fact(b, Fact::ConstantBase);
-      return op.write(isWithin(b, address, start, fact(b, Fact::ConstantBytes)));
-    }
+    case Space::Const:
+      return op.write(isConstant(b, address));
     case Space::Param: {
       Value* start = toGenericInteger(b, b.call("__hw_parameters", b.getPtrTy()));
       return op.write(isWithin(b, address, start, b.getInt64(ptx::kMaxParameterBytes)));
     }
-    default: {
-      Value* shared = isShared(b, address, true);
-      return op.write(b.CreateNot(b.CreateOr(shared, isLocal(b, address))));
-    }
+    default:
+      return op.write(b.CreateNot(
+          b.CreateOr({isShared(b, address, true), isLocal(b, address), isConstant(b, address)})));
   }
 }
 

@@ -1,4 +1,5 @@
 // The video instructions: arithmetic on bytes and half-words that selectors pick out of registers.
+// sm_90 emulates the scalar ones, and there we follow it where it departs from the specification.
 #include "compiler/ptx/instructions/comparisons.h"
 
 namespace hostwarp::compiler::lowering {
@@ -31,7 +32,6 @@ llvm::SmallVector<unsigned, 4> lanesNamed(Op& op, std::string_view selector, uns
 bool isSourceSigned(const Op& op, size_t position) {
   return isSigned(op.type(op.types().size() - 3 + position));
 }
-bool isResultSigned(const Op& op) { return op.types().size() == 3 && isSigned(op.type()); }
 
 Value* readSource(Op& op, size_t position, unsigned bits) {
   const Field field = fieldOf(op, position);
@@ -67,6 +67,18 @@ Value* compute(Op& op, Value* x, Value* y) {
   return is("vshl") ? b.CreateShl(x, count) : b.CreateAShr(x, count);
 }
 
+bool isShift(const Op& op) { return op.is("vshl") || op.is("vshr"); }
+
+Value* saturateScalar(Op& op, Value* value, Field target) {
+  Builder& b = op.b;
+  const bool isSigned = ptx::isSigned(op.type());
+  if (isShift(op)) return b.saturate(b.extendedField(value, 0, 34, true), true, 32, isSigned);
+  // For a field, a negative result counts as too large. For an unsigned word, a large one wraps.
+  if (target.bits < 32) return b.saturate(value, false, target.bits, isSigned);
+  if (isSigned) return b.saturate(value, true, 32, true);
+  return b.maximum(value, b.getInt64(0), true);
+}
+
 Value* merge(Builder& b, Value* word, Value* value, Field field) {
   const llvm::APInt mask = llvm::APInt::getBitsSet(32, field.position, field.position + field.bits);
   Value* placed = b.CreateAnd(b.CreateShl(b.resize(value, 32), field.position), mask);
@@ -78,17 +90,21 @@ Value* merge(Builder& b, Value* word, Value* value, Field field) {
 void lowerVideo(Op& op) {
   Builder& b = op.b;
   const Field target = fieldOf(op, 0);
+  const bool isSigned = ptx::isSigned(op.type());
   Value* x = readSource(op, 1, 64);
   Value* result = compute(op, x, readSource(op, 2, 64));
-  if (op.has("sat")) result = b.saturate(result, true, target.bits, isResultSigned(op));
+  if (op.has("sat")) result = saturateScalar(op, result, target);
 
-  const std::string_view second = op.oneOf({"add", "min", "max"});
-  if (!second.empty()) {
-    Value* other = b.resize(op.readWord(3), 64, isResultSigned(op));
+  if (const std::string_view second = op.oneOf({"add", "min", "max"}); !second.empty()) {
+    if (op.is("vadd") || op.is("vsub") || (isShift(op) && op.has("sat")))
+      result = b.extendedField(result, 0, 32, true);
+    Value* other = b.resize(op.readWord(3), 64, isSigned);
     result = second == "add"   ? b.CreateAdd(result, other)
-             : second == "min" ? b.minimum(result, other, true)
-                               : b.maximum(result, other, true);
+             : second == "min" ? b.minimum(result, other, isSigned)
+                               : b.maximum(result, other, isSigned);
   } else if (target.bits < 32) {
+    // The upper half is merged from the upper half of the result.
+    if (target.bits == 16) result = b.CreateLShr(result, target.position);
     result = merge(b, op.readWord(3), result, target);
   }
   writeResult(op, result);
@@ -96,19 +112,20 @@ void lowerVideo(Op& op) {
 
 void lowerVideoMultiplyAdd(Op& op) {
   Builder& b = op.b;
-  constexpr unsigned kBits = 128;
   const bool negatesProduct = op.operand(1).isNegated != op.operand(2).isNegated;
   const bool negatesAddend = op.operand(3).isNegated;
   const bool isSigned =
       isSourceSigned(op, 1) || isSourceSigned(op, 2) || negatesProduct || negatesAddend;
 
-  Value* x = readSource(op, 1, kBits);
-  Value* product = b.CreateMul(x, readSource(op, 2, kBits));
-  Value* addend = b.resize(op.readIgnoringDecoration(3), kBits, isSigned);
+  // Whole words count as signed, whatever their type.
+  Value* x = b.resize(readSource(op, 1, 32), 64, true);
+  Value* product = b.CreateMul(x, b.resize(readSource(op, 2, 32), 64, true));
+  Value* addend = b.resize(op.readIgnoringDecoration(3), 64, true);
   if (negatesProduct) product = b.CreateNeg(product);
   Value* result = negatesAddend ? b.CreateSub(product, addend) : b.CreateAdd(product, addend);
   if (op.has("po")) result = b.CreateAdd(result, Builder::integerLike(result, 1));
-  result = b.CreateAShr(result, op.has("shr7") ? 7 : op.has("shr15") ? 15 : 0);
+  const unsigned scale = op.has("shr7") ? 7 : op.has("shr15") ? 15 : 0;
+  result = isSigned ? b.CreateAShr(result, scale) : b.CreateLShr(result, scale);
   writeResult(op, op.has("sat") ? b.saturate(result, true, 32, isSigned) : result);
 }
 
@@ -134,7 +151,7 @@ void lowerPackedVideo(Op& op) {
     if (!mask.empty() && !llvm::is_contained(lanesNamed(op, mask, count), lane)) continue;
     Value* x = laneOf(1, lane);
     Value* value = compute(op, x, laneOf(2, lane));
-    if (op.has("sat")) value = b.saturate(value, true, bits, isResultSigned(op));
+    if (op.has("sat")) value = b.saturate(value, true, bits, isSigned(op.type()));
     result =
         op.has("add") ? b.CreateAdd(result, value) : merge(b, result, value, {lane * bits, bits});
   }
