@@ -25,19 +25,14 @@ class WarpCosts final : public TargetTransformInfoImplCRTPBase<WarpCosts> {
   // What is not inlined now is inlined at each cold start.
   unsigned getInliningThresholdMultiplier() const override { return 40; }
 
-  // A vector holds half as many 64-bit lanes, so counters stay narrow.
-  InstructionCost getArithmeticInstrCost(unsigned opcode, Type* type, TTI::TargetCostKind kind,
-                                         TTI::OperandValueInfo left, TTI::OperandValueInfo right,
-                                         ArrayRef<const Value*> operands,
-                                         const Instruction* context = nullptr) const override {
-    return TargetTransformInfoImplBase::getArithmeticInstrCost(opcode, type, kind, left, right,
-                                                               operands, context) *
-           (type->isIntegerTy(64) ? 2 : 1);
-  }
-
-  // Unrolling is worth much more where it can turn a local array into registers.
+  // Short inner loops are unrolled a little, which spreads the cost of the loop's own tests.
   void getUnrollingPreferences(Loop* loop, ScalarEvolution&, TTI::UnrollingPreferences& preferences,
                                OptimizationRemarkEmitter*) const override {
+    preferences.Partial = preferences.Runtime = loop->isInnermost();
+    preferences.MaxCount = preferences.DefaultUnrollRuntimeCount = 4;
+    preferences.PartialThreshold = 150;
+
+    // It is worth much more where it can turn a local array into registers.
     constexpr unsigned kThresholdForArrays = 3000;
     for (const BasicBlock* block : loop->blocks())
       for (const Instruction& instruction : *block)
@@ -118,8 +113,8 @@ void polish(Module& module, const SourceOptions& options) {
   if (options.debug) return;
   runPasses(module, false,
             "function(sroa,infer-address-spaces,instcombine<no-verify-fixpoint>,gvn,"
-            "loop-mssa(licm),load-store-vectorizer,instcombine<no-verify-fixpoint>,adce,"
-            "simplifycfg)");
+            "loop-mssa(licm),load-store-vectorizer,loop-unroll<O3>,early-cse,"
+            "instcombine<no-verify-fixpoint>,adce,simplifycfg)");
 }
 
 }  // namespace hostwarp::compiler

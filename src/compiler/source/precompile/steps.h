@@ -47,7 +47,7 @@ void flattenAddressSpaces(llvm::Module& module);
 // would make: they are faster, and fault where its would.
 void widenCopies(llvm::Module& module);
 
-// Narrows addresses to the shared space where it can, and merges neighbouring accesses.
+// Narrows addresses to the shared space where it can, merges neighbouring accesses, and unrolls.
 void polish(llvm::Module& module, const SourceOptions& options);
 
 // Clang states a type's alignment on each access, but the GPU demands only the access's own size.
