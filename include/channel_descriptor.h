@@ -26,6 +26,15 @@ inline cudaChannelFormatDesc cudaCreateChannelDesc() {
                                                      : cudaChannelFormatKindUnsigned);
 }
 
+// The normalized kinds come in threes, for 1, 2 and 4 channels, of 8 and 16 bits in turn.
+template <cudaChannelFormatKind kind>
+inline cudaChannelFormatDesc cudaCreateChannelDesc() {
+  const int position = kind - cudaChannelFormatKindUnsignedNormalized8X1;
+  if (position < 0 || kind > cudaChannelFormatKindSignedNormalized16X4)
+    return __hostwarp::channelFormat(0, 0, kind);
+  return __hostwarp::channelFormat(1 << position % 3, 8 << position / 3 % 2, kind);
+}
+
 inline cudaChannelFormatDesc cudaCreateChannelDescHalf1() {
   return __hostwarp::channelFormat(1, 16, cudaChannelFormatKindFloat);
 }

@@ -35,6 +35,8 @@ enum class Fault : u32 {
   Assert,
   StackOverflow,
   Deadlock,
+  OutsideSurface,
+  AnisotropicFilter,
   OutOfMemory,  // For its local memory.
 };
 

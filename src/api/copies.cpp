@@ -1,4 +1,4 @@
-// Copies between linear memory.
+// Copies between linear memory, and those whose descriptions may also name arrays.
 #include <bit>
 #include <span>
 
@@ -6,6 +6,7 @@
 #include "api/entry.h"
 #include "api/transfers.h"
 #include "core/context.h"
+#include "core/textures/array.h"
 
 namespace hostwarp::api {
 namespace {
@@ -18,9 +19,8 @@ std::optional<Copy> linear(CUdeviceptr to, CUdeviceptr from, size_t size, cudaMe
 
 std::optional<Copy> rectangle(void* to, size_t toPitch, const void* from, size_t fromPitch,
                               size_t rowBytes, size_t rows, cudaMemcpyKind kind) {
-  if (rows > 1) require(rowBytes <= toPitch && rowBytes <= fromPitch, cudaErrorInvalidPitchValue);
-  if (rows == 1)
-    require((!toPitch || rowBytes <= toPitch) && (!fromPitch || rowBytes <= fromPitch));
+  requirePitch(toPitch, {rowBytes, rows});
+  requirePitch(fromPitch, {rowBytes, rows});
   return makeCopy({addressOf(to), toPitch}, {addressOf(from), fromPitch}, {rowBytes, rows}, kind);
 }
 
@@ -60,11 +60,20 @@ void runBatch(std::vector<std::optional<Copy>> copies, CUstream handle) {
   for (std::optional<Copy>& copy : copies) runCopy(std::move(copy), handle);
 }
 
-core::Layout layoutOf(const CUmemcpy3DOperand& operand, const CUextent3D& extent) {
-  require(operand.type == CU_MEMCPY_OPERAND_TYPE_POINTER, CUDA_ERROR_NOT_SUPPORTED);
+CUarray arrayOf(const CUmemcpy3DOperand& operand) {
+  return operand.type == CU_MEMCPY_OPERAND_TYPE_ARRAY ? operand.op.array.array : nullptr;
+}
+
+core::Layout layoutOf(const CUmemcpy3DOperand& operand, const core::Extent& extent,
+                      size_t elementBytes) {
+  if (CUarray array = arrayOf(operand)) {
+    const CUoffset3D& at = operand.op.array.offset;
+    return core::Array::get(array)->locate(at.x * elementBytes, at.y, at.z, extent);
+  }
+  require(operand.type == CU_MEMCPY_OPERAND_TYPE_POINTER);
   const auto& memory = operand.op.ptr;
-  const size_t pitch = memory.rowLength ? memory.rowLength : extent.width;
-  return {memory.ptr, pitch, pitch * (memory.layerHeight ? memory.layerHeight : extent.height)};
+  const size_t pitch = memory.rowLength ? memory.rowLength * elementBytes : extent.rowBytes;
+  return {memory.ptr, pitch, pitch * (memory.layerHeight ? memory.layerHeight : extent.rows)};
 }
 
 }  // namespace
@@ -202,9 +211,10 @@ HOSTWARP_API(cuMemcpy3DBatchAsync, size_t count, CUDA_MEMCPY3D_BATCH_OP* batch,
   require(batch && flags == 0);
   std::vector<std::optional<Copy>> copies;
   for (const CUDA_MEMCPY3D_BATCH_OP& item : std::span(batch, count)) {
-    const CUextent3D& extent = item.extent;
-    copies.push_back(makeCopy(layoutOf(item.dst, extent), layoutOf(item.src, extent),
-                              {extent.width, extent.height, extent.depth}, cudaMemcpyDefault));
+    const size_t element = elementBytesOf(arrayOf(item.dst), arrayOf(item.src));
+    const core::Extent extent{item.extent.width * element, item.extent.height, item.extent.depth};
+    copies.push_back(makeCopy(layoutOf(item.dst, extent, element),
+                              layoutOf(item.src, extent, element), extent, cudaMemcpyDefault));
   }
   runBatch(std::move(copies), stream);
 }

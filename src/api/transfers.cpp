@@ -1,7 +1,9 @@
 #include "api/transfers.h"
 
+#include "api/channel_formats.h"
 #include "api/current.h"
 #include "core/streams/stream.h"
+#include "core/textures/array.h"
 
 namespace hostwarp::api {
 namespace {
@@ -30,7 +32,11 @@ Operand locate(const Layout& layout, const Extent& extent, Access access, bool i
 
 Operand locate(const Side& side, const Extent& extent, Access access) {
   require(side.type >= CU_MEMORYTYPE_HOST && side.type <= CU_MEMORYTYPE_UNIFIED);
-  require(side.type != CU_MEMORYTYPE_ARRAY, CUDA_ERROR_INVALID_HANDLE);
+  if (side.type == CU_MEMORYTYPE_ARRAY) {
+    require(side.array != nullptr);
+    const Layout box = core::Array::get(side.array)->locate(side.x, side.y, side.z, extent);
+    return Operand::locate(box, extent, access);
+  }
   const CUdeviceptr base = side.type == CU_MEMORYTYPE_HOST ? addressOf(side.host) : side.device;
   const size_t pitch = side.pitch ? side.pitch : side.x + extent.rowBytes;
   const size_t rows = side.rows ? side.rows : side.y + extent.rows;
@@ -44,6 +50,11 @@ void requireKnown(cudaMemcpyKind kind) {
   require(static_cast<unsigned>(kind) <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
 }
 
+CUmemorytype memoryTypeOf(cudaArray_const_t array, bool isDevice) {
+  if (array) return CU_MEMORYTYPE_ARRAY;
+  return isDevice ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_UNIFIED;
+}
+
 }  // namespace
 
 bool readsDevice(cudaMemcpyKind kind) {
@@ -52,6 +63,26 @@ bool readsDevice(cudaMemcpyKind kind) {
 
 bool writesDevice(cudaMemcpyKind kind) {
   return kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
+}
+
+void requireArrayDirection(cudaMemcpyKind kind, bool toArray, bool fromArray) {
+  require(kind == cudaMemcpyDefault ||
+              ((!toArray || writesDevice(kind)) && (!fromArray || readsDevice(kind))),
+          cudaErrorInvalidMemcpyDirection);
+}
+
+void requirePitch(size_t pitch, const Extent& extent) {
+  if (extent.rows > 1) require(extent.rowBytes <= pitch, cudaErrorInvalidPitchValue);
+  if (extent.rows == 1) require(pitch == 0 || extent.rowBytes <= pitch);
+}
+
+size_t elementBytesOf(CUarray to, CUarray from) {
+  if (!to && !from) return 1;
+  const auto bytesOf = [](CUarray array) {
+    return core::Array::get(array)->shape().format().texelBytes();
+  };
+  require(!to || !from || bytesOf(to) == bytesOf(from));
+  return bytesOf(to ? to : from);
 }
 
 std::optional<core::Copy> makeCopy(const Layout& to, const Layout& from, const Extent& extent,
@@ -96,49 +127,57 @@ CUDA_MEMCPY3D toDriver(const CUDA_MEMCPY2D& c) {
 CUDA_MEMCPY3D toDriver(const cudaMemcpy3DParms& c) {
   requireKnown(c.kind);
   require(!c.srcArray != !c.srcPtr.ptr && !c.dstArray != !c.dstPtr.ptr);
-  require(!c.srcArray && !c.dstArray, CUDA_ERROR_INVALID_HANDLE);
-  if (c.extent.height > 1 || c.extent.depth > 1) {
-    require(c.extent.width <= c.srcPtr.pitch && c.extent.width <= c.dstPtr.pitch,
-            cudaErrorInvalidPitchValue);
+  require(!(c.srcArray && c.kind == cudaMemcpyHostToDevice) &&
+          !(c.dstArray && c.kind == cudaMemcpyDeviceToHost));
+  const size_t element = elementBytesOf(toDriver(c.dstArray), toDriver(c.srcArray));
+  for (const cudaPitchedPtr& memory : {c.srcPtr, c.dstPtr}) {
+    if (!memory.ptr) continue;
+    if (c.extent.height > 1 || c.extent.depth > 1)
+      require(c.extent.width <= memory.pitch, cudaErrorInvalidPitchValue);
+    if (c.extent.depth > 1) require(c.extent.height <= memory.ysize, cudaErrorInvalidPitchValue);
   }
-  if (c.extent.depth > 1) {
-    require(c.extent.height <= c.srcPtr.ysize && c.extent.height <= c.dstPtr.ysize,
-            cudaErrorInvalidPitchValue);
-  }
-  return {.srcXInBytes = c.srcPos.x,
+  return {.srcXInBytes = c.srcPos.x * element,
           .srcY = c.srcPos.y,
           .srcZ = c.srcPos.z,
-          .srcMemoryType = readsDevice(c.kind) ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_UNIFIED,
+          .srcMemoryType = memoryTypeOf(c.srcArray, readsDevice(c.kind)),
           .srcDevice = addressOf(c.srcPtr.ptr),
+          .srcArray = toDriver(c.srcArray),
           .srcPitch = c.srcPtr.pitch,
           .srcHeight = c.srcPtr.ysize,
-          .dstXInBytes = c.dstPos.x,
+          .dstXInBytes = c.dstPos.x * element,
           .dstY = c.dstPos.y,
           .dstZ = c.dstPos.z,
-          .dstMemoryType = writesDevice(c.kind) ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_UNIFIED,
+          .dstMemoryType = memoryTypeOf(c.dstArray, writesDevice(c.kind)),
           .dstDevice = addressOf(c.dstPtr.ptr),
+          .dstArray = toDriver(c.dstArray),
           .dstPitch = c.dstPtr.pitch,
           .dstHeight = c.dstPtr.ysize,
-          .WidthInBytes = c.extent.width,
+          .WidthInBytes = c.extent.width * element,
           .Height = c.extent.height,
           .Depth = c.extent.depth};
 }
 
 cudaMemcpy3DParms toRuntime(const CUDA_MEMCPY3D& c) {
   const auto pointer = [](CUmemorytype type, const void* host, CUdeviceptr device) {
-    return type == CU_MEMORYTYPE_HOST ? const_cast<void*>(host) : pointerTo(device);
+    if (type == CU_MEMORYTYPE_HOST) return const_cast<void*>(host);
+    return type == CU_MEMORYTYPE_ARRAY ? nullptr : pointerTo(device);
   };
+  CUarray to = c.dstMemoryType == CU_MEMORYTYPE_ARRAY ? c.dstArray : nullptr;
+  CUarray from = c.srcMemoryType == CU_MEMORYTYPE_ARRAY ? c.srcArray : nullptr;
+  const size_t element = elementBytesOf(to, from);
   const auto isOnDevice = [](CUmemorytype type) {
     return type == CU_MEMORYTYPE_DEVICE || type == CU_MEMORYTYPE_ARRAY;
   };
   const bool isUnified =
       c.srcMemoryType == CU_MEMORYTYPE_UNIFIED && c.dstMemoryType == CU_MEMORYTYPE_UNIFIED;
   const int direction = 2 * isOnDevice(c.srcMemoryType) + isOnDevice(c.dstMemoryType);
-  return {.srcPos = {c.srcXInBytes, c.srcY, c.srcZ},
+  return {.srcArray = reinterpret_cast<cudaArray_t>(from),
+          .srcPos = {c.srcXInBytes / element, c.srcY, c.srcZ},
           .srcPtr = {pointer(c.srcMemoryType, c.srcHost, c.srcDevice), c.srcPitch, 0, c.srcHeight},
-          .dstPos = {c.dstXInBytes, c.dstY, c.dstZ},
+          .dstArray = reinterpret_cast<cudaArray_t>(to),
+          .dstPos = {c.dstXInBytes / element, c.dstY, c.dstZ},
           .dstPtr = {pointer(c.dstMemoryType, c.dstHost, c.dstDevice), c.dstPitch, 0, c.dstHeight},
-          .extent = {c.WidthInBytes, c.Height, c.Depth},
+          .extent = {c.WidthInBytes / element, c.Height, c.Depth},
           .kind = isUnified ? cudaMemcpyDefault : static_cast<cudaMemcpyKind>(direction)};
 }
 

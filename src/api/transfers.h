@@ -16,6 +16,13 @@ std::optional<core::Copy> makeCopy(const core::Layout& to, const core::Layout& f
                                    const core::Extent& extent, cudaMemcpyKind kind);
 std::optional<core::Copy> makeCopy(const CUDA_MEMCPY3D& description);
 
+// Fails unless the kind allows the sides that are arrays to be on the device.
+void requireArrayDirection(cudaMemcpyKind kind, bool toArray, bool fromArray);
+// The unit of a box's width: the texel of the arrays that take part, or else a byte.
+size_t elementBytesOf(CUarray to, CUarray from);
+// For one side of the runtime's 2D copies.
+void requirePitch(size_t pitch, const core::Extent& extent);
+
 CUDA_MEMCPY3D toDriver(const CUDA_MEMCPY2D& description);
 CUDA_MEMCPY3D toDriver(const cudaMemcpy3DParms& description);
 cudaMemcpy3DParms toRuntime(const CUDA_MEMCPY3D& description);

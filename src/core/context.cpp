@@ -11,6 +11,8 @@
 #include "core/modules/library.h"
 #include "core/streams/event.h"
 #include "core/streams/stream.h"
+#include "core/textures/array.h"
+#include "core/textures/texture_object.h"
 
 namespace hostwarp::core {
 namespace {
@@ -79,6 +81,9 @@ void Context::destroy() {
 
   withdrawAllOf<Stream>(*this);
   withdrawAllOf<Event>(*this);
+  withdrawAllOf<TextureObject>(*this);
+  withdrawAllOf<MipmappedArray>(*this);
+  withdrawAllOf<Array>(*this);
   Module::unloadAllOf(*this);
   allocations().removeAllOf(*this);
   for (const std::shared_ptr<Heap>& memory : std::exchange(peerMemory_, {}))

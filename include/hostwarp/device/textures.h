@@ -31,18 +31,23 @@ HOSTWARP_DEVICE Texel texelOf(const unsigned (&words)[4]) {
   else if (__hostwarp::TexelTraits<Texel>::kSigned) HOSTWARP_FETCH_AS("s32", __VA_ARGS__); \
   else HOSTWARP_FETCH_AS("u32", __VA_ARGS__)
 
-#define HOSTWARP_TEXTURE_WITH(name, parameters, ...)                                      \
+#define HOSTWARP_TEXTURE_FUNCTION(name, parameters, ...)                                  \
   template <class Texel>                                                                  \
   HOSTWARP_DEVICE Texel name(cudaTextureObject_t object, HOSTWARP_LIST parameters) {      \
     unsigned words[4];                                                                    \
     __VA_ARGS__;                                                                          \
     return __hostwarp::texelOf<Texel>(words);                                             \
-  }                                                                                       \
+  }
+#define HOSTWARP_TEXTURE_WITH(name, parameters, ...)                                      \
+  HOSTWARP_TEXTURE_FUNCTION(name, parameters, __VA_ARGS__)                                \
   template <class Texel, class... Arguments>                                              \
   HOSTWARP_DEVICE void name(Texel* to, cudaTextureObject_t object, Arguments... arguments) { \
     *to = name<Texel>(object, arguments...);                                              \
   }
-#define HOSTWARP_TEXTURE(name, parameters, ...) \
+// No array is sparse, so every texel is resident.
+#define HOSTWARP_TEXTURE(name, parameters, ...)                                \
+  HOSTWARP_TEXTURE_FUNCTION(name, (HOSTWARP_LIST parameters, bool* isResident), \
+                            *isResident = true; HOSTWARP_FETCH(__VA_ARGS__))   \
   HOSTWARP_TEXTURE_WITH(name, parameters, HOSTWARP_FETCH(__VA_ARGS__))
 
 // Each shape has a plain form, one with a level of detail, and one with gradients.

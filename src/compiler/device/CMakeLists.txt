@@ -3,16 +3,22 @@
 set(flags
   --target=nvptx64 -march=sm_90 -std=c++20 -O2 -Wall -Wextra -Werror
   -Wno-bitwise-instead-of-logical -ffreestanding -nostdinc -nogpulib -fno-exceptions
-  -fconvergent-functions -ffp-contract=off -fno-vectorize -fno-slp-vectorize -fno-ident
-  # Selects are cheaper than any branch once a warp is a vector.
+  -fconvergent-functions -ffp-contract=off -fno-vectorize -fno-slp-vectorize -fno-ident)
+# Selects are cheaper than any branch once a warp is a vector, unless its lanes agree, as they do
+# about a texture's settings.
+set(prefer_selects
   -mllvm -two-entry-phi-node-folding-threshold=1000 -mllvm -phi-node-folding-threshold=1000
   -mllvm -max-speculation-depth=100)
 
 file(GLOB sources CONFIGURE_DEPENDS bitcode/*.cpp)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
+  set(tuning ${prefer_selects})
+  if(name STREQUAL "textures")
+    set(tuning -mllvm -two-entry-phi-node-folding-threshold=2)
+  endif()
   add_custom_command(OUTPUT ${name}.bc
-    COMMAND "${HOSTWARP_LLVM_BIN}/clang++" ${flags} "-I${PROJECT_SOURCE_DIR}/src"
+    COMMAND "${HOSTWARP_LLVM_BIN}/clang++" ${flags} ${tuning} "-I${PROJECT_SOURCE_DIR}/src"
             -MD -MF ${name}.d -MT "${CMAKE_CURRENT_BINARY_DIR}/${name}.bc"
             -emit-llvm -c "${source}" -o ${name}.bc
     DEPENDS "${source}"

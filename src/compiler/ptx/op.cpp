@@ -155,9 +155,9 @@ std::vector<Operand> Op::componentsOf(const Operand& vector, unsigned count) con
   return components;
 }
 
-Values Op::readVector(size_t position, Type type, unsigned count) {
+Values Op::readVector(const Operand& source, Type type, unsigned count) {
   Values values;
-  for (const Operand& component : componentsOf(operand(position), count))
+  for (const Operand& component : componentsOf(source, count))
     values.push_back(component.kind == Kind::Sink ? llvm::Constant::getNullValue(b.typeOf(type))
                                                   : read(component, type));
   return values;
@@ -182,8 +182,8 @@ void Op::write(const Operand& target, Value* value, bool isSigned) {
   write(*found, found->bits == bits ? value : b.resize(b.bitsOf(value), found->bits, isSigned));
 }
 
-void Op::writeVector(ArrayRef<Value*> values, bool isSigned) {
-  for (const auto& [target, value] : llvm::zip(componentsOf(operand(0), values.size()), values))
+void Op::writeVector(const Operand& vector, ArrayRef<Value*> values, bool isSigned) {
+  for (const auto& [target, value] : llvm::zip(componentsOf(vector, values.size()), values))
     write(target, value, isSigned);
 }
 

@@ -41,7 +41,10 @@ class Op {
   Value* read(size_t position, Type type) { return read(operand(position), type); }
   Value* read(size_t position) { return read(position, type()); }
   Value* readWord(size_t position) { return read(position, Type::U32); }
-  Values readVector(size_t position, Type type, unsigned count);
+  Values readVector(const Operand& source, Type type, unsigned count);
+  Values readVector(size_t position, Type type, unsigned count) {
+    return readVector(operand(position), type, count);
+  }
   uint64_t literal(size_t position);
   bool isPredicate(size_t position);
   // Reads a register whose name is followed by a selector or preceded by a minus sign.
@@ -51,7 +54,10 @@ class Op {
   void write(const Operand& target, Value* value, bool isSigned = false);
   void write(Value* value, bool isSigned = false) { write(operand(0), value, isSigned); }
   void write(Register& target, Value* value);
-  void writeVector(ArrayRef<Value*> values, bool isSigned = false);
+  void writeVector(const Operand& vector, ArrayRef<Value*> values, bool isSigned = false);
+  void writeVector(ArrayRef<Value*> values, bool isSigned = false) {
+    writeVector(operand(0), values, isSigned);
+  }
   // For `a|b`, of which the second is optional.
   void writePair(Value* first, Value* second);
 

@@ -34,6 +34,11 @@ FaultMeaning meaningOf(abi::Fault fault) {
       return {CUDA_ERROR_ILLEGAL_ADDRESS, "overflowed its stack (raise cudaLimitStackSize)"};
     case abi::Fault::Deadlock:
       return {CUDA_ERROR_LAUNCH_FAILED, "can never proceed: its threads wait for each other"};
+    case abi::Fault::OutsideSurface:
+      return {CUDA_ERROR_ILLEGAL_ADDRESS, "reached outside a surface with cudaBoundaryModeTrap"};
+    case abi::Fault::AnisotropicFilter:
+      return {CUDA_ERROR_NOT_SUPPORTED,
+              "needs anisotropic filtering, which is not supported (set maxAnisotropy to 1)"};
     case abi::Fault::OutOfMemory:
       return {CUDA_ERROR_OUT_OF_MEMORY, "needs more local memory than there is"};
     case abi::Fault::Trap:
