@@ -4,6 +4,7 @@
 #include "api/current.h"
 #include "api/entry.h"
 #include "core/context.h"
+#include "core/graphs/capture.h"
 #include "core/streams/stream.h"
 
 namespace hostwarp::api {
@@ -78,6 +79,7 @@ HOSTWARP_ALIAS(cudaMallocFromPoolAsync, cuMemAllocFromPoolAsync);
 
 HOSTWARP_API(cuMemFreeAsync, CUdeviceptr address, CUstream handle) {
   const std::shared_ptr<core::Stream> ordered = stream(handle);
+  if (!ordered->isCapturing()) core::captures().requireUnsafeCallAllowed();
   if (address == 0) return;
   const std::shared_ptr<core::Allocation> allocation = core::allocations().find(address);
   require(allocation && allocation->range.begin == address && !allocation->isVariable);

@@ -3,9 +3,18 @@ find_package(CUDAToolkit 13.0...<13.1 QUIET)
 set(test_cache "HOSTWARP_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
 
 hostwarp_add_gtest(runtime_test
-  SOURCES handles_test.cpp launch_test.cpp memory_test.cpp process_test.cpp texture_test.cpp
+  SOURCES graph_test.cpp handles_test.cpp launch_test.cpp memory_test.cpp process_test.cpp
+    texture_test.cpp
   LIBRARIES hostwarp_cuda hostwarp_cudart)
 set_tests_properties(runtime_test PROPERTIES TIMEOUT 300)
+
+set(program "${CMAKE_CURRENT_BINARY_DIR}/device_transfers")
+add_test(NAME device_transfers_builds
+  COMMAND hostwarp-cc -rdc=true "${CMAKE_CURRENT_SOURCE_DIR}/device_transfers.cu" -o "${program}")
+add_test(NAME device_transfers COMMAND "${program}")
+set_tests_properties(device_transfers_builds PROPERTIES FIXTURES_SETUP device_transfers)
+set_tests_properties(device_transfers PROPERTIES
+  FIXTURES_REQUIRED device_transfers ENVIRONMENT "${test_cache}")
 
 # The stress test, with the scheduler, the core and the APIs compiled again under a sanitizer.
 function(hostwarp_add_stress_test name sanitizers)

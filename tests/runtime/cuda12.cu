@@ -52,5 +52,26 @@ int main() {
   EXPECT(cudaGetLastError() == cudaErrorInvalidValue);
   add<<<1, 4>>>(values);
   EXPECT(cudaThreadSynchronize() == cudaSuccess && total == 101);
+
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t executable = nullptr;
+  cudaGraphNode_t last = nullptr, from = nullptr, to = nullptr;
+  const cudaGraphNode_t* frontier = nullptr;
+  cudaStreamCaptureStatus status;
+  cudaGraphNodeParams empty = {cudaGraphNodeTypeEmpty};
+  size_t count = 0;
+  cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal);
+  add<<<1, 4, 0, cudaStreamPerThread>>>(values);
+  cudaStreamGetCaptureInfo(cudaStreamPerThread, &status, nullptr, &graph, &frontier, &count);
+  EXPECT(count == 1 && cudaGraphAddNode(&last, graph, frontier, count, &empty) == cudaSuccess);
+  EXPECT(cudaStreamUpdateCaptureDependencies(cudaStreamPerThread, &last, 1, 1) == cudaSuccess);
+  EXPECT(cudaStreamEndCapture(cudaStreamPerThread, &graph) == cudaSuccess);
+  EXPECT(cudaGraphGetEdges(graph, &from, &to, &count) == cudaSuccess && to == last);
+  EXPECT(cudaGraphRemoveDependencies(graph, &from, &to, 1) == cudaSuccess);
+  EXPECT(cudaGraphAddDependencies(graph, &to, &from, 1) == cudaSuccess);
+  EXPECT(cudaGraphNodeGetDependencies(from, &to, &count) == cudaSuccess && to == last);
+  EXPECT(cudaGraphInstantiate(&executable, graph) == cudaSuccess);
+  EXPECT(cudaGraphLaunch(executable, 0) == cudaSuccess);
+  EXPECT(cudaDeviceSynchronize() == cudaSuccess && total == 201);
   return failures;
 }

@@ -38,6 +38,10 @@
 
 #include <cuda_runtime.h>
 #include "qualifiers.h"
+// A toolkit declares these only for the device, but clang also checks kernels in the host's pass.
+#ifndef __CUDA_ARCH__
+#include "runtime_calls.h"
+#endif
 
 // Clang's headers and CCCL expect these from cuda.h, whose short names clash with programs' macros.
 #define CUDA_VERSION CUDART_VERSION

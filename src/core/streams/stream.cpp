@@ -75,7 +75,6 @@ Address Stream::allocate(Pool& pool, uint64_t size) {
 
 void Stream::free(const std::shared_ptr<Allocation>& allocation) {
   if (isCapturing()) return captures().free(*this, allocation->range.begin);
-  captures().requireUnsafeCallAllowed();
   if (allocation->kind == MemoryKind::Graph)
     return keepUntil(enqueue(nullptr), graphMemory().free(allocation->range.begin));
   if (allocation->pool) return allocation->pool->free(*allocation, enqueue(nullptr));
