@@ -145,7 +145,8 @@ class Planner {
 
   void chooseRow(unsigned width, double margin = 1) {
     const unsigned natural = naturalRow(width);
-    if (width <= kWarpSize && natural != width) consider({width, width}, margin);
+    // Only a whole row can know that a warp's lanes are together.
+    if (needs_.hasWarpOperations && natural != width) consider({width, width}, margin);
     consider({width, natural}, margin);
     // Indices are often derived from the warp's number or from half a warp.
     if (natural > kShortestRow * 2)

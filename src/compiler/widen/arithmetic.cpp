@@ -66,6 +66,51 @@ Value* divideVectors(Gang& gang, Opcode opcode, Value* dividend, Value* divisor)
   return builder.choose(allAreSmall, narrow, laneByLane).front();
 }
 
+// A flat index is often split into a row and a column. If the divisor is longer than a row of
+// lanes, that row passes at most one multiple of it.
+Value* divideLinear(Gang& gang, const BinaryOperator& division, function_ref<Value*()> inGeneral) {
+  LaneBuilder& builder = gang.builder;
+  const int64_t stride = gang.shapeOf(division.getOperand(0)).stride;
+  Value* span = ConstantInt::get(division.getType(), stride * builder.geometry.row);
+  Value* divisor = gang.baseOf(division.getOperand(1));
+  const Values firsts = gang.partsAs(division.getOperand(0), gang.shapeOf(division.getOperand(0)));
+  Value* isEasy = builder.CreateICmpSGE(divisor, span);
+  for (Value* first : firsts) {
+    isEasy = builder.CreateAnd(
+        isEasy, builder.CreateIsNotNeg(builder.CreateOr(first, builder.CreateAdd(first, span))));
+  }
+  const auto easy = [&] {
+    Values quotients;
+    Values remainders;
+    for (Value* first : firsts) {
+      quotients.push_back(builder.CreateUDiv(first, divisor));
+      remainders.push_back(builder.CreateURem(first, divisor));
+    }
+    Value* remainder = gang.expand(remainders, stride);
+    Value* passed = builder.CreateICmpUGE(remainder, builder.splat(divisor));
+    if (isRemainder(division.getOpcode())) {
+      return Values{builder.CreateSelect(
+          passed, builder.CreateSub(remainder, builder.splat(divisor)), remainder)};
+    }
+    return Values{builder.CreateAdd(gang.expand(quotients, 0),
+                                    builder.CreateZExt(passed, remainder->getType()))};
+  };
+  return builder.choose(isEasy, easy, [&] { return Values{inGeneral()}; }).front();
+}
+
+Value* divide(Gang& gang, const BinaryOperator& division, ArrayRef<Value*> operands,
+              bool isVector) {
+  const Opcode opcode = division.getOpcode();
+  if (!isVector) return divideScalars(gang.builder, opcode, operands[0], operands[1]);
+  const auto inGeneral = [&] { return divideVectors(gang, opcode, operands[0], operands[1]); };
+  const Shape dividend = gang.shapeOf(division.getOperand(0));
+  const bool isFlatIndex = dividend.isLinear() && dividend.stride > 0 &&
+                           isInt<8>(dividend.stride) &&
+                           gang.shapeOf(division.getOperand(1)).isUniform() &&
+                           division.getType()->getIntegerBitWidth() >= 32;
+  return isFlatIndex ? divideLinear(gang, division, inGeneral) : inGeneral();
+}
+
 bool isSafeDivisor(const Value* divisor) {
   const auto* constant = dyn_cast<ConstantInt>(divisor);
   return constant && !constant->isZero() && !constant->isMinusOne();
@@ -81,8 +126,7 @@ Value* apply(Gang& gang, Instruction& instruction, ArrayRef<Value*> operands, bo
     if (!binary->isIntDivRem() || isSafeDivisor(binary->getOperand(1))) {
       return builder.CreateBinOp(binary->getOpcode(), operands[0], operands[1]);
     }
-    return isVector ? divideVectors(gang, binary->getOpcode(), operands[0], operands[1])
-                    : divideScalars(builder, binary->getOpcode(), operands[0], operands[1]);
+    return divide(gang, *binary, operands, isVector);
   }
   if (isa<PtrToIntInst, IntToPtrInst>(instruction)) {
     return builder.CreateZExtOrTrunc(operands[0], typeFor(instruction.getType()));

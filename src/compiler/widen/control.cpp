@@ -16,8 +16,6 @@ using namespace llvm;
 // For each block that lanes may be waiting at: their mask, then the parts of each of its phis.
 using Waiting = std::map<unsigned, Values>;
 
-constexpr size_t kCopyBudget = 400;
-
 struct Arrival {
   BasicBlock* from;
   Waiting waiting;
@@ -172,8 +170,7 @@ class RegionWidener {
         if (++size > gang_.copyBudget) return false;
       }
     }
-    if (accessesVectors) gang_.copyBudget -= size;
-    return accessesVectors;
+    return accessesVectors && gang_.takeFromCopyBudget(size);
   }
 
   // A block that may have no lanes. Returns the position to go on from.
@@ -367,7 +364,6 @@ class RegionWidener {
 }  // namespace
 
 void widenRegion(Gang& gang, const BlockOrder& order, ArrayRef<BlockFlow> flow) {
-  gang.copyBudget = kCopyBudget;
   RegionWidener(gang, order, flow).run();
 }
 

@@ -39,7 +39,13 @@ class Gang {
 
   llvm::Value* prefetchDistance = nullptr;  // For the next access.
 
-  size_t copyBudget = 0;  // Instructions that may be emitted again without masks.
+  // Fast paths that copy code are made while this lasts, so big kernels stay quick to compile.
+  size_t copyBudget = 400;
+  bool takeFromCopyBudget(size_t instructions) {
+    if (instructions > copyBudget) return false;
+    copyBudget -= instructions;
+    return true;
+  }
 
   // Where work that is the same throughout a loop can go.
   struct LoopEntry {

@@ -8,6 +8,8 @@ namespace {
 
 using namespace llvm;
 
+constexpr size_t kTwoRunsSize = 15;  // Instructions for each row.
+
 bool isSystemWide(LLVMContext& context, SyncScope::ID scope) {
   return scope != context.getOrInsertSyncScopeID("block") &&
          scope != context.getOrInsertSyncScopeID("cluster");
@@ -131,22 +133,15 @@ class Transfer {
       return scattered();
     const bool canMask =
         builder_.unit == VectorUnit::Avx512 || (builder_.unit == VectorUnit::Avx2 && bytes_ >= 4);
-    if (pattern_.kind == AddressPattern::Runs) {
-      if (!canMask) return scattered();
-      SmallVector<Runs> runs;
-      Value* areComplete = findRuns(runs);
-      return builder_.choose(areComplete, [&] { return inRuns(runs); }, scatter);
-    }
-
     const bool hasGaps = AbsoluteValue(pattern_.stride) != count_ * bytes_;
     if (!canMask && hasGaps && !isLoad()) return scattered();
-    Value* isDense = builder_.getTrue();
-    for (unsigned row = 0; pattern_.kind == AddressPattern::Unwrapped && row < geometry_.rows();
-         ++row) {
-      isDense = builder_.both(isDense, staysUnwrapped(gang_.baseOf(pattern_.root, row)));
-    }
-    const auto full = [&] { return inRows(builder_.allLanes()); };
-    const auto masked = [&] { return inRows(gang_.mask); };
+    const bool mayBeTwoRuns = pattern_.kind == AddressPattern::Runs && canMask;
+    if (mayBeTwoRuns && entryToHoistTo()) return inTwoRunsOrScattered();
+
+    Values roots;
+    Value* isDense = findOneRun(roots);
+    const auto full = [&] { return inRows(roots, builder_.allLanes()); };
+    const auto masked = [&] { return inRows(roots, gang_.mask); };
     if (!canMask)
       return builder_.choose(builder_.both(isDense, builder_.all(gang_.mask)), full, scatter);
     // Before AVX-512, a masked store is slow on many processors.
@@ -155,7 +150,12 @@ class Transfer {
                  ? masked()
                  : builder_.choose(builder_.all(gang_.mask), full, masked);
     };
-    return builder_.choose(isDense, either, scatter);
+    const auto otherwise = [&] {
+      return mayBeTwoRuns && gang_.takeFromCopyBudget(kTwoRunsSize * geometry_.rows())
+                 ? inTwoRunsOrScattered()
+                 : scattered();
+    };
+    return builder_.choose(isDense, either, otherwise);
   }
 
   // Whether a row of the root, starting from `first`, extends to evenly spaced values.
@@ -181,65 +181,90 @@ class Transfer {
         map_range(rows, [&](const Values& parts) { return builder_.joinRows(parts); }));
   }
 
-  Values inRows(Value* mask) {
+  Values inRows(ArrayRef<Value*> roots, Value* mask) {
     return rowByRow([&](unsigned row) {
-      Value* address = pattern_.kind == AddressPattern::Dense
-                           ? gang_.baseOf(access_.address(), row)
-                           : addressOf(row, gang_.baseOf(pattern_.root, row));
-      return dense(address, row, builder_.rowOf(mask, row));
+      return dense(addressOf(row, roots[row]), row, builder_.rowOf(mask, row));
     });
   }
 
-  // Returns whether the runs cover every lane. They are found outside the loops that leave the
-  // root alone, for all the lanes that enter those.
-  Value* findRuns(SmallVector<Runs>& runs) {
+  // For each lane of a row, the root that lane 0 would have if both were in one run.
+  Value* startsOf(unsigned row) {
+    return builder_.CreateSub(
+        builder_.rowOf(gang_.vectorOf(pattern_.root), row),
+        builder_.steps(pattern_.root->getType(), gang_.shapeOf(pattern_.root).stride));
+  }
+
+  // Gives the start of the run that holds the first of `lanes`, and the lanes outside that run.
+  std::pair<Value*, Value*> takeRun(Value* starts, Value* lanes) {
+    Value* start = builder_.CreateExtractElement(starts, builder_.firstLane(lanes));
+    return {start, builder_.both(lanes, builder_.CreateICmpNE(starts, builder_.CreateVectorSplat(
+                                                                          geometry_.row, start)))};
+  }
+
+  // Gives each row's first root, and returns whether every row is a single run.
+  Value* findOneRun(Values& roots) {
+    Value* isOneRun = builder_.getTrue();
+    for (unsigned row = 0; row < geometry_.rows(); ++row) {
+      if (pattern_.kind == AddressPattern::Runs) {
+        const auto [start, rest] = takeRun(startsOf(row), builder_.rowOf(gang_.mask, row));
+        roots.push_back(start);
+        isOneRun = builder_.both(isOneRun, builder_.CreateNot(builder_.any(rest)));
+      } else {
+        roots.push_back(gang_.baseOf(pattern_.root, row));
+      }
+      isOneRun = builder_.both(isOneRun, staysUnwrapped(roots.back()));
+    }
+    return isOneRun;
+  }
+
+  // Of the outermost loop that leaves the root alone.
+  const Gang::LoopEntry* entryToHoistTo() const {
     const Gang::LoopEntry* entry = nullptr;
     const auto* definition = cast<Instruction>(pattern_.root);
     for (const Loop* loop = gang_.loop; loop && !loop->contains(definition);
          loop = loop->getParentLoop()) {
       entry = &gang_.loopEntries.at(loop);
     }
+    return entry;
+  }
+
+  // Returns whether the runs cover every lane.
+  Value* findTwoRuns(SmallVector<Runs>& runs) {
+    const Gang::LoopEntry* entry = entryToHoistTo();
     const IRBuilderBase::InsertPointGuard guard(builder_);
     if (entry) builder_.SetInsertPoint(entry->place);
-    Value* roots = gang_.vectorOf(pattern_.root);
-    Value* steps = builder_.steps(pattern_.root->getType(), gang_.shapeOf(pattern_.root).stride);
-
     Value* areComplete = builder_.getTrue();
     for (unsigned row = 0; row < geometry_.rows(); ++row) {
-      Value* starts = builder_.CreateSub(builder_.rowOf(roots, row), steps);
-      const auto startOf = [&](Value* lanes) {
-        return builder_.CreateExtractElement(starts, builder_.firstLane(lanes));
-      };
-      const auto without = [&](Value* lanes, Value* start) {
-        return builder_.both(
-            lanes, builder_.CreateICmpNE(starts, builder_.CreateVectorSplat(geometry_.row, start)));
-      };
-      Value* lanes = builder_.rowOf(entry ? entry->mask : gang_.mask, row);
-      Value* first = startOf(lanes);
-      Value* rest = without(lanes, first);
-      Value* second = pick(builder_.any(rest), startOf(rest), first);
+      Value* starts = startsOf(row);
+      const auto [first, rest] =
+          takeRun(starts, builder_.rowOf(entry ? entry->mask : gang_.mask, row));
+      const auto [next, beyond] = takeRun(starts, rest);
+      Value* second = pick(builder_.any(rest), next, first);
       runs.push_back({first, second, rest});
-      for (Value* condition : {builder_.CreateNot(builder_.any(without(rest, second))),
-                               staysUnwrapped(first), staysUnwrapped(second)}) {
+      for (Value* condition : {builder_.CreateNot(builder_.any(beyond)), staysUnwrapped(first),
+                               staysUnwrapped(second)}) {
         areComplete = builder_.both(areComplete, condition);
       }
     }
     return areComplete;
   }
 
-  Values inRuns(ArrayRef<Runs> runs) {
-    return rowByRow([&](unsigned row) {
+  Values inTwoRunsOrScattered() {
+    SmallVector<Runs> runs;
+    Value* areComplete = findTwoRuns(runs);
+    const auto inRow = [&](unsigned row) {
       const auto [firstRoot, secondRoot, inSecond] = runs[row];
-      const auto run = [&](Value* root, Value* members) {
-        return dense(addressOf(row, root), row,
-                     builder_.both(builder_.rowOf(gang_.mask, row), members), members != inSecond);
-      };
-      Values values = run(firstRoot, builder_.CreateNot(inSecond));
-      const Values others = run(secondRoot, inSecond);
+      Value* lanes = builder_.rowOf(gang_.mask, row);
+      Values values =
+          dense(addressOf(row, firstRoot), row, builder_.both(lanes, builder_.CreateNot(inSecond)));
+      const Values others = dense(addressOf(row, secondRoot), row, builder_.both(lanes, inSecond),
+                                  /*prefetches=*/false);
       for (auto [value, other] : zip(values, others))
         value = builder_.CreateSelect(inSecond, other, value);
       return values;
-    });
+    };
+    return builder_.choose(
+        areComplete, [&] { return rowByRow(inRow); }, [&] { return scattered(); });
   }
 
   Values broadcast(Value* address, Value* lanes) {
