@@ -22,7 +22,7 @@ struct Kernel {
 
   std::vector<std::string> symbols;
   uint32_t sharedBytes = abi::kReservedSharedBytes;
-  uint32_t localBytes = 0;
+  uint64_t localBytes = 0;
   bool usesStack = false;
 };
 

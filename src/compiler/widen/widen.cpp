@@ -92,7 +92,7 @@ Function& widen(const Kernel& kernel, Plan plan, VectorUnit unit) {
   const abi::Code code{
       .frameBytes = static_cast<uint32_t>(alignTo(gangs * frame.bytesPerGang(), 64)),
       .sharedBytes = kernel.sharedBytes,
-      .localBytes = kernel.localBytes,
+      .localBytes = static_cast<uint32_t>(kernel.localBytes),
       .usesStack = kernel.usesStack,
       .yields = plan.regions.yields};
   plan.orders.clear();

@@ -1,0 +1,22 @@
+; RUN CHECK: --run=flatten
+define void @kernel() {
+  %to = load ptr, ptr null
+
+; CHECK-NOT: llvm.memcpy
+; CHECK-COUNT-3: store i16
+  call void @llvm.memcpy.p0.p0.i64(ptr align 2 %to, ptr align 4 null, i64 6, i1 false)
+
+; CHECK: load i32
+; CHECK: load double
+  %pair = load { i32, double }, ptr %to, align 8
+  store { i32, double } %pair, ptr null, align 8
+
+; Arithmetic is taken apart, but the access stays whole.
+; CHECK: load <2 x float>
+; CHECK-COUNT-2: fmul float
+; CHECK: store <2 x float>
+  %vector = load <2 x float>, ptr %to
+  %squares = fmul <2 x float> %vector, %vector
+  store <2 x float> %squares, ptr %to
+  ret void
+}

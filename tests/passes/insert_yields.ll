@@ -1,0 +1,25 @@
+; RUN CHECK: --run=insert-yields
+; The first loop has an atomic but ends regardless. The second waits for one.
+; CHECK-LABEL: count:
+; CHECK-NOT: @__hw_yield
+; CHECK-LABEL: wait:
+; CHECK: call void @__hw_yield()
+define void @kernel() {
+entry:
+  br label %count
+count:
+  %i = phi i32 [ 0, %entry ], [ %next, %count ]
+  %ticket = atomicrmw add ptr null, i32 1 monotonic
+  store i32 %ticket, ptr inttoptr (i64 8 to ptr)
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 100
+  br i1 %more, label %count, label %between
+between:
+  br label %wait
+wait:
+  %held = atomicrmw xchg ptr null, i32 1 monotonic
+  %busy = icmp ne i32 %held, 0
+  br i1 %busy, label %wait, label %done
+done:
+  ret void
+}
