@@ -87,8 +87,13 @@ HOSTWARP_API_RETURNING(void, Always, cuGetProcAddress, const char* name, void** 
 }
 
 // NVIDIA's own runtime asks for these private tables as it starts.
-HOSTWARP_API_RETURNING(void, Always, cuGetExportTable, const void** table, const CUuuid*) {
+HOSTWARP_API_RETURNING(void, Always, cuGetExportTable, const void** table, const CUuuid* id) {
   setIfGiven(table, nullptr);
+  // NVRTC asks for the driver's cache, and does without.
+  constexpr std::string_view kCompilerCache =
+      "\xda\x91\x51\xd3\x3a\xe6\xcc\x41\xa5\xc0\x4f\x26\xd5\x33\xe3\x28";
+  require(!id || std::string_view(id->bytes, sizeof id->bytes) != kCompilerCache,
+          CUDA_ERROR_NOT_SUPPORTED);
   fail(CUDA_ERROR_NOT_SUPPORTED,
        "NVIDIA's own runtime is starting here, and cannot run on Hostwarp. Use `hostwarp run`; if "
        "the program is stripped, link it with -cudart=shared. Closed libraries such as cuBLAS "

@@ -1,0 +1,54 @@
+"""Python's ways of starting processes and watching them."""
+
+import multiprocessing
+import signal
+import subprocess
+import sys
+
+import cupy as cp
+
+PYTHON = [sys.executable, "-B"]
+WILD_STORE = """
+import cupy
+source = 'extern "C" __global__ void wild() { *(volatile int*)64 = 1; }'
+cupy.RawKernel(source, "wild")((1,), (1,), ())
+try:
+    cupy.cuda.Device().synchronize()
+except cupy.cuda.runtime.CUDARuntimeError as error:
+    print(error, flush=True)
+"""
+
+
+def call(*command, **options):
+    return subprocess.run(command, capture_output=True, text=True, check=False, **options)
+
+
+def last_square(count):
+    return int(cp.square(cp.asarray(range(count))).get()[-1])
+
+
+def test_multiprocessing_with_spawn():
+    assert last_square(3) == 4
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert pool.map(last_square, [10, 100]) == [81, 9801]
+
+
+def test_xdist(tmp_path):
+    (tmp_path / "test_each.py").write_text(
+        "import cupy\ndef test(): assert cupy.square(cupy.asarray([7])).get() == 49\n"
+    )
+    result = call(*PYTHON, "-m", "pytest", "-n2", "--dist=each", cwd=tmp_path)
+    assert "2 passed" in result.stdout
+
+
+def test_faulthandler_hears_of_the_programs_faults_but_not_a_kernels():
+    script = (
+        "import cupy, ctypes, faulthandler\n"
+        "values = cupy.asarray([1]) + 1\n"
+        "faulthandler.enable()\n" + WILD_STORE + "ctypes.string_at(values.data.ptr, 8)"
+    )
+    result = call(*PYTHON, "-c", script)
+    assert result.stdout.startswith("cudaErrorIllegalAddress")
+    assert result.returncode == -signal.SIGSEGV
+    assert result.stderr.count("Fatal Python error") == 1
+    assert "in string_at" in result.stderr
