@@ -1,6 +1,7 @@
 // What compiled kernels and the engine agree on.
 #pragma once
 
+#include "abi/check.h"
 #include "abi/kernel.h"
 
 namespace hostwarp::abi {
@@ -48,6 +49,9 @@ struct Block {
   u64 (*serve)(Block* block, u32 thread, Service service, const u64* arguments);
   void (*fault)(Fault fault);  // Does not return.
   u64 (*clock)();
+  // With checks. Returns each lane's result.
+  const u32* (*observe)(Block* block, u32 site, u32 warp, u32 lanes, const Operands* operands,
+                        u64 stride);
 
   // Registered host memory lies within these bounds, where the host offset must be asked for.
   u64 registeredStart, registeredSpan;

@@ -104,6 +104,9 @@ struct HostRange {
   u64 begin, end;
 };
 
+struct Bounds;  // See abi/check.h.
+struct Site;
+
 struct Launch {
   Dim3 grid, block, cluster;  // The grid counts blocks, not clusters.
   u64 hostOffset = 0;         // Device address + hostOffset = where the bytes are. Page-aligned.
@@ -111,10 +114,17 @@ struct Launch {
   const u64* symbols = nullptr;           // The device address of each of Kernel::symbolNames.
   const HostRange* registered = nullptr;  // Sorted and disjoint; see Variant::registeredMemory.
   u64 registeredCount = 0;
+  const Bounds* bounds = nullptr;  // With checks: for each symbol, then each 8 bytes of parameters.
   u64 facts[static_cast<u32>(Fact::Count)] = {};
 
   constexpr u64& operator[](Fact fact) { return facts[static_cast<u32>(fact)]; }
   constexpr u64 operator[](Fact fact) const { return facts[static_cast<u32>(fact)]; }
+};
+
+enum class Checks : u32 {
+  None,
+  Bounds,  // Only stray accesses and the device heap are told of.
+  All,
 };
 
 // What one compiled form of a kernel assumes about its launches. Part of the cache key.
@@ -124,6 +134,7 @@ struct Variant {
   bool registeredMemory = false;  // Honours Launch::registered.
   bool hugeGrid = false;          // See isHugeGrid.
   u32 width = 0;                  // Threads per vector; 0 lets the compiler choose.
+  Checks checks = Checks::None;   // Any needs a width from 1 to kWarpSize.
 
   friend constexpr bool operator==(const Variant&, const Variant&) = default;
 };
@@ -145,6 +156,8 @@ struct Kernel {
   // that is unique in its module, and the same as in the initial values of variables.
   const char* const* symbolNames;
   u32 symbolCount;
+  u32 siteCount;  // With checks.
+  const Site* sites;
 };
 
 }  // namespace hostwarp::abi

@@ -43,7 +43,7 @@ void release(CUdeviceptr address, Predicate isRightKind) {
   core::Context& current = context();
   core::captures().requireUnsafeCallAllowed();
   if (address == 0) return;
-  const std::shared_ptr<Allocation> allocation = core::allocations().find(address);
+  const std::shared_ptr<Allocation> allocation = core::allocations().findToFree(address);
   require(allocation && allocation->range.begin == address && !allocation->isVariable &&
           isRightKind(*allocation));
   current.free(*allocation);

@@ -2,10 +2,9 @@
 
 #include <pthread.h>
 
-#include <cstdlib>
-
 #include "api/per_thread.h"
 #include "cache/kernels.h"
+#include "core/checking.h"
 #include "core/context.h"
 #include "core/streams/event.h"
 #include "core/streams/stream.h"
@@ -61,8 +60,7 @@ core::Status& lastError() { return thread.lastError; }
 void initialize() {
   requireNotForked();
   require(core::settings().devices > 0, CUDA_ERROR_NO_DEVICE);
-  if (const char* check = std::getenv("HOSTWARP_CHECK"); check && *check)
-    fail(CUDA_ERROR_NOT_SUPPORTED, "HOSTWARP_CHECK is set, but this build has no checkers");
+  core::checker();  // Fails if its options are bad.
   if (Phase fresh = Phase::Fresh; !phase.compare_exchange_strong(fresh, Phase::Initialized)) return;
   pthread_atfork(nullptr, nullptr, [] { phase = Phase::Forked; });
   cache::expectKernels();

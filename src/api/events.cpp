@@ -60,12 +60,15 @@ HOSTWARP_API(cuCtxRecordEvent, CUcontext handle, CUevent recorded) {
   core::captures().requireNoneIn(*context);
   core::Stream join(context, core::Lane::Kind::NonBlocking);
   for (const scheduler::Point& point : context->order().pendingWork()) join.enqueue(nullptr, point);
+  join.enqueue(nullptr, {}, {.awaited = context->order().history().everything()});
   join.record(*event(recorded));
 }
 HOSTWARP_ALIAS(cuGreenCtxRecordEvent, cuCtxRecordEvent);
 
 HOSTWARP_API(cuCtxWaitEvent, CUcontext handle, CUevent awaited) {
-  contextOrCurrent(handle)->order().waitEverywhere(event(awaited)->latest().point);
+  const std::shared_ptr<core::Context> context = contextOrCurrent(handle);
+  const core::Event::Record record = event(awaited)->latest();
+  context->order().waitEverywhere(record.point, record.milestone);
 }
 HOSTWARP_ALIAS(cuGreenCtxWaitEvent, cuCtxWaitEvent);
 

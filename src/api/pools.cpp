@@ -81,7 +81,7 @@ HOSTWARP_API(cuMemFreeAsync, CUdeviceptr address, CUstream handle) {
   const std::shared_ptr<core::Stream> ordered = stream(handle);
   if (!ordered->isCapturing()) core::captures().requireUnsafeCallAllowed();
   if (address == 0) return;
-  const std::shared_ptr<core::Allocation> allocation = core::allocations().find(address);
+  const std::shared_ptr<core::Allocation> allocation = core::allocations().findToFree(address);
   require(allocation && allocation->range.begin == address && !allocation->isVariable);
   if (!allocation->pool) {
     require(allocation->kind != MemoryKind::Managed, CUDA_ERROR_NOT_SUPPORTED);

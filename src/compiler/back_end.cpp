@@ -5,6 +5,8 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
 
+#include "compiler/check/passes.h"
+#include "compiler/debug/variables.h"
 #include "compiler/pipeline.h"
 #include "compiler/widen/widen.h"
 
@@ -14,25 +16,31 @@ namespace {
 using namespace llvm;
 
 constexpr Pass kScalarPipeline[] = {
+    {"pin-variables", pinVariables},
     {"normalize", normalize},
     // From here on there is one function, so every analysis sees the whole kernel.
     {"resolve-indirect-calls", resolveIndirectCalls},
     {"inline-calls", inlineCalls},
     {"merge-subroutines", mergeSubroutines},
+    {"gather-variables", gatherVariables},
     // Before anything moves: what fuses must not depend on our optimisations.
     {"contract", contract},
     {"bind-symbols", bindSymbols},
+    {"anchor-local-arrays", anchorLocalArrays},
     {"specialize", specialize},
     {"optimize", optimize},
     {"flatten", flatten},
     {"lower-pointers", lowerPointers},
+    {"instrument", instrument},
     {"lower-arithmetic", lowerArithmetic},
     {"lay-out-locals", layOutLocals},
     {"tidy", tidy},
     {"separate-inductions", separateInductions},
     {"check-alignment", checkAlignment},
+    {"finish-instrumenting", finishInstrumenting},
     {"insert-prefetches", insertPrefetches},
     {"insert-yields", insertYields},
+    {"show-frames", showFrames},
     {"gather-components", gatherComponents},
 };
 

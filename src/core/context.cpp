@@ -118,6 +118,7 @@ void Context::requireUsable() const {
 
 void Context::drain() {
   for (const scheduler::Point& point : order_.pendingWork()) point.wait();
+  noteHostHasReached(order_.history().everything());
 }
 
 void Context::synchronize() {

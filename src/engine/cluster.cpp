@@ -30,7 +30,7 @@ u64 hostOffsetOf(const abi::Launch* launch, u64 address) {
 
 }  // namespace
 
-Cluster::Cluster(GridRun& grid) : grid_(grid) {
+Cluster::Cluster(GridRun& grid) : grid_(grid), observer_(grid.host_.makeObserver()) {
   const abi::Code& code = grid.code_;
   const abi::Launch& launch = grid.launch_;
   const size_t threads = (launch.block.volume() + abi::kMaxWidth - 1) & ~size_t{abi::kMaxWidth - 1};
@@ -60,7 +60,9 @@ Cluster::Block Cluster::makeBlock(u32 rank) const {
   block.registeredStart = registered.empty() ? 0 : registered.front().begin;
   block.registeredSpan = registered.empty() ? 0 : registered.back().end - block.registeredStart;
   block.hostOffsetOf = hostOffsetOf;
+  block.observe = observe;
   block.host = &grid_.host_;
+  block.observer = observer_.get();
   return block;
 }
 
@@ -71,7 +73,8 @@ void Cluster::runBlocks(uint64_t first, uint64_t last) {
   const Outcome outcome = runGuarded([&] {
     while (first < last && !grid_.isStopped()) {
       block.index = placeOf(first, extents);
-      const u64 count = std::min<u64>(last - first, extents.x - block.index.x);
+      if (observer_) observer_->onStart(block);
+      const u64 count = observer_ ? 1 : std::min<u64>(last - first, extents.x - block.index.x);
       grid_.code_.runBlocks(&block, block.index.x + count);
       first += count;
     }
@@ -93,6 +96,7 @@ void Cluster::start(uint64_t number) {
     block.index = {cluster.x * size.x + inside.x, cluster.y * size.y + inside.y,
                    cluster.z * size.z + inside.z};
     machines_[block.rank].start(block);
+    if (observer_) observer_->onStart(block);
   }
 }
 
@@ -138,6 +142,7 @@ bool Cluster::runReadyLanes() {
 
 void Cluster::report(const Outcome& outcome, const Dim3& block) {
   if (outcome.fault == abi::Fault::None || grid_.stopped_.exchange(true)) return;
+  if (observer_) observer_->onFault(outcome.fault);
   const u64 address = outcome.hostAddress ? outcome.hostAddress - grid_.launch_.hostOffset : 0;
   grid_.host_.onFault({outcome.fault, block, address});
 }
@@ -146,6 +151,12 @@ u64 Cluster::serve(abi::Block* block, u32 thread, abi::Service service, const u6
   return static_cast<Block*>(block)->host->serve(
       service, ServiceArguments(arguments, abi::kServiceArguments),
       {block->index, placeOf(thread, block->launch->block)});
+}
+
+const u32* Cluster::observe(abi::Block* block, u32 site, u32 warp, u32 lanes,
+                            const abi::Operands* operands, u64 stride) {
+  return static_cast<Block*>(block)->observer->onEvent(
+      {block->rank, site, warp, lanes, *operands, stride});
 }
 
 }  // namespace hostwarp::engine

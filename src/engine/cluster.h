@@ -25,6 +25,7 @@ class Cluster final : public scheduler::ParkedBlock {
  private:
   struct Block : abi::Block {
     LaunchHost* host;
+    Observer* observer;
   };
 
   Block makeBlock(abi::u32 rank) const;
@@ -35,7 +36,11 @@ class Cluster final : public scheduler::ParkedBlock {
   static abi::u64 serve(abi::Block* block, abi::u32 thread, abi::Service service,
                         const abi::u64* arguments);
 
+  static const abi::u32* observe(abi::Block* block, abi::u32 site, abi::u32 warp, abi::u32 lanes,
+                                 const abi::Operands* operands, abi::u64 stride);
+
   GridRun& grid_;
+  const std::unique_ptr<Observer> observer_;
   size_t sharedBytes_, stackBytes_, localBytes_;
   Workspace::Lease workspace_;
   std::vector<Block> blocks_;

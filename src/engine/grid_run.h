@@ -3,9 +3,11 @@
 #pragma once
 
 #include <atomic>
+#include <memory>
 #include <span>
 
 #include "abi/kernel.h"
+#include "engine/observer.h"
 #include "scheduler/grid.h"
 
 namespace hostwarp::engine {
@@ -34,12 +36,17 @@ class LaunchHost {
 
   // Called once, for the first fault.
   virtual void onFault(const FaultReport& report) = 0;
+
+  // A kernel that was compiled with checks needs one.
+  virtual std::unique_ptr<Observer> makeObserver() { return nullptr; }
 };
 
 // The scheduler's blocks are whole clusters. What `launch` points to must outlive the run.
 class GridRun final : public scheduler::Grid {
  public:
   GridRun(const abi::Kernel& kernel, const abi::Launch& launch, LaunchHost& host);
+
+  const abi::Launch& launch() const { return launch_; }
 
   uint64_t size() const override { return launch_.grid.volume() / launch_.cluster.volume(); }
   bool mayPark() const override;

@@ -156,6 +156,7 @@ class Deriver {
       case Primitive::Ballot:
         return operands_[0].isUniform() ? shape : Shape::varying();
       case Primitive::Service:
+      case Primitive::Observe:
         return Shape::varying();
       default:
         return shape;

@@ -60,7 +60,7 @@ SmallVector<char, 0> Target::compile(Function& function) const {
   const std::string bits = std::to_string(bitsOf(vectorUnit_));
   function.addFnAttr("prefer-vector-width", bits);
   function.addFnAttr("min-legal-vector-width", bits);
-  optimizeWide(function, *machine_);
+  if (!function.hasOptNone()) optimizeWide(function, *machine_);
 
   SmallVector<char, 0> object;
   raw_svector_ostream stream(object);

@@ -37,12 +37,13 @@ llvm::Error requireRunnableHere(llvm::StringRef cpu) {
 
 llvm::Expected<std::unique_ptr<llvm::Module>> lowerKernel(llvm::LLVMContext& context,
                                                           const image::Program& program,
-                                                          const std::string& kernel) {
+                                                          const Request& request) {
   if (program.units().front()->format() == image::Format::Bitcode)
-    return lowerSourceKernel(context, program, kernel);
+    return lowerSourceKernel(context, program, request.kernel);
   std::vector<const ptx::Module*> modules;
   for (const auto& unit : program.units()) modules.push_back(&image::ptxModuleOf(*unit));
-  return lowerPtxKernel(context, modules, kernel);
+  return lowerPtxKernel(context, modules, request.kernel,
+                        {.debugLocations = request.variant.checks != abi::Checks::None});
 }
 
 Reply replyWith(const Summary& summary, std::string sharedObject = {}) {
@@ -56,7 +57,7 @@ llvm::Expected<Reply> tryToAnswer(const Request& request, const image::Program& 
   if (llvm::Error error = requireRunnableHere(request.cpu)) return error;
 
   llvm::LLVMContext context;
-  auto module = lowerKernel(context, program, request.kernel);
+  auto module = lowerKernel(context, program, request);
   if (!module) return module.takeError();
   llvm::Function& kernel = *(*module)->getFunction(request.kernel);
   const Options options{request.variant, request.cpu};

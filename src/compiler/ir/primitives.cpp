@@ -68,6 +68,11 @@ constexpr Definition kDefinitions[] = {
     {Primitive::Result, "result", Effect::Hidden},
     {Primitive::Save, "save", Effect::Hidden, true},
     {Primitive::Restore, "restore", Effect::Hidden, true},
+    {Primitive::ShowFrame, "show_frame", Effect::Memory},
+    {Primitive::Anchor, "anchor", Effect::None, true},
+    {Primitive::Bound, "bound", Effect::None},
+    {Primitive::Observe, "observe", Effect::Memory, true},
+    {Primitive::ObserveUnlessBelow, "observe_unless_below", Effect::Memory, true},
 };
 
 constexpr const Definition& definitionOf(Primitive primitive) {

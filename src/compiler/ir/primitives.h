@@ -59,6 +59,13 @@ enum class Primitive {
   Result,        // i32 (): what the wait that just ended gave
   Save,          // void (slot, T)
   Restore,       // T (slot)
+  ShowFrame,     // void (address): see debug/variables.h
+
+  // For the checker: see abi/check.h.
+  Anchor,              // T (address, site): the start of an array
+  Bound,               // i64 (offset in Launch::bounds)
+  Observe,             // void or i32 (site, operands...)
+  ObserveUnlessBelow,  // void (value, limit, site, operands...)
 };
 
 // None for anything but a primitive, or a call to one.

@@ -3,6 +3,7 @@
 #include <llvm/IR/ReplaceConstant.h>
 
 #include "compiler/back_end.h"
+#include "compiler/check/passes.h"
 #include "compiler/ir/instructions.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/passes/passes.h"
@@ -29,6 +30,7 @@ void placeSharedVariables(Kernel& kernel, IRBuilder<>& builder) {
   }
   const auto place = [&](GlobalVariable& variable, uint32_t offset) {
     Value* address = builder.CreateAdd(blockStart, builder.getInt32(offset));
+    address = anchorSharedArray(kernel, builder, variable, offset, address);
     variable.replaceUsesWithIf(builder.CreateIntToPtr(address, variable.getType()), isAddressUse);
   };
 

@@ -91,9 +91,24 @@ class Merger {
     return builder_.CreatePtrAdd(onStack(read(frame_)), builder_.getInt64(offset));
   }
 
+  // Its lines are kept, as if it were inlined at no line of the kernel. Its variables are not.
+  void relocate(Function& function) const {
+    DISubprogram* scope = kernel_.getSubprogram();
+    if (!scope) return static_cast<void>(stripDebugInfo(function));
+    DILocation* caller = DILocation::getDistinct(function.getContext(), 0, 0, scope);
+    DenseMap<const MDNode*, MDNode*> relocated;
+    for (Instruction& instruction : instructions(function)) {
+      instruction.dropDbgRecords();
+      const DebugLoc& own = instruction.getDebugLoc();
+      if (!own) continue;
+      instruction.setDebugLoc(DILocation::get(
+          function.getContext(), own.getLine(), own.getCol(), own.getScope(),
+          DebugLoc::appendInlinedAt(own, caller, function.getContext(), relocated)));
+    }
+  }
+
   void declare(Function& function) {
-    // Its locations would belong to another function once it is part of the kernel.
-    stripDebugInfo(function);
+    relocate(function);
     Subroutine& subroutine = subroutines_[&function];
     subroutine.entry = &function.getEntryBlock();
     for (Argument& argument : function.args()) {

@@ -8,12 +8,22 @@
 #include <llvm/Support/Error.h>
 
 #include "abi/kernel.h"
+#include "compiler/check/sites.h"
 
 namespace llvm {
+class DILocalVariable;
+class DILocation;
 class Function;
-}
+}  // namespace llvm
 
 namespace hostwarp::compiler {
+
+// One that a debugger can print.
+struct DebugVariable {
+  llvm::DILocalVariable* description;
+  llvm::DILocation* location;
+  uint64_t offset;  // In its thread's frame.
+};
 
 // A kernel on its way through the passes, with the memory that they have laid out for it.
 struct Kernel {
@@ -24,6 +34,8 @@ struct Kernel {
   uint32_t sharedBytes = abi::kReservedSharedBytes;
   uint64_t localBytes = 0;
   bool usesStack = false;
+  Sites sites;
+  std::vector<DebugVariable> variables;
 };
 
 // Removes what kernel IR says is ignored, and puts registers in SSA form.

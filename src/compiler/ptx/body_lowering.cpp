@@ -100,8 +100,10 @@ Value* BodyLowering::addressOf(const ptx::Variable& variable) {
   if (variable.space == Space::Shared)
     return address = addSharedVariable(builder.module(), variable);
   if (variable.space > Space::Shared) return address = environment.findHoisted(variable).address;
-  return address = registers.allocate(llvm::ArrayType::get(builder.getInt8Ty(), variable.bytes),
-                                      llvm::Align(variable.alignment));
+  address = registers.allocate(llvm::ArrayType::get(builder.getInt8Ty(), variable.bytes),
+                               llvm::Align(variable.alignment));
+  address->setName(llvm::StringRef(variable.name));
+  return address;
 }
 
 Symbol BodyLowering::find(const ptx::Operand& name) {

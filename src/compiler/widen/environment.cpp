@@ -70,6 +70,20 @@ Value* Environment::callEngine(size_t offset, Type* result, ArrayRef<Value*> arg
   return builder_.CreateCall(FunctionType::get(result, types, false), callee, arguments);
 }
 
+Value* Environment::eventOperands() {
+  if (!eventOperands_) {
+    eventOperands_ =
+        builder_.newVariable(ArrayType::get(builder_.getInt8Ty(), sizeof(abi::Operands)));
+    eventOperands_->setAlignment(Align::Of<abi::Operands>());
+  }
+  return eventOperands_;
+}
+
+Value* Environment::shownFrame() {
+  if (!shownFrame_) shownFrame_ = builder_.newVariable(builder_.getPtrTy());
+  return shownFrame_;
+}
+
 void Environment::faultIf(Value* condition, abi::Fault fault) {
   BasicBlock*& raise = faults_[static_cast<unsigned>(fault)];
   if (!raise) {

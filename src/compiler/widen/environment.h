@@ -40,6 +40,8 @@ class Environment {
   llvm::Value* callEngine(size_t offset, llvm::Type* result,
                           llvm::ArrayRef<llvm::Value*> arguments);
   void faultIf(llvm::Value* condition, abi::Fault fault);
+  llvm::Value* eventOperands();  // An abi::Operands on the stack.
+  llvm::Value* shownFrame();     // Holds a pointer to the variables that a debugger shows.
 
  private:
   llvm::Value* sharedPointer(llvm::Value* address);
@@ -49,6 +51,8 @@ class Environment {
   const abi::Variant& variant_;
   llvm::DenseMap<std::tuple<llvm::Value*, size_t, llvm::Type*>, llvm::Value*> fields_;
   llvm::SmallDenseMap<unsigned, llvm::BasicBlock*> faults_;
+  llvm::AllocaInst* eventOperands_ = nullptr;
+  llvm::AllocaInst* shownFrame_ = nullptr;
 };
 
 }  // namespace hostwarp::compiler

@@ -91,6 +91,7 @@ void widenLoadOrStore(Gang& gang, const Access& access);
 void widenUpdate(Gang& gang, const Access& access);
 void widenFence(Gang& gang, const llvm::FenceInst& fence);
 void widenPrimitive(Gang& gang, llvm::CallInst& call);
+Values widenEvent(Gang& gang, llvm::CallInst& call);  // Empty if it has no result.
 
 // The scalar values that make up what an access writes.
 Values writtenBy(const Access& access);

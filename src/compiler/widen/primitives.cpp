@@ -4,6 +4,7 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicsX86.h>
 
+#include "compiler/widen/debugger.h"
 #include "compiler/widen/frame.h"
 
 namespace hostwarp::compiler {
@@ -84,6 +85,12 @@ class PrimitiveWidener {
         return {allPresent()};
       case Primitive::Service:
         return service();
+      case Primitive::Observe:
+      case Primitive::ObserveUnlessBelow:
+        return widenEvent(gang_, call_);
+      case Primitive::ShowFrame:
+        showFrame(gang_, operand(0));
+        return {};
       case Primitive::ResumePoint:
         return {gang_.driver.resumePoint()};
       case Primitive::Result:
@@ -143,6 +150,9 @@ class PrimitiveWidener {
       case Primitive::Symbol:
         return environment_.fixed(environment_.ofLaunch(offsetof(Launch, symbols)), element(0),
                                   type_);
+      case Primitive::Bound:
+        return environment_.fixed(environment_.ofLaunch(offsetof(Launch, bounds)),
+                                  constantOperand(call_, 0), type_);
       case Primitive::Table:
         return environment_.deviceAddress(operand(0));
       case Primitive::SharedBase:

@@ -2,6 +2,7 @@
 
 #include <llvm/IR/Module.h>
 
+#include "compiler/widen/debugger.h"
 #include "compiler/widen/drivers.h"
 
 namespace hostwarp::compiler {
@@ -63,10 +64,13 @@ void describe(Function& entryPoint, const Kernel& kernel, const abi::Code& code,
         defineConstant(module, ConstantDataArray::getString(module.getContext(), name)));
   }
   Constant* nameArray = ConstantArray::get(ArrayType::get(builder.getPtrTy(), names.size()), names);
+  GlobalVariable* sites = defineConstant(
+      module, ConstantDataArray::getString(module.getContext(), kernel.sites.bytes()));
+  sites->setAlignment(Align::Of<abi::Site>());
   GlobalVariable* exported = defineConstant(
-      module,
-      ConstantStruct::getAnon({defineConstant(module, codeValue), defineConstant(module, nameArray),
-                               builder.getInt32(names.size())}));
+      module, ConstantStruct::getAnon(
+                  {defineConstant(module, codeValue), defineConstant(module, nameArray),
+                   builder.getInt32(names.size()), builder.getInt32(kernel.sites.size()), sites}));
   exported->setLinkage(GlobalValue::ExternalLinkage);
   // The kernel may have that very name.
   if (entryPoint.getName() == abi::kKernelSymbol) entryPoint.setName("kernel");
@@ -85,6 +89,7 @@ Function& widen(const Kernel& kernel, Plan plan, VectorUnit unit) {
   Environment environment(function, builder, kernel.variant);
   Frame frame(plan, builder, environment);
   (plan.isLockstep ? emitRunBlocks : emitStep)(plan, builder, environment, frame);
+  declareVariables(kernel, builder, environment);
 
   const uint64_t threads = kernel.variant.block.volume();
   const uint64_t gangs =

@@ -91,14 +91,14 @@ GraphLaunch Executable::prepareLaunch() {
     launch.memory = graphMemory().apply(memoryChanges(), flags_ & kAutoFree);
   for (const Plan::Step* step : eventSteps_) {
     if (const auto* wait = std::get_if<actions::WaitForEvent>(&step->action)) {
-      launch.waits.emplace(step, wait->event->latest().point);
+      launch.waits.emplace(step, wait->event->latest());
       continue;
     }
     Event& event = *std::get<actions::RecordEvent>(step->action).event;
     scheduler::Latch latch(sharedScheduler());
-    Event::Record record{latch.point()};
-    launch.recordings.emplace(step,
-                              GraphLaunch::Recording{std::move(latch), event.prepare(record)});
+    Event::Record record{.point = latch.point(), .milestone = newMilestone()};
+    launch.recordings.emplace(
+        step, GraphLaunch::Recording{std::move(latch), event.prepare(record), record.milestone});
     event.set(std::move(record));
   }
   isUploaded_ = true;
@@ -108,7 +108,8 @@ GraphLaunch Executable::prepareLaunch() {
 scheduler::Point Executable::launch(Stream& stream) {
   stream.requireRunsWork();
   const std::lock_guard lock(launchMutex_);
-  return lastLaunch_ = stream.enqueue(taskFor(prepareLaunch(), stream.context()), lastLaunch_);
+  return lastLaunch_ = stream.enqueue(taskFor(prepareLaunch(), stream.context()), lastLaunch_,
+                                      {launches_, launches_});
 }
 
 GraphLaunch Executable::launchFromDevice() {

@@ -44,6 +44,7 @@ class Executable : public Published<Executable, CUgraphExec>,
 
   std::mutex launchMutex_;  // Held while a full stream blocks, so kernels must not need it.
   scheduler::Point lastLaunch_;
+  const Milestone launches_ = newMilestone();
 
   std::mutex mutex_;
   std::shared_ptr<Plan> plan_;  // Launches share it, so it is copied before it is changed.

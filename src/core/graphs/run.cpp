@@ -95,8 +95,14 @@ class ForkRun final : public Task {
     ends.reserve(plan.chains.size());
     for (const Plan::Chain& chain : plan.chains) {
       const scheduler::Queue queue(sharedScheduler());
-      for (const size_t earlier : chain.after) queue.submitWait(ends[earlier]);
-      ends.push_back(queue.submit(std::make_unique<ChainRun>(run, plan, chain)));
+      std::vector<Milestone> before;
+      for (const size_t earlier : chain.after) {
+        queue.submitWait(ends[earlier]);
+        if (milestones_[earlier]) before.push_back(milestones_[earlier]);
+      }
+      ends.push_back(
+          queue.submit(asBranch(std::make_unique<ChainRun>(run, plan, chain), std::move(before),
+                                milestones_.emplace_back(newMilestone()))));
       if (chain.isLast) awaited_.push_back(ends.back());
     }
   }
@@ -104,11 +110,27 @@ class ForkRun final : public Task {
   Step next() noexcept override {
     for (; !awaited_.empty(); awaited_.pop_back())
       if (!awaited_.back().reached()) return awaited_.back();
+    for (const Milestone& milestone : milestones_) noteTaskHasAwaited(milestone);
     return Done{};
   }
 
  private:
   std::vector<Point> awaited_;
+  std::vector<Milestone> milestones_;  // The end of each chain.
+};
+
+class EventWait final : public Task {
+ public:
+  explicit EventWait(const Event::Record& record) : record_(record) {}
+
+  Step next() noexcept override {
+    if (!record_.point.reached()) return record_.point;
+    noteTaskHasAwaited(record_.milestone);
+    return Done{};
+  }
+
+ private:
+  const Event::Record& record_;
 };
 
 class BranchRun final : public Sequence {
@@ -169,7 +191,9 @@ TaskPointer GraphRun::start(const Plan::Step& step) noexcept try {
           [&](const actions::Branch& branch) -> TaskPointer {
             return std::make_unique<BranchRun>(*this, branch, step.bodies);
           },
-          [&](const actions::WaitForEvent&) { return scheduler::waitFor(launch_.waits.at(&step)); },
+          [&](const actions::WaitForEvent&) -> TaskPointer {
+            return std::make_unique<EventWait>(launch_.waits.at(&step));
+          },
           [&](const actions::RecordEvent&) { return record(step), TaskPointer(); },
           // Memory changed hands at the launch.
           [](const auto&) { return TaskPointer(); }},
@@ -194,6 +218,7 @@ TaskPointer GraphRun::startKernel(const actions::RunKernel& kernel) {
 void GraphRun::record(const Plan::Step& step) {
   GraphLaunch::Recording& recording = launch_.recordings.at(&step);
   if (recording.readClock) recording.readClock->next();
+  noteTaskHasReached(recording.milestone);
   recording.reached.open();
 }
 

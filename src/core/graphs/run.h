@@ -16,11 +16,12 @@ struct GraphLaunch {
   struct Recording {
     scheduler::Latch reached;
     std::unique_ptr<scheduler::Task> readClock;  // Null if the event is not timed.
+    Milestone milestone;
   };
 
   std::shared_ptr<const Plan> plan;
   std::shared_ptr<Executable> forDevice;  // Set if kernels may launch it.
-  std::unordered_map<const Plan::Step*, scheduler::Point> waits;
+  std::unordered_map<const Plan::Step*, Event::Record> waits;
   std::unordered_map<const Plan::Step*, Recording> recordings;
   GraphMemory::Leases memory;
 };

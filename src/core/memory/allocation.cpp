@@ -1,5 +1,7 @@
 #include "core/memory/allocation.h"
 
+#include "check/checker.h"
+#include "core/checking.h"
 #include "core/handles.h"
 
 namespace hostwarp::core {
@@ -14,6 +16,7 @@ bool Allocations::add(std::shared_ptr<Allocation> allocation) {
   if (next != byBegin_.end() && next->first < range.end()) return false;
   if (next != byBegin_.begin() && std::prev(next)->second->range.end() > range.begin) return false;
   countRegistration(*allocation, /*added=*/true);
+  noteAllocated(*allocation);
   byBegin_.emplace_hint(next, range.begin, std::move(allocation));
   return true;
 }
@@ -23,6 +26,7 @@ bool Allocations::remove(const Allocation& allocation) {
   const auto entry = byBegin_.find(allocation.range.begin);
   if (entry == byBegin_.end() || entry->second.get() != &allocation) return false;
   countRegistration(allocation, /*added=*/false);
+  noteFreed(allocation);
   byBegin_.erase(entry);
   return true;
 }
@@ -30,9 +34,11 @@ bool Allocations::remove(const Allocation& allocation) {
 void Allocations::removeAllOf(const Context& context) {
   const std::lock_guard lock(mutex_);
   std::erase_if(byBegin_, [&](const Map::value_type& entry) {
-    const bool isOwned = entry.second->context.lock().get() == &context;
-    if (isOwned) countRegistration(*entry.second, /*added=*/false);
-    return isOwned;
+    if (entry.second->context.lock().get() != &context) return false;
+    countRegistration(*entry.second, /*added=*/false);
+    if (checker()) checker()->reportLeak(entry.first);
+    noteFreed(*entry.second);
+    return true;
   });
 }
 
@@ -49,12 +55,22 @@ std::shared_ptr<Allocation> Allocations::find(Address address) const {
   return entry == byBegin_.end() ? nullptr : entry->second;
 }
 
+std::shared_ptr<Allocation> Allocations::findToFree(Address address) const {
+  std::shared_ptr<Allocation> allocation = find(address);
+  if (!allocation && checker()) checker()->onBadFree(address);
+  return allocation;
+}
+
 std::shared_ptr<Allocation> Allocations::findForAccess(Range range, Access access) const {
   require(range.begin != 0 && range.end() >= range.begin);
   const std::lock_guard lock(mutex_);
+  const auto requireInside = [&](bool isInside) {
+    if (!isInside && checker()) checker()->onBadTransfer(range.begin, range.size);
+    require(isInside);
+  };
   const auto first = holderOf(range.begin);
   if (first == byBegin_.end()) {
-    require(!window().contains(range.begin));
+    requireInside(!window().contains(range.begin));
     return nullptr;
   }
   // Only mappings may be crossed from one to the next.
@@ -63,8 +79,8 @@ std::shared_ptr<Allocation> Allocations::findForAccess(Range range, Access acces
     require(part.copyAccess >= access);
     if (range.end() <= part.range.end()) return first->second;
     ++entry;
-    require(part.kind == MemoryKind::Mapped && entry != byBegin_.end() &&
-            entry->first == part.range.end() && entry->second->kind == MemoryKind::Mapped);
+    requireInside(part.kind == MemoryKind::Mapped && entry != byBegin_.end() &&
+                  entry->first == part.range.end() && entry->second->kind == MemoryKind::Mapped);
   }
 }
 

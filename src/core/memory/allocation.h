@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <string_view>
 #include <vector>
 
 #include "abi/kernel.h"
@@ -45,6 +46,8 @@ struct Allocation {
   std::shared_ptr<ManagedAdvice> advice;
   unsigned hostFlags = 0;
   bool isVariable = false;  // It is part of a module, and cannot be freed.
+  std::string_view variableName;
+  std::atomic<bool> isFreedInStream = false;
   std::atomic<bool> syncMemops = false;
   std::atomic<Access> copyAccess = Access::ReadWrite;
 };
@@ -61,6 +64,8 @@ class Allocations {
 
   // The allocation that holds the address, or null.
   std::shared_ptr<Allocation> find(Address address) const;
+  // The same, but the checker hears of it if there is none.
+  std::shared_ptr<Allocation> findToFree(Address address) const;
   // The one that holds the start of the range, or null if that is ordinary host memory. Fails if
   // the range runs past its end, or does not allow the access.
   std::shared_ptr<Allocation> findForAccess(Range range, Access access) const;

@@ -1,14 +1,19 @@
 #include "core/memory/heap.h"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
+#include "check/checker.h"
+#include "core/checking.h"
 #include "core/immortal.h"
 
 namespace hostwarp::core {
 namespace {
 
 constexpr uint64_t kLargestSmallBlock = kChunkBytes / 2;
+constexpr uint64_t kQuarantineBytes = 64 << 20;
+constexpr uint64_t kLargestGap = 64 << 10;
 
 struct HostBudget : Budget {
   HostBudget() : Budget(settings().availableMemory) {}
@@ -78,11 +83,15 @@ Block Heap::allocate(uint64_t size, uint64_t alignment) {
     std::shared_ptr<Heap> heap;
     Range range;
   };
+  // The checker can always tell an overrun that lands in a gap.
+  const uint64_t usedBytes = size;
+  if (checker()) size += std::clamp(size, kAllocationAlignment, kLargestGap);
   std::unique_lock lock(mutex_);
   const bool isSmall = size <= kLargestSmallBlock && alignment < kLargestSmallBlock;
   const Range range =
       isSmall ? allocateSmall(size, alignment) : addChunk(roundUp(size, kChunkBytes)).range();
   lock.unlock();
+  if (checker()) checker()->onBlockTaken(range.begin, usedBytes, visibleToHost_);
   const auto owner = std::make_shared<Owner>(shared_from_this(), range);
   return {owner, &owner->range};
 }
@@ -100,9 +109,23 @@ Range Heap::allocateSmall(uint64_t size, uint64_t alignment) {
 }
 
 void Heap::release(Range range) {
+  if (checker()) checker()->onBlockReturned(range.begin);
   const std::lock_guard lock(mutex_);
+  if (chunkOf(range.begin).smallBlocks == 0) return removeChunk(range.begin);
+  if (!checker()) return releaseSmall(range);
+  quarantinedBytes_ += quarantine_.emplace_back(range).size;
+  shrinkQuarantine(kQuarantineBytes);
+}
+
+void Heap::shrinkQuarantine(uint64_t bytesToKeep) {
+  for (; quarantinedBytes_ > bytesToKeep; quarantine_.pop_front()) {
+    quarantinedBytes_ -= quarantine_.front().size;
+    releaseSmall(quarantine_.front());
+  }
+}
+
+void Heap::releaseSmall(Range range) {
   Chunk& chunk = chunkOf(range.begin);
-  if (chunk.smallBlocks == 0) return removeChunk(range.begin);
   smallBlocks_.release(range);
   if (--chunk.smallBlocks > 0) return;
   dropSpare();
@@ -132,6 +155,7 @@ void Heap::dropSpare() {
 
 void Heap::trim() {
   const std::lock_guard lock(mutex_);
+  shrinkQuarantine(0);
   dropSpare();
 }
 

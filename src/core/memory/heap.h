@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <deque>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -47,6 +48,8 @@ class Heap : public std::enable_shared_from_this<Heap> {
   Chunk& chunkOf(Address address);
   Range allocateSmall(uint64_t size, uint64_t alignment);
   void release(Range range);
+  void releaseSmall(Range range);
+  void shrinkQuarantine(uint64_t bytesToKeep);
   void dropSpare();
 
   Budget& budget_;
@@ -56,6 +59,10 @@ class Heap : public std::enable_shared_from_this<Heap> {
   DeviceAccess access_;
   std::map<Address, std::unique_ptr<Chunk>> chunks_;
   RangeAllocator smallBlocks_{kAllocationAlignment};
+  // With a checker, small blocks wait here before they are reused. Chunks get fresh addresses
+  // anyway.
+  std::deque<Range> quarantine_;
+  uint64_t quarantinedBytes_ = 0;
   Chunk* spare_ = nullptr;
   uint64_t reservedBytes_ = 0;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/checking.h"
 #include "core/memory/managed_advice.h"
 #include "core/streams/stream_order.h"
 
@@ -24,7 +25,7 @@ Address Pool::allocate(uint64_t size, const scheduler::Queue& stream) {
   std::unique_lock lock(mutex_);
   require(size <= settings().totalMemory, CUDA_ERROR_OUT_OF_MEMORY);
   require(maxBytes_ == 0 || usedBytes_ + size <= maxBytes_, CUDA_ERROR_OUT_OF_MEMORY);
-  Block block = reuse(size, stream);
+  Block block = checker() ? nullptr : reuse(size, stream);  // A stale pointer must stay stale.
   if (!block) block = allocateFresh(size, lock);
   usedBytes_ += size;
   mostUsedBytes_ = std::max(mostUsedBytes_, usedBytes_);

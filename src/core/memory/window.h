@@ -38,6 +38,7 @@ class Window {
  public:
   Window();
 
+  Range extent() const { return extent_; }
   bool contains(Address address) const { return extent_.contains(address); }
   uint64_t hostOffset(int device) const { return (device + 1) * stride_; }
   std::byte* bytesAt(Address address) const {

@@ -6,6 +6,8 @@
 #include <span>
 
 #include "cache/kernels.h"
+#include "check/checker.h"
+#include "core/checking.h"
 #include "core/modules/module.h"
 #include "core/settings.h"
 
@@ -14,6 +16,12 @@ namespace {
 
 // Code for one block shape is faster, but a program that sweeps over shapes must not compile each.
 constexpr size_t kMostExactBlocks = 4;
+
+// The checker hears of one warp at a time.
+unsigned widthToCompileFor() {
+  const unsigned asked = settings().width;
+  return checker() && (asked == 0 || asked > abi::kWarpSize) ? abi::kWarpSize : asked;
+}
 
 }  // namespace
 
@@ -39,7 +47,8 @@ const Function::Code& Function::codeFor(const LaunchShape& shape, bool registere
                              .clustered = shape.cluster && shape.cluster->volume() > 1,
                              .registeredMemory = registeredMemory,
                              .hugeGrid = abi::isHugeGrid(shape.grid, shape.block),
-                             .width = settings().width};
+                             .width = widthToCompileFor(),
+                             .checks = checker() ? checker()->checks() : abi::Checks::None};
   if (const auto known = std::ranges::find(codes_, variant, &Code::variant); known != codes_.end())
     return *known;
   lock.unlock();

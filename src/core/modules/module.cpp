@@ -46,6 +46,7 @@ Variables::Variables(const image::Program& program, Which which, Context& contex
         Range{block->begin + offset, variable->size}, context.device().ordinal());
     allocation->block = block;
     allocation->isVariable = true;
+    allocation->variableName = variable->name;
     if (managed) allocation->advice = std::make_shared<ManagedAdvice>();
     if (!managed) allocation->context = context.weak_from_this();
     allocations().add(allocation);

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <optional>
 #include <unordered_map>
+#include <vector>
 
 #include "core/context_limits.h"
 #include "core/memory/allocation.h"
@@ -32,6 +33,8 @@ class DeviceHeap {
     Block block;
     RangeAllocator free{kAlignment};
     std::unordered_map<Address, uint64_t> sizes;
+    uint64_t room = 0;              // Within the limit.
+    std::vector<Range> quarantine;  // Reused only when nothing else is left.
   };
 
   const ContextLimits& limits_;

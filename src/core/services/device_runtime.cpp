@@ -4,6 +4,8 @@
 
 #include <cstring>
 
+#include "check/checker.h"
+#include "core/checking.h"
 #include "core/context.h"
 #include "core/device_limits.h"
 #include "core/error_texts.h"
@@ -134,6 +136,7 @@ void DeviceRuntime::perform(Service service, engine::ServiceArguments arguments,
     case Service::Allocate:
       require(a[0] != 0 && a[1] != 0);
       at<Address>(a[0]) = context_.mallocHeap().allocate(a[1], kMallocAlignment);
+      if (checker()) checker()->onMalloc(at<Address>(a[0]), a[1], "cudaMalloc in a kernel");
       return require(at<Address>(a[0]) != 0, CUDA_ERROR_OUT_OF_MEMORY);
     case Service::Release:
       return require(context_.mallocHeap().free(a[0]));

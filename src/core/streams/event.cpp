@@ -51,14 +51,18 @@ scheduler::Point Event::point() const {
 }
 
 bool Event::query() const {
+  const Milestone milestone = latest().milestone;
   const bool reached = point().poll();
+  if (reached) noteHostHasReached(milestone);
   context_->printf().flush();
   context_->requireUsable();
   return reached;
 }
 
 void Event::synchronize() const {
+  const Milestone milestone = latest().milestone;
   point().wait();
+  noteHostHasReached(milestone);
   context_->finishWait();
 }
 

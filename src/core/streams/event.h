@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "core/handles.h"
+#include "core/streams/stream_history.h"
 #include "scheduler/queue.h"
 
 namespace hostwarp::core {
@@ -21,6 +22,7 @@ class Event : public Published<Event, CUevent> {
     scheduler::Point point;
     std::shared_ptr<Time> time;  // Set when the point is reached. Null if the event is not timed.
     std::shared_ptr<const CapturedPoint> captured;  // Set, alone, if it was recorded in a capture.
+    Milestone milestone;
   };
 
   Event(std::shared_ptr<Context> context, unsigned flags);

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "check/launch.h"
+#include "core/checking.h"
 #include "core/context.h"
 #include "core/modules/module.h"
 #include "core/services/device_runtime.h"
@@ -74,12 +76,14 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
         registered_(allocations().registeredPages()),
         code_(launch_.function->codeFor(launch_.shape, registered_ != nullptr)),
         workspace_(launch_.shape.cooperative ? allocateWorkspace() : nullptr),
+        checked_(checker() ? makeChecked() : nullptr),
         grid_(code_.kernel, describe(), *this) {}
 
   scheduler::Step next() noexcept override {
     if (stage_ == Stage::Waiting) {
       if (!context_.fault().ok()) return scheduler::Done{};
       stage_ = Stage::Blocks;
+      if (checked_) checked_->start(grid_.launch());
       if (grid_.mayPark()) context_.device().faults().cancelOnFault(grid_);
       return &grid_;
     }
@@ -106,6 +110,16 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
     return block;
   }
 
+  std::unique_ptr<check::Launch> makeChecked() const {
+    const Function& function = *launch_.function;
+    return std::make_unique<check::Launch>(*checker(), code_.kernel, function.readableName(),
+                                           function.description().parameterBytes);
+  }
+
+  std::unique_ptr<engine::Observer> makeObserver() override {
+    return checked_ ? checked_->makeObserver() : nullptr;
+  }
+
   uint64_t hostOffset() const { return window().hostOffset(context_.device().ordinal()); }
 
   abi::Launch describe() const {
@@ -116,6 +130,7 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
                        .hostOffset = hostOffset(),
                        .parameters = launch_.arguments.data(),
                        .symbols = code_.symbols.data()};
+    if (checked_) launch.bounds = checked_->bounds();
     if (registered_) {
       launch.registered = registered_->data();
       launch.registeredCount = registered_->size();
@@ -197,6 +212,7 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
   const std::shared_ptr<const Allocations::HostRanges> registered_;
   const Function::Code& code_;
   const Block workspace_;
+  const std::unique_ptr<check::Launch> checked_;
   engine::GridRun grid_;
   Stage stage_ = Stage::Waiting;
   std::once_flag hasRuntime_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/checking.h"
 #include "core/context.h"
 #include "core/device_limits.h"
 #include "core/graphs/capture.h"
@@ -36,10 +37,11 @@ void Stream::requireRunsWork() const {
   if (Captures::any()) captures().requireRunsWork(*this);
 }
 
-Point Stream::enqueue(std::unique_ptr<scheduler::Task> task, const Point& after) {
+Point Stream::enqueue(std::unique_ptr<scheduler::Task> task, const Point& after,
+                      const Milestones& milestones) {
   requireRunsWork();
   lane_->queue.limitBacklog(kLongestBacklog);
-  return context_->order().enqueue(lane_, std::move(task), after);
+  return context_->order().enqueue(lane_, std::move(task), after, milestones);
 }
 
 Point Stream::submit(Operation operation) {
@@ -50,21 +52,22 @@ Point Stream::submit(Operation operation) {
 
 void Stream::submitAndWait(Operation operation) {
   submit(std::move(operation)).wait();
+  context_->order().history().noteHostHasWaitedFor(*lane_);
   context_->finishWait();
 }
 
 void Stream::record(Event& event) {
   require(&event.context().home() == &context_->home(), CUDA_ERROR_INVALID_HANDLE);
   if (isCapturing()) return captures().record(*this, event);
-  Event::Record record;
-  record.point = enqueue(event.prepare(record));
+  Event::Record record{.milestone = newMilestone()};
+  record.point = enqueue(event.prepare(record), {}, {.reached = record.milestone});
   event.set(std::move(record));
 }
 
 void Stream::waitFor(const Event& event) {
   const Event::Record record = event.latest();
   if (record.captured || isCapturing()) return captures().waitFor(*this, record);
-  enqueue(nullptr, record.point);
+  enqueue(nullptr, record.point, {.awaited = record.milestone});
 }
 
 Address Stream::allocate(Pool& pool, uint64_t size) {
@@ -77,21 +80,26 @@ void Stream::free(const std::shared_ptr<Allocation>& allocation) {
   if (isCapturing()) return captures().free(*this, allocation->range.begin);
   if (allocation->kind == MemoryKind::Graph)
     return keepUntil(enqueue(nullptr), graphMemory().free(allocation->range.begin));
-  if (allocation->pool) return allocation->pool->free(*allocation, enqueue(nullptr));
+  const Point after = enqueue(noteFreedInStream(allocation));
+  if (allocation->pool) return allocation->pool->free(*allocation, after);
   require(allocations().remove(*allocation));
-  keepUntil(enqueue(nullptr), allocation);
+  keepUntil(after, allocation);
 }
 
 void Stream::copy(Copy copy, Call call) {
   if (isCapturing() && call == Call::Asynchronous) return captures().submit(*this, std::move(copy));
   requireRunsWork();
   const bool involvesHost = copy.to.isVisibleToHost() || copy.from.isVisibleToHost();
-  bool waits = (call == Call::Synchronous && involvesHost) || copy.to.isPageable() ||
-               (copy.to.isOnHost() && copy.from.isOnHost());
+  const bool waits = (call == Call::Synchronous && involvesHost) || copy.to.isPageable() ||
+                     (copy.to.isOnHost() && copy.from.isOnHost());
   if (!waits && copy.from.isPageable()) {
     // The source must be read before the call returns. Copying it twice is the last resort.
-    waits = copy.extent.bytes() > kLargestStagedCopy || enqueue(nullptr).reached();
-    if (!waits) copy.stageSource();
+    // The GPU need not wait here, so the checker does not hear of it.
+    if (copy.extent.bytes() > kLargestStagedCopy || enqueue(nullptr).reached()) {
+      submit(std::move(copy)).wait();
+      return context_->finishWait();
+    }
+    copy.stageSource();
   }
   if (waits) return submitAndWait(std::move(copy));
   submit(std::move(copy));
@@ -111,6 +119,7 @@ std::vector<Point> Stream::workToAwait() const {
 
 bool Stream::query() {
   const bool isIdle = std::ranges::all_of(workToAwait(), &Point::poll);
+  if (isIdle) context_->order().history().noteHostHasWaitedFor(*lane_);
   context_->printf().flush();
   context_->requireUsable();
   return isIdle;
@@ -118,6 +127,7 @@ bool Stream::query() {
 
 void Stream::synchronize() {
   for (const Point& point : workToAwait()) point.wait();
+  context_->order().history().noteHostHasWaitedFor(*lane_);
   context_->finishWait();
 }
 

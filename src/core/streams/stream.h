@@ -46,7 +46,7 @@ class Stream : public Published<Stream, CUstream> {
 
   // Below operations: a wait for `after`, and then the task, if there is one.
   scheduler::Point enqueue(std::unique_ptr<scheduler::Task> task,
-                           const scheduler::Point& after = {});
+                           const scheduler::Point& after = {}, const Milestones& milestones = {});
 
   bool query();
   void synchronize();

@@ -61,7 +61,7 @@ void StreamOrder::LaneList::clear() {
 }
 
 Point StreamOrder::enqueue(const std::shared_ptr<Lane>& lane, std::unique_ptr<scheduler::Task> task,
-                           const Point& after) {
+                           const Point& after, const Milestones& milestones) {
   const scheduler::Queue& queue = lane->queue;
   const std::lock_guard lock(mutex_);
   require(!closed_, CUDA_ERROR_CONTEXT_IS_DESTROYED);
@@ -77,6 +77,7 @@ Point StreamOrder::enqueue(const std::shared_ptr<Lane>& lane, std::unique_ptr<sc
   queue.submitWait(after);
   pending_.add(lane);
 
+  task = history_.inOrder(*lane, std::move(task), milestones);
   Point end = task ? queue.submit(std::move(task)) : queue.end();
   if (lane->kind == Lane::Kind::Legacy) legacyEnd_ = end;
   return end;
@@ -97,9 +98,10 @@ std::vector<Point> StreamOrder::workBefore(const Lane& lane) {
   return points;
 }
 
-void StreamOrder::waitEverywhere(const Point& point) {
+void StreamOrder::waitEverywhere(const Point& point, const Milestone& milestone) {
   const std::lock_guard lock(mutex_);
   awaitedEverywhere_.push_back(point);
+  history_.awaitEverywhere(milestone);
 }
 
 void StreamOrder::close() {

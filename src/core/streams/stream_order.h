@@ -7,6 +7,7 @@
 #include <mutex>
 #include <vector>
 
+#include "core/streams/stream_history.h"
 #include "scheduler/queue.h"
 
 namespace hostwarp::core {
@@ -25,6 +26,7 @@ struct Lane {
 
   const Kind kind;
   const scheduler::Queue queue;
+  const std::shared_ptr<check::Sequence> sequence = newSequence();
 
  private:
   friend class StreamOrder;
@@ -39,14 +41,16 @@ class StreamOrder {
   // The next work in the lane: first a wait for `after`, then `task`, which may be null. Returns
   // the point at which it has ended.
   scheduler::Point enqueue(const std::shared_ptr<Lane>& lane, std::unique_ptr<scheduler::Task> task,
-                           const scheduler::Point& after = {});
+                           const scheduler::Point& after = {}, const Milestones& milestones = {});
 
   // What has yet to end: in all lanes, or before the next work in one lane can start.
   std::vector<scheduler::Point> pendingWork();
   std::vector<scheduler::Point> workBefore(const Lane& lane);
 
   // Holds back all later work in every lane.
-  void waitEverywhere(const scheduler::Point& point);
+  void waitEverywhere(const scheduler::Point& point, const Milestone& milestone);
+
+  const StreamHistory& history() const { return history_; }
 
   // Refuses further work.
   void close();
@@ -71,6 +75,7 @@ class StreamOrder {
 
   std::mutex mutex_;
   bool closed_ = false;
+  StreamHistory history_;
   scheduler::Point legacyEnd_;
   std::vector<scheduler::Point> awaitedEverywhere_;
   LaneList pending_{&Lane::isPending_};

@@ -6,6 +6,8 @@
 #include <initializer_list>
 #include <utility>
 
+#include "check/transfer.h"
+#include "core/checking.h"
 #include "core/context.h"
 
 namespace hostwarp::core {
@@ -77,6 +79,25 @@ void transfer(const Fill& fill, uint64_t first, uint64_t last) {
   });
 }
 
+// The checker knows ordinary host memory as address 0.
+Address checkedAddress(const Place& place, const Operand& operand) {
+  return operand.isPageable() ? 0 : operand.address + (place.in(operand)-operand.bytes());
+}
+
+void tellChecker(const Copy& copy) {
+  check::Transfer checked(*checker(), check::Operation::Type::Transfer, "cudaMemcpy");
+  forEachRun(copy.extent, 0, copy.extent.bytes(), [&](const Place& place, uint64_t length) {
+    checked.copy(checkedAddress(place, copy.to), checkedAddress(place, copy.from), length);
+  });
+}
+
+void tellChecker(const Fill& fill) {
+  check::Transfer checked(*checker(), check::Operation::Type::Transfer, "cudaMemset");
+  forEachRun(fill.extent, 0, fill.extent.bytes(), [&](const Place& place, uint64_t length) {
+    checked.fill(checkedAddress(place, fill.to), length);
+  });
+}
+
 template <class Transfer>
 class TransferTask final : public scheduler::Task, scheduler::Grid {
  public:
@@ -85,6 +106,7 @@ class TransferTask final : public scheduler::Task, scheduler::Grid {
 
   scheduler::Step next() noexcept override {
     if (std::exchange(started_, true) || !context_.fault().ok()) return scheduler::Done{};
+    if (checker() && checker()->hasShadow()) tellChecker(transfer_);
     if (transfer_.extent.bytes() > kPieceBytes) return static_cast<Grid*>(this);
     run(0, 1);
     return scheduler::Done{};

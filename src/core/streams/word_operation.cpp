@@ -1,8 +1,11 @@
 #include "core/streams/word_operation.h"
 
 #include <atomic>
+#include <optional>
 #include <type_traits>
 
+#include "check/transfer.h"
+#include "core/checking.h"
 #include "core/context.h"
 
 namespace hostwarp::core {
@@ -36,6 +39,8 @@ class WordTask final : public scheduler::Task, scheduler::Grid {
       : operations_(std::move(operations)), context_(context) {}
 
   scheduler::Step next() noexcept override {
+    if (!checked_ && checker() && checker()->hasShadow())
+      checked_.emplace(*checker(), check::Operation::Type::Transfer, "cuStreamWriteValue");
     if (proceed()) return scheduler::Done{};
     return static_cast<Grid*>(this);
   }
@@ -60,7 +65,10 @@ class WordTask final : public scheduler::Task, scheduler::Grid {
     for (; done_ < operations_.size() && context_.fault().ok(); ++done_) {
       const WordOperation& operation = operations_[done_];
       const bool isWide = operation.bytes == sizeof(uint64_t);
+      const bool writes = operation.kind == WordOperation::Kind::Write;
+      if (checked_ && writes) checked_->signal(operation.word.address, operation.bytes);
       if (!(isWide ? attempt<uint64_t>(operation) : attempt<uint32_t>(operation))) return false;
+      if (checked_ && !writes) checked_->acquire(operation.word.address);
     }
     return true;
   }
@@ -68,6 +76,7 @@ class WordTask final : public scheduler::Task, scheduler::Grid {
   const WordOperations operations_;
   Context& context_;
   size_t done_ = 0;
+  std::optional<check::Transfer> checked_;
 };
 
 }  // namespace

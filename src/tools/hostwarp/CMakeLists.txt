@@ -5,7 +5,7 @@ add_executable(hostwarp
   cache.cpp devices.cpp doctor.cpp inspect.cpp kernel_report.cpp main.cpp run.cpp)
 target_include_directories(hostwarp PRIVATE "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(hostwarp PRIVATE
-  CLI11::CLI11 fmt::fmt-header-only hostwarp_cache hostwarp_foreign_runtime)
+  CLI11::CLI11 fmt::fmt-header-only hostwarp_cache hostwarp_check_options hostwarp_foreign_runtime)
 target_compile_definitions(hostwarp PRIVATE HOSTWARP_VERSION="${PROJECT_VERSION}")
 # Loading libraries would be most of what `hostwarp run` costs.
 target_link_options(hostwarp PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed)

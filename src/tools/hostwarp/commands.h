@@ -8,6 +8,9 @@ namespace hostwarp::tool {
 struct RunOptions {
   bool check = false;
   bool leaks = false;
+  std::string kinds = "all";
+  std::string suppressions;
+  std::string sarif;
 };
 
 // Sets what makes a program, and its children, use Hostwarp.

@@ -1,5 +1,6 @@
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
 #include <cstdio>
 #include <span>
 #include <string_view>
@@ -16,9 +17,12 @@ constexpr int kUsageError = 2;
 int countOwnArguments(std::span<char*> arguments) {
   if (arguments.size() < 2 || std::string_view(arguments[1]) != "run") return arguments.size();
   size_t count = 2;
-  while (count < arguments.size() && arguments[count][0] == '-')
-    if (std::string_view(arguments[count++]) == "--") break;
-  return count;
+  while (count < arguments.size() && arguments[count][0] == '-') {
+    const std::string_view flag = arguments[count++];
+    if (flag == "--") break;
+    if (flag == "--kinds" || flag == "--suppressions" || flag == "--sarif") ++count;
+  }
+  return std::min(count, arguments.size());
 }
 
 int parseAndRun(int argc, char** argv) {
@@ -50,6 +54,12 @@ int parseAndRun(int argc, char** argv) {
   CLI::Option* check =
       running->add_flag("--check", options.check, "Report memory errors and races in kernels");
   running->add_flag("--leaks", options.leaks, "Also report device memory that is never freed")
+      ->needs(check);
+  running->add_option("--kinds", options.kinds, "Report only these, as in out-of-bounds,race")
+      ->needs(check);
+  running->add_option("--suppressions", options.suppressions, "A file of findings to pass over")
+      ->needs(check);
+  running->add_option("--sarif", options.sarif, "Also write the findings to this SARIF file")
       ->needs(check);
 
   addCommand(&app, "inspect", "List the kernels in a file, and how each would run",

@@ -4,9 +4,12 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <filesystem>
+#include <fstream>
 #include <stdexcept>
 #include <utility>
 
+#include "check/options.h"
 #include "os/installation.h"
 #include "tools/hostwarp/commands.h"
 
@@ -44,6 +47,21 @@ void separateClientCaches() {
   }
 }
 
+// Paths are made absolute, since the program's children may run in other folders.
+void askForChecks(const RunOptions& options) {
+  using check::Options;
+  const auto setPath = [](const char* variable, const std::string& path) {
+    if (!path.empty()) setenv(variable, std::filesystem::absolute(path).c_str(), 1);
+  };
+  setenv(Options::kKindsVariable, (options.kinds + (options.leaks ? ",leak" : "")).c_str(), 1);
+  setPath(Options::kSuppressionsVariable, options.suppressions);
+  setPath(Options::kSarifVariable, options.sarif);
+  Options::fromEnvironment();  // Refuses bad ones before the program starts.
+  // Each process adds its findings to the file.
+  if (!options.sarif.empty() && !std::ofstream(options.sarif))
+    throw std::runtime_error("cannot write " + options.sarif + ": " + strerror(errno));
+}
+
 }  // namespace
 
 void prepareEnvironment() {
@@ -66,8 +84,7 @@ void prepareEnvironment() {
 }
 
 int run(const RunOptions& options, char** command) {
-  if (options.check) setenv("HOSTWARP_CHECK", options.leaks ? "all,leaks" : "all", 1);
-  if (options.check) throw std::runtime_error("this build has no checker, so --check cannot work");
+  if (options.check) askForChecks(options);
   prepareEnvironment();
   execvp(command[0], command);
   const int error = errno;

@@ -13,6 +13,11 @@ Value* ballot(Builder& b, Value* members, Value* vote) {
   return b.call("__hw_ballot", b.getInt32Ty(), {members, vote});
 }
 
+// Only the checker minds whether threads may meet at different instructions.
+const char* alignmentSuffix(const Op& op) {
+  return op.is("barrier") && !op.has("aligned") ? ".unaligned" : "";
+}
+
 }  // namespace
 
 void lowerShuffle(Op& op) {
@@ -73,7 +78,8 @@ void lowerBlockBarrier(Op& op) {
   Builder& b = op.b;
   Value* id = op.readWord(0);
   Value* threads = op.has("arrive") || op.operandCount() > 1 ? op.readWord(1) : b.getInt32(0);
-  b.call(op.has("arrive") ? "__hw_barrier_arrive" : "__hw_barrier", b.getVoidTy(), {id, threads});
+  const char* name = op.has("arrive") ? "__hw_barrier_arrive" : "__hw_barrier";
+  b.call(llvm::Twine(name) + alignmentSuffix(op), b.getVoidTy(), {id, threads});
 }
 
 void lowerBarrierReduce(Op& op) {
@@ -81,7 +87,7 @@ void lowerBarrierReduce(Op& op) {
   const bool hasCount = op.operandCount() > 3;
   Value *id = op.readWord(1), *threads = hasCount ? op.readWord(2) : b.getInt32(0);
   Value* vote = op.read(hasCount ? 3 : 2, Type::Pred);
-  Value* count = b.call("__hw_barrier_count", b.getInt32Ty(),
+  Value* count = b.call(llvm::Twine("__hw_barrier_count") + alignmentSuffix(op), b.getInt32Ty(),
                         {id, threads, op.has("and") ? b.CreateNot(vote) : vote});
   op.write(op.has("popc")  ? count
            : op.has("and") ? b.CreateIsNull(count)

@@ -1,0 +1,97 @@
+// What checked kernels and the checker agree on. Code that is compiled with Variant::checks tells
+// the checker of events, each for the lanes of one warp.
+#pragma once
+
+#include "abi/kernel.h"
+
+namespace hostwarp::abi {
+
+// The comments name each lane's operands.
+enum class Event : u32 {
+  None,
+  Object,  // Not an event: a shared or local array.
+
+  // Told only for lanes that fail a test in the kernel's own code.
+  Stray,           // (address, the pointer that it came from or its offset in the site's object)
+  Misaligned,      // (address)
+  UseUndefined,    // (taint)
+  WriteUndefined,  // (address, taint), after the Write
+
+  Read,     // (address) -> taint
+  Write,    // (address)
+  Update,   // (address)
+  Acquire,  // (address), after an atomic or volatile access whose result counts
+  Fence,
+
+  BarrierArrive,  // (id, threads)
+  BarrierLeave,   // (id)
+  ClusterArrive,
+  ClusterLeave,
+  WarpArrive,  // (members)
+  WarpLeave,
+  Shuffle,  // (members)
+  Vote,     // (members)
+  Exit,
+
+  Malloc,  // (address, bytes)
+  Free,    // (address)
+};
+
+// A place in a kernel where an event can happen. Site 0 stands for any that is not known.
+struct Site {
+  enum Flag : u32 {
+    kShared = 1 << 0,  // Its addresses are shared ones, not generic.
+    kLocal = 1 << 1,
+    kDynamic = 1 << 2,  // The object's size is given at launch.
+    kWrites = 1 << 3,
+    kStrong = 1 << 4,  // Atomic or volatile.
+    kBlockScope = 1 << 5,
+    kReleases = 1 << 6,
+    kOverwrites = 1 << 7,       // An update that ignores the old value.
+    kSameInBlock = 1 << 8,      // Every thread of a block writes the same value.
+    kSameInGrid = 1 << 9,       //
+    kMayDiverge = 1 << 10,      // A barrier that may pair up with another.
+    kDoesNotWait = 1 << 11,     // An arrival alone.
+    kDecidesBranch = 1 << 12,   // A use.
+    kDecidesAddress = 1 << 13,  //
+  };
+
+  Event event = Event::None;
+  u32 flags = 0;
+  u32 bytes = 0;   // Of an access or an object.
+  u32 object = 0;  // The site of the array that an access belongs in, if it has one.
+  u32 start = 0;   // A shared array's address.
+  u32 value = 0;   // With kSameInBlock: equal for the writes of one value.
+  // From this site to its texts.
+  u32 locationOffset = 0;
+  u32 nameOffset = 0;
+
+  constexpr bool has(Flag flag) const { return (flags & flag) != 0; }
+  // "file:line" for each function that it is inlined in, innermost first and one to a line.
+  const char* location() const { return reinterpret_cast<const char*>(this) + locationOffset; }
+  const char* name() const { return reinterpret_cast<const char*>(this) + nameOffset; }
+};
+
+// Where a site's number has to be packed, those from here on become 0.
+constexpr u32 kPackedSites = 1 << 15;
+
+// A taint goes with each value: which of its bytes are undefined, and the site that they came from.
+// A greater taint never has fewer claims to a report.
+constexpr u32 kTaintComputed = kPackedSites;  // It is more than a copy of those bytes.
+constexpr u32 kTaintBytesShift = 16;
+constexpr u32 kLeastTaint = 1U << kTaintBytesShift;
+
+struct alignas(64) Operands {
+  u64 first[kWarpSize];
+  u64 second[kWarpSize];
+};
+
+// With any other stride, lane n's first operand is first[0] + n * stride.
+constexpr u64 kIrregular = u64{1} << 63;
+
+// The allocation that a symbol or a parameter points into. All zeros leave it to the checker.
+struct Bounds {
+  u64 begin = 0, bytes = 0;
+};
+
+}  // namespace hostwarp::abi

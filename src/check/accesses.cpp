@@ -1,0 +1,192 @@
+#include "check/accesses.h"
+
+#include "check/conflicts.h"
+
+namespace hostwarp::check {
+namespace {
+
+using abi::Event;
+using abi::Site;
+
+u64 flagsOf(const Site& site) {
+  return (site.has(Site::kWrites) ? u64{Stamp::kWrites} : 0) |
+         (site.has(Site::kStrong) ? u64{Stamp::kStrong} : 0) |
+         (site.has(Site::kBlockScope) ? u64{Stamp::kBlockScope} : 0);
+}
+
+}  // namespace
+
+void Accesses::start(u32 rank) {
+  if (rank == blocks_.size()) blocks_.emplace_back();
+  blocks_[rank] = {};
+}
+
+template <class Visit>
+void Accesses::forEachGroup(const Incident& incident, Visit visit) {
+  const u64 bytes = incident.site.bytes;
+  const bool canBeDense =
+      std::has_single_bit(bytes) && incident.addressOf(lowestLane(incident.lanes)) % bytes == 0;
+  for (u32 left = incident.lanes; left;) {
+    const u32 lane = lowestLane(left), neighbours = std::countr_one(left >> lane);
+    u32 count = 1;
+    u64 step = incident.stride;
+    if (step == abi::kIrregular) {
+      const u64* addresses = &incident.operands.first[lane];
+      step = neighbours > 1 ? addresses[1] - addresses[0] : bytes;
+      const bool isRegular = step == 0 || (step == bytes && canBeDense);
+      while (isRegular && count < neighbours && addresses[count] == addresses[0] + count * step)
+        ++count;
+    } else if (step == 0 || (step == bytes && canBeDense)) {
+      count = neighbours;
+    }
+    const Group group{incident.stride == 0 ? left : firstLanes(count) << lane,
+                      incident.addressOf(lane), step != 0 && count > 1};
+    left &= ~group.lanes;
+    visit(group);
+  }
+}
+
+void Accesses::onAccess(const Incident& incident) {
+  const Stamp stamp(incident.history.now(), incident.threadOf(0), flagsOf(incident.site),
+                    incident.siteNumber);
+  forEachGroup(incident, [&](const Group& group) { enter(incident, group, stamp); });
+}
+
+void Accesses::enter(const Incident& incident, const Group& group, Stamp stamp) {
+  const Site& site = incident.site;
+  const Cluster::Place place = cluster_.placeOf(group.address);
+  const u32 lane = lowestLane(group.lanes), room = Page::kBytes - place.offset;
+  const u32 laneShift = std::countr_zero(site.bytes);
+  u32 lanes = group.lanes;
+  u32 bytes = group.isDense ? std::countr_one(lanes >> lane) << laneShift : site.bytes;
+  if (bytes > room) [[unlikely]] {
+    bytes = room;
+    const u32 fitting = group.isDense ? firstLanes(std::max(room >> laneShift, 1U)) << lane : lanes;
+    if (lanes & ~fitting) {
+      enter(incident, {lanes & ~fitting, incident.addressOf(lowestLane(lanes & ~fitting)), true},
+            stamp);
+    }
+    lanes &= fitting;
+  }
+  if (!place.page) return;
+  Page& page = *place.page;
+  const auto locked = lock(place);
+  const auto offsetOf = [&](u32 other) {
+    return place.offset + (group.isDense ? (other - lane) << laneShift : 0);
+  };
+
+  const bool isPrivate = place.isShared && cluster_.size() == 1;
+  const auto record = [&](u32 first) {
+    const Run run{place.offset, bytes, group.isDense ? laneShift : Run::kOneThread,
+                  stamp.plusLanes(first)};
+    recordRun(page, run, incident.history, isPrivate, conflicts_);
+  };
+  record(lane);
+  if (const u32 others = group.isDense ? 0 : lanes & (lanes - 1)) {
+    // Unless lanes differ in what they are ordered after, two stand for all.
+    const bool differ = incident.history.lanesDiffer(incident.warp);
+    forEachLane(differ ? others : std::bit_floor(others), record);
+  }
+  if (!conflicts_.empty()) [[unlikely]]
+    reportConflicts(incident, group.address - place.offset);
+
+  if (page.mayBeUndefined() && !page.isDefined(place.offset, bytes)) {
+    if (site.event != Event::Write && !site.has(Site::kOverwrites)) {
+      forEachLane(lanes, [&](u32 one) { undefined_.onRead(incident, one, page, offsetOf(one)); });
+    }
+    if (site.has(Site::kWrites)) page.define(place.offset, bytes);
+  }
+
+  if (site.has(Site::kWrites) && site.has(Site::kStrong) &&
+      (site.has(Site::kReleases) || incident.history.hasFenced())) {
+    if (!group.isDense) return release(incident, lanes, group.address, place);
+    forEachLane(lanes, [&](u32 one) {
+      release(incident, 1U << one, incident.addressOf(one), {&page, offsetOf(one), place.isShared});
+    });
+  }
+}
+
+// It comes before the write itself, and an acquire after its read, so whoever sees the value gets
+// the clock.
+void Accesses::release(const Incident& incident, u32 lanes, u64 address,
+                       const Cluster::Place& place) {
+  History& history = incident.history;
+  for (const History::Scope scope : {History::kBlock, History::kDevice}) {
+    Clock clock;
+    if (scope == History::kDevice && incident.site.has(Site::kReleases)) {
+      clock = history.release(incident.warp, lanes);
+    } else {
+      forEachLane(lanes,
+                  [&](u32 lane) { history.addFenced(clock, incident.threadOf(lane), scope); });
+    }
+    if (clock.isEmpty()) continue;
+    const bool staysInBlock =
+        !place.isShared && (scope == History::kBlock || incident.site.has(Site::kBlockScope));
+    (staysInBlock ? blocks_[incident.rank].released[address]
+                  : place.page->releasedForWriting(place.offset))
+        .join(clock);
+  }
+}
+
+// Every such read acquires, with or without a fence after it, as the GPU's reads in effect do.
+void Accesses::onAcquire(const Incident& incident) {
+  BlockState& block = blocks_[incident.rank];
+  const auto acquire = [&](u32 lanes, u64 address) {
+    const Cluster::Place place = cluster_.placeOf(address);
+    if (!place.page) return;
+    if (std::ranges::find(block.polled, address) == block.polled.end()) {
+      block.polled[block.polls++ % block.polled.size()] = address;
+    }
+    const auto locked = lock(place);
+    incident.history.acquire(incident.warp, lanes, place.page->released(place.offset));
+    if (const auto found = block.released.find(address); found != block.released.end()) {
+      incident.history.acquire(incident.warp, lanes, found->second);
+    }
+  };
+  forEachGroup(incident, [&](const Group& group) {
+    if (!group.isDense) return acquire(group.lanes, group.address);
+    forEachLane(group.lanes, [&](u32 lane) { acquire(1U << lane, incident.addressOf(lane)); });
+  });
+}
+
+void Accesses::onFence(const Incident& incident) {
+  incident.history.fence(incident.warp, incident.lanes,
+                         incident.site.has(Site::kBlockScope) ? History::kBlock : History::kDevice);
+}
+
+void Accesses::onFree(const Incident& incident, u32 lane, const Region& region) {
+  const Stamp stamp(incident.history.now(), incident.threadOf(lane), Stamp::kWrites,
+                    incident.siteNumber);
+  cluster_.checker.shadow.forEachPart(region.begin, region.bytes,
+                                      [&](Page& page, u64 start, u32 length) {
+                                        const u32 offset = start % Page::kBytes;
+                                        recordRun(page, {offset, length, Run::kOneThread, stamp},
+                                                  incident.history, false, conflicts_);
+                                        reportConflicts(incident, start - offset);
+                                        page.define(offset, length);
+                                      });
+}
+
+// Whoever has seen that a counter is complete may read it, or reset it, with a plain access.
+bool Accesses::isSettledByPolling(u32 rank, const Conflict& conflict, u64 address) const {
+  const auto& polled = blocks_[rank].polled;
+  return conflict.earlier.has(Stamp::kStrong) && !conflict.later.has(Stamp::kStrong) &&
+         conflict.relation != Relation::OtherOperation &&
+         (conflict.later.has(Stamp::kWrites) || conflict.relation > Relation::SameBlock) &&
+         std::ranges::any_of(polled, [&](u64 start) { return address - start < sizeof(u64); });
+}
+
+void Accesses::reportConflicts(const Incident& incident, u64 pageAddress) {
+  for (const Conflict& conflict : conflicts_) {
+    const u64 address = pageAddress + conflict.offset;
+    if (isSettledByPolling(incident.rank, conflict, address)) continue;
+    const bool isReported = reportConflict(cluster_.checker.findings, conflict,
+                                           [&] { return cluster_.describe(address); });
+    if (isReported && conflict.relation <= Relation::SameBlock) {
+      barriers_.noteRace(incident.rank, conflict.earlier.thread(), conflict.later.thread());
+    }
+  }
+  conflicts_.clear();
+}
+
+}  // namespace hostwarp::check

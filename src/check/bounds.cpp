@@ -1,0 +1,133 @@
+#include "check/bounds.h"
+
+#include <fmt/core.h>
+
+namespace hostwarp::check {
+
+using abi::Site;
+
+template <class Describe>
+void Bounds::report(Kind kind, const Incident& incident, u32 lane, Describe describeMemory) {
+  cluster_.checker.findings.report(kind, &incident.site, nullptr, [&] {
+    return Finding{kind,
+                   kind == Kind::UseAfterFree ? "a kernel uses memory that has been freed"
+                                              : "a kernel reaches outside an array",
+                   {incident.party(lane, describeAccess(incident.site))},
+                   describeMemory()};
+  });
+}
+
+Regions::Pointer& Bounds::find(u64 address) {
+  for (Regions::Pointer& region : recent_) {
+    if (region && region->holds(address) && !region->isFreed &&
+        region->type != Region::Type::Internal) {
+      return region;
+    }
+  }
+  return recent_[nextRecent_++ % recent_.size()] = cluster_.checker.regions.find(address);
+}
+
+void Bounds::onStray(const Incident& incident) {
+  const Site& site = incident.site;
+  forEachLane(incident.lanes, [&](u32 lane) {
+    const u64 address = incident.addressOf(lane);
+    if (site.object) {
+      const Site& array = cluster_.sites()[site.object];
+      int64_t offset = incident.second(lane);
+      // The offset into a shared array has neither a sign nor a rank.
+      constexpr unsigned kUnusedBits = 64 - abi::kClusterRankShift;
+      if (array.has(Site::kShared)) {
+        offset = cluster_.size() > 1 ? offset << kUnusedBits >> kUnusedBits
+                                     : static_cast<int32_t>(offset);
+      }
+      report(Kind::OutOfBounds, incident, lane, [&] { return cluster_.describe(array, offset); });
+    } else if (site.has(Site::kShared) || cluster_.isShared(address)) {
+      if (cluster_.isInSharedArray(address, site.bytes)) return;
+      report(Kind::OutOfBounds, incident, lane, [&] { return cluster_.describe(address); });
+    } else if (!cluster_.isLocal(incident.rank, address)) {
+      judgeGlobal(incident, lane);
+    }
+  });
+}
+
+void Bounds::judgeGlobal(const Incident& incident, u32 lane) {
+  const u64 address = incident.addressOf(lane), pointer = incident.second(lane);
+  const Region* hit = find(address).get();
+  const bool isValid = hit && !hit->isFreed && hit->holds(address, incident.site.bytes);
+  // A pointer to the end of an array may also be one to the start of the next.
+  if (isValid && (pointer == 0 || pointer - hit->begin <= hit->bytes)) return;
+
+  Regions::Pointer at = find(address), home = pointer ? find(pointer) : nullptr;
+  if (home && (home->type == Region::Type::Internal || (isValid && home->joinsOthers())))
+    home = nullptr;
+  if (isValid && !home) return;
+  if (!home) home = std::move(at);
+  if (!home && !cluster_.checker.isInWindow(address)) {
+    suspect_ = {incident.party(lane, {}), address};
+    return;
+  }
+  report(home && home->isFreed ? Kind::UseAfterFree : Kind::OutOfBounds, incident, lane,
+         [&] { return home ? home->describe(address) : cluster_.describe(address); });
+}
+
+void Bounds::onIllegalAddress() {
+  if (!suspect_.party.site) return;
+  suspect_.party.action = describeAccess(*suspect_.party.site);
+  cluster_.checker.findings.report(
+      {Kind::OutOfBounds,
+       "a kernel uses an address that is not in device memory",
+       {suspect_.party},
+       fmt::format("{:#x}, {}", suspect_.address,
+                   suspect_.address < Page::kBytes * Page::kBytes ? "which is null or near it"
+                                                                  : "perhaps a host pointer")});
+}
+
+void Bounds::onMisaligned(const Incident& incident) {
+  const Site& site = incident.site;
+  forEachLane(incident.lanes, [&](u32 lane) {
+    cluster_.checker.findings.report(Kind::Misaligned, &site, nullptr, [&] {
+      const u64 address = incident.addressOf(lane);
+      const bool isLocal = site.has(Site::kLocal) || cluster_.isLocal(incident.rank, address);
+      return Finding{
+          Kind::Misaligned,
+          fmt::format("an address is {} past a multiple of {}",
+                      counted(address % site.bytes, "byte"), site.bytes),
+          {incident.party(lane, site.has(Site::kLocal) ? "access" : describeAccess(site))},
+          isLocal ? "a local array" : cluster_.describe(address)};
+    });
+  });
+}
+
+void Bounds::onMalloc(const Incident& incident) {
+  const std::string place = incident.party(0, {}).line();
+  const std::string maker =
+      (place.empty() ? "malloc" : place) + " in " + *incident.history.operation().name;
+  forEachLane(incident.lanes, [&](u32 lane) {
+    cluster_.checker.onMalloc(incident.addressOf(lane), incident.second(lane), maker);
+  });
+}
+
+void Bounds::onFree(const Incident& incident) {
+  Checker& checker = cluster_.checker;
+  forEachLane(incident.lanes, [&](u32 lane) {
+    const u64 address = incident.addressOf(lane);
+    if (address == 0) return;
+    const Regions::Pointer found = checker.regions.find(address);
+    const bool isFromHeap = !found || found->type == Region::Type::DeviceHeap;
+    if (const Regions::Pointer freed = isFromHeap ? checker.regions.free(address) : nullptr) {
+      if (checker.hasShadow()) accesses_.onFree(incident, lane, *freed);
+      return;
+    }
+    const bool isTwice = found && found->isFreed && found->begin == address;
+    const Kind kind = isTwice ? Kind::UseAfterFree : Kind::OutOfBounds;
+    checker.findings.report(kind, &incident.site, nullptr, [&] {
+      return Finding{kind,
+                     isTwice ? "memory is freed a second time"
+                             : "a kernel frees an address that malloc did not give",
+                     {incident.party(lane, "free")},
+                     cluster_.describe(address)};
+    });
+  });
+}
+
+}  // namespace hostwarp::check

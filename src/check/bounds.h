@@ -1,0 +1,36 @@
+// Finds accesses that are outside their array, in freed memory, or misaligned.
+#pragma once
+
+#include "check/accesses.h"
+
+namespace hostwarp::check {
+
+class Bounds {
+ public:
+  Bounds(Cluster& cluster, Accesses& accesses) : cluster_(cluster), accesses_(accesses) {}
+
+  void onStray(const Incident& incident);
+  void onMisaligned(const Incident& incident);
+  void onMalloc(const Incident& incident);
+  void onFree(const Incident& incident);
+  void onIllegalAddress();
+
+ private:
+  void judgeGlobal(const Incident& incident, u32 lane);
+  Regions::Pointer& find(u64 address);
+  template <class Describe>
+  void report(Kind kind, const Incident& incident, u32 lane, Describe describeMemory);
+
+  Cluster& cluster_;
+  Accesses& accesses_;
+  std::array<Regions::Pointer, 8> recent_;
+  size_t nextRecent_ = 0;
+
+  // The latest access outside device memory. It is either to parameters or tables, or will fault.
+  struct Suspect {
+    Party party;
+    u64 address = 0;
+  } suspect_;
+};
+
+}  // namespace hostwarp::check

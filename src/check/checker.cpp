@@ -1,0 +1,90 @@
+#include "check/checker.h"
+
+#include "check/transfer.h"
+
+namespace hostwarp::check {
+namespace {
+
+using Type = Region::Type;
+
+// Whole words keep the cells of shadow memory large. A gap follows each block.
+u64 inWords(u64 bytes) { return (bytes + 3) / 4 * 4; }
+
+}  // namespace
+
+Checker::Checker(Options options, u64 windowBegin, u64 windowBytes)
+    : options_(std::move(options)), windowBegin_(windowBegin), windowBytes_(windowBytes) {}
+
+void Checker::onBlockTaken(u64 begin, u64 bytes, bool isVisibleToHost) {
+  regions.add(std::make_shared<Region>(Type::Internal, begin, bytes));
+  if (!hasShadow()) return;
+  shadow.track(begin, bytes,
+               isVisibleToHost ? Page::Tracking::Accesses : Page::Tracking::AccessesAndDefinedness);
+  shadow.reset(begin, inWords(bytes));
+}
+
+void Checker::onAllocated(Regions::Pointer region) {
+  if (hasShadow() && region->type != Type::Variable) {
+    if (region->joinsOthers()) shadow.track(region->begin, region->bytes, Page::Tracking::Accesses);
+    shadow.reset(region->begin, region->joinsOthers() ? region->bytes : inWords(region->bytes));
+    shadow.undefine(region->begin, region->bytes);
+  }
+  regions.add(std::move(region));
+}
+
+void Checker::onMalloc(u64 begin, u64 bytes, const std::string& place) {
+  if (begin) onAllocated(std::make_shared<Region>(Type::DeviceHeap, begin, bytes, place));
+}
+
+void Checker::onFreed(u64 begin) {
+  const Regions::Pointer region = regions.free(begin);
+  if (region && region->type != Type::Variable) shadow.reset(begin, region->bytes);
+}
+
+void Checker::onFreedInStream(u64 begin) {
+  const Regions::Pointer region = regions.free(begin);
+  if (region && hasShadow()) Transfer(*this, Operation::Type::Free, "cudaFreeAsync").free(*region);
+}
+
+void Checker::onBadFree(u64 address) {
+  const Regions::Pointer region = regions.find(address);
+  if (!region || !region->isFreed || region->begin != address) return;
+  findings.report({Kind::UseAfterFree,
+                   "memory is freed a second time",
+                   {},
+                   region->describe(),
+                   CallStack::here().describe()});
+}
+
+void Checker::onBadTransfer(u64 address, u64 bytes) {
+  const Regions::Pointer region = regions.nearest(address);
+  const bool isFreed = region && region->isFreed && region->holds(address);
+  findings.report({isFreed ? Kind::UseAfterFree : Kind::OutOfBounds,
+                   "a copy or fill of " + counted(bytes, "byte") +
+                       (isFreed ? " uses memory that has been freed" : " leaves its allocation"),
+                   {},
+                   regions.describe(address),
+                   CallStack::here().describe()});
+}
+
+void Checker::reportLeak(u64 begin) {
+  const Regions::Pointer region = regions.find(begin);
+  if (!region || region->isFreed || region->type == Type::Variable || region->type == Type::Graph ||
+      region->joinsOthers())
+    return;
+  const std::string maker = region->name.empty() ? region->maker.describe() : region->name;
+  findings.report({Kind::Leak,
+                   counted(region->bytes, "byte") + " of memory are never freed",
+                   {},
+                   region->describe(),
+                   maker});
+}
+
+bool Checker::finish() {
+  if (options_.kinds.has(Kind::Leak)) {
+    for (const Regions::Pointer& region : regions.live()) reportLeak(region->begin);
+  }
+  return findings.finish();
+}
+
+}  // namespace hostwarp::check

@@ -1,0 +1,75 @@
+#include "check/cluster.h"
+
+#include <fmt/core.h>
+
+namespace hostwarp::check {
+
+using abi::Site;
+
+void Cluster::start(const abi::Block& started) {
+  const abi::Launch& launch = *started.launch;
+  const auto deviceAddressOf = [&](const char* bytes) {
+    return reinterpret_cast<u64>(bytes) - launch.hostOffset;
+  };
+  sharedBase_ = deviceAddressOf(started.shared);
+  dynamicBytes_ = launch[abi::Fact::DynamicSharedBytes];
+  sharedBytes_ = launch_.kernel().code->sharedBytes + dynamicBytes_;
+  if (started.rank == size()) {
+    const size_t pages = checker.hasShadow() ? (sharedBytes_ + Page::kBytes - 1) / Page::kBytes : 0;
+    blocks_.push_back(std::make_unique<Block>(launch_, pages));
+  }
+  Block& block = *blocks_[started.rank];
+  block.localBegin = deviceAddressOf(started.local);
+  block.localBytes = started.localBytes;
+  block.history.startBlock(started.index);
+  for (Page& page : block.shared) {
+    // A block that is alone can tell the accesses of earlier ones by their age.
+    if (launch.cluster.volume() > 1) page.forgetAccesses(0, Page::kBytes);
+    page.forgetReleases();
+    page.tracking = Page::Tracking::AccessesAndDefinedness;
+    page.undefine(0, Page::kBytes);
+  }
+  if (!block.shared.empty()) block.shared.front().define(0, abi::kReservedSharedBytes);
+}
+
+u32 Cluster::bytesOf(const Site& array) const {
+  return array.has(Site::kDynamic) ? dynamicBytes_ : array.bytes;
+}
+
+// Shared arrays are the first sites, in order of address.
+const Site* Cluster::sharedArrayBefore(u32 offset) const {
+  const Site* found = nullptr;
+  for (const Site& site : std::span(sites(), launch_.kernel().siteCount).subspan(1)) {
+    if (site.event != abi::Event::Object) break;
+    if (site.has(Site::kShared) && site.start <= offset) found = &site;
+  }
+  return found;
+}
+
+bool Cluster::isInSharedArray(u64 address, u32 bytes) const {
+  if (!isShared(address) || (address - sharedBase_) >> abi::kClusterRankShift >= size())
+    return false;
+  const u32 offset = sharedOffsetOf(address);
+  const Site* array = sharedArrayBefore(offset);
+  return offset + bytes <= (array ? array->start + bytesOf(*array) : abi::kReservedSharedBytes);
+}
+
+std::string Cluster::describe(const Site& array, int64_t offset) const {
+  const char* noun = array.has(Site::kLocal)     ? "local array"
+                     : array.has(Site::kDynamic) ? "dynamic shared array "
+                                                 : "shared variable ";
+  return fmt::format("{} the {}-byte {}{}", describeOffset(offset, bytesOf(array)), bytesOf(array),
+                     noun, array.name());
+}
+
+std::string Cluster::describe(u64 address) const {
+  if (address - sharedBase_ > UINT32_MAX) return checker.regions.describe(address);
+  const u32 offset = sharedOffsetOf(address);
+  const Site* array = isShared(address) ? sharedArrayBefore(offset) : nullptr;
+  if (!array) return fmt::format("shared address {:#x}", address - sharedBase_);
+  const std::string place = describe(*array, offset - array->start);
+  const u32 rank = (address - sharedBase_) >> abi::kClusterRankShift;
+  return size() > 1 || rank > 0 ? fmt::format("{}, of the block with rank {}", place, rank) : place;
+}
+
+}  // namespace hostwarp::check

@@ -1,0 +1,96 @@
+// The blocks that an observer is following, and the memory that their addresses stand for.
+#pragma once
+
+#include "check/history.h"
+#include "check/launch.h"
+
+namespace hostwarp::check {
+
+struct Block {
+  Block(const Launch& launch, size_t sharedPages)
+      : history(launch.operation(), launch.before()), shared(sharedPages) {}
+
+  History history;
+  std::vector<Page> shared;
+  u64 localBegin = 0, localBytes = 0;
+};
+
+// An event, with what it refers to.
+struct Incident : engine::WarpEvent {
+  const abi::Site& site;
+  History& history;
+  u64 sharedBase;
+
+  u32 threadOf(u32 lane) const { return warp * kWarpSize + lane; }
+  // The first operand as a generic address.
+  u64 addressOf(u32 lane) const {
+    return site.has(abi::Site::kShared) ? sharedBase + static_cast<u32>(first(lane)) : first(lane);
+  }
+  Party party(u32 lane, std::string action) const {
+    return {std::move(action), &history.operation(), history.blockKeys(), threadOf(lane), &site};
+  }
+};
+
+// Addresses here are generic.
+class Cluster {
+ public:
+  explicit Cluster(const Launch& launch) : checker(launch.checker()), launch_(launch) {}
+
+  void start(const abi::Block& block);
+
+  Incident incidentOf(const engine::WarpEvent& event) {
+    return {event, sites()[event.siteNumber], blocks_[event.rank]->history, sharedBase_};
+  }
+  const abi::Site* sites() const { return launch_.kernel().sites; }
+  u32 size() const { return blocks_.size(); }
+  History& historyOf(u32 rank) { return blocks_[rank]->history; }
+
+  bool isShared(u64 address) const {
+    return address - sharedBase_ < u64{abi::kMaxClusterBlocks} << abi::kClusterRankShift;
+  }
+  bool isLocal(u32 rank, u64 address) const {
+    return address - blocks_[rank]->localBegin < blocks_[rank]->localBytes;
+  }
+  bool isInSharedArray(u64 address, u32 bytes) const;
+  u32 bytesOf(const abi::Site& array) const;
+
+  // A byte of shadow memory. Its page is null if it is not tracked.
+  struct Place {
+    Page* page;
+    u32 offset;
+    bool isShared;
+  };
+  Place placeOf(u64 address) const {
+    if (!isShared(address)) {
+      return {checker.shadow.pageAt(address), static_cast<u32>(address % Page::kBytes), false};
+    }
+    const u32 rank = (address - sharedBase_) >> abi::kClusterRankShift;
+    const u32 offset = sharedOffsetOf(address);
+    const bool exists = rank < size() && offset < sharedBytes_;
+    return {exists ? &blocks_[rank]->shared[offset / Page::kBytes] : nullptr, offset % Page::kBytes,
+            true};
+  }
+
+  std::string describe(u64 address) const;
+  std::string describe(const abi::Site& array, int64_t offset) const;
+
+  Checker& checker;
+
+ private:
+  u32 sharedOffsetOf(u64 address) const {
+    return (address - sharedBase_) % (1U << abi::kClusterRankShift);
+  }
+  const abi::Site* sharedArrayBefore(u32 offset) const;
+
+  const Launch& launch_;
+  std::vector<std::unique_ptr<Block>> blocks_;
+  u64 sharedBase_ = 0;
+  u32 sharedBytes_ = 0, dynamicBytes_ = 0;
+};
+
+// Locks the page unless it is shared memory, which one thread has to itself.
+inline std::unique_lock<Page> lock(const Cluster::Place& place) {
+  return place.isShared ? std::unique_lock<Page>() : std::unique_lock(*place.page);
+}
+
+}  // namespace hostwarp::check

@@ -1,0 +1,198 @@
+#include "check/history.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace hostwarp::check {
+
+History::History(const Operation& operation, Clock before)
+    : operation_(operation),
+      before_(std::move(before)),
+      warps_((operation.block.volume() + kWarpSize - 1) / kWarpSize) {}
+
+void History::startBlock(const abi::Dim3& index) {
+  keys_ = operation_.keysOf(index);
+  tick_ = Lease::firstUnleased() - 1;  // The last of a lease, so that the next needs a new one.
+  floor_ = raiseFloor();
+  known_ = {};
+  fences_ = {};
+  hasFenced_ = false;
+  for (u32 warp = 0; warp < warps_.size(); ++warp) {
+    warps_[warp] = {.live = firstLanes(operation_.block.volume() - warp * kWarpSize)};
+  }
+}
+
+void History::advance() {
+  if (++tick_ % Lease::kTicks == 0) tick_ = Lease::take(operation_, keys_);
+}
+
+bool History::isAfter(const Operation& other) const {
+  if (&other == lastFoundBefore_) return true;
+  const bool isOrdered = !operation_.key || !other.key ||
+                         (other.key == operation_.key ? other.number <= operation_.number
+                                                      : other.number <= before_.at(other.key));
+  if (isOrdered) lastFoundBefore_ = &other;
+  return isOrdered;
+}
+
+Relation History::relationOfRecent(Stamp earlier, u32 warp, bool isPrivate) const {
+  const Tick tick = earlier.tick();
+  const Lease lease = isPrivate ? Lease{&operation_, keys_} : Lease::of(tick);
+  if (lease.operation != &operation_) {
+    return isAfter(*lease.operation) ? Relation::Past : Relation::OtherOperation;
+  }
+  if (lease.blockKeys != keys_) return Relation::SameOperation;
+  if (tick < floor_) return Relation::Ordered;
+  if (earlier.warp() != warp) return Relation::SameBlock;
+  const Warp& own = warps_[warp];
+  const bool isOrdered = tick < own.floor || (tick < own.readFloor && !earlier.has(Stamp::kWrites));
+  return isOrdered ? Relation::Ordered : Relation::SameWarp;
+}
+
+bool History::isKnownTo(Stamp earlier, u32 thread) const {
+  const Tick tick = earlier.tick();
+  const auto [operation, keys] = Lease::of(tick);
+  const auto isIn = [&, operation = operation, keys = keys](const Clock& clock) {
+    return !clock.isEmpty() &&
+           (tick < clock.at(keys + Operation::kBlockKey) ||
+            tick < clock.at(keys + Operation::kFirstWarpKey + earlier.warp()) ||
+            tick < clock.at(keys + earlier.thread()) ||
+            (operation != &operation_ && operation->number <= clock.at(operation->key)));
+  };
+  const Warp& warp = warps_[thread / kWarpSize];
+  if (warp.threads) {
+    const Thread& own = (*warp.threads)[thread % kWarpSize];
+    const bool isInWarp = keys == keys_ && earlier.warp() == thread / kWarpSize;
+    if (isInWarp && tick < own.laneFloors[earlier.thread() % kWarpSize]) return true;
+    if (isIn(own.known)) return true;
+  }
+  return isIn(warp.known) || isIn(known_) || (operation != &operation_ && isIn(before_));
+}
+
+std::array<History::Thread, kWarpSize>& History::threadsOf(u32 warp) {
+  auto& threads = warps_[warp].threads;
+  if (!threads) threads = std::make_unique<std::array<Thread, kWarpSize>>();
+  return *threads;
+}
+
+Clock History::knownToBlock() const {
+  Clock clock = known_;
+  clock.join(before_);
+  clock.raise(keys_ + Operation::kBlockKey, floor_);
+  return clock;
+}
+
+Clock History::knownToWarp(u32 warp) const {
+  const Warp& own = warps_[warp];
+  Clock clock = knownToBlock();
+  clock.join(own.known);
+  if (own.floor > floor_) clock.raise(keys_ + Operation::kFirstWarpKey + warp, own.floor);
+  return clock;
+}
+
+void History::addKnownToThread(Clock& clock, u32 thread) const {
+  const Warp& warp = warps_[thread / kWarpSize];
+  if (!warp.threads) return;
+  const Thread& own = (*warp.threads)[thread % kWarpSize];
+  clock.join(own.known);
+  const Tick covered = std::max(floor_, warp.floor);
+  for (u32 lane = 0; warp.latestLaneFloor > covered && lane < kWarpSize; ++lane) {
+    if (own.laneFloors[lane] > covered) {
+      clock.raise(keys_ + thread - thread % kWarpSize + lane, own.laneFloors[lane]);
+    }
+  }
+}
+
+void History::poolKnowledge(Warp& warp) {
+  if (!warp.threads) return;
+  for (Thread& thread : *warp.threads) warp.known.join(std::exchange(thread.known, {}));
+}
+
+void History::syncBlock() {
+  floor_ = raiseFloor();
+  for (Warp& warp : warps_) {
+    poolKnowledge(warp);
+    if (!warp.known.isEmpty()) known_.join(std::exchange(warp.known, {}));
+  }
+  for (const Scope scope : {kBlock, kDevice}) {
+    if (std::exchange(fences_.isPending[scope], false)) fences_.clocks[scope] = knownToBlock();
+  }
+}
+
+void History::syncWarp(u32 warp, u32 lanes) {
+  Warp& own = warps_[warp];
+  const Tick floor = raiseFloor();
+  if (isWholeWarp(warp, lanes)) {
+    own.floor = floor;
+    poolKnowledge(own);
+    for (const Scope scope : {kBlock, kDevice}) {
+      if (std::exchange(own.fences.isPending[scope], false)) {
+        own.fences.clocks[scope] = knownToWarp(warp);
+      }
+    }
+    return;
+  }
+  std::array<Thread, kWarpSize>& threads = threadsOf(warp);
+  Thread all;
+  forEachLane(lanes, [&](u32 lane) {
+    all.known.join(threads[lane].known);
+    std::ranges::transform(all.laneFloors, threads[lane].laneFloors, all.laneFloors.begin(),
+                           [](Tick one, Tick other) { return std::max(one, other); });
+    all.laneFloors[lane] = floor;
+  });
+  forEachLane(lanes, [&](u32 lane) {
+    threads[lane].known = all.known;
+    threads[lane].laneFloors = all.laneFloors;
+  });
+  own.latestLaneFloor = floor;
+}
+
+Clock History::release(u32 warp, u32 lanes) {
+  const Tick floor = raiseFloor();
+  const bool isWhole = isWholeWarp(warp, lanes);
+  Clock clock = knownToWarp(warp);
+  if (isWhole) clock.raise(keys_ + Operation::kFirstWarpKey + warp, floor);
+  forEachLane(lanes, [&](u32 lane) {
+    addKnownToThread(clock, warp * kWarpSize + lane);
+    if (!isWhole) clock.raise(keys_ + warp * kWarpSize + lane, floor);
+  });
+  return clock;
+}
+
+void History::acquire(u32 warp, u32 lanes, const Clock& clock) {
+  if (clock.isEmpty()) return;
+  if (isWholeWarp(warp, lanes)) return warps_[warp].known.join(clock);
+  std::array<Thread, kWarpSize>& threads = threadsOf(warp);
+  Clock old, joined = clock;  // Lanes mostly know the same.
+  forEachLane(lanes, [&](u32 lane) {
+    Clock& known = threads[lane].known;
+    if (!known.isSameAs(old)) {
+      joined = old = known;
+      joined.join(clock);
+    }
+    known = joined;
+  });
+}
+
+void History::fence(u32 warp, u32 lanes, Scope scope) {
+  hasFenced_ = fences_.isPending[scope] = warps_[warp].fences.isPending[scope] = true;
+  const Tick floor = raiseFloor();
+  const Clock common = knownToWarp(warp);
+  std::array<Thread, kWarpSize>& threads = threadsOf(warp);
+  forEachLane(lanes, [&](u32 lane) {
+    Fence& fence = threads[lane].fences[scope] = {common, floor};
+    addKnownToThread(fence.common, warp * kWarpSize + lane);
+  });
+}
+
+void History::addFenced(Clock& clock, u32 thread, Scope scope) const {
+  const Warp& warp = warps_[thread / kWarpSize];
+  clock.join(fences_.clocks[scope]);
+  clock.join(warp.fences.clocks[scope]);
+  if (!warp.threads) return;
+  const Fence& fence = (*warp.threads)[thread % kWarpSize].fences[scope];
+  clock.join(fence.common);
+  clock.raise(keys_ + thread, fence.own);
+}
+
+}  // namespace hostwarp::check

@@ -1,0 +1,125 @@
+// Which accesses each thread of one block is ordered after.
+//
+// Barriers are so common that each only raises a floor: the tick before which all accesses of the
+// block, or of a warp, are ordered. Everything else is passed on in clocks, whose entries are
+// floors too.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "check/operation.h"
+
+namespace hostwarp::check {
+
+// How an earlier access stands to all lanes of a warp. Those that are not ordered come last, from
+// near to far.
+enum class Relation { Past, Ordered, SameWarp, SameBlock, SameOperation, OtherOperation };
+
+class History {
+ public:
+  // The operation runs after `before`.
+  History(const Operation& operation, Clock before);
+
+  void startBlock(const abi::Dim3& index);
+
+  const Operation& operation() const { return operation_; }
+  u64 blockKeys() const { return keys_; }
+
+  // For stamping an access.
+  Tick now() {
+    if (tick_ < nextFloor_) [[unlikely]]
+      advance();
+    return tick_;
+  }
+
+  // ---- Questions ----
+
+  // `isPrivate` says that only this block uses the memory, or did so before the block started.
+  Relation relationOf(Stamp earlier, u32 warp, bool isPrivate) const {
+    const Tick tick = earlier.tick();
+    if (tick < (isPrivate ? floor_ : 1)) return Relation::Past;
+    return relationOfRecent(earlier, warp, isPrivate);
+  }
+  // Whether a relation leaves something open: some lanes may be ordered after some others.
+  bool leavesOpen(Relation relation, u32 warp) const {
+    const Warp& own = warps_[warp];
+    return relation == Relation::OtherOperation || lanesDiffer(warp) || !own.known.isEmpty() ||
+           !known_.isEmpty();
+  }
+  bool lanesDiffer(u32 warp) const { return warps_[warp].threads != nullptr; }
+  // For an access that its relation leaves unordered.
+  bool isKnownTo(Stamp earlier, u32 thread) const;
+
+  // ---- Synchronisation ----
+
+  void syncBlock();
+  void syncWarp(u32 warp, u32 lanes);
+  // A shuffle or a vote orders no writes, but the loads before it have given their values.
+  void meetInWarp(u32 warp) { warps_[warp].readFloor = raiseFloor(); }
+  void exit(u32 warp, u32 lanes) { warps_[warp].live &= ~lanes; }
+  u32 liveLanes(u32 warp) const { return warps_[warp].live; }
+  u32 warpCount() const { return warps_.size(); }
+
+  // All that the lanes have done, or are ordered after.
+  Clock release(u32 warp, u32 lanes);
+  void acquire(u32 warp, u32 lanes, const Clock& clock);
+
+  // A fence is a release that later atomic and volatile writes carry to their readers.
+  enum Scope { kBlock, kDevice, kScopes };
+  void fence(u32 warp, u32 lanes, Scope scope);
+  bool hasFenced() const { return hasFenced_; }
+  void addFenced(Clock& clock, u32 thread, Scope scope) const;
+
+ private:
+  struct Fence {
+    Clock common;
+    Tick own = 0;
+  };
+
+  struct Thread {
+    Clock known;
+    std::array<Tick, kWarpSize> laneFloors{};
+    std::array<Fence, kScopes> fences;
+  };
+
+  // A fence by one thread serves those that it then meets at a barrier.
+  struct GroupFences {
+    std::array<bool, kScopes> isPending{};
+    std::array<Clock, kScopes> clocks;
+  };
+
+  struct Warp {
+    u32 live = 0;
+    Tick floor = 0, readFloor = 0;
+    Tick latestLaneFloor = 0;
+    Clock known;
+    GroupFences fences;
+    std::unique_ptr<std::array<Thread, kWarpSize>> threads;  // Once they differ.
+  };
+
+  void advance();
+  Tick raiseFloor() { return nextFloor_ = tick_ + 1; }
+  Relation relationOfRecent(Stamp earlier, u32 warp, bool isPrivate) const;
+  bool isAfter(const Operation& other) const;
+  bool isWholeWarp(u32 warp, u32 lanes) const { return !(warps_[warp].live & ~lanes); }
+  std::array<Thread, kWarpSize>& threadsOf(u32 warp);
+  Clock knownToBlock() const;
+  Clock knownToWarp(u32 warp) const;
+  void addKnownToThread(Clock& clock, u32 thread) const;
+  static void poolKnowledge(Warp& warp);
+
+  const Operation& operation_;
+  const Clock before_;
+  mutable const Operation* lastFoundBefore_ = nullptr;
+
+  u64 keys_ = 0;
+  Tick tick_ = 0, nextFloor_ = 0, floor_ = 0;
+  Clock known_;
+  GroupFences fences_;
+  bool hasFenced_ = false;
+  std::vector<Warp> warps_;
+};
+
+}  // namespace hostwarp::check

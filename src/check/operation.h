@@ -1,0 +1,81 @@
+// Who made each access, in one word.
+#pragma once
+
+#include <string>
+
+#include "abi/check.h"
+#include "check/lanes.h"
+#include "check/streams.h"
+
+namespace hostwarp::check {
+
+// A launch or a transfer, as later accesses and reports need it. A transfer counts as one thread.
+// These are kept for the whole run.
+struct Operation {
+  enum class Type { Kernel, Transfer, Free };
+
+  // A block's keys in clocks: one for each thread, for each warp, and for all of it.
+  static constexpr u64 kFirstWarpKey = abi::kMaxBlockThreads;
+  static constexpr u64 kBlockKey = kFirstWarpKey + abi::kMaxBlockThreads / kWarpSize;
+  static constexpr u64 kKeysPerBlock = 2048;
+
+  // Takes its place in the order from the current turn.
+  static const Operation& begin(Type type, const std::string& name,
+                                const abi::Site* sites = nullptr, abi::Dim3 grid = {},
+                                abi::Dim3 block = {});
+
+  u64 keysOf(const abi::Dim3& blockIndex) const;
+  abi::Dim3 blockWith(u64 keys) const;
+  abi::Dim3 threadNumbered(u32 thread) const;
+
+  Type type;
+  const std::string* name;
+  const abi::Site* sites;
+  abi::Dim3 grid, block;
+  u64 firstKey;
+  // Its turn. With a key of 0 it has none, and counts as ordered with every other operation.
+  u64 key, number;
+};
+
+// Time, as blocks count it: it moves on when threads synchronise. Each block leases runs of ticks
+// from one supply, so a tick also tells whose it is.
+using Tick = u64;
+
+struct Lease {
+  static constexpr Tick kTicks = 64;
+
+  static Tick take(const Operation& operation, u64 blockKeys);  // Returns its first tick.
+  static const Lease& of(Tick tick);
+  static Tick firstUnleased();
+
+  const Operation* operation;
+  u64 blockKeys;
+};
+
+// One thread's access. All zeros stand for none.
+class Stamp {
+ public:
+  enum Flag : u64 { kWrites = 1 << 15, kStrong = 1 << 16, kBlockScope = 1 << 17 };
+
+  static constexpr unsigned kThreadShift = 18, kTickShift = 28;
+  static constexpr u64 kFlags = kWrites | kStrong | kBlockScope;
+  static constexpr u64 kLaneBits = u64{kWarpSize - 1} << kThreadShift;
+
+  constexpr Stamp() = default;
+  constexpr explicit Stamp(u64 bits) : bits(bits) {}
+  constexpr Stamp(Tick tick, u32 thread, u64 flags, u32 site)
+      : bits(tick << kTickShift | u64{thread} << kThreadShift | flags |
+             (site < abi::kPackedSites ? site : 0)) {}
+
+  constexpr Tick tick() const { return bits >> kTickShift; }
+  constexpr u32 thread() const { return (bits >> kThreadShift) % abi::kMaxBlockThreads; }
+  constexpr u32 warp() const { return thread() / kWarpSize; }
+  constexpr u32 site() const { return bits % abi::kPackedSites; }
+  constexpr u64 flags() const { return bits & kFlags; }
+  constexpr bool has(Flag flag) const { return (bits & flag) != 0; }
+  constexpr Stamp plusLanes(u64 lanes) const { return Stamp(bits + (lanes << kThreadShift)); }
+
+  u64 bits = 0;
+};
+
+}  // namespace hostwarp::check

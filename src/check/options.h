@@ -1,0 +1,72 @@
+// What the user asks of the checker.
+#pragma once
+
+#include <array>
+#include <bitset>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace hostwarp::check {
+
+enum class Kind {
+  OutOfBounds,
+  UseAfterFree,
+  Misaligned,
+  Uninitialized,
+  Race,
+  Barrier,
+  StreamRace,
+  Leak,
+};
+
+constexpr std::array<std::string_view, 8> kKindNames = {
+    "out-of-bounds", "use-after-free", "misaligned",  "uninitialized",
+    "race",          "barrier",        "stream-race", "leak"};
+
+constexpr std::string_view nameOf(Kind kind) { return kKindNames[static_cast<size_t>(kind)]; }
+
+class Kinds {
+ public:
+  // From a list such as "all,leak". Throws std::invalid_argument.
+  static Kinds parse(std::string_view list);
+
+  bool has(Kind kind) const { return bits_[static_cast<size_t>(kind)]; }
+  // Whether any of them needs to see every access, and not just those that stray.
+  bool needShadow() const {
+    return has(Kind::Uninitialized) || has(Kind::Race) || has(Kind::Barrier) ||
+           has(Kind::StreamRace);
+  }
+
+ private:
+  std::bitset<kKindNames.size()> bits_;
+};
+
+struct Suppression {
+  Kinds kinds;
+  std::string pattern;
+
+  // A kernel's name matches with or without its types, and a "file:line" without its folders.
+  bool matchesKernel(const std::string& name) const;
+  bool matchesLine(const std::string& line) const;
+};
+
+// One to a line, as "KINDS PATTERN". Throws std::invalid_argument.
+std::vector<Suppression> readSuppressions(const std::string& path);
+
+struct Options {
+  static constexpr const char* kKindsVariable = "HOSTWARP_CHECK";
+  static constexpr const char* kSuppressionsVariable = "HOSTWARP_SUPPRESSIONS";
+  static constexpr const char* kSarifVariable = "HOSTWARP_SARIF";
+
+  static bool areInEnvironment();
+  // Throws std::invalid_argument.
+  static Options fromEnvironment();
+
+  Kinds kinds;
+  std::vector<Suppression> suppressions;
+  std::string sarifPath;
+};
+
+}  // namespace hostwarp::check

@@ -1,0 +1,127 @@
+#include "check/regions.h"
+
+#include <fmt/core.h>
+
+#include <mutex>
+
+#include "check/findings.h"
+
+namespace hostwarp::check {
+namespace {
+
+constexpr uint64_t kFarthestNeighbour = 1 << 20;
+
+const char* nounFor(Region::Type type) {
+  switch (type) {
+    case Region::Type::Device:
+      return "device allocation";
+    case Region::Type::Pooled:
+      return "stream-ordered allocation";
+    case Region::Type::Graph:
+      return "graph allocation";
+    case Region::Type::Mapped:
+      return "mapping";
+    case Region::Type::Managed:
+      return "managed allocation";
+    case Region::Type::Pinned:
+      return "pinned allocation";
+    case Region::Type::Registered:
+      return "registered host range";
+    case Region::Type::Variable:
+      return "variable";
+    case Region::Type::DeviceHeap:
+      return "block of the device heap";
+    case Region::Type::Internal:
+      break;
+  }
+  return "block of the runtime's";
+}
+
+Regions::Pointer holderIn(const std::map<uint64_t, Regions::Pointer>& map, uint64_t address) {
+  const auto after = map.upper_bound(address);
+  if (after == map.begin()) return nullptr;
+  const Regions::Pointer& region = std::prev(after)->second;
+  return region->holds(address) ? region : nullptr;
+}
+
+}  // namespace
+
+std::string describeOffset(int64_t offset, uint64_t bytes) {
+  if (offset < 0) return counted(-offset, "byte") + " before";
+  if (static_cast<uint64_t>(offset) < bytes) return counted(offset, "byte") + " into";
+  return counted(offset - bytes, "byte") + " past the end of";
+}
+
+std::string Region::describe() const {
+  if (type == Type::Variable) return fmt::format("the {}-byte variable {}", bytes, name);
+  const std::string place = name.empty() ? maker.describe() : name;
+  return fmt::format("the {}{}-byte {} at {:#x}{}{}", isFreed ? "freed " : "", bytes, nounFor(type),
+                     begin, place.empty() ? "" : ", made at ", place);
+}
+
+std::string Region::describe(uint64_t address) const {
+  return describeOffset(address - begin, bytes) + " " + describe();
+}
+
+void Regions::add(Pointer region) {
+  const std::lock_guard lock(mutex_);
+  const Pointer before = holderIn(handedOut_, region->begin);
+  handedOut_.erase(handedOut_.lower_bound(before ? before->begin : region->begin),
+                   handedOut_.lower_bound(region->end()));
+  Map& map = region->type == Region::Type::Internal ? internal_ : handedOut_;
+  const uint64_t begin = region->begin;
+  map[begin] = std::move(region);
+}
+
+void Regions::removeInternal(uint64_t begin) {
+  const std::lock_guard lock(mutex_);
+  if (const auto entry = internal_.extract(begin)) entry.mapped()->isFreed = true;
+}
+
+Regions::Pointer Regions::free(uint64_t begin) {
+  const std::lock_guard lock(mutex_);
+  const auto entry = handedOut_.find(begin);
+  if (entry == handedOut_.end() || entry->second->isFreed.exchange(true)) return nullptr;
+  const Pointer region = entry->second;
+  // Launches that are under way keep a module's variables.
+  if (region->type == Region::Type::Variable) handedOut_.erase(entry);
+  return region;
+}
+
+Regions::Pointer Regions::find(uint64_t address) const {
+  const std::shared_lock lock(mutex_);
+  const Pointer region = holderIn(handedOut_, address);
+  return region ? region : holderIn(internal_, address);
+}
+
+Regions::Pointer Regions::nearest(uint64_t address) const {
+  if (Pointer holder = find(address)) return holder;
+  const std::shared_lock lock(mutex_);
+  const auto after = handedOut_.upper_bound(address);
+  Pointer best;
+  uint64_t distance = kFarthestNeighbour;
+  if (after != handedOut_.end() && after->first - address < distance) {
+    best = after->second;
+    distance = after->first - address;
+  }
+  if (after != handedOut_.begin() && address - std::prev(after)->second->end() <= distance) {
+    best = std::prev(after)->second;
+  }
+  return best;
+}
+
+std::string Regions::describe(uint64_t address) const {
+  const Pointer region = nearest(address);
+  return region ? region->describe(address) : fmt::format("{:#x}, in no allocation", address);
+}
+
+std::vector<Regions::Pointer> Regions::live() const {
+  const std::shared_lock lock(mutex_);
+  std::vector<Pointer> all;
+  for (const auto& [begin, region] : handedOut_) {
+    if (!region->isFreed) all.push_back(region);
+  }
+  return all;
+}
+
+}  // namespace hostwarp::check

@@ -1,0 +1,67 @@
+#include "check/transfer.h"
+
+#include "check/conflicts.h"
+
+namespace hostwarp::check {
+
+Transfer::Transfer(Checker& checker, Operation::Type type, const std::string& name)
+    : checker_(checker), history_(Operation::begin(type, name), Turn::clockOfCurrent()) {
+  history_.startBlock({0, 0, 0});
+}
+
+Stamp Transfer::record(u64 address, u64 bytes, u64 flags) {
+  const Stamp stamp(history_.now(), 0, flags, 0);
+  std::vector<Conflict> conflicts;
+  checker_.shadow.forEachPart(address, bytes, [&](Page& page, u64 start, u32 length) {
+    const u32 offset = start % Page::kBytes;
+    recordRun(page, {offset, length, Run::kOneThread, stamp}, history_, false, conflicts);
+    for (const Conflict& conflict : std::exchange(conflicts, {})) {
+      reportConflict(checker_.findings, conflict,
+                     [&] { return checker_.regions.describe(start - offset + conflict.offset); });
+    }
+  });
+  return stamp;
+}
+
+void Transfer::release(u64 address) {
+  const Clock clock = history_.release(0, 1);
+  checker_.shadow.forEachPart(address, 1, [&](Page& page, u64, u32) {
+    page.releasedForWriting(address % Page::kBytes).join(clock);
+  });
+}
+
+void Transfer::copy(u64 to, u64 from, u64 bytes) {
+  if (from) record(from, bytes, 0);
+  if (!to) return;
+  if (!from) return fill(to, bytes);
+  record(to, bytes, Stamp::kWrites);
+  checker_.shadow.copyDefinedness(to, from, bytes);
+}
+
+void Transfer::fill(u64 to, u64 bytes) {
+  record(to, bytes, Stamp::kWrites);
+  checker_.shadow.define(to, bytes);
+  // It may be a flag that a kernel is polling.
+  if (bytes <= sizeof(u64)) release(to);
+}
+
+void Transfer::free(const Region& region) {
+  checker_.shadow.reset(region.begin, region.bytes,
+                        record(region.begin, region.bytes, Stamp::kWrites));
+}
+
+void Transfer::signal(u64 address, u64 bytes) {
+  record(address, bytes, Stamp::kWrites | Stamp::kStrong);
+  checker_.shadow.define(address, bytes);
+  release(address);
+}
+
+void Transfer::acquire(u64 address) {
+  checker_.shadow.forEachPart(address, 1, [&](Page& page, u64, u32) {
+    const Clock released = page.released(address % Page::kBytes);
+    history_.acquire(0, 1, released);
+    if (turn_) turn_->before.join(released);
+  });
+}
+
+}  // namespace hostwarp::check

@@ -1,0 +1,32 @@
+// Follows a copy, a fill, or other work of a stream that is not a kernel. It takes its place in the
+// order of streams from the current turn.
+#pragma once
+
+#include "check/checker.h"
+#include "check/races.h"
+
+namespace hostwarp::check {
+
+class Transfer {
+ public:
+  Transfer(Checker& checker, Operation::Type type, const std::string& name);
+
+  // An address of 0 stands for ordinary host memory.
+  void copy(u64 to, u64 from, u64 bytes);
+  void fill(u64 to, u64 bytes);
+  void free(const Region& region);
+
+  // For a word that a stream writes, or has waited for.
+  void signal(u64 address, u64 bytes);
+  void acquire(u64 address);
+
+ private:
+  Stamp record(u64 address, u64 bytes, u64 flags);
+  void release(u64 address);
+
+  Checker& checker_;
+  Turn* const turn_ = Turn::current();
+  History history_;
+};
+
+}  // namespace hostwarp::check

@@ -1,0 +1,329 @@
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/KnownBits.h>
+
+#include "compiler/check/passes.h"
+#include "compiler/check/provenance.h"
+#include "compiler/check/taints.h"
+
+namespace hostwarp::compiler {
+namespace {
+
+using namespace llvm;
+using abi::Event;
+using abi::Site;
+
+constexpr unsigned kUniformityDepth = 6;
+
+// Tests in the kernel's own code that an access stays inside its array, or else asks the checker.
+class BoundsTests {
+ public:
+  BoundsTests(Kernel& kernel, EventBuilder& builder) : kernel_(kernel), builder_(builder) {}
+
+  void add(const Access& access, Value* root) {
+    builder_.moveBefore(*access.instruction);
+    Site site = siteOf(Event::Stray, access);
+    Value* address = builder_.integerOf(access.address());
+    site.object = objectOf(root);
+    const Site object = kernel_.sites[site.object];
+    if (access.isShared() && !object.has(Site::kShared)) {
+      builder_.observe(siteOf(Event::Stray, access), address);
+    } else if (site.object) {
+      Value* offset = offsetIn(object, root, address);
+      test(offset, sizeOf(object, offset->getType()), site, {address, offset});
+    } else if (const std::optional<uint32_t> number = boundsNumberOf(root)) {
+      Value* offset = builder_.CreateSub(address, bound(*number, offsetof(abi::Bounds, begin)));
+      test(offset, bound(*number, offsetof(abi::Bounds, bytes)), site,
+           {address, builder_.integerOf(root)});
+    } else {
+      builder_.observe(site, {address, root ? builder_.integerOf(root) : builder_.getInt64(0)});
+    }
+  }
+
+ private:
+  void test(Value* offset, Value* size, const Site& site, ArrayRef<Value*> operands) {
+    Value* limit = builder_.CreateBinaryIntrinsic(
+        Intrinsic::usub_sat, size, ConstantInt::get(size->getType(), site.bytes - 1));
+    builder_.observeUnlessBelow(offset, limit, site, operands);
+  }
+
+  uint32_t objectOf(Value* root) {
+    if (root && primitiveOf(root) == Primitive::Anchor) {
+      return constantOperand(*cast<CallInst>(root), 1);
+    }
+    const auto* alloca = dyn_cast_or_null<AllocaInst>(root);
+    if (!alloca) return 0;
+    uint32_t& number = locals_[alloca];
+    const uint32_t bytes = *alloca->getAllocationSize(alloca->getDataLayout());
+    if (!number) number = kernel_.sites.add({Event::Object, Site::kLocal, bytes}, {});
+    return number;
+  }
+
+  Value* offsetIn(const Site& object, Value* root, Value* address) {
+    if (object.has(Site::kShared) && address->getType()->isIntegerTy(64)) {
+      address = builder_.CreateSub(
+          address, callPrimitive(builder_, Primitive::SharedBase, builder_.getInt64Ty()));
+    }
+    Value* offset = builder_.CreateSub(
+        address, builder_.CreateZExt(builder_.integerOf(root), address->getType()));
+    if (!object.has(Site::kShared) || !kernel_.variant.clustered) return offset;
+    return builder_.CreateAnd(offset, maskTrailingOnes<uint32_t>(abi::kClusterRankShift));
+  }
+
+  Value* sizeOf(const Site& object, Type* type) {
+    if (!object.has(Site::kDynamic)) return ConstantInt::get(type, object.bytes);
+    Value* fact = builder_.getInt32(static_cast<unsigned>(abi::Fact::DynamicSharedBytes));
+    return builder_.CreateTrunc(
+        callPrimitive(builder_, Primitive::LaunchFact, builder_.getInt64Ty(), fact), type);
+  }
+
+  // Its place in Launch::bounds.
+  std::optional<uint32_t> boundsNumberOf(Value* root) const {
+    const Primitive primitive = root ? primitiveOf(root) : Primitive::None;
+    if (primitive != Primitive::Symbol && primitive != Primitive::Parameter) return std::nullopt;
+    const uint64_t number = constantOperand(*cast<CallInst>(root), 0);
+    if (primitive == Primitive::Symbol) return number;
+    if (number % sizeof(uint64_t)) return std::nullopt;
+    return kernel_.symbols.size() + number / sizeof(uint64_t);
+  }
+
+  Value* bound(uint32_t number, size_t field) {
+    return callPrimitive(builder_, Primitive::Bound, builder_.getInt64Ty(),
+                         builder_.getInt32(number * sizeof(abi::Bounds) + field));
+  }
+
+  Kernel& kernel_;
+  EventBuilder& builder_;
+  DenseMap<const AllocaInst*, uint32_t> locals_;
+};
+
+// Site::kSameInBlock and Site::kSameInGrid, as far as they hold.
+uint32_t uniformityOf(const Value* value, unsigned depth = kUniformityDepth) {
+  uint32_t flags = Site::kSameInBlock | Site::kSameInGrid;
+  const auto* instruction = dyn_cast<Instruction>(value);
+  if (!instruction) return flags;
+  switch (primitiveOf(instruction)) {
+    case Primitive::Parameter:
+    case Primitive::Symbol:
+    case Primitive::BlockSize:
+    case Primitive::GridSize:
+      return flags;
+    case Primitive::BlockIndex:
+      return Site::kSameInBlock;
+    default:
+      break;
+  }
+  if (depth == 0 || !isa<BinaryOperator, CastInst, CmpInst, SelectInst, InsertElementInst>(value)) {
+    return 0;
+  }
+  for (const Value* operand : instruction->operands()) flags &= uniformityOf(operand, depth - 1);
+  return flags;
+}
+
+AtomicOrdering orderingOf(const Instruction& instruction) {
+  if (const auto* load = dyn_cast<LoadInst>(&instruction)) return load->getOrdering();
+  if (const auto* store = dyn_cast<StoreInst>(&instruction)) return store->getOrdering();
+  if (const auto* update = dyn_cast<AtomicRMWInst>(&instruction)) return update->getOrdering();
+  return cast<AtomicCmpXchgInst>(instruction).getSuccessOrdering();
+}
+
+uint32_t scopeFlagOf(const Instruction& instruction) {
+  const SyncScope::ID block = instruction.getContext().getOrInsertSyncScopeID("block");
+  return getAtomicSyncScopeID(&instruction) == block ? Site::kBlockScope : 0U;
+}
+
+// Announces whatever races and barriers are judged by.
+class OrderEvents {
+ public:
+  OrderEvents(ArrayRef<Instruction*> instructions, EventBuilder& builder) : builder_(builder) {
+    for (Instruction* instruction : instructions) {
+      const auto* update = dyn_cast<AtomicRMWInst>(instruction);
+      const bool takesExtreme = update && is_contained({AtomicRMWInst::Min, AtomicRMWInst::Max,
+                                                        AtomicRMWInst::UMin, AtomicRMWInst::UMax},
+                                                       update->getOperation());
+      if (takesExtreme || isa<AtomicCmpXchgInst>(instruction)) {
+        guessedAt_.insert(Access(*instruction).address());
+      }
+      const Primitive primitive = primitiveOf(instruction);
+      waits_ |= isBarrier(primitive) || isWarpOperation(primitive);
+    }
+  }
+
+  const EventCalls& calls() const { return calls_; }
+
+  void addAccess(const Access& access) {
+    Instruction& instruction = *access.instruction;
+    const bool isGuess = !access.value() && guessedAt_.contains(access.address());
+    const Event event = access.isUpdate() ? Event::Update
+                        : access.value()  ? Event::Write
+                                          : Event::Read;
+    Site site = siteOf(event, access);
+    if (access.isOrdered() || isGuess) site.flags |= Site::kStrong | scopeFlagOf(instruction);
+    if (isReleaseOrStronger(orderingOf(instruction))) site.flags |= Site::kReleases;
+    if (event == Event::Write) {
+      site.flags |= uniformityOf(*access.value());
+      site.value = values_.try_emplace(*access.value(), values_.size()).first->second;
+    }
+    if (const auto* update = dyn_cast<AtomicRMWInst>(&instruction);
+        update && update->getOperation() == AtomicRMWInst::Xchg) {
+      site.flags |= Site::kOverwrites;
+    }
+    builder_.moveBefore(instruction);
+    Value* address = builder_.integerOf(access.address());
+    CallInst* call = builder_.observe(site, address);
+    if (!isGuess) calls_[&instruction] = call;
+
+    if (access.isOrdered() && !instruction.use_empty()) {
+      builder_.moveAfter(instruction);
+      site.event = Event::Acquire;
+      builder_.observe(site, address);
+    }
+  }
+
+  void add(Instruction& instruction) {
+    builder_.moveBefore(instruction);
+    const Primitive primitive = primitiveOf(&instruction);
+    if (const auto* fence = dyn_cast<FenceInst>(&instruction)) {
+      if (isReleaseOrStronger(fence->getOrdering())) {
+        builder_.observe({Event::Fence, scopeFlagOf(instruction)});
+      }
+    } else if (isa<ReturnInst>(instruction) && waits_) {
+      builder_.observe({Event::Exit});
+    } else if (isWarpOperation(primitive)) {
+      addWarpOperation(cast<CallInst>(instruction), primitive);
+    } else if (isBarrier(primitive)) {
+      addBarrier(cast<CallInst>(instruction), primitive);
+    }
+  }
+
+ private:
+  void addWarpOperation(CallInst& call, Primitive primitive) {
+    Value* members = call.getArgOperand(0);
+    if (primitive == Primitive::SyncWarp) {
+      builder_.observe({Event::WarpArrive}, members);
+      builder_.moveAfter(call);
+      builder_.observe({Event::WarpLeave});
+      return;
+    }
+    // One instruction of the source can be dozens of these.
+    const Event event = primitive == Primitive::Shuffle ? Event::Shuffle : Event::Vote;
+    const bool repeats = meeting_ && meeting_->getParent() == call.getParent() &&
+                         meeting_->getArgOperand(1) == members && call.getDebugLoc() &&
+                         meeting_->getDebugLoc() == call.getDebugLoc() &&
+                         builder_.sites[constantOperand(*meeting_, 0)].event == event;
+    if (!repeats) meeting_ = builder_.observe({event}, members);
+    calls_[&call] = meeting_;
+  }
+
+  void addBarrier(CallInst& call, Primitive primitive) {
+    if (primitive == Primitive::ClusterArrive) {
+      builder_.observe({Event::ClusterArrive});
+    } else if (primitive == Primitive::ClusterWait) {
+      builder_.moveAfter(call);
+      builder_.observe({Event::ClusterLeave});
+    } else {
+      const bool waits = primitive != Primitive::BarrierArrive;
+      const bool mayDiverge = call.getCalledFunction()->getName().ends_with(".unaligned");
+      builder_.observe({Event::BarrierArrive,
+                        (waits ? 0U : Site::kDoesNotWait) | (mayDiverge ? Site::kMayDiverge : 0U)},
+                       {call.getArgOperand(0), call.getArgOperand(1)});
+      builder_.moveAfter(call);
+      if (waits) builder_.observe({Event::BarrierLeave}, call.getArgOperand(0));
+    }
+  }
+
+  EventBuilder& builder_;
+  // A plain load from one of these only guesses at what an atomic update will find.
+  SmallPtrSet<Value*, 8> guessedAt_;
+  DenseMap<Value*, uint32_t> values_;
+  bool waits_ = false;
+  CallInst* meeting_ = nullptr;
+  EventCalls calls_;
+};
+
+// How many bytes the runtime writes through its first argument.
+uint32_t resultBytesOf(abi::Service service) {
+  using enum abi::Service;
+  if (is_contained({Allocate, CreateStream, CreateEvent, Limit}, service)) return sizeof(uint64_t);
+  const bool givesInteger = is_contained(
+      {Device, DeviceCount, RuntimeVersion, CacheConfig, BankConfig, DeviceAttribute, Occupancy},
+      service);
+  return givesInteger ? sizeof(uint32_t) : 0;
+}
+
+void addServiceEvents(CallInst& call, bool checksAll, EventBuilder& builder) {
+  const auto service = static_cast<abi::Service>(constantOperand(call, 0));
+  builder.moveBefore(call);
+  if (service == abi::Service::Free || service == abi::Service::Release) {
+    builder.observe({Event::Free}, call.getArgOperand(1));
+  } else if (service == abi::Service::Malloc) {
+    builder.moveAfter(call);
+    builder.observe({Event::Malloc}, {&call, call.getArgOperand(1)});
+  } else if (const uint32_t bytes = resultBytesOf(service); bytes && checksAll) {
+    builder.observe({Event::Write, Site::kWrites, bytes}, call.getArgOperand(1));
+  }
+}
+
+}  // namespace
+
+void instrument(Kernel& kernel) {
+  if (kernel.variant.checks == abi::Checks::None) return;
+  const bool checksAll = kernel.variant.checks == abi::Checks::All;
+  SmallVector<Instruction*> own;
+  for (BasicBlock* block : ReversePostOrderTraversal(&kernel.function)) {
+    append_range(own, make_pointer_range(*block));
+  }
+  const Provenance provenance(kernel.function);
+  EventBuilder builder(kernel.function.getContext(), kernel.sites);
+  BoundsTests bounds(kernel, builder);
+  OrderEvents order(own, builder);
+
+  for (Instruction* instruction : own) {
+    if (const Access access(*instruction); access) {
+      Value* root = provenance.rootOf(access.address());
+      const Primitive source = root ? primitiveOf(root) : Primitive::None;
+      if (source == Primitive::Table || source == Primitive::Parameters) continue;
+      bounds.add(access, root);
+      const bool isLocal = isa_and_nonnull<AllocaInst>(root) ||
+                           (source == Primitive::Anchor && root->getType()->isIntegerTy(64));
+      if (checksAll && !isLocal) order.addAccess(access);
+    } else if (primitiveOf(instruction) == Primitive::Service &&
+               isa<ConstantInt>(instruction->getOperand(0))) {
+      addServiceEvents(*cast<CallInst>(instruction), checksAll, builder);
+    } else if (checksAll) {
+      order.add(*instruction);
+    }
+  }
+  if (checksAll) trackTaints(own, order.calls(), builder);
+  for (CallInst* anchor : callsTo(kernel.function, Primitive::Anchor)) {
+    replace(anchor, anchor->getArgOperand(0));
+  }
+}
+
+void finishInstrumenting(Kernel& kernel) {
+  if (kernel.variant.checks == abi::Checks::None) return;
+  EventBuilder builder(kernel.function.getContext(), kernel.sites);
+  for (CallInst* check : callsTo(kernel.function, Primitive::CheckAligned)) {
+    const uint32_t alignment = constantOperand(*check, 1);
+    const Access access(*check->getNextNode());
+    Site site = access ? siteOf(Event::Misaligned, access) : Site{Event::Misaligned, Site::kLocal};
+    site.bytes = alignment;
+    builder.moveBefore(*check);
+    Value* suspect = builder.integerOf(check->getArgOperand(0));
+    builder.observeUnlessBelow(builder.CreateAnd(suspect, alignment - 1),
+                               ConstantInt::get(suspect->getType(), 1), site,
+                               access ? builder.integerOf(access.address()) : suspect);
+  }
+  for (CallInst* test : callsTo(kernel.function, Primitive::ObserveUnlessBelow)) {
+    const auto known = [&](unsigned index) {
+      return computeKnownBits(test->getArgOperand(index), kernel.function.getDataLayout());
+    };
+    if (KnownBits::ult(known(0), known(1)).value_or(false)) test->eraseFromParent();
+  }
+  // The sites have all that reports need, and code with locations is slower to generate.
+  StripDebugInfo(*kernel.function.getParent());
+}
+
+}  // namespace hostwarp::compiler

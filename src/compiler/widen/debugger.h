@@ -1,0 +1,15 @@
+// The widened half of debug/variables.h.
+#pragma once
+
+#include "compiler/passes/passes.h"
+#include "compiler/widen/gang.h"
+
+namespace hostwarp::compiler {
+
+// Makes the debugger show the gang's first active thread.
+void showFrame(Gang& gang, llvm::Value* frame);
+
+// Once all regions are widened.
+void declareVariables(const Kernel& kernel, LaneBuilder& builder, Environment& environment);
+
+}  // namespace hostwarp::compiler

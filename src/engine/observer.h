@@ -1,0 +1,32 @@
+// What follows the blocks of a checked launch.
+#pragma once
+
+#include "abi/block.h"
+
+namespace hostwarp::engine {
+
+// One event of some lanes of a warp. See abi/check.h.
+struct WarpEvent {
+  abi::u32 rank, siteNumber, warp, lanes;
+  const abi::Operands& operands;
+  abi::u64 stride;
+
+  abi::u64 first(abi::u32 lane) const {
+    return stride == abi::kIrregular ? operands.first[lane] : operands.first[0] + lane * stride;
+  }
+  abi::u64 second(abi::u32 lane) const { return operands.second[lane]; }
+};
+
+// It sees one cluster at a time, and is called by one thread at a time.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  // Called for each block of a cluster, in order of rank, before any of them runs.
+  virtual void onStart(const abi::Block& block) = 0;
+  // Returns each lane's result.
+  virtual const abi::u32* onEvent(const WarpEvent& event) = 0;
+  virtual void onFault(abi::Fault fault) = 0;
+};
+
+}  // namespace hostwarp::engine

@@ -1,0 +1,218 @@
+#include "scenario.h"
+
+__global__ void countInShared(bool syncs, int* out) {
+  __shared__ int count;
+  if (threadIdx.x == 0) count = 0;  // <- cleared_without_barrier
+  if (syncs) __syncthreads();
+  atomicAdd(&count, 1);  // <- cleared_without_barrier
+  __syncthreads();
+  if (threadIdx.x == 0) *out = count;
+}
+
+SCENARIO(cleared_without_barrier, "race") { countInShared<<<1, 64>>>(!faulty, zeros(1)); }
+
+__global__ void readCountEarly(bool syncs, int* out) {
+  __shared__ int count;
+  if (threadIdx.x == 0) count = 0;
+  __syncthreads();
+  atomicAdd(&count, threadIdx.x);  // <- read_before_atomics_end
+  if (syncs) __syncthreads();
+  if (threadIdx.x == 127) *out = count;  // <- read_before_atomics_end
+}
+
+SCENARIO(read_before_atomics_end, "race") { readCountEarly<<<1, 128>>>(!faulty, zeros(1)); }
+
+__global__ void swapInHalves(int distance, int* out) {
+  __shared__ int row[32];
+  const int lane = threadIdx.x;
+  row[lane] = lane;  // <- syncwarp_of_half
+  __syncwarp(0xffffu << (lane & 16));
+  out[lane] = row[lane ^ distance];  // <- syncwarp_of_half
+}
+
+SCENARIO(syncwarp_of_half, "race") { swapInHalves<<<1, 32>>>(faulty ? 16 : 8, zeros(32)); }
+
+__global__ void swapInPairs(int distance, int* out) {
+  __shared__ int row[128];
+  row[threadIdx.x] = threadIdx.x;  // <- named_barrier
+  asm volatile("bar.sync %0, 64;" : : "r"(1 + threadIdx.x / 64) : "memory");
+  out[threadIdx.x] = row[threadIdx.x ^ distance];  // <- named_barrier
+}
+
+SCENARIO(named_barrier, "race") { swapInPairs<<<1, 128>>>(faulty ? 64 : 32, zeros(128)); }
+
+__global__ void overwriteBroadcast(bool syncs, int writer, int* out) {
+  __shared__ int value;
+  if (threadIdx.x == 0) value = out[0];
+  __syncthreads();
+  out[threadIdx.x] = value;  // <- first_reader_overwrites last_reader_overwrites
+  if (syncs) __syncthreads();
+  if (threadIdx.x == writer) value = writer;  // <- first_reader_overwrites last_reader_overwrites
+  __syncthreads();
+  out[threadIdx.x] += value;
+}
+
+SCENARIO(first_reader_overwrites, "race") { overwriteBroadcast<<<1, 96>>>(!faulty, 0, zeros(96)); }
+
+SCENARIO(last_reader_overwrites, "race") { overwriteBroadcast<<<1, 96>>>(!faulty, 95, zeros(96)); }
+
+__global__ void smooth(const int* in, int* out, int count) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  const int right = in[(i + 1) % count];  // <- stencil_in_place
+  __syncthreads();
+  out[i] = right + i;  // <- stencil_in_place
+}
+
+SCENARIO(stencil_in_place, "race") {
+  int* in = zeros(256);
+  smooth<<<4, 64>>>(in, faulty ? in : zeros(256), 256);
+}
+
+__global__ void mark(int* found, int* who, bool saysWho) {
+  *found = 1;
+  if (saysWho) *who = blockIdx.x;  // <- same_value_is_no_race
+}
+
+SCENARIO(same_value_is_no_race, "race") { mark<<<4, 64>>>(zeros(1), zeros(1), faulty); }
+
+__global__ void storeBytes(char* bytes, int stride) {
+  bytes[threadIdx.x * stride + blockIdx.x] = threadIdx.x;  // <- neighbouring_bytes
+}
+
+SCENARIO(neighbouring_bytes, "race") { storeBytes<<<3, 32>>>(zeros<char>(96), 3 - faulty); }
+
+enum Fence { kNoFence, kBlockFence, kDeviceFence };
+
+__device__ void fence(Fence which) {
+  if (which == kBlockFence) __threadfence_block();
+  if (which == kDeviceFence) __threadfence();
+}
+
+// As it is usually written: no fence after the ticket, and a plain store to reset it.
+__global__ void sumInLastBlock(Fence which, int* partial, unsigned* tickets, int* total) {
+  __shared__ bool isLast;
+  if (threadIdx.x == 0) {
+    partial[blockIdx.x] = blockIdx.x;  // <- no_fence fence_of_block
+    fence(which);
+    isLast = atomicInc(tickets, gridDim.x) == gridDim.x - 1;
+  }
+  __syncthreads();
+  if (!isLast) return;
+  const int own = partial[threadIdx.x];  // <- no_fence fence_of_block
+  atomicAdd(total, own);
+  if (threadIdx.x == 0) *tickets = 0;
+}
+
+SCENARIO(no_fence, "race") {
+  sumInLastBlock<<<64, 64>>>(faulty ? kNoFence : kDeviceFence, zeros(64), zeros<unsigned>(1), zeros(1));
+}
+
+SCENARIO(fence_of_block, "race") {
+  sumInLastBlock<<<64, 64>>>(faulty ? kBlockFence : kDeviceFence, zeros(64), zeros<unsigned>(1), zeros(1));
+}
+
+__global__ void addUnderLock(int* locks, int lockCount, int* total) {
+  int* lock = &locks[blockIdx.x % lockCount];
+  while (atomicCAS(lock, 0, 1) != 0) {
+  }
+  __threadfence();
+  *total += threadIdx.x;  // <- different_locks
+  __threadfence();
+  atomicExch(lock, 0);
+}
+
+SCENARIO(different_locks, "race") { addUnderLock<<<4, 40>>>(zeros(2), 1 + faulty, zeros(1)); }
+
+__global__ void passMessage(bool releases, int* flag, int* message, int* out) {
+  if (blockIdx.x == 1) {
+    message[threadIdx.x] = threadIdx.x;  // <- release_and_acquire
+    __syncthreads();
+    if (threadIdx.x != 0) return;
+    if (releases) {
+      asm volatile("st.release.gpu.u32 [%0], 1;" : : "l"(flag) : "memory");
+    } else {
+      asm volatile("st.relaxed.gpu.u32 [%0], 1;" : : "l"(flag) : "memory");
+    }
+    return;
+  }
+  for (int seen = 0; !seen;) asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(seen) : "l"(flag) : "memory");
+  out[threadIdx.x] = message[63 - threadIdx.x];  // <- release_and_acquire
+}
+
+SCENARIO(release_and_acquire, "race") { passMessage<<<2, 64>>>(!faulty, zeros(1), zeros(64), zeros(64)); }
+
+__global__ void countInBlockScope(int* counters, int stride) {
+  atomicAdd_block(&counters[blockIdx.x * stride], 1);  // <- atomic_of_block
+}
+
+SCENARIO(atomic_of_block, "race") { countInBlockScope<<<2, 64>>>(zeros(2), !faulty); }
+
+__global__ void multiplyAtomically(bool compares, int* product) {
+  if (!compares) {
+    *product *= threadIdx.x;  // <- compare_and_swap_loop
+    return;
+  }
+  int old = *product, assumed;
+  do {
+    assumed = old;
+    old = atomicCAS(product, assumed, assumed * 3 + 1);
+  } while (assumed != old);
+}
+
+SCENARIO(compare_and_swap_loop, "race") { multiplyAtomically<<<4, 64>>>(!faulty, zeros(1)); }
+
+__global__ void __cluster_dims__(2) readNeighbour(bool syncs, int* out) {
+  __shared__ int own[32];
+  const auto sync = [] { asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" : : : "memory"); };
+  own[threadIdx.x] = 0;
+  sync();
+  own[threadIdx.x] = blockIdx.x + threadIdx.x;  // <- cluster_barrier
+  __syncthreads();
+  if (syncs) sync();
+  const int* other = static_cast<const int*>(__cluster_map_shared_rank(own, blockIdx.x ^ 1));
+  out[blockIdx.x * 32 + threadIdx.x] = other[threadIdx.x];  // <- cluster_barrier
+  sync();
+}
+
+SCENARIO(cluster_barrier, "race") { readNeighbour<<<2, 32>>>(!faulty, zeros(64)); }
+
+__global__ void loadTableInBranch(int loaders, int* out) {
+  __shared__ int table[32];
+  if (threadIdx.x < loaders) {
+    if (threadIdx.x < 32) table[threadIdx.x] = threadIdx.x;
+    __syncthreads();  // <- barrier_skipped
+  }
+  out[threadIdx.x] = table[(threadIdx.x + 1) % 32];
+}
+
+SCENARIO(barrier_skipped, "barrier") { loadTableInBranch<<<1, 64>>>(faulty ? 32 : 64, zeros(64)); }
+
+__global__ void vote(unsigned mask, unsigned* out) {
+  out[threadIdx.x] = __ballot_sync(mask, threadIdx.x % 2);  // <- lane_not_in_mask
+}
+
+SCENARIO(lane_not_in_mask, "barrier") { vote<<<1, 32>>>(faulty ? 0xffff : ~0u, zeros<unsigned>(32)); }
+
+__global__ void syncSomeLanes(unsigned mask, int* out) {
+  if (threadIdx.x < 16) {
+    out[threadIdx.x] = 1;
+    __syncwarp(mask);  // <- mask_names_waiting_lanes
+  }
+  __syncthreads();  // <- mask_names_waiting_lanes
+  out[32 + threadIdx.x] = out[threadIdx.x % 16];
+}
+
+SCENARIO(mask_names_waiting_lanes, "barrier") { syncSomeLanes<<<1, 32>>>(faulty ? ~0u : 0xffff, zeros(64)); }
+
+__global__ void sumSomeLanes(int count, bool guards, int* sum) {
+  const unsigned mask = __ballot_sync(~0u, threadIdx.x < count);
+  if (threadIdx.x >= count) return;
+  int value = threadIdx.x;
+  for (int distance = 16; distance > 0; distance /= 2) {
+    const int above = __shfl_down_sync(mask, value, distance);  // <- shuffle_from_outside_mask
+    if (!guards || threadIdx.x + distance < count) value += above;
+  }
+  if (threadIdx.x == 0) *sum = value;
+}
+
+SCENARIO(shuffle_from_outside_mask, "barrier") { sumSomeLanes<<<1, 32>>>(21, !faulty, zeros(1)); }

@@ -1,0 +1,48 @@
+"""Each scenario under programs/ is silent when correct, and named with its lines when faulty."""
+
+import re
+from pathlib import Path
+
+from support import BUILD, Test, built, main
+
+PROGRAMS = Path(__file__).resolve().parent / "programs"
+COMPILERS = {"nvcc": "nvcc", "source": BUILD / "bin/hostwarp-cc"}
+
+
+class Scenarios(Test):
+    def check(self, compiler, file):
+        source = PROGRAMS / file
+        text = source.read_text()
+        program = built(COMPILERS[compiler], "-std=c++17", "-arch=sm_90", "-lineinfo", source)
+        for name, kind in re.findall(r'^SCENARIO\((\w+), "(.+?)"\)', text, re.MULTILINE):
+            command = ["run", "--check", *(["--leaks"] if kind == "leak" else []), program, name]
+            with self.subTest(name):
+                self.assert_prints(self.hostwarp(*command), "cudaSuccess\n")
+            for workers in ("1", "3"):
+                with self.subTest(name, faulty=True, workers=workers):
+                    self.env["HOSTWARP_THREADS"] = workers
+                    result = self.hostwarp(*command, "faulty")
+                    self.assertEqual(result.returncode, 1, result.stderr)
+                    self.assertIn(f"hostwarp: [{kind}] ", result.stderr)
+                    for number, line in enumerate(text.splitlines(), 1):
+                        if name in line.partition("// <- ")[2].split():
+                            self.assertIn(f"{file}:{number}\n", result.stderr)
+
+    def test_memory_by_nvcc(self):
+        self.check("nvcc", "memory.cu")
+
+    def test_threads_by_nvcc(self):
+        self.check("nvcc", "threads.cu")
+
+    def test_streams_by_nvcc(self):
+        self.check("nvcc", "streams.cu")
+
+    def test_memory_from_source(self):
+        self.check("source", "memory.cu")
+
+    def test_threads_from_source(self):
+        self.check("source", "threads.cu")
+
+
+if __name__ == "__main__":
+    main("nvcc")
