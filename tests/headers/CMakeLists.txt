@@ -1,5 +1,5 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-find_package(CUDAToolkit 13.0...<13.1 QUIET)
+find_package(CUDAToolkit 13.0 EXACT QUIET)
 
 if(CUDAToolkit_FOUND)
   list(GET CUDAToolkit_INCLUDE_DIRS 0 toolkit_include)

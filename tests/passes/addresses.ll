@@ -1,5 +1,5 @@
-; RUN CHECK: --run=all --block=16,16 --width=32 --show=addresses
-; RUN WIDE: --run=all --block=16,16 --width=32 --show=wide
+; RUN(CHECK): --run=all --block=16,16 --width=32 --show=addresses
+; RUN(WIDE): --run=all --block=16,16 --width=32 --show=wide
 ; WIDE: load <16 x i32>
 define void @kernel() {
   %base = call i64 @__hw_parameter.i64(i32 0)

@@ -1,4 +1,4 @@
-; RUN CHECK: --run=bind-symbols
+; RUN(CHECK): --run=bind-symbols
 @flag = external addrspace(3) global i8
 @words = external addrspace(3) global [3 x i32], align 4
 @dynamic = external addrspace(3) global [0 x i8]

@@ -1,9 +1,9 @@
-; RUN INLINE: --run=inline-calls
+; RUN(INLINE): --run=inline-calls
 ; INLINE-NOT: @twice
 ; INLINE: add i32 %thread, %thread
 ; INLINE: call i32 @sum_down
 
-; RUN MERGE: --run=inline-calls,merge-subroutines
+; RUN(MERGE): --run=inline-calls,merge-subroutines
 ; The recursion becomes jumps, with a test for overflow, and a choice of where to return to.
 ; MERGE: @__hw_stack_bytes
 ; MERGE-NOT: @sum_down

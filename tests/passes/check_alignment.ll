@@ -1,4 +1,4 @@
-; RUN CHECK: --run=check-alignment
+; RUN(CHECK): --run=check-alignment
 ; Only the parameter can be at fault, and it is tested again only for a stricter alignment.
 ; CHECK: call void @__hw_check_aligned{{.*}}(i64 %array, i32 4)
 ; CHECK-NEXT: load i32

@@ -1,4 +1,4 @@
-; RUN CHECK: --run=contract
+; RUN(CHECK): --run=contract
 define void @kernel() {
   %a = load volatile float, ptr null
   %b = load volatile float, ptr null

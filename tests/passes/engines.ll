@@ -1,11 +1,11 @@
-; RUN WARPS: --run=all --block=64 --kernel=by_warp --show=plan
+; RUN(WARPS): --run=all --block=64 --kernel=by_warp --show=plan
 ; WARPS: width 32, row 32, scheduled by warp
 define void @by_warp() {
   call void @__hw_barrier(i32 1, i32 32)
   ret void
 }
 
-; RUN LANES: --run=all --block=64 --kernel=by_lane --show=plan
+; RUN(LANES): --run=all --block=64 --kernel=by_lane --show=plan
 ; LANES: width 32, row 32, scheduled by lane
 define void @by_lane() {
   %lane = call i32 @__hw_lane()
@@ -22,7 +22,7 @@ other:
 }
 
 ; Lanes that only exit hold nobody up, and a known pattern is one permutation.
-; RUN EXIT: --run=all --block=64 --kernel=after_exit --show=wide
+; RUN(EXIT): --run=all --block=64 --kernel=after_exit --show=wide
 ; EXIT-NOT: vpermi2
 ; EXIT: shufflevector <32 x i32> {{.*}} <i32 1, i32 0, i32 3, i32 2,
 define void @after_exit() {

@@ -1,4 +1,4 @@
-; RUN CHECK: --run=flatten
+; RUN(CHECK): --run=flatten
 define void @kernel() {
   %to = load ptr, ptr null
 

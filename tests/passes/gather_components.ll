@@ -1,4 +1,4 @@
-; RUN CHECK: --run=gather-components
+; RUN(CHECK): --run=gather-components
 ; CHECK: load <2 x i32>
 ; CHECK-NEXT: extractelement
 ; CHECK-NEXT: call void @__hw_barrier

@@ -1,4 +1,4 @@
-; RUN CHECK: --run=insert-yields
+; RUN(CHECK): --run=insert-yields
 ; The first loop has an atomic but ends regardless. The second waits for one.
 ; CHECK-LABEL: count:
 ; CHECK-NOT: @__hw_yield

@@ -1,4 +1,4 @@
-; RUN CHECK: --run=all --block=64 --width=32 --show=addresses
+; RUN(CHECK): --run=all --block=64 --width=32 --show=addresses
 ; The same index in every lane is one vector, unless the array's address escapes.
 ; CHECK: store i32: dense, stride 4
 ; CHECK: store i32: dense, stride 4

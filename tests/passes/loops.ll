@@ -1,13 +1,13 @@
-; RUN SEPARATE: --run=separate-inductions
+; RUN(SEPARATE): --run=separate-inductions
 ; SEPARATE: %address = phi i64 [ 0, %entry ]
 ; SEPARATE: add i64 %start, %address
 
-; RUN PREFETCH: --run=insert-prefetches
+; RUN(PREFETCH): --run=insert-prefetches
 ; PREFETCH: [[AHEAD:%.*]] = mul i64 %step, 16
 ; PREFETCH-NEXT: call void @__hw_prefetch(i64 [[AHEAD]])
 ; PREFETCH-NEXT: store i32
 
-; RUN ALIGN: --run=separate-inductions,check-alignment
+; RUN(ALIGN): --run=separate-inductions,check-alignment
 ; The thread's offset is a multiple of 4, but the step need not be.
 ; ALIGN: call void @__hw_check_aligned
 ; ALIGN-NEXT: store i32

@@ -1,4 +1,4 @@
-; RUN CHECK: --run=lower-arithmetic
+; RUN(CHECK): --run=lower-arithmetic
 define void @kernel() {
   %x = load float, ptr null
 

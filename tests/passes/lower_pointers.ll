@@ -1,4 +1,4 @@
-; RUN CHECK: --run=lower-pointers
+; RUN(CHECK): --run=lower-pointers
 define void @kernel() {
 ; CHECK: call ptr @__hw_parameter.ptr.i32(i32 8)
   %parameters = call ptr @__hw_parameters()

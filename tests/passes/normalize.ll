@@ -1,4 +1,4 @@
-; RUN CHECK: --run=normalize
+; RUN(CHECK): --run=normalize
 ; Registers leave memory, hints go, and of the fast-math flags only contract stays.
 ; CHECK-NOT: alloca
 ; CHECK-NOT: llvm.assume

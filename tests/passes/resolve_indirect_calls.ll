@@ -1,4 +1,4 @@
-; RUN CHECK: --run=resolve-indirect-calls
+; RUN(CHECK): --run=resolve-indirect-calls
 ; Only functions of the right type are tried, and a pointer to none of them is a fault.
 ; CHECK: icmp eq ptr %target, @negate
 ; CHECK: call i32 @negate(i32 7)

@@ -1,4 +1,4 @@
-; RUN CHECK: --run=specialize --block=256 --width=32 --show=shapes
+; RUN(CHECK): --run=specialize --block=256 --width=32 --show=shapes
 define void @kernel() {
 entry:
   %thread = call i32 @__hw_thread()

@@ -1,10 +1,10 @@
-; RUN KNOWN: --run=specialize --block=16,8
+; RUN(KNOWN): --run=specialize --block=16,8
 ; KNOWN: [[THREAD:%.*]] = call range(i32 0, 128) i32 @__hw_thread()
 ; KNOWN: [[Y:%.*]] = udiv i32 [[THREAD]], 16
 ; KNOWN: store volatile i32 [[Y]]
 ; KNOWN: store volatile i32 16
 
-; RUN ANY: --run=specialize
+; RUN(ANY): --run=specialize
 ; ANY: udiv
 ; ANY: urem
 ; ANY: @__hw_block_size(i32 0)

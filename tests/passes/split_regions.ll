@@ -1,4 +1,4 @@
-; RUN CHECK: --show=regions --block=64
+; RUN(CHECK): --show=regions --block=64
 ; What was loaded is saved once, though it outlives two barriers. An index is computed again.
 ; CHECK-LABEL: @region0
 ; CHECK: call void @__hw_save{{.*}}(i32 0, i32 %loaded)
@@ -10,7 +10,7 @@
 ; CHECK-DAG: @__hw_restore.i32.i32(i32 0)
 ; CHECK-DAG: @__hw_thread()
 
-; RUN PLAN: --show=plan --block=64
+; RUN(PLAN): --show=plan --block=64
 ; PLAN: lockstep
 define void @kernel() {
   %thread = call i32 @__hw_thread()

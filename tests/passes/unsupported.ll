@@ -1,4 +1,4 @@
-; RUN CALL: --run=all --kernel=undefined --show=plan
+; RUN(CALL): --run=all --kernel=undefined --show=plan
 ; CALL: it calls missing(int), which is not defined
 define void @undefined() {
   call void @_Z7missingi(i32 0)
@@ -6,7 +6,7 @@ define void @undefined() {
 }
 declare void @_Z7missingi(i32)
 
-; RUN LIBM: --run=all --kernel=sine --show=plan
+; RUN(LIBM): --run=all --kernel=sine --show=plan
 ; LIBM: it calls llvm.sin.f32, which is not supported
 define void @sine() {
   %x = load float, ptr null
@@ -15,7 +15,7 @@ define void @sine() {
   ret void
 }
 
-; RUN LOCAL: --run=all --kernel=huge --show=plan
+; RUN(LOCAL): --run=all --kernel=huge --show=plan
 ; LOCAL: bytes of local memory; the limit is 524288
 define void @huge() {
   %array = alloca [5000000000 x i8]

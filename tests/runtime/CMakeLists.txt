@@ -1,5 +1,5 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-find_package(CUDAToolkit 13.0...<13.1 QUIET)
+find_package(CUDAToolkit 13.0 EXACT QUIET)
 set(test_cache "HOSTWARP_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
 
 hostwarp_add_gtest(runtime_test

@@ -1,6 +1,7 @@
 #include "compiler/check/provenance.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
 
 #include "compiler/ir/primitives.h"
