@@ -17,6 +17,7 @@ project(Hostwarp VERSION 0.1.0 LANGUAGES C CXX)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(BuildSettings)
+include(PrecompiledHeaders)
 
 if(HOSTWARP_BUILD_TESTS)
   enable_testing()

@@ -5,3 +5,4 @@ add_library(hostwarp_cache STATIC
   spawn.cpp
   store.cpp)
 target_link_libraries(hostwarp_cache PUBLIC hostwarp_compiler_protocol hostwarp_image hostwarp_os)
+target_precompile_headers(hostwarp_cache PRIVATE ${HOSTWARP_STANDARD_HEADERS})

@@ -13,5 +13,6 @@ target_link_libraries(hostwarp_check
   PUBLIC hostwarp_check_options hostwarp_engine
   PRIVATE fmt::fmt hostwarp_os nlohmann_json::nlohmann_json)
 target_compile_definitions(hostwarp_check PRIVATE HOSTWARP_VERSION="${PROJECT_VERSION}")
+target_precompile_headers(hostwarp_check PRIVATE ${HOSTWARP_STANDARD_HEADERS} <fmt/format.h>)
 # Its loops over shadow cells are only vectorised at this level.
-set_source_files_properties(races.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(races.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)

@@ -10,3 +10,4 @@ target_link_libraries(hostwarp_image
   PUBLIC hostwarp_headers
   PRIVATE hostwarp_os hostwarp_ptx ${HOSTWARP_ZSTD} ${HOSTWARP_LZ4} ${HOSTWARP_XXHASH})
 target_link_options(hostwarp_image INTERFACE "LINKER:--exclude-libs,libzstd.a:liblz4.a:libxxhash.a")
+target_precompile_headers(hostwarp_image REUSE_FROM hostwarp_cache)

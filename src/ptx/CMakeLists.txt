@@ -11,3 +11,4 @@ add_library(hostwarp_ptx STATIC
   types.cpp
   uses.cpp)
 target_link_libraries(hostwarp_ptx PUBLIC hostwarp_headers)
+target_precompile_headers(hostwarp_ptx REUSE_FROM hostwarp_cache)

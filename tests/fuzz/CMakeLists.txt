@@ -12,6 +12,7 @@ foreach(library hostwarp_image hostwarp_ptx) # Compiled again, with instrumentat
   target_sources(fuzz_images PRIVATE ${sources})
 endforeach()
 target_link_libraries(fuzz_images PRIVATE hostwarp_image)
+target_precompile_headers(fuzz_images PRIVATE ${HOSTWARP_STANDARD_HEADERS})
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 target_compile_options(fuzz_images PRIVATE ${sanitizers} -O1 -gline-tables-only -UNDEBUG)
 target_link_options(fuzz_images PRIVATE ${sanitizers})

@@ -9,6 +9,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   add_library(device_arithmetic OBJECT "${bitcode}/approximations.cpp" "${bitcode}/rounding.cpp")
   target_link_libraries(device_arithmetic PUBLIC hostwarp_headers)
   target_compile_options(device_arithmetic PRIVATE -ffp-contract=off -Wno-bitwise-instead-of-logical)
-  hostwarp_add_gtest(device_arithmetic_test SOURCES device_arithmetic_test.cpp LIBRARIES device_arithmetic)
+  hostwarp_add_gtest(device_arithmetic_test OWN_HEADERS
+    SOURCES device_arithmetic_test.cpp LIBRARIES device_arithmetic)
   target_compile_options(device_arithmetic_test PRIVATE -frounding-math)
 endif()

@@ -27,9 +27,11 @@ function(hostwarp_add_stress_test name sanitizers)
       list(APPEND sources "${file}")
     endforeach()
   endforeach()
-  hostwarp_add_gtest(${name} SOURCES plain_allocator.cpp stress_test.cpp ${sources}
+  hostwarp_add_gtest(${name} OWN_HEADERS SOURCES plain_allocator.cpp stress_test.cpp ${sources}
     LIBRARIES hostwarp_cudart_stubs hostwarp_core hostwarp_os TBB::tbb)
   target_compile_definitions(${name} PRIVATE HOSTWARP_SHIM_API=0)
+  target_precompile_headers(${name} PRIVATE
+    ${HOSTWARP_STANDARD_HEADERS} <fmt/core.h> "${PROJECT_SOURCE_DIR}/src/core/context.h")
   target_compile_options(${name} PRIVATE -fsanitize=${sanitizers} -fno-sanitize-recover=all)
   target_link_options(${name} PRIVATE -fsanitize=${sanitizers})
   # It finds the compiler as a program in bin/ would. Its sources are linted where they belong.

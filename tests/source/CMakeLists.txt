@@ -1,4 +1,4 @@
-hostwarp_add_gtest(device_math_test SOURCES math_test.cpp LIBRARIES hostwarp_headers)
+hostwarp_add_gtest(device_math_test OWN_HEADERS SOURCES math_test.cpp LIBRARIES hostwarp_headers)
 target_compile_options(device_math_test PRIVATE -ffp-contract=off)
 
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)

@@ -10,3 +10,4 @@ add_library(hostwarp_ptx_front_end STATIC
   special_registers.cpp
   ${families})
 target_link_libraries(hostwarp_ptx_front_end PUBLIC hostwarp_ptx hostwarp_device_library)
+target_precompile_headers(hostwarp_ptx_front_end PRIVATE op.h)

@@ -5,11 +5,13 @@ add_library(hostwarp_source_front_end STATIC front_end.cpp gather.cpp)
 target_link_libraries(hostwarp_source_front_end
   PUBLIC hostwarp_image hostwarp_llvm
   PRIVATE hostwarp_device_library hostwarp_ptx_front_end)
+target_precompile_headers(hostwarp_source_front_end REUSE_FROM hostwarp_back_end)
 
 # At build time, in hostwarp-cc.
 file(GLOB sources CONFIGURE_DEPENDS precompile/*.cpp)
 add_library(hostwarp_precompile STATIC ${sources})
 target_link_libraries(hostwarp_precompile PUBLIC hostwarp_image hostwarp_llvm)
+target_precompile_headers(hostwarp_precompile REUSE_FROM hostwarp_back_end)
 
 add_library(hostwarp_host_plugin MODULE host_plugin.cpp)
 target_link_libraries(hostwarp_host_plugin PRIVATE hostwarp_headers hostwarp_llvm)

@@ -3,6 +3,7 @@ add_executable(hostwarp-cc
 target_link_libraries(hostwarp-cc PRIVATE hostwarp_os hostwarp_precompile)
 target_compile_definitions(hostwarp-cc PRIVATE
   HOSTWARP_CLANG="${HOSTWARP_CLANG}" HOSTWARP_VERSION="${PROJECT_VERSION}")
+target_precompile_headers(hostwarp-cc PRIVATE ${HOSTWARP_STANDARD_HEADERS} tools.h)
 add_dependencies(hostwarp-cc hostwarp_host_plugin hostwarp_math)
 
 # The build tree has the layout of an install prefix.
