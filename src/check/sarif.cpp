@@ -27,7 +27,7 @@ std::filesystem::path checkoutRoot() {
 }
 
 std::string uriOf(const std::filesystem::path& file) {
-  static const std::filesystem::path root = checkoutRoot();
+  static const auto& root = *new std::filesystem::path(checkoutRoot());  // Used during exit.
   const std::filesystem::path normal = file.lexically_normal();
   const std::filesystem::path relative = normal.lexically_relative(root);
   const bool isInside = !relative.empty() && *relative.begin() != "..";
@@ -78,9 +78,8 @@ json logOf(json results) {
 }  // namespace
 
 void updateSarifFile(const std::string& path, std::span<const Finding* const> findings) {
-  // Process ids are reused.
-  static const std::string process =
-      fmt::format("{}.{}", getpid(), std::chrono::steady_clock::now().time_since_epoch().count());
+  static const auto started = std::chrono::steady_clock::now().time_since_epoch().count();
+  const std::string process = fmt::format("{}.{}", getpid(), started);  // Process ids are reused.
   const auto require = [&](bool succeeded) {
     if (!succeeded) throw std::system_error(errno, std::generic_category(), "cannot write " + path);
   };

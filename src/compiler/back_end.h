@@ -17,6 +17,8 @@ namespace hostwarp::compiler {
 // The data layout of kernel IR.
 constexpr const char* kKernelDataLayout = "e-p3:32:32-i64:64-i128:128-v16:16-v32:32-n16:32:64";
 constexpr unsigned kSharedSpace = 3;
+// Metadata on the sum of an alloca's address and a constant: a separate array starts there.
+constexpr const char* kArrayStartMark = "hw.array";
 
 struct Options {
   abi::Variant variant;

@@ -1,5 +1,8 @@
 """NVIDIA's compilers and closed libraries under `hostwarp run`."""
 
+import shutil
+from pathlib import Path
+
 from support import HOSTWARP, PROGRAMS, TWICE, Test, built, main, new_folder, require
 
 CLOSED = ["cuBLAS", "cuFFT", "cuRAND", "cuSPARSE", "cuSOLVER", "cuDNN", "NCCL"]
@@ -28,7 +31,11 @@ class Builds(Test):
         nvcc = [HOSTWARP, "run", "nvcc"]
         lto = "-gencode=arch=compute_90,code=lto_90"
         require(*nvcc, lto, "-dc", PROGRAMS / "probe.cu", cwd=folder)
-        require(*nvcc, "-arch=sm_90", "-dlto", "probe.o", PROGRAMS / "main.c", cwd=folder)
+        # Some toolkits keep this library where nvlink does not look.
+        toolkit = Path(shutil.which("nvcc")).parents[1]
+        nvvm = toolkit / "nvvm" if (toolkit / "nvvm/lib64").exists() else toolkit
+        link = ["-arch=sm_90", "-dlto", f"-Xnvlink=-nvvmpath={nvvm}"]
+        require(*nvcc, *link, "probe.o", PROGRAMS / "main.c", cwd=folder)
         self.assert_prints(self.hostwarp("run", folder / "a.out", "twice"), TWICE)
 
 

@@ -1,58 +1,72 @@
-// atomicAdd and its kin. All are relaxed, and every scope is as wide as the system.
+// atomicAdd and its kin. All are relaxed, and a device's scope is as wide as the system's.
 #pragma once
 
-#define HOSTWARP_ATOMIC_SCOPES(name, Value, parameters, ...)     \
-  HOSTWARP_DEVICE Value name parameters { __VA_ARGS__; }         \
-  HOSTWARP_DEVICE Value name##_block parameters { __VA_ARGS__; } \
-  HOSTWARP_DEVICE Value name##_system parameters { __VA_ARGS__; }
+// Clang cannot express a block's scope, which the checker must know of, so that form is PTX.
+#define HOSTWARP_ATOMIC_SCOPES(name, Value, parameters, ptx, operands, ...)                      \
+  HOSTWARP_DEVICE Value name parameters { __VA_ARGS__; }                                         \
+  HOSTWARP_DEVICE Value name##_system parameters { __VA_ARGS__; }                                \
+  HOSTWARP_DEVICE Value name##_block parameters {                                                \
+    Value old;                                                                                   \
+    asm volatile("atom.cta." ptx : "=r"(old) : "l"(address), HOSTWARP_LIST operands : "memory"); \
+    return old;                                                                                  \
+  }
 
-#define HOSTWARP_ATOMIC(name, builtin, Value)                         \
-  HOSTWARP_ATOMIC_SCOPES(name, Value, (Value * address, Value value), \
-                         return builtin(address, value, __ATOMIC_RELAXED))
+#define HOSTWARP_ATOMIC_WITH(name, Value, operation, operand, ...)                                \
+  HOSTWARP_ATOMIC_SCOPES(name, Value, (Value * address, Value value), operation " %0, [%1], %2;", \
+                         ("r"(operand)), __VA_ARGS__)
 
-#define HOSTWARP_ATOMIC_EXCHANGE(Value)                                                \
-  HOSTWARP_ATOMIC_SCOPES(atomicExch, Value, (Value * address, Value value), Value old; \
-                         __atomic_exchange(address, &value, &old, __ATOMIC_RELAXED); return old)
+#define HOSTWARP_ATOMIC(name, operation, Value, type)           \
+  HOSTWARP_ATOMIC_WITH(name, Value, #operation "." type, value, \
+                       return __atomic_fetch_##operation(address, value, __ATOMIC_RELAXED))
 
-#define HOSTWARP_ATOMIC_COMPARE(Value)                                                     \
+#define HOSTWARP_ATOMIC_SUBTRACT(Value)                         \
+  HOSTWARP_ATOMIC_WITH(atomicSub, Value, "add.u32", 0U - value, \
+                       return __atomic_fetch_sub(address, value, __ATOMIC_RELAXED))
+
+#define HOSTWARP_ATOMIC_EXCHANGE(Value, bits)                              \
+  HOSTWARP_ATOMIC_WITH(atomicExch, Value, "exch.b" bits, value, Value old; \
+                       __atomic_exchange(address, &value, &old, __ATOMIC_RELAXED); return old)
+
+#define HOSTWARP_ATOMIC_COMPARE(Value, bits)                                               \
   HOSTWARP_ATOMIC_SCOPES(atomicCAS, Value, (Value * address, Value expected, Value value), \
+                         "cas.b" bits " %0, [%1], %2, %3;", ("r"(expected), "r"(value)),   \
                          __atomic_compare_exchange_n(address, &expected, value, false,     \
                                                      __ATOMIC_RELAXED, __ATOMIC_RELAXED);  \
                          return expected)
 
-#define HOSTWARP_ATOMIC_ORDER_AND_BITS(Value)           \
-  HOSTWARP_ATOMIC(atomicMin, __atomic_fetch_min, Value) \
-  HOSTWARP_ATOMIC(atomicMax, __atomic_fetch_max, Value) \
-  HOSTWARP_ATOMIC(atomicAnd, __atomic_fetch_and, Value) \
-  HOSTWARP_ATOMIC(atomicOr, __atomic_fetch_or, Value)   \
-  HOSTWARP_ATOMIC(atomicXor, __atomic_fetch_xor, Value)
+#define HOSTWARP_ATOMIC_ORDER_AND_BITS(Value, sign, bits) \
+  HOSTWARP_ATOMIC(atomicMin, min, Value, sign bits)       \
+  HOSTWARP_ATOMIC(atomicMax, max, Value, sign bits)       \
+  HOSTWARP_ATOMIC(atomicAnd, and, Value, "b" bits)        \
+  HOSTWARP_ATOMIC(atomicOr, or, Value, "b" bits)          \
+  HOSTWARP_ATOMIC(atomicXor, xor, Value, "b" bits)
 
-#define HOSTWARP_ATOMIC_INTEGER(Value)                  \
-  HOSTWARP_ATOMIC(atomicAdd, __atomic_fetch_add, Value) \
-  HOSTWARP_ATOMIC_ORDER_AND_BITS(Value)                 \
-  HOSTWARP_ATOMIC_EXCHANGE(Value)                       \
-  HOSTWARP_ATOMIC_COMPARE(Value)
+#define HOSTWARP_ATOMIC_INTEGER(Value, sign, bits)  \
+  HOSTWARP_ATOMIC(atomicAdd, add, Value, "u" bits)  \
+  HOSTWARP_ATOMIC_ORDER_AND_BITS(Value, sign, bits) \
+  HOSTWARP_ATOMIC_EXCHANGE(Value, bits)             \
+  HOSTWARP_ATOMIC_COMPARE(Value, bits)
 
-#define HOSTWARP_ATOMIC_WRAPPING(name, operation)                             \
-  HOSTWARP_ATOMIC_SCOPES(name, unsigned, (unsigned* address, unsigned limit), \
-                         return __scoped_atomic_fetch_##operation(            \
-                             address, limit, __ATOMIC_RELAXED, __MEMORY_SCOPE_SYSTEM))
+#define HOSTWARP_ATOMIC_WRAPPING(name, operation)                                                  \
+  HOSTWARP_ATOMIC_WITH(name, unsigned, #operation ".u32", value,                                   \
+                       return __scoped_atomic_fetch_u##operation(address, value, __ATOMIC_RELAXED, \
+                                                                 __MEMORY_SCOPE_SYSTEM))
 
 // clang-format off
-HOSTWARP_ATOMIC_INTEGER(int)
-HOSTWARP_ATOMIC_INTEGER(unsigned)
-HOSTWARP_ATOMIC_INTEGER(unsigned long long)
-HOSTWARP_ATOMIC_ORDER_AND_BITS(long long)
-HOSTWARP_ATOMIC_COMPARE(unsigned short)
-HOSTWARP_ATOMIC_EXCHANGE(float)
-HOSTWARP_ATOMIC(atomicSub, __atomic_fetch_sub, int)
-HOSTWARP_ATOMIC(atomicSub, __atomic_fetch_sub, unsigned)
-HOSTWARP_ATOMIC(atomicAdd, __atomic_fetch_add, float)
-HOSTWARP_ATOMIC_WRAPPING(atomicInc, uinc)
-HOSTWARP_ATOMIC_WRAPPING(atomicDec, udec)
+HOSTWARP_ATOMIC_INTEGER(int, "s", "32")
+HOSTWARP_ATOMIC_INTEGER(unsigned, "u", "32")
+HOSTWARP_ATOMIC_INTEGER(unsigned long long, "u", "64")
+HOSTWARP_ATOMIC_ORDER_AND_BITS(long long, "s", "64")
+HOSTWARP_ATOMIC_COMPARE(unsigned short, "16")
+HOSTWARP_ATOMIC_EXCHANGE(float, "32")
+HOSTWARP_ATOMIC_SUBTRACT(int)
+HOSTWARP_ATOMIC_SUBTRACT(unsigned)
+HOSTWARP_ATOMIC(atomicAdd, add, float, "f32")
+HOSTWARP_ATOMIC_WRAPPING(atomicInc, inc)
+HOSTWARP_ATOMIC_WRAPPING(atomicDec, dec)
 // For older targets, programs bring their own.
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 600
-HOSTWARP_ATOMIC(atomicAdd, __atomic_fetch_add, double)
+HOSTWARP_ATOMIC(atomicAdd, add, double, "f64")
 #endif
 // clang-format on
 
@@ -95,5 +109,7 @@ HOSTWARP_ATOMIC_WIDE(_system)
 #undef HOSTWARP_ATOMIC_ORDER_AND_BITS
 #undef HOSTWARP_ATOMIC_COMPARE
 #undef HOSTWARP_ATOMIC_EXCHANGE
+#undef HOSTWARP_ATOMIC_SUBTRACT
 #undef HOSTWARP_ATOMIC
+#undef HOSTWARP_ATOMIC_WITH
 #undef HOSTWARP_ATOMIC_SCOPES

@@ -4,6 +4,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "compiler/back_end.h"
 #include "compiler/check/passes.h"
 #include "compiler/ir/instructions.h"
 #include "compiler/ir/primitives.h"
@@ -29,13 +30,13 @@ std::string sourceNameOf(const GlobalVariable& variable) {
   return scope == std::string::npos ? name : name.substr(scope + 2);
 }
 
-// nvcc takes the address of each array as the variable's plus a constant.
 void splitDepot(Kernel& kernel, AllocaInst& depot) {
   std::map<uint64_t, SmallVector<Instruction*>> byOffset;
   for (User* address : depot.users()) {
     if (!isa<PtrToIntInst>(address)) continue;
     for (User* user : address->users()) {
-      if (uint64_t offset = 0; match(user, m_Add(m_Specific(address), m_ConstantInt(offset)))) {
+      if (uint64_t offset = 0; match(user, m_Add(m_Specific(address), m_ConstantInt(offset))) &&
+                               cast<Instruction>(user)->hasMetadata(kArrayStartMark)) {
         byOffset[offset].push_back(cast<Instruction>(user));
       }
     }
@@ -71,9 +72,8 @@ Value* anchorSharedArray(Kernel& kernel, IRBuilderBase& builder, const GlobalVar
 
 void anchorLocalArrays(Kernel& kernel) {
   if (kernel.variant.checks == abi::Checks::None) return;
-  for (AllocaInst* alloca : instructionsOf<AllocaInst>(kernel.function)) {
-    if (alloca->getName().starts_with("__local_depot")) splitDepot(kernel, *alloca);
-  }
+  for (AllocaInst* alloca : instructionsOf<AllocaInst>(kernel.function))
+    splitDepot(kernel, *alloca);
 }
 
 }  // namespace hostwarp::compiler

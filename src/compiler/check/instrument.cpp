@@ -271,6 +271,7 @@ void addServiceEvents(CallInst& call, bool checksAll, EventBuilder& builder) {
 void instrument(Kernel& kernel) {
   if (kernel.variant.checks == abi::Checks::None) return;
   const bool checksAll = kernel.variant.checks == abi::Checks::All;
+  tidy(kernel);  // So that equal addresses are one value.
   SmallVector<Instruction*> own;
   for (BasicBlock* block : ReversePostOrderTraversal(&kernel.function)) {
     append_range(own, make_pointer_range(*block));

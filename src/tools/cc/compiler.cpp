@@ -10,6 +10,7 @@
 
 #include "compiler/source/precompile/precompile.h"
 #include "os/installation.h"
+#include "tools/cc/device_lines.h"
 #include "tools/cc/source_patches.h"
 
 namespace hostwarp::cc {
@@ -155,25 +156,33 @@ Words Compiler::runPatching(const Words& command) {
   }
 }
 
+Words Compiler::placeholderFlags(const std::string& text) {
+  const std::string source = tools_.temporaryFile("c"), bitcode = tools_.temporaryFile("bc");
+  writeFile(source, text);
+  tools_.run({HOSTWARP_CLANG, "-x", "c", "-g", "-fPIC", "-emit-llvm", "-c", source, "-o", bitcode});
+  return {"-Xclang", "-mlink-bitcode-file", "-Xclang", bitcode};
+}
+
 Words Compiler::compileDeviceCode(const std::string& source, const std::string& module,
                                   const Words& flags) {
   const std::string bitcodeFile = tools_.temporaryFile("bc");
-  Words patchFlags = runPatching(command(source, Side::Device) + flags +
-                                 Words{"-emit-llvm", "-c", "-o", bitcodeFile});
-  if (options_.dryRun) return patchFlags;
+  Words hostFlags = runPatching(command(source, Side::Device) + flags +
+                                Words{"-emit-llvm", "-c", "-o", bitcodeFile});
+  if (options_.dryRun) return hostFlags;
 
   const std::string math = readFile(os::installedPath("libexec/hostwarp/math.bc"));
   llvm::LLVMContext context;
   context.setDiscardValueNames(true);  // They would be read at each cold start.
   const auto code =
       orFail(llvm::parseBitcodeFile({readFile(bitcodeFile), source}, context), source);
+  if (options_.deviceDebug) hostFlags += placeholderFlags(placeholderForLinesOf(*code));
   const compiler::SourceOptions settings = {.target = unsigned(std::stoi(targetOf(options_))),
                                             .relocatable = options_.relocatable,
                                             .debug = options_.deviceDebug,
                                             .flushSubnormals = options_.flushSubnormals,
                                             .fastMath = options_.fastMath};
   writeFile(module, orFail(compiler::precompile(*code, {math, "math"}, settings), source));
-  return patchFlags;
+  return hostFlags;
 }
 
 void Compiler::makeModule(const std::string& source, const std::string& module) {
@@ -193,8 +202,8 @@ void Compiler::makeObject(const std::string& source, const std::string& object) 
 
   const std::string module = tools_.temporaryFile("module"),
                     deviceRules = tools_.temporaryFile("d");
-  const Words patchFlags = compileDeviceCode(source, module, dependencyFlags(product, deviceRules));
-  tools_.run(host + patchFlags +
+  const Words hostFlags = compileDeviceCode(source, module, dependencyFlags(product, deviceRules));
+  tools_.run(host + hostFlags +
              Words{"-Xclang", "-fcuda-include-gpubinary", "-Xclang", module,
                    "-fpass-plugin=" + os::installedPath("libexec/hostwarp/host_plugin.so")});
   // Either side may include headers that the other does not.

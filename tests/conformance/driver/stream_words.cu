@@ -23,7 +23,8 @@ int main() {
   linger();
   show("with the wrong bits", cuStreamQuery(relay), cuStreamQuery(waiter), words[2]);
   words[0] = 0x1f;
-  show("with the right one", cuStreamSynchronize(waiter), words[1] >> 32, words[2]);
+  const CUresult waited = cuStreamSynchronize(waiter);
+  show("with the right one", waited, words[1] >> 32, words[2]);
 
   show("at least, around the circle", cuStreamWaitValue32(waiter, third, 0xfffffff0, CU_STREAM_WAIT_VALUE_GEQ));
   show("a bit that neither has", cuStreamWaitValue32(waiter, third, 0xfffffff7, CU_STREAM_WAIT_VALUE_NOR));

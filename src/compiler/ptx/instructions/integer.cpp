@@ -1,4 +1,5 @@
 // Integer arithmetic. It all wraps, and none of it traps.
+#include "compiler/back_end.h"
 #include "compiler/ptx/op.h"
 
 namespace hostwarp::compiler::lowering {
@@ -39,6 +40,12 @@ Value* product(Op& op) {
 
 void lowerIntegerAdd(Op& op) {
   Builder& b = op.b;
+  if (op.is("add") && op.type() == Type::U64 && op.operand(1).name == "%SPL") {
+    // This is how nvcc names each of the arrays that it packs into one local variable.
+    auto* start = b.Insert(llvm::BinaryOperator::CreateAdd(op.read(1), op.read(2)));
+    start->setMetadata(kArrayStartMark, llvm::MDNode::get(b.getContext(), {}));
+    return op.write(start);
+  }
   op.write(mapLanes(op, [&](Value* x, Value* y) {
     if (op.has("sat"))
       return b.CreateBinaryIntrinsic(op.is("add") ? Intrinsic::sadd_sat : Intrinsic::ssub_sat, x,
