@@ -18,7 +18,7 @@ enum class Event : u32 {
   WriteUndefined,  // (address, taint), after the Write
 
   Read,     // (address) -> taint
-  Write,    // (address)
+  Write,    // (address, and with kTellsValue the value)
   Update,   // (address)
   Acquire,  // (address), after an atomic or volatile access whose result counts
   Fence,
@@ -54,6 +54,7 @@ struct Site {
     kDoesNotWait = 1 << 11,     // An arrival alone.
     kDecidesBranch = 1 << 12,   // A use.
     kDecidesAddress = 1 << 13,  //
+    kTellsValue = 1 << 14,
   };
 
   Event event = Event::None;

@@ -63,6 +63,7 @@ std::vector<core::Edge> readEdges(const CUgraphNode* nodes, const CUgraphEdgeDat
                                   size_t count) {
   require(nodes || count == 0);
   std::vector<core::Edge> edges;
+  edges.reserve(count);
   for (size_t i = 0; i < count; ++i)
     edges.push_back({&node(nodes[i]), data ? data[i] : CUgraphEdgeData{}});
   return edges;

@@ -1,5 +1,7 @@
 #include "check/accesses.h"
 
+#include <cstring>
+
 #include "check/conflicts.h"
 
 namespace hostwarp::check {
@@ -12,6 +14,10 @@ u64 flagsOf(const Site& site) {
   return (site.has(Site::kWrites) ? u64{Stamp::kWrites} : 0) |
          (site.has(Site::kStrong) ? u64{Stamp::kStrong} : 0) |
          (site.has(Site::kBlockScope) ? u64{Stamp::kBlockScope} : 0);
+}
+
+bool raisesFlag(const Site& site, const Cluster::Place& place) {
+  return site.event == Event::Write && !place.isShared;
 }
 
 }  // namespace
@@ -83,12 +89,19 @@ void Accesses::enter(const Incident& incident, const Group& group, Stamp stamp) 
   };
   record(lane);
   if (const u32 others = group.isDense ? 0 : lanes & (lanes - 1)) {
-    // Unless lanes differ in what they are ordered after, two stand for all.
-    const bool differ = incident.history.lanesDiffer(incident.warp);
+    // Unless lanes differ in what they write or are ordered after, two stand for all.
+    bool differ = incident.history.lanesDiffer(incident.warp);
+    if (site.has(Site::kTellsValue))
+      forEachLane(others,
+                  [&](u32 one) { differ |= incident.second(one) != incident.second(lane); });
     forEachLane(differ ? others : std::bit_floor(others), record);
   }
-  if (!conflicts_.empty()) [[unlikely]]
+  if (!conflicts_.empty()) [[unlikely]] {
+    std::erase_if(conflicts_, [&](const Conflict& conflict) {
+      return writesSameValue(incident, lanes, conflict);
+    });
     reportConflicts(incident, group.address - place.offset);
+  }
 
   if (page.mayBeUndefined() && !page.isDefined(place.offset, bytes)) {
     if (site.event != Event::Write && !site.has(Site::kOverwrites)) {
@@ -98,7 +111,7 @@ void Accesses::enter(const Incident& incident, const Group& group, Stamp stamp) 
   }
 
   if (site.has(Site::kWrites) && site.has(Site::kStrong) &&
-      (site.has(Site::kReleases) || incident.history.hasFenced())) {
+      (site.has(Site::kReleases) || incident.history.hasFenced() || raisesFlag(site, place))) {
     if (!group.isDense) return release(incident, lanes, group.address, place);
     forEachLane(lanes, [&](u32 one) {
       release(incident, 1U << one, incident.addressOf(one), {&page, offsetOf(one), place.isShared});
@@ -111,6 +124,10 @@ void Accesses::enter(const Incident& incident, const Group& group, Stamp stamp) 
 void Accesses::release(const Incident& incident, u32 lanes, u64 address,
                        const Cluster::Place& place) {
   History& history = incident.history;
+  if (raisesFlag(incident.site, place)) {
+    if (const Clock reads = history.finishedReads(); !reads.isEmpty())
+      place.page->releasedForWriting(place.offset).reads.join(reads);
+  }
   for (const History::Scope scope : {History::kBlock, History::kDevice}) {
     Clock clock;
     if (scope == History::kDevice && incident.site.has(Site::kReleases)) {
@@ -123,7 +140,7 @@ void Accesses::release(const Incident& incident, u32 lanes, u64 address,
     const bool staysInBlock =
         !place.isShared && (scope == History::kBlock || incident.site.has(Site::kBlockScope));
     (staysInBlock ? blocks_[incident.rank].released[address]
-                  : place.page->releasedForWriting(place.offset))
+                  : place.page->releasedForWriting(place.offset).accesses)
         .join(clock);
   }
 }
@@ -138,7 +155,9 @@ void Accesses::onAcquire(const Incident& incident) {
       block.polled[block.polls++ % block.polled.size()] = address;
     }
     const auto locked = lock(place);
-    incident.history.acquire(incident.warp, lanes, place.page->released(place.offset));
+    const Released released = place.page->released(place.offset);
+    incident.history.acquire(incident.warp, lanes, released.accesses);
+    incident.history.learnOfFinishedReads(released.reads);
     if (const auto found = block.released.find(address); found != block.released.end()) {
       incident.history.acquire(incident.warp, lanes, found->second);
     }
@@ -165,6 +184,27 @@ void Accesses::onFree(const Incident& incident, u32 lane, const Region& region) 
                                         reportConflicts(incident, start - offset);
                                         page.define(offset, length);
                                       });
+}
+
+// Like lanes that all store the sum that they have shuffled together. Only a block's own writes are
+// judged by their values, since another block's may not have reached memory yet.
+bool Accesses::writesSameValue(const Incident& incident, u32 lanes,
+                               const Conflict& conflict) const {
+  const Stamp earlier = conflict.earlier, later = conflict.later;
+  if (!incident.site.has(Site::kTellsValue) || earlier.flags() != Stamp::kWrites ||
+      conflict.relation > Relation::SameBlock)
+    return false;
+  const u32 lane = later.thread() % kWarpSize, other = earlier.thread() % kWarpSize;
+  if (((earlier.bits ^ later.bits) & ~Stamp::kLaneBits) == 0 && (incident.lanes >> other & 1) &&
+      incident.addressOf(other) == incident.addressOf(lane))
+    return incident.second(other) == incident.second(lane);
+  bool isSame = cluster_.isShared(incident.addressOf(lane));
+  forEachLane(lanes, [&](u32 one) {
+    const u64 value = incident.second(one);
+    isSame = isSame && std::memcmp(cluster_.bytesAt(incident.addressOf(one)), &value,
+                                   incident.site.bytes) == 0;
+  });
+  return isSame;
 }
 
 // Whoever has seen that a counter is complete may read it, or reset it, with a plain access.

@@ -40,6 +40,7 @@ class Accesses {
   void enter(const Incident& incident, const Group& group, Stamp stamp);
   void release(const Incident& incident, u32 lanes, u64 address, const Cluster::Place& place);
   void reportConflicts(const Incident& incident, u64 pageAddress);
+  bool writesSameValue(const Incident& incident, u32 lanes, const Conflict& conflict) const;
   bool isSettledByPolling(u32 rank, const Conflict& conflict, u64 address) const;
 
   Cluster& cluster_;

@@ -64,7 +64,7 @@ void Barriers::onEvent(const Incident& incident) {
     case Event::Vote:
       noteWait(incident);
       checkMembers(incident);
-      return incident.history.meetInWarp(incident.warp);
+      return incident.history.meetInWarp(incident.warp, incident.lanes);
     default:
       return incident.history.exit(incident.warp, incident.lanes);
   }

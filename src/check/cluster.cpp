@@ -11,6 +11,7 @@ void Cluster::start(const abi::Block& started) {
   const auto deviceAddressOf = [&](const char* bytes) {
     return reinterpret_cast<u64>(bytes) - launch.hostOffset;
   };
+  hostOffset_ = launch.hostOffset;
   sharedBase_ = deviceAddressOf(started.shared);
   dynamicBytes_ = launch[abi::Fact::DynamicSharedBytes];
   sharedBytes_ = launch_.kernel().code->sharedBytes + dynamicBytes_;

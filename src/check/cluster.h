@@ -53,6 +53,9 @@ class Cluster {
   }
   bool isInSharedArray(u64 address, u32 bytes) const;
   u32 bytesOf(const abi::Site& array) const;
+  const void* bytesAt(u64 shared) const {
+    return reinterpret_cast<const void*>(shared + hostOffset_);
+  }
 
   // A byte of shadow memory. Its page is null if it is not tracked.
   struct Place {
@@ -84,7 +87,7 @@ class Cluster {
 
   const Launch& launch_;
   std::vector<std::unique_ptr<Block>> blocks_;
-  u64 sharedBase_ = 0;
+  u64 sharedBase_ = 0, hostOffset_ = 0;
   u32 sharedBytes_ = 0, dynamicBytes_ = 0;
 };
 

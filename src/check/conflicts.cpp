@@ -12,7 +12,9 @@ struct Side {
     return party.operation->type == Operation::Type::Free ||
            (party.site && party.site->event == abi::Event::Free);
   }
-  bool polls() const { return stamp.flags() == Stamp::kStrong; }
+  bool usesFlag() const {
+    return stamp.has(Stamp::kStrong) && !(party.site && party.site->event == abi::Event::Update);
+  }
   const void* cause() const {
     return party.site ? static_cast<const void*>(party.site) : party.operation->name;
   }
@@ -38,9 +40,9 @@ bool writeSameValue(const Side& one, const Side& other, Relation relation) {
   return first.has(same) && second.has(same) && first.value == second.value;
 }
 
-// A copy or a fill is how the host signals to a kernel that is running.
-bool signals(const Side& writer, const Side& reader) {
-  return writer.party.operation->type == Operation::Type::Transfer && reader.polls();
+// A copy or a fill is how the host signals to a kernel that is running, or watches it.
+bool signals(const Side& host, const Side& kernel) {
+  return host.party.operation->type == Operation::Type::Transfer && kernel.usesFlag();
 }
 
 const char* headlineFor(Relation relation) {

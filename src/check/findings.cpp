@@ -111,7 +111,7 @@ void Findings::report(Finding finding) {
   add(std::move(finding));
 }
 
-Finding* Findings::add(Finding finding) {
+Finding* Findings::add(Finding&& finding) {
   if (isSuppressed(finding)) return nullptr;
   const std::string place = placeOf(finding);
   const auto [entry, isNew] = byPlace_.try_emplace(place, std::move(finding));

@@ -71,7 +71,7 @@ class Findings {
   bool finish();
 
  private:
-  Finding* add(Finding finding);
+  Finding* add(Finding&& finding);
   bool isSuppressed(const Finding& finding) const;
   void explainLines(const Finding& finding);
   void saveSarif();

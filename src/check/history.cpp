@@ -14,7 +14,8 @@ void History::startBlock(const abi::Dim3& index) {
   keys_ = operation_.keysOf(index);
   tick_ = Lease::firstUnleased() - 1;  // The last of a lease, so that the next needs a new one.
   floor_ = raiseFloor();
-  known_ = {};
+  known_ = finishedReads_ = {};
+  hasPassedBarrier_ = false;
   fences_ = {};
   hasFenced_ = false;
   for (u32 warp = 0; warp < warps_.size(); ++warp) {
@@ -59,6 +60,7 @@ bool History::isKnownTo(Stamp earlier, u32 thread) const {
             tick < clock.at(keys + earlier.thread()) ||
             (operation != &operation_ && operation->number <= clock.at(operation->key)));
   };
+  if (!earlier.has(Stamp::kWrites) && tick < finishedReads_.at(keys)) return true;
   const Warp& warp = warps_[thread / kWarpSize];
   if (warp.threads) {
     const Thread& own = (*warp.threads)[thread % kWarpSize];
@@ -104,11 +106,23 @@ void History::addKnownToThread(Clock& clock, u32 thread) const {
 }
 
 void History::poolKnowledge(Warp& warp) {
-  if (!warp.threads) return;
+  if (!std::exchange(warp.lanesKnowMore, false)) return;
   for (Thread& thread : *warp.threads) warp.known.join(std::exchange(thread.known, {}));
 }
 
+Clock History::finishedReads() const {
+  Clock reads = finishedReads_;
+  if (hasPassedBarrier_) reads.raise(keys_, floor_);
+  return reads;
+}
+
+void History::meetInWarp(u32 warp, u32 lanes) {
+  warps_[warp].readFloor = raiseFloor();
+  if (isWholeWarp(warp, lanes)) poolKnowledge(warps_[warp]);
+}
+
 void History::syncBlock() {
+  hasPassedBarrier_ = true;
   floor_ = raiseFloor();
   for (Warp& warp : warps_) {
     poolKnowledge(warp);
@@ -163,6 +177,7 @@ void History::acquire(u32 warp, u32 lanes, const Clock& clock) {
   if (clock.isEmpty()) return;
   if (isWholeWarp(warp, lanes)) return warps_[warp].known.join(clock);
   std::array<Thread, kWarpSize>& threads = threadsOf(warp);
+  warps_[warp].lanesKnowMore = true;
   Clock old, joined = clock;  // Lanes mostly know the same.
   forEachLane(lanes, [&](u32 lane) {
     Clock& known = threads[lane].known;

@@ -46,7 +46,7 @@ class History {
   bool leavesOpen(Relation relation, u32 warp) const {
     const Warp& own = warps_[warp];
     return relation == Relation::OtherOperation || lanesDiffer(warp) || !own.known.isEmpty() ||
-           !known_.isEmpty();
+           !known_.isEmpty() || !finishedReads_.isEmpty();
   }
   bool lanesDiffer(u32 warp) const { return warps_[warp].threads != nullptr; }
   // For an access that its relation leaves unordered.
@@ -56,8 +56,9 @@ class History {
 
   void syncBlock();
   void syncWarp(u32 warp, u32 lanes);
-  // A shuffle or a vote orders no writes, but the loads before it have given their values.
-  void meetInWarp(u32 warp) { warps_[warp].readFloor = raiseFloor(); }
+  // A shuffle or a vote orders none of the lanes' own writes. But the loads before it have given
+  // their values, and what one lane has acquired serves all.
+  void meetInWarp(u32 warp, u32 lanes);
   void exit(u32 warp, u32 lanes) { warps_[warp].live &= ~lanes; }
   u32 liveLanes(u32 warp) const { return warps_[warp].live; }
   u32 warpCount() const { return warps_.size(); }
@@ -65,6 +66,11 @@ class History {
   // All that the lanes have done, or are ordered after.
   Clock release(u32 warp, u32 lanes);
   void acquire(u32 warp, u32 lanes, const Clock& clock);
+
+  // Loads before a barrier have their values, so a flag that is raised after it needs no fence to
+  // let other blocks overwrite what they read. In-place scans count on that.
+  Clock finishedReads() const;
+  void learnOfFinishedReads(const Clock& reads) { finishedReads_.join(reads); }
 
   // A fence is a release that later atomic and volatile writes carry to their readers.
   enum Scope { kBlock, kDevice, kScopes };
@@ -95,6 +101,7 @@ class History {
     Tick floor = 0, readFloor = 0;
     Tick latestLaneFloor = 0;
     Clock known;
+    bool lanesKnowMore = false;
     GroupFences fences;
     std::unique_ptr<std::array<Thread, kWarpSize>> threads;  // Once they differ.
   };
@@ -116,7 +123,8 @@ class History {
 
   u64 keys_ = 0;
   Tick tick_ = 0, nextFloor_ = 0, floor_ = 0;
-  Clock known_;
+  Clock known_, finishedReads_;
+  bool hasPassedBarrier_ = false;
   GroupFences fences_;
   bool hasFenced_ = false;
   std::vector<Warp> warps_;

@@ -110,14 +110,14 @@ void Page::copyDefinedness(u32 offset, const Page& source, u32 sourceOffset, u32
   }
 }
 
-Clock Page::released(u32 offset) const {
+Released Page::released(u32 offset) const {
   if (!releases_) return {};
   const auto found = releases_->find(offset / kWordBytes);
-  return found == releases_->end() ? Clock() : found->second;
+  return found == releases_->end() ? Released() : found->second;
 }
 
-Clock& Page::releasedForWriting(u32 offset) {
-  if (!releases_) releases_ = std::make_unique<std::map<u32, Clock>>();
+Released& Page::releasedForWriting(u32 offset) {
+  if (!releases_) releases_ = std::make_unique<std::map<u32, Released>>();
   return (*releases_)[offset / kWordBytes];
 }
 

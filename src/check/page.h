@@ -17,6 +17,12 @@ struct Origin {
   bool isComputed = false;
 };
 
+// What the reader of an atomic or volatile write is ordered after.
+struct Released {
+  Clock accesses;
+  Clock reads;  // See History::finishedReads.
+};
+
 // Offsets and lengths lie within the page. It is a lock, which threads that share it must hold.
 class Page {
  public:
@@ -60,8 +66,8 @@ class Page {
 
   // ---- What atomic and volatile writes have released, by word ----
 
-  Clock released(u32 offset) const;
-  Clock& releasedForWriting(u32 offset);
+  Released released(u32 offset) const;
+  Released& releasedForWriting(u32 offset);
   void forgetReleases() { releases_ = nullptr; }
 
   // Nothing is known of a page that has never been allocated. One that the host can write to
@@ -86,7 +92,7 @@ class Page {
   uint8_t shift_ = kShift;
   std::unique_ptr<Stamp[]> stamps_;
   std::unique_ptr<Undefined> undefined_;
-  std::unique_ptr<std::map<u32, Clock>> releases_;
+  std::unique_ptr<std::map<u32, Released>> releases_;
 };
 
 // The largest power of two that divides both, as a shift, for a part of a page.

@@ -18,7 +18,7 @@ using nlohmann::json;
 
 // Code hosts want paths from the root of the checkout, which is taken to be the current folder's.
 std::filesystem::path checkoutRoot() {
-  const std::filesystem::path current = std::filesystem::current_path();
+  std::filesystem::path current = std::filesystem::current_path();
   for (std::filesystem::path folder = current; folder.has_relative_path();
        folder = folder.parent_path()) {
     if (std::error_code ignored; exists(folder / ".git", ignored)) return folder;
@@ -47,7 +47,7 @@ json locationOf(const Party& party) {
   if (const std::string line = party.line(); !line.empty() && !line.starts_with('<')) {
     const size_t colon = line.rfind(':');
     location["physicalLocation"] = {{"artifactLocation", {{"uri", uriOf(line.substr(0, colon))}}},
-                                    {"region", {{"startLine", std::atoi(&line[colon + 1])}}}};
+                                    {"region", {{"startLine", std::stoi(line.substr(colon + 1))}}}};
   }
   return location;
 }

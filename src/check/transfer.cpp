@@ -26,7 +26,7 @@ Stamp Transfer::record(u64 address, u64 bytes, u64 flags) {
 void Transfer::release(u64 address) {
   const Clock clock = history_.release(0, 1);
   checker_.shadow.forEachPart(address, 1, [&](Page& page, u64, u32) {
-    page.releasedForWriting(address % Page::kBytes).join(clock);
+    page.releasedForWriting(address % Page::kBytes).accesses.join(clock);
   });
 }
 
@@ -58,7 +58,7 @@ void Transfer::signal(u64 address, u64 bytes) {
 
 void Transfer::acquire(u64 address) {
   checker_.shadow.forEachPart(address, 1, [&](Page& page, u64, u32) {
-    const Clock released = page.released(address % Page::kBytes);
+    const Clock released = page.released(address % Page::kBytes).accesses;
     history_.acquire(0, 1, released);
     if (turn_) turn_->before.join(released);
   });

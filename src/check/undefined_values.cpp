@@ -1,5 +1,7 @@
 #include "check/undefined_values.h"
 
+#include <cstring>
+
 namespace hostwarp::check {
 namespace {
 
@@ -7,6 +9,15 @@ using abi::Event;
 using abi::Site;
 
 constexpr u32 kMostBytes = 32 - abi::kTaintBytesShift;
+
+// Thrust and CUB compare keys beyond the end of a tile in shared memory, and then discard them.
+bool isInTiledLibrary(const Incident& incident) {
+  std::string_view kernel = *incident.history.operation().name;
+  if (kernel.starts_with("void ")) kernel.remove_prefix(std::strlen("void "));
+  const char* place = incident.site.location();
+  return kernel.starts_with("thrust::") || kernel.starts_with("cub::") ||
+         std::strstr(place, "/cub/block/") || std::strstr(place, "/cub/warp/");
+}
 
 }  // namespace
 
@@ -21,7 +32,8 @@ void UndefinedValues::onRead(const Incident& incident, u32 lane, const Page& pag
     if (bytes == firstLanes(length)) report(incident, lane, site, read, nullptr);
     return;
   }
-  if (site >= abi::kPackedSites) return;
+  const bool isStale = !read.origin.site && cluster_.isShared(read.address);
+  if (site >= abi::kPackedSites || (isStale && isInTiledLibrary(incident))) return;
   reads_[{site, incident.rank, incident.threadOf(lane)}] = read;
   if (!std::exchange(hasTaints_, true)) taints_ = {};
   taints_[lane] =

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "image/byte_reader.h"
+#include "image/hash.h"
 #include "os/elf_file.h"
 
 namespace hostwarp::image {
@@ -23,6 +24,17 @@ void splitIntoUnits(std::string_view lines, std::vector<std::string>& units) {
   }
 }
 
+// NVIDIA's tools put the table at any offset, so it is copied to the end.
+std::string withAlignedSectionTable(std::string_view cubin) {
+  auto header = ByteReader(cubin).take<Elf64_Ehdr>();
+  if (header.e_shoff > cubin.size()) return {};
+  const std::string_view table = cubin.substr(header.e_shoff, header.e_shnum * sizeof(Elf64_Shdr));
+  std::string copy(cubin);
+  copy.resize(copy.size() + -copy.size() % alignof(Elf64_Shdr));
+  header.e_shoff = copy.size();
+  return copy.replace(0, sizeof header, bytesOf(header)).append(table);
+}
+
 }  // namespace
 
 uint64_t cubinSize(const char* cubin) {
@@ -37,7 +49,8 @@ uint64_t cubinSize(const char* cubin) {
 }
 
 std::vector<std::string> ptxInCubin(std::string_view cubin) {
-  const std::string aligned(cubin);
+  if (cubin.size() < sizeof(Elf64_Ehdr)) return {};
+  const std::string aligned = withAlignedSectionTable(cubin);
   std::vector<std::string> units;
   os::ElfView(aligned).forEachSection([&](std::string_view name, std::string_view contents) {
     if (name.starts_with(kPtxSection)) splitIntoUnits(contents, units);

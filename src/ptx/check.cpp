@@ -8,9 +8,6 @@
 namespace hostwarp::ptx {
 namespace {
 
-// The instruction table has all the words of this target, but not those of later ones.
-constexpr uint32_t kNewestKnownTarget = 90;
-
 // NVIDIA's driver refuses these too.
 void checkAscii(std::string_view text) {
   const auto* found = std::ranges::find_if(text, [](unsigned char c) { return c > 0x7f; });

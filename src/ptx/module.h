@@ -17,6 +17,9 @@
 
 namespace hostwarp::ptx {
 
+// The instruction table has all the words of this target, but not those of later ones.
+constexpr uint32_t kNewestKnownTarget = 90;
+
 enum class Linkage : uint8_t { Internal, Visible, Weak, Common, Extern };
 
 struct Symbol {

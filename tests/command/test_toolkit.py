@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from support import HOSTWARP, PROGRAMS, TWICE, Test, built, main, new_folder, require
+from support import HOSTWARP, PROGRAMS, PROJECT, TWICE, Test, built, main, new_folder, require
 
 CLOSED = ["cuBLAS", "cuFFT", "cuRAND", "cuSPARSE", "cuSOLVER", "cuDNN", "NCCL"]
 
@@ -27,15 +27,16 @@ class Builds(Test):
         self.assert_runs_when_built_with("-gencode=arch=compute_80,code=sm_80", "-rdc=true", "-G")
 
     def test_link_time_optimisation(self):
+        # Not every installation has the library that nvlink needs for it.
+        toolkits = [Path(shutil.which("nvcc")).parents[1], PROJECT / "build/cuda-12.9"]
+        toolkit = next((path for path in toolkits if (path / "nvvm/lib64").exists()), None)
+        if not toolkit:
+            self.skipTest("needs a toolkit with nvvm/lib64")
         folder = new_folder()
-        nvcc = [HOSTWARP, "run", "nvcc"]
+        nvcc = [HOSTWARP, "run", toolkit / "bin/nvcc", "-ccbin=g++", "-w"]
         lto = "-gencode=arch=compute_90,code=lto_90"
         require(*nvcc, lto, "-dc", PROGRAMS / "probe.cu", cwd=folder)
-        # Some toolkits keep this library where nvlink does not look.
-        toolkit = Path(shutil.which("nvcc")).parents[1]
-        nvvm = toolkit / "nvvm" if (toolkit / "nvvm/lib64").exists() else toolkit
-        link = ["-arch=sm_90", "-dlto", f"-Xnvlink=-nvvmpath={nvvm}"]
-        require(*nvcc, *link, "probe.o", PROGRAMS / "main.c", cwd=folder)
+        require(*nvcc, "-arch=sm_90", "-dlto", "probe.o", PROGRAMS / "main.c", cwd=folder)
         self.assert_prints(self.hostwarp("run", folder / "a.out", "twice"), TWICE)
 
 

@@ -22,7 +22,7 @@ struct Block {
 using Statement = std::function<void(Block&, Threads&)>;
 
 template <class Action>
-Statement forEachThread(Action action) {
+Statement forEachThread(const Action& action) {
   return [=](Block& block, Threads& threads) {
     for (Thread* thread : threads) action(block, *thread);
   };

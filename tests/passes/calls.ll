@@ -13,7 +13,7 @@ define void @kernel() {
   %thread = call i32 @__hw_thread()
   %doubled = call i32 @twice(i32 %thread)
   %sum = call i32 @sum_down(i32 %doubled)
-  store i32 %sum, ptr null
+  store i32 %sum, ptr inttoptr (i64 4096 to ptr)
   ret void
 }
 

@@ -34,7 +34,7 @@ loop:
 ; CHECK: %trips: likely 0
 after:
   %trips = phi i32 [ %next, %loop ]
-  store i32 %trips, ptr null
+  store i32 %trips, ptr inttoptr (i64 4096 to ptr)
   ret void
 }
 

@@ -65,7 +65,7 @@ def test_nvjitlink(kinds):
     link = nvjitlink.create(len(options), options)
     for source, kind in zip([CALLER, CALLEE], kinds.split(), strict=True):
         code = compiled(source, kind, "-arch=sm_90", "-dlto" if kind == "LTOIR" else "-rdc=true")
-        nvjitlink.add_data(link, nvjitlink.InputType[kind], code, len(code), kind)
+        nvjitlink.add_data(link, getattr(nvjitlink.InputType, kind), code, len(code), kind)
     nvjitlink.complete(link)
     cubin = bytearray(nvjitlink.get_linked_cubin_size(link))
     nvjitlink.get_linked_cubin(link, cubin)
@@ -86,7 +86,8 @@ def test_the_drivers_linker(kind, tmp_path):
     caller = compiled(CALLER, "PTX", "-arch=compute_90", "-rdc=true")
     link = check(driver.cuLinkCreate(0, [], []))
     check(driver.cuLinkAddData(link, inputs.CU_JIT_INPUT_PTX, caller, len(caller), b"", 0, [], []))
-    check(driver.cuLinkAddFile(link, inputs[f"CU_JIT_INPUT_{kind}"], bytes(callee), 0, [], []))
+    input_type = getattr(inputs, f"CU_JIT_INPUT_{kind}")
+    check(driver.cuLinkAddFile(link, input_type, bytes(callee), 0, [], []))
     assert answer_of(check(driver.cuLinkComplete(link))[0]) == 41
 
 

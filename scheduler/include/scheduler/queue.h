@@ -109,7 +109,7 @@ class Latch {
  public:
   explicit Latch(Scheduler& scheduler);
   Latch(Latch&&) = default;
-  ~Latch() { open(); }
+  ~Latch() { open(); }  // NOLINT(bugprone-exception-escape): only if memory runs out.
 
   // Only until it is opened.
   Point point() const { return {timeline_, 1}; }

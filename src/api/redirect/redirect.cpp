@@ -63,6 +63,7 @@ void replaceRuntime(const link_map& object, const os::ElfFile& file) {
     // The program's own functions may have such names too; we export none of those.
     const bool isRuntimeName = name.starts_with("cuda") || name.starts_with("__cuda");
     const bool isOurs = isDriver ? name.starts_with("cu") && !isRuntimeName : isRuntimeName;
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): a symbol's name ends in a NUL.
     return isOurs ? dlsym(library, name.data()) : nullptr;
   });
   dlerror();  // Leave none of our failed look-ups for the program to find.

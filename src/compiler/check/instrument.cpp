@@ -172,7 +172,14 @@ class OrderEvents {
     }
     builder_.moveBefore(instruction);
     Value* address = builder_.integerOf(access.address());
-    CallInst* call = builder_.observe(site, address);
+    SmallVector<Value*, 2> operands{address};
+    if (event == Event::Write && !access.type->isVectorTy() && site.bytes <= sizeof(uint64_t)) {
+      site.flags |= Site::kTellsValue;
+      operands.push_back(builder_.CreateBitOrPointerCast(
+          *access.value(),
+          builder_.getIntNTy(instruction.getDataLayout().getTypeSizeInBits(access.type))));
+    }
+    CallInst* call = builder_.observe(site, operands);
     if (!isGuess) calls_[&instruction] = call;
 
     if (access.isOrdered() && !instruction.use_empty()) {

@@ -166,6 +166,7 @@ class Taints {
       return shifted(operand(0), isLeft ? static_cast<int>(amount) : -static_cast<int>(amount),
                      bytes);
     }
+    if (instruction.isShift()) return worse(ofVariableShift(instruction), computedFrom(operand(1)));
     if (match(&instruction, m_FShl(m_Value(), m_Value(), m_ConstantInt(amount)))) {
       return unite(shifted(operand(0), amount, bytes),
                    shifted(operand(1), amount - 8 * bytes, bytes));
@@ -201,6 +202,21 @@ class Taints {
   Value* shifted(Value* taint, int bits, unsigned bytes) {
     Value* moved = move(taint, bits / 8, bytes, bytes);
     return moved && bits % 8 ? builder_.CreateOr(moved, abi::kTaintComputed) : moved;
+  }
+
+  // Such a shift picks a byte out of a word, whose other bytes may be undefined.
+  Value* ofVariableShift(Instruction& shift) {
+    Value* taint = of(shift.getOperand(0));
+    if (!taint) return nullptr;
+    const uint32_t all = firstBytes(bytesIn(shift.getType())) << abi::kTaintBytesShift;
+    Value* bits = builder_.CreateZExtOrTrunc(shift.getOperand(1), builder_.getInt32Ty());
+    Value* distance = builder_.CreateAnd(builder_.CreateLShr(bits, 3), kMostBytes - 1);
+    Value* bytes = builder_.CreateAnd(taint, all);
+    bytes = shift.getOpcode() == Instruction::Shl ? builder_.CreateShl(bytes, distance)
+                                                  : builder_.CreateLShr(bytes, distance);
+    return builder_.CreateOr(
+        builder_.CreateAnd(bytes, all),
+        builder_.CreateOr(builder_.CreateAnd(taint, kOrigin), abi::kTaintComputed));
   }
 
   Value* ofLogic(Instruction& instruction) {

@@ -45,6 +45,21 @@ void declareCopy(DbgVariableRecord& record, Function& function) {
   record.replaceVariableLocationOp(record.getAddress(), copy);
 }
 
+// Gives each line an instruction that no optimisation removes, or moves a variable's value across.
+void markLines(Function& function, Value* frame) {
+  for (BasicBlock& block : function) {
+    DebugLoc previous;
+    for (Instruction& instruction : make_range(block.getFirstInsertionPt(), block.end())) {
+      const DebugLoc& place = instruction.getDebugLoc();
+      if (!place || place.getLine() == 0 || (previous && previous.getLine() == place.getLine()))
+        continue;
+      IRBuilder<> builder(&instruction);
+      show(builder, frame);
+      previous = place;
+    }
+  }
+}
+
 }  // namespace
 
 void pinVariables(Kernel& kernel) {
@@ -84,11 +99,14 @@ void gatherVariables(Kernel& kernel) {
   IRBuilder<> builder(&kernel.function.getEntryBlock().front());
   AllocaInst* frame = builder.CreateAlloca(ArrayType::get(builder.getInt8Ty(), bytes));
   frame->setAlignment(alignment);
+  builder.SetCurrentDebugLocation({});
   show(builder, frame);
   for (const auto [alloca, offset] : offsets) {
     alloca->replaceAllUsesWith(builder.CreatePtrAdd(frame, builder.getInt64(offset)));
   }
   for (const auto [alloca, offset] : offsets) alloca->eraseFromParent();
+  frame->setDebugLoc({});
+  markLines(kernel.function, frame);
 }
 
 void showFrames(Kernel& kernel) {

@@ -30,7 +30,7 @@ void normalizeInstruction(Instruction& instruction) {
     call->setTailCallKind(CallInst::TCK_None);
     call->setAttributes(call->getAttributes().removeFnAttributes(call->getContext()));
   }
-  instruction.dropUnknownNonDebugMetadata();
+  instruction.dropUnknownNonDebugMetadata(instruction.getContext().getMDKindID(kArrayStartMark));
 }
 
 void normalizeFunction(Function& function) {

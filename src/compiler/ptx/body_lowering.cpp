@@ -291,6 +291,8 @@ void BodyLowering::lower(const ptx::Instruction& instruction, uint32_t line) {
   }
   if (locations_) builder.SetCurrentDebugLocation(locations_->at(line));
   Op op(*this, instruction, form, line);
+  if (op.needsNewerTarget() && !environment.hasNewerTarget())
+    op.fail("it needs a target newer than sm_90");
   const auto emit = [&] {
     kLowerings[form.row](op);
     op.checkAllOperandsUsed();

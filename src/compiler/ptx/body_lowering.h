@@ -30,6 +30,8 @@ class Environment {
   virtual Symbol find(std::string_view name) = 0;
   // For a .global or .const variable that the body declares.
   virtual Symbol findHoisted(const ptx::Variable& variable) = 0;
+  // Whether the PTX is for a GPU that has more instructions than ours.
+  virtual bool hasNewerTarget() const { return false; }
   virtual void noteCall(const Symbol& /*callee*/, uint32_t /*line*/) {}
   virtual void noteIndirectCall(llvm::FunctionType* /*type*/) {}
 };

@@ -42,6 +42,7 @@ class KernelLowering : Environment {
     const std::optional<Definition> kernel = findKernel(kernelName);
     if (!kernel) return false;
     llvm::Function* function = require(*kernel);
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
     for (size_t next = 0; next < required_.size(); ++next) define(required_[next]);
     function->setLinkage(llvm::GlobalValue::ExternalLinkage);
     if (debugUnit_) debugUnit_->finish();
@@ -94,7 +95,8 @@ class KernelLowering : Environment {
 
     // Several units may declare a name that none defines.
     const std::string name = definition.linkedName();
-    if ((global = module_.getNamedValue(name))) return global;
+    global = module_.getNamedValue(name);
+    if (global) return global;
     if (!variable) {
       const Signature signature(module_.getContext(), *definition.function);
       auto* function =
@@ -151,6 +153,8 @@ class KernelLowering : Environment {
     if (found.function) definitions_[found.function] = found;
     return {declare(found), found.variable, found.function};
   }
+
+  bool hasNewerTarget() const override { return units_[unit_]->target > ptx::kNewestKnownTarget; }
 
   Symbol findHoisted(const ptx::Variable& variable) override {
     return find(ptx::hoistedName(*units_[unit_], variable));

@@ -46,6 +46,13 @@ unsigned Op::vectorWidth() const {
   return width.empty() ? 1 : width[1] - '0';
 }
 
+bool Op::needsNewerTarget() const {
+  constexpr unsigned kWidestAccessBits = 128;
+  const bool isTooWide =
+      (is("ld") || is("st")) && vectorWidth() * bitsOf(type()) > kWidestAccessBits;
+  return isTooWide || is("clusterlaunchcontrol") || has("cp_mask") || has("f32x2");
+}
+
 // ---- Operands ----
 
 const Operand& Op::operand(size_t position) {

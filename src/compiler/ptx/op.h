@@ -26,6 +26,7 @@ class Op {
   Type type(size_t position = 0) const { return form_.types[position]; }
   Space space() const;
   unsigned vectorWidth() const;
+  bool needsNewerTarget() const;
 
   // ---- Operands ----
 

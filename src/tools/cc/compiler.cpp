@@ -83,7 +83,8 @@ Words Compiler::cudaFlags(const std::string& source) const {
   if (options_.relocatable) {
     // Sets this unit's static names apart from every other's, and must be the same on both sides.
     llvm::SmallString<128> path(source);
-    llvm::sys::fs::make_absolute(path);
+    if (const std::error_code error = llvm::sys::fs::make_absolute(path))
+      throw Failure(source + ": " + error.message());
     const std::string identity = path.str().str() + shellText(options_.preprocessorFlags);
     flags += {"-fgpu-rdc", "-cuid=" + llvm::utohexstr(llvm::xxh3_64bits(identity))};
   } else {

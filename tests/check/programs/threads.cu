@@ -104,11 +104,13 @@ __global__ void sumInLastBlock(Fence which, int* partial, unsigned* tickets, int
 }
 
 SCENARIO(no_fence, "race") {
-  sumInLastBlock<<<64, 64>>>(faulty ? kNoFence : kDeviceFence, zeros(64), zeros<unsigned>(1), zeros(1));
+  sumInLastBlock<<<64, 64>>>(faulty ? kNoFence : kDeviceFence, zeros(64), zeros<unsigned>(1),
+                             zeros(1));
 }
 
 SCENARIO(fence_of_block, "race") {
-  sumInLastBlock<<<64, 64>>>(faulty ? kBlockFence : kDeviceFence, zeros(64), zeros<unsigned>(1), zeros(1));
+  sumInLastBlock<<<64, 64>>>(faulty ? kBlockFence : kDeviceFence, zeros(64), zeros<unsigned>(1),
+                             zeros(1));
 }
 
 __global__ void addUnderLock(int* locks, int lockCount, int* total) {
@@ -135,11 +137,14 @@ __global__ void passMessage(bool releases, int* flag, int* message, int* out) {
     }
     return;
   }
-  for (int seen = 0; !seen;) asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(seen) : "l"(flag) : "memory");
+  for (int seen = 0; !seen;)
+    asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(seen) : "l"(flag) : "memory");
   out[threadIdx.x] = message[63 - threadIdx.x];  // <- release_and_acquire
 }
 
-SCENARIO(release_and_acquire, "race") { passMessage<<<2, 64>>>(!faulty, zeros(1), zeros(64), zeros(64)); }
+SCENARIO(release_and_acquire, "race") {
+  passMessage<<<2, 64>>>(!faulty, zeros(1), zeros(64), zeros(64));
+}
 
 __global__ void countInBlockScope(int* counters, int stride) {
   atomicAdd_block(&counters[blockIdx.x * stride], 1);  // <- atomic_of_block
@@ -163,7 +168,9 @@ SCENARIO(compare_and_swap_loop, "race") { multiplyAtomically<<<4, 64>>>(!faulty,
 
 __global__ void __cluster_dims__(2) readNeighbour(bool syncs, int* out) {
   __shared__ int own[32];
-  const auto sync = [] { asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" : : : "memory"); };
+  const auto sync = [] {
+    asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" : : : "memory");
+  };
   own[threadIdx.x] = 0;
   sync();
   own[threadIdx.x] = blockIdx.x + threadIdx.x;  // <- cluster_barrier
@@ -191,7 +198,9 @@ __global__ void vote(unsigned mask, unsigned* out) {
   out[threadIdx.x] = __ballot_sync(mask, threadIdx.x % 2);  // <- lane_not_in_mask
 }
 
-SCENARIO(lane_not_in_mask, "barrier") { vote<<<1, 32>>>(faulty ? 0xffff : ~0u, zeros<unsigned>(32)); }
+SCENARIO(lane_not_in_mask, "barrier") {
+  vote<<<1, 32>>>(faulty ? 0xffff : ~0u, zeros<unsigned>(32));
+}
 
 __global__ void syncSomeLanes(unsigned mask, int* out) {
   if (threadIdx.x < 16) {
@@ -202,7 +211,9 @@ __global__ void syncSomeLanes(unsigned mask, int* out) {
   out[32 + threadIdx.x] = out[threadIdx.x % 16];
 }
 
-SCENARIO(mask_names_waiting_lanes, "barrier") { syncSomeLanes<<<1, 32>>>(faulty ? ~0u : 0xffff, zeros(64)); }
+SCENARIO(mask_names_waiting_lanes, "barrier") {
+  syncSomeLanes<<<1, 32>>>(faulty ? ~0u : 0xffff, zeros(64));
+}
 
 __global__ void sumSomeLanes(int count, bool guards, int* sum) {
   const unsigned mask = __ballot_sync(~0u, threadIdx.x < count);
@@ -216,3 +227,28 @@ __global__ void sumSomeLanes(int count, bool guards, int* sum) {
 }
 
 SCENARIO(shuffle_from_outside_mask, "barrier") { sumSomeLanes<<<1, 32>>>(21, !faulty, zeros(1)); }
+
+__global__ void storeWarpSum(bool sums, int* out) {
+  __shared__ int sum;
+  int value = threadIdx.x % 32 == 9;
+  for (int distance = 16; sums && distance > 0; distance /= 2)
+    value += __shfl_xor_sync(~0u, value, distance);
+  sum = value;  // <- lanes_store_one_value
+  __syncthreads();
+  out[threadIdx.x] = sum;
+}
+
+SCENARIO(lanes_store_one_value, "race") { storeWarpSum<<<1, 64>>>(!faulty, zeros(64)); }
+
+__global__ void shiftInPlace(bool syncs, volatile int* flag, int* data) {
+  if (blockIdx.x == 0) {
+    data[threadIdx.x] = data[64 + threadIdx.x];  // <- flag_follows_reads
+    if (syncs) __syncthreads();
+    if (threadIdx.x == 0) *flag = 1;
+  } else {
+    while (*flag == 0) continue;
+    data[64 + threadIdx.x] = threadIdx.x;  // <- flag_follows_reads
+  }
+}
+
+SCENARIO(flag_follows_reads, "race") { shiftInPlace<<<2, 64>>>(!faulty, zeros(1), zeros(128)); }

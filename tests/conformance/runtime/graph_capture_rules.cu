@@ -1,4 +1,6 @@
 // What each call does to a capture, and what captured calls become.
+// skip: check
+// The bad copy and the unordered fill are deliberate, and the checker would report them.
 #include "graph_check.h"
 
 static cudaStream_t stream, other;

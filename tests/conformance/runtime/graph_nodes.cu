@@ -1,4 +1,6 @@
 // Reading back and changing each kind of node, the edges between nodes, and what is refused.
+// skip: check
+// The bad copy and the racing blocks are deliberate, and the checker would report them.
 #include <fstream>
 #include <sstream>
 

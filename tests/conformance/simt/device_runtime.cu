@@ -1,6 +1,8 @@
 // flags: -rdc=true
 // libs: -lcudadevrt
 // The calls that kernels can make: errors, attributes, events, memory, and the order of child grids.
+// skip: check
+// The child's fault is deliberate, and the checker would report it.
 #include "simt_check.h"
 
 #define SAY(...) printf("%s: %s\n", #__VA_ARGS__, cudaGetErrorName(__VA_ARGS__))

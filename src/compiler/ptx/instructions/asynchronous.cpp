@@ -58,14 +58,51 @@ void copy(Builder& b, Value* target, Value* source, unsigned bytes) {
                        Align(bytes));
 }
 
+// A bit for each byte that a bulk copy is to move, of the unit at that offset.
+using WantedBytes = std::function<Value*(Value* offset)>;
+
+WantedBytes wantedBytes(Op& op, Value* bytes) {
+  Builder& b = op.b;
+  Value* all = b.getInt32((1U << kBulkUnit) - 1);
+  if (op.has("cp_mask")) {
+    Value* mask = b.resize(op.read(op.operandCount() - 1, Type::B16), 32);
+    return [mask](Value*) { return mask; };
+  }
+  if (!op.has("ignore_oob")) return nullptr;
+  Value* first = b.CreateAnd(b.CreateShl(all, op.readWord(3)), all);
+  Value* last = b.CreateLShr(all, op.readWord(4));
+  Value* lastOffset = b.CreateSub(bytes, b.getInt32(kBulkUnit));
+  return [=, &b](Value* offset) {
+    return b.CreateAnd(b.CreateSelect(b.CreateIsNull(offset), first, all),
+                       b.CreateSelect(b.CreateICmpEQ(offset, lastOffset), last, all));
+  };
+}
+
+void copyPartOfUnit(Op& op, Value* target, Value* source, Value* wanted) {
+  Builder& b = op.b;
+  Value* isWhole = b.CreateICmpEQ(wanted, b.getInt32((1U << kBulkUnit) - 1));
+  op.body.when(isWhole, [&] { copy(b, target, source, kBulkUnit); });
+  op.body.when(b.CreateNot(isWhole), [&] {
+    op.body.forEach(b.getInt32(kBulkUnit), 1, [&](Value* byte) {
+      op.body.when(b.resize(b.CreateLShr(wanted, byte), 1), [&] {
+        Value* to = b.offset(target, byte);
+        copy(b, to, b.offset(source, byte), 1);
+      });
+    });
+  });
+}
+
 // Copies, or reduces into the target if the instruction has a type.
 void transfer(Op& op, Value* target, Value* source, Value* bytes) {
   Builder& b = op.b;
   const unsigned step = op.has("reduce") ? bytesOf(op.type()) : kBulkUnit;
+  const WantedBytes wanted = wantedBytes(op, bytes);
   op.body.forEach(bytes, step, [&](Value* offset) {
     Value *to = b.offset(target, offset), *from = b.offset(source, offset);
     if (op.has("reduce"))
       updateAtomically(op, to, b.CreateAlignedLoad(b.typeOf(op.type()), from, Align(step)));
+    else if (wanted)
+      copyPartOfUnit(op, to, from, wanted(offset));
     else
       copy(b, to, from, step);
   });
@@ -151,7 +188,7 @@ void lowerBulkCopy(Op& op) {
   Value* bytes = op.readWord(2);
   if (toGlobal) return transfer(op, target, source, bytes);
 
-  Value* barrier = op.address(3, Space::Shared);
+  Value* barrier = op.address(op.has("ignore_oob") ? 5 : 3, Space::Shared);
   if (!op.has("multicast::cluster")) {
     transfer(op, target, source, bytes);
     return completeBytes(op, barrier, bytes);
@@ -163,6 +200,19 @@ void lowerBulkCopy(Op& op) {
       completeBytes(op, inBlock(b, barrier, rank), bytes);
     });
   });
+}
+
+// Cancelling is allowed to fail, and here always does: every block runs by itself.
+void lowerTryCancel(Op& op) {
+  Builder& b = op.b;
+  b.CreateAlignedStore(llvm::Constant::getNullValue(typeOfBytes(b, kBulkUnit)),
+                       sharedAddress(op, 0), Align(kBulkUnit));
+  completeBytes(op, sharedAddress(op, 1), b.getInt32(kBulkUnit));
+}
+
+void lowerQueryCancel(Op& op) {
+  op.operand(1);
+  op.write(op.b.getIntN(op.has("is_canceled") ? 1 : 32, 0));
 }
 
 void lowerAsyncStore(Op& op) {

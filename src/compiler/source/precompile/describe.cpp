@@ -138,6 +138,7 @@ image::Needs needsOf(const Function& function) {
     if (const auto* local = dyn_cast<AllocaInst>(&instruction); local && local->isStaticAlloca())
       needs.localBytes += *local->getAllocationSize(function.getDataLayout());
   }
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
   for (size_t next = 0; next < constants.size(); ++next) {
     const Constant* constant = constants[next];
     const auto* variable = dyn_cast<GlobalVariable>(constant);
