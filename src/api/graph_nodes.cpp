@@ -90,9 +90,9 @@ void setAttributes(actions::RunKernel& kernel, core::KernelAttributes attributes
   HOSTWARP_ADDER(add, contents, __VA_ARGS__)                    \
   HOSTWARP_SETTER(set, contents, __VA_ARGS__)                   \
   HOSTWARP_EXECUTABLE_SETTER(setInExecutable, contents, __VA_ARGS__)
-#define HOSTWARP_GETTER(name, Parameters)                          \
-  HOSTWARP_API(name, CUgraphNode handle, Parameters* parameters) { \
-    readBack(node(handle), out(parameters));                       \
+#define HOSTWARP_GETTER(name, Parameters)                                             \
+  HOSTWARP_API(name, CUgraphNode handle, std::add_pointer_t<Parameters> parameters) { \
+    readBack(node(handle), out(parameters));                                          \
   }
 
 // Any type.

@@ -8,7 +8,9 @@
 ; MERGE: @__hw_stack_bytes
 ; MERGE-NOT: @sum_down
 ; MERGE: call void @__hw_fault(i32 7)
-; MERGE: switch i32
+; MERGE: br i1 %done
+; MERGE-NOT: @sum_down
+; MERGE: br i1
 define void @kernel() {
   %thread = call i32 @__hw_thread()
   %doubled = call i32 @twice(i32 %thread)

@@ -31,7 +31,7 @@ loop:
   br i1 %more, label %loop, label %after
 
 ; Lanes left the loop at different times.
-; CHECK: %trips: likely 0
+; CHECK: %next.lcssa: likely 0
 after:
   %trips = phi i32 [ %next, %loop ]
   store i32 %trips, ptr inttoptr (i64 4096 to ptr)

@@ -23,6 +23,7 @@ class Gatherer {
 
   Expected<std::unique_ptr<Module>> gather(StringRef kernel) {
     if (Error error = reach(kernel).takeError()) return error;
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
     for (size_t next = 0; next < reached_.size(); ++next)
       if (Error error = reachCalleesOf(*reached_[next])) return error;
 
