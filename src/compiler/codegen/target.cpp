@@ -9,7 +9,9 @@
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/SubtargetFeature.h>
 #include <llvm/TargetParser/X86TargetParser.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "compiler/codegen/vector_masks.h"
 #include "compiler/passes/llvm_passes.h"
 
 namespace hostwarp::compiler {
@@ -61,6 +63,11 @@ SmallVector<char, 0> Target::compile(Function& function) const {
   function.addFnAttr("prefer-vector-width", bits);
   function.addFnAttr("min-legal-vector-width", bits);
   if (!function.hasOptNone()) optimizeWide(function, *machine_);
+  if (vectorUnit_ != VectorUnit::Avx512) {
+    EliminateUnreachableBlocks(function);
+    holdMasksInVectors(function, bitsOf(vectorUnit_));
+    removeDeadCode(function);
+  }
 
   SmallVector<char, 0> object;
   raw_svector_ostream stream(object);

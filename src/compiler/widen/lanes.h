@@ -35,7 +35,10 @@ class LaneBuilder : public llvm::IRBuilder<> {
   llvm::Value* bits(llvm::Value* mask);
   llvm::Value* maskFrom(llvm::Value* bits);
   llvm::Value* any(llvm::Value* mask) { return CreateIsNotNull(bits(mask)); }
-  llvm::Value* all(llvm::Value* mask) { return CreateIsNull(CreateNot(bits(mask))); }
+  llvm::Value* all(llvm::Value* mask) {
+    llvm::Value* set = bits(mask);
+    return CreateICmpEQ(set, llvm::Constant::getAllOnesValue(set->getType()));
+  }
   llvm::Value* both(llvm::Value* mask, llvm::Value* other);
   llvm::Value* blend(llvm::Value* mask, llvm::Value* chosen, llvm::Value* other);
   // As i32. Lane 0 if the mask is empty.
