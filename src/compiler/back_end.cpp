@@ -15,6 +15,8 @@ namespace {
 
 using namespace llvm;
 
+constexpr unsigned kLargestCheckedCode = 5000;  // That is still worth optimising.
+
 constexpr Pass kScalarPipeline[] = {
     {"pin-variables", pinVariables},
     {"normalize", normalize},
@@ -94,7 +96,10 @@ Expected<CompiledKernel> compileKernel(Function& function, const Options& option
   if (raw_string_ostream stream(problems); verifyFunction(wide, &stream)) {
     return createStringError("Hostwarp generated invalid code, which is a bug: " + problems);
   }
-  compiled.object = target->compile(wide);
+  // A checked kernel spends its time in the checker, and is several times the size.
+  const bool hurries =
+      kernel.variant.checks == abi::Checks::All && wide.getInstructionCount() > kLargestCheckedCode;
+  compiled.object = target->compile(wide, hurries);
   return compiled;
 }
 

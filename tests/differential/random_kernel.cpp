@@ -184,7 +184,8 @@ class Generator : Writer {
     for (;;) {
       const u32 choice = below(24);
       if (choice < 4) return assign(context);
-      if (choice < 7) return load();
+      if (choice < 6) return load();
+      if (choice == 6) return loadRecord();
       if (choice < 9) {
         const u32 output = below(kOutputsPerThread);
         return store(output, value(Scope::Thread));
@@ -242,6 +243,26 @@ class Generator : Writer {
                   reinterpret_cast<const char*>(block.memory.input.data()) + element * bytes,
                   bytes);
       thread.variables[variable] = words[0] + (bytes > 4 ? words[bytes / 4 - 1] : 0);
+    });
+  }
+
+  // Neighbouring words, in any order, by a load each.
+  Statement loadRecord() {
+    const u32 variable = threadVariable();
+    const Expression index = value(Scope::Thread, 2);
+    const u32 count = 3 + below(4), rotation = below(count), limit = kInputWords - count;
+    const std::string address =
+        wordOf("input", compute("r", "rem.u32", fmt::format("{}, {}", index.operand, limit)));
+    for (u32 i = 0; i < count; ++i) {
+      const std::string word = compute(
+          "r", "ld.global.u32", fmt::format("[{} + {}]", address, (i + rotation) % count * 4));
+      line("mad.lo.u32 v{0}, v{0}, 3, {1};", variable, word);
+    }
+    return forEachThread([=](Block& block, Thread& thread) {
+      const u32 first = index.of(thread) % limit;
+      for (u32 i = 0; i < count; ++i)
+        thread.variables[variable] =
+            thread.variables[variable] * 3 + block.memory.input[first + (i + rotation) % count];
     });
   }
 

@@ -5,6 +5,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/analysis/address.h"
+#include "compiler/analysis/records.h"
 #include "compiler/ir/primitives.h"
 
 namespace hostwarp::compiler {
@@ -14,7 +15,8 @@ using namespace llvm;
 
 constexpr double kScalarCycles = 0.25;
 constexpr double kVectorCycles = 0.4;
-constexpr double kLaneCycles = 1.5;  // Of a gather, a scatter or an atomic.
+constexpr double kLaneCycles = 1.5;     // Of a gather, a scatter or an atomic.
+constexpr double kShareOfRecord = 0.3;  // What is left of that for a word of a record.
 constexpr double kRunsCycles = 6;
 constexpr double kStallCycles = 0.5;  // Waiting for an operand, which more lanes hide.
 constexpr double kMaskedBlockCycles = 1.5;
@@ -35,7 +37,10 @@ class Estimator {
       const BasicBlock* block = order.blocks()[position];
       const Loop* loop = order.loopOf(position);
       double& cycles = iterationCycles[loop];
+      const size_t records = inRecords_.size();
       for (Instruction& instruction : *order.blocks()[position]) cycles += cyclesOf(instruction);
+      cost_.walksRows |= loop && inRecords_.size() > records;
+      cost_.diverges |= flow[position].isDivergent;
       if (flow[position].isDivergent) {
         cycles += kMaskedBlockCycles * registers(32);
         if (loop && loop->isLoopExiting(block) && dependsOnData(*block->getTerminator()))
@@ -53,11 +58,27 @@ class Estimator {
       cost_.cycles += total / geometry_.width;
     }
     cost_.cycles += kGangCycles / geometry_.width;
+    countLiveVectors(order);
   }
 
   Cost cost() const { return cost_; }
 
  private:
+  // Backwards through the order, as if it were one straight line.
+  void countLiveVectors(const BlockOrder& order) {
+    SmallPtrSet<const Value*, 32> live;
+    for (const BasicBlock* block : reverse(order.blocks())) {
+      for (const Instruction& instruction : reverse(*block)) {
+        live.erase(&instruction);
+        if (isa<PHINode>(instruction)) continue;
+        for (const Value* operand : instruction.operands()) {
+          if (divergence_.shapeOf(operand).kind == Shape::Varying) live.insert(operand);
+        }
+        cost_.liveVectors = std::max(cost_.liveVectors, live.size());
+      }
+    }
+  }
+
   double registers(uint64_t bits) const {
     return std::ceil(static_cast<double>(geometry_.width * std::max<uint64_t>(bits, 8)) /
                      vectorBits_);
@@ -71,7 +92,14 @@ class Estimator {
            });
   }
 
-  double cyclesOfAccess(const Access& access) const {
+  bool addRecord(const Access& access) {
+    const std::optional<Record> record =
+        findRecord(access, [&](const LoadInst* load) { return !inRecords_.contains(load); });
+    if (record) inRecords_.insert_range(record->loads);
+    return record.has_value();
+  }
+
+  double cyclesOfAccess(const Access& access) {
     // A mask wider than a register is slow to walk.
     const double laneByLane = geometry_.width * kLaneCycles * (geometry_.width > 64 ? 1.5 : 1);
     if (access.isUpdate()) return laneByLane;
@@ -92,10 +120,12 @@ class Estimator {
       case AddressPattern::Scattered:
         break;
     }
-    return laneByLane * access.components();
+    const bool isRecord = geometry_.width >= Record::kNarrowestGang &&
+                          (inRecords_.contains(access.instruction) || addRecord(access));
+    return laneByLane * access.components() * (isRecord ? kShareOfRecord : 1);
   }
 
-  double cyclesOf(Instruction& instruction) const {
+  double cyclesOf(Instruction& instruction) {
     if (const Access access(instruction); access) return cyclesOfAccess(access);
     if (isa<PHINode, IntToPtrInst, PtrToIntInst, BitCastInst, ExtractElementInst, InsertElementInst,
             ExtractValueInst>(instruction)) {
@@ -117,6 +147,7 @@ class Estimator {
   Geometry geometry_;
   unsigned vectorBits_;
   Cost cost_;
+  DenseSet<const Instruction*> inRecords_;
 };
 
 }  // namespace

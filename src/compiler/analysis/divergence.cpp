@@ -44,7 +44,8 @@ class Divergence::Sweep {
         order_(order),
         flow_(flow),
         isPatient_(isPatient),
-        lastSentTo_(flow.size()) {}
+        lastSentTo_(flow.size()),
+        lastDropBefore_(flow.size()) {}
 
   // Returns whether something changed that an earlier block, or region, may depend on.
   bool run() {
@@ -138,7 +139,7 @@ class Divergence::Sweep {
     if (position == 0 || order_.isHeader(position)) return;
     const unsigned ancestor = order_.ancestorOf(position);
     const auto isSince = [&](std::optional<unsigned> event) { return event && *event >= ancestor; };
-    if (!isSince(lastDrop_) &&
+    if (!isSince(lastDropBefore_[position]) && !isSince(lastDropInLoop_) &&
         none_of(flow.waiting, [&](unsigned other) { return isSince(lastSentTo_[other]); })) {
       flow.sameLanesAs = flow_[ancestor].sameLanesAs;
     }
@@ -147,16 +148,16 @@ class Divergence::Sweep {
   void leave(unsigned position) {
     BlockFlow& flow = flow_[position];
     if (flow.sameLanesAs == position && position != 0 && !order_.isHeader(position)) {
-      goOn(flow.waiting);  // It is skipped when it has no lanes.
+      goOn(flow.waiting, lastDropBefore_[position]);  // It is skipped when it has no lanes.
     }
     const auto* branch = dyn_cast<BranchInst>(order_.blocks()[position]->getTerminator());
     flow.isDivergent =
         branch && branch->isConditional() && !result_.shapeOf(branch->getCondition()).isUniform();
 
     for (const Positions& targets : outcomesOf(order_, position, flow.isDivergent)) {
-      if (flow.isDivergent ? targets.size() < 2 : targets.empty() && !flow.waiting.empty()) {
-        lastDrop_ = position;
-      }
+      const bool drops =
+          flow.isDivergent ? targets.size() < 2 : targets.empty() && !flow.waiting.empty();
+      if (drops && order_.loopOf(position)) lastDropInLoop_ = position;
       const bool loops = !targets.empty() && targets.front() <= position;
       Positions waiting = flow.waiting;
       for (const unsigned target : drop_begin(targets, loops)) {
@@ -168,12 +169,14 @@ class Divergence::Sweep {
         changed_ |= unite(header.waiting, waiting);
         header.keepsLanes = !flow.isDivergent && flow.sameLanesAs == targets.front();
       }
-      if (!loops || flow.isDivergent) goOn(waiting);
+      if (!loops || flow.isDivergent) goOn(waiting, drops ? position : lastDropBefore_[position]);
     }
   }
 
-  void goOn(ArrayRef<unsigned> waiting) {
-    if (!waiting.empty()) unite(flow_[waiting.front()].waiting, waiting.drop_front());
+  void goOn(ArrayRef<unsigned> waiting, std::optional<unsigned> lastDrop) {
+    if (waiting.empty()) return;
+    unite(flow_[waiting.front()].waiting, waiting.drop_front());
+    lastDropBefore_[waiting.front()] = std::max(lastDropBefore_[waiting.front()], lastDrop);
   }
 
   Divergence& result_;
@@ -182,7 +185,9 @@ class Divergence::Sweep {
   bool isPatient_;
   bool changed_ = false;
   SmallVector<std::optional<unsigned>> lastSentTo_;
-  std::optional<unsigned> lastDrop_;
+  // Where lanes last exited on any way to each block. Going round a loop is not followed.
+  SmallVector<std::optional<unsigned>> lastDropBefore_;
+  std::optional<unsigned> lastDropInLoop_;
 };
 
 Divergence::Divergence(const Regions& regions, const BlockOrders& orders, Geometry geometry,

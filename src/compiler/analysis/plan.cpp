@@ -14,9 +14,13 @@ using namespace llvm;
 using abi::kWarpSize;
 
 constexpr unsigned kShortestRow = 8;
+constexpr unsigned kMostStreams = 16;  // That the processor prefetches.
 // Several warps at once must gain this much, and stay this small, to be worth compiling.
 constexpr double kLeastGainFromWidth = 1.1;
 constexpr double kLargestWideCode = 2500;
+// With more code than this, four registers for each value spill, and are slow to compile.
+constexpr double kLargestCodeInManyRegisters = 700;
+constexpr unsigned kMostValuesInManyRegisters = 5;
 
 struct Needs {
   bool hasWarpOperations = false;
@@ -153,6 +157,14 @@ class Planner {
       consider({width, std::min(natural / 2, kWarpSize)}, margin * kLeastGainFromWidth);
   }
 
+  bool narrowTo(unsigned width, const char* reason) {
+    if (needs_.seesLockstep || width >= warpWidth_) return false;
+    plan_.divergence = nullptr;
+    chooseRow(width);
+    plan_.reason = reason;
+    return true;
+  }
+
   void chooseWidth() {
     chooseRow(warpWidth_);
     plan_.reason = warpWidth_ == kWarpSize ? "one warp to a vector" : "the block is no larger";
@@ -162,9 +174,17 @@ class Planner {
       plan_.reason = "its lanes mostly gather, or go their own ways";
       return;
     }
-    const unsigned mostRegisters = 8;
+    const unsigned lanesInRegister = vectorBits_ / 32;
+    if (best_.walksRows && narrowTo(kMostStreams, "memory serves only so many rows at once"))
+      return;
+    const bool spills = best_.liveVectors > kMostValuesInManyRegisters;
+    if (best_.codeSize > kLargestCodeInManyRegisters * (spills ? 1 : 2) &&
+        narrowTo(2 * lanesInRegister, "a whole warp would not fit in the registers"))
+      return;
+    // Between barriers, a branch often leaves out whole warps, which a wider gang cannot skip.
+    const unsigned mostRegisters = best_.diverges && plan_.regions.list.size() > 1 ? 4 : 8;
     for (unsigned width = 2 * kWarpSize; plan_.isLockstep && threads_ && threads_ % width == 0 &&
-                                         width * 32 <= mostRegisters * vectorBits_;
+                                         width <= mostRegisters * lanesInRegister;
          width *= 2) {
       chooseRow(width, kLeastGainFromWidth);
       if (plan_.geometry().width != width) break;

@@ -4,6 +4,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
@@ -24,6 +25,10 @@ const llvm::Target& x86(const Triple& triple) {
   LLVMInitializeX86Target();
   LLVMInitializeX86TargetMC();
   LLVMInitializeX86AsmPrinter();
+  // It takes a twentieth of a compile, and gains nothing on a CPU that reorders.
+  if (cl::Option* skip = cl::getRegisteredOptions().lookup("disable-post-ra");
+      !skip->getNumOccurrences())
+    skip->addOccurrence(0, skip->ArgStr, "true");
   std::string ignored;
   return *TargetRegistry::lookupTarget(triple, ignored);
 }
@@ -55,7 +60,7 @@ Expected<Target> Target::create(const std::string& cpu) {
   return target;
 }
 
-SmallVector<char, 0> Target::compile(Function& function) const {
+SmallVector<char, 0> Target::compile(Function& function, bool hurries) const {
   Module& module = *function.getParent();
   module.setTargetTriple(machine_->getTargetTriple());
   module.setDataLayout(machine_->createDataLayout());
@@ -69,6 +74,7 @@ SmallVector<char, 0> Target::compile(Function& function) const {
     removeDeadCode(function);
   }
 
+  if (hurries) machine_->setOptLevel(CodeGenOptLevel::None);
   SmallVector<char, 0> object;
   raw_svector_ostream stream(object);
   legacy::PassManager passes;

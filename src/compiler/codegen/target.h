@@ -26,7 +26,7 @@ class Target {
   VectorUnit vectorUnit() const { return vectorUnit_; }
 
   // Optimises widened code and compiles its module, which must hold no other function body.
-  llvm::SmallVector<char, 0> compile(llvm::Function& function) const;
+  llvm::SmallVector<char, 0> compile(llvm::Function& function, bool hurries) const;
 
  private:
   std::shared_ptr<llvm::TargetMachine> machine_;

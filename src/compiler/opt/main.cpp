@@ -7,7 +7,9 @@
 
 #include "compiler/analysis/address.h"
 #include "compiler/back_end.h"
+#include "compiler/codegen/vector_masks.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/passes/llvm_passes.h"
 #include "compiler/pipeline.h"
 #include "compiler/widen/widen.h"
 
@@ -17,7 +19,7 @@ using namespace llvm;
 using namespace hostwarp;
 using namespace hostwarp::compiler;
 
-enum class Print { Ir, Plan, Regions, Shapes, Addresses, Wide };
+enum class Print { Ir, Plan, Regions, Shapes, Addresses, Wide, Masks };
 
 cl::OptionCategory category("hostwarp-opt options");
 cl::opt<std::string> input(cl::Positional, cl::desc("<kernel IR>"), cl::init("-"),
@@ -38,7 +40,9 @@ cl::opt<Print> show("show", cl::desc("What to print"), cl::cat(category),
                                clEnumValN(Print::Shapes, "shapes",
                                           "Each value's shape, and where lanes wait"),
                                clEnumValN(Print::Addresses, "addresses", "How each access is done"),
-                               clEnumValN(Print::Wide, "wide", "The vector IR")));
+                               clEnumValN(Print::Wide, "wide", "The vector IR"),
+                               clEnumValN(Print::Masks, "masks",
+                                          "The input, as vector IR, with masks held in vectors")));
 
 const ExitOnError orExit("hostwarp-opt: ");
 
@@ -108,7 +112,11 @@ int main(int argc, char** argv) {
   };
   Kernel kernel{*function, {.block = {extent(0), extent(1), extent(2)}, .width = width}};
   for (const std::string& name : passNames) runPass(name, kernel);
-  if (show == Print::Ir) {
+  if (show == Print::Masks) {
+    holdMasksInVectors(*function, bitsOf(orExit(compiler::Target::create(cpu)).vectorUnit()));
+    removeDeadCode(*function);
+  }
+  if (show == Print::Ir || show == Print::Masks) {
     outs() << *function;
   } else {
     printPlanned(kernel);

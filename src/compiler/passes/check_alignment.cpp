@@ -1,6 +1,7 @@
 #include <map>
 
 #include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
@@ -87,6 +88,7 @@ class Suspects {
 void checkAlignment(Kernel& kernel) {
   Function& function = kernel.function;
   const DominatorTree dominators(function);
+  const LoopInfo loops(dominators);
   std::map<uint64_t, Suspects> byAlignment;
   DenseMap<Value*, SmallVector<CallInst*, 2>> checks;
 
@@ -96,6 +98,12 @@ void checkAlignment(Kernel& kernel) {
             .first->second;
     Value* suspect = suspects.ofAddress(address);
     if (!suspect) return;
+    // A loop's header runs at least once. The checker names the access, so there it stays.
+    const Loop* loop = loops.getLoopFor(place->getParent());
+    if (loop && loop->getHeader() == place->getParent() && loop->getLoopPreheader() &&
+        loop->isLoopInvariant(suspect) && kernel.variant.checks == abi::Checks::None) {
+      place = loop->getLoopPreheader()->getTerminator();
+    }
     // Blocks are visited down the dominator tree, so only the latest checks can still dominate.
     SmallVector<CallInst*, 2>& earlier = checks[suspect];
     while (!earlier.empty() &&

@@ -63,6 +63,15 @@ Value* Environment::deviceAddress(Value* hostPointer) {
                             ofLaunch(offsetof(abi::Launch, hostOffset), i64));
 }
 
+Value* Environment::isInOwnShared(Value* address, uint32_t bytes) {
+  if (variant_.clustered) return builder_.getFalse();
+  const size_t dynamic =
+      offsetof(abi::Launch, facts) + sizeof(abi::u64) * size_t(abi::Fact::DynamicSharedBytes);
+  return builder_.CreateICmpULE(address,
+                                builder_.CreateAdd(ofLaunch(dynamic, builder_.getInt32Ty()),
+                                                   builder_.getInt32(staticSharedBytes_ - bytes)));
+}
+
 Value* Environment::callEngine(size_t offset, Type* result, ArrayRef<Value*> arguments) {
   SmallVector<Type*> types;
   for (Value* argument : arguments) types.push_back(argument->getType());

@@ -10,8 +10,12 @@ namespace hostwarp::compiler {
 class Environment {
  public:
   // The function's first argument is the abi::Block. Its entry block must already be closed.
-  Environment(llvm::Function& function, LaneBuilder& builder, const abi::Variant& variant)
-      : function_(function), builder_(builder), variant_(variant) {}
+  Environment(llvm::Function& function, LaneBuilder& builder, const abi::Variant& variant,
+              uint32_t staticSharedBytes)
+      : function_(function),
+        builder_(builder),
+        variant_(variant),
+        staticSharedBytes_(staticSharedBytes) {}
 
   const abi::Variant& variant() const { return variant_; }
 
@@ -36,6 +40,8 @@ class Environment {
   // the range, so `probe` gives a nearby address that the kernel really uses.
   llvm::Value* hostPointer(llvm::Value* address, llvm::function_ref<llvm::Value*()> probe = {});
   llvm::Value* deviceAddress(llvm::Value* hostPointer);
+  // Whether so many bytes, up to kReservedSharedBytes, at a shared address are this block's.
+  llvm::Value* isInOwnShared(llvm::Value* address, uint32_t bytes);
 
   llvm::Value* callEngine(size_t offset, llvm::Type* result,
                           llvm::ArrayRef<llvm::Value*> arguments);
@@ -49,6 +55,7 @@ class Environment {
   llvm::Function& function_;
   LaneBuilder& builder_;
   const abi::Variant& variant_;
+  uint32_t staticSharedBytes_;
   llvm::DenseMap<std::tuple<llvm::Value*, size_t, llvm::Type*>, llvm::Value*> fields_;
   llvm::SmallDenseMap<unsigned, llvm::BasicBlock*> faults_;
   llvm::AllocaInst* eventOperands_ = nullptr;

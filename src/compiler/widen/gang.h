@@ -39,6 +39,8 @@ class Gang {
 
   llvm::Value* prefetchDistance = nullptr;  // For the next access.
 
+  llvm::SmallPtrSet<const llvm::Value*, 8> loadedEarly;  // With an earlier part of their record.
+
   // Fast paths that copy code are made while this lasts, so big kernels stay quick to compile.
   size_t copyBudget = 400;
   bool takeFromCopyBudget(size_t instructions) {
@@ -88,6 +90,7 @@ void widenRegion(Gang& gang, const BlockOrder& order, llvm::ArrayRef<BlockFlow> 
 
 void widenArithmetic(Gang& gang, llvm::Instruction& instruction);
 void widenLoadOrStore(Gang& gang, const Access& access);
+bool widenAsRecord(Gang& gang, const Access& access);  // False if it is no part of one.
 void widenUpdate(Gang& gang, const Access& access);
 void widenFence(Gang& gang, const llvm::FenceInst& fence);
 void widenPrimitive(Gang& gang, llvm::CallInst& call);

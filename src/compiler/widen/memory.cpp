@@ -146,7 +146,7 @@ class Transfer {
       return builder_.choose(builder_.both(isDense, builder_.all(gang_.mask)), full, scatter);
     // Before AVX-512, a masked store is slow on many processors.
     const auto either = [&] {
-      return isLoad() || builder_.unit == VectorUnit::Avx512
+      return isLoad() || builder_.unit == VectorUnit::Avx512 || access_.isShared()
                  ? masked()
                  : builder_.choose(builder_.all(gang_.mask), full, masked);
     };
@@ -323,7 +323,7 @@ class Transfer {
       for (Value* component : stored_) rows.push_back(builder_.rowOf(component, row));
       Value* whole = permute(builder_.joinRows(rows), sourceOfElement);
       if (mask) {
-        builder_.CreateMaskedStore(whole, pointer, Align(1), mask);
+        storeMasked(whole, address, pointer, mask);
       } else {
         builder_.CreateAlignedStore(whole, pointer, Align(1));
       }
@@ -340,6 +340,24 @@ class Transfer {
       components.push_back(permute(whole, elements));
     }
     return components;
+  }
+
+  // Shared memory is this thread's alone, so the lanes that are off may write back what is there.
+  void storeMasked(Value* whole, Value* address, Value* pointer, Value* mask) {
+    const auto masked = [&] {
+      builder_.CreateMaskedStore(whole, pointer, Align(1), mask);
+      return Values();
+    };
+    const auto blended = [&] {
+      Value* old = builder_.CreateAlignedLoad(whole->getType(), pointer, Align(1));
+      builder_.CreateAlignedStore(builder_.CreateSelect(mask, whole, old), pointer, Align(1));
+      return Values();
+    };
+    const uint64_t bytes = whole->getType()->getPrimitiveSizeInBits() / 8;
+    const bool mayBlend = builder_.unit != VectorUnit::Avx512 && access_.isShared() &&
+                          pattern_.stride > 0 && bytes <= abi::kReservedSharedBytes;
+    builder_.choose(mayBlend ? environment_.isInOwnShared(address, bytes) : builder_.getFalse(),
+                    blended, masked);
   }
 
   // An index past the end gives zero.
@@ -395,6 +413,10 @@ class Transfer {
 
 // x86 keeps all orders but that of a store before a load, so mostly only LLVM needs holding back.
 void widenLoadOrStore(Gang& gang, const Access& access) {
+  if (widenAsRecord(gang, access)) {
+    gang.prefetchDistance = nullptr;
+    return;
+  }
   if (access.isOrdered()) fenceCompiler(gang.builder);
   SmallVector<Values> components = Transfer(gang, access).run();
   if (access.isOrdered()) fenceCompiler(gang.builder);

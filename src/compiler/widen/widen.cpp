@@ -86,7 +86,7 @@ Function& widen(const Kernel& kernel, Plan plan, VectorUnit unit) {
   BasicBlock* start = builder.newBlock();
   builder.CreateBr(start);
   builder.SetInsertPoint(start);
-  Environment environment(function, builder, kernel.variant);
+  Environment environment(function, builder, kernel.variant, kernel.sharedBytes);
   Frame frame(plan, builder, environment);
   (plan.isLockstep ? emitRunBlocks : emitStep)(plan, builder, environment, frame);
   declareVariables(kernel, builder, environment);

@@ -1,0 +1,88 @@
+#include "compiler/analysis/records.h"
+
+#include <map>
+
+#include <llvm/IR/PatternMatch.h>
+
+#include "compiler/ir/primitives.h"
+
+namespace hostwarp::compiler {
+namespace {
+
+using namespace llvm;
+using namespace PatternMatch;
+
+constexpr unsigned kMostInstructionsApart = 150;
+constexpr unsigned kDeepestSum = 6;
+
+// An address as a constant plus multiples of other values.
+struct Sum {
+  explicit Sum(Value* address) { add(address, 1, 0); }
+
+  void add(Value* value, uint64_t scale, unsigned depth) {
+    Value *left = nullptr, *right = nullptr;
+    const APInt* number = nullptr;
+    if (match(value, m_APInt(number))) {
+      constant += scale * number->getSExtValue();
+    } else if (depth < kDeepestSum && match(value, m_Add(m_Value(left), m_Value(right)))) {
+      add(left, scale, depth + 1);
+      add(right, scale, depth + 1);
+    } else if (depth < kDeepestSum && match(value, m_Shl(m_Value(left), m_APInt(number))) &&
+               number->ult(32)) {
+      add(left, scale << number->getZExtValue(), depth + 1);
+    } else {
+      terms[value] += scale;
+    }
+  }
+
+  uint64_t constant = 0;
+  std::map<Value*, uint64_t> terms;
+};
+
+bool mayChangeMemory(const Instruction& instruction) {
+  const Primitive primitive = primitiveOf(&instruction);
+  return instruction.mayWriteToMemory() && primitive != Primitive::CheckAligned &&
+         primitive != Primitive::Prefetch;
+}
+
+}  // namespace
+
+std::optional<Record> findRecord(const Access& access, function_ref<bool(const LoadInst*)> isFree) {
+  auto* first = dyn_cast<LoadInst>(access.instruction);
+  const DataLayout& layout = access.instruction->getDataLayout();
+  const int64_t bytes = layout.getTypeStoreSize(access.type);
+  const int64_t wordBytes = layout.getTypeStoreSize(access.componentType());
+  if (!first || access.isOrdered() || (wordBytes != 4 && wordBytes != 8) || Record::kBytes % bytes)
+    return std::nullopt;
+
+  const Sum origin(access.address());
+  std::map<int64_t, LoadInst*> byOffset{{0, first}};
+  Instruction* next = first->getNextNode();
+  for (unsigned count = 0; next && count < kMostInstructionsApart && !mayChangeMemory(*next);
+       ++count, next = next->getNextNode()) {
+    auto* load = dyn_cast<LoadInst>(next);
+    if (!load || load->getPointerOperandType() != first->getPointerOperandType() ||
+        layout.getTypeStoreSize(load->getType()) != uint64_t(bytes) ||
+        layout.getTypeStoreSize(load->getType()->getScalarType()) != uint64_t(wordBytes) ||
+        !isFree(load))
+      continue;
+    const Sum sum(Access(*load).address());
+    if (sum.terms == origin.terms) byOffset.emplace(sum.constant - origin.constant, load);
+  }
+
+  // Only bytes that the thread really reads may be touched.
+  const auto isComplete = [&](int64_t start) {
+    return all_of(seq<int64_t>(Record::kBytes / bytes),
+                  [&](int64_t index) { return byOffset.contains(start + index * bytes); });
+  };
+  for (int64_t start = 0; start > -int64_t{Record::kBytes}; start -= bytes) {
+    if (!isComplete(start)) continue;
+    Record record{start};
+    for (int64_t offset = 0; offset < Record::kBytes; offset += bytes)
+      record.loads.push_back(byOffset[start + offset]);
+    return record;
+  }
+  return std::nullopt;
+}
+
+}  // namespace hostwarp::compiler

@@ -1,0 +1,122 @@
+// Loads each lane's record whole and transposes them, which is several times quicker than to gather
+// each word.
+#include <llvm/Analysis/VectorUtils.h>
+
+#include "compiler/analysis/records.h"
+#include "compiler/widen/lane_addresses.h"
+
+namespace hostwarp::compiler {
+namespace {
+
+using namespace llvm;
+
+// Takes as many vectors as a record has words, each a row of records, and transposes the square
+// that each column of records makes. x86 does that with few shuffles, all within 16 bytes.
+Values transposeSquares(LaneBuilder& builder, Values rows) {
+  const unsigned words = rows.size();
+  const unsigned length = cast<FixedVectorType>(rows.front()->getType())->getNumElements();
+  const auto interleave = [&](Value* a, Value* b, unsigned step, bool high) {
+    SmallVector<int> indices;
+    for (unsigned square = 0; square < length; square += words) {
+      for (unsigned at = 0; at < words; ++at) {
+        const unsigned word = high * words / 2 + at / (2 * step) * step + at % step;
+        indices.push_back(square + word + at / step % 2 * length);
+      }
+    }
+    return builder.CreateShuffleVector(a, b, indices);
+  };
+  for (unsigned step = 1; step < words; step *= 2) {
+    Values next;
+    for (unsigned index = 0; index < words / 2; ++index) {
+      const unsigned first = index / step * 2 * step + index % step;
+      for (const bool high : {false, true})
+        next.push_back(interleave(rows[first], rows[first + step], step, high));
+    }
+    rows = std::move(next);
+  }
+  return rows;
+}
+
+// A vector of integers for each word of the record.
+Values loadWords(Gang& gang, const LaneAddresses& addresses, int64_t start, unsigned wordBytes) {
+  LaneBuilder& builder = gang.builder;
+  const unsigned words = Record::kBytes / wordBytes;
+  const unsigned together = std::min(builder.geometry.width, bitsOf(builder.unit) / 8 / wordBytes);
+  Type* word = builder.getIntNTy(8 * wordBytes);
+  const Align alignment(together * wordBytes);
+
+  // Lanes that are switched off read what the first of the others does.
+  Value* indices = addresses.indices();
+  if (!LaneBuilder::isKnownFull(gang.mask)) {
+    Value* valid = builder.CreateExtractElement(indices, builder.firstLane(gang.mask));
+    indices = builder.CreateSelect(gang.mask, indices, builder.splat(valid));
+  }
+  Type* indexType = indices->getType()->getScalarType();
+  builder.CreateAlignedStore(indices, builder.scratch(0), alignment);
+
+  const auto loadGroup = [&](Value* group) {
+    Value* firstLane = builder.CreateMul(builder.CreateZExt(group, builder.getInt64Ty()),
+                                         builder.getInt64(together));
+    Value* groupIndices = builder.CreateGEP(indexType, builder.scratch(0), firstLane);
+    Values rows;
+    for (unsigned row = 0; row < words; ++row) {
+      Values records;
+      for (unsigned lane = row; lane < together; lane += words) {
+        // Volatile, or LLVM would extract each from the vector, which is slower.
+        Value* index = builder.CreateLoad(
+            indexType, builder.CreateConstGEP1_32(indexType, groupIndices, lane), true);
+        Value* pointer =
+            builder.CreatePtrAdd(addresses.hostPointer(index), builder.getInt64(start));
+        records.push_back(
+            builder.CreateAlignedLoad(FixedVectorType::get(word, words), pointer, Align(1)));
+      }
+      rows.push_back(builder.joinRows(records));
+    }
+    for (const auto [index, column] : enumerate(transposeSquares(builder, rows))) {
+      builder.CreateAlignedStore(
+          column, builder.CreateGEP(word, builder.scratch(1 + index), firstLane), alignment);
+    }
+  };
+  builder.repeat(builder.getInt32(0), builder.getInt32(builder.geometry.width / together),
+                 loadGroup);
+
+  Values vectors;
+  for (unsigned index = 0; index < words; ++index) {
+    vectors.push_back(
+        builder.CreateAlignedLoad(builder.vectorType(word), builder.scratch(1 + index), alignment));
+  }
+  return vectors;
+}
+
+}  // namespace
+
+bool widenAsRecord(Gang& gang, const Access& access) {
+  LaneBuilder& builder = gang.builder;
+  if (gang.loadedEarly.erase(access.instruction)) return true;
+  if (builder.geometry.width < Record::kNarrowestGang || builder.isSparse(gang.mask) ||
+      gang.environment.variant().registeredMemory)
+    return false;
+  const AddressPattern pattern = classifyAddress(access, gang.divergence);
+  if (pattern.kind != AddressPattern::Scattered) return false;
+  const std::optional<Record> record =
+      findRecord(access, [&](const LoadInst* load) { return !gang.loadedEarly.contains(load); });
+  if (!record) return false;
+
+  const unsigned wordBytes =
+      access.instruction->getDataLayout().getTypeStoreSize(access.componentType());
+  const Values words =
+      loadWords(gang, LaneAddresses(gang, access, pattern), record->start, wordBytes);
+  const auto* word = words.begin();
+  for (LoadInst* load : record->loads) {
+    const Access part(*load);
+    SmallVector<Values> components;
+    for (unsigned index = 0; index < part.components(); ++index)
+      components.push_back(
+          {builder.CreateBitCast(*word++, builder.vectorType(part.componentType()))});
+    gang.defineComponents(*load, std::move(components));
+    if (load != access.instruction) gang.loadedEarly.insert(load);
+  }
+  return true;
+}
+
+}  // namespace hostwarp::compiler
