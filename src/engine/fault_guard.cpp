@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <csetjmp>
 #include <csignal>
 #include <mutex>
@@ -87,15 +88,24 @@ void unblockFaultSignals() {
   pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
 }
 
+alignas(64) constinit std::atomic<uint64_t> lastTicket = 0;
+alignas(64) constinit std::atomic<uint64_t> lastServed = 0;
+
 }  // namespace
 
-void claimFaultSignals() {
-  if (isOursInFront(SIGSEGV)) return;
+uint64_t newSignalTicket() { return ++lastTicket; }
+
+void claimFaultSignals(uint64_t ticket) {
+  if (ticket <= lastServed) return;
   static std::mutex mutex;
   const std::scoped_lock lock(mutex);
-  for (const int signal : {SIGSEGV, SIGBUS}) {
-    if (!isOursInFront(signal)) moveInFront(signal);
+  if (ticket <= lastServed) return;
+  const uint64_t latest = lastTicket;
+  if (!isOursInFront(SIGSEGV)) {
+    moveInFront(SIGSEGV);
+    if (!isOursInFront(SIGBUS)) moveInFront(SIGBUS);
   }
+  lastServed = latest;
 }
 
 Outcome runGuarded(void (*body)(void*), void* argument) {

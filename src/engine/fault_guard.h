@@ -12,9 +12,11 @@ struct Outcome {
   uintptr_t hostAddress = 0;  // Of a bad access; 0 if not known.
 };
 
-// Puts our signal handlers in front again if the program has installed its own, which keep
-// getting every signal that is not a kernel's.
-void claimFaultSignals();
+// Puts our signal handlers in front again if the program had installed its own before it made the
+// ticket. Those keep getting every signal that is not a kernel's. Looking takes a system call, so
+// one look serves all tickets so far.
+uint64_t newSignalTicket();
+void claimFaultSignals(uint64_t ticket);
 
 // Calls `body` in the default floating-point environment. A fault leaves it by a long jump, so it
 // must own nothing that needs destroying.

@@ -5,13 +5,12 @@
 namespace hostwarp::engine {
 
 GridRun::GridRun(const abi::Kernel& kernel, const abi::Launch& launch, LaunchHost& host)
-    : code_(*kernel.code), launch_(launch), host_(host) {
-  claimFaultSignals();
-}
+    : code_(*kernel.code), launch_(launch), host_(host), signalTicket_(newSignalTicket()) {}
 
 bool GridRun::mayPark() const { return code_.yields != 0; }
 
 scheduler::Grid::Progress GridRun::run(uint64_t first, uint64_t last) {
+  claimFaultSignals(signalTicket_);
   if (code_.runBlocks) {
     Cluster(*this).runBlocks(first, last);
     return {last, nullptr};

@@ -63,6 +63,7 @@ class GridRun final : public scheduler::Grid {
   const abi::Code& code_;
   abi::Launch launch_;
   LaunchHost& host_;
+  const uint64_t signalTicket_;
   std::atomic<bool> stopped_ = false;
 };
 
