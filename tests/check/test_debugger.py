@@ -17,7 +17,7 @@ class Debugger(Test):
     def debug(self, script):
         program = built(BUILD / "bin/hostwarp-cc", "-G", "-g", SOURCE)
         path = new_folder() / "script.gdb"
-        path.write_text(f"set breakpoint pending on\n{script}\ndelete\ncontinue\n")
+        path.write_text(f"{script}\ndelete\ncontinue\n")
         result = self.call("gdb", "-nx", "-batch", "-x", path, program)
         self.assertIn("result 16128", result.stdout, result.stderr)
         return result.stdout, re.findall(r"^\$\d+ = (.*)$", result.stdout, re.MULTILINE)

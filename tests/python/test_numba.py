@@ -6,6 +6,7 @@ import cupy as cp
 import numpy as np
 import pytest
 from numba import cuda, float32, njit
+from numba.cuda import bf16
 from numpy.testing import assert_allclose, assert_array_equal
 
 # The grids here are small on purpose.
@@ -148,3 +149,13 @@ def test_llvmlite_compiles_for_the_host_between_kernels():
     once = run(increment, 32, 128, INTEGERS)
     twice = njit(lambda values: values + np.int32(1))(once)
     assert_array_equal(run(increment, 32, 128, twice), INTEGERS + 3)
+
+
+def test_bfloat16_converts_to_bytes_with_saturation():
+    @cuda.jit
+    def convert(result, values):
+        i = cuda.grid(1)
+        result[i] = bf16.bfloat16_to_int8_rz(bf16.bfloat16(values[i]))
+
+    values = np.array([-300, -2.75, 2.75, 300], np.float32)
+    assert_array_equal(run(convert, 1, 4, np.zeros(4, np.int8), values), [-128, -2, 2, 127])

@@ -1,6 +1,7 @@
 """Python's ways of starting processes and watching them."""
 
 import multiprocessing
+import os
 import signal
 import subprocess
 import sys
@@ -52,3 +53,18 @@ def test_faulthandler_hears_of_the_programs_faults_but_not_a_kernels():
     assert result.returncode == -signal.SIGSEGV
     assert result.stderr.count("Fatal Python error") == 1
     assert "in string_at" in result.stderr
+
+
+def test_the_checker_finds_an_overrun_and_nothing_else():
+    script = """
+import cupy
+cupy.cuda.set_allocator(None)
+values = cupy.sort(cupy.arange(1000) * 7 % 1000)
+print(values.sum())
+source = 'extern "C" __global__ void past(long* values) { values[1000] = 1; }'
+cupy.RawKernel(source, "past")((1,), (1,), (values,))
+"""
+    result = call(*PYTHON, "-c", script, env=os.environ | {"HOSTWARP_CHECK": "all"})
+    assert (result.returncode, result.stdout) == (1, "499500\n")
+    assert "0 bytes past the end of the 8000-byte device allocation" in result.stderr
+    assert "hostwarp: 1 finding\n" in result.stderr
