@@ -24,6 +24,7 @@ EXACT = {
     "scan": lambda xp, f, i: xp.cumsum(i),
     "sort": lambda xp, f, i: xp.sort(i),
     "argsort": lambda xp, f, i: xp.argsort(f.ravel(), kind="stable"),
+    "partition": lambda xp, f, i: xp.sort(xp.partition(i, 50)[:50]),  # It counts on lockstep.
     "bincount": lambda xp, f, i: xp.bincount(i + 1000),
 }
 CLOSE = {

@@ -4,6 +4,7 @@
 
 #include "abi/block.h"
 #include "compiler/analysis/cost.h"
+#include "compiler/analysis/lane_traffic.h"
 #include "compiler/ir/instructions.h"
 #include "compiler/ir/primitives.h"
 
@@ -170,6 +171,8 @@ class Planner {
     plan_.reason = warpWidth_ == kWarpSize ? "one warp to a vector" : "the block is no larger";
     if (needs_.hasWarpOperations || warpWidth_ == 1) return;
 
+    needs_.seesLockstep |=
+        lanesTalkThroughMemory(plan_.regions, *plan_.divergence, threads_ && threads_ <= kWarpSize);
     if (!needs_.seesLockstep && consider({1, 1})) {
       plan_.reason = "its lanes mostly gather, or go their own ways";
       return;

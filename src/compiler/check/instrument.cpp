@@ -4,8 +4,8 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Support/KnownBits.h>
 
+#include "compiler/analysis/provenance.h"
 #include "compiler/check/passes.h"
-#include "compiler/check/provenance.h"
 #include "compiler/check/taints.h"
 
 namespace hostwarp::compiler {

@@ -1,4 +1,4 @@
-#include "compiler/check/provenance.h"
+#include "compiler/analysis/provenance.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/Constants.h>
