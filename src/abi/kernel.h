@@ -127,6 +127,22 @@ enum class Checks : u32 {
   All,
 };
 
+// A parameter that decides how far apart the accesses of neighbouring threads are.
+struct Stride {
+  u32 offset = 0;
+  u32 bytes = 0;  // 4 or 8, or 0 for no parameter at all.
+  int value = 0;
+
+  friend constexpr bool operator==(const Stride&, const Stride&) = default;
+};
+constexpr u32 kMostStrides = 12;
+
+struct Strides {
+  Stride list[kMostStrides];
+
+  friend constexpr bool operator==(const Strides&, const Strides&) = default;
+};
+
 // What one compiled form of a kernel assumes about its launches. Part of the cache key.
 struct Variant {
   Dim3 block{0, 0, 0};            // An extent of 0 stands for any.
@@ -135,6 +151,7 @@ struct Variant {
   bool hugeGrid = false;          // See isHugeGrid.
   u32 width = 0;                  // Threads per vector; 0 lets the compiler choose.
   Checks checks = Checks::None;   // Any needs a width from 1 to kWarpSize.
+  Strides strides;                // The parameters that have known values.
 
   friend constexpr bool operator==(const Variant&, const Variant&) = default;
 };
@@ -158,6 +175,7 @@ struct Kernel {
   u32 symbolCount;
   u32 siteCount;  // With checks.
   const Site* sites;
+  const Strides* strides;  // Those that it may gain from knowing, without values. Null if none.
 };
 
 }  // namespace hostwarp::abi

@@ -38,6 +38,7 @@ constexpr Pass kScalarPipeline[] = {
     {"lay-out-locals", layOutLocals},
     {"tidy", tidy},
     {"separate-inductions", separateInductions},
+    {"narrow-indices", narrowIndices},
     {"check-alignment", checkAlignment},
     {"finish-instrumenting", finishInstrumenting},
     {"insert-prefetches", insertPrefetches},

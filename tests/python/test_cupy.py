@@ -129,3 +129,10 @@ def test_a_pool_counts_what_is_in_use(kind):
 def test_an_allocation_beyond_the_machine_fails():
     with pytest.raises(cp.cuda.memory.OutOfMemoryError):
         cp.empty(1 << 46, cp.uint8)
+
+
+def test_strides_that_change_after_they_were_compiled_in():
+    host = rng.integers(0, 1000, 1 << 23, dtype=np.int32)
+    device = cp.asarray(host)
+    for part in np.s_[:, ::2, ::-1, ::1000, 5:]:
+        assert_array_equal((device[part] + 1).get(), host[part] + 1)

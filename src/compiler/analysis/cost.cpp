@@ -120,6 +120,7 @@ class Estimator {
       case AddressPattern::Scattered:
         break;
     }
+    cost_.scatters = true;
     const bool isRecord = geometry_.width >= Record::kNarrowestGang &&
                           (inRecords_.contains(access.instruction) || addRecord(access));
     return laneByLane * access.components() * (isRecord ? kShareOfRecord : 1);

@@ -5,6 +5,7 @@
 #include "abi/block.h"
 #include "compiler/analysis/cost.h"
 #include "compiler/analysis/lane_traffic.h"
+#include "compiler/analysis/per_thread.h"
 #include "compiler/ir/instructions.h"
 #include "compiler/ir/primitives.h"
 
@@ -168,6 +169,7 @@ class Planner {
 
   void chooseWidth() {
     chooseRow(warpWidth_);
+    if (best_.scatters) plan_.strides = findStrides(kernel_.function);
     plan_.reason = warpWidth_ == kWarpSize ? "one warp to a vector" : "the block is no larger";
     if (needs_.hasWarpOperations || warpWidth_ == 1) return;
 

@@ -14,7 +14,8 @@ struct Plan {
   Regions regions;
   BlockOrders orders;
   std::unique_ptr<Divergence> divergence;
-  std::string reason;  // Why that width.
+  std::string reason;                      // Why that width.
+  llvm::SmallVector<abi::Stride> strides;  // Whose values might spare it some gathers.
 
   // All threads that have not exited reach the same barriers, and wait for nothing else. The code
   // then loops over the gangs of each region itself. Otherwise the engine runs it in steps.

@@ -87,6 +87,10 @@ void lowerArithmetic(Kernel& kernel);
 // start + distance. The distance is then a scalar. Needs lowerPointers.
 void separateInductions(Kernel& kernel);
 
+// Compilers extend a 32-bit index by keeping it in the high half of a word and shifting it down.
+// This gives it back its 32 bits, where it can be seen to be linear. Needs separateInductions.
+void narrowIndices(Kernel& kernel);
+
 // Guesses where each global access will be a few iterations, or a few blocks, from now. The
 // processor cannot: a kernel's strides are long, and masked loads do not train it. Needs
 // separateInductions.

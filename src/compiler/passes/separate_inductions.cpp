@@ -2,32 +2,14 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 
+#include "compiler/analysis/per_thread.h"
 #include "compiler/ir/instructions.h"
-#include "compiler/ir/primitives.h"
 #include "compiler/passes/passes.h"
 
 namespace hostwarp::compiler {
 namespace {
 
 using namespace llvm;
-
-using ValueSet = DenseSet<const Value*>;
-
-// By data flow alone. A wrong guess here costs only speed.
-ValueSet findPerThreadValues(Function& function) {
-  SmallVector<const Value*> work;
-  for (Instruction& instruction : instructions(function)) {
-    if (primitiveOf(&instruction) == Primitive::Thread || instruction.isAtomic()) {
-      work.push_back(&instruction);
-    }
-  }
-  ValueSet values;
-  while (!work.empty()) {
-    const Value* value = work.pop_back_val();
-    if (values.insert(value).second) append_range(work, value->users());
-  }
-  return values;
-}
 
 // The additions that lead from the phi to its next value, and the phi. Empty if a step is not
 // the same in all threads.

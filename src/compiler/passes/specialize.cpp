@@ -1,5 +1,6 @@
 #include <array>
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/IRBuilder.h>
 
@@ -112,9 +113,25 @@ class Specializer {
   IRBuilder<> builder_;
 };
 
+void foldStrides(Function& function, const abi::Strides& strides) {
+  const DataLayout& layout = function.getDataLayout();
+  for (LoadInst* load : instructionsOf<LoadInst>(function)) {
+    int64_t offset = 0;
+    const Value* base = GetPointerBaseWithConstantOffset(load->getPointerOperand(), offset, layout);
+    if (primitiveOf(base) != Primitive::Parameters || !load->getType()->isIntegerTy()) continue;
+    const auto* known = find_if(strides.list, [&](const abi::Stride& stride) {
+      return stride.offset == offset && load->getType()->getIntegerBitWidth() <= 8 * stride.bytes;
+    });
+    if (known != std::end(strides.list))
+      replace(load, ConstantInt::getSigned(load->getType(), known->value, /*ImplicitTrunc=*/true));
+  }
+}
+
 }  // namespace
 
 void specialize(Kernel& kernel) {
+  if (kernel.variant.strides != abi::Strides())
+    foldStrides(kernel.function, kernel.variant.strides);
   Specializer specializer(kernel);
   for (CallInst* call : instructionsOf<CallInst>(kernel.function)) {
     if (Value* value = specializer.valueOf(*call)) replace(call, value);

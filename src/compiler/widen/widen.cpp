@@ -48,8 +48,20 @@ GlobalVariable* defineConstant(Module& module, Constant* value) {
   return new GlobalVariable(module, value->getType(), true, GlobalValue::PrivateLinkage, value);
 }
 
+Constant* describeStrides(Module& module, ArrayRef<abi::Stride> found) {
+  if (found.empty()) return Constant::getNullValue(PointerType::getUnqual(module.getContext()));
+  abi::Strides strides;
+  copy(found, strides.list);
+  const ArrayRef bytes(reinterpret_cast<const uint8_t*>(&strides), sizeof strides);
+  GlobalVariable* table =
+      defineConstant(module, ConstantDataArray::get(module.getContext(), bytes));
+  table->setAlignment(Align::Of<abi::Strides>());
+  return table;
+}
+
 // The fields are in the order of abi::Code and abi::Kernel.
-void describe(Function& entryPoint, const Kernel& kernel, const abi::Code& code, bool isLockstep) {
+void describe(Function& entryPoint, const Kernel& kernel, const abi::Code& code, const Plan& plan) {
+  const bool isLockstep = plan.isLockstep;
   Module& module = *entryPoint.getParent();
   IRBuilder<> builder(module.getContext());
   Constant* none = Constant::getNullValue(builder.getPtrTy());
@@ -70,7 +82,8 @@ void describe(Function& entryPoint, const Kernel& kernel, const abi::Code& code,
   GlobalVariable* exported = defineConstant(
       module, ConstantStruct::getAnon(
                   {defineConstant(module, codeValue), defineConstant(module, nameArray),
-                   builder.getInt32(names.size()), builder.getInt32(kernel.sites.size()), sites}));
+                   builder.getInt32(names.size()), builder.getInt32(kernel.sites.size()), sites,
+                   describeStrides(module, plan.strides)}));
   exported->setLinkage(GlobalValue::ExternalLinkage);
   // The kernel may have that very name.
   if (entryPoint.getName() == abi::kKernelSymbol) entryPoint.setName("kernel");
@@ -102,7 +115,7 @@ Function& widen(const Kernel& kernel, Plan plan, VectorUnit unit) {
       .yields = plan.regions.yields};
   plan.orders.clear();
   removeScalarCode(function);
-  describe(function, kernel, code, plan.isLockstep);
+  describe(function, kernel, code, plan);
   return function;
 }
 

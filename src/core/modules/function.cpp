@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 #include <span>
 
 #include "cache/kernels.h"
@@ -16,6 +18,28 @@ namespace {
 
 // Code for one block shape is faster, but a program that sweeps over shapes must not compile each.
 constexpr size_t kMostExactBlocks = 4;
+
+constexpr size_t kMostStrideVariants = 8;
+constexpr uint64_t kThreadsToSpecialize = 1 << 22;
+
+// The sizes of elements and small records, and powers of two, which turn divisions into shifts.
+bool isSmallStride(int64_t value) {
+  constexpr int64_t kLargestElement = 16;
+  return (-kLargestElement <= value && value <= kLargestElement) ||
+         (value <= abi::kMaxBlockThreads && value > 0 && std::has_single_bit(uint64_t(value)));
+}
+
+abi::Strides smallStrides(abi::Strides strides, const std::byte* arguments) {
+  for (abi::Stride& stride : strides.list) {
+    if (stride.bytes == 0) continue;
+    int64_t value = 0;
+    std::memcpy(&value, arguments + stride.offset, stride.bytes);
+    if (stride.bytes == sizeof(int32_t)) value = static_cast<int32_t>(value);
+    stride.value = static_cast<int>(value);
+    if (!isSmallStride(value)) stride = {};
+  }
+  return strides;
+}
 
 // The checker hears of one warp at a time.
 unsigned widthToCompileFor() {
@@ -49,6 +73,33 @@ const Function::Code& Function::codeFor(const LaunchShape& shape, bool registere
                              .hugeGrid = abi::isHugeGrid(shape.grid, shape.block),
                              .width = widthToCompileFor(),
                              .checks = checker() ? checker()->checks() : abi::Checks::None};
+  return codeOf(variant, lock);
+}
+
+const Function::Code& Function::codeFor(const LaunchShape& shape, bool registeredMemory,
+                                        const std::byte* arguments) {
+  const Code& general = codeFor(shape, registeredMemory);
+  if (!general.kernel.strides) return general;
+  abi::Variant variant = general.variant;
+  variant.strides = smallStrides(*general.kernel.strides, arguments);
+  std::unique_lock lock(mutex_);
+  const uint64_t threads =
+      std::min(shape.grid.volume(), kThreadsToSpecialize) * shape.block.volume();
+  return isWorthCompiling(variant, threads) ? codeOf(variant, lock) : general;
+}
+
+bool Function::isWorthCompiling(const abi::Variant& variant, uint64_t threads) {
+  auto demand = std::ranges::find(demands_, variant, &Demand::variant);
+  if (demand == demands_.end()) {
+    if (demands_.size() == kMostStrideVariants) return false;
+    demand = demands_.insert(demand, {variant});
+  }
+  demand->threads += threads;
+  return demand->threads >= kThreadsToSpecialize;
+}
+
+const Function::Code& Function::codeOf(const abi::Variant& variant,
+                                       std::unique_lock<std::mutex>& lock) {
   if (const auto known = std::ranges::find(codes_, variant, &Code::variant); known != codes_.end())
     return *known;
   lock.unlock();

@@ -37,8 +37,17 @@ class Function : public Published<Function, CUfunction> {
 
   // Compiles on first need. The result lasts as long as the function.
   const Code& codeFor(const LaunchShape& shape, bool registeredMemory);
+  // For one launch. Once enough threads have had the same small strides, they are compiled in.
+  const Code& codeFor(const LaunchShape& shape, bool registeredMemory, const std::byte* arguments);
 
  private:
+  struct Demand {
+    abi::Variant variant;
+    uint64_t threads = 0;
+  };
+
+  bool isWorthCompiling(const abi::Variant& variant, uint64_t threads);
+  const Code& codeOf(const abi::Variant& variant, std::unique_lock<std::mutex>& lock);
   abi::Dim3 blockToCompileFor(const abi::Dim3& block);
   Code compile(const abi::Variant& variant) const;
 
@@ -48,6 +57,7 @@ class Function : public Published<Function, CUfunction> {
   mutable std::mutex mutex_;
   LaunchRules rules_;
   std::vector<abi::Dim3> exactBlocks_;
+  std::vector<Demand> demands_;
   std::forward_list<Code> codes_;
 };
 

@@ -74,7 +74,8 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
         context_(context),
         ancestry_(ancestry),
         registered_(allocations().registeredPages()),
-        code_(launch_.function->codeFor(launch_.shape, registered_ != nullptr)),
+        code_(launch_.function->codeFor(launch_.shape, registered_ != nullptr,
+                                        launch_.arguments.data())),
         workspace_(launch_.shape.cooperative ? allocateWorkspace() : nullptr),
         checked_(checker() ? makeChecked() : nullptr),
         grid_(code_.kernel, describe(), *this) {}
