@@ -30,7 +30,8 @@ using core::Status;
 // Most functions need CUDA to be initialised, and are refused in a forked child and in callbacks.
 enum class When { Initialized, Always };
 
-struct Entry {
+// The linker gathers these into an array. GCC would pad a smaller one to a multiple of 16 bytes.
+struct alignas(32) Entry {
   const char* name;
   const char* parameters;  // As they are declared.
   void (*function)();

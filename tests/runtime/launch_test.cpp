@@ -68,6 +68,20 @@ TEST(Faults, IncludeUsingALargeAllocationAfterItIsFreed) {
   });
 }
 
+TEST(Faults, IncludeABlockThatCanNeverProceed) {
+  EXPECT_IN_NEW_PROCESS({}, "kernel mismatch, .* can never proceed", {
+    EXPECT_OK(launch("mismatch", nullptr, 3, 64));
+    EXPECT_EQ(cudaDeviceSynchronize(), cudaErrorLaunchFailure);
+  });
+}
+
+TEST(Faults, IncludeRunningOutOfStack) {
+  EXPECT_IN_NEW_PROCESS({}, "kernel bottomless, .* overflowed its stack", {
+    EXPECT_OK(launch("bottomless", deviceZeros(sizeof(int)), 3, 64));
+    EXPECT_EQ(cudaDeviceSynchronize(), cudaErrorIllegalAddress);
+  });
+}
+
 TEST(Faults, EndKernelsThatWaitForTheFaultyOne) {
   EXPECT_IN_NEW_PROCESS({}, "kernel increment", {
     void* flag = deviceZeros(sizeof(int));

@@ -69,6 +69,34 @@ again:
   ret;
 }
 
+// Two warps wait at different barriers, each for the whole block.
+.visible .entry mismatch(.param .u64 unused) {
+  .reg .b32 %warp;
+  mov.u32 %warp, %tid.x;
+  shr.u32 %warp, %warp, 5;
+  barrier.sync %warp;
+  ret;
+}
+
+.func descend(.param .b64 counter) {
+  .reg .b64 %address;
+  .param .b64 argument;
+  ld.param.b64 %address, [counter];
+  st.param.b64 [argument], %address;
+  call descend, (argument);
+  red.global.add.u32 [%address], 1;
+  ret;
+}
+
+.visible .entry bottomless(.param .u64 counter) {
+  .reg .b64 %address;
+  .param .b64 argument;
+  ld.param.u64 %address, [counter];
+  st.param.b64 [argument], %address;
+  call descend, (argument);
+  ret;
+}
+
 .visible .entry greet(.param .u64 unused) {
   .reg .b64 %format;
   .param .b64 format;

@@ -47,7 +47,7 @@ class Estimator {
           uneven.insert(loop);
       }
     }
-    for (const auto [loop, cycles] : iterationCycles) {
+    for (const auto& [loop, cycles] : iterationCycles) {
       cost_.codeSize += cycles / kVectorCycles;
       double total = loop && loop->isInnermost() ? std::max(cycles, kLoopLatencyCycles) : cycles;
       total *= std::pow(kAssumedTrips, std::min(loop ? loop->getLoopDepth() : 0, kDeepestLoop));

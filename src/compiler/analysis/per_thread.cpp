@@ -55,7 +55,7 @@ SmallVector<abi::Stride> findStrides(Function& function) {
     }
   }
   SmallVector<abi::Stride> strides;
-  for (const auto [offset, bytes] : bytesAt) {
+  for (const auto& [offset, bytes] : bytesAt) {
     if (strides.size() < abi::kMostStrides) strides.push_back({offset, bytes});
   }
   return strides;

@@ -101,10 +101,10 @@ void gatherVariables(Kernel& kernel) {
   frame->setAlignment(alignment);
   builder.SetCurrentDebugLocation({});
   show(builder, frame);
-  for (const auto [alloca, offset] : offsets) {
+  for (const auto& [alloca, offset] : offsets) {
     alloca->replaceAllUsesWith(builder.CreatePtrAdd(frame, builder.getInt64(offset)));
   }
-  for (const auto [alloca, offset] : offsets) alloca->eraseFromParent();
+  for (const auto& [alloca, offset] : offsets) alloca->eraseFromParent();
   frame->setDebugLoc({});
   markLines(kernel.function, frame);
 }

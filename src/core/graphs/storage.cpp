@@ -61,7 +61,7 @@ GraphMemory::Leases GraphMemory::apply(std::span<const Change> changes, bool rec
     state = allocates;
   }
   account(changes);
-  for (const auto [storage, state] : isAllocated) {
+  for (const auto& [storage, state] : isAllocated) {
     GraphStorage::Lease lease = storage->lease_.lock();
     if (!lease)
       lease = std::make_shared<std::shared_ptr<GraphStorage>>(storage->shared_from_this());
