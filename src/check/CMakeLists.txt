@@ -7,8 +7,8 @@ target_link_libraries(hostwarp_check_options PUBLIC hostwarp_headers)
 
 add_library(hostwarp_check STATIC
   accesses.cpp barriers.cpp bounds.cpp call_stack.cpp checker.cpp clock.cpp cluster.cpp
-  conflicts.cpp findings.cpp history.cpp launch.cpp operation.cpp page.cpp races.cpp regions.cpp
-  sarif.cpp shadow.cpp streams.cpp transfer.cpp undefined_values.cpp)
+  conflicts.cpp deferred_reads.cpp findings.cpp history.cpp launch.cpp operation.cpp page.cpp
+  races.cpp regions.cpp sarif.cpp shadow.cpp streams.cpp transfer.cpp undefined_values.cpp)
 target_link_libraries(hostwarp_check
   PUBLIC hostwarp_check_options hostwarp_engine
   PRIVATE fmt::fmt hostwarp_os nlohmann_json::nlohmann_json)

@@ -16,6 +16,15 @@ u64 flagsOf(const Site& site) {
          (site.has(Site::kBlockScope) ? u64{Stamp::kBlockScope} : 0);
 }
 
+template <u32 Length>
+bool isRun(const u64* addresses, u64 first, u64 step) {
+  if (addresses[Length - 1] != first + (Length - 1) * step) return false;
+  u64 difference = 0;
+  for (u32 index = 0; index < Length; ++index, first += step)
+    difference |= addresses[index] ^ first;
+  return difference == 0;
+}
+
 bool raisesFlag(const Site& site, const Cluster::Place& place) {
   return site.event == Event::Write && !place.isShared;
 }
@@ -40,6 +49,13 @@ void Accesses::forEachGroup(const Incident& incident, Visit visit) {
       const u64* addresses = &incident.operands.first[lane];
       step = neighbours > 1 ? addresses[1] - addresses[0] : bytes;
       const bool isRegular = step == 0 || (step == bytes && canBeDense);
+      // Blocks that are 16 wide have runs of half a warp.
+      constexpr u32 kHalf = kWarpSize / 2;
+
+      for (u32 start = 0; isRegular && start + kHalf <= neighbours &&
+                          isRun<kHalf>(addresses + start, addresses[0] + start * step, step);
+           start += kHalf)
+        count = start + kHalf;
       while (isRegular && count < neighbours && addresses[count] == addresses[0] + count * step)
         ++count;
     } else if (step == 0 || (step == bytes && canBeDense)) {
@@ -55,7 +71,29 @@ void Accesses::forEachGroup(const Incident& incident, Visit visit) {
 void Accesses::onAccess(const Incident& incident) {
   const Stamp stamp(incident.history.now(), incident.threadOf(0), flagsOf(incident.site),
                     incident.siteNumber);
-  forEachGroup(incident, [&](const Group& group) { enter(incident, group, stamp); });
+  const bool mayDefer =
+      stamp.flags() == 0 && incident.site.has(Site::kShared) && cluster_.size() == 1;
+  if (!mayDefer || !deferred_.defer(cluster_, incident, stamp)) enterAll(incident, stamp);
+}
+
+void Accesses::enterAll(const Incident& incident, Stamp stamp) {
+  const Site& site = incident.site;
+  const History& history = incident.history;
+  const bool maySkip =
+      stamp.flags() != Stamp::kWrites &&
+      !history.leavesOpen(Relation::SameOperation, incident.warp) &&
+      !(site.has(Site::kWrites) &&
+        (site.event == Event::Write || site.has(Site::kReleases) || history.hasFenced()));
+  forEachGroup(incident, [&](const Group& group) {
+    const Cluster::Place place = cluster_.placeOf(group.address);
+    const u32 bytes =
+        site.bytes * (group.isDense ? std::countr_one(group.lanes >> lowestLane(group.lanes)) : 1);
+    const bool addsNothing =
+        maySkip && place.page && place.offset + bytes <= Page::kBytes &&
+        place.page->saturation.covers(history.tagFor(stamp, place.isShared && cluster_.size() == 1),
+                                      place.offset, bytes);
+    if (!addsNothing) enter(incident, group, stamp);
+  });
 }
 
 void Accesses::enter(const Incident& incident, const Group& group, Stamp stamp) {
@@ -82,6 +120,11 @@ void Accesses::enter(const Incident& incident, const Group& group, Stamp stamp) 
   };
 
   const bool isPrivate = place.isShared && cluster_.size() == 1;
+  if (isPrivate && site.has(Site::kWrites)) {
+    deferred_.beforeWrite(incident.history, [&](const engine::WarpEvent& read, Stamp earlier) {
+      enterAll(cluster_.incidentOf(read), earlier);
+    });
+  }
   const auto record = [&](u32 first) {
     const Run run{place.offset, bytes, group.isDense ? laneShift : Run::kOneThread,
                   stamp.plusLanes(first)};

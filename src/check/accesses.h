@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "check/barriers.h"
+#include "check/deferred_reads.h"
 #include "check/races.h"
 #include "check/undefined_values.h"
 
@@ -37,6 +38,7 @@ class Accesses {
 
   template <class Visit>
   static void forEachGroup(const Incident& incident, Visit visit);
+  void enterAll(const Incident& incident, Stamp stamp);
   void enter(const Incident& incident, const Group& group, Stamp stamp);
   void release(const Incident& incident, u32 lanes, u64 address, const Cluster::Place& place);
   void reportConflicts(const Incident& incident, u64 pageAddress);
@@ -48,6 +50,7 @@ class Accesses {
   UndefinedValues& undefined_;
   std::vector<BlockState> blocks_;
   std::vector<Conflict> conflicts_;
+  DeferredReads deferred_;
 };
 
 }  // namespace hostwarp::check

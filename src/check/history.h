@@ -27,6 +27,12 @@ class History {
   const Operation& operation() const { return operation_; }
   u64 blockKeys() const { return keys_; }
 
+  Tick blockFloor() const { return floor_; }
+  // Names the time within which accesses of that kind can saturate a word: see saturation.h.
+  u64 tagFor(Stamp access, bool isPrivate) const {
+    return (isPrivate ? floor_ : operation_.firstKey) * 8 + access.flags() / Stamp::kWrites;
+  }
+
   // For stamping an access.
   Tick now() {
     if (tick_ < nextFloor_) [[unlikely]]

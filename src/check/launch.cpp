@@ -22,8 +22,9 @@ class ClusterObserver final : public engine::Observer {
     if (block.rank == 0) undefined_.start();
   }
 
-  const u32* onEvent(const engine::WarpEvent& event) override {
-    const Incident incident = cluster_.incidentOf(event);
+  const u32* onEvent(u32 rank, u32 site, u32 warp, u32 lanes, const abi::Operands& operands,
+                     u64 stride) override {
+    const Incident incident = cluster_.incidentOf({rank, site, warp, lanes, operands, stride});
     switch (incident.site.event) {
       case Event::Read:
       case Event::Write:

@@ -4,19 +4,6 @@
 #include <thread>
 
 namespace hostwarp::check {
-namespace {
-
-// Visits the words of a bitmap that a range overlaps, each with the bits that are in the range.
-template <class Visit>
-void forEachWord(u32 first, u32 count, Visit visit) {
-  for (const u32 end = first + count; first < end;) {
-    const u32 length = std::min(end - first, 64 - first % 64);
-    visit(first / 64, (~u64{0} >> (64 - length)) << first % 64);
-    first += length;
-  }
-}
-
-}  // namespace
 
 void Page::waitForLock() {
   constexpr int kSpinsBeforeYielding = 200;
@@ -36,6 +23,7 @@ void Page::refine(unsigned shift) {
 }
 
 void Page::forgetAccesses(u32 offset, u32 bytes, Stamp write) {
+  saturation.forgetUnless(saturation.kNone);
   if (bytes == kBytes) {
     stamps_ = nullptr;
     releases_ = nullptr;
@@ -45,13 +33,6 @@ void Page::forgetAccesses(u32 offset, u32 bytes, Stamp write) {
   for (Stamp* slot : slots) {
     std::fill_n(slot + (offset >> shift), bytes >> shift, slot == slots[0] ? write : Stamp());
   }
-}
-
-bool Page::isDefined(u32 offset, u32 bytes) const {
-  if (!undefined_) return !isAllUndefined_;
-  u64 found = 0;
-  forEachWord(offset, bytes, [&](u32 word, u64 bits) { found |= undefined_->bits[word] & bits; });
-  return found == 0;
 }
 
 u32 Page::undefinedBytes(u32 offset, u32 bytes) const {
@@ -86,6 +67,7 @@ void Page::define(u32 offset, u32 bytes) {
 
 void Page::undefine(u32 offset, u32 bytes, Origin origin) {
   if (tracking != Tracking::AccessesAndDefinedness) return;
+  saturation.forgetUnless(saturation.kNone);
   if (bytes == kBytes && !origin.site) {
     isAllUndefined_ = true;
     undefined_ = nullptr;

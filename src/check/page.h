@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "check/operation.h"
+#include "check/saturation.h"
 
 namespace hostwarp::check {
 
@@ -53,10 +54,17 @@ class Page {
   // Leaves only that write.
   void forgetAccesses(u32 offset, u32 bytes, Stamp write = {});
 
+  Saturation<kBytes> saturation;
+
   // ---- Definedness ----
 
   bool mayBeUndefined() const { return isAllUndefined_ || undefined_; }
-  bool isDefined(u32 offset, u32 bytes) const;
+  bool isDefined(u32 offset, u32 bytes) const {
+    if (!undefined_) return !isAllUndefined_;
+    u64 found = 0;
+    forEachWord(offset, bytes, [&](u32 word, u64 bits) { found |= undefined_->bits[word] & bits; });
+    return found == 0;
+  }
   // A bit for each byte. At most 16 bytes.
   u32 undefinedBytes(u32 offset, u32 bytes) const;
   Origin originAt(u32 offset) const;

@@ -21,8 +21,10 @@ bool clash(Stamp one, Stamp other, Relation relation) {
 // and then treats all that follow and are like it in one sweep.
 class Recorder {
  public:
-  Recorder(Page& page, const Run& run, const History& history, bool isPrivate)
-      : run_(run),
+  [[gnu::always_inline]] Recorder(Page& page, const Run& run, const History& history,
+                                  bool isPrivate)
+      : page_(page),
+        run_(run),
         history_(history),
         isPrivate_(isPrivate),
         warp_(run.first.warp()),
@@ -116,7 +118,21 @@ class Recorder {
       if (standsFor(kSecond)) clear(kSecond);
     } else if (standsFor(kSecond) || addsMoreThanSecond(cell, relations)) {
       put(kSecond);
+    } else if (relations[kWrite] == Relation::Past && isAlike(kFirst) && isAlike(kSecond) &&
+               areFarApart(cell)) {
+      const u32 offset = run_.offset + (cell << cells_.shift), bytes = (end - cell) << cells_.shift;
+      if (page_.isDefined(offset, bytes))
+        page_.saturation.add(history_.tagFor(run_.first, isPrivate_), offset, bytes);
     }
+  }
+
+  // Whether every thread is unordered with one of the two that are kept, unless it acquires.
+  bool areFarApart(u32 cell) const {
+    const Stamp first = cells_.slots[kFirst][cell], second = cells_.slots[kSecond][cell];
+    if (isPrivate_) return first.warp() != second.warp();
+    const Lease &one = Lease::of(first.tick()), &other = Lease::of(second.tick());
+    return one.operation == &history_.operation() && other.operation == one.operation &&
+           one.blockKeys != other.blockKeys && !run_.first.has(Stamp::kBlockScope);
   }
 
   // The two that are kept should differ in kind, or else be as far apart as can be: then whoever is
@@ -141,7 +157,8 @@ class Recorder {
     }
   }
 
-  const Run run_;
+  Page& page_;
+  const Run& run_;
   const History& history_;
   const bool isPrivate_;
   const u32 warp_;
@@ -150,17 +167,23 @@ class Recorder {
   const unsigned cellsPerLaneShift_;
 };
 
-[[gnu::target("avx2")]] void recordWithAvx2(Recorder recorder, std::vector<Conflict>& conflicts) {
-  recorder.record(conflicts);
+void recordPlainly(Page& page, const Run& run, const History& history, bool isPrivate,
+                   std::vector<Conflict>& conflicts) {
+  Recorder(page, run, history, isPrivate).record(conflicts);
+}
+
+[[gnu::target("avx2,bmi2")]] void recordWithAvx2(Page& page, const Run& run, const History& history,
+                                                 bool isPrivate, std::vector<Conflict>& conflicts) {
+  Recorder(page, run, history, isPrivate).record(conflicts);
 }
 
 }  // namespace
 
 void recordRun(Page& page, const Run& run, const History& history, bool isPrivate,
                std::vector<Conflict>& conflicts) {
-  Recorder recorder(page, run, history, isPrivate);
-  if (__builtin_cpu_supports("avx2")) return recordWithAvx2(recorder, conflicts);
-  recorder.record(conflicts);
+  page.saturation.forgetUnless(history.tagFor(run.first, isPrivate));
+  const bool hasAvx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+  (hasAvx2 ? recordWithAvx2 : recordPlainly)(page, run, history, isPrivate, conflicts);
 }
 
 }  // namespace hostwarp::check

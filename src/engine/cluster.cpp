@@ -155,8 +155,8 @@ u64 Cluster::serve(abi::Block* block, u32 thread, abi::Service service, const u6
 
 const u32* Cluster::observe(abi::Block* block, u32 site, u32 warp, u32 lanes,
                             const abi::Operands* operands, u64 stride) {
-  return static_cast<Block*>(block)->observer->onEvent(
-      {block->rank, site, warp, lanes, *operands, stride});
+  return static_cast<Block*>(block)->observer->onEvent(block->rank, site, warp, lanes, *operands,
+                                                       stride);
 }
 
 }  // namespace hostwarp::engine

@@ -24,8 +24,10 @@ class Observer {
 
   // Called for each block of a cluster, in order of rank, before any of them runs.
   virtual void onStart(const abi::Block& block) = 0;
-  // Returns each lane's result.
-  virtual const abi::u32* onEvent(const WarpEvent& event) = 0;
+  // Returns each lane's result. It takes the parts of a WarpEvent, since copying one that has only
+  // just been written stalls the processor.
+  virtual const abi::u32* onEvent(abi::u32 rank, abi::u32 site, abi::u32 warp, abi::u32 lanes,
+                                  const abi::Operands& operands, abi::u64 stride) = 0;
   virtual void onFault(abi::Fault fault) = 0;
 };
 

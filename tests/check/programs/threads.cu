@@ -252,3 +252,12 @@ __global__ void shiftInPlace(bool syncs, volatile int* flag, int* data) {
 }
 
 SCENARIO(flag_follows_reads, "race") { shiftInPlace<<<2, 64>>>(!faulty, zeros(1), zeros(128)); }
+
+__global__ void overwriteInput(int writer, int* in, int* out) {
+  out[blockIdx.x * 32 + threadIdx.x] = in[threadIdx.x];  // <- after_many_readers
+  if (blockIdx.x == 39) in[writer] = 1;                  // <- after_many_readers
+}
+
+SCENARIO(after_many_readers, "race") {
+  overwriteInput<<<40, 32>>>(faulty ? 7 : 32, zeros(33), zeros(40 * 32));
+}

@@ -1,0 +1,64 @@
+// The words of a page that one more access of some kind would tell nothing new about: threads that
+// are as far apart as can be have made it already. Reads of an input, and atomic updates, mostly
+// are.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+
+#include "check/lanes.h"
+
+namespace hostwarp::check {
+
+// Visits the words of a bitmap that a range overlaps, each with the bits that are in the range.
+template <class Visit>
+void forEachWord(u32 first, u32 count, Visit visit) {
+  for (const u32 end = first + count; first < end;) {
+    const u32 length = std::min(end - first, 64 - first % 64);
+    visit(first / 64, (~u64{0} >> (64 - length)) << first % 64);
+    first += length;
+  }
+}
+
+// It may be asked without the page's lock. A tag names the kind of access, and for how long it
+// holds.
+template <u32 PageBytes>
+class Saturation {
+ public:
+  bool covers(u64 tag, u32 offset, u32 bytes) const {
+    if (tag_.load(std::memory_order_acquire) != tag || (offset | bytes) % kWordBytes) return false;
+    u64 missing = 0;
+    forEachWord(offset / kWordBytes, bytes / kWordBytes, [&](u32 word, u64 bits) {
+      missing |= bits & ~bits_[word].load(std::memory_order_relaxed);
+    });
+    return missing == 0;
+  }
+
+  void add(u64 tag, u32 offset, u32 bytes) {
+    if ((offset | bytes) % kWordBytes) return;
+    if (tag_.load(std::memory_order_relaxed) != tag) {
+      for (std::atomic<u64>& word : bits_) word.store(0, std::memory_order_relaxed);
+      tag_.store(tag, std::memory_order_release);
+    }
+    forEachWord(offset / kWordBytes, bytes / kWordBytes, [&](u32 word, u64 bits) {
+      bits_[word].store(bits_[word].load(std::memory_order_relaxed) | bits,
+                        std::memory_order_relaxed);
+    });
+  }
+
+  void forgetUnless(u64 tag) {
+    const u64 held = tag_.load(std::memory_order_relaxed);
+    if (held != tag && held != kNone) tag_.store(kNone, std::memory_order_relaxed);
+  }
+
+  static constexpr u64 kNone = ~u64{0};
+
+ private:
+  static constexpr u32 kWordBytes = 4;
+
+  std::atomic<u64> tag_ = kNone;
+  std::array<std::atomic<u64>, PageBytes / kWordBytes / 64> bits_{};
+};
+
+}  // namespace hostwarp::check
