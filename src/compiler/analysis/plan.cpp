@@ -6,6 +6,7 @@
 #include "compiler/analysis/cost.h"
 #include "compiler/analysis/lane_traffic.h"
 #include "compiler/analysis/per_thread.h"
+#include "compiler/analysis/streaming_loops.h"
 #include "compiler/ir/instructions.h"
 #include "compiler/ir/primitives.h"
 
@@ -51,7 +52,16 @@ class Planner {
   Plan run() {
     const unsigned forced = forcedWidth();
     const bool slicesWarpOperations = forced && forced < warpWidth_ && needs_.hasWarpOperations;
+    StreamingLoops streaming(kernel_.function);
     split(slicesWarpOperations);
+    if (!forced && movesAsOneBlock() &&
+        streaming.addBarriers(plan_.regions, plan_.orders, threads_)) {
+      split(false);
+      if (!movesAsOneBlock()) {
+        streaming.removeBarriers();
+        split(false);
+      }
+    }
     if (forced) {
       chooseRow(plan_.isLockstep ? forced : std::min(forced, kWarpSize));
       plan_.reason = "as asked, as far as the kernel allows";
@@ -72,6 +82,8 @@ class Planner {
   }
 
  private:
+  bool movesAsOneBlock() const { return plan_.isLockstep && !plan_.threadsExitEarly; }
+
   unsigned forcedWidth() const {
     unsigned width = kernel_.variant.width;
     if (!width) return 0;
@@ -86,6 +98,7 @@ class Planner {
   void split(bool parks) {
     parks_ = parks;
     plan_.orders.clear();
+    plan_.threadsExitEarly = false;
     plan_.regions = splitRegions(kernel_.function, parks);
     for (const Region& region : plan_.regions.list) plan_.orders.emplace_back(*region.function);
     plan_.isLockstep = plan_.regions.onlyBlockBarriers && !kernel_.variant.clustered;

@@ -9,12 +9,14 @@
 #include "check/transfer.h"
 #include "core/checking.h"
 #include "core/context.h"
+#include "core/settings.h"
 
 namespace hostwarp::core {
 namespace {
 
 // The unit in which workers share a transfer. A smaller one is not worth waking them for.
 constexpr uint64_t kPieceBytes = 128 * 1024;
+constexpr uint64_t kLargeShareBytes = 8 << 20;
 
 // From the first byte of a box to just after its last.
 uint64_t spanOf(const Layout& layout, const Extent& extent) {
@@ -159,7 +161,11 @@ std::unique_ptr<scheduler::Task> taskFor(Copy copy, Context& context) {
   const bool overlaps = copy.extent.rows == 1 &&
                         (Range{copy.to.address, copy.extent.rowBytes}.contains(copy.from.address) ||
                          Range{copy.from.address, copy.extent.rowBytes}.contains(copy.to.address));
-  const uint64_t pieceBytes = overlaps ? copy.extent.bytes() : kPieceBytes;
+  // memcpy bypasses the caches only for a piece that would not fit in them.
+  const uint64_t share = copy.extent.bytes() / settings().workers + 1;
+  const uint64_t pieceBytes = overlaps                    ? copy.extent.bytes()
+                              : share >= kLargeShareBytes ? share
+                                                          : kPieceBytes;
   return std::make_unique<TransferTask<Copy>>(std::move(copy), pieceBytes, context);
 }
 
