@@ -74,7 +74,10 @@ std::vector<Suppression> readSuppressions(const std::string& path) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   std::vector<Suppression> all;
   size_t number = 0;
-  for (std::string line; std::getline(file, line);) {
+  std::string text(std::istreambuf_iterator<char>(file), {});
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) {
     if (++number == 1 && line.starts_with(kByteOrderMark)) line.erase(0, kByteOrderMark.size());
     line = trimmed(line);
     if (line.empty() || line.starts_with('#')) continue;

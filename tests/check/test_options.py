@@ -74,6 +74,7 @@ class Options(Test):
         self.assertEqual(len(kinds_in(self.suppressing(b"race overrun\nall two_bugs.cu:1\n"))), 2)
         both = b"\xef\xbb\xbfrace two_bugs.cu:10\r\n\r\n# caf\xe9\r\nout-of-bounds *.cu:*\r\n"
         self.assert_prints(self.suppressing(both), "done\n")
+        self.assert_prints(self.suppressing(both.replace(b"\n", b"")), "done\n")
 
     def test_sarif_gathers_all_processes_and_escapes_paths(self):
         folder = new_folder()
