@@ -60,8 +60,12 @@ class ClientCaches(Test):
     def test_cubins_are_kept_apart_from_a_gpus(self):
         self.env |= {"HOME": "/home/me", "CUPY_CACHE_DIR": "/shared"}
         self.env.pop("NUMBA_CACHE_DIR", None)
-        result = self.hostwarp("run", HOSTWARP, "run", "printenv", "CUPY_CACHE_DIR", "NUMBA_CACHE_DIR")
-        self.assert_prints(result, "/shared/hostwarp-cubins\n/home/me/.cache/numba/hostwarp-cubins\n")
+        result = self.hostwarp(
+            "run", HOSTWARP, "run", "printenv", "CUPY_CACHE_DIR", "NUMBA_CACHE_DIR"
+        )
+        self.assert_prints(
+            result, "/shared/hostwarp-cubins\n/home/me/.cache/numba/hostwarp-cubins\n"
+        )
 
 
 if __name__ == "__main__":

@@ -10,7 +10,9 @@ class Projects(TestWithoutToolkit):
     def assert_passes(self, project, tests, *settings):
         self.succeed("cmake", "-S", HERE / "projects" / project, "-B", ".", *settings)
         self.succeed("cmake", "--build", ".")
-        self.assertIn(f"0 tests failed out of {tests}", self.succeed("ctest", "--output-on-failure"))
+        self.assertIn(
+            f"0 tests failed out of {tests}", self.succeed("ctest", "--output-on-failure")
+        )
 
     def test_the_package(self):
         self.assert_passes("package", 2, "-GNinja", f"-DCMAKE_PREFIX_PATH={BUILD}")

@@ -68,7 +68,9 @@ class Builds(CompilerTest):
         ):
             with self.subTest(inputs):
                 self.assertEqual(self.cc("-run", "main.o", *inputs), SUM)
-        self.assertRegex(self.call(CC, "main.o", "sum.o", cwd=self.folder).stderr, "scaled.*not defined")
+        self.assertRegex(
+            self.call(CC, "main.o", "sum.o", cwd=self.folder).stderr, "scaled.*not defined"
+        )
 
     def test_modules(self):
         self.cc("load_module.c", "-lcuda", "-o", "load")
@@ -97,8 +99,15 @@ class Headers(CompilerTest):
             foreign = [path for path in read if not Path(path).resolve().is_relative_to(include)]
             self.assertGreater(len(read), len(foreign))
             self.assertEqual([path for path in foreign if re.search("/local/|/cuda[-/]", path)], [])
-        self.succeed("g++", "-fsyntax-only", "-Wall", "-Werror", f"-I{include}", "-xc++",
-                     *(include / name for name in ("cuda_runtime.h", "cuda_fp8.h", "cuComplex.h")))
+        self.succeed(
+            "g++",
+            "-fsyntax-only",
+            "-Wall",
+            "-Werror",
+            f"-I{include}",
+            "-xc++",
+            *(include / name for name in ("cuda_runtime.h", "cuda_fp8.h", "cuComplex.h")),
+        )
 
     def test_short_macros_do_not_break_what_is_included_unasked(self):
         source = program("__global__ void k(T* out) { *out = N + M + K; }")
@@ -111,7 +120,11 @@ class Headers(CompilerTest):
 class Code(CompilerTest):
     def test_architectures(self):
         source = program("__global__ void k(int* out) { *out = __CUDA_ARCH_LIST__; }")
-        several = ["-gencode", "arch=compute_120,code=sm_120", "--generate-code=arch=compute_86,code=[sm_86]"]
+        several = [
+            "-gencode",
+            "arch=compute_120,code=sm_120",
+            "--generate-code=arch=compute_86,code=[sm_86]",
+        ]
         for flags, target in (([], "750"), (several, "860"), (["-arch", "sm_100"], "900")):
             self.assertEqual(self.output_of(source, *flags), target)
 
@@ -126,7 +139,9 @@ class Code(CompilerTest):
     def test_source_as_windows_saves_it(self):
         source = program("// größe\n__global__ void k(int* out) { *out = LIMIT; }")
         (self.folder / "flags").write_bytes("\ufeff-D LIMIT=7\r\n".encode())
-        self.assertEqual(self.output_of("\ufeff" + source.replace("\n", "\r\n"), "-optf", "flags"), "7")
+        self.assertEqual(
+            self.output_of("\ufeff" + source.replace("\n", "\r\n"), "-optf", "flags"), "7"
+        )
 
     def test_restrict_does_not_hide_other_threads_writes(self):
         kernel = """__global__ void k(int* __restrict__ out) {
@@ -142,7 +157,8 @@ class Code(CompilerTest):
 
     def test_an_access_needs_only_its_own_alignment(self):
         kernel = """struct alignas(32) Wide { int first; };
-          __global__ void k(int* out) { out[1] = 6; *out = reinterpret_cast<volatile Wide*>(out + 1)->first; }"""
+          __global__ void k(int* out) {
+            out[1] = 6; *out = reinterpret_cast<volatile Wide*>(out + 1)->first; }"""
         self.assertEqual(self.output_of(program(kernel)), "6")
 
     def test_built_in_math_is_the_device_library(self):
@@ -170,7 +186,9 @@ class Refusals(CompilerTest):
         sources = {
             "app.cu:1:.*undeclared identifier 'x'": "__global__ void k() { x = 1; }",
             "f.*not defined.*-rdc": "__device__ void f(); __global__ void k() { f(); }",
-            "49156 bytes of static shared": "__global__ void k() { volatile __shared__ int a[12289]; a[threadIdx.x] = 0; }",
+            "49156 bytes of static shared": (
+                "__global__ void k() { volatile __shared__ int a[12289]; a[threadIdx.x] = 0; }"
+            ),
             "65540 bytes of constant": "__constant__ int table[16385];",
             "initialization is not supported": "__global__ void k() { __shared__ int a = 1; }",
         }

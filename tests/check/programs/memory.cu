@@ -56,7 +56,7 @@ __global__ void twoLocalArrays(const int* in, int count, int* out) {
   int low[6], high[6];
   for (int i = 0; i < 6; ++i) low[i] = high[i] = in[i];
   for (int i = 0; i < count; ++i) {
-    low[i + in[0]] += i;   // <- local_into_neighbour
+    low[i + in[0]] += i;  // <- local_into_neighbour
     high[in[i] % 6] += i;
   }
   *out = low[in[1]] + high[in[2]];
@@ -208,7 +208,9 @@ __global__ void countUp(int* counter) {
   atomicAdd(counter, 1);  // <- counter_not_cleared
 }
 
-SCENARIO(counter_not_cleared, "uninitialized") { countUp<<<2, 32>>>(faulty ? undefined(1) : zeros(1)); }
+SCENARIO(counter_not_cleared, "uninitialized") {
+  countUp<<<2, 32>>>(faulty ? undefined(1) : zeros(1));
+}
 
 __global__ void keepFlagged(const char* flags, int* out) {
   const char flag = flags[threadIdx.x];  // <- flag_decides_branch

@@ -14,9 +14,9 @@
 
 inline std::map<std::string, void (*)(bool)> scenarios;
 
-#define SCENARIO(name, kind)                                  \
-  void run_##name(bool faulty);                               \
-  const bool has_##name = (scenarios[#name] = run_##name);    \
+#define SCENARIO(name, kind)                               \
+  void run_##name(bool faulty);                            \
+  const bool has_##name = (scenarios[#name] = run_##name); \
   void run_##name([[maybe_unused]] bool faulty)
 
 template <class T = int>

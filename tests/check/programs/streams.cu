@@ -7,7 +7,8 @@ __global__ void produce(int* values) {
 }
 
 __global__ void consume(const int* values, int* out) {
-  out[threadIdx.x] = values[threadIdx.x] + 1;  // <- event legacy_stream host_waits fill_in_other_stream graph_branches
+  const int i = threadIdx.x;
+  out[i] = values[i] + 1;  // <- event legacy_stream host_waits fill_in_other_stream graph_branches
 }
 
 cudaEvent_t recordedIn(cudaStream_t stream) {
@@ -29,7 +30,8 @@ SCENARIO(event, "stream-race") {
 SCENARIO(legacy_stream, "stream-race") {
   int *values = zeros(kCount), *out = zeros(kCount);
   produce<<<1, kCount>>>(values);
-  consume<<<1, kCount, 0, newStream(faulty ? cudaStreamNonBlocking : cudaStreamDefault)>>>(values, out);
+  consume<<<1, kCount, 0, newStream(faulty ? cudaStreamNonBlocking : cudaStreamDefault)>>>(values,
+                                                                                           out);
 }
 
 SCENARIO(host_waits, "stream-race") {
@@ -46,7 +48,8 @@ SCENARIO(download, "stream-race") {
   cudaMallocHost(&pinned, kCount * sizeof(int));
   const cudaStream_t stream = newStream();
   produce<<<1, kCount, 0, stream>>>(values);
-  cudaMemcpyAsync(pinned, values, kCount * sizeof(int), cudaMemcpyDeviceToHost, faulty ? newStream() : stream);
+  cudaMemcpyAsync(pinned, values, kCount * sizeof(int), cudaMemcpyDeviceToHost,
+                  faulty ? newStream() : stream);
 }
 
 SCENARIO(fill_in_other_stream, "stream-race") {

@@ -1,4 +1,5 @@
-// Links NVIDIA's libraries, and says whether each one that it is given does as it should. See main.c.
+// Links NVIDIA's libraries, and says whether each one that it is given does as it should. See
+// main.c.
 #include <cublas_v2.h>
 #include <cuda.h>
 #include <cudnn.h>

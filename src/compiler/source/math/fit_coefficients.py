@@ -39,8 +39,10 @@ def fit(polynomial: Polynomial, kind: str) -> list[Real]:
     middle, radius = (polynomial.low + polynomial.high) / 2, (polynomial.high - polynomial.low) / 2
     nodes = [middle + radius * mp.cospi(mp.mpf(2 * i + 1) / 240) for i in range(120)]
     weights = [polynomial.weight(x) for x in nodes]
-    wanted = [polynomial.function(x) * weight for x, weight in zip(nodes, weights)]
-    columns = [[weight * x**power for x, weight in zip(nodes, weights)] for power in range(32)]
+    wanted = [polynomial.function(x) * weight for x, weight in zip(nodes, weights, strict=True)]
+    columns = [
+        [weight * x**power for x, weight in zip(nodes, weights, strict=True)] for power in range(32)
+    ]
     products = mp.matrix([[mp.fdot(a, b) for b in columns] for a in columns])
 
     def solve(first: int, count: int, rest: list[Real]) -> Real:
@@ -48,7 +50,10 @@ def fit(polynomial: Polynomial, kind: str) -> list[Real]:
         return mp.lu_solve(products[first:count, first:count], right)
 
     def error(terms: Real) -> Real:
-        return max(abs(y - mp.fdot(terms, row)) for y, row in zip(wanted, zip(*columns)))
+        return max(
+            abs(y - mp.fdot(terms, row))
+            for y, row in zip(wanted, zip(*columns, strict=True), strict=True)
+        )
 
     goal = mp.mpf(2) ** -polynomial.bits[kind]
     count = next(n for n in range(2, 33) if error(list(solve(0, n, wanted))) < goal)
@@ -57,7 +62,7 @@ def fit(polynomial: Polynomial, kind: str) -> list[Real]:
     rest = wanted
     for power in range(count):
         terms.append(rounded(solve(power, count, rest)[0], kind))
-        rest = [y - terms[-1] * x for y, x in zip(rest, columns[power])]
+        rest = [y - terms[-1] * x for y, x in zip(rest, columns[power], strict=True)]
     return terms
 
 
