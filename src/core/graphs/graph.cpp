@@ -231,7 +231,8 @@ std::shared_ptr<Graph> Graph::clone() const {
     copies.emplace(node, &copy);
     clone->copies_.emplace(node->handle(), copy.handle());
   }
-  for (const auto& [node, copy] : copies) {
+  for (const Node* node : nodes_) {
+    Node* copy = copies.at(node);
     for (const Edge& edge : node->dependencies_)
       copy->dependencies_.push_back({copies.at(edge.node), edge.data});
     for (const Edge& edge : node->dependents_)
