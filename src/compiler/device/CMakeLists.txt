@@ -1,7 +1,9 @@
 # The sources in bitcode/ become one module that library.cpp embeds. Any target with 64-bit pointers
 # and no vector unit would do; NVPTX also has no calling convention that rewrites arguments.
 set(flags
-  --target=nvptx64 -march=sm_90 -std=c++20 -O2 -Wall -Wextra -Werror
+  --target=nvptx64 -march=sm_90
+  --cuda-feature=+ptx88 # Without a toolkit, clang would choose a version too old for sm_90.
+  -std=c++20 -O2 -Wall -Wextra -Werror
   -Wno-bitwise-instead-of-logical -ffreestanding -nostdinc -nogpulib -fno-exceptions
   -fconvergent-functions -ffp-contract=off -fno-vectorize -fno-slp-vectorize -fno-ident)
 # Selects are cheaper than any branch once a warp is a vector, unless its lanes agree, as they do
