@@ -16,7 +16,7 @@ void compile(const Action& action) {
   const auto* kernel = std::get_if<actions::RunKernel>(&action);
   if (!kernel) return;
   const KernelLaunch& launch = kernel->launch;
-  launch.function->codeFor(launch.shape, allocations().registeredPages() != nullptr);
+  launch.function->prepare(launch.shape, allocations().registeredPages() != nullptr);
   if (kernel->deviceNode) kernel->deviceNode->assign(launch);
 }
 

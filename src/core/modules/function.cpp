@@ -20,7 +20,10 @@ namespace {
 constexpr size_t kMostExactBlocks = 4;
 
 constexpr size_t kMostStrideVariants = 8;
+// Either says that the general code costs about as much as compiling does. Threads are known before
+// they run, and time also shows the few threads that loop for long.
 constexpr uint64_t kThreadsToSpecialize = 1 << 22;
+constexpr std::chrono::milliseconds kTimeToSpecialize{40};
 
 // The sizes of elements and small records, and powers of two, which turn divisions into shifts.
 bool isSmallStride(int64_t value) {
@@ -65,37 +68,40 @@ abi::Dim3 Function::blockToCompileFor(const abi::Dim3& block) {
   return block.y == 1 && block.z == 1 ? abi::Dim3{0, 1, 1} : abi::Dim3{0, 0, 0};
 }
 
-const Function::Code& Function::codeFor(const LaunchShape& shape, bool registeredMemory) {
-  std::unique_lock lock(mutex_);
-  const abi::Variant variant{.block = blockToCompileFor(shape.block),
-                             .clustered = shape.cluster && shape.cluster->volume() > 1,
-                             .registeredMemory = registeredMemory,
-                             .hugeGrid = abi::isHugeGrid(shape.grid, shape.block),
-                             .width = widthToCompileFor(),
-                             .checks = checker() ? checker()->checks() : abi::Checks::None};
-  return codeOf(variant, lock);
+abi::Variant Function::variantFor(const LaunchShape& shape, bool registeredMemory) {
+  return {.block = blockToCompileFor(shape.block),
+          .clustered = shape.cluster && shape.cluster->volume() > 1,
+          .registeredMemory = registeredMemory,
+          .hugeGrid = abi::isHugeGrid(shape.grid, shape.block),
+          .width = widthToCompileFor(),
+          .checks = checker() ? checker()->checks() : abi::Checks::None};
 }
 
-const Function::Code& Function::codeFor(const LaunchShape& shape, bool registeredMemory,
-                                        const std::byte* arguments) {
-  const Code& general = codeFor(shape, registeredMemory);
-  if (!general.kernel.strides) return general;
-  abi::Variant variant = general.variant;
+void Function::prepare(const LaunchShape& shape, bool registeredMemory) {
+  std::unique_lock lock(mutex_);
+  codeOf(variantFor(shape, registeredMemory), lock);
+}
+
+Function::Choice Function::choose(const LaunchShape& shape, bool registeredMemory,
+                                  const std::byte* arguments) {
+  std::unique_lock lock(mutex_);
+  abi::Variant variant = variantFor(shape, registeredMemory);
+  const Code& general = codeOf(variant, lock);
+  if (!general.kernel.strides) return {general};
   variant.strides = smallStrides(*general.kernel.strides, arguments);
-  std::unique_lock lock(mutex_);
-  const uint64_t threads =
-      std::min(shape.grid.volume(), kThreadsToSpecialize) * shape.block.volume();
-  return isWorthCompiling(variant, threads) ? codeOf(variant, lock) : general;
+  Demand* demand = variant == general.variant ? nullptr : demandFor(variant);
+  if (!demand) return {general};
+  demand->threads_ += std::min(shape.grid.volume(), kThreadsToSpecialize) * shape.block.volume();
+  if (demand->threads_ < kThreadsToSpecialize &&
+      Demand::Clock::duration(demand->ticks_) < kTimeToSpecialize)
+    return {general, demand};
+  return {codeOf(variant, lock)};
 }
 
-bool Function::isWorthCompiling(const abi::Variant& variant, uint64_t threads) {
-  auto demand = std::ranges::find(demands_, variant, &Demand::variant);
-  if (demand == demands_.end()) {
-    if (demands_.size() == kMostStrideVariants) return false;
-    demand = demands_.insert(demand, {variant});
-  }
-  demand->threads += threads;
-  return demand->threads >= kThreadsToSpecialize;
+Function::Demand* Function::demandFor(const abi::Variant& variant) {
+  const auto known = std::ranges::find(demands_, variant, &Demand::variant_);
+  if (known != demands_.end()) return &*known;
+  return demands_.size() < kMostStrideVariants ? &demands_.emplace_back(variant) : nullptr;
 }
 
 const Function::Code& Function::codeOf(const abi::Variant& variant,

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <forward_list>
+#include <list>
 #include <mutex>
 #include <string>
 #include <vector>
@@ -23,6 +25,28 @@ class Function : public Published<Function, CUfunction> {
     std::vector<abi::u64> symbols;
   };
 
+  // What the launches with one set of strides have cost in the code for any strides.
+  class Demand {
+   public:
+    using Clock = std::chrono::steady_clock;
+
+    explicit Demand(const abi::Variant& variant) : variant_(variant) {}
+    void add(Clock::duration time) { ticks_ += time.count(); }
+
+   private:
+    friend Function;
+
+    abi::Variant variant_;
+    uint64_t threads_ = 0;
+    std::atomic<Clock::rep> ticks_ = 0;
+  };
+
+  // Both last as long as the function.
+  struct Choice {
+    const Code& code;
+    Demand* demand = nullptr;  // If set, it is to hear how long the launch took.
+  };
+
   Function(Module& module, const image::Kernel& description, const LaunchRules& rules)
       : module_(module), description_(description), rules_(rules) {}
 
@@ -35,18 +59,13 @@ class Function : public Published<Function, CUfunction> {
 
   std::atomic<CUkernel> kernel = nullptr;  // Set if it is a library's.
 
-  // Compiles on first need. The result lasts as long as the function.
-  const Code& codeFor(const LaunchShape& shape, bool registeredMemory);
-  // For one launch. Once enough threads have had the same small strides, they are compiled in.
-  const Code& codeFor(const LaunchShape& shape, bool registeredMemory, const std::byte* arguments);
+  // Both compile on first need. Small strides that are in demand are compiled in.
+  void prepare(const LaunchShape& shape, bool registeredMemory);
+  Choice choose(const LaunchShape& shape, bool registeredMemory, const std::byte* arguments);
 
  private:
-  struct Demand {
-    abi::Variant variant;
-    uint64_t threads = 0;
-  };
-
-  bool isWorthCompiling(const abi::Variant& variant, uint64_t threads);
+  abi::Variant variantFor(const LaunchShape& shape, bool registeredMemory);
+  Demand* demandFor(const abi::Variant& variant);
   const Code& codeOf(const abi::Variant& variant, std::unique_lock<std::mutex>& lock);
   abi::Dim3 blockToCompileFor(const abi::Dim3& block);
   Code compile(const abi::Variant& variant) const;
@@ -57,7 +76,7 @@ class Function : public Published<Function, CUfunction> {
   mutable std::mutex mutex_;
   LaunchRules rules_;
   std::vector<abi::Dim3> exactBlocks_;
-  std::vector<Demand> demands_;
+  std::list<Demand> demands_;
   std::forward_list<Code> codes_;
 };
 

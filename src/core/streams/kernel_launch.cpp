@@ -74,11 +74,11 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
         context_(context),
         ancestry_(ancestry),
         registered_(allocations().registeredPages()),
-        code_(launch_.function->codeFor(launch_.shape, registered_ != nullptr,
-                                        launch_.arguments.data())),
+        choice_(launch_.function->choose(launch_.shape, registered_ != nullptr,
+                                         launch_.arguments.data())),
         workspace_(launch_.shape.cooperative ? allocateWorkspace() : nullptr),
         checked_(checker() ? makeChecked() : nullptr),
-        grid_(code_.kernel, describe(), *this) {}
+        grid_(choice_.code.kernel, describe(), *this) {}
 
   scheduler::Step next() noexcept override {
     if (stage_ == Stage::Waiting) {
@@ -86,14 +86,18 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
       stage_ = Stage::Blocks;
       if (checked_) checked_->start(grid_.launch());
       if (grid_.mayPark()) context_.device().faults().cancelOnFault(grid_);
+      if (choice_.demand) start_ = Clock::now();
       return &grid_;
     }
-    if (std::exchange(stage_, Stage::Children) == Stage::Blocks && grid_.mayPark())
-      context_.device().faults().forget(grid_);
+    if (std::exchange(stage_, Stage::Children) == Stage::Blocks) {
+      if (grid_.mayPark()) context_.device().faults().forget(grid_);
+      if (choice_.demand) choice_.demand->add(Clock::now() - start_);
+    }
     return runtime_ ? runtime_->finish() : scheduler::Done{};
   }
 
  private:
+  using Clock = Function::Demand::Clock;
   enum class Stage { Waiting, Blocks, Children };
 
   DeviceRuntime& runtime() {
@@ -113,7 +117,7 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
 
   std::unique_ptr<check::Launch> makeChecked() const {
     const Function& function = *launch_.function;
-    return std::make_unique<check::Launch>(*checker(), code_.kernel, function.readableName(),
+    return std::make_unique<check::Launch>(*checker(), choice_.code.kernel, function.readableName(),
                                            function.description().parameterBytes);
   }
 
@@ -130,7 +134,7 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
                        .cluster = shape.cluster.value_or(abi::Dim3{}),
                        .hostOffset = hostOffset(),
                        .parameters = launch_.arguments.data(),
-                       .symbols = code_.symbols.data()};
+                       .symbols = choice_.code.symbols.data()};
     if (checked_) launch.bounds = checked_->bounds();
     if (registered_) {
       launch.registered = registered_->data();
@@ -211,11 +215,12 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
   Context& context_;
   const Ancestry ancestry_;
   const std::shared_ptr<const Allocations::HostRanges> registered_;
-  const Function::Code& code_;
+  const Function::Choice choice_;
   const Block workspace_;
   const std::unique_ptr<check::Launch> checked_;
   engine::GridRun grid_;
   Stage stage_ = Stage::Waiting;
+  Clock::time_point start_;
   std::once_flag hasRuntime_;
   std::unique_ptr<DeviceRuntime> runtime_;  // Few kernels call it.
 };
