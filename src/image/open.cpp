@@ -25,15 +25,27 @@ class RecentPrograms {
 
   void add(const Hash& hash, std::shared_ptr<const Program> program) {
     const std::lock_guard lock(mutex_);
+    bytes_ += sizeOf(*program);
     programs_.emplace_front(hash, std::move(program));
-    if (programs_.size() > kCapacity) programs_.pop_back();
+    while (programs_.size() > kCapacity || (bytes_ > kMostBytes && programs_.size() > 1)) {
+      bytes_ -= sizeOf(*programs_.back().second);
+      programs_.pop_back();
+    }
   }
 
  private:
   using Entry = std::pair<Hash, std::shared_ptr<const Program>>;
   static constexpr size_t kCapacity = 64;
+  static constexpr size_t kMostBytes = size_t{64} << 20;
+
+  static size_t sizeOf(const Program& program) {
+    size_t bytes = 0;
+    for (const auto& unit : program.units()) bytes += unit->bytes().size();
+    return bytes;
+  }
 
   std::mutex mutex_;
+  size_t bytes_ = 0;
   std::deque<Entry> programs_;
 };
 

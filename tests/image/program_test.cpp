@@ -62,6 +62,14 @@ TEST(Program, TheSameTextOpensAsTheSameProgram) {
   EXPECT_NE(openBytes(ptx(".entry k() { exit; }"))->hash(), program->hash());
 }
 
+TEST(Program, LargeProgramsAreNotKeptForLong) {
+  const std::string padding(size_t{40} << 20, ' ');
+  const std::weak_ptr first = openBytes(ptx(padding + ".entry first() { ret; }"));
+  EXPECT_FALSE(first.expired());
+  openBytes(ptx(padding + ".entry second() { ret; }"));
+  EXPECT_TRUE(first.expired());
+}
+
 TEST(Program, BadTextHasItsOwnProblem) {
   EXPECT_EQ(problemOpening(""), Problem::InvalidImage);
   EXPECT_EQ(problemOpening("no program at all"), Problem::InvalidImage);
