@@ -6,6 +6,7 @@ import subprocess
 import numpy as np
 import pytest
 from cuda.bindings import driver, nvjitlink, nvrtc
+from driver_calls import check, use_primary_context
 
 CALLER = """
     __device__ int scale(int);
@@ -18,16 +19,9 @@ WHOLE = 'extern "C" __global__ void answer(int* result) { *result = 41; }'
 EM_CUDA = 190
 
 
-def check(outcome):
-    status, *results = outcome
-    assert status == 0, status
-    return results[0] if len(results) == 1 else results
-
-
 @pytest.fixture(autouse=True)
 def context(capfd):
-    check(driver.cuInit(0))
-    check(driver.cuCtxSetCurrent(check(driver.cuDevicePrimaryCtxRetain(0))))
+    use_primary_context()
     yield
     assert capfd.readouterr().err == ""
 
