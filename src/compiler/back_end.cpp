@@ -37,6 +37,7 @@ constexpr Pass kScalarPipeline[] = {
     {"lower-arithmetic", lowerArithmetic},
     {"lay-out-locals", layOutLocals},
     {"tidy", tidy},
+    {"select-short-branches", selectShortBranches},
     {"separate-inductions", separateInductions},
     {"narrow-indices", narrowIndices},
     {"check-alignment", checkAlignment},

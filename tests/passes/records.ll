@@ -21,5 +21,19 @@ define void @kernel() {
   ret void
 }
 
+; RUN(ROW): --run=all --block=32 --width=8 --cpu=x86-64-v3 --show=wide --kernel=side_by_side
+; Records that lie side by side are moved 16 bytes at a time too.
+; ROW-COUNT-8: load <4 x i32>
+; ROW-COUNT-8: store <4 x i32>
+define void @side_by_side() {
+  %thread = call i32 @__hw_thread()
+  %array = call ptr @__hw_parameter.ptr(i32 0)
+  %place = getelementptr <4 x i32>, ptr %array, i32 %thread
+  %record = load <4 x i32>, ptr %place
+  %changed = insertelement <4 x i32> %record, i32 %thread, i32 2
+  store <4 x i32> %changed, ptr %place
+  ret void
+}
+
 declare i32 @__hw_thread()
 declare ptr @__hw_parameter.ptr(i32)

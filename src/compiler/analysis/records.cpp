@@ -2,42 +2,15 @@
 
 #include <map>
 
-#include <llvm/IR/PatternMatch.h>
-
+#include "compiler/analysis/address_sum.h"
 #include "compiler/ir/primitives.h"
 
 namespace hostwarp::compiler {
 namespace {
 
 using namespace llvm;
-using namespace PatternMatch;
 
 constexpr unsigned kMostInstructionsApart = 150;
-constexpr unsigned kDeepestSum = 6;
-
-// An address as a constant plus multiples of other values.
-struct Sum {
-  explicit Sum(Value* address) { add(address, 1, 0); }
-
-  void add(Value* value, uint64_t scale, unsigned depth) {
-    Value *left = nullptr, *right = nullptr;
-    const APInt* number = nullptr;
-    if (match(value, m_APInt(number))) {
-      constant += scale * number->getSExtValue();
-    } else if (depth < kDeepestSum && match(value, m_Add(m_Value(left), m_Value(right)))) {
-      add(left, scale, depth + 1);
-      add(right, scale, depth + 1);
-    } else if (depth < kDeepestSum && match(value, m_Shl(m_Value(left), m_APInt(number))) &&
-               number->ult(32)) {
-      add(left, scale << number->getZExtValue(), depth + 1);
-    } else {
-      terms[value] += scale;
-    }
-  }
-
-  uint64_t constant = 0;
-  std::map<Value*, uint64_t> terms;
-};
 
 bool mayChangeMemory(const Instruction& instruction) {
   const Primitive primitive = primitiveOf(&instruction);
@@ -55,7 +28,7 @@ std::optional<Record> findRecord(const Access& access, function_ref<bool(const L
   if (!first || access.isOrdered() || (wordBytes != 4 && wordBytes != 8) || Record::kBytes % bytes)
     return std::nullopt;
 
-  const Sum origin(access.address());
+  const AddressSum origin(access.address(), AddressSum::Exact);
   std::map<int64_t, LoadInst*> byOffset{{0, first}};
   Instruction* next = first->getNextNode();
   for (unsigned count = 0; next && count < kMostInstructionsApart && !mayChangeMemory(*next);
@@ -66,7 +39,7 @@ std::optional<Record> findRecord(const Access& access, function_ref<bool(const L
         layout.getTypeStoreSize(load->getType()->getScalarType()) != uint64_t(wordBytes) ||
         !isFree(load))
       continue;
-    const Sum sum(Access(*load).address());
+    const AddressSum sum(Access(*load).address(), AddressSum::Exact);
     if (sum.terms == origin.terms) byOffset.emplace(sum.constant - origin.constant, load);
   }
 

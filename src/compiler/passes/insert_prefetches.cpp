@@ -2,6 +2,7 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 
+#include "compiler/analysis/address_sum.h"
 #include "compiler/ir/instructions.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/passes/passes.h"
@@ -14,8 +15,10 @@ using namespace llvm;
 // About this many words are on their way for each access, which covers the latency of memory.
 constexpr unsigned kThreadsAhead = 1024;
 constexpr unsigned kMostBlocksAhead = 8;
-constexpr unsigned kAccessesAheadInLoop = 16;
+constexpr unsigned kWordsAheadInLoop = 16;
 constexpr unsigned kDeepestExpression = 10;
+// The processor follows a stream in each page, and is quickest with several at once.
+constexpr uint64_t kStreamBytes = 4096;
 
 // How much a value grows from one iteration of a loop to the next or, without a loop, from one
 // block to the next. Only a guess: whatever is not a sum or a product is taken to stand still.
@@ -54,6 +57,12 @@ class Growth {
                    ? times(operand(0), builder_.getInt64(uint64_t{1} << count->getLimitedValue(63)))
                    : nullptr;
       }
+      case Instruction::LShr:
+      case Instruction::AShr: {
+        const auto* count = dyn_cast<ConstantInt>(instruction->getOperand(1));
+        Value* growth = count ? operand(0) : nullptr;
+        return growth ? builder_.CreateAShr(growth, count->getLimitedValue(63)) : nullptr;
+      }
       default:
         return nullptr;
     }
@@ -84,13 +93,55 @@ class Growth {
   IRBuilder<>& builder_;
 };
 
+uint64_t bytesOf(const Access& access) {
+  return access.instruction->getDataLayout().getTypeStoreSize(access.type);
+}
+
+// Libraries read a tile in stripes: each thread an element, then the one a whole block further on.
+// A large tile counts as several.
+struct Stripe {
+  unsigned index = 0;
+  unsigned count = 1;
+};
+
+DenseMap<const Instruction*, Stripe> findStripes(ArrayRef<Access> accesses, const LoopInfo& loops,
+                                                 unsigned threads) {
+  using Array = std::tuple<const Loop*, uint64_t, unsigned, std::map<Value*, uint64_t>>;
+  std::map<Array, std::multimap<int64_t, const Instruction*>> byOffset;
+  for (const Access& access : accesses) {
+    const Instruction* instruction = access.instruction;
+    const AddressSum sum(access.address(), AddressSum::Guess);
+    byOffset[{loops.getLoopFor(instruction->getParent()), bytesOf(access), instruction->getOpcode(),
+              sum.terms}]
+        .emplace(sum.constant, instruction);
+  }
+  DenseMap<const Instruction*, Stripe> stripes;
+  for (const auto& [array, members] : byOffset) {
+    const uint64_t length = threads * std::get<1>(array);
+    const uint64_t first = members.begin()->first;
+    const auto indexOf = [&](uint64_t offset) { return (offset - first) / length; };
+    const uint64_t count = indexOf(members.rbegin()->first) + 1;
+    const bool isTile = count <= members.size() && all_of(members, [&](const auto& member) {
+                          return (member.first - first) % length == 0;
+                        });
+    if (!isTile) continue;
+    const uint64_t most = divideCeil(kStreamBytes, length);
+    for (const auto& [offset, instruction] : members) {
+      const uint64_t index = indexOf(offset) % most;
+      const uint64_t left = count - (indexOf(offset) - index);
+      stripes[instruction] = {unsigned(index), unsigned(std::min(most, left))};
+    }
+  }
+  return stripes;
+}
+
 }  // namespace
 
 void insertPrefetches(Kernel& kernel) {
   const DominatorTree dominators(kernel.function);
   const LoopInfo loops(dominators);
   SmallVector<Access> accesses;
-  DenseMap<const Loop*, unsigned> accessesInLoop;
+  DenseMap<const Loop*, unsigned> wordsInLoop;
   DenseSet<Value*> addresses;
   for (Instruction& instruction : instructions(kernel.function)) {
     const Access access(instruction);
@@ -98,21 +149,24 @@ void insertPrefetches(Kernel& kernel) {
         !addresses.insert(access.address()).second)
       continue;
     accesses.push_back(access);
-    ++accessesInLoop[loops.getLoopFor(instruction.getParent())];
+    wordsInLoop[loops.getLoopFor(instruction.getParent())] += divideCeil(bytesOf(access), 4);
   }
 
   const unsigned threads = kernel.variant.block.volume();
   const unsigned blocksAhead =
       std::clamp(threads ? kThreadsAhead / threads : 1, 1U, kMostBlocksAhead);
+  const auto stripes = findStripes(accesses, loops, std::max(threads, 1U));
   for (const Access& access : accesses) {
     const Loop* loop = loops.getLoopFor(access.instruction->getParent());
     IRBuilder<> builder(access.instruction);
     Value* growth = Growth(loop, builder).of(access.address());
     if (!growth) continue;
-    const unsigned ahead =
-        loop ? divideCeil(kAccessesAheadInLoop, accessesInLoop[loop]) : blocksAhead;
+    const Stripe stripe = threads ? stripes.lookup(access.instruction) : Stripe();
+    const unsigned ahead = loop ? divideCeil(kWordsAheadInLoop, wordsInLoop[loop])
+                                : divideCeil(blocksAhead, stripe.count);
     callPrimitive(builder, Primitive::Prefetch, builder.getVoidTy(),
-                  builder.CreateMul(growth, builder.getInt64(ahead)));
+                  {builder.CreateMul(growth, builder.getInt64(ahead)),
+                   builder.getInt32(stripe.index), builder.getInt32(stripe.count)});
   }
 }
 

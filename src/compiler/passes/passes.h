@@ -83,6 +83,10 @@ void layOutLocals(Kernel& kernel);
 // Rewrites arithmetic that LLVM would trap on, or make slow vector code for.
 void lowerArithmetic(Kernel& kernel);
 
+// Where threads may disagree on a branch round a few quick operations, does them all and selects.
+// Needs lowerArithmetic.
+void selectShortBranches(Kernel& kernel);
+
 // Rewrites a loop variable that starts differently in each thread, but moves alike in all, as
 // start + distance. The distance is then a scalar. Needs lowerPointers.
 void separateInductions(Kernel& kernel);

@@ -37,7 +37,7 @@ class Gang {
   llvm::Value* mask;               // Never empty.
   bool hasLanesElsewhere = false;  // Live lanes that are not in the mask.
 
-  llvm::Value* prefetchDistance = nullptr;  // For the next access.
+  const llvm::CallInst* prefetch = nullptr;  // For the next access.
 
   llvm::SmallPtrSet<const llvm::Value*, 8> loadedEarly;  // With an earlier part of their record.
 
@@ -90,7 +90,6 @@ void widenRegion(Gang& gang, const BlockOrder& order, llvm::ArrayRef<BlockFlow> 
 
 void widenArithmetic(Gang& gang, llvm::Instruction& instruction);
 void widenLoadOrStore(Gang& gang, const Access& access);
-bool widenAsRecord(Gang& gang, const Access& access);  // False if it is no part of one.
 void widenUpdate(Gang& gang, const Access& access);
 void widenFence(Gang& gang, const llvm::FenceInst& fence);
 void widenPrimitive(Gang& gang, llvm::CallInst& call);

@@ -1,7 +1,10 @@
 // Widens loads and stores. Everything here works on one vector for each component of the access.
 #include <llvm/Analysis/VectorUtils.h>
 
+#include "compiler/analysis/records.h"
 #include "compiler/widen/lane_addresses.h"
+#include "compiler/widen/prefetches.h"
+#include "compiler/widen/records.h"
 
 namespace hostwarp::compiler {
 namespace {
@@ -33,7 +36,7 @@ class Transfer {
         bytes_(access.instruction->getDataLayout().getTypeStoreSize(type_)),
         count_(access.components()),
         written_(writtenBy(access)),
-        prefetchDistance_(std::exchange(gang.prefetchDistance, nullptr)) {}
+        prefetch_(std::exchange(gang.prefetch, nullptr)) {}
 
   // For a load: the parts of each component.
   SmallVector<Values> run() {
@@ -273,17 +276,16 @@ class Transfer {
     return {builder_.CreateVectorSplat(geometry_.row, one(pointer, {}).front())};
   }
 
-  void prefetchRow(Value* pointer) {
-    if (!prefetchDistance_) return;
-    constexpr unsigned kCacheLine = 64;
-    Value* ahead = builder_.CreatePtrAdd(pointer, prefetchDistance_);
-    for (uint64_t offset = 0; offset < AbsoluteValue(pattern_.stride) * geometry_.row;
-         offset += kCacheLine) {
-      Value* toEveryCache = builder_.getInt32(3);
-      builder_.CreateIntrinsic(builder_.getVoidTy(), Intrinsic::prefetch,
-                               {builder_.CreatePtrAdd(ahead, builder_.getInt64(offset)),
-                                builder_.getInt32(0), toEveryCache, builder_.getInt32(1)});
-    }
+  // AVX2 is slow to shuffle between the halves of a register, but loads them apart for nothing.
+  bool isRecordInEachLane() const {
+    return builder_.unit == VectorUnit::Avx2 && pattern_.stride == Record::kBytes &&
+           count_ * bytes_ == Record::kBytes && bytes_ >= 4 && count_ > 1 &&
+           geometry_.row >= Record::kNarrowestGang;
+  }
+
+  Values storedInRow(unsigned row) {
+    return to_vector<4>(
+        map_range(stored_, [&](Value* whole) { return builder_.rowOf(whole, row); }));
   }
 
   // One row whose first lane is at `address`, as a single vector with gaps.
@@ -298,7 +300,12 @@ class Transfer {
     const unsigned last = geometry_.row - 1;
     if (pattern_.stride < 0)
       pointer = builder_.CreatePtrAdd(pointer, builder_.getInt64(pattern_.stride * last));
-    if (prefetches) prefetchRow(pointer);
+    if (prefetches && prefetch_) prefetchRow(gang_, *prefetch_, pointer, row, pattern_.stride);
+    if (LaneBuilder::isKnownFull(lanes) && isRecordInEachLane()) {
+      if (isLoad()) return loadRowOfRecords(builder_, pointer, type_);
+      storeRowOfRecords(builder_, pointer, storedInRow(row));
+      return {};
+    }
     const unsigned step = AbsoluteValue(pattern_.stride) / bytes_;
     const auto elementOf = [&](unsigned lane, unsigned component) {
       return (pattern_.stride < 0 ? last - lane : lane) * step + component;
@@ -319,9 +326,7 @@ class Transfer {
     Value* mask = isPlain ? nullptr : permute(lanes, laneOfElement);
 
     if (!isLoad()) {
-      Values rows;
-      for (Value* component : stored_) rows.push_back(builder_.rowOf(component, row));
-      Value* whole = permute(builder_.joinRows(rows), sourceOfElement);
+      Value* whole = permute(builder_.joinRows(storedInRow(row)), sourceOfElement);
       if (mask) {
         storeMasked(whole, address, pointer, mask);
       } else {
@@ -406,7 +411,7 @@ class Transfer {
   unsigned count_;
   Values written_;  // The kernel's values.
   Values stored_;   // Their vectors.
-  Value* prefetchDistance_;
+  const CallInst* prefetch_;
 };
 
 }  // namespace
@@ -414,7 +419,7 @@ class Transfer {
 // x86 keeps all orders but that of a store before a load, so mostly only LLVM needs holding back.
 void widenLoadOrStore(Gang& gang, const Access& access) {
   if (widenAsRecord(gang, access)) {
-    gang.prefetchDistance = nullptr;
+    gang.prefetch = nullptr;
     return;
   }
   if (access.isOrdered()) fenceCompiler(gang.builder);

@@ -104,7 +104,7 @@ class PrimitiveWidener {
         gang_.driver.suspend(gang_, call_);
         return {};
       case Primitive::Prefetch:
-        if (gang_.shapeOf(operand(0)).isLinear()) gang_.prefetchDistance = gang_.baseOf(operand(0));
+        if (gang_.shapeOf(operand(0)).isLinear()) gang_.prefetch = &call_;
         return {};
       case Primitive::CheckAligned:
         environment_.faultIf(isMisaligned(), abi::Fault::MisalignedAddress);

@@ -1,5 +1,5 @@
-// Loads each lane's record whole and transposes them, which is several times quicker than to gather
-// each word.
+#include "compiler/widen/records.h"
+
 #include <llvm/Analysis/VectorUtils.h>
 
 #include "compiler/analysis/records.h"
@@ -37,6 +37,25 @@ Values transposeSquares(LaneBuilder& builder, Values rows) {
   return rows;
 }
 
+Values loadTransposed(LaneBuilder& builder, Type* word, unsigned lanes,
+                      function_ref<Value*(unsigned)> pointerOfLane) {
+  const unsigned words = 8 * Record::kBytes / word->getScalarSizeInBits();
+  Values rows;
+  for (unsigned row = 0; row < words; ++row) {
+    Values records;
+    for (unsigned lane = row; lane < lanes; lane += words) {
+      records.push_back(builder.CreateAlignedLoad(FixedVectorType::get(word, words),
+                                                  pointerOfLane(lane), Align(1)));
+    }
+    rows.push_back(builder.joinRows(records));
+  }
+  return transposeSquares(builder, rows);
+}
+
+Value* recordOfLane(LaneBuilder& builder, Value* first, unsigned lane) {
+  return builder.CreatePtrAdd(first, builder.getInt64(uint64_t{lane} * Record::kBytes));
+}
+
 // A vector of integers for each word of the record.
 Values loadWords(Gang& gang, const LaneAddresses& addresses, int64_t start, unsigned wordBytes) {
   LaneBuilder& builder = gang.builder;
@@ -58,21 +77,13 @@ Values loadWords(Gang& gang, const LaneAddresses& addresses, int64_t start, unsi
     Value* firstLane = builder.CreateMul(builder.CreateZExt(group, builder.getInt64Ty()),
                                          builder.getInt64(together));
     Value* groupIndices = builder.CreateGEP(indexType, builder.scratch(0), firstLane);
-    Values rows;
-    for (unsigned row = 0; row < words; ++row) {
-      Values records;
-      for (unsigned lane = row; lane < together; lane += words) {
-        // Volatile, or LLVM would extract each from the vector, which is slower.
-        Value* index = builder.CreateLoad(
-            indexType, builder.CreateConstGEP1_32(indexType, groupIndices, lane), true);
-        Value* pointer =
-            builder.CreatePtrAdd(addresses.hostPointer(index), builder.getInt64(start));
-        records.push_back(
-            builder.CreateAlignedLoad(FixedVectorType::get(word, words), pointer, Align(1)));
-      }
-      rows.push_back(builder.joinRows(records));
-    }
-    for (const auto [index, column] : enumerate(transposeSquares(builder, rows))) {
+    const Values columns = loadTransposed(builder, word, together, [&](unsigned lane) {
+      // Volatile, or LLVM would extract each from the vector, which is slower.
+      Value* index = builder.CreateLoad(
+          indexType, builder.CreateConstGEP1_32(indexType, groupIndices, lane), true);
+      return builder.CreatePtrAdd(addresses.hostPointer(index), builder.getInt64(start));
+    });
+    for (const auto [index, column] : enumerate(columns)) {
       builder.CreateAlignedStore(
           column, builder.CreateGEP(word, builder.scratch(1 + index), firstLane), alignment);
     }
@@ -89,6 +100,21 @@ Values loadWords(Gang& gang, const LaneAddresses& addresses, int64_t start, unsi
 }
 
 }  // namespace
+
+Values loadRowOfRecords(LaneBuilder& builder, Value* first, Type* word) {
+  return loadTransposed(builder, word, builder.geometry.row,
+                        [&](unsigned lane) { return recordOfLane(builder, first, lane); });
+}
+
+void storeRowOfRecords(LaneBuilder& builder, Value* first, const Values& words) {
+  const Values rows = transposeSquares(builder, words);
+  const unsigned count = words.size();
+  for (unsigned lane = 0; lane < builder.geometry.row; ++lane) {
+    Value* record = builder.CreateShuffleVector(
+        rows[lane % count], createSequentialMask(lane - lane % count, count, 0));
+    builder.CreateAlignedStore(record, recordOfLane(builder, first, lane), Align(1));
+  }
+}
 
 bool widenAsRecord(Gang& gang, const Access& access) {
   LaneBuilder& builder = gang.builder;

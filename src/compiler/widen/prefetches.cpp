@@ -1,0 +1,43 @@
+#include "compiler/widen/prefetches.h"
+
+#include "compiler/ir/primitives.h"
+
+namespace hostwarp::compiler {
+namespace {
+
+using namespace llvm;
+
+constexpr unsigned kCacheLine = 64;
+
+// Gangs that take turns share out the coming tile in rising order, rather than each fetch its own
+// stripes. Only then does the processor see a stream, and run ahead of it.
+Value* shiftToShareOfTile(Gang& gang, const CallInst& guess, unsigned row, int64_t stride) {
+  LaneBuilder& builder = gang.builder;
+  const uint64_t stripe = constantOperand(guess, 1), stripes = constantOperand(guess, 2);
+  const uint64_t threads = gang.environment.variant().block.volume();
+  const uint64_t rowStart = uint64_t{row} * builder.geometry.row;
+  Value* firstThread = builder.CreateZExt(gang.firstThread, builder.getInt64Ty());
+  return builder.CreateAdd(
+      builder.CreateMul(firstThread, builder.getInt64((stripes - 1) * stride)),
+      builder.getInt64((rowStart * (stripes - 1) + stripe * (builder.geometry.row - threads)) *
+                       stride));
+}
+
+}  // namespace
+
+void prefetchRow(Gang& gang, const CallInst& guess, Value* pointer, unsigned row, int64_t stride) {
+  LaneBuilder& builder = gang.builder;
+  Value* distance = gang.baseOf(guess.getArgOperand(0));
+  if (!gang.loop && stride > 0 && constantOperand(guess, 2) > 1)
+    distance = builder.CreateAdd(distance, shiftToShareOfTile(gang, guess, row, stride));
+  Value* ahead = builder.CreatePtrAdd(pointer, distance);
+  for (uint64_t offset = 0; offset < AbsoluteValue(stride) * builder.geometry.row;
+       offset += kCacheLine) {
+    Value* toEveryCache = builder.getInt32(3);
+    builder.CreateIntrinsic(builder.getVoidTy(), Intrinsic::prefetch,
+                            {builder.CreatePtrAdd(ahead, builder.getInt64(offset)),
+                             builder.getInt32(0), toEveryCache, builder.getInt32(1)});
+  }
+}
+
+}  // namespace hostwarp::compiler

@@ -1,0 +1,41 @@
+; RUN(STRIPES): --run=insert-prefetches --block=512
+; Three accesses, each a whole block after the last. Two such stripes fill a page.
+; STRIPES: @__hw_prefetch(i64 {{.*}}, i32 0, i32 2)
+; STRIPES: @__hw_prefetch(i64 {{.*}}, i32 1, i32 2)
+; STRIPES: @__hw_prefetch(i64 {{.*}}, i32 0, i32 1)
+; RUN(APART): --run=insert-prefetches --block=128
+; With gaps between them they are no tile.
+; APART-COUNT-3: @__hw_prefetch(i64 {{.*}}, i32 0, i32 1)
+define void @kernel() {
+  %thread = call i32 @__hw_thread()
+  %block = call i32 @__hw_block_index(i32 0)
+  %tile = mul i32 %block, 1536
+  %index = add i32 %tile, %thread
+  %wide = sext i32 %index to i64
+  %first = shl i64 %wide, 2
+  %second = add i64 %first, 2048
+  %third = add i64 %first, 4096
+  %a = inttoptr i64 %first to ptr
+  %b = inttoptr i64 %second to ptr
+  %c = inttoptr i64 %third to ptr
+  store i32 0, ptr %a
+  store i32 0, ptr %b
+  store i32 0, ptr %c
+  ret void
+}
+
+; RUN(SHIFTED): --run=insert-prefetches --block=1024 --kernel=shifted
+; An index that is kept in the high half of a word still shows how it grows.
+; SHIFTED: @__hw_prefetch(i64 4096,
+define void @shifted() {
+  %block = call i32 @__hw_block_index(i32 0)
+  %wide = zext i32 %block to i64
+  %high = shl i64 %wide, 44
+  %address = ashr i64 %high, 32
+  %place = inttoptr i64 %address to ptr
+  store i32 0, ptr %place
+  ret void
+}
+
+declare i32 @__hw_thread()
+declare i32 @__hw_block_index(i32)
