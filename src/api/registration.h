@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "core/memory/range_allocator.h"
+#include "core/memory/range.h"
 #include "core/modules/library.h"
 
 namespace hostwarp::api {

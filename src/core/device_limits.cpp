@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/memory/range_allocator.h"
+#include "core/memory/range.h"
 #include "core/settings.h"
 #include "core/status.h"
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/streams/stream_order.h"
+#include "core/shared_scheduler.h"
 
 namespace hostwarp::core {
 namespace {

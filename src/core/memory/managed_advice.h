@@ -9,7 +9,7 @@
 #include <map>
 #include <mutex>
 
-#include "core/memory/range_allocator.h"
+#include "core/memory/range.h"
 #include "core/settings.h"
 
 namespace hostwarp::core {

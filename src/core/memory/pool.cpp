@@ -4,7 +4,7 @@
 
 #include "core/checking.h"
 #include "core/memory/managed_advice.h"
-#include "core/streams/stream_order.h"
+#include "core/shared_scheduler.h"
 
 namespace hostwarp::core {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/device_limits.h"
-#include "core/memory/range_allocator.h"
+#include "core/memory/range.h"
 #include "core/status.h"
 
 namespace hostwarp::core {

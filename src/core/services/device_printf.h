@@ -7,7 +7,7 @@
 #include <string>
 
 #include "core/context_limits.h"
-#include "core/memory/range_allocator.h"
+#include "core/memory/range.h"
 
 namespace hostwarp::core {
 

@@ -7,16 +7,11 @@
 #include <mutex>
 #include <vector>
 
+#include "core/shared_scheduler.h"
 #include "core/streams/stream_history.h"
 #include "scheduler/queue.h"
 
 namespace hostwarp::core {
-
-// The process's workers.
-scheduler::Scheduler& sharedScheduler();
-
-// Keeps memory alive for the work before a point.
-void keepUntil(const scheduler::Point& point, std::shared_ptr<const void> memory);
 
 // A stream's queue, which outlives the stream while it has work.
 struct Lane {

@@ -1,0 +1,34 @@
+#include "core/shared_scheduler.h"
+
+#include "core/device_limits.h"
+#include "core/settings.h"
+
+namespace hostwarp::core {
+
+using scheduler::Point;
+
+scheduler::Scheduler& sharedScheduler() {
+  static scheduler::Scheduler& shared = scheduler::Scheduler::create(
+      {.workers = settings().workers,
+       .residentBlocks = uint64_t{kMaxBlocksPerMultiprocessor} * multiprocessorCount()});
+  return shared;
+}
+
+void keepUntil(const Point& point, std::shared_ptr<const void> memory) {
+  struct Keeper final : scheduler::Task {
+    scheduler::Step next() noexcept override {
+      if (point.reached()) return scheduler::Done{};
+      return point;
+    }
+
+    Point point;
+    std::shared_ptr<const void> memory;
+  };
+  if (point.reached()) return;
+  auto keeper = std::make_unique<Keeper>();
+  keeper->point = point;
+  keeper->memory = std::move(memory);
+  scheduler::Queue(sharedScheduler()).submit(std::move(keeper));
+}
+
+}  // namespace hostwarp::core
