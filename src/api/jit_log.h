@@ -6,7 +6,6 @@
 
 #include <chrono>
 #include <string_view>
-#include <vector>
 
 #include "image/error.h"
 

@@ -4,12 +4,11 @@
 
 #include "api/entry.h"
 #include "api/launch.h"
+#include "core/device_limits.h"
 #include "core/modules/function.h"
 
 namespace hostwarp::api {
 namespace {
-
-constexpr size_t kMostArgumentBytes = 32764;
 
 struct Prepared {
   abi::Dim3 block{0, 0, 0};
@@ -46,13 +45,13 @@ HOSTWARP_API(cuFuncSetSharedSize, CUfunction function, unsigned bytes) {
 }
 
 HOSTWARP_API(cuParamSetSize, CUfunction function, unsigned bytes) {
-  require(bytes <= kMostArgumentBytes);
+  require(bytes <= core::kMaxParameterBytes);
   withPrepared(function, [&](Prepared& prepared) { prepared.argumentBytes = bytes; });
 }
 
 HOSTWARP_API(cuParamSetv, CUfunction function, int offset, void* value, unsigned bytes) {
   const size_t end = size_t{bytes} + offset;
-  require(value && offset >= 0 && end <= kMostArgumentBytes);
+  require(value && offset >= 0 && end <= core::kMaxParameterBytes);
   withPrepared(function, [&](Prepared& prepared) {
     prepared.arguments.resize(std::max(prepared.arguments.size(), end));
     std::copy_n(static_cast<std::byte*>(value), bytes, prepared.arguments.begin() + offset);

@@ -19,6 +19,7 @@ constexpr int kSharedBytesPerMultiprocessor = 228 * 1024;
 constexpr int kMaxSharedBytes = kSharedBytesPerMultiprocessor - abi::kReservedSharedBytes;
 constexpr int kSharedBytesWithoutOptIn = 48 * 1024;
 constexpr int kConstantBytes = 64 * 1024;
+constexpr unsigned kMaxParameterBytes = 32764;
 constexpr unsigned kPortableClusterBlocks = 8;
 constexpr int kMultiprocessorGroup = 8;  // The unit in which green contexts get them.
 constexpr int kMaxPitch = 0x7fffffff;

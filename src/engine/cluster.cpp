@@ -22,12 +22,6 @@ Dim3 placeOf(u64 number, const Dim3& extents) {
 
 u64 nanoseconds() { return std::chrono::steady_clock::now().time_since_epoch().count(); }
 
-u64 hostOffsetOf(const abi::Launch* launch, u64 address) {
-  const std::span ranges(launch->registered, launch->registeredCount);
-  const auto found = std::ranges::upper_bound(ranges, address, {}, &abi::HostRange::end);
-  return found != ranges.end() && found->begin <= address ? 0 : launch->hostOffset;
-}
-
 }  // namespace
 
 Cluster::Cluster(GridRun& grid) : grid_(grid), observer_(grid.host_.makeObserver()) {

@@ -1,8 +1,16 @@
 #include "engine/grid_run.h"
 
+#include <algorithm>
+
 #include "engine/cluster.h"
 
 namespace hostwarp::engine {
+
+abi::u64 hostOffsetOf(const abi::Launch* launch, abi::u64 address) {
+  const std::span ranges(launch->registered, launch->registeredCount);
+  const auto found = std::ranges::upper_bound(ranges, address, {}, &abi::HostRange::end);
+  return found != ranges.end() && found->begin <= address ? 0 : launch->hostOffset;
+}
 
 GridRun::GridRun(const abi::Kernel& kernel, const abi::Launch& launch, LaunchHost& host)
     : code_(*kernel.code), launch_(launch), host_(host), signalTicket_(newSignalTicket()) {}

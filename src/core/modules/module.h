@@ -73,9 +73,9 @@ class Module : public Published<Module, CUmodule>, public std::enable_shared_fro
   const std::shared_ptr<const image::Program> program_;
   const Variables onDevice_;
   std::shared_ptr<const Variables> managed_;
-  std::atomic<bool> isUnloaded_ = false;
 
   std::mutex mutex_;
+  bool isUnloaded_ = false;
   std::map<std::string_view, Function> functions_;
 };
 

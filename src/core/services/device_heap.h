@@ -16,7 +16,7 @@ class DeviceHeap {
   DeviceHeap(const ContextLimits& limits, Heap& memory) : limits_(limits), memory_(memory) {}
 
   // Returns 0 if there is no room.
-  Address allocate(uint64_t size, uint64_t alignment);
+  Address allocate(uint64_t size, uint64_t alignment = kAlignment);
   // Returns whether the address was null, or that of a live block.
   bool free(Address address);
 

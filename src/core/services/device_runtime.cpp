@@ -17,9 +17,6 @@ namespace {
 
 using abi::Service;
 
-constexpr uint64_t kMallocAlignment = 16;
-constexpr uint64_t kLargestParameterBuffer = 32764;
-
 uint64_t flatIndex(const abi::Dim3& index, const abi::Dim3& shape) {
   return (uint64_t{index.z} * shape.y + index.y) * shape.x + index.x;
 }
@@ -135,7 +132,7 @@ void DeviceRuntime::perform(Service service, engine::ServiceArguments arguments,
 
     case Service::Allocate:
       require(a[0] != 0 && a[1] != 0);
-      at<Address>(a[0]) = context_.mallocHeap().allocate(a[1], kMallocAlignment);
+      at<Address>(a[0]) = context_.mallocHeap().allocate(a[1]);
       if (checker()) checker()->onMalloc(at<Address>(a[0]), a[1], "cudaMalloc in a kernel");
       return require(at<Address>(a[0]) != 0, CUDA_ERROR_OUT_OF_MEMORY);
     case Service::Release:
@@ -233,7 +230,7 @@ DeviceRuntime::Configuration DeviceRuntime::configure(Address kernel, Address gr
 }
 
 Address DeviceRuntime::addBuffer(uint64_t bytes, Configuration configuration) {
-  require(bytes <= kLargestParameterBuffer);
+  require(bytes <= kMaxParameterBytes);
   Block memory = context_.deviceMemory().allocate(std::max<uint64_t>(bytes, 1));
   const Address address = memory->begin;
   const std::lock_guard lock(mutex_);
@@ -295,7 +292,7 @@ void DeviceRuntime::updateNode(const cudaGraphKernelNodeUpdate& update) const {
     case cudaGraphKernelNodeFieldEnabled:
       return node()->setEnabled(data.isEnabled != 0);
     case cudaGraphKernelNodeFieldParam: {
-      require(data.param.size <= kLargestParameterBuffer);
+      require(data.param.size <= kMaxParameterBytes);
       const std::byte* value = &at<std::byte>(reinterpret_cast<Address>(data.param.pValue));
       const std::vector<std::byte> bytes(value, value + data.param.size);
       return node()->setArgument(data.param.offset, bytes);

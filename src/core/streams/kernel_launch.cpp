@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cstring>
 
 #include "check/launch.h"
@@ -121,14 +120,12 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
     return checked_ ? checked_->makeObserver() : nullptr;
   }
 
-  uint64_t hostOffset() const { return window().hostOffset(context_.device().ordinal()); }
-
   abi::Launch describe() const {
     const LaunchShape& shape = launch_.shape;
     abi::Launch launch{.grid = shape.grid,
                        .block = shape.block,
                        .cluster = shape.cluster.value_or(abi::Dim3{}),
-                       .hostOffset = hostOffset(),
+                       .hostOffset = window().hostOffset(context_.device().ordinal()),
                        .parameters = launch_.arguments.data(),
                        .symbols = code_.symbols.data()};
     if (checked_) launch.bounds = checked_->bounds();
@@ -154,11 +151,7 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
   }
 
   const char* read(Address address) const {
-    const auto holds = [&](abi::HostRange pages) {
-      return pages.begin <= address && address < pages.end;
-    };
-    const bool isRegistered = registered_ && std::ranges::any_of(*registered_, holds);
-    return reinterpret_cast<const char*>(isRegistered ? address : address + hostOffset());
+    return reinterpret_cast<const char*>(address + engine::hostOffsetOf(&grid_.launch(), address));
   }
 
   abi::u64 serve(abi::Service service, engine::ServiceArguments arguments,

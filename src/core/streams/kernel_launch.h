@@ -36,7 +36,7 @@ class Arguments {
 
 struct KernelLaunch {
   std::shared_ptr<Function> function;
-  LaunchShape shape;  // As Function::check gives it.
+  LaunchShape shape;  // As LaunchRules::check gives it.
   Arguments arguments;
 };
 

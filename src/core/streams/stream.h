@@ -1,7 +1,6 @@
 // A stream runs operations in order, while the program goes on.
 #pragma once
 
-#include <map>
 #include <memory>
 #include <mutex>
 
