@@ -54,21 +54,13 @@ HOSTWARP_ALIAS(cudaEventElapsedTime, cuEventElapsedTime);
 HOSTWARP_OLD_NAME(cudaEventElapsedTime_v2, cuEventElapsedTime);
 HOSTWARP_OLD_NAME(cuEventElapsedTime, cuEventElapsedTime);
 
-// A stream of its own gathers the work of all the others.
 HOSTWARP_API(cuCtxRecordEvent, CUcontext handle, CUevent recorded) {
-  const std::shared_ptr<core::Context> context = contextOrCurrent(handle);
-  core::captures().requireNoneIn(*context);
-  core::Stream join(context, core::Lane::Kind::NonBlocking);
-  for (const scheduler::Point& point : context->order().pendingWork()) join.enqueue(nullptr, point);
-  join.enqueue(nullptr, {}, {.awaited = context->order().history().everything()});
-  join.record(*event(recorded));
+  contextOrCurrent(handle)->record(*event(recorded));
 }
 HOSTWARP_ALIAS(cuGreenCtxRecordEvent, cuCtxRecordEvent);
 
 HOSTWARP_API(cuCtxWaitEvent, CUcontext handle, CUevent awaited) {
-  const std::shared_ptr<core::Context> context = contextOrCurrent(handle);
-  const core::Event::Record record = event(awaited)->latest();
-  context->order().waitEverywhere(record.point, record.milestone);
+  contextOrCurrent(handle)->waitFor(*event(awaited));
 }
 HOSTWARP_ALIAS(cuGreenCtxWaitEvent, cuCtxWaitEvent);
 

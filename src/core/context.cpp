@@ -2,7 +2,9 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <bit>
+#include <iterator>
 #include <utility>
 
 #include "core/device_limits.h"
@@ -62,19 +64,32 @@ std::shared_ptr<Context> Context::createPrimary(Device& device, unsigned flags) 
   return open(new Context(device, device.primary().handle(), flags));
 }
 
-std::shared_ptr<Context> Context::createGreen(std::shared_ptr<Context> primary,
+std::shared_ptr<Context> Context::createGreen(const std::shared_ptr<Context>& primary,
                                               int multiprocessors) {
-  std::shared_ptr<Context> green = open(new Context(primary->device_, newHandle(), 0));
-  green->primary_ = std::move(primary);
-  green->multiprocessors_ = multiprocessors;
+  auto* created = new Context(primary->device_, newHandle(), 0);
+  created->primary_ = primary;
+  created->multiprocessors_ = multiprocessors;
+  std::shared_ptr<Context> green = open(created);
+  const std::lock_guard lock(primary->mutex_);
+  primary->greenContexts_.push_back(green);
   return green;
+}
+
+std::vector<std::shared_ptr<Context>> Context::greenContexts() {
+  const std::lock_guard lock(mutex_);
+  return greenContexts_;
+}
+
+template <class Visit>
+void Context::visitWithGreenContexts(Visit visit) {
+  visit(*this);
+  for (const std::shared_ptr<Context>& green : greenContexts()) visit(*green);
 }
 
 void Context::destroy() {
   if (destroyed_.exchange(true)) return;
   const std::shared_ptr<Context> self = withdraw(handle());
-  for (const std::shared_ptr<Context>& other : all())
-    if (other->primary_ == self) other->destroy();
+  for (const std::shared_ptr<Context>& green : greenContexts()) green->destroy();
   order_.close();
   drain();
   printf().flush();
@@ -92,6 +107,9 @@ void Context::destroy() {
   deviceMemory_->trim();
   hostMemory_->trim();
   legacyStream_ = nullptr;
+  if (!primary_) return;
+  const std::lock_guard lock(primary_->mutex_);
+  std::erase(primary_->greenContexts_, self);
 }
 
 void Context::checkFlags(unsigned flags) {
@@ -116,9 +134,39 @@ void Context::requireUsable() const {
   device_.faults().requireNone();
 }
 
+std::vector<scheduler::Point> Context::pendingWork() {
+  std::vector<scheduler::Point> points;
+  visitWithGreenContexts([&](Context& context) {
+    std::ranges::move(context.order_.pendingWork(), std::back_inserter(points));
+  });
+  return points;
+}
+
+// A stream of its own gathers the work of all the others.
+void Context::record(Event& event) {
+  captures().requireNoneIn(*this);
+  Stream join(shared_from_this(), Lane::Kind::NonBlocking);
+  for (const scheduler::Point& point : pendingWork()) join.enqueue(nullptr, point);
+  visitWithGreenContexts([&](const Context& context) {
+    join.enqueue(nullptr, {}, {.awaited = context.order_.history().everything()});
+  });
+  join.record(event);
+}
+
+void Context::waitFor(const Event& event) {
+  const Event::Record record = event.latest();
+  if (record.captured)
+    captures().refuse(*record.captured, /*spoils=*/true, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+  captures().requireNoneIn(*this);
+  visitWithGreenContexts(
+      [&](Context& context) { context.order_.waitEverywhere(record.point, record.milestone); });
+}
+
 void Context::drain() {
-  for (const scheduler::Point& point : order_.pendingWork()) point.wait();
-  noteHostHasReached(order_.history().everything());
+  visitWithGreenContexts([](Context& context) {
+    for (const scheduler::Point& point : context.order_.pendingWork()) point.wait();
+    noteHostHasReached(context.order_.history().everything());
+  });
 }
 
 void Context::synchronize() {
@@ -153,9 +201,11 @@ Address Context::allocate(MemoryKind kind, uint64_t size, unsigned hostFlags) {
 void Context::registerHostMemory(Range range, unsigned hostFlags) {
   captures().requireUnsafeCallAllowed();
   require(range.begin != 0 && range.end() > range.begin && !window().contains(range.begin));
-  require(isAccessible(range, !(hostFlags & CU_MEMHOSTREGISTER_READ_ONLY)));
-  require(allocations().add(describe(MemoryKind::Registered, range, hostFlags)),
-          CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED);
+  const bool isReadOnly = hostFlags & CU_MEMHOSTREGISTER_READ_ONLY;
+  require(isAccessible(range, !isReadOnly));
+  std::shared_ptr<Allocation> allocation = describe(MemoryKind::Registered, range, hostFlags);
+  if (isReadOnly) allocation->copyAccess = Access::Read;
+  require(allocations().add(std::move(allocation)), CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED);
 }
 
 void Context::free(const Allocation& allocation) {
@@ -168,14 +218,15 @@ void Context::free(const Allocation& allocation) {
 }
 
 void Context::setPeerAccess(Context& peer, bool enabled) {
+  const std::shared_ptr<Heap>& memory = peer.home().deviceMemory_;
   const std::lock_guard lock(mutex_);
   if (enabled) {
     require(&peer.device_ != &device_, CUDA_ERROR_PEER_ACCESS_UNSUPPORTED);
-    require(peerMemory_.insert(peer.deviceMemory_).second, CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED);
+    require(peerMemory_.insert(memory).second, CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED);
   } else {
-    require(peerMemory_.erase(peer.deviceMemory_) > 0, CUDA_ERROR_PEER_ACCESS_NOT_ENABLED);
+    require(peerMemory_.erase(memory) > 0, CUDA_ERROR_PEER_ACCESS_NOT_ENABLED);
   }
-  peer.deviceMemory_->setAccess(device_.ordinal(), enabled ? Access::ReadWrite : Access::None);
+  memory->setAccess(device_.ordinal(), enabled ? Access::ReadWrite : Access::None);
 }
 
 }  // namespace hostwarp::core

@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 #include <set>
+#include <vector>
 
 #include "core/context_limits.h"
 #include "core/device.h"
@@ -16,6 +17,7 @@
 
 namespace hostwarp::core {
 
+class Event;
 class Stream;
 
 class Context : public Published<Context, CUcontext>, public std::enable_shared_from_this<Context> {
@@ -23,7 +25,7 @@ class Context : public Published<Context, CUcontext>, public std::enable_shared_
   static std::shared_ptr<Context> create(Device& device, unsigned flags);
   static std::shared_ptr<Context> createPrimary(Device& device, unsigned flags);
   // It has streams of its own, and some of the multiprocessors. All else is the primary context's.
-  static std::shared_ptr<Context> createGreen(std::shared_ptr<Context> primary,
+  static std::shared_ptr<Context> createGreen(const std::shared_ptr<Context>& primary,
                                               int multiprocessors);
 
   // Waits for its work, and ends all that belongs to it.
@@ -53,6 +55,11 @@ class Context : public Published<Context, CUcontext>, public std::enable_shared_
 
   StreamOrder& order() { return order_; }
   const std::shared_ptr<Stream>& legacyStream() const { return legacyStream_; }
+  // In these five, a primary context's work includes that of its green contexts.
+  std::vector<scheduler::Point> pendingWork();
+  void record(Event& event);
+  // Holds back all later work.
+  void waitFor(const Event& event);
   // Waits for all its work. synchronize() also finishes the wait.
   void drain();
   void synchronize();
@@ -76,6 +83,9 @@ class Context : public Published<Context, CUcontext>, public std::enable_shared_
   Context(Device& device, CUcontext handle, unsigned flags);
   static std::shared_ptr<Context> open(Context* context);
 
+  std::vector<std::shared_ptr<Context>> greenContexts();
+  template <class Visit>
+  void visitWithGreenContexts(Visit visit);
   std::shared_ptr<Allocation> describe(MemoryKind kind, Range range, unsigned hostFlags);
 
   Device& device_;
@@ -94,6 +104,7 @@ class Context : public Published<Context, CUcontext>, public std::enable_shared_
   DeviceHeap mallocHeap_{limits_, *deviceMemory_};
 
   std::mutex mutex_;
+  std::vector<std::shared_ptr<Context>> greenContexts_;  // Until they are destroyed.
   std::set<std::shared_ptr<Heap>> peerMemory_;  // Of the contexts that this one has access to.
 };
 

@@ -1,3 +1,4 @@
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -98,6 +99,18 @@ TEST(Memory, APageableBoxIsReadBeforeItsStreamGetsThere) {
   gate.open();
   EXPECT_OK(cudaMemcpyAsync(rows, device, 4, cudaMemcpyDeviceToHost, stream));
   EXPECT_STREQ(rows, "abcd");
+}
+
+TEST(Memory, RegisteredAsReadOnlyIsNotWritten) {
+  void* data = deviceZeros(sizeof(int));
+  void* pages = mmap(nullptr, kMiB, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  EXPECT_OK(cudaHostRegister(pages, kMiB, cudaHostRegisterReadOnly));
+  EXPECT_OK(cudaMemcpy(data, pages, sizeof(int), cudaMemcpyHostToDevice));
+  EXPECT_EQ(cudaMemcpy(pages, data, sizeof(int), cudaMemcpyDeviceToHost), cudaErrorInvalidValue);
+  EXPECT_EQ(cudaMemset(pages, 1, sizeof(int)), cudaErrorInvalidValue);
+  EXPECT_OK(cudaHostUnregister(pages));
+  munmap(pages, kMiB);
+  cudaGetLastError();
 }
 
 TEST(Pools, GiveAPendingFreeOnlyToItsOwnStream) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/context.h"
 #include "core/memory/pool.h"
 #include "core/streams/stream.h"
 
@@ -283,8 +284,9 @@ void Captures::requireRunsWork(const Stream& stream) {
 }
 
 void Captures::requireNoneIn(const Context& context) {
-  spoilWhere(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED,
-             [&](const Stream& member, const Capture&) { return &member.context() == &context; });
+  spoilWhere(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED, [&](const Stream& member, const Capture&) {
+    return &member.context() == &context || &member.context().home() == &context;
+  });
 }
 
 void Captures::requireUnsafeCallAllowed() {
@@ -296,12 +298,12 @@ void Captures::requireUnsafeCallAllowed() {
   });
 }
 
-void Captures::refuse(const CapturedPoint& point, bool spoils) {
+void Captures::refuse(const CapturedPoint& point, bool spoils, Status status) {
   const std::lock_guard lock(mutex_);
   Capture* capture = find(point.capture);
   if (!capture) fail(CUDA_ERROR_INVALID_VALUE);
   capture->isSpoiled |= spoils;
-  fail(CUDA_ERROR_CAPTURED_EVENT);
+  fail(status);
 }
 
 Captures& captures() { return immortal<Captures>(); }

@@ -66,8 +66,9 @@ class Captures {
   void requireNoneIn(const Context& context);
   // For a call that would not be replayed with the graph, such as cudaMalloc.
   void requireUnsafeCallAllowed();
-  // For a wait or a query by the host.
-  [[noreturn]] void refuse(const CapturedPoint& point, bool spoils);
+  // For a wait or a query by the host, or by a whole context.
+  [[noreturn]] void refuse(const CapturedPoint& point, bool spoils,
+                           Status status = CUDA_ERROR_CAPTURED_EVENT);
 
  private:
   struct Capture {

@@ -153,8 +153,7 @@ CUtexObject TextureObject::create(Context& context, const TextureSettings& setti
 }
 
 void TextureObject::destroy() {
-  for (const scheduler::Point& point : context_.order().pendingWork())
-    keepUntil(point, descriptor_);
+  for (const scheduler::Point& point : context_.pendingWork()) keepUntil(point, descriptor_);
   withdraw(handle());
 }
 
