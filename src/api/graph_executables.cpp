@@ -2,6 +2,7 @@
 #include "api/current.h"
 #include "api/entry.h"
 #include "api/graph_parameters.h"
+#include "api/launch.h"
 #include "core/context.h"
 #include "core/graphs/capture.h"
 #include "core/graphs/executable.h"
@@ -81,10 +82,7 @@ HOSTWARP_ALIAS(cudaGraphUpload, cuGraphUpload);
 
 HOSTWARP_API(cuGraphLaunch, CUgraphExec handle, CUstream into) {
   const std::shared_ptr<core::Stream> ordered = stream(into);
-  const scheduler::Point end = executable(handle)->launch(*ordered);
-  if (!core::settings().blockingLaunches) return;
-  end.wait();
-  ordered->context().finishWait();
+  waitIfLaunchesBlock(executable(handle)->launch(*ordered), ordered->context());
 }
 HOSTWARP_ALIAS(cudaGraphLaunch, cuGraphLaunch);
 

@@ -35,7 +35,7 @@ struct Place {
     core::GraphStorage::Placement placement{deviceAt(pool.location)};
     const std::span grants(allocation.accessDescs, allocation.accessDescCount);
     for (const CUmemAccessDesc& grant : grants)
-      placement.access[deviceAt(grant.location)] = static_cast<core::Access>(grant.flags);
+      placement.access[deviceAt(grant.location)] = core::accessOf(grant.flags);
     placement.access[placement.device] = core::Access::ReadWrite;
 
     core::Node& added = owner.addAllocation(placement, allocation.bytesize, dependencies);
@@ -178,7 +178,10 @@ HOSTWARP_API(cuGraphKernelNodeSetAttribute, CUgraphNode handle, CUkernelNodeAttr
 HOSTWARP_ALIAS(cudaGraphKernelNodeSetAttribute, cuGraphKernelNodeSetAttribute);
 
 HOSTWARP_API(cuGraphKernelNodeCopyAttributes, CUgraphNode to, CUgraphNode from) {
-  setAttributes(node(to).as<actions::RunKernel>(), node(from).as<actions::RunKernel>().attributes);
+  auto& target = node(to).as<actions::RunKernel>();
+  const auto& source = node(from).as<actions::RunKernel>();
+  require(!target.deviceNode && !source.deviceNode);
+  setAttributes(target, source.attributes);
 }
 HOSTWARP_ALIAS(cudaGraphKernelNodeCopyAttributes, cuGraphKernelNodeCopyAttributes);
 

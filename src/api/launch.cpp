@@ -1,6 +1,7 @@
 // Launching kernels.
 #include "api/launch.h"
 
+#include <algorithm>
 #include <span>
 
 #include "api/current.h"
@@ -49,6 +50,11 @@ std::span<const std::byte> packedArguments(void** extra) {
   return {bytes, size};
 }
 
+bool asksForDeviceNode(const CUlaunchAttribute& attribute) {
+  return attribute.id == CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE &&
+         attribute.value.deviceUpdatableKernelNode.deviceUpdatable;
+}
+
 // These may fire while the kernel runs, and must by its end.
 void recordEvents(const LaunchConfig& config, core::Stream& ordered) {
   for (const auto& [id, padding, value] : config.attributes) {
@@ -68,13 +74,13 @@ void capture(const void* name, const LaunchConfig& config, void** arguments, voi
   if (config.shape.cooperative)
     kernel.attributes.set(CU_LAUNCH_ATTRIBUTE_COOPERATIVE, {.cooperative = 1});
   bool overlaps = false;
-  for (auto& [id, padding, value] : config.attributes) {
+  for (CUlaunchAttribute& attribute : config.attributes) {
+    auto& [id, padding, value] = attribute;
     if (core::KernelAttributes::includes(id)) {
       kernel.attributes.set(id, value);
     } else if (id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION) {
       overlaps = value.programmaticStreamSerializationAllowed != 0;
-    } else if (id == CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE &&
-               value.deviceUpdatableKernelNode.deviceUpdatable) {
+    } else if (asksForDeviceNode(attribute)) {
       kernel.deviceNode = core::DeviceNode::create();
       value.deviceUpdatableKernelNode.devNode = kernel.deviceNode->handle();
     }
@@ -132,12 +138,18 @@ void launch(const void* name, const LaunchConfig& config, void** arguments, void
     capture(name, config, arguments, extra, *ordered);
     return recordEvents(config, *ordered);
   }
+  if (std::ranges::any_of(config.attributes, asksForDeviceNode))
+    fail(CUDA_ERROR_INVALID_VALUE, "only a launch that is captured can be device-updatable");
   const scheduler::Point end =
       ordered->submit(makeLaunch(name, config.shape, arguments, extra, owner));
   recordEvents(config, *ordered);
+  waitIfLaunchesBlock(end, owner);
+}
+
+void waitIfLaunchesBlock(const scheduler::Point& end, core::Context& context) {
   if (!core::settings().blockingLaunches) return;
   end.wait();
-  owner.finishWait();
+  context.finishWait();
 }
 
 HOSTWARP_API_RETURNING(void, Always, __cudaPushCallConfiguration, dim3 grid, dim3 block,

@@ -22,4 +22,7 @@ core::KernelLaunch makeLaunch(const void* name, const core::LaunchShape& shape, 
 
 void launch(const void* name, const LaunchConfig& config, void** arguments, void** extra = nullptr);
 
+// CUDA_LAUNCH_BLOCKING, for the launch of a kernel or a graph.
+void waitIfLaunchesBlock(const scheduler::Point& end, core::Context& context);
+
 }  // namespace hostwarp::api

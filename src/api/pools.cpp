@@ -141,7 +141,7 @@ HOSTWARP_API(cuMemPoolSetAccess, CUmemoryPool handle, const CUmemAccessDesc* gra
     const bool isOwner = target->kind() == MemoryKind::Pooled && device == target->device();
     require(grant.flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE ||
             (grant.flags == CU_MEM_ACCESS_FLAGS_PROT_NONE && !isOwner));
-    target->heap().setAccess(device, static_cast<core::Access>(grant.flags));
+    target->heap().setAccess(device, core::accessOf(grant.flags));
   }
 }
 HOSTWARP_ALIAS(cudaMemPoolSetAccess, cuMemPoolSetAccess);

@@ -91,10 +91,8 @@ HOSTWARP_API(cuMemSetAccess, CUdeviceptr address, size_t size, const CUmemAccess
              size_t count) {
   require(grants && count > 0);
   for (const CUmemAccessDesc& grant : std::span(grants, count)) {
-    require(grant.flags <= CU_MEM_ACCESS_FLAGS_PROT_READ ||
-            grant.flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
-    virtualMemory().setAccess({address, size}, deviceAt(grant.location).ordinal(),
-                              static_cast<core::Access>(grant.flags));
+    const core::Access access = core::accessOf(grant.flags);
+    virtualMemory().setAccess({address, size}, deviceAt(grant.location).ordinal(), access);
   }
 }
 

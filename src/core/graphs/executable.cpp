@@ -24,6 +24,13 @@ void compile(Plan& plan) {
   plan.forEachStep([](const Plan::Step& step) { compile(step.action); });
 }
 
+void requireNoDeviceNodes(Plan& plan) {
+  plan.forEachStep([](const Plan::Step& step) {
+    const auto* kernel = std::get_if<actions::RunKernel>(&step.action);
+    require(!kernel || !kernel->deviceNode, CUDA_ERROR_NOT_SUPPORTED);
+  });
+}
+
 void requireCanBeDisabled(const Node& node) { require(node.type() <= CU_GRAPH_NODE_TYPE_MEMSET); }
 
 }  // namespace
@@ -51,7 +58,6 @@ void Executable::index() {
     steps_.emplace(step.node, &step);
     std::visit(Overloaded{[&](const actions::RunKernel& kernel) {
                             contexts_.insert(&kernel.launch.function->module().context());
-                            hasDeviceNodes_ |= kernel.deviceNode != nullptr;
                           },
                           [&](const actions::WaitForEvent&) { eventSteps_.push_back(&step); },
                           [&](const actions::RecordEvent&) { eventSteps_.push_back(&step); },
@@ -168,9 +174,10 @@ void Executable::setEnabled(const Node& node, bool enabled) {
 
 CUgraphExecUpdateResultInfo Executable::update(const Graph& graph) {
   const std::lock_guard lock(mutex_);
-  require(!hasDeviceNodes_, CUDA_ERROR_NOT_SUPPORTED);
+  requireNoDeviceNodes(*plan_);
   try {
     Plan next(graph, isForDevice());
+    requireNoDeviceNodes(next);
     const CUgraphExecUpdateResultInfo info = prepareUpdate(*plan_, next, flags_);
     if (info.result == CU_GRAPH_EXEC_UPDATE_SUCCESS) install(std::move(next));
     return info;

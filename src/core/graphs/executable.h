@@ -51,7 +51,6 @@ class Executable : public Published<Executable, CUgraphExec>,
   std::unordered_map<CUgraphNode, Plan::Step*> steps_;
   std::vector<const Plan::Step*> eventSteps_, memorySteps_;
   std::set<const Context*> contexts_;  // Of its kernels.
-  bool hasDeviceNodes_ = false;
   bool isUploaded_ = false;
 };
 

@@ -16,6 +16,12 @@ namespace hostwarp::core {
 
 constexpr uint64_t kAllocationAlignment = 512;
 
+inline Access accessOf(CUmemAccess_flags flags) {
+  const auto access = static_cast<Access>(flags);
+  require(access == Access::None || access == Access::Read || access == Access::ReadWrite);
+  return access;
+}
+
 using DeviceAccess = std::array<Access, kMaxDevices>;
 
 // Its memory is free again when the last copy goes.
