@@ -69,9 +69,17 @@ void define(Function& function, Function& original) {
   function.setLinkage(GlobalValue::InternalLinkage);
 }
 
+void replaceCalls(Function& function, Constant* result) {
+  for (User* call : make_early_inc_range(function.users())) {
+    call->replaceAllUsesWith(result);
+    cast<CallInst>(call)->eraseFromParent();
+  }
+  function.eraseFromParent();
+}
+
 }  // namespace
 
-void linkDeviceLibrary(Module& module) {
+void linkDeviceLibrary(Module& module, bool isChecked) {
   if (none_of(module, mayBeInLibrary)) return;
   const StringRef bitcode(hostwarp_device_bitcode,
                           hostwarp_device_bitcode_end - hostwarp_device_bitcode);
@@ -89,6 +97,8 @@ void linkDeviceLibrary(Module& module) {
     cantFail(original->materialize());
     define(function, *original);
   }
+  if (Function* question = module.getFunction("__hw_is_checked"))
+    replaceCalls(*question, ConstantInt::getBool(module.getContext(), isChecked));
 }
 
 }  // namespace hostwarp::compiler

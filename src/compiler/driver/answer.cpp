@@ -38,12 +38,13 @@ llvm::Error requireRunnableHere(llvm::StringRef cpu) {
 llvm::Expected<std::unique_ptr<llvm::Module>> lowerKernel(llvm::LLVMContext& context,
                                                           const image::Program& program,
                                                           const Request& request) {
+  const bool isChecked = request.variant.checks != abi::Checks::None;
   if (program.units().front()->format() == image::Format::Bitcode)
-    return lowerSourceKernel(context, program, request.kernel);
+    return lowerSourceKernel(context, program, request.kernel, isChecked);
   std::vector<const ptx::Module*> modules;
   for (const auto& unit : program.units()) modules.push_back(&image::ptxModuleOf(*unit));
   return lowerPtxKernel(context, modules, request.kernel,
-                        {.debugLocations = request.variant.checks != abi::Checks::None});
+                        {.debugLocations = isChecked, .isChecked = isChecked});
 }
 
 Reply replyWith(const Summary& summary, std::string sharedObject = {}) {

@@ -33,7 +33,7 @@ class KernelLowering : Environment {
  public:
   KernelLowering(llvm::Module& module, ArrayRef<const ptx::Module*> units,
                  const PtxOptions& options)
-      : module_(module), units_(units) {
+      : module_(module), units_(units), isChecked_(options.isChecked) {
     if (options.debugLocations) debugUnit_.emplace(module);
   }
 
@@ -47,7 +47,7 @@ class KernelLowering : Environment {
     function->setLinkage(llvm::GlobalValue::ExternalLinkage);
     if (debugUnit_) debugUnit_->finish();
 
-    linkDeviceLibrary(module_);
+    linkDeviceLibrary(module_, isChecked_);
     for (const auto& [callee, line] : externalCalls_)
       if (callee->isDeclaration())
         throw ptx::Error(line,
@@ -176,6 +176,7 @@ class KernelLowering : Environment {
 
   llvm::Module& module_;
   ArrayRef<const ptx::Module*> units_;
+  const bool isChecked_;
   size_t unit_ = 0;  // Of the function being lowered.
   std::optional<DebugUnit> debugUnit_;
 

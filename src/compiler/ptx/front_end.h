@@ -21,6 +21,7 @@ namespace hostwarp::compiler {
 struct PtxOptions {
   // Gives each instruction its .loc, or else its line in a file called kPtxFileName.
   bool debugLocations = false;
+  bool isChecked = false;  // For linkDeviceLibrary.
 };
 constexpr const char* kPtxFileName = "<ptx>";
 

@@ -103,8 +103,8 @@ void keepOnlyWhatIsUsed(Module& module, const Function& kernel) {
 }  // namespace
 
 Expected<std::unique_ptr<Module>> lowerSourceKernel(LLVMContext& context,
-                                                    const image::Program& program,
-                                                    StringRef kernel) {
+                                                    const image::Program& program, StringRef kernel,
+                                                    bool isChecked) {
   const image::Kernel* description = program.kernel(kernel);
   if (!description) return createStringError("the module has no such kernel");
   std::unique_ptr<Module> module;
@@ -115,7 +115,7 @@ Expected<std::unique_ptr<Module>> lowerSourceKernel(LLVMContext& context,
   for (Function& function : *module)
     if (Error error = lowerInlinePtx(function)) return error;
   keepOnlyWhatIsUsed(*module, entry);
-  linkDeviceLibrary(*module);
+  linkDeviceLibrary(*module, isChecked);
   return module;
 }
 

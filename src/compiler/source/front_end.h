@@ -21,6 +21,7 @@ namespace hostwarp::compiler {
 // kernel's function in the result.
 llvm::Expected<std::unique_ptr<llvm::Module>> lowerSourceKernel(llvm::LLVMContext& context,
                                                                 const image::Program& program,
-                                                                llvm::StringRef kernel);
+                                                                llvm::StringRef kernel,
+                                                                bool isChecked);
 
 }  // namespace hostwarp::compiler

@@ -222,3 +222,25 @@ SCENARIO(flag_decides_branch, "uninitialized") {
   cudaMemset(flags, 0, 32 - faulty);
   keepFlagged<<<1, 32>>>(flags, zeros(32));
 }
+
+template <class Texel>
+__global__ void fetchTexels(cudaTextureObject_t texture, int* out) {
+  out[threadIdx.x] = tex1Dfetch<Texel>(texture, threadIdx.x);  // <- last_byte_texel last_half_texel
+}
+
+// The last texel shares its word with bytes that are not allocated.
+template <class Texel>
+void fetchPastAllocation(int excess) {
+  constexpr int kAllocated = 13;
+  cudaResourceDesc resource{cudaResourceTypeLinear};
+  resource.res.linear = {zeros<Texel>(kAllocated), cudaCreateChannelDesc<Texel>(),
+                         (kAllocated + excess) * sizeof(Texel)};
+  const cudaTextureDesc settings{};
+  cudaTextureObject_t texture = 0;
+  cudaCreateTextureObject(&texture, &resource, &settings, nullptr);
+  fetchTexels<Texel><<<1, 32>>>(texture, zeros(32));
+}
+
+SCENARIO(last_byte_texel, "out-of-bounds") { fetchPastAllocation<unsigned char>(faulty); }
+
+SCENARIO(last_half_texel, "out-of-bounds") { fetchPastAllocation<short>(faulty); }

@@ -19,15 +19,21 @@ using abi::TextureShape;
 using Words = u32 __attribute__((ext_vector_type(4)));
 using Floats = float __attribute__((ext_vector_type(4)));
 
+// linkDeviceLibrary makes this a constant.
+extern "C" [[gnu::const]] bool __hw_is_checked();
+
 // Addresses that we compute ourselves need no alignment check.
 template <class T>
-struct [[gnu::packed]] Unchecked {
+struct [[gnu::packed]] Unaligned {
   T value;
 };
 
-HOSTWARP_INLINE u32 wordAt(u64 words, u32 index) {
-  return reinterpret_cast<const Unchecked<u32>*>(words)[index].value;
+template <class T>
+HOSTWARP_INLINE u32 elementAt(u64 elements, u32 index) {
+  return reinterpret_cast<const Unaligned<T>*>(elements)[index].value;
 }
+
+HOSTWARP_INLINE u32 wordAt(u64 words, u32 index) { return elementAt<u32>(words, index); }
 
 constexpr bool givesFloats(Encoding encoding) { return encoding >= Encoding::Float; }
 
@@ -59,13 +65,17 @@ HOSTWARP_INLINE u32 decode(const Texture& texture, Encoding encoding, u32 word, 
       static_cast<float>(__builtin_bit_cast(_Float16, static_cast<unsigned short>(code))));
 }
 
-// Memory is read in aligned words, because only those can be gathered. `index` must be valid even
-// if the border is wanted.
+// Memory is read in aligned words, because only those can be gathered. But the checker must not see
+// a read of a narrow texel's neighbours, which may lie beyond the allocation. `index` must be valid
+// even if the border is wanted.
 HOSTWARP_INLINE Words readTexel(const Texture& texture, u32 index, bool isBorder = false) {
   const u32 size = texture.texelBytesLog2;
   const bool sharesWord = size < 2;
   const u32 first = index >> (sharesWord ? 2 - size : 0) << (sharesWord ? 0 : size - 2);
-  u32 word = wordAt(texture.texels, first) >> (index << (size + 3) & 31);
+  u32 word = !__hw_is_checked() || !sharesWord
+                 ? wordAt(texture.texels, first) >> (index << (size + 3) & 31)
+             : size == 0 ? elementAt<unsigned char>(texture.texels, index)
+                         : elementAt<unsigned short>(texture.texels, index);
   if (isBorder) word = texture.border[0];
 
   Words values = 0;
