@@ -1,7 +1,5 @@
 #include "check/undefined_values.h"
 
-#include <cstring>
-
 namespace hostwarp::check {
 namespace {
 
@@ -10,13 +8,10 @@ using abi::Site;
 
 constexpr u32 kMostBytes = 32 - abi::kTaintBytesShift;
 
-// Thrust and CUB compare keys beyond the end of a tile in shared memory, and then discard them.
-bool isInTiledLibrary(const Incident& incident) {
-  std::string_view kernel = *incident.history.operation().name;
-  if (kernel.starts_with("void ")) kernel.remove_prefix(std::strlen("void "));
-  const char* place = incident.site.location();
-  return kernel.starts_with("thrust::") || kernel.starts_with("cub::") ||
-         std::strstr(place, "/cub/block/") || std::strstr(place, "/cub/warp/");
+// thrust::set_intersection really does branch on keys beyond the end of its tile. That changes none
+// of its results, but no taint can show so.
+bool branchesOnStaleKeys(const Operation& kernel) {
+  return kernel.name->find("::__set_operations::serial_set_intersection") != std::string::npos;
 }
 
 }  // namespace
@@ -33,7 +28,8 @@ void UndefinedValues::onRead(const Incident& incident, u32 lane, const Page& pag
     return;
   }
   const bool isStale = !read.origin.site && cluster_.isShared(read.address);
-  if (site >= abi::kPackedSites || (isStale && isInTiledLibrary(incident))) return;
+  if (site >= abi::kPackedSites || (isStale && branchesOnStaleKeys(incident.history.operation())))
+    return;
   reads_[{site, incident.rank, incident.threadOf(lane)}] = read;
   if (!std::exchange(hasTaints_, true)) taints_ = {};
   taints_[lane] =

@@ -37,6 +37,9 @@ class Scenarios(Test):
     def test_streams_by_nvcc(self):
         self.check("nvcc", "streams.cu")
 
+    def test_libraries_by_nvcc(self):
+        self.check("nvcc", "libraries.cu")
+
     def test_memory_from_source(self):
         self.check("source", "memory.cu")
 
