@@ -90,7 +90,7 @@ void Accesses::enterAll(const Incident& incident, Stamp stamp) {
         site.bytes * (group.isDense ? std::countr_one(group.lanes >> lowestLane(group.lanes)) : 1);
     const bool addsNothing =
         maySkip && place.page && place.offset + bytes <= Page::kBytes &&
-        place.page->saturation.covers(history.tagFor(stamp, place.isShared && cluster_.size() == 1),
+        place.page->saturation.covers(history.tagFor(stamp, cluster_.isPrivate(place)),
                                       place.offset, bytes);
     if (!addsNothing) enter(incident, group, stamp);
   });
@@ -119,7 +119,7 @@ void Accesses::enter(const Incident& incident, const Group& group, Stamp stamp) 
     return place.offset + (group.isDense ? (other - lane) << laneShift : 0);
   };
 
-  const bool isPrivate = place.isShared && cluster_.size() == 1;
+  const bool isPrivate = cluster_.isPrivate(place);
   if (isPrivate && site.has(Site::kWrites)) {
     deferred_.beforeWrite(incident.history, [&](const engine::WarpEvent& read, Stamp earlier) {
       enterAll(cluster_.incidentOf(read), earlier);

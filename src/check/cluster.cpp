@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <span>
+
 namespace hostwarp::check {
 
 using abi::Site;
@@ -48,8 +50,7 @@ const Site* Cluster::sharedArrayBefore(u32 offset) const {
 }
 
 bool Cluster::isInSharedArray(u64 address, u32 bytes) const {
-  if (!isShared(address) || (address - sharedBase_) >> abi::kClusterRankShift >= size())
-    return false;
+  if (!isShared(address) || rankOf(address) >= size()) return false;
   const u32 offset = sharedOffsetOf(address);
   const Site* array = sharedArrayBefore(offset);
   return offset + bytes <= (array ? array->start + bytesOf(*array) : abi::kReservedSharedBytes);
@@ -69,7 +70,7 @@ std::string Cluster::describe(u64 address) const {
   const Site* array = isShared(address) ? sharedArrayBefore(offset) : nullptr;
   if (!array) return fmt::format("shared address {:#x}", address - sharedBase_);
   const std::string place = describe(*array, offset - array->start);
-  const u32 rank = (address - sharedBase_) >> abi::kClusterRankShift;
+  const u32 rank = rankOf(address);
   return size() > 1 || rank > 0 ? fmt::format("{}, of the block with rank {}", place, rank) : place;
 }
 

@@ -52,7 +52,6 @@ class Cluster {
     return address - blocks_[rank]->localBegin < blocks_[rank]->localBytes;
   }
   bool isInSharedArray(u64 address, u32 bytes) const;
-  u32 bytesOf(const abi::Site& array) const;
   const void* bytesAt(u64 shared) const {
     return reinterpret_cast<const void*>(shared + hostOffset_);
   }
@@ -67,12 +66,14 @@ class Cluster {
     if (!isShared(address)) {
       return {checker.shadow.pageAt(address), static_cast<u32>(address % Page::kBytes), false};
     }
-    const u32 rank = (address - sharedBase_) >> abi::kClusterRankShift;
+    const u32 rank = rankOf(address);
     const u32 offset = sharedOffsetOf(address);
     const bool exists = rank < size() && offset < sharedBytes_;
     return {exists ? &blocks_[rank]->shared[offset / Page::kBytes] : nullptr, offset % Page::kBytes,
             true};
   }
+  // Whether only one block can reach it.
+  bool isPrivate(const Place& place) const { return place.isShared && size() == 1; }
 
   std::string describe(u64 address) const;
   std::string describe(const abi::Site& array, int64_t offset) const;
@@ -80,9 +81,11 @@ class Cluster {
   Checker& checker;
 
  private:
+  u32 rankOf(u64 shared) const { return (shared - sharedBase_) >> abi::kClusterRankShift; }
   u32 sharedOffsetOf(u64 address) const {
     return (address - sharedBase_) % (1U << abi::kClusterRankShift);
   }
+  u32 bytesOf(const abi::Site& array) const;
   const abi::Site* sharedArrayBefore(u32 offset) const;
 
   const Launch& launch_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <set>
+#include <span>
 #include <sstream>
 
 #include "check/sarif.h"

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <bitset>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>

@@ -23,7 +23,7 @@ void Page::refine(unsigned shift) {
 }
 
 void Page::forgetAccesses(u32 offset, u32 bytes, Stamp write) {
-  saturation.forgetUnless(saturation.kNone);
+  saturation.forget();
   if (bytes == kBytes) {
     stamps_ = nullptr;
     releases_ = nullptr;
@@ -67,7 +67,7 @@ void Page::define(u32 offset, u32 bytes) {
 
 void Page::undefine(u32 offset, u32 bytes, Origin origin) {
   if (tracking != Tracking::AccessesAndDefinedness) return;
-  saturation.forgetUnless(saturation.kNone);
+  saturation.forget();
   if (bytes == kBytes && !origin.site) {
     isAllUndefined_ = true;
     undefined_ = nullptr;

@@ -7,6 +7,7 @@
 #include <memory>
 #include <vector>
 
+#include "check/bitmap.h"
 #include "check/operation.h"
 #include "check/saturation.h"
 

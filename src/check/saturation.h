@@ -3,23 +3,12 @@
 // are.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <atomic>
 
-#include "check/lanes.h"
+#include "check/bitmap.h"
 
 namespace hostwarp::check {
-
-// Visits the words of a bitmap that a range overlaps, each with the bits that are in the range.
-template <class Visit>
-void forEachWord(u32 first, u32 count, Visit visit) {
-  for (const u32 end = first + count; first < end;) {
-    const u32 length = std::min(end - first, 64 - first % 64);
-    visit(first / 64, (~u64{0} >> (64 - length)) << first % 64);
-    first += length;
-  }
-}
 
 // It may be asked without the page's lock. A tag names the kind of access, and for how long it
 // holds.
@@ -52,9 +41,10 @@ class Saturation {
     if (held != tag && held != kNone) tag_.store(kNone, std::memory_order_relaxed);
   }
 
-  static constexpr u64 kNone = ~u64{0};
+  void forget() { forgetUnless(kNone); }
 
  private:
+  static constexpr u64 kNone = ~u64{0};
   static constexpr u32 kWordBytes = 4;
 
   std::atomic<u64> tag_ = kNone;

@@ -33,8 +33,8 @@ class UndefinedValues {
   void report(const Incident& incident, u32 lane, u32 site, const Read& read, const char* use);
 
   Cluster& cluster_;
-  std::map<std::array<u32, 3>, Read>
-      reads_;  // The latest of undefined bytes: by site, rank, thread.
+  // The latest of undefined bytes, by site, rank and thread.
+  std::map<std::array<u32, 3>, Read> reads_;
   std::array<u32, kWarpSize> taints_{};
   bool hasTaints_ = false;
 };
