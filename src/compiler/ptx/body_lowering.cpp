@@ -116,7 +116,7 @@ Symbol BodyLowering::find(const ptx::Operand& name) {
 void BodyLowering::bindParameters() {
   if (source_->isKernel) {
     if (source_->parameters.empty()) return;
-    Value* buffer = builder.call("__hw_parameters", builder.getPtrTy());
+    Value* buffer = builder.parameters();
     for (const ptx::Variable& parameter : source_->parameters)
       addresses_[&parameter] = builder.CreatePtrAdd(buffer, builder.getInt64(parameter.offset));
     return;

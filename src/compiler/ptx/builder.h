@@ -6,6 +6,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
+#include "abi/kernel.h"
 #include "ptx/types.h"
 
 namespace hostwarp::compiler::lowering {
@@ -111,6 +112,16 @@ class Builder : public llvm::IRBuilder<llvm::InstSimplifyFolder> {
 
   Value* lane() { return call("__hw_lane", getInt32Ty()); }
   Value* allLanes() { return getInt32(~0U); }
+  Value* fact(abi::Fact which) { return call("__hw_launch_fact", getInt64Ty(), enumerator(which)); }
+  Value* parameters() { return call("__hw_parameters", getPtrTy()); }
+  Value* clusterSize(unsigned axis) {
+    return call("__hw_cluster_size", getInt32Ty(), getInt32(axis));
+  }
+  Value* clusterBlocks() {
+    Value* blocks = clusterSize(0);
+    for (const unsigned axis : {1, 2}) blocks = CreateMul(blocks, clusterSize(axis));
+    return blocks;
+  }
 
  private:
   llvm::Module& module_;

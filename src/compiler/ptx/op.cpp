@@ -55,6 +55,13 @@ bool Op::needsNewerTarget() const {
 
 // ---- Operands ----
 
+unsigned componentCount(const Operand& operand) {
+  if (operand.kind == Kind::Vector) return operand.elements.size();
+  const ptx::Variable* variable = operand.binding.variable;
+  const bool isRegister = variable && variable->space == Space::Reg && operand.suffix.empty();
+  return isRegister ? variable->vectorWidth : 1;
+}
+
 const Operand& Op::operand(size_t position) {
   if (position >= operandCount()) fail("an operand is missing");
   operandsUsed_ = std::max(operandsUsed_, position + 1);
@@ -218,9 +225,9 @@ Value* Op::toPointer(Value* integer, Space space) {
   if (space == Space::Local)
     start = b.call("__hw_local_base", b.getInt64Ty());
   else if (space == Space::Const)
-    start = b.call("__hw_launch_fact", b.getInt64Ty(), b.enumerator(abi::Fact::ConstantBase));
+    start = b.fact(abi::Fact::ConstantBase);
   else if (space == Space::Param && body.source() && body.source()->isKernel)
-    start = b.CreatePtrToInt(b.call("__hw_parameters", b.getPtrTy()), b.getInt64Ty());
+    start = b.CreatePtrToInt(b.parameters(), b.getInt64Ty());
   else
     fail("the address must have 64 bits");
   Value* offset = b.resize(b.CreateSub(integer, b.resize(start, 32)), 64);

@@ -87,6 +87,9 @@ class Op {
   size_t operandsUsed_ = 0;
 };
 
+// Of a list in braces, or of a whole vector register. Anything else has one.
+unsigned componentCount(const Operand& operand);
+
 // Null if there is no such register.
 Value* readSpecialRegister(Op& op, const Operand& name);
 

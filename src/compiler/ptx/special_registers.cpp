@@ -17,10 +17,10 @@ class SpecialRegisters {
     if (name == "%ntid") return along("__hw_block_size", axis);
     if (name == "%ctaid") return along("__hw_block_index", axis);
     if (name == "%nctaid") return along("__hw_grid_size", axis);
-    if (name == "%cluster_nctaid") return clusterSize(axis);
-    if (name == "%clusterid") return b.CreateUDiv(vector("%ctaid", axis), clusterSize(axis));
-    if (name == "%nclusterid") return b.CreateUDiv(vector("%nctaid", axis), clusterSize(axis));
-    if (name == "%cluster_ctaid") return b.CreateURem(vector("%ctaid", axis), clusterSize(axis));
+    if (name == "%cluster_nctaid") return b.clusterSize(axis);
+    if (name == "%clusterid") return b.CreateUDiv(vector("%ctaid", axis), b.clusterSize(axis));
+    if (name == "%nclusterid") return b.CreateUDiv(vector("%nctaid", axis), b.clusterSize(axis));
+    if (name == "%cluster_ctaid") return b.CreateURem(vector("%ctaid", axis), b.clusterSize(axis));
     return nullptr;
   }
 
@@ -34,20 +34,19 @@ class SpecialRegisters {
     if (name == "%warpid") return b.CreateLShr(word("__hw_thread"), 5);
     if (name == "%nwarpid") return b.getInt32(kWarpsPerMultiprocessor);
     if (name == "%smid") return b.CreateURem(flatBlockIndex(), scalar("%nsmid"));
-    if (name == "%nsmid") return low(fact(Fact::Multiprocessors));
-    if (name == "%gridid") return fact(Fact::GridId);
+    if (name == "%nsmid") return low(b.fact(Fact::Multiprocessors));
+    if (name == "%gridid") return b.fact(Fact::GridId);
 
     if (name == "%cluster_ctarank") return word("__hw_cluster_rank");
-    if (name == "%cluster_nctarank")
-      return b.CreateMul(b.CreateMul(clusterSize(0), clusterSize(1)), clusterSize(2));
-    if (name == "%is_explicit_cluster") return b.CreateIsNotNull(fact(Fact::IsExplicitCluster));
+    if (name == "%cluster_nctarank") return b.clusterBlocks();
+    if (name == "%is_explicit_cluster") return b.CreateIsNotNull(b.fact(Fact::IsExplicitCluster));
 
     if (name == "%clock64" || name == "%globaltimer") return b.call("__hw_clock", b.getInt64Ty());
     if (name == "%clock" || name == "%globaltimer_lo") return low(scalar("%clock64"));
     if (name == "%clock_hi" || name == "%globaltimer_hi")
       return b.bitField(scalar("%clock64"), 32, 32);
 
-    if (name == "%dynamic_smem_size") return low(fact(Fact::DynamicSharedBytes));
+    if (name == "%dynamic_smem_size") return low(b.fact(Fact::DynamicSharedBytes));
     if (name == "%total_smem_size") return totalSharedBytes();
     if (name == "%aggr_smem_size")
       return b.CreateAdd(sharedBytes(), b.getInt32(abi::kReservedSharedBytes));
@@ -55,24 +54,20 @@ class SpecialRegisters {
       return b.getInt32(abi::kReservedSharedBytes);
     if (name.starts_with("%reserved_smem_offset_")) return ownSharedStart();
 
-    if (name == "%envreg1") return low(fact(Fact::EnvReg1));
-    if (name == "%envreg2") return low(fact(Fact::EnvReg2));
+    if (name == "%envreg1") return low(b.fact(Fact::EnvReg1));
+    if (name == "%envreg2") return low(b.fact(Fact::EnvReg2));
     if (name.starts_with("%envreg")) return b.getInt32(0);
     if (name.starts_with("%pm")) return b.getInt64(0);
-    if (name == "%current_graph_exec") return fact(Fact::CurrentGraph);
+    if (name == "%current_graph_exec") return b.fact(Fact::CurrentGraph);
     return nullptr;
   }
 
  private:
   Value* word(const char* primitive) { return b.call(primitive, b.getInt32Ty()); }
   Value* low(Value* value) { return b.resize(value, 32); }
-  Value* fact(Fact which) {
-    return b.call("__hw_launch_fact", b.getInt64Ty(), b.enumerator(which));
-  }
   Value* along(const char* primitive, unsigned axis) {
     return b.call(primitive, b.getInt32Ty(), b.getInt32(axis));
   }
-  Value* clusterSize(unsigned axis) { return along("__hw_cluster_size", axis); }
 
   Value* flatBlockIndex() {
     Value* index = vector("%ctaid", 2);

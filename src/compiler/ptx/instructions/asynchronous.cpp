@@ -16,6 +16,7 @@ constexpr unsigned kPendingShift = kExpectedShift + kCountBits;
 constexpr unsigned kBytesShift = kPendingShift + kCountBits;
 
 constexpr unsigned kBulkUnit = 16;
+constexpr uint32_t kWholeUnit = (1U << kBulkUnit) - 1;  // A bit for each of its bytes.
 
 Value* shifted(Builder& b, Value* count, unsigned shift) {
   return b.CreateShl(b.resize(count, 64), shift);
@@ -63,7 +64,7 @@ using WantedBytes = std::function<Value*(Value* offset)>;
 
 WantedBytes wantedBytes(Op& op, Value* bytes) {
   Builder& b = op.b;
-  Value* all = b.getInt32((1U << kBulkUnit) - 1);
+  Value* all = b.getInt32(kWholeUnit);
   if (op.has("cp_mask")) {
     Value* mask = b.resize(op.read(op.operandCount() - 1, Type::B16), 32);
     return [mask](Value*) { return mask; };
@@ -80,7 +81,7 @@ WantedBytes wantedBytes(Op& op, Value* bytes) {
 
 void copyPartOfUnit(Op& op, Value* target, Value* source, Value* wanted) {
   Builder& b = op.b;
-  Value* isWhole = b.CreateICmpEQ(wanted, b.getInt32((1U << kBulkUnit) - 1));
+  Value* isWhole = b.CreateICmpEQ(wanted, b.getInt32(kWholeUnit));
   op.body.when(isWhole, [&] { copy(b, target, source, kBulkUnit); });
   op.body.when(b.CreateNot(isWhole), [&] {
     op.body.forEach(b.getInt32(kBulkUnit), 1, [&](Value* byte) {

@@ -20,9 +20,9 @@ llvm::BasicBlock* targetOf(Op& op, const Operand& name) {
   return op.body.blockOf(*name.binding.statement);
 }
 
-void raise(Op& op, abi::Fault fault) {
+void callWithoutReturn(Op& op, const char* primitive, ArrayRef<Value*> arguments = {}) {
   op.body.prepareToLeaveBlock();
-  op.b.call("__hw_fault", op.b.getVoidTy(), op.b.enumerator(fault));
+  op.b.call(primitive, op.b.getVoidTy(), arguments);
   op.b.CreateUnreachable();
 }
 
@@ -185,12 +185,10 @@ void lowerReturn(Op& op) {
 
 void lowerExit(Op& op) {
   if (op.body.source() && op.body.source()->isKernel) return op.body.emitReturn();
-  op.body.prepareToLeaveBlock();
-  op.b.call("__hw_exit", op.b.getVoidTy());
-  op.b.CreateUnreachable();
+  callWithoutReturn(op, "__hw_exit");
 }
 
-void lowerTrap(Op& op) { raise(op, abi::Fault::Trap); }
+void lowerTrap(Op& op) { callWithoutReturn(op, "__hw_fault", op.b.enumerator(abi::Fault::Trap)); }
 
 // A sleep may last from nothing to twice its time. Short ones only pace a polling loop, which
 // yields by itself; long ones are how programs make a kernel take a while.

@@ -23,14 +23,6 @@ bool isOneInteger(const Op& op) {
   return bits <= 128 && (isAtomic(op) || isVolatile(op));
 }
 
-// How many lanes a mov packs or unpacks through this operand.
-unsigned packedCount(const Operand& operand) {
-  if (operand.kind == Kind::Vector) return operand.elements.size();
-  const ptx::Variable* variable = operand.binding.variable;
-  const bool isRegister = variable && variable->space == Space::Reg && operand.suffix.empty();
-  return isRegister ? variable->vectorWidth : 1;
-}
-
 Type laneType(Op& op, unsigned count) {
   const unsigned bits = count ? bitsOf(op.type()) / count : 0;
   const std::optional<Type> type = ptx::typeNamed(".b" + std::to_string(bits));
@@ -46,10 +38,6 @@ Value* toGenericInteger(Builder& b, Value* pointer) {
   return b.CreatePtrToInt(b.CreateAddrSpaceCast(pointer, b.getPtrTy()), b.getInt64Ty());
 }
 
-Value* fact(Builder& b, Fact which) {
-  return b.call("__hw_launch_fact", b.getInt64Ty(), b.enumerator(which));
-}
-
 Value* isWithin(Builder& b, Value* address, Value* start, Value* bytes) {
   return b.CreateICmpULT(b.CreateSub(address, start), bytes);
 }
@@ -60,8 +48,8 @@ Value* isLocal(Builder& b, Value* address) {
 }
 
 Value* isConstant(Builder& b, Value* address) {
-  Value* start = fact(b, Fact::ConstantBase);
-  return isWithin(b, address, start, fact(b, Fact::ConstantBytes));
+  Value* start = b.fact(Fact::ConstantBase);
+  return isWithin(b, address, start, b.fact(Fact::ConstantBytes));
 }
 
 // Each block of the cluster has a window of its own.
@@ -70,10 +58,7 @@ Value* isShared(Builder& b, Value* address, bool inAnyBlock) {
   Value* rank = b.CreateLShr(distance, abi::kClusterRankShift);
   if (!inAnyBlock)
     return b.CreateICmpEQ(rank, b.resize(b.call("__hw_cluster_rank", b.getInt32Ty()), 64));
-  Value* blocks = b.getInt32(1);
-  for (unsigned axis = 0; axis < 3; ++axis)
-    blocks = b.CreateMul(blocks, b.call("__hw_cluster_size", b.getInt32Ty(), b.getInt32(axis)));
-  return b.CreateICmpULT(rank, b.resize(blocks, 64));
+  return b.CreateICmpULT(rank, b.resize(b.clusterBlocks(), 64));
 }
 
 }  // namespace
@@ -115,7 +100,7 @@ Value* inBlock(Builder& b, Value* sharedAddress, Value* rank) {
 
 void lowerMove(Op& op) {
   if (op.vectorWidth() > 1) return op.writeVector(op.readVector(1, op.type(), op.vectorWidth()));
-  const unsigned sources = packedCount(op.operand(1)), targets = packedCount(op.operand(0));
+  const unsigned sources = componentCount(op.operand(1)), targets = componentCount(op.operand(0));
   const bool isBraced = op.operand(1).kind == Kind::Vector;
   Value* value = sources == 1 && !isBraced
                      ? op.read(1)
@@ -170,7 +155,7 @@ void lowerIsSpace(Op& op) {
     case Space::Const:
       return op.write(isConstant(b, address));
     case Space::Param: {
-      Value* start = toGenericInteger(b, b.call("__hw_parameters", b.getPtrTy()));
+      Value* start = toGenericInteger(b, b.parameters());
       return op.write(isWithin(b, address, start, b.getInt64(ptx::kMaxParameterBytes)));
     }
     default:

@@ -34,11 +34,7 @@ Value* vectorOf(Builder& b, ArrayRef<Value*> elements, Type type) {
 
 // The first words of a vector, which may be padded. A lone word needs no braces.
 Values readWords(Op& op, const Operand& vector, unsigned count, Type type) {
-  const ptx::Variable* variable = vector.binding.variable;
-  const unsigned written = vector.kind == Operand::Kind::Vector ? vector.elements.size()
-                           : variable && vector.suffix.empty()  ? variable->vectorWidth
-                                                                : 1;
-  Values words = op.readVector(vector, type, std::max(count, written));
+  Values words = op.readVector(vector, type, std::max(count, componentCount(vector)));
   words.truncate(count);
   return words;
 }
