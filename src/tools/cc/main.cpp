@@ -28,7 +28,7 @@ class Build {
       case Goal::Object:
         return forEachSource(&Compiler::makeObject, ".o");
       case Goal::Module:
-        return forEachSource(&Compiler::makeModule, options_.listing);
+        return forEachSource(&Compiler::makeModule, options_.moduleSuffix);
       case Goal::Preprocessed:
         return forEachSource(&Compiler::preprocess, "");
       case Goal::Dependencies:
@@ -172,7 +172,7 @@ int runCommandLine(const Words& arguments) {
                  << "Stands in for release " << kCudaMajor << ".0, V" << kCudaMajor << ".0.0\n";
   } else if (options.goal == Goal::Architectures) {
     for (const int target : {75, 80, 86, 87, 89, 90})
-      llvm::outs() << options.listing << target << "\n";
+      llvm::outs() << options.architecturePrefix << target << "\n";
   } else {
     return Build(options).run();
   }

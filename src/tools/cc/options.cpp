@@ -78,7 +78,7 @@ void define(Options& options, Text macro) {
 
 void wantModule(Options& options, const char* suffix) {
   options.goal = Goal::Module;
-  options.listing = suffix;
+  options.moduleSuffix = suffix;
 }
 
 enum Takes { Nothing, Value, List };
@@ -168,8 +168,8 @@ const Flag kFlags[] = {
     {"options-file", "optf", List, nullptr, "Read more flags from a file"},
     {"verbose", "v", Nothing, DO(o.verbose = true), "Show the commands"},
     {"dryrun", "dryrun", Nothing, DO(o.verbose = o.dryRun = true), "Only show the commands"},
-    {"list-gpu-arch", "arch-ls", Nothing, DO(o.goal = Goal::Architectures, o.listing = "compute_"), "List the architectures"},
-    {"list-gpu-code", "code-ls", Nothing, DO(o.goal = Goal::Architectures, o.listing = "sm_"), "The same"},
+    {"list-gpu-arch", "arch-ls", Nothing, DO(o.goal = Goal::Architectures, o.architecturePrefix = "compute_"), "List the architectures"},
+    {"list-gpu-code", "code-ls", Nothing, DO(o.goal = Goal::Architectures, o.architecturePrefix = "sm_"), "The same"},
     {"help", "h", Nothing, DO(o.goal = Goal::Help), "Show this"},
     {"version", "V", Nothing, DO(o.goal = Goal::Version), "Show the version"},
 

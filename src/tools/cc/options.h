@@ -41,7 +41,8 @@ struct Options {
   std::vector<Input> inputs;
   std::string language;  // Of every source; empty to go by suffix.
   std::string output, outputFolder;
-  std::string listing;  // The prefix of a listed architecture, or the suffix of a module file.
+  std::string moduleSuffix;        // For Goal::Module.
+  std::string architecturePrefix;  // For Goal::Architectures.
 
   std::string headers;  // "auto", "builtin", "toolkit" or a toolkit's folder.
   std::string standard;

@@ -6,6 +6,7 @@
 
 #include "compiler/source/precompile/steps.h"
 #include "image/program.h"
+#include "ptx/error.h"
 
 namespace hostwarp::compiler {
 namespace {
@@ -13,7 +14,6 @@ namespace {
 using namespace llvm;
 
 constexpr uint64_t kMaxStaticSharedBytes = 48 * 1024;
-constexpr uint64_t kMaxParameterBytes = 32764;
 
 // What nvcc would refuse to build must not work here.
 Error checkAsPtxasDoes(const std::string& container, const SourceOptions& options) {
@@ -33,8 +33,8 @@ Error checkAsPtxasDoes(const std::string& container, const SourceOptions& option
     };
     if (kernel.sharedBytes > kMaxStaticSharedBytes)
       return tooMuch("static shared memory", kernel.sharedBytes, kMaxStaticSharedBytes);
-    if (kernel.parameterBytes > kMaxParameterBytes)
-      return tooMuch("parameters", kernel.parameterBytes, kMaxParameterBytes);
+    if (kernel.parameterBytes > ptx::kMaxParameterBytes)
+      return tooMuch("parameters", kernel.parameterBytes, ptx::kMaxParameterBytes);
   }
   return Error::success();
 }
