@@ -31,6 +31,13 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   add_link_options("$<$<LINK_LANGUAGE:CXX>:-fuse-ld=lld>")
 endif()
 
+# Stands in for a test that cannot be set up here, so that CTest and CI count it as skipped.
+function(hostwarp_skip_test name need)
+  message(STATUS "Skipping the test ${name}: it needs ${need}")
+  add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" -E echo "skipped: this needs ${need}")
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped")
+endfunction()
+
 # Adds the folders below the current one that have a CMakeLists.txt.
 function(hostwarp_add_subdirectories)
   file(GLOB lists CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*/CMakeLists.txt")

@@ -1,7 +1,7 @@
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)
 if(NOT MPI_FOUND)
-  message(STATUS "Skipping the sample mpi_halo: it needs MPI")
+  hostwarp_skip_test(sample:mpi_halo MPI)
   return()
 endif()
 
