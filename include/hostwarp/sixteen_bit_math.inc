@@ -12,9 +12,16 @@
     return {single(a.x, b.x, c.x), single(a.y, b.y, c.y)};      \
   }
 
+HOSTWARP_ANYWHERE bool __hisnan(HW_ONE a) { return (HW_BITS(a) & ~HW_FORMAT::kSign) > HW_FORMAT::kLargest + 1; }
+
 namespace __hostwarp {
+// An integer in the same order as the number. Compared as floats, subnormals would obey -ftz.
+HOSTWARP_ANYWHERE int ordinal(HW_ONE a) {
+  const int size = HW_BITS(a) & ~HW_FORMAT::kSign;
+  return HW_BITS(a) & HW_FORMAT::kSign ? -size : size;
+}
 HOSTWARP_ANYWHERE HW_ONE clampToUnit(HW_ONE a) {
-  return HW_FLOAT(a) >= 1 ? HW_ROUND(1) : HW_FLOAT(a) > 0 ? a : HW_FROM_BITS(0);
+  return __hisnan(a) || ordinal(a) <= 0 ? HW_FROM_BITS(0) : HW_FLOAT(a) >= 1 ? HW_ROUND(1) : a;
 }
 }  // namespace __hostwarp
 
@@ -48,7 +55,7 @@ HOSTWARP_ANYWHERE HW_ONE __hfma(HW_ONE a, HW_ONE b, HW_ONE c) {
 HOSTWARP_ANYWHERE HW_ONE __hfma_sat(HW_ONE a, HW_ONE b, HW_ONE c) { return __hostwarp::clampToUnit(__hfma(a, b, c)); }
 HOSTWARP_ANYWHERE HW_ONE __hfma_relu(HW_ONE a, HW_ONE b, HW_ONE c) {
   const HW_ONE sum = __hfma(a, b, c);
-  return HW_FLOAT(sum) <= 0 ? HW_FROM_BITS(0) : sum;
+  return !__hisnan(sum) && __hostwarp::ordinal(sum) <= 0 ? HW_FROM_BITS(0) : sum;
 }
 HOSTWARP_ANYWHERE HW_ONE __hdiv(HW_ONE a, HW_ONE b) { return HW_ROUND(HW_FLOAT(a) / HW_FLOAT(b)); }
 HOSTWARP_ANYWHERE HW_ONE __hneg(HW_ONE a) { return HW_FROM_BITS(HW_BITS(a) ^ HW_FORMAT::kSign); }
@@ -67,16 +74,15 @@ HOSTWARP_ANYWHERE HW_TWO __hcmadd(HW_TWO a, HW_TWO b, HW_TWO c) {
 
 // ---- Comparisons. ----
 
-HOSTWARP_ANYWHERE bool __hisnan(HW_ONE a) { return HW_BITS(__habs(a)) > HW_FORMAT::kLargest + 1; }
 HOSTWARP_ANYWHERE HW_TWO __hisnan2(HW_TWO a) { return {HW_ROUND(__hisnan(a.x)), HW_ROUND(__hisnan(a.y))}; }
 HOSTWARP_ANYWHERE int __hisinf(HW_ONE a) {
   return HW_BITS(__habs(a)) != HW_FORMAT::kLargest + 1 ? 0 : HW_FLOAT(a) < 0 ? -1 : 1;
 }
 
-#define HW_TEST(name, ...)                                                      \
+#define HW_TEST(name, relation, ifNan)                                          \
   HOSTWARP_ANYWHERE bool __h##name(HW_ONE left, HW_ONE right) {                 \
-    const float a = HW_FLOAT(left), b = HW_FLOAT(right);                        \
-    return __VA_ARGS__;                                                         \
+    if (__hisnan(left) || __hisnan(right)) return ifNan;                        \
+    return __hostwarp::ordinal(left) relation __hostwarp::ordinal(right);       \
   }                                                                             \
   HOSTWARP_ANYWHERE bool __hb##name##2(HW_TWO a, HW_TWO b) {                    \
     return __h##name(a.x, b.x) && __h##name(a.y, b.y);                          \
@@ -87,13 +93,13 @@ HOSTWARP_ANYWHERE int __hisinf(HW_ONE a) {
   HOSTWARP_ANYWHERE unsigned __h##name##2_mask(HW_TWO a, HW_TWO b) {            \
     return __h##name(a.x, b.x) * 0xffffu | __h##name(a.y, b.y) * 0xffff0000u;   \
   }
-#define HW_TESTS(name, ...) HW_TEST(name, __VA_ARGS__) HW_TEST(name##u, __VA_ARGS__ || a != a || b != b)
-HW_TESTS(eq, a == b)
-HW_TESTS(ne, a < b || a > b)
-HW_TESTS(lt, a < b)
-HW_TESTS(le, a <= b)
-HW_TESTS(gt, a > b)
-HW_TESTS(ge, a >= b)
+#define HW_TESTS(name, relation) HW_TEST(name, relation, false) HW_TEST(name##u, relation, true)
+HW_TESTS(eq, ==)
+HW_TESTS(ne, !=)
+HW_TESTS(lt, <)
+HW_TESTS(le, <=)
+HW_TESTS(gt, >)
+HW_TESTS(ge, >=)
 
 // Of equal values only zeros differ, and `zeros` merges their signs so that -0 is the lesser.
 #define HW_EXTREME(name, beats, zeros)                                               \

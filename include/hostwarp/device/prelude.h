@@ -60,6 +60,7 @@
 #include <new>
 
 #include "atomics.h"
+#include "default_arguments.h"
 #include "integer_functions.h"
 #include "math_functions.h"
 #include "surfaces.h"

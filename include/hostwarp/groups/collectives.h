@@ -62,16 +62,18 @@ HOSTWARP_GROUP Value previous(const WideTile<kSize>& tile, Value value) {
   });
 }
 
-template <class Value, class Operation>
-HOSTWARP_GROUP Value total(const coalesced_group& group, Value value, Operation operation) {
-  return group.shfl(scan(group, value, operation), group.size() - 1);
-}
-
 template <unsigned kSize, class Value, class Operation>
 HOSTWARP_GROUP Value total(const WarpTile<kSize>& tile, Value value, Operation operation) {
   for (unsigned distance = kSize / 2; distance > 0; distance /= 2)
     value = operation(value, tile.shfl_xor(value, distance));
   return value;
+}
+
+// A whole warp combines its values in a tile's order, as on the GPU.
+template <class Value, class Operation>
+HOSTWARP_GROUP Value total(const coalesced_group& group, Value value, Operation operation) {
+  if (group.size() == 32) return total(WarpTile<32>(group, 1), value, operation);
+  return group.shfl(scan(group, value, operation), group.size() - 1);
 }
 
 template <unsigned kSize, class Value, class Operation>

@@ -61,16 +61,18 @@ class coalesced_group : public details::LaneGroup<coalesced_group> {
 
   template <class Value>
   HOSTWARP_GROUP Value shfl(Value value, unsigned rank) const {
-    const unsigned lane = __fns(members_, 0, rank + 1), members = members_;
+    const unsigned lane = __fns(members_, 0, wrapped(rank) + 1), members = members_;
     return details::moveWords(value,
                               [=](unsigned word) { return __shfl_sync(members, word, lane); });
   }
   template <class Value>
   HOSTWARP_GROUP Value shfl_up(Value value, unsigned distance) const {
+    distance = wrapped(distance);
     return shfl(value, thread_rank() - (distance <= thread_rank() ? distance : 0));
   }
   template <class Value>
   HOSTWARP_GROUP Value shfl_down(Value value, unsigned distance) const {
+    distance = wrapped(distance);
     return shfl(value, thread_rank() + (distance < size() - thread_rank() ? distance : 0));
   }
 
@@ -78,6 +80,11 @@ class coalesced_group : public details::LaneGroup<coalesced_group> {
   friend struct details::Partition;
   friend LaneGroup;
   using LaneGroup::LaneGroup;
+
+  // A whole warp gives its operand straight to the instruction, which reads five bits of it.
+  HOSTWARP_GROUP unsigned wrapped(unsigned operand) const {
+    return members_ == ~0u ? operand % 32 : operand;
+  }
 
   HOSTWARP_GROUP unsigned ranksOf(unsigned lanes) const {
     unsigned ranks = 0;

@@ -108,6 +108,18 @@ class WideTile : TileShape<kSize> {
 template <unsigned kSize>
 using Tile = typename std::conditional<kSize <= 32, WarpTile<kSize>, WideTile<kSize>>::type;
 
+// The largest tile that can be cut from a group of this type, or 0 for none.
+constexpr unsigned largestPart(const void*) { return 0; }
+constexpr unsigned largestPart(const thread_block*) { return 1024; }
+template <unsigned kSize>
+constexpr unsigned largestPart(const WarpTile<kSize>*) {
+  return kSize / 2;
+}
+template <unsigned kSize>
+constexpr unsigned largestPart(const WideTile<kSize>*) {
+  return kSize / 2;
+}
+
 }  // namespace details
 
 // One with a parent's type is also one without.
@@ -127,11 +139,13 @@ class thread_block_tile<kSize, void> : public details::Tile<kSize> {
 
 template <unsigned kSize, class Parent>
 HOSTWARP_GROUP thread_block_tile<kSize, Parent> tiled_partition(const Parent& parent) {
+  static_assert(kSize <= details::largestPart(static_cast<const Parent*>(nullptr)),
+                "a tile of fixed size must be part of a block or of a larger tile");
   return {parent, unsigned((parent.num_threads() + kSize - 1) / kSize)};
 }
 
 HOSTWARP_GROUP thread_block_tile<1> this_thread() {
-  return tiled_partition<1>(this_thread_block());
+  return {details::Partition::of(1u << details::lane()), 1};
 }
 
 }  // namespace cooperative_groups

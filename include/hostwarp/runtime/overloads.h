@@ -142,10 +142,12 @@ HOSTWARP_WITH_KERNEL(cudaOccupancyMaxActiveClusters,
 #undef HOSTWARP_WITH_SYMBOL
 // clang-format on
 
+// These three are static because each file of a program chooses its own kind of default stream.
 namespace __hostwarp {
 
 template <class... Parameters>
-cudaError_t launch(const cudaLaunchConfig_t* config, const void* kernel, Parameters... values) {
+static cudaError_t launch(const cudaLaunchConfig_t* config, const void* kernel,
+                          Parameters... values) {
   void* addresses[] = {(void*)__builtin_addressof(values)..., nullptr};
   return ::cudaLaunchKernelExC(config, kernel, addresses);
 }
@@ -154,14 +156,14 @@ cudaError_t launch(const cudaLaunchConfig_t* config, const void* kernel, Paramet
 
 // The arguments are converted to the kernel's parameter types.
 template <class... Parameters, class... Arguments>
-inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config,
+static cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config,
                                       void (*kernel)(Parameters...), Arguments&&... arguments) {
   return __hostwarp::launch<Parameters...>(config, (const void*)kernel,
                                            std::forward<Arguments>(arguments)...);
 }
 
 template <class... Arguments>
-inline cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, cudaKernel_t kernel,
+static cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* config, cudaKernel_t kernel,
                                       Arguments&&... arguments) {
   return __hostwarp::launch(config, kernel, std::forward<Arguments>(arguments)...);
 }
