@@ -5,10 +5,7 @@ set(runner "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/run")
 if(HOSTWARP_BACKEND STREQUAL "cuda")
   set(routes gpu)
 else()
-  set(routes static preload swap source)
-  if(EXISTS "${PROJECT_SOURCE_DIR}/src/check")
-    list(APPEND routes check)
-  endif()
+  set(routes static preload swap source check)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cu) # So that a new case reconfigures.

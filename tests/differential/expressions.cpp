@@ -81,8 +81,8 @@ Expression Writer::leaf(Scope scope) {
   return among<Expression>({{"index", [](const Thread& thread) { return thread.index; }},
                             {"global", [](const Thread& thread) { return thread.global; }},
                             {"lane", [](const Thread& thread) { return thread.index % 32; }},
-                            {"x", [](const Thread& thread) { return thread.place[0]; }},
-                            {"y", [](const Thread& thread) { return thread.place[1]; }}});
+                            {"x", [](const Thread& thread) { return thread.x; }},
+                            {"y", [](const Thread& thread) { return thread.y; }}});
 }
 
 Expression Writer::operation(Scope scope, u32 depth) {

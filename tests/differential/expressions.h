@@ -17,7 +17,7 @@ constexpr u32 kLocalWords = 8;
 
 struct Thread {
   u32 index, block, global;
-  std::array<u32, 3> place;
+  u32 x, y;
   std::array<u32, 3 * kVariablesPerScope> variables{};
   std::array<u32, kLocalWords> local{};
 };

@@ -84,7 +84,9 @@ u32 countFailures(u32 first, u32 count) {
 
 int main(int argc, char** argv) try {
   const std::vector<std::string> arguments(argv + 1, argv + argc);
-  const u32 first = std::stoul(arguments.at(0));
+  if (arguments.empty() || arguments.size() > 2)
+    throw std::invalid_argument("usage: differential FIRST COUNT | differential SEED");
+  const u32 first = std::stoul(arguments[0]);
   if (arguments.size() == 1) {
     const RandomKernel kernel = makeRandomKernel(first);
     fmt::print("// {} blocks of {} x {} x {}\n{}", kernel.blocks, kernel.block[0], kernel.block[1],
@@ -96,6 +98,6 @@ int main(int argc, char** argv) try {
   fmt::print("{} of {} kernels differ from their models\n", failures, count);
   return failures != 0;
 } catch (const std::exception& error) {
-  std::fputs(error.what(), stderr);
+  std::fprintf(stderr, "%s\n", error.what());
   return 2;
 }

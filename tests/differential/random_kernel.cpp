@@ -79,7 +79,7 @@ class Generator : Writer {
         std::vector<Thread> all(size);
         Threads threads;
         for (u32 i = 0; i < size; ++i) {
-          all[i] = {i, number, number * size + i, {i % shape[0], i / shape[0] % shape[1], 0}};
+          all[i] = {i, number, number * size + i, i % shape[0], i / shape[0] % shape[1]};
           threads.push_back(&all[i]);
         }
         Block block{memory, std::vector<u32>(size), {}};
