@@ -55,7 +55,7 @@ struct Block {
 
   // Registered host memory lies within these bounds, where the host offset must be asked for.
   u64 registeredStart, registeredSpan;
-  u64 (*hostOffsetOf)(const Launch* launch, u64 address);
+  u64 (*hostOffsetOf)(const Launch* launch, u64 address, Use use);
 
   // For Code::step alone.
   Mailbox* mailbox;

@@ -6,6 +6,8 @@
 
 namespace hostwarp::abi {
 
+constexpr u32 kKernelAttributesBytes = 144;  // What Service::KernelAttributes writes.
+
 // The comments name each lane's operands.
 enum class Event : u32 {
   None,

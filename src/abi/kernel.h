@@ -10,6 +10,9 @@ using u64 = __UINT64_TYPE__;
 constexpr u32 kWarpSize = 32;
 constexpr u32 kMaxBlockThreads = 1024;
 constexpr u32 kBarrierCount = 16;
+constexpr u32 kMaxParameterBytes = 32764;
+constexpr u32 kMaxConstantBytes = 64 * 1024;
+constexpr u32 kSharedBytesWithoutOptIn = 48 * 1024;
 
 // A shared address is the block's rank in its cluster, shifted by this, plus an offset.
 constexpr u32 kClusterRankShift = 24;
@@ -99,9 +102,12 @@ enum class Fact : u32 {
   Count,
 };
 
+enum class Use : u32 { Read, Write };
+
 // Host memory that kernels reach at its own address.
 struct HostRange {
   u64 begin, end;
+  bool isWritable;
 };
 
 struct Bounds;  // See abi/check.h.

@@ -161,7 +161,7 @@ HOSTWARP_ALIAS(cudaDeviceGetCacheConfig, cuCtxGetCacheConfig);
 HOSTWARP_OLD_NAME(cudaThreadGetCacheConfig, cuCtxGetCacheConfig);
 
 HOSTWARP_API(cuCtxSetCacheConfig, CUfunc_cache preference) {
-  require(preference <= CU_FUNC_CACHE_PREFER_EQUAL);
+  require(core::isAtMost(preference, CU_FUNC_CACHE_PREFER_EQUAL));
   context().cachePreference = preference;
 }
 HOSTWARP_ALIAS(cudaDeviceSetCacheConfig, cuCtxSetCacheConfig);
@@ -175,7 +175,7 @@ HOSTWARP_ALIAS(cudaDeviceGetSharedMemConfig, cuCtxGetSharedMemConfig);
 
 HOSTWARP_API(cuCtxSetSharedMemConfig, CUsharedconfig banks) {
   context();
-  require(banks <= CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE);
+  require(core::isAtMost(banks, CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE));
 }
 HOSTWARP_ALIAS(cudaDeviceSetSharedMemConfig, cuCtxSetSharedMemConfig);
 

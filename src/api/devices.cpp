@@ -9,6 +9,7 @@
 #include "api/entry.h"
 #include "core/context.h"
 #include "core/device_limits.h"
+#include "core/settings.h"
 
 namespace hostwarp::api {
 namespace {
@@ -26,6 +27,11 @@ void requireDistinct(int device, int peer) {
 }
 
 }  // namespace
+
+// For `hostwarp devices`, after cuInit.
+extern "C" [[gnu::visibility("default")]] unsigned hostwarp_workers() {
+  return core::settings().workers;
+}
 
 HOSTWARP_API_RETURNING(void, Always, cuInit, unsigned flags) {
   require(flags == 0);

@@ -53,13 +53,13 @@ HOSTWARP_ALIAS(cudaFuncSetAttribute, cuFuncSetAttribute);
 
 HOSTWARP_API(cuFuncSetCacheConfig, CUfunction handle, CUfunc_cache preference) {
   function(handle);
-  require(preference <= CU_FUNC_CACHE_PREFER_EQUAL);
+  require(core::isAtMost(preference, CU_FUNC_CACHE_PREFER_EQUAL));
 }
 HOSTWARP_ALIAS(cudaFuncSetCacheConfig, cuFuncSetCacheConfig);
 
 HOSTWARP_API(cuFuncSetSharedMemConfig, CUfunction handle, CUsharedconfig banks) {
   function(handle);
-  require(banks <= CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE);
+  require(core::isAtMost(banks, CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE));
 }
 HOSTWARP_ALIAS(cudaFuncSetSharedMemConfig, cuFuncSetSharedMemConfig);
 
@@ -106,7 +106,7 @@ HOSTWARP_API(cudaKernelSetAttributeForDevice, cudaKernel_t kernel, cudaFuncAttri
 HOSTWARP_API(cuKernelSetCacheConfig, CUkernel kernel, CUfunc_cache preference, CUdevice device) {
   Kernel::get(kernel);
   core::Device::get(device);
-  require(preference <= CU_FUNC_CACHE_PREFER_EQUAL);
+  require(core::isAtMost(preference, CU_FUNC_CACHE_PREFER_EQUAL));
 }
 
 HOSTWARP_API(cuKernelGetName, const char** name, CUkernel kernel) {

@@ -180,7 +180,7 @@ HOSTWARP_ALIAS(cudaGraphKernelNodeSetAttribute, cuGraphKernelNodeSetAttribute);
 HOSTWARP_API(cuGraphKernelNodeCopyAttributes, CUgraphNode to, CUgraphNode from) {
   auto& target = node(to).as<actions::RunKernel>();
   const auto& source = node(from).as<actions::RunKernel>();
-  require(!target.deviceNode && !source.deviceNode);
+  require(!target.deviceNode && !source.deviceNode, CUDA_ERROR_NOT_SUPPORTED);
   setAttributes(target, source.attributes);
 }
 HOSTWARP_ALIAS(cudaGraphKernelNodeCopyAttributes, cuGraphKernelNodeCopyAttributes);

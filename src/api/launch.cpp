@@ -29,8 +29,14 @@ void readAttributes(CUlaunchAttribute* attributes, unsigned count, LaunchConfig&
       case CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION:
         config.shape.cluster = {value.clusterDim.x, value.clusterDim.y, value.clusterDim.z};
         break;
+      case CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT:
+        require(!event(value.programmaticEvent.event)->isTimed(), CUDA_ERROR_NOT_SUPPORTED);
+        break;
+      case CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT:
+        require(!event(value.launchCompletionEvent.event)->isTimed(), CUDA_ERROR_NOT_SUPPORTED);
+        break;
       default:  // The rest leave the shape alone.
-        require(id <= CU_LAUNCH_ATTRIBUTE_NVLINK_UTIL_CENTRIC_SCHEDULING);
+        require(core::isAtMost(id, CU_LAUNCH_ATTRIBUTE_NVLINK_UTIL_CENTRIC_SCHEDULING));
     }
   }
 }
@@ -139,7 +145,7 @@ void launch(const void* name, const LaunchConfig& config, void** arguments, void
     return recordEvents(config, *ordered);
   }
   if (std::ranges::any_of(config.attributes, asksForDeviceNode))
-    fail(CUDA_ERROR_INVALID_VALUE, "only a launch that is captured can be device-updatable");
+    fail(CUDA_ERROR_NOT_SUPPORTED, "only a launch that is captured can be device-updatable");
   const scheduler::Point end =
       ordered->submit(makeLaunch(name, config.shape, arguments, extra, owner));
   recordEvents(config, *ordered);

@@ -14,7 +14,7 @@ class Link : public core::Published<Link, CUlinkState> {
 
   template <class Read>
   void add(CUjitInputType type, Read read) {
-    require(type < CU_JIT_NUM_INPUT_TYPES);
+    require(core::isAtMost(type, CUjitInputType(CU_JIT_NUM_INPUT_TYPES - 1)));
     const std::lock_guard lock(mutex_);
     const image::Units units = log_.record(read);
     units_.insert(units_.end(), units.begin(), units.end());

@@ -4,7 +4,6 @@
 
 #include "api/entry.h"
 #include "api/launch.h"
-#include "core/device_limits.h"
 #include "core/modules/function.h"
 
 namespace hostwarp::api {
@@ -45,13 +44,13 @@ HOSTWARP_API(cuFuncSetSharedSize, CUfunction function, unsigned bytes) {
 }
 
 HOSTWARP_API(cuParamSetSize, CUfunction function, unsigned bytes) {
-  require(bytes <= core::kMaxParameterBytes);
+  require(bytes <= abi::kMaxParameterBytes);
   withPrepared(function, [&](Prepared& prepared) { prepared.argumentBytes = bytes; });
 }
 
 HOSTWARP_API(cuParamSetv, CUfunction function, int offset, void* value, unsigned bytes) {
   const size_t end = size_t{bytes} + offset;
-  require(value && offset >= 0 && end <= core::kMaxParameterBytes);
+  require(value && offset >= 0 && end <= abi::kMaxParameterBytes);
   withPrepared(function, [&](Prepared& prepared) {
     prepared.arguments.resize(std::max(prepared.arguments.size(), end));
     std::copy_n(static_cast<std::byte*>(value), bytes, prepared.arguments.begin() + offset);

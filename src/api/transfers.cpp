@@ -47,7 +47,7 @@ Operand locate(const Side& side, const Extent& extent, Access access) {
 }
 
 void requireKnown(cudaMemcpyKind kind) {
-  require(static_cast<unsigned>(kind) <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
+  require(core::isAtMost(kind, cudaMemcpyDefault), cudaErrorInvalidMemcpyDirection);
 }
 
 CUmemorytype memoryTypeOf(cudaArray_const_t array, bool isDevice) {

@@ -29,12 +29,17 @@ core::Device& deviceFor(const CUmemAllocationProp* properties) {
   return deviceAt(properties->location);
 }
 
+// One that lost its pages while under way would take the process down with it.
+void finishCopies() {
+  for (const std::shared_ptr<core::Context>& context : core::Context::all()) context->drain();
+}
+
 }  // namespace
 
 HOSTWARP_API(cuMemGetAllocationGranularity, size_t* granularity,
              const CUmemAllocationProp* properties, CUmemAllocationGranularity_flags option) {
   deviceFor(properties);
-  require(option <= CU_MEM_ALLOC_GRANULARITY_RECOMMENDED);
+  require(core::isAtMost(option, CU_MEM_ALLOC_GRANULARITY_RECOMMENDED));
   out(granularity) = core::kChunkBytes;
 }
 
@@ -82,8 +87,7 @@ HOSTWARP_API(cuMemMap, CUdeviceptr address, size_t size, size_t offset,
 }
 
 HOSTWARP_API(cuMemUnmap, CUdeviceptr address, size_t size) {
-  // A copy that is under way would take the process down with it.
-  for (const std::shared_ptr<core::Context>& context : core::Context::all()) context->drain();
+  finishCopies();
   virtualMemory().unmap({address, size});
 }
 
@@ -92,7 +96,9 @@ HOSTWARP_API(cuMemSetAccess, CUdeviceptr address, size_t size, const CUmemAccess
   require(grants && count > 0);
   for (const CUmemAccessDesc& grant : std::span(grants, count)) {
     const core::Access access = core::accessOf(grant.flags);
-    virtualMemory().setAccess({address, size}, deviceAt(grant.location).ordinal(), access);
+    const int device = deviceAt(grant.location).ordinal();
+    if (access != core::Access::ReadWrite) finishCopies();
+    virtualMemory().setAccess({address, size}, device, access);
   }
 }
 

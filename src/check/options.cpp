@@ -37,7 +37,7 @@ Kinds Kinds::parse(std::string_view list) {
   std::istringstream names{std::string(list)};
   for (std::string entry; std::getline(names, entry, ',');) {
     const std::string name = trimmed(entry);
-    const auto* found = std::ranges::find(kKindNames, name == "leaks" ? "leak" : name);
+    const auto* found = std::ranges::find(kKindNames, name);
     if (found != kKindNames.end()) {
       kinds.bits_.set(found - kKindNames.begin());
     } else if (name == "all") {

@@ -19,6 +19,8 @@ constexpr const char* kKernelDataLayout = "e-p3:32:32-i64:64-i128:128-v16:16-v32
 constexpr unsigned kSharedSpace = 3;
 // Metadata on the sum of an alloca's address and a constant: a separate array starts there.
 constexpr const char* kArrayStartMark = "hw.array";
+// An attribute of each function that an indirect call may reach.
+constexpr const char* kIndirectTargetMark = "hw-indirect";
 
 struct Options {
   abi::Variant variant;

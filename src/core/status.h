@@ -44,6 +44,12 @@ void reportOnce(const std::string& message);
 // The message is reported the first time only: programs retry, and launch in loops.
 [[noreturn]] void fail(Status status, const std::string& message);
 
+// Callers may pass any number as an enum, and a negative one would compare as less.
+template <class Enum>
+constexpr bool isAtMost(Enum value, Enum last) {
+  return static_cast<unsigned>(value) <= static_cast<unsigned>(last);
+}
+
 inline void require(bool condition, Status status = CUDA_ERROR_INVALID_VALUE) {
   if (!condition) fail(status);
 }

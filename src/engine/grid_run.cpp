@@ -6,10 +6,12 @@
 
 namespace hostwarp::engine {
 
-abi::u64 hostOffsetOf(const abi::Launch* launch, abi::u64 address) {
+abi::u64 hostOffsetOf(const abi::Launch* launch, abi::u64 address, abi::Use use) {
   const std::span ranges(launch->registered, launch->registeredCount);
   const auto found = std::ranges::upper_bound(ranges, address, {}, &abi::HostRange::end);
-  return found != ranges.end() && found->begin <= address ? 0 : launch->hostOffset;
+  const bool isAllowed = found != ranges.end() && found->begin <= address &&
+                         (use == abi::Use::Read || found->isWritable);
+  return isAllowed ? 0 : launch->hostOffset;
 }
 
 GridRun::GridRun(const abi::Kernel& kernel, const abi::Launch& launch, LaunchHost& host)

@@ -24,8 +24,9 @@ struct FaultReport {
 
 using ServiceArguments = std::span<const abi::u64, abi::kServiceArguments>;
 
-// What a kernel adds to a device address to find its bytes: 0 for registered host memory.
-abi::u64 hostOffsetOf(const abi::Launch* launch, abi::u64 address);
+// What a kernel adds to a device address to find its bytes: 0 for registered host memory that
+// allows this use. Any other host address then faults.
+abi::u64 hostOffsetOf(const abi::Launch* launch, abi::u64 address, abi::Use use);
 
 // The runtime's side of a launch. Called on worker threads, many at once.
 class LaunchHost {

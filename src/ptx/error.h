@@ -11,7 +11,6 @@ constexpr uint64_t kMaxTextBytes = uint64_t{1} << 30;
 constexpr uint32_t kMaxScopeNesting = 2000;
 constexpr uint32_t kMaxBracketNesting = 200;  // In one operand or initial value.
 constexpr uint64_t kMaxVariableBytes = uint64_t{1} << 40;
-constexpr uint64_t kMaxParameterBytes = 32764;
 
 // PTX that is malformed or not supported. what() reads "line 12: expected ';', found '}'".
 class Error : public std::runtime_error {

@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "abi/kernel.h"
 #include "ptx/body.h"
 #include "ptx/constants.h"
 #include "ptx/declarations.h"
@@ -135,9 +136,9 @@ class ModuleParser {
       const uint64_t mask = parameter.alignment - 1;
       parameter.offset = (kernel.parameterBytes + mask) & ~mask;
       kernel.parameterBytes = parameter.offset + parameter.bytes;
-      if (kernel.parameterBytes > kMaxParameterBytes)
+      if (kernel.parameterBytes > abi::kMaxParameterBytes)
         throw Error(parameter.line, "the parameters of " + quoted(kernel.name) + " take over " +
-                                        std::to_string(kMaxParameterBytes) + " bytes");
+                                        std::to_string(abi::kMaxParameterBytes) + " bytes");
     }
   }
 

@@ -10,11 +10,14 @@ COMPILERS = {"nvcc": "nvcc", "source": BUILD / "bin/hostwarp-cc"}
 
 
 class Scenarios(Test):
-    def check(self, compiler, file):
+    def check(self, compiler, file, *flags):
         source = PROGRAMS / file
         text = source.read_text()
-        program = built(COMPILERS[compiler], "-std=c++17", "-arch=sm_90", "-lineinfo", source)
-        for name, kind in re.findall(r'^SCENARIO\((\w+), "(.+?)"\)', text, re.MULTILINE):
+        flags = ("-std=c++17", "-arch=sm_90", "-lineinfo", *flags)
+        program = built(COMPILERS[compiler], *flags, source)
+        scenarios = re.findall(r'^SCENARIO\((\w+), "(.+?)"\)', text, re.MULTILINE)
+        self.assertTrue(scenarios)
+        for name, kind in scenarios:
             command = ["run", "--check", *(["--leaks"] if kind == "leak" else []), program, name]
             with self.subTest(name):
                 self.assert_prints(self.hostwarp(*command), "cudaSuccess\n")
@@ -39,6 +42,9 @@ class Scenarios(Test):
 
     def test_libraries_by_nvcc(self):
         self.check("nvcc", "libraries.cu")
+
+    def test_device_runtime_by_nvcc(self):
+        self.check("nvcc", "device_runtime.cu", "-rdc=true")
 
     def test_memory_from_source(self):
         self.check("source", "memory.cu")

@@ -99,4 +99,5 @@ def main(*needed_programs: str) -> None:
         if not shutil.which(program):
             print(f"skipped: these tests need {program}")
             sys.exit(77)
-    unittest.main()
+    result = unittest.main(exit=False).result
+    sys.exit(1 if not result.wasSuccessful() else 77 if result.skipped else 0)

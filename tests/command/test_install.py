@@ -86,6 +86,25 @@ class Installation(Adoption):
         self.assert_compiles_and_runs(runner / files["GITHUB_PATH"].read_text().strip())
         self.assertEqual(len(self.cached_kernels()), 1)
 
+    def test_gitlab_job_with_a_restored_installation(self):
+        project = new_project()
+        (project / "twice.cu").rename(project / "app.cu")
+        (project / "third_party").mkdir()
+        (project / "third_party/hostwarp").symlink_to(PROJECT)
+        prefix = shutil.copytree(moved_installation(), project / ".hostwarp/prefix", symlinks=True)
+        revision = require(PROJECT / "scripts/install", "--revision")
+        (prefix / "libexec/hostwarp/revision").write_text(revision)
+        self.cache = project / ".hostwarp/kernels"
+        self.cache.mkdir()
+        self.cache.chmod(0o777)
+
+        job = (PROJECT / "docs/ci/gitlab-ci.yml").read_text()
+        settings = [f"export {name}={value}" for name, value in re.findall(r"([A-Z_]+): (.*)", job)]
+        script = "\n".join(settings + re.findall(r"^ +- (.*)", job, re.MULTILINE))
+        self.env["CI_PROJECT_DIR"] = str(project)
+        self.assertRegex(require("sh", "-ec", script, cwd=project, env=self.env), DOUBLED)
+        self.assertEqual(len(self.cached_kernels()), 1)
+
 
 class Packages(Adoption):
     def package(self, generator, pattern):

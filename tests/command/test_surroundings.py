@@ -13,6 +13,22 @@ class Surroundings(Test):
         cpu = str(min(os.sched_getaffinity(0)))
         result = self.call("taskset", "-c", cpu, HOSTWARP, "run", probe(), "twice")
         self.assert_prints(result, TWICE)
+        self.assertIn("workers: 1\n", self.call("taskset", "-c", cpu, HOSTWARP, "devices").stdout)
+
+    def test_workers_follow_a_containers_quota(self):
+        private_mounts = ["unshare", "--map-root-user", "--mount"]
+        if self.call(*private_mounts, "true").returncode:
+            self.skipTest("needs a mount namespace")
+        cpus = len(os.sched_getaffinity(0))
+        for files, workers in [
+            ("echo max 100000 > cpu.max", cpus),
+            ("echo 50000 100000 > cpu.max", 1),
+            ("echo 150000 100000 > cpu.max", min(cpus, 2)),
+            ("mkdir cpu; echo 1000 | tee cpu/cpu.cfs_quota_us > cpu/cpu.cfs_period_us", 1),
+        ]:
+            script = f'mount -t tmpfs none /sys/fs/cgroup && cd /sys/fs/cgroup && {files} && "$@"'
+            result = self.call(*private_mounts, "sh", "-c", script, "sh", HOSTWARP, "devices")
+            self.assertIn(f"workers: {workers}\n", result.stdout, files + result.stderr)
 
     def test_small_stack(self):
         script = 'ulimit -s 512 && exec "$@"'

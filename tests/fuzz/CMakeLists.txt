@@ -1,6 +1,6 @@
 # One libFuzzer program for the readers of untrusted images. Its seeds decide which it exercises.
 if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
-  message(STATUS "Skipping the fuzz tests: they need clang")
+  hostwarp_skip_test(fuzz clang)
   return()
 endif()
 

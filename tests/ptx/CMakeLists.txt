@@ -12,4 +12,6 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   hostwarp_add_gtest(device_arithmetic_test OWN_HEADERS
     SOURCES device_arithmetic_test.cpp LIBRARIES device_arithmetic)
   target_compile_options(device_arithmetic_test PRIVATE -frounding-math)
+else()
+  hostwarp_skip_test(device_arithmetic_test clang)
 endif()

@@ -1,6 +1,10 @@
 # Stock Python packages as clients, in the environment that `scripts/setup test` makes.
 set(HOSTWARP_TEST_PYTHON "${PROJECT_SOURCE_DIR}/build/python-clients/bin/python"
   CACHE FILEPATH "A Python with the packages of tests/python/requirements.txt")
+if(NOT EXISTS "${HOSTWARP_TEST_PYTHON}")
+  hostwarp_skip_test(python "the packages that `scripts/setup test` installs")
+  return()
+endif()
 set(cache "${PROJECT_BINARY_DIR}/test-cache")
 
 file(GLOB suites CONFIGURE_DEPENDS test_*.py)
@@ -11,10 +15,4 @@ foreach(suite IN LISTS suites)
     COMMAND hostwarp run "${HOSTWARP_TEST_PYTHON}" -B -m pytest -p no:cacheprovider "${suite}")
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT "HOSTWARP_CACHE_DIR=${cache};CUPY_CACHE_IN_MEMORY=1")
-  if(NOT EXISTS "${HOSTWARP_TEST_PYTHON}")
-    set_tests_properties(${name} PROPERTIES DISABLED ON)
-  endif()
 endforeach()
-if(NOT EXISTS "${HOSTWARP_TEST_PYTHON}")
-  message(STATUS "Skipping the Python tests: `scripts/setup test` installs their packages")
-endif()

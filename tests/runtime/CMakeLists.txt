@@ -72,7 +72,7 @@ if(HOSTWARP_NVCC_12)
   cmake_path(GET HOSTWARP_NVCC_12 PARENT_PATH bin_12)
   set(originals "${bin_12}/../lib/libcudart.so.12")
 else()
-  message(STATUS "Skipping the CUDA 12 tests: `scripts/setup test` installs it with micromamba")
+  hostwarp_skip_test(cuda12 "CUDA 12, which `scripts/setup test` installs with micromamba")
 endif()
 
 if(CUDAToolkit_FOUND)

@@ -136,37 +136,6 @@ TEST(Graphs, StaleHandlesAreRefused) {
   cudaGetLastError();
 }
 
-TEST(Graphs, AnAllocationRefusesUnknownAccessFlags) {
-  constexpr CUmemLocation kDevice{CU_MEM_LOCATION_TYPE_DEVICE, 0};
-  const CUmemAccessDesc grant{kDevice, static_cast<CUmemAccess_flags>(2)};
-  CUDA_MEM_ALLOC_NODE_PARAMS allocation{
-      {.allocType = CU_MEM_ALLOCATION_TYPE_PINNED, .location = kDevice}, &grant, 1, sizeof(int)};
-  CUgraphNode node = nullptr;
-  EXPECT_EQ(cuGraphAddMemAllocNode(&node, newGraph(), nullptr, 0, &allocation),
-            CUDA_ERROR_INVALID_VALUE);
-}
-
-TEST(Graphs, ADeviceUpdatableNodeIsNeitherCopiedNorUsedInAnUpdate) {
-  const auto onlyNodeOf = [](cudaGraph_t graph) {
-    cudaGraphNode_t node = nullptr;
-    size_t count = 1;
-    EXPECT_OK(cudaGraphGetNodes(graph, &node, &count));
-    return node;
-  };
-  cudaGraph_t plain = captureIncrements(newCounter(), 1);
-  cudaGraph_t updatable = captureIncrements(newCounter(), 1);
-  const CUkernelNodeAttrValue value{.deviceUpdatableKernelNode = {1}};
-  EXPECT_OK(cuGraphKernelNodeSetAttribute(
-      onlyNodeOf(updatable), CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE, &value));
-
-  CUgraphExecUpdateResultInfo info;
-  for (const auto& [to, from] : {std::pair(plain, updatable), std::pair(updatable, plain)}) {
-    EXPECT_EQ(cuGraphKernelNodeCopyAttributes(onlyNodeOf(to), onlyNodeOf(from)),
-              CUDA_ERROR_INVALID_VALUE);
-    EXPECT_EQ(cuGraphExecUpdate(instantiate(to), from, &info), CUDA_ERROR_NOT_SUPPORTED);
-  }
-}
-
 TEST(Graphs, AnExecutableDoesNotOutliveItsContext) {
   EXPECT_IN_NEW_PROCESS({}, "", {
     cudaGraphExec_t executable = instantiate(captureIncrements(newCounter(), 1));

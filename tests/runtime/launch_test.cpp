@@ -47,29 +47,6 @@ TEST(Launches, BlockIfTheEnvironmentAsks) {
                         EXPECT_EQ(launch("increment", nullptr), cudaErrorIllegalAddress));
 }
 
-TEST(Launches, AreDeviceUpdatableOnlyInACapture) {
-  EXPECT_IN_NEW_PROCESS({}, "only a launch that is captured", {
-    void* counter = deviceZeros(sizeof(int));
-    void* arguments[] = {static_cast<void*>(&counter)};
-    CUmodule module = nullptr;
-    CUfunction function = nullptr;
-    EXPECT_OK(cuModuleLoadData(&module, kKernels));
-    EXPECT_OK(cuModuleGetFunction(&function, module, "increment"));
-    CUlaunchAttribute attribute{CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE};
-    attribute.value.deviceUpdatableKernelNode.deviceUpdatable = 1;
-    CUlaunchConfig config{1, 1, 1, 1, 1, 1, 0, newStream(), &attribute, 1};
-    EXPECT_EQ(cuLaunchKernelEx(&config, function, arguments, nullptr), CUDA_ERROR_INVALID_VALUE);
-
-    CUgraph graph = nullptr;
-    EXPECT_OK(cuStreamBeginCapture(config.hStream, CU_STREAM_CAPTURE_MODE_GLOBAL));
-    EXPECT_OK(cuLaunchKernelEx(&config, function, arguments, nullptr));
-    EXPECT_OK(cuStreamEndCapture(config.hStream, &graph));
-    EXPECT_NE(attribute.value.deviceUpdatableKernelNode.devNode, nullptr);
-    EXPECT_OK(cudaDeviceSynchronize());
-    EXPECT_EQ(firstInt(counter), 0);
-  });
-}
-
 TEST(Faults, AreReportedOnceWithTheKernelAndTheCause) {
   const char* message =
       "^hostwarp: kernel increment, in block \\[[0-9]+,0,0\\], accessed an illegal address, "

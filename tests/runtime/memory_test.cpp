@@ -101,16 +101,21 @@ TEST(Memory, APageableBoxIsReadBeforeItsStreamGetsThere) {
   EXPECT_STREQ(rows, "abcd");
 }
 
-TEST(Memory, RegisteredAsReadOnlyIsNotWritten) {
-  void* data = deviceZeros(sizeof(int));
-  void* pages = mmap(nullptr, kMiB, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  EXPECT_OK(cudaHostRegister(pages, kMiB, cudaHostRegisterReadOnly));
-  EXPECT_OK(cudaMemcpy(data, pages, sizeof(int), cudaMemcpyHostToDevice));
-  EXPECT_EQ(cudaMemcpy(pages, data, sizeof(int), cudaMemcpyDeviceToHost), cudaErrorInvalidValue);
-  EXPECT_EQ(cudaMemset(pages, 1, sizeof(int)), cudaErrorInvalidValue);
-  EXPECT_OK(cudaHostUnregister(pages));
-  munmap(pages, kMiB);
-  cudaGetLastError();
+TEST(Memory, APageIsWritableIfAnyOfItsRegistrationsIs) {
+  EXPECT_IN_NEW_PROCESS({}, "illegal address", {
+    constexpr size_t kPage = 4096;
+    auto* pages = static_cast<char*>(
+        mmap(nullptr, 3 * kPage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+    char* counter = pages + kPage + 64;
+    EXPECT_OK(cudaHostRegister(pages, kPage + 64, cudaHostRegisterReadOnly));
+    EXPECT_OK(cudaHostRegister(counter, 64, cudaHostRegisterDefault));
+    EXPECT_OK(cudaHostRegister(counter + 64, kPage, cudaHostRegisterReadOnly));
+    EXPECT_OK(launch("increment", counter));
+    EXPECT_OK(cudaDeviceSynchronize());
+    EXPECT_EQ(*counter, 1);
+    EXPECT_OK(launch("increment", pages + 2 * kPage));
+    EXPECT_EQ(cudaDeviceSynchronize(), cudaErrorIllegalAddress);
+  });
 }
 
 TEST(Pools, GiveAPendingFreeOnlyToItsOwnStream) {

@@ -43,6 +43,10 @@ class Builds(CompilerTest):
         super().setUp()
         shutil.copytree(PROGRAMS, self.folder, dirs_exist_ok=True)
 
+    def test_help_and_version(self):
+        self.assertRegex(self.cc("--help"), "^Usage: hostwarp-cc")
+        self.assertRegex(self.cc("--version"), r"^hostwarp-cc \d+\.\d+\.\d+")
+
     def test_make_with_dependency_files(self):
         (self.folder / "Makefile").write_text(
             "app: main.o scale.o sum.o; $(NVCC) $^ -o $@ -L/usr/local/cuda/lib64 -lcudart_static\n"
@@ -175,6 +179,7 @@ class Code(CompilerTest):
 class Refusals(CompilerTest):
     def test_bad_command_lines(self):
         self.assert_refuses("^hostwarp: unknown flag '-fPIC'.*-Xcompiler", "-fPIC", "app.cu")
+        self.assert_refuses("^hostwarp: unknown flag '-traditional'", "-t2", "-traditional", "a.cu")
         self.assert_refuses("^hostwarp: -arch=volta: .*sm_90", "-arch=volta", "app.cu")
         self.assert_refuses("^hostwarp: -o: it needs a value", "app.cu", "-o")
         self.assert_refuses("^hostwarp: notes.txt: unknown kind", "notes.txt")

@@ -254,6 +254,7 @@ class OrderEvents {
 uint32_t resultBytesOf(abi::Service service) {
   using enum abi::Service;
   if (is_contained({Allocate, CreateStream, CreateEvent, Limit}, service)) return sizeof(uint64_t);
+  if (service == KernelAttributes) return abi::kKernelAttributesBytes;
   const bool givesInteger = is_contained(
       {Device, DeviceCount, RuntimeVersion, CacheConfig, BankConfig, DeviceAttribute, Occupancy},
       service);

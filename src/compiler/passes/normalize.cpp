@@ -34,9 +34,9 @@ void normalizeInstruction(Instruction& instruction) {
 }
 
 void normalizeFunction(Function& function) {
-  const bool isIndirectTarget = function.hasFnAttribute("hw-indirect");
+  const bool isIndirectTarget = function.hasFnAttribute(kIndirectTargetMark);
   function.setAttributes(function.getAttributes().removeFnAttributes(function.getContext()));
-  if (isIndirectTarget) function.addFnAttr("hw-indirect");
+  if (isIndirectTarget) function.addFnAttr(kIndirectTargetMark);
   // An access through null must fault, not vanish.
   function.addFnAttr(Attribute::NullPointerIsValid);
   function.addFnAttr("no-builtins");

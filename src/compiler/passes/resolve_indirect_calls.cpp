@@ -1,6 +1,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
+#include "compiler/back_end.h"
 #include "compiler/ir/instructions.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/passes/passes.h"
@@ -47,7 +48,7 @@ void resolveIndirectCalls(Kernel& kernel) {
   SmallVector<Function*> targets;
   SmallVector<CallInst*> calls;
   for (Function& function : module) {
-    if (function.hasFnAttribute("hw-indirect")) targets.push_back(&function);
+    if (function.hasFnAttribute(kIndirectTargetMark)) targets.push_back(&function);
     for (CallInst* call : instructionsOf<CallInst>(function)) {
       if (!call->isInlineAsm() && !isa<Function>(call->getCalledOperand())) calls.push_back(call);
     }

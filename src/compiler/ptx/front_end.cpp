@@ -171,7 +171,7 @@ class KernelLowering : Environment {
     if (!indirectTypes_.insert(type).second) return;
     for (const Definition& target : addressedFunctions())
       if (target.isDefined() && Signature(module_.getContext(), *target.function).type == type)
-        require(target)->addFnAttr("hw-indirect");
+        require(target)->addFnAttr(kIndirectTargetMark);
   }
 
   llvm::Module& module_;

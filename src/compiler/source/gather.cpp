@@ -7,6 +7,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
 
+#include "compiler/back_end.h"
 #include "compiler/source/stored_ir.h"
 #include "image/container.h"
 #include "image/program.h"
@@ -93,7 +94,7 @@ class Gatherer {
           continue;
         Expected<Function*> target = reach(candidate.getName());
         if (!target) return target.takeError();
-        if (*target) (*target)->addFnAttr("hw-indirect");
+        if (*target) (*target)->addFnAttr(kIndirectTargetMark);
       }
     }
     return Error::success();

@@ -159,7 +159,7 @@ class Update {
   // The lanes take their turns in a register, and memory is updated once.
   Value* atOneAddress(ArrayRef<Value*> operands) {
     Value* address = gang_.baseOf(access_.address());
-    Value* pointer = gang_.environment.hostPointer(address);
+    Value* pointer = gang_.environment.hostPointer(address, abi::Use::Write);
     Value* flushes = flushesAt(address);
     AllocaInst* running = builder_.newVariable(bits_);
     Value* seen = nullptr;

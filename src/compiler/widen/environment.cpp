@@ -40,7 +40,7 @@ Value* Environment::sharedPointer(Value* address) {
   return displacement ? builder_.CreatePtrAdd(start, builder_.getInt64(displacement)) : start;
 }
 
-Value* Environment::hostPointer(Value* address, function_ref<Value*()> probe) {
+Value* Environment::hostPointer(Value* address, abi::Use use, function_ref<Value*()> probe) {
   if (address->getType()->isIntegerTy(32)) return sharedPointer(address);
   Value* offset = ofLaunch(offsetof(abi::Launch, hostOffset));
   if (variant_.registeredMemory) {
@@ -50,7 +50,8 @@ Value* Environment::hostPointer(Value* address, function_ref<Value*()> probe) {
         ofBlock(offsetof(abi::Block, registeredSpan), used->getType()));
     const auto ask = [&] {
       return Values{callEngine(offsetof(abi::Block, hostOffsetOf), offset->getType(),
-                               {ofBlock(offsetof(abi::Block, launch)), used})};
+                               {ofBlock(offsetof(abi::Block, launch)), used,
+                                builder_.getInt32(static_cast<unsigned>(use))})};
     };
     offset = builder_.choose(isOutside, [&] { return Values{offset}; }, ask).front();
   }

@@ -38,7 +38,8 @@ class Environment {
 
   // Where the bytes of a generic or shared address are. With registered memory that depends on
   // the range, so `probe` gives a nearby address that the kernel really uses.
-  llvm::Value* hostPointer(llvm::Value* address, llvm::function_ref<llvm::Value*()> probe = {});
+  llvm::Value* hostPointer(llvm::Value* address, abi::Use use,
+                           llvm::function_ref<llvm::Value*()> probe = {});
   llvm::Value* deviceAddress(llvm::Value* hostPointer);
   // Whether so many bytes, up to kReservedSharedBytes, at a shared address are this block's.
   llvm::Value* isInOwnShared(llvm::Value* address, uint32_t bytes);

@@ -24,6 +24,7 @@ Value* addressInRow(Gang& gang, const Access& access, const AddressPattern& patt
 
 LaneAddresses::LaneAddresses(Gang& gang, const Access& access, const AddressPattern& pattern)
     : gang_(gang),
+      use_(useOf(access)),
       start_(Constant::getNullValue(gang.builder.scalarType(access.pointer()->getType()))) {
   LaneBuilder& builder = gang.builder;
   const Shape shape = gang.shapeOf(access.address());
@@ -61,16 +62,16 @@ Value* LaneAddresses::address(Value* index) const {
 
 Value* LaneAddresses::hostPointer(Value* index) const {
   Environment& environment = gang_.environment;
-  if (environment.variant().registeredMemory) return environment.hostPointer(address(index));
+  if (environment.variant().registeredMemory) return environment.hostPointer(address(index), use_);
   LaneBuilder& builder = gang_.builder;
   return builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), scale_),
-                           environment.hostPointer(start_), index);
+                           environment.hostPointer(start_, use_), index);
 }
 
 Value* LaneAddresses::hostPointers(uint64_t bytes) const {
   LaneBuilder& builder = gang_.builder;
   Value* start =
-      builder.CreatePtrAdd(gang_.environment.hostPointer(start_), builder.getInt64(bytes));
+      builder.CreatePtrAdd(gang_.environment.hostPointer(start_, use_), builder.getInt64(bytes));
   return builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), scale_), start, indices_);
 }
 

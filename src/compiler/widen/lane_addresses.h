@@ -6,6 +6,10 @@
 
 namespace hostwarp::compiler {
 
+inline abi::Use useOf(const Access& access) {
+  return access.value() ? abi::Use::Write : abi::Use::Read;
+}
+
 // The sum of a pattern's terms in one row, plus its scaled root if that is given.
 llvm::Value* addressInRow(Gang& gang, const Access& access, const AddressPattern& pattern,
                           unsigned row, llvm::Value* root);
@@ -27,6 +31,7 @@ class LaneAddresses {
 
  private:
   Gang& gang_;
+  abi::Use use_;
   llvm::Value* start_;
   llvm::Value* indices_;
   int64_t scale_ = 1;

@@ -47,8 +47,7 @@ class Transfer {
     if (pattern_.kind == AddressPattern::Uniform) {
       append(atOneAddress());
     } else if (pattern_.kind == AddressPattern::PerRow) {
-      for (Value* root : rootsOfActiveRows())
-        append(one(environment_.hostPointer(addressOf(0, root)), {}));
+      for (Value* root : rootsOfActiveRows()) append(one(hostPointer(addressOf(0, root)), {}));
     } else {
       for (Value* value : written_) stored_.push_back(gang_.vectorOf(value));
       append(atManyAddresses());
@@ -65,6 +64,9 @@ class Transfer {
   };
 
   bool isLoad() const { return written_.empty(); }
+  Value* hostPointer(Value* address, function_ref<Value*()> probe = {}) {
+    return environment_.hostPointer(address, useOf(access_), probe);
+  }
   Value* addressOf(unsigned row, Value* root) {
     return addressInRow(gang_, access_, pattern_, row, root);
   }
@@ -113,7 +115,7 @@ class Transfer {
                            : builder_.CreateExtractElement(gang_.vectorOf(value),
                                                            builder_.firstLane(gang_.mask)));
     }
-    return one(environment_.hostPointer(gang_.baseOf(access_.address())), values);
+    return one(hostPointer(gang_.baseOf(access_.address())), values);
   }
 
   // A row without lanes must not fault, so it borrows the root of one that has some.
@@ -271,8 +273,7 @@ class Transfer {
   }
 
   Values broadcast(Value* address, Value* lanes) {
-    Value* pointer =
-        pick(builder_.any(lanes), environment_.hostPointer(address), environment_.block());
+    Value* pointer = pick(builder_.any(lanes), hostPointer(address), environment_.block());
     return {builder_.CreateVectorSplat(geometry_.row, one(pointer, {}).front())};
   }
 
@@ -296,7 +297,7 @@ class Transfer {
       return builder_.CreateAdd(address,
                                 builder_.CreateMul(lane, builder_.getInt64(pattern_.stride)));
     };
-    Value* pointer = environment_.hostPointer(address, probe);
+    Value* pointer = hostPointer(address, probe);
     const unsigned last = geometry_.row - 1;
     if (pattern_.stride < 0)
       pointer = builder_.CreatePtrAdd(pointer, builder_.getInt64(pattern_.stride * last));

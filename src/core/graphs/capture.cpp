@@ -13,7 +13,7 @@ namespace {
 constinit thread_local CUstreamCaptureMode threadMode = CU_STREAM_CAPTURE_MODE_GLOBAL;
 
 void requireKnown(CUstreamCaptureMode mode) {
-  require(static_cast<unsigned>(mode) <= CU_STREAM_CAPTURE_MODE_RELAXED);
+  require(isAtMost(mode, CU_STREAM_CAPTURE_MODE_RELAXED));
 }
 
 bool contains(const std::vector<Edge>& edges, const Node* node) {
@@ -284,9 +284,8 @@ void Captures::requireRunsWork(const Stream& stream) {
 }
 
 void Captures::requireNoneIn(const Context& context) {
-  spoilWhere(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED, [&](const Stream& member, const Capture&) {
-    return &member.context() == &context || &member.context().home() == &context;
-  });
+  spoilWhere(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED,
+             [&](const Stream& member, const Capture&) { return &member.context() == &context; });
 }
 
 void Captures::requireUnsafeCallAllowed() {

@@ -5,6 +5,21 @@
 #include "core/handles.h"
 
 namespace hostwarp::core {
+namespace {
+
+// A page that two registrations share is writable if either is.
+void append(Allocations::HostRanges& pages, abi::HostRange range) {
+  if (!pages.empty() && range.begin < pages.back().end) {
+    if (range.isWritable && !pages.back().isWritable) {
+      pages.back().end = range.begin;
+    } else {
+      range.begin = pages.back().end;
+    }
+  }
+  if (range.begin < range.end) pages.push_back(range);
+}
+
+}  // namespace
 
 Allocation::Allocation(MemoryKind kind, Range range, int device)
     : kind(kind), range(range), device(device), id(newId()) {}
@@ -87,7 +102,9 @@ std::shared_ptr<Allocation> Allocations::findForAccess(Range range, Access acces
 void Allocations::countRegistration(const Allocation& allocation, bool added) {
   if (allocation.kind != MemoryKind::Registered) return;
   if (added) {
-    registered_.emplace(allocation.range.begin, allocation.range.end());
+    registered_[allocation.range.begin] = {allocation.range.begin / kPageBytes * kPageBytes,
+                                           roundUp(allocation.range.end(), kPageBytes),
+                                           allocation.copyAccess == Access::ReadWrite};
   } else {
     registered_.erase(allocation.range.begin);
   }
@@ -100,11 +117,7 @@ std::shared_ptr<const Allocations::HostRanges> Allocations::registeredPages() {
   const std::lock_guard lock(mutex_);
   if (registeredPages_ || registered_.empty()) return registeredPages_;
   HostRanges pages;
-  for (const auto& [begin, end] : registered_) {
-    const abi::HostRange range{begin / kPageBytes * kPageBytes, roundUp(end, kPageBytes)};
-    if (pages.empty() || pages.back().end < range.begin) pages.push_back(range);
-    pages.back().end = range.end;
-  }
+  for (const auto& [begin, range] : registered_) append(pages, range);
   return registeredPages_ = std::make_shared<HostRanges>(std::move(pages));
 }
 

@@ -81,7 +81,7 @@ class Allocations {
 
   mutable std::mutex mutex_;
   Map byBegin_;
-  std::map<Address, Address> registered_;
+  std::map<Address, abi::HostRange> registered_;  // The pages of each.
   std::atomic<bool> anyRegistered_ = false;
   std::shared_ptr<const HostRanges> registeredPages_;  // Made from registered_ when needed.
 };

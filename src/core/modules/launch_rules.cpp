@@ -27,8 +27,8 @@ bool LaunchShape::fitsDevice() const {
 LaunchRules::LaunchRules(const image::Kernel& kernel, uint64_t constantBytes)
     : kernel_(&kernel),
       constantBytes_(constantBytes),
-      maxDynamicSharedBytes_(kSharedBytesWithoutOptIn -
-                             std::min<uint64_t>(kernel.sharedBytes, kSharedBytesWithoutOptIn)),
+      maxDynamicSharedBytes_(abi::kSharedBytesWithoutOptIn -
+                             std::min<uint64_t>(kernel.sharedBytes, abi::kSharedBytesWithoutOptIn)),
       requiredCluster_(kernel.bounds.requiredCluster.value_or(abi::Dim3{0, 0, 0})) {}
 
 int LaunchRules::attribute(CUfunction_attribute which) const {

@@ -92,10 +92,10 @@ Module::Module(Context& context, std::shared_ptr<const image::Program> program)
 std::shared_ptr<Module> Module::load(Context& context,
                                      std::shared_ptr<const image::Program> program,
                                      std::shared_ptr<const Variables> managed) {
-  if (const uint64_t bytes = constantBytesOf(*program); bytes > kConstantBytes) {
+  if (const uint64_t bytes = constantBytesOf(*program); bytes > abi::kMaxConstantBytes) {
     fail(CUDA_ERROR_INVALID_PTX, fmt::format("a module has {} bytes of constant memory; the limit "
                                              "is {}",
-                                             bytes, kConstantBytes));
+                                             bytes, abi::kMaxConstantBytes));
   }
   std::shared_ptr<Module> module(new Module(context.home(), std::move(program)));
   module->managed_ = std::move(managed);

@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "abi/check.h"
 #include "check/checker.h"
 #include "core/checking.h"
 #include "core/context.h"
@@ -174,6 +175,7 @@ void DeviceRuntime::perform(Service service, engine::ServiceArguments arguments,
                                       Device::get(static_cast<int>(a[2])).ordinal());
       return;
     case Service::KernelAttributes:
+      static_assert(sizeof(cudaFuncAttributes) == abi::kKernelAttributesBytes);
       at<cudaFuncAttributes>(a[0]) = kernelAt(a[1])->rules().attributes();
       return;
     case Service::Occupancy:
@@ -230,7 +232,7 @@ DeviceRuntime::Configuration DeviceRuntime::configure(Address kernel, Address gr
 }
 
 Address DeviceRuntime::addBuffer(uint64_t bytes, Configuration configuration) {
-  require(bytes <= kMaxParameterBytes);
+  require(bytes <= abi::kMaxParameterBytes);
   Block memory = context_.deviceMemory().allocate(std::max<uint64_t>(bytes, 1));
   const Address address = memory->begin;
   const std::lock_guard lock(mutex_);
@@ -292,7 +294,7 @@ void DeviceRuntime::updateNode(const cudaGraphKernelNodeUpdate& update) const {
     case cudaGraphKernelNodeFieldEnabled:
       return node()->setEnabled(data.isEnabled != 0);
     case cudaGraphKernelNodeFieldParam: {
-      require(data.param.size <= kMaxParameterBytes);
+      require(data.param.size <= abi::kMaxParameterBytes);
       const std::byte* value = &at<std::byte>(reinterpret_cast<Address>(data.param.pValue));
       const std::vector<std::byte> bytes(value, value + data.param.size);
       return node()->setArgument(data.param.offset, bytes);

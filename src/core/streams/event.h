@@ -28,6 +28,7 @@ class Event : public Published<Event, CUevent> {
   Event(std::shared_ptr<Context> context, unsigned flags);
 
   Context& context() const { return *context_; }
+  bool isTimed() const { return isTimed_; }
 
   // Starts a record. The task, if there is one, must run just before the record's point.
   std::unique_ptr<scheduler::Task> prepare(Record& record) const;

@@ -155,7 +155,8 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
   }
 
   const char* read(Address address) const {
-    return reinterpret_cast<const char*>(address + engine::hostOffsetOf(&grid_.launch(), address));
+    return reinterpret_cast<const char*>(
+        address + engine::hostOffsetOf(&grid_.launch(), address, abi::Use::Read));
   }
 
   abi::u64 serve(abi::Service service, engine::ServiceArguments arguments,

@@ -243,8 +243,10 @@ class Parser {
     auto [name, value] = body.split('=');
     bool hasValue = name != body;
     const Flag* flag = findFlag(name);
+    const bool isThreadCount =
+        body.starts_with("t") && llvm::all_of(body.drop_front(), llvm::isDigit);
     if (!flag && !body.empty() && !word.starts_with("--") &&
-        StringRef("DIULlOt").contains(body.front())) {
+        (StringRef("DIULlO").contains(body.front()) || isThreadCount)) {
       flag = findFlag(body.take_front());  // The value is joined to it.
       value = body.drop_front();
       hasValue = true;

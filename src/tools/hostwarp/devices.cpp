@@ -17,9 +17,14 @@ class Driver {
     if (!library_) throw std::runtime_error(dlerror());
   }
 
+  template <class Function>
+  Function* find(const char* name) const {
+    return reinterpret_cast<Function*>(dlsym(library_, name));
+  }
+
   template <class Function, class... Arguments>
   void call(const char* name, Arguments... arguments) const {
-    if (const CUresult result = reinterpret_cast<Function*>(dlsym(library_, name))(arguments...))
+    if (const CUresult result = find<Function>(name)(arguments...))
       throw std::runtime_error(fmt::format("{} failed with error {}", name, int{result}));
   }
 
@@ -45,10 +50,11 @@ int listDevices() {
     size_t bytes = 0;
     driver.call<decltype(cuDeviceGetName)>("cuDeviceGetName", name, int{sizeof name}, device);
     driver.call<decltype(cuDeviceTotalMem)>("cuDeviceTotalMem_v2", &bytes, device);
-    fmt::print("{}: {}, compute capability {}.{}, {} multiprocessors, {} MiB\n", device, name,
-               driver.attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
+    fmt::print("{}: {}, compute capability {}.{}, {} multiprocessors, {} MiB, workers: {}\n",
+               device, name, driver.attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
                driver.attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
-               driver.attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT), bytes >> 20);
+               driver.attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT), bytes >> 20,
+               driver.find<unsigned()>("hostwarp_workers")());
   }
   return 0;
 }

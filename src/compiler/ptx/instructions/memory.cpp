@@ -156,7 +156,7 @@ void lowerIsSpace(Op& op) {
       return op.write(isConstant(b, address));
     case Space::Param: {
       Value* start = toGenericInteger(b, b.parameters());
-      return op.write(isWithin(b, address, start, b.getInt64(ptx::kMaxParameterBytes)));
+      return op.write(isWithin(b, address, start, b.getInt64(abi::kMaxParameterBytes)));
     }
     default:
       return op.write(b.CreateNot(

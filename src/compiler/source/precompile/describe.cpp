@@ -16,8 +16,6 @@ namespace {
 
 using namespace llvm;
 
-constexpr uint64_t kMaxConstantBytes = 64 * 1024;
-
 image::ContainerEntry entryFor(const GlobalObject& global, image::SymbolKind kind) {
   return {.name = global.getName().str(),
           .kind = kind,
@@ -195,9 +193,10 @@ Expected<std::vector<image::ContainerEntry>> extractVariables(Module& module) {
     global->setLinkage(GlobalValue::ExternalLinkage);
     global->setSection("");
   }
-  if (constantBytes > kMaxConstantBytes)
+  if (constantBytes > abi::kMaxConstantBytes)
     return createStringError("there are " + Twine(constantBytes) +
-                             " bytes of constant memory; the limit is " + Twine(kMaxConstantBytes));
+                             " bytes of constant memory; the limit is " +
+                             Twine(abi::kMaxConstantBytes));
   return entries;
 }
 

@@ -13,8 +13,6 @@ namespace {
 
 using namespace llvm;
 
-constexpr uint64_t kMaxStaticSharedBytes = 48 * 1024;
-
 // What nvcc would refuse to build must not work here.
 Error checkAsPtxasDoes(const std::string& container, const SourceOptions& options) {
   const image::Program program({image::readContainerUnit(container)});
@@ -31,10 +29,10 @@ Error checkAsPtxasDoes(const std::string& container, const SourceOptions& option
       return createStringError("kernel " + image::demangled(kernel.name) + " has " + Twine(bytes) +
                                " bytes of " + what + "; the limit is " + Twine(limit));
     };
-    if (kernel.sharedBytes > kMaxStaticSharedBytes)
-      return tooMuch("static shared memory", kernel.sharedBytes, kMaxStaticSharedBytes);
-    if (kernel.parameterBytes > ptx::kMaxParameterBytes)
-      return tooMuch("parameters", kernel.parameterBytes, ptx::kMaxParameterBytes);
+    if (kernel.sharedBytes > abi::kSharedBytesWithoutOptIn)
+      return tooMuch("static shared memory", kernel.sharedBytes, abi::kSharedBytesWithoutOptIn);
+    if (kernel.parameterBytes > abi::kMaxParameterBytes)
+      return tooMuch("parameters", kernel.parameterBytes, abi::kMaxParameterBytes);
   }
   return Error::success();
 }
