@@ -37,9 +37,9 @@ class Estimator {
       const BasicBlock* block = order.blocks()[position];
       const Loop* loop = order.loopOf(position);
       double& cycles = iterationCycles[loop];
-      const size_t records = inRecords_.size();
+      hasRecord_ = false;
       for (Instruction& instruction : *order.blocks()[position]) cycles += cyclesOf(instruction);
-      cost_.walksRows |= loop && inRecords_.size() > records;
+      cost_.walksRows |= loop && hasRecord_;
       cost_.diverges |= flow[position].isDivergent;
       if (flow[position].isDivergent) {
         cycles += kMaskedBlockCycles * registers(32);
@@ -92,13 +92,6 @@ class Estimator {
            });
   }
 
-  bool addRecord(const Access& access) {
-    const std::optional<Record> record =
-        findRecord(access, [&](const LoadInst* load) { return !inRecords_.contains(load); });
-    if (record) inRecords_.insert_range(record->loads);
-    return record.has_value();
-  }
-
   double cyclesOfAccess(const Access& access) {
     // A mask wider than a register is slow to walk.
     const double laneByLane = geometry_.width * kLaneCycles * (geometry_.width > 64 ? 1.5 : 1);
@@ -122,7 +115,8 @@ class Estimator {
     }
     cost_.scatters = true;
     const bool isRecord = geometry_.width >= Record::kNarrowestGang &&
-                          (inRecords_.contains(access.instruction) || addRecord(access));
+                          (records_.takeLater(access) || records_.start(access));
+    hasRecord_ |= isRecord;
     return laneByLane * access.components() * (isRecord ? kShareOfRecord : 1);
   }
 
@@ -148,7 +142,8 @@ class Estimator {
   Geometry geometry_;
   unsigned vectorBits_;
   Cost cost_;
-  DenseSet<const Instruction*> inRecords_;
+  RecordFinder records_;
+  bool hasRecord_ = false;  // The block that is being added.
 };
 
 }  // namespace

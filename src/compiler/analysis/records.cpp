@@ -20,7 +20,7 @@ bool mayChangeMemory(const Instruction& instruction) {
 
 }  // namespace
 
-std::optional<Record> findRecord(const Access& access, function_ref<bool(const LoadInst*)> isFree) {
+std::optional<Record> RecordFinder::start(const Access& access) {
   auto* first = dyn_cast<LoadInst>(access.instruction);
   const DataLayout& layout = access.instruction->getDataLayout();
   const int64_t bytes = layout.getTypeStoreSize(access.type);
@@ -37,7 +37,7 @@ std::optional<Record> findRecord(const Access& access, function_ref<bool(const L
     if (!load || load->getPointerOperandType() != first->getPointerOperandType() ||
         layout.getTypeStoreSize(load->getType()) != uint64_t(bytes) ||
         layout.getTypeStoreSize(load->getType()->getScalarType()) != uint64_t(wordBytes) ||
-        !isFree(load))
+        later_.contains(load))
       continue;
     const AddressSum sum(Access(*load).address(), AddressSum::Exact);
     if (sum.terms == origin.terms) byOffset.emplace(sum.constant - origin.constant, load);
@@ -53,6 +53,8 @@ std::optional<Record> findRecord(const Access& access, function_ref<bool(const L
     Record record{start};
     for (int64_t offset = 0; offset < Record::kBytes; offset += bytes)
       record.loads.push_back(byOffset[start + offset]);
+    later_.insert_range(record.loads);
+    later_.erase(first);
     return record;
   }
   return std::nullopt;

@@ -3,6 +3,8 @@
 
 #include <optional>
 
+#include <llvm/ADT/SmallPtrSet.h>
+
 #include "compiler/ir/instructions.h"
 
 namespace hostwarp::compiler {
@@ -16,8 +18,16 @@ struct Record {
   llvm::SmallVector<llvm::LoadInst*, 4> loads;  // In order of address.
 };
 
-// The record that holds this load, and later ones that `isFree` accepts. Needs lowerPointers.
-std::optional<Record> findRecord(const Access& access,
-                                 llvm::function_ref<bool(const llvm::LoadInst*)> isFree);
+// Is shown a block's loads in order. Needs lowerPointers.
+class RecordFinder {
+ public:
+  // Whether the load is part of a record that was started earlier. It is then forgotten.
+  bool takeLater(const Access& access) { return later_.erase(access.instruction); }
+  // The record that holds this load, and later ones that are in no other.
+  std::optional<Record> start(const Access& access);
+
+ private:
+  llvm::SmallPtrSet<const llvm::Instruction*, 8> later_;
+};
 
 }  // namespace hostwarp::compiler

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/analysis/divergence.h"
+#include "compiler/analysis/records.h"
 #include "compiler/ir/instructions.h"
 #include "compiler/widen/environment.h"
 
@@ -39,7 +40,7 @@ class Gang {
 
   const llvm::CallInst* prefetch = nullptr;  // For the next access.
 
-  llvm::SmallPtrSet<const llvm::Value*, 8> loadedEarly;  // With an earlier part of their record.
+  RecordFinder records;
 
   // Fast paths that copy code are made while this lasts, so big kernels stay quick to compile.
   size_t copyBudget = 400;

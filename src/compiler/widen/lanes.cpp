@@ -104,6 +104,11 @@ AllocaInst* LaneBuilder::newVariable(Type* type) {
   return IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
 }
 
+Value* LaneBuilder::pick(Value* condition, Value* chosen, Value* other) {
+  if (const auto* known = dyn_cast<ConstantInt>(condition)) return known->isOne() ? chosen : other;
+  return CreateSelect(condition, chosen, other);
+}
+
 Values LaneBuilder::choose(Value* condition, function_ref<Values()> usual,
                            function_ref<Values()> rare) {
   if (const auto* known = dyn_cast<ConstantInt>(condition))

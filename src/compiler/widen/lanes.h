@@ -52,6 +52,9 @@ class LaneBuilder : public llvm::IRBuilder<> {
   llvm::BasicBlock* newBlock(const llvm::Twine& name = "");
   llvm::AllocaInst* newVariable(llvm::Type* type);
 
+  // A select that folds a known condition.
+  llvm::Value* pick(llvm::Value* condition, llvm::Value* chosen, llvm::Value* other);
+
   // Both paths give the same kinds of values.
   Values choose(llvm::Value* condition, llvm::function_ref<Values()> usual,
                 llvm::function_ref<Values()> rare);

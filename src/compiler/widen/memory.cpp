@@ -5,6 +5,7 @@
 #include "compiler/widen/lane_addresses.h"
 #include "compiler/widen/prefetches.h"
 #include "compiler/widen/records.h"
+#include "compiler/widen/runs.h"
 
 namespace hostwarp::compiler {
 namespace {
@@ -32,6 +33,7 @@ class Transfer {
         geometry_(builder_.geometry),
         access_(access),
         pattern_(classifyAddress(access, gang.divergence)),
+        runs_(gang, pattern_),
         type_(builder_.scalarType(access.componentType())),
         bytes_(access.instruction->getDataLayout().getTypeStoreSize(type_)),
         count_(access.components()),
@@ -56,25 +58,12 @@ class Transfer {
   }
 
  private:
-  // The lanes of a row as two dense runs, each known by the root that its lane 0 would have.
-  struct Runs {
-    Value* firstRoot;
-    Value* secondRoot;
-    Value* inSecond;
-  };
-
   bool isLoad() const { return written_.empty(); }
   Value* hostPointer(Value* address, function_ref<Value*()> probe = {}) {
     return environment_.hostPointer(address, useOf(access_), probe);
   }
   Value* addressOf(unsigned row, Value* root) {
     return addressInRow(gang_, access_, pattern_, row, root);
-  }
-
-  Value* pick(Value* condition, Value* chosen, Value* other) {
-    if (const auto* known = dyn_cast<ConstantInt>(condition))
-      return known->isOne() ? chosen : other;
-    return builder_.CreateSelect(condition, chosen, other);
   }
 
   // One thread's access.
@@ -126,9 +115,9 @@ class Transfer {
     for (unsigned row = 0; row < geometry_.rows(); ++row) {
       roots.push_back(gang_.baseOf(pattern_.root, row));
       isActive.push_back(builder_.any(builder_.rowOf(gang_.mask, row)));
-      someRoot = someRoot ? pick(isActive[row], roots[row], someRoot) : roots[row];
+      someRoot = someRoot ? builder_.pick(isActive[row], roots[row], someRoot) : roots[row];
     }
-    for (auto [root, active] : zip(roots, isActive)) root = pick(active, root, someRoot);
+    for (auto [root, active] : zip(roots, isActive)) root = builder_.pick(active, root, someRoot);
     return roots;
   }
 
@@ -141,10 +130,10 @@ class Transfer {
     const bool hasGaps = AbsoluteValue(pattern_.stride) != count_ * bytes_;
     if (!canMask && hasGaps && !isLoad()) return scattered();
     const bool mayBeTwoRuns = pattern_.kind == AddressPattern::Runs && canMask;
-    if (mayBeTwoRuns && entryToHoistTo()) return inTwoRunsOrScattered();
+    if (mayBeTwoRuns && runs_.entryToHoistTo()) return inTwoRunsOrScattered();
 
     Values roots;
-    Value* isDense = findOneRun(roots);
+    Value* isDense = runs_.findOne(roots);
     const auto full = [&] { return inRows(roots, builder_.allLanes()); };
     const auto masked = [&] { return inRows(roots, gang_.mask); };
     if (!canMask)
@@ -163,19 +152,6 @@ class Transfer {
     return builder_.choose(isDense, either, otherwise);
   }
 
-  // Whether a row of the root, starting from `first`, extends to evenly spaced values.
-  Value* staysUnwrapped(Value* first) {
-    if (pattern_.extension == AddressPattern::None) return builder_.getTrue();
-    const unsigned bits = first->getType()->getIntegerBitWidth();
-    const bool isSigned = pattern_.extension == AddressPattern::Signed;
-    const int64_t span = gang_.shapeOf(pattern_.root).stride * (geometry_.row - 1);
-    const APInt highest = isSigned ? APInt::getSignedMaxValue(bits) : APInt::getMaxValue(bits);
-    const APInt limit = (span >= 0 ? highest : highest + 1) - APInt(bits, span, true);
-    const auto predicate = span >= 0 ? CmpInst::ICMP_ULE : CmpInst::ICMP_UGE;
-    return builder_.CreateICmp(isSigned ? ICmpInst::getSignedPredicate(predicate) : predicate,
-                               first, builder_.getInt(limit));
-  }
-
   Values rowByRow(function_ref<Values(unsigned)> inRow) {
     SmallVector<Values> rows(isLoad() ? count_ : 0);
     for (unsigned row = 0; row < geometry_.rows(); ++row) {
@@ -192,71 +168,9 @@ class Transfer {
     });
   }
 
-  // For each lane of a row, the root that lane 0 would have if both were in one run.
-  Value* startsOf(unsigned row) {
-    return builder_.CreateSub(
-        builder_.rowOf(gang_.vectorOf(pattern_.root), row),
-        builder_.steps(pattern_.root->getType(), gang_.shapeOf(pattern_.root).stride));
-  }
-
-  // Gives the start of the run that holds the first of `lanes`, and the lanes outside that run.
-  std::pair<Value*, Value*> takeRun(Value* starts, Value* lanes) {
-    Value* start = builder_.CreateExtractElement(starts, builder_.firstLane(lanes));
-    return {start, builder_.both(lanes, builder_.CreateICmpNE(starts, builder_.CreateVectorSplat(
-                                                                          geometry_.row, start)))};
-  }
-
-  // Gives each row's first root, and returns whether every row is a single run.
-  Value* findOneRun(Values& roots) {
-    Value* isOneRun = builder_.getTrue();
-    for (unsigned row = 0; row < geometry_.rows(); ++row) {
-      if (pattern_.kind == AddressPattern::Runs) {
-        const auto [start, rest] = takeRun(startsOf(row), builder_.rowOf(gang_.mask, row));
-        roots.push_back(start);
-        isOneRun = builder_.both(isOneRun, builder_.CreateNot(builder_.any(rest)));
-      } else {
-        roots.push_back(gang_.baseOf(pattern_.root, row));
-      }
-      isOneRun = builder_.both(isOneRun, staysUnwrapped(roots.back()));
-    }
-    return isOneRun;
-  }
-
-  // Of the outermost loop that leaves the root alone.
-  const Gang::LoopEntry* entryToHoistTo() const {
-    const Gang::LoopEntry* entry = nullptr;
-    const auto* definition = cast<Instruction>(pattern_.root);
-    for (const Loop* loop = gang_.loop; loop && !loop->contains(definition);
-         loop = loop->getParentLoop()) {
-      entry = &gang_.loopEntries.at(loop);
-    }
-    return entry;
-  }
-
-  // Returns whether the runs cover every lane.
-  Value* findTwoRuns(SmallVector<Runs>& runs) {
-    const Gang::LoopEntry* entry = entryToHoistTo();
-    const IRBuilderBase::InsertPointGuard guard(builder_);
-    if (entry) builder_.SetInsertPoint(entry->place);
-    Value* areComplete = builder_.getTrue();
-    for (unsigned row = 0; row < geometry_.rows(); ++row) {
-      Value* starts = startsOf(row);
-      const auto [first, rest] =
-          takeRun(starts, builder_.rowOf(entry ? entry->mask : gang_.mask, row));
-      const auto [next, beyond] = takeRun(starts, rest);
-      Value* second = pick(builder_.any(rest), next, first);
-      runs.push_back({first, second, rest});
-      for (Value* condition : {builder_.CreateNot(builder_.any(beyond)), staysUnwrapped(first),
-                               staysUnwrapped(second)}) {
-        areComplete = builder_.both(areComplete, condition);
-      }
-    }
-    return areComplete;
-  }
-
   Values inTwoRunsOrScattered() {
-    SmallVector<Runs> runs;
-    Value* areComplete = findTwoRuns(runs);
+    SmallVector<RunFinder::Pair> runs;
+    Value* areComplete = runs_.findTwo(runs);
     const auto inRow = [&](unsigned row) {
       const auto [firstRoot, secondRoot, inSecond] = runs[row];
       Value* lanes = builder_.rowOf(gang_.mask, row);
@@ -273,7 +187,7 @@ class Transfer {
   }
 
   Values broadcast(Value* address, Value* lanes) {
-    Value* pointer = pick(builder_.any(lanes), hostPointer(address), environment_.block());
+    Value* pointer = builder_.pick(builder_.any(lanes), hostPointer(address), environment_.block());
     return {builder_.CreateVectorSplat(geometry_.row, one(pointer, {}).front())};
   }
 
@@ -407,6 +321,7 @@ class Transfer {
   Geometry geometry_;
   const Access& access_;
   AddressPattern pattern_;
+  RunFinder runs_;
   Type* type_;      // Of a component.
   uint64_t bytes_;  // Likewise.
   unsigned count_;

@@ -118,14 +118,13 @@ void storeRowOfRecords(LaneBuilder& builder, Value* first, const Values& words) 
 
 bool widenAsRecord(Gang& gang, const Access& access) {
   LaneBuilder& builder = gang.builder;
-  if (gang.loadedEarly.erase(access.instruction)) return true;
+  if (gang.records.takeLater(access)) return true;
   if (builder.geometry.width < Record::kNarrowestGang || builder.isSparse(gang.mask) ||
       gang.environment.variant().registeredMemory)
     return false;
   const AddressPattern pattern = classifyAddress(access, gang.divergence);
   if (pattern.kind != AddressPattern::Scattered) return false;
-  const std::optional<Record> record =
-      findRecord(access, [&](const LoadInst* load) { return !gang.loadedEarly.contains(load); });
+  const std::optional<Record> record = gang.records.start(access);
   if (!record) return false;
 
   const unsigned wordBytes =
@@ -140,7 +139,6 @@ bool widenAsRecord(Gang& gang, const Access& access) {
       components.push_back(
           {builder.CreateBitCast(*word++, builder.vectorType(part.componentType()))});
     gang.defineComponents(*load, std::move(components));
-    if (load != access.instruction) gang.loadedEarly.insert(load);
   }
   return true;
 }
