@@ -37,5 +37,20 @@ define void @shifted() {
   ret void
 }
 
+; RUN(SPLIT): --run=insert-prefetches --kernel=split
+; The step of a divided index is measured as the loop runs.
+; SPLIT: @__hw_prefetch_steps(i64 16)
+define void @split(i64 %columns) {
+entry:
+  br label %loop
+loop:
+  %index = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %row = udiv i64 %index, %columns
+  %place = inttoptr i64 %row to ptr
+  store i32 0, ptr %place
+  %next = add i64 %index, 4096
+  br label %loop
+}
+
 declare i32 @__hw_thread()
 declare i32 @__hw_block_index(i32)

@@ -1,7 +1,7 @@
 ; RUN(CHECK): --run=narrow-indices
 ; An index that is kept in the high half of a word becomes a 32-bit sum, extended.
 ; CHECK: [[FIRST:%.*]] = shl i32 {{.*}}, 2
-; CHECK: [[SUM:%.*]] = add i32 [[FIRST]],
+; CHECK: [[SUM:%.*]] = add i32 {{.*}}, [[FIRST]]
 ; CHECK: sext i32 [[SUM]] to i64
 ; CHECK-NOT: ashr i64 %high
 ; The low half counts here, so this shift stays.
@@ -15,3 +15,25 @@ define void @kernel(i64 %index, i64 %distance, ptr %out) {
   store volatile i64 %other, ptr %out
   ret void
 }
+
+; RUN(PRODUCT): --run=narrow-indices --kernel=product
+; A product is narrowed whether it is cut to size or kept in the high half.
+; PRODUCT-NOT: mul i64
+; PRODUCT: mul i32 %thread,
+; PRODUCT-NOT: mul i64
+; PRODUCT: mul i32 %thread,
+; PRODUCT-NOT: mul i64
+define void @product(i64 %stride, ptr %out) {
+  %thread = call i32 @__hw_thread()
+  %wide = zext i32 %thread to i64
+  %whole = mul i64 %wide, %stride
+  %cut = trunc i64 %whole to i32
+  store volatile i32 %cut, ptr %out
+  %raised = shl i64 %stride, 32
+  %high = mul i64 %raised, %wide
+  %offset = ashr i64 %high, 32
+  store volatile i64 %offset, ptr %out
+  ret void
+}
+
+declare i32 @__hw_thread()

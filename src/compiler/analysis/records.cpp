@@ -15,7 +15,7 @@ constexpr unsigned kMostInstructionsApart = 150;
 bool mayChangeMemory(const Instruction& instruction) {
   const Primitive primitive = primitiveOf(&instruction);
   return instruction.mayWriteToMemory() && primitive != Primitive::CheckAligned &&
-         primitive != Primitive::Prefetch;
+         primitive != Primitive::Prefetch && primitive != Primitive::PrefetchSteps;
 }
 
 }  // namespace

@@ -61,6 +61,7 @@ constexpr Definition kDefinitions[] = {
     {Primitive::StackBytes, "stack_bytes", Effect::None},
     {Primitive::CheckAligned, "check_aligned", Effect::Hidden, true},
     {Primitive::Prefetch, "prefetch", Effect::Hidden},
+    {Primitive::PrefetchSteps, "prefetch_steps", Effect::Hidden},
     {Primitive::Yield, "yield", Effect::Memory},
     {Primitive::AllPresent, "all_present", Effect::Hidden},
     {Primitive::Suspend, "suspend", Effect::Memory, true},

@@ -54,14 +54,15 @@ enum class Primitive {
   // void (bytes, stripe, stripes): the next access will soon be wanted so much further on. It is
   // one of the stripes of a tile, each of which holds an element for every thread of the block.
   Prefetch,
-  Yield,        // void ()
-  AllPresent,   // i1 (members): whether a warp operation has nobody to wait for
-  Suspend,      // void (point, abi::Wait, operands...); the thread's region then ends
-  ResumePoint,  // i32 ()
-  Result,       // i32 (): what the wait that just ended gave
-  Save,         // void (slot, T)
-  Restore,      // T (slot)
-  ShowFrame,    // void (address): see debug/variables.h
+  PrefetchSteps,  // void (count): likewise, so many times as far as it moved since it last ran
+  Yield,          // void ()
+  AllPresent,     // i1 (members): whether a warp operation has nobody to wait for
+  Suspend,        // void (point, abi::Wait, operands...); the thread's region then ends
+  ResumePoint,    // i32 ()
+  Result,         // i32 (): what the wait that just ended gave
+  Save,           // void (slot, T)
+  Restore,        // T (slot)
+  ShowFrame,      // void (address): see debug/variables.h
 
   // For the checker: see abi/check.h.
   Anchor,              // T (address, site): the start of an array

@@ -9,6 +9,7 @@
 
 #include "compiler/ir/instructions.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/passes/low_halves.h"
 #include "compiler/passes/passes.h"
 
 namespace hostwarp::compiler {
@@ -91,6 +92,7 @@ void checkAlignment(Kernel& kernel) {
   const LoopInfo loops(dominators);
   std::map<uint64_t, Suspects> byAlignment;
   DenseMap<Value*, SmallVector<CallInst*, 2>> checks;
+  LowHalves lowHalves;
 
   const auto check = [&](Value* address, Align alignment, Instruction* place) {
     Suspects& suspects =
@@ -112,6 +114,9 @@ void checkAlignment(Kernel& kernel) {
     }
     if (!earlier.empty() && constantOperand(*earlier.back(), 1) >= alignment.value()) return;
     IRBuilder<> builder(place);
+    // Most accesses need no vector of whole addresses, and so neither should this.
+    if (isa<BinaryOperator>(suspect) && suspect->getType()->isIntegerTy(64))
+      suspect = lowHalves.of(suspect, builder);
     earlier.push_back(callPrimitive(builder, Primitive::CheckAligned, builder.getVoidTy(),
                                     {suspect, builder.getInt32(alignment.value())}));
   };

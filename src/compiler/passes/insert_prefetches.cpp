@@ -1,3 +1,4 @@
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
@@ -17,6 +18,7 @@ constexpr unsigned kThreadsAhead = 1024;
 constexpr unsigned kMostBlocksAhead = 8;
 constexpr unsigned kWordsAheadInLoop = 16;
 constexpr unsigned kDeepestExpression = 10;
+constexpr unsigned kLargestIndexing = 200;  // In instructions.
 // The processor follows a stream in each page, and is quickest with several at once.
 constexpr uint64_t kStreamBytes = 4096;
 
@@ -93,6 +95,22 @@ class Growth {
   IRBuilder<>& builder_;
 };
 
+// Whether a value comes from a division of something that moves with the loop, as when a flat
+// index is split into several. It then mostly moves evenly too, but by a step that is hard to tell.
+bool isSplitIndex(Value* address, const Loop& loop) {
+  SmallSetVector<Instruction*, 16> sources;
+  const auto add = [&](Value* value) {
+    auto* instruction = dyn_cast<Instruction>(value);
+    if (instruction && loop.contains(instruction)) sources.insert(instruction);
+  };
+  add(address);
+  for (size_t index = 0; index < sources.size(); ++index) {
+    if (index == kLargestIndexing || sources[index]->mayReadFromMemory()) return false;
+    for_each(sources[index]->operands(), add);
+  }
+  return any_of(sources, [](const Instruction* source) { return source->isIntDivRem(); });
+}
+
 uint64_t bytesOf(const Access& access) {
   return access.instruction->getDataLayout().getTypeStoreSize(access.type);
 }
@@ -159,11 +177,16 @@ void insertPrefetches(Kernel& kernel) {
   for (const Access& access : accesses) {
     const Loop* loop = loops.getLoopFor(access.instruction->getParent());
     IRBuilder<> builder(access.instruction);
-    Value* growth = Growth(loop, builder).of(access.address());
-    if (!growth) continue;
     const Stripe stripe = threads ? stripes.lookup(access.instruction) : Stripe();
     const unsigned ahead = loop ? divideCeil(kWordsAheadInLoop, wordsInLoop[loop])
                                 : divideCeil(blocksAhead, stripe.count);
+    if (loop && isSplitIndex(access.address(), *loop)) {
+      callPrimitive(builder, Primitive::PrefetchSteps, builder.getVoidTy(),
+                    builder.getInt64(ahead));
+      continue;
+    }
+    Value* growth = Growth(loop, builder).of(access.address());
+    if (!growth) continue;
     callPrimitive(builder, Primitive::Prefetch, builder.getVoidTy(),
                   {builder.CreateMul(growth, builder.getInt64(ahead)),
                    builder.getInt32(stripe.index), builder.getInt32(stripe.count)});

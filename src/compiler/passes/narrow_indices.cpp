@@ -1,10 +1,11 @@
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/KnownBits.h>
 
+#include "compiler/analysis/per_thread.h"
 #include "compiler/ir/instructions.h"
 #include "compiler/passes/llvm_passes.h"
+#include "compiler/passes/low_halves.h"
 #include "compiler/passes/passes.h"
 
 namespace hostwarp::compiler {
@@ -16,48 +17,74 @@ using namespace PatternMatch;
 constexpr unsigned kHalf = 32;
 constexpr unsigned kDeepestSum = 4;
 
-bool isAllInHighHalf(Value* value, const DataLayout& layout) {
-  return computeKnownBits(value, layout).countMinTrailingZeros() >= kHalf;
-}
+class Narrower {
+ public:
+  explicit Narrower(Function& function)
+      : layout_(function.getDataLayout()),
+        builder_(function.getContext()),
+        perThread_(findPerThreadValues(function)) {}
 
-Value* highHalfOf(Value* value, IRBuilder<>& builder, unsigned depth = 0) {
-  const DataLayout& layout = builder.GetInsertBlock()->getDataLayout();
-  Value *left = nullptr, *right = nullptr;
-  uint64_t number = 0;
-  const auto lowHalfOf = [&](Value* whole) {
-    return builder.CreateTrunc(whole, builder.getInt32Ty());
-  };
-  if (match(value, m_Shl(m_Value(left), m_ConstantInt(number))) && number >= kHalf &&
-      number < 2 * kHalf)
-    return builder.CreateShl(lowHalfOf(left), number - kHalf);
-  if (match(value, m_Mul(m_Value(left), m_ConstantInt(number))) && Lo_32(number) == 0)
-    return builder.CreateMul(lowHalfOf(left), builder.getInt32(Hi_32(number)));
-  if (depth < kDeepestSum && match(value, m_Add(m_Value(left), m_Value(right))) &&
-      (isAllInHighHalf(left, layout) || isAllInHighHalf(right, layout))) {
-    left = highHalfOf(left, builder, depth + 1);
-    return builder.CreateAdd(left, highHalfOf(right, builder, depth + 1));
+  // Null if the instruction stays.
+  Value* narrow(Instruction& instruction) {
+    Value* value = nullptr;
+    uint64_t count = 0;
+    builder_.SetInsertPoint(&instruction);
+    if (match(&instruction, m_Trunc(m_Value(value))) && isWideArithmetic(value) &&
+        instruction.getType()->isIntegerTy(kHalf) && perThread_.contains(value))
+      return lowHalfOf(value);
+    if (!match(&instruction, m_AShr(m_Value(value), m_ConstantInt(count))) ||
+        !isWideArithmetic(value) || count > kHalf || (count < kHalf && !isAllInHighHalf(value)))
+      return nullptr;
+    Value* index = builder_.CreateSExt(highHalfOf(value), instruction.getType());
+    return count == kHalf ? index : builder_.CreateShl(index, kHalf - count);
   }
-  return lowHalfOf(builder.CreateLShr(value, kHalf));
-}
+
+ private:
+  static bool isWideArithmetic(const Value* value) {
+    return isa<BinaryOperator>(value) && value->getType()->isIntegerTy(2 * kHalf);
+  }
+
+  bool isAllInHighHalf(Value* value) const {
+    return computeKnownBits(value, layout_).countMinTrailingZeros() >= kHalf;
+  }
+
+  Value* lowHalfOf(Value* value) { return lowHalves_.of(value, builder_); }
+
+  Value* highHalfOf(Value* value, unsigned depth = 0) {
+    Value *left = nullptr, *right = nullptr;
+    uint64_t count = 0;
+    if (match(value, m_Shl(m_Value(left), m_ConstantInt(count))) && count >= kHalf &&
+        count < 2 * kHalf)
+      return builder_.CreateShl(lowHalfOf(left), count - kHalf);
+    const bool isSum = match(value, m_Add(m_Value(left), m_Value(right)));
+    if (depth < kDeepestSum && (isSum || match(value, m_Mul(m_Value(left), m_Value(right))))) {
+      if (isAllInHighHalf(left)) std::swap(left, right);
+      if (isAllInHighHalf(right)) {
+        left = isSum ? highHalfOf(left, depth + 1) : lowHalfOf(left);
+        return builder_.CreateBinOp(isSum ? Instruction::Add : Instruction::Mul, left,
+                                    highHalfOf(right, depth + 1));
+      }
+    }
+    return builder_.CreateTrunc(builder_.CreateLShr(value, kHalf), builder_.getInt32Ty());
+  }
+
+  const DataLayout& layout_;
+  IRBuilder<> builder_;
+  ValueSet perThread_;
+  LowHalves lowHalves_;
+};
 
 }  // namespace
 
 void narrowIndices(Kernel& kernel) {
-  bool changed = false;
-  for (BinaryOperator* shift : instructionsOf<BinaryOperator>(kernel.function)) {
-    Value* value = nullptr;
-    uint64_t count = 0;
-    if (!shift->getType()->isIntegerTy(2 * kHalf) ||
-        !match(shift, m_AShr(m_Value(value), m_ConstantInt(count))) || count > kHalf ||
-        !isa<BinaryOperator>(value) ||
-        (count < kHalf && !isAllInHighHalf(value, shift->getDataLayout())))
-      continue;
-    IRBuilder<> builder(shift);
-    Value* index = builder.CreateSExt(highHalfOf(value, builder), shift->getType());
-    replace(shift, count == kHalf ? index : builder.CreateShl(index, kHalf - count));
-    changed = true;
+  Narrower narrower(kernel.function);
+  // Nothing is replaced meanwhile, since the narrower remembers values.
+  SmallVector<std::pair<Instruction*, WeakTrackingVH>> replacements;
+  for (Instruction* instruction : instructionsOf(kernel.function)) {
+    if (Value* value = narrower.narrow(*instruction)) replacements.emplace_back(instruction, value);
   }
-  if (changed) removeDeadCode(kernel.function);
+  for (const auto& [instruction, value] : replacements) replace(instruction, value);
+  if (!replacements.empty()) removeDeadCode(kernel.function);
 }
 
 }  // namespace hostwarp::compiler

@@ -92,7 +92,8 @@ void selectShortBranches(Kernel& kernel);
 void separateInductions(Kernel& kernel);
 
 // Compilers extend a 32-bit index by keeping it in the high half of a word and shifting it down.
-// This gives it back its 32 bits, where it can be seen to be linear. Needs separateInductions.
+// This gives it back its 32 bits, where it can be seen to be linear. Wide arithmetic whose result
+// is cut to 32 bits is done in those. Needs separateInductions.
 void narrowIndices(Kernel& kernel);
 
 // Guesses where each global access will be a few iterations, or a few blocks, from now. The

@@ -98,15 +98,32 @@ Value* divideLinear(Gang& gang, const BinaryOperator& division, function_ref<Val
   return builder.choose(isEasy, easy, [&] { return Values{inGeneral()}; }).front();
 }
 
+// The row that such a split gives is often split again, and is then mostly the same in all lanes.
+Value* divideAlike(Gang& gang, const BinaryOperator& division, function_ref<Value*()> inGeneral) {
+  LaneBuilder& builder = gang.builder;
+  Value* dividend = gang.vectorOf(division.getOperand(0));
+  Value* first = builder.CreateExtractElement(dividend, builder.firstLane(gang.mask));
+  Value* others = builder.both(gang.mask, builder.CreateICmpNE(dividend, builder.splat(first)));
+  const auto once = [&] {
+    return Values{builder.splat(
+        divideScalars(builder, division.getOpcode(), first, gang.baseOf(division.getOperand(1))))};
+  };
+  return builder
+      .choose(builder.CreateNot(builder.any(others)), once, [&] { return Values{inGeneral()}; })
+      .front();
+}
+
 Value* divide(Gang& gang, const BinaryOperator& division, ArrayRef<Value*> operands,
               bool isVector) {
   const Opcode opcode = division.getOpcode();
   if (!isVector) return divideScalars(gang.builder, opcode, operands[0], operands[1]);
   const auto inGeneral = [&] { return divideVectors(gang, opcode, operands[0], operands[1]); };
   const Shape dividend = gang.shapeOf(division.getOperand(0));
+  if (!gang.shapeOf(division.getOperand(1)).isUniform()) return inGeneral();
+  if (dividend.kind == Shape::Likely && dividend.stride == 0)
+    return divideAlike(gang, division, inGeneral);
   const bool isFlatIndex = dividend.isLinear() && dividend.stride > 0 &&
                            isInt<8>(dividend.stride) &&
-                           gang.shapeOf(division.getOperand(1)).isUniform() &&
                            division.getType()->getIntegerBitWidth() >= 32;
   return isFlatIndex ? divideLinear(gang, division, inGeneral) : inGeneral();
 }

@@ -2,6 +2,7 @@
 #include <llvm/Analysis/VectorUtils.h>
 
 #include "compiler/analysis/records.h"
+#include "compiler/ir/primitives.h"
 #include "compiler/widen/lane_addresses.h"
 #include "compiler/widen/prefetches.h"
 #include "compiler/widen/records.h"
@@ -177,7 +178,7 @@ class Transfer {
       Values values =
           dense(addressOf(row, firstRoot), row, builder_.both(lanes, builder_.CreateNot(inSecond)));
       const Values others = dense(addressOf(row, secondRoot), row, builder_.both(lanes, inSecond),
-                                  /*prefetches=*/false);
+                                  prefetch_ && primitiveOf(prefetch_) == Primitive::PrefetchSteps);
       for (auto [value, other] : zip(values, others))
         value = builder_.CreateSelect(inSecond, other, value);
       return values;

@@ -23,13 +23,25 @@ Value* shiftToShareOfTile(Gang& gang, const CallInst& guess, unsigned row, int64
                        stride));
 }
 
+Value* stepSinceLastTime(LaneBuilder& builder, Value* pointer) {
+  AllocaInst* last = builder.newVariable(builder.getInt64Ty());
+  IRBuilder<>(last->getNextNode()).CreateStore(builder.getInt64(0), last);
+  Value* address = builder.CreatePtrToInt(pointer, builder.getInt64Ty());
+  Value* step = builder.CreateSub(address, builder.CreateLoad(builder.getInt64Ty(), last));
+  builder.CreateStore(address, last);
+  return step;
+}
+
 }  // namespace
 
 void prefetchRow(Gang& gang, const CallInst& guess, Value* pointer, unsigned row, int64_t stride) {
   LaneBuilder& builder = gang.builder;
   Value* distance = gang.baseOf(guess.getArgOperand(0));
-  if (!gang.loop && stride > 0 && constantOperand(guess, 2) > 1)
+  if (primitiveOf(&guess) == Primitive::PrefetchSteps) {
+    distance = builder.CreateMul(distance, stepSinceLastTime(builder, pointer));
+  } else if (!gang.loop && stride > 0 && constantOperand(guess, 2) > 1) {
     distance = builder.CreateAdd(distance, shiftToShareOfTile(gang, guess, row, stride));
+  }
   Value* ahead = builder.CreatePtrAdd(pointer, distance);
   for (uint64_t offset = 0; offset < AbsoluteValue(stride) * builder.geometry.row;
        offset += kCacheLine) {

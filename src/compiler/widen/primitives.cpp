@@ -104,6 +104,7 @@ class PrimitiveWidener {
         gang_.driver.suspend(gang_, call_);
         return {};
       case Primitive::Prefetch:
+      case Primitive::PrefetchSteps:
         if (gang_.shapeOf(operand(0)).isLinear()) gang_.prefetch = &call_;
         return {};
       case Primitive::CheckAligned:

@@ -13,8 +13,8 @@ Value* RunFinder::staysUnwrapped(Value* first) {
   const APInt highest = isSigned ? APInt::getSignedMaxValue(bits) : APInt::getMaxValue(bits);
   const APInt limit = (span >= 0 ? highest : highest + 1) - APInt(bits, span, true);
   const auto predicate = span >= 0 ? CmpInst::ICMP_ULE : CmpInst::ICMP_UGE;
-  return builder_.CreateICmp(isSigned ? ICmpInst::getSignedPredicate(predicate) : predicate,
-                             first, builder_.getInt(limit));
+  return builder_.CreateICmp(isSigned ? ICmpInst::getSignedPredicate(predicate) : predicate, first,
+                             builder_.getInt(limit));
 }
 
 // For each lane of a row, the root that lane 0 would have if both were in one run.
