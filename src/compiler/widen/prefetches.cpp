@@ -8,6 +8,7 @@ namespace {
 using namespace llvm;
 
 constexpr unsigned kCacheLine = 64;
+constexpr unsigned kNarrowColumn = 128;  // Memory is slow to serve pieces this small.
 
 // Gangs that take turns share out the coming tile in rising order, rather than each fetch its own
 // stripes. Only then does the processor see a stream, and run ahead of it.
@@ -37,14 +38,16 @@ Value* stepSinceLastTime(LaneBuilder& builder, Value* pointer) {
 void prefetchRow(Gang& gang, const CallInst& guess, Value* pointer, unsigned row, int64_t stride) {
   LaneBuilder& builder = gang.builder;
   Value* distance = gang.baseOf(guess.getArgOperand(0));
+  uint64_t bytes = AbsoluteValue(stride) * builder.geometry.row;
+  // The next gang or block mostly walks down the column beside this one.
+  if (gang.loop && !isa<Constant>(distance) && bytes == kNarrowColumn) bytes *= 2;
   if (primitiveOf(&guess) == Primitive::PrefetchSteps) {
     distance = builder.CreateMul(distance, stepSinceLastTime(builder, pointer));
   } else if (!gang.loop && stride > 0 && constantOperand(guess, 2) > 1) {
     distance = builder.CreateAdd(distance, shiftToShareOfTile(gang, guess, row, stride));
   }
   Value* ahead = builder.CreatePtrAdd(pointer, distance);
-  for (uint64_t offset = 0; offset < AbsoluteValue(stride) * builder.geometry.row;
-       offset += kCacheLine) {
+  for (uint64_t offset = 0; offset < bytes; offset += kCacheLine) {
     Value* toEveryCache = builder.getInt32(3);
     builder.CreateIntrinsic(builder.getVoidTy(), Intrinsic::prefetch,
                             {builder.CreatePtrAdd(ahead, builder.getInt64(offset)),
