@@ -11,6 +11,10 @@ set(CUDA_cuda_driver_LIBRARY "${_hostwarp}/lib/libcuda.so" CACHE FILEPATH "")
 foreach(_variable CUDA_CUDART CUDA_cudart_LIBRARY CUDA_cudart_static_LIBRARY)
   set(${_variable} "${_hostwarp}/lib/libcudart.so" CACHE FILEPATH "")
 endforeach()
+# Debian 12's CMake stops unless it finds this library, which CUDA no longer has.
+if(CMAKE_VERSION VERSION_LESS 3.25.2)
+  set(CUDA_nvToolsExt_LIBRARY "${_hostwarp}/lib/libcudart.so" CACHE FILEPATH "")
+endif()
 
 # An RPATH, unlike a RUNPATH, wins over an LD_LIBRARY_PATH that holds NVIDIA's libraries.
 foreach(_kind EXE SHARED MODULE)

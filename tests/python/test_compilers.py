@@ -5,8 +5,8 @@ import subprocess
 
 import numpy as np
 import pytest
+from clients import check, use_primary_context, with_nvcc
 from cuda.bindings import driver, nvjitlink, nvrtc
-from driver_calls import check, use_primary_context
 
 CALLER = """
     __device__ int scale(int);
@@ -66,7 +66,7 @@ def test_nvjitlink(kinds):
     assert_is_cubin_that_answers(bytes(cubin))
 
 
-@pytest.mark.parametrize("kind", ["CUBIN", "OBJECT", "LIBRARY"])
+@pytest.mark.parametrize("kind", ["CUBIN", *with_nvcc("OBJECT", "LIBRARY")])
 def test_the_drivers_linker(kind, tmp_path):
     source, callee = tmp_path / "callee.cu", tmp_path / "callee.o"
     source.write_text(CALLEE)

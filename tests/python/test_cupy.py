@@ -3,6 +3,7 @@
 import cupy as cp
 import numpy as np
 import pytest
+from clients import with_nvcc
 from numpy.testing import assert_allclose, assert_array_equal
 
 rng = np.random.default_rng(1)
@@ -63,7 +64,7 @@ def test_elementwise_and_reduction_kernels():
     assert squares(gap(values, 5)).get() == ((INTEGERS.astype(np.int64) - 5) ** 2).sum()
 
 
-@pytest.mark.parametrize("backend", ["nvrtc", "nvcc"])
+@pytest.mark.parametrize("backend", ["nvrtc", *with_nvcc("nvcc")])
 def test_raw_module_with_a_template_and_a_constant(backend):
     source = """
         __constant__ int offset;

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 import triton
 import triton.language as tl
+from clients import check, use_primary_context
 from cuda.bindings import driver
-from driver_calls import check, use_primary_context
 from triton.backends.compiler import GPUTarget
 from triton.compiler import ASTSource
 

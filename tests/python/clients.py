@@ -1,8 +1,16 @@
-"""What the tests that call the driver themselves share."""
+"""What the suites beside this file share."""
 
+import shutil
 from typing import Any
 
+import pytest
 from cuda.bindings import driver
+
+
+def with_nvcc(*values: str) -> list[Any]:
+    """Parameters of a test that need the toolkit."""
+    skip = pytest.mark.skipif(not shutil.which("nvcc"), reason="needs nvcc")
+    return [pytest.param(value, marks=skip) for value in values]
 
 
 def check(outcome: tuple[Any, ...]) -> Any:
