@@ -137,3 +137,19 @@ def test_strides_that_change_after_they_were_compiled_in():
     device = cp.asarray(host)
     for part in np.s_[:, ::2, ::-1, ::1000, 5:]:
         assert_array_equal((device[part] + 1).get(), host[part] + 1)
+
+
+@pytest.mark.parametrize("shape", [(70, 251, 250), (9, 16, 1 << 15), (3000, 500, 3)])
+def test_indices_that_are_split_twice(shape):
+    host = rng.integers(0, 1000, shape, dtype=np.int32)
+    device = cp.asarray(host)
+    assert_array_equal((device - device[::-1, :1]).get(), host - host[::-1, :1])
+    assert_array_equal(device.sum(axis=1).get(), host.sum(axis=1))
+
+
+def test_extremes_with_ties_and_a_nan():
+    host = rng.integers(0, 1000, 3_000_017).astype(np.float32)
+    assert cp.asarray(host).argmax() == host.argmax()
+    assert cp.asarray(host).min() == host.min()
+    host[2_000_003] = np.nan
+    assert cp.isnan(cp.asarray(host).max())
