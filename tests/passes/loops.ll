@@ -4,7 +4,9 @@
 
 ; RUN(PREFETCH): --run=insert-prefetches
 ; PREFETCH: [[AHEAD:%.*]] = mul i64 %step, 16
-; PREFETCH-NEXT: call void @__hw_prefetch(i64 [[AHEAD]], i32 0, i32 1)
+; PREFETCH-NEXT: [[FAR:%.*]] = icmp sge i64 %step, 67108864
+; PREFETCH-NEXT: [[DISTANCE:%.*]] = select i1 [[FAR]], i64 4096, i64 [[AHEAD]]
+; PREFETCH-NEXT: call void @__hw_prefetch(i64 [[DISTANCE]], i32 0, i32 1)
 ; PREFETCH-NEXT: store i32
 
 ; RUN(ALIGN): --run=separate-inductions,check-alignment

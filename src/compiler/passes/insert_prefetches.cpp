@@ -17,6 +17,7 @@ using namespace llvm;
 constexpr unsigned kThreadsAhead = 1024;
 constexpr unsigned kMostBlocksAhead = 8;
 constexpr unsigned kWordsAheadInLoop = 16;
+constexpr uint64_t kLongestStep = 64 << 20;
 constexpr unsigned kDeepestExpression = 10;
 constexpr unsigned kLargestIndexing = 200;  // In instructions.
 // The processor follows a stream in each page, and is quickest with several at once.
@@ -187,9 +188,14 @@ void insertPrefetches(Kernel& kernel) {
     }
     Value* growth = Growth(loop, builder).of(access.address());
     if (!growth) continue;
+    Value* distance = builder.CreateMul(growth, builder.getInt64(ahead));
+    // A loop that strides over so large a grid hardly goes round, so the next blocks come first.
+    if (loop && ahead > 1) {
+      distance = builder.CreateSelect(builder.CreateICmpSGE(growth, builder.getInt64(kLongestStep)),
+                                      builder.getInt64(kThreadsAhead * bytesOf(access)), distance);
+    }
     callPrimitive(builder, Primitive::Prefetch, builder.getVoidTy(),
-                  {builder.CreateMul(growth, builder.getInt64(ahead)),
-                   builder.getInt32(stripe.index), builder.getInt32(stripe.count)});
+                  {distance, builder.getInt32(stripe.index), builder.getInt32(stripe.count)});
   }
 }
 
