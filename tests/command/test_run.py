@@ -41,6 +41,12 @@ class Passthrough(Test):
     def test_signal(self):
         self.assertEqual(self.hostwarp("run", "sh", "-c", "kill $$").returncode, -signal.SIGTERM)
 
+    def test_device(self):
+        for flag in (["--device", "sm_80"], ["--device=sm_80"]):
+            self.assert_prints(
+                self.hostwarp("run", *flag, "printenv", "HOSTWARP_DEVICE"), "sm_80\n"
+            )
+
     def test_missing_program(self):
         result = self.hostwarp("run", "./absent")
         self.assertEqual(result.returncode, 127)

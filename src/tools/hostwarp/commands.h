@@ -1,11 +1,13 @@
 // The commands of `hostwarp`. Each returns its exit status, or throws what went wrong.
 #pragma once
 
+#include <optional>
 #include <string>
 
 namespace hostwarp::tool {
 
 struct RunOptions {
+  std::optional<std::string> device;
   bool check = false;
   bool leaks = false;
   std::string kinds = "all";

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <span>
-#include <string_view>
+#include <string>
 
 #include "tools/hostwarp/commands.h"
 
@@ -14,13 +14,14 @@ using namespace hostwarp::tool;
 constexpr int kUsageError = 2;
 
 // What follows `run` and its flags is the program's, and must reach it untouched.
-int countOwnArguments(std::span<char*> arguments) {
-  if (arguments.size() < 2 || std::string_view(arguments[1]) != "run") return arguments.size();
+int countOwnArguments(const CLI::App& run, std::span<char*> arguments) {
+  if (arguments.size() < 2 || arguments[1] != run.get_name()) return arguments.size();
   size_t count = 2;
   while (count < arguments.size() && arguments[count][0] == '-') {
-    const std::string_view flag = arguments[count++];
+    const std::string flag = arguments[count++];
     if (flag == "--") break;
-    if (flag == "--kinds" || flag == "--suppressions" || flag == "--sarif") ++count;
+    if (const CLI::Option* option = run.get_option_no_throw(flag))
+      count += option->get_items_expected_min();
   }
   return std::min(count, arguments.size());
 }
@@ -34,7 +35,7 @@ int parseAndRun(int argc, char** argv) {
   };
   withVersion(&app);
 
-  const int ownCount = countOwnArguments({argv, size_t(argc)});
+  int ownCount = argc;
   int status = 0;
   const auto addCommand = [&](CLI::App* parent, const char* name, const char* purpose,
                               std::function<int()> action) {
@@ -51,6 +52,7 @@ int parseAndRun(int argc, char** argv) {
     return run(options, argv + ownCount);
   });
   running->add_option("PROGRAM", "The program, and then its arguments");
+  running->add_option("--device", options.device, "The generation of GPU to emulate, as in sm_80");
   CLI::Option* check =
       running->add_flag("--check", options.check, "Report memory errors and races in kernels");
   running->add_flag("--leaks", options.leaks, "Also report device memory that is never freed")
@@ -77,6 +79,7 @@ int parseAndRun(int argc, char** argv) {
   addCommand(cache, "size", "Show its folder and size (the default)", showCache);
   addCommand(cache, "clear", "Remove every kernel from it", clearCache);
 
+  ownCount = countOwnArguments(*running, {argv, size_t(argc)});
   try {
     app.parse(ownCount, argv);
   } catch (const CLI::Success& request) {

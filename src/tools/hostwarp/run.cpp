@@ -84,6 +84,7 @@ void prepareEnvironment() {
 }
 
 int run(const RunOptions& options, char** command) {
+  if (options.device) setenv("HOSTWARP_DEVICE", options.device->c_str(), 1);
   if (options.check) askForChecks(options);
   prepareEnvironment();
   execvp(command[0], command);
