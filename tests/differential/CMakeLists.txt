@@ -1,21 +1,41 @@
+find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
-add_executable(differential expressions.cpp main.cpp random_kernel.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp code/*.cpp generator/*.cpp)
+add_executable(differential ${sources})
+target_include_directories(differential PRIVATE .)
 target_include_directories(differential SYSTEM PRIVATE "${PROJECT_SOURCE_DIR}/include")
-target_link_libraries(differential PRIVATE hostwarp_cuda fmt::fmt)
-target_compile_options(differential PRIVATE -O0)
+target_link_libraries(differential PRIVATE CLI11::CLI11 hostwarp_cuda fmt::fmt)
+# The model changes the direction of rounding.
+target_compile_options(differential PRIVATE -O0 -frounding-math -ffp-contract=off)
+target_precompile_headers(differential PRIVATE ${HOSTWARP_STANDARD_HEADERS} <fmt/core.h> <random>)
 set_target_properties(differential PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
-function(add_differential_test name cpu width first count)
-  add_test(NAME differential:${name} COMMAND differential ${first} ${count})
-  set_tests_properties(differential:${name} PROPERTIES ENVIRONMENT
-    "HOSTWARP_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache;HOSTWARP_CPU=${cpu};HOSTWARP_WIDTH=${width}")
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+
+# The settings after the seeds replace those that users have.
+function(add_differential_test name first count)
+  add_test(NAME differential:${name}
+    COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/run" ${first} ${count}
+      --build "${PROJECT_BINARY_DIR}" --batch ${count} --route ptx --width default --cpu native
+      --workers 2 --variant exact ${ARGN}
+      --without=guards,tables,open-operands,absent-lanes,conflicting-stores)
+  set_tests_properties(differential:${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
-# The same kernels at every width and for every vector unit, then more of them as users run them.
-foreach(width 1 4 16 32 128)
-  add_differential_test(width-${width} "" ${width} 1 25)
+# The same kernels in every way that they can run.
+foreach(width 1 4 16 128)
+  add_differential_test(width-${width} 1 30 --width ${width})
 endforeach()
 foreach(cpu x86-64-v2 x86-64-v3)
-  add_differential_test(${cpu} ${cpu} 32 1 15)
+  add_differential_test(${cpu} 1 25 --cpu ${cpu} --width 32)
 endforeach()
-add_differential_test(defaults "" 0 100 60)
+add_differential_test(any-shape 1 30 --variant any-shape)
+add_differential_test(checked 1 50 --variant checked --workers 4)
+foreach(route source nvcc)
+  add_differential_test(${route} 1 60 --route ${route})
+  add_differential_test(${route}-debug 1 10 --route ${route}-debug)
+endforeach()
+
+# More of them at the width where lane numbers are constants, and as users run them.
+add_differential_test(width-32 1 150 --width 32)
+add_differential_test(defaults 1000 100)

@@ -1,59 +1,37 @@
-// differential FIRST COUNT: runs the random kernels with those seeds, and compares each with its
-// model. It uses the driver API alone, so it runs on a real GPU too.
-// differential SEED: prints that kernel.
-#include <cuda.h>
+// Runs random kernels and compares each with its model, or prints them. `run` beside this file
+// drives it over all routes and settings.
 #include <fmt/core.h>
 
+#include <CLI/CLI.hpp>
 #include <algorithm>
-#include <random>
-#include <stdexcept>
 
-#include "random_kernel.h"
+#include "code/module.h"
+#include "device.h"
 
 namespace {
 
 using namespace hostwarp::differential;
 
-void require(CUresult status) {
-  if (status != CUDA_SUCCESS)
-    throw std::runtime_error(fmt::format("CUDA error {}", static_cast<int>(status)));
+struct Request {
+  u32 first = 0, count = 1;
+  Options options;
+  std::string moduleFile;
+  bool anyShape = false;
+};
+
+void print(const Request& request) {
+  fmt::print("{}", kFileHead.in(request.options.language));
+  for (u32 seed = request.first; seed < request.first + request.count; ++seed) {
+    const RandomKernel kernel = makeRandomKernel(seed, request.options);
+    fmt::print("\n// {} statements; {} blocks of {} x {} x {}; the argument is {}\n{}",
+               kernel.statements, kernel.blocks, kernel.block[0], kernel.block[1], kernel.block[2],
+               kernel.argument, kernel.text);
+  }
 }
 
-CUdeviceptr upload(const std::vector<u32>& words) {
-  CUdeviceptr address = 0;
-  require(cuMemAlloc(&address, words.size() * sizeof(u32)));
-  require(cuMemcpyHtoD(address, words.data(), words.size() * sizeof(u32)));
-  return address;
-}
-
-std::vector<u32> runOnDevice(RandomKernel kernel, const Memory& memory) {
-  CUmodule module = nullptr;
-  CUfunction function = nullptr;
-  require(cuModuleLoadData(&module, kernel.ptx.c_str()));
-  require(cuModuleGetFunction(&function, module, "kernel"));
-  CUdeviceptr input = upload(memory.input);
-  CUdeviceptr output = upload(memory.output);
-  void* arguments[] = {&input, &output, &kernel.argument};
-  const auto [x, y, z] = kernel.block;
-  require(cuLaunchKernel(function, kernel.blocks, 1, 1, x, y, z, 0, nullptr, arguments, nullptr));
-  std::vector<u32> result(memory.output.size());
-  require(cuMemcpyDtoH(result.data(), output, result.size() * sizeof(u32)));
-  require(cuMemFree(input));
-  require(cuMemFree(output));
-  require(cuModuleUnload(module));
-  return result;
-}
-
-void compare(u32 seed) {
-  const RandomKernel kernel = makeRandomKernel(seed);
-  Memory memory{std::vector<u32>(kInputWords),
-                std::vector<u32>(kCounters + kOutputsPerThread * kernel.threads())};
-  // Small words make usable indices. The first stays 0, for loops to poll.
-  std::mt19937 random(seed);
-  std::generate(memory.input.begin() + 1, memory.input.end(),
-                [&] { return random() >> (seed % 2 ? 24 : 0); });
-
-  const std::vector<u32> result = runOnDevice(kernel, memory);
+void compare(Device& device, const RandomKernel& kernel, bool anyShape) {
+  const std::vector<u32> result = device.run(kernel, anyShape);
+  Memory memory = kernel.memory;
   kernel.model(memory);
   const auto [got, wanted] = std::ranges::mismatch(result, memory.output);
   if (got != result.end()) {
@@ -62,41 +40,59 @@ void compare(u32 seed) {
   }
 }
 
-u32 countFailures(u32 first, u32 count) {
-  u32 failures = 0;
-  require(cuInit(0));
-  CUcontext context = nullptr;
-  require(cuDevicePrimaryCtxRetain(&context, 0));
-  require(cuCtxSetCurrent(context));
-  for (u32 seed = first; seed < first + count; ++seed) {
+// Prints a line for each seed, and stops at a fault, which ruins the context.
+bool allAgree(const Request& request) {
+  Device device(request.moduleFile);
+  bool agree = true;
+  for (u32 seed = request.first; seed < request.first + request.count; ++seed) {
     try {
-      compare(seed);
+      compare(device, makeRandomKernel(seed, request.options), request.anyShape);
+      fmt::print("seed {}: agrees\n", seed);
     } catch (const std::runtime_error& error) {
       fmt::print("seed {}: {}\n", seed, error.what());
-      ++failures;
-      if (cuCtxSynchronize() != CUDA_SUCCESS) break;  // A fault ruins the context.
+      agree = false;
+      if (device.hasFaulted()) break;
     }
   }
-  return failures;
+  return agree;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) try {
-  const std::vector<std::string> arguments(argv + 1, argv + argc);
-  if (arguments.empty() || arguments.size() > 2)
-    throw std::invalid_argument("usage: differential FIRST COUNT | differential SEED");
-  const u32 first = std::stoul(arguments[0]);
-  if (arguments.size() == 1) {
-    const RandomKernel kernel = makeRandomKernel(first);
-    fmt::print("// {} blocks of {} x {} x {}\n{}", kernel.blocks, kernel.block[0], kernel.block[1],
-               kernel.block[2], kernel.ptx);
-    return 0;
-  }
-  const u32 count = std::stoul(arguments[1]);
-  const u32 failures = countFailures(first, count);
-  fmt::print("{} of {} kernels differ from their models\n", failures, count);
-  return failures != 0;
+  const std::map<std::string, Language> languages{{"ptx", Language::Ptx}, {"cuda", Language::Cuda}};
+  const std::map<std::string, Feature> features{{"guards", Feature::Guards},
+                                                {"longs", Feature::Longs},
+                                                {"floats", Feature::Floats},
+                                                {"tables", Feature::Tables},
+                                                {"short-addresses", Feature::ShortAddresses},
+                                                {"calls", Feature::Calls},
+                                                {"barriers", Feature::Barriers},
+                                                {"warps", Feature::Warps},
+                                                {"open-operands", Feature::OpenOperands},
+                                                {"absent-lanes", Feature::AbsentLanes},
+                                                {"conflicting-stores", Feature::ConflictingStores}};
+  Request request;
+  Options& options = request.options;
+  CLI::App app("Compares random kernels with their models");
+  app.add_option("first", request.first, "The first seed")->required();
+  const auto* count =
+      app.add_option("count", request.count, "How many to run. Without it, print the first");
+  const auto* prints = app.add_option("--print", options.language, "Print them, as ptx or cuda")
+                           ->transform(CLI::CheckedTransformer(languages));
+  app.add_option("--module", request.moduleFile, "Run what a compiler made of the printed kernels");
+  app.add_flag("--any-shape", request.anyShape, "Run the variant for any block shape");
+  app.add_option("--without", options.without, "Features that no kernel has")
+      ->delimiter(',')
+      ->transform(CLI::CheckedTransformer(features));
+  app.add_option("--statements", options.statements, "About so many to a kernel");
+  app.add_option("--omit", options.omitted, "Statements to leave out, by number")->delimiter(',');
+  CLI11_PARSE(app, argc, argv);
+
+  std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);  // Keeps our lines in order with Hostwarp's.
+  if (*count && !*prints) return allAgree(request) ? 0 : 1;
+  print(request);
+  return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 2;
