@@ -196,7 +196,7 @@ HW_OVERLOADS(HW_TWO, 2, __hb, __h2div, HW_NAME(__float2, 2_rn)(1))
   HOSTWARP_DEVICE void __stwt(Value* to, Value value) { *to = value; }                 \
   HOSTWARP_DEVICE Value atomicAdd(Value* address, Value value) {                       \
     Bits bits = __builtin_bit_cast(Bits, value);                                       \
-    asm volatile("atom.add.noftz." type " %0, [%1], %0;"                               \
+    asm volatile(HOSTWARP_FOR_EVERY_DEVICE "atom.add.noftz." type " %0, [%1], %0;"     \
                  : "+" constraint(bits) : "l"(address) : "memory");                    \
     return __builtin_bit_cast(Value, bits);                                            \
   }

@@ -19,7 +19,9 @@ constexpr uintptr_t kDescriptionTag = 0xde5c'0000'0000;
 
 CUdevResource resourceOf(unsigned multiprocessors) {
   CUdevResource resource{.type = CU_DEV_RESOURCE_TYPE_SM};
-  resource.sm = {multiprocessors, core::kMultiprocessorGroup, core::kMultiprocessorGroup};
+  resource.sm.smCount = multiprocessors;
+  resource.sm.minSmPartitionSize = core::profile().leastPartition;
+  resource.sm.smCoscheduledAlignment = core::profile().partitionUnit;
   return resource;
 }
 
@@ -60,9 +62,10 @@ HOSTWARP_API(cuDevSmResourceSplitByCount, CUdevResource* groups, unsigned* group
   requireMultiprocessors(in(input).type);
   const unsigned total = input->sm.smCount;
   require(leastPerGroup <= total && total > 0, CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION);
-  const unsigned unit =
-      flags & CU_DEV_SM_RESOURCE_SPLIT_IGNORE_SM_COSCHEDULING ? 2 : core::kMultiprocessorGroup;
-  const auto size = std::min<unsigned>(core::roundUp(std::max(leastPerGroup, 1U), unit), total);
+  const bool isFree = flags & CU_DEV_SM_RESOURCE_SPLIT_IGNORE_SM_COSCHEDULING;
+  const unsigned unit = isFree ? 2 : core::profile().partitionUnit;
+  const unsigned least = isFree ? unit : core::profile().leastPartition;
+  const auto size = std::min<unsigned>(core::roundUp(std::max(leastPerGroup, least), unit), total);
   unsigned& count = out(groupCount);
   count = groups ? std::min(count, total / size) : total / size;
   if (groups) std::fill_n(groups, count, resourceOf(size));

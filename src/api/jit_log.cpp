@@ -2,15 +2,11 @@
 
 #include <cstring>
 
-#include "core/status.h"
-
 namespace hostwarp::api {
 
 JitLog::JitLog(unsigned count, const CUjit_option* options, void** values) {
-  core::require(count == 0 || (options && values));
   for (unsigned i = 0; i < count; ++i) {
     const CUjit_option option = options[i];
-    core::require(core::isAtMost(option, CUjit_option(CU_JIT_NUM_OPTIONS - 1)));
     if (option == CU_JIT_WALL_TIME) wallTime_ = &values[i];
     Buffer& buffer = option < CU_JIT_ERROR_LOG_BUFFER ? info_ : errors_;
     if (option == CU_JIT_INFO_LOG_BUFFER || option == CU_JIT_ERROR_LOG_BUFFER)

@@ -1,5 +1,4 @@
-// The options of a load or a link. Most tune a GPU's assembler; those that matter here are the
-// logs.
+// The logs among the options of a load or a link.
 #pragma once
 
 #include <cuda.h>
@@ -13,7 +12,7 @@ namespace hostwarp::api {
 
 class JitLog {
  public:
-  // The values must outlive this: results are written to them.
+  // Takes what readJitOptions has accepted. The values must outlive this: they get the results.
   JitLog(unsigned count, const CUjit_option* options, void** values);
 
   // Runs a step of the work, and logs how it went.

@@ -35,7 +35,9 @@ void readAttributes(CUlaunchAttribute* attributes, unsigned count, LaunchConfig&
       case CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT:
         require(!event(value.launchCompletionEvent.event)->isTimed(), CUDA_ERROR_NOT_SUPPORTED);
         break;
-      default:  // The rest leave the shape alone.
+      case CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY:  // Only streams have one.
+        fail(CUDA_ERROR_INVALID_VALUE);
+      default:  // The rest are hints, or leave the shape alone.
         require(core::isAtMost(id, CU_LAUNCH_ATTRIBUTE_NVLINK_UTIL_CENTRIC_SCHEDULING));
     }
   }

@@ -2,7 +2,10 @@
 #include "api/current.h"
 #include "api/entry.h"
 #include "api/jit_log.h"
+#include "api/jit_options.h"
+#include "core/device_profile.h"
 #include "core/handles.h"
+#include "image/host_binary.h"
 #include "image/open.h"
 
 namespace hostwarp::api {
@@ -10,13 +13,15 @@ namespace {
 
 class Link : public core::Published<Link, CUlinkState> {
  public:
-  explicit Link(const JitLog& log) : log_(log) {}
+  Link(unsigned count, CUjit_option* options, void** values)
+      : options_(readJitOptions(count, options, values)), log_(count, options, values) {}
 
+  // `read` gives the bytes of the input.
   template <class Read>
-  void add(CUjitInputType type, Read read) {
+  void add(CUjitInputType type, const image::AssemblerOptions& ofInput, Read read) {
     require(core::isAtMost(type, CUjitInputType(CU_JIT_NUM_INPUT_TYPES - 1)));
     const std::lock_guard lock(mutex_);
-    const image::Units units = log_.record(read);
+    const image::Units units = log_.record([&] { return unitsOf(read(), ofInput); });
     units_.insert(units_.end(), units.begin(), units.end());
   }
 
@@ -26,6 +31,17 @@ class Link : public core::Published<Link, CUlinkState> {
   }
 
  private:
+  image::Units unitsOf(std::string_view input, image::AssemblerOptions options) const {
+    const bool isHostFile = image::isObjectOrLibrary(input);
+    const auto source = isHostFile ? image::findRelocatableUnits(input) : image::Source(input);
+    if (isHostFile && !source.hasUsableCode()) return {};
+    options.machineTarget = 0;
+    options.include(options_);
+    if (options.machineTarget == 0) options.machineTarget = core::profileFor(source).capability;
+    return image::readUnits(source, options.machineTarget, options);
+  }
+
+  const image::AssemblerOptions options_;
   std::mutex mutex_;
   JitLog log_;
   image::Units units_;
@@ -38,21 +54,23 @@ HOSTWARP_API(cuLinkCreate, unsigned optionCount, CUjit_option* options, void** o
              CUlinkState* link) {
   context();
   CUlinkState& result = out(link);
-  result = Link::publish(std::make_shared<Link>(JitLog(optionCount, options, optionValues)));
+  result = Link::publish(std::make_shared<Link>(optionCount, options, optionValues));
 }
 HOSTWARP_OLD_NAME(cuLinkCreate, cuLinkCreate);
 
 HOSTWARP_API(cuLinkAddData, CUlinkState link, CUjitInputType type, void* data, size_t size,
-             const char*, unsigned, CUjit_option*, void**) {
+             const char*, unsigned optionCount, CUjit_option* options, void** optionValues) {
   require(data && size > 0);
-  Link::get(link)->add(type, [&] { return image::readUnits({static_cast<char*>(data), size}); });
+  Link::get(link)->add(type, readJitOptions(optionCount, options, optionValues),
+                       [&] { return std::string_view(static_cast<char*>(data), size); });
 }
 HOSTWARP_OLD_NAME(cuLinkAddData, cuLinkAddData);
 
-HOSTWARP_API(cuLinkAddFile, CUlinkState link, CUjitInputType type, const char* path, unsigned,
-             CUjit_option*, void**) {
+HOSTWARP_API(cuLinkAddFile, CUlinkState link, CUjitInputType type, const char* path,
+             unsigned optionCount, CUjit_option* options, void** optionValues) {
   require(path != nullptr);
-  Link::get(link)->add(type, [&] { return image::readUnitsOfFile(path); });
+  Link::get(link)->add(type, readJitOptions(optionCount, options, optionValues),
+                       [&] { return image::readFile(path); });
 }
 HOSTWARP_OLD_NAME(cuLinkAddFile, cuLinkAddFile);
 

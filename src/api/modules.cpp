@@ -2,7 +2,9 @@
 #include "api/current.h"
 #include "api/entry.h"
 #include "api/jit_log.h"
+#include "api/jit_options.h"
 #include "core/context.h"
+#include "core/device_profile.h"
 #include "core/modules/library.h"
 #include "image/open.h"
 
@@ -12,6 +14,33 @@ namespace {
 using core::Kernel;
 using core::Library;
 using core::Module;
+
+using Program = std::shared_ptr<const image::Program>;
+
+Program openSource(const image::Source& source, const image::AssemblerOptions& options) {
+  const abi::DeviceProfile& device = core::profileFor(source);
+  const abi::Architecture wanted{options.machineTarget};
+  if (wanted.capability != 0 && !wanted.machineCodeRunsOn(device.capability)) {
+    fail(CUDA_ERROR_INVALID_SOURCE, "CU_JIT_TARGET is sm_" + wanted.text() +
+                                        ", but the device has compute capability " +
+                                        abi::dotted(device.capability));
+  }
+  return image::open(source, device, options);
+}
+
+Program openImage(const void* image, unsigned count, CUjit_option* options, void** values) {
+  const image::AssemblerOptions given = readJitOptions(count, options, values);
+  return JitLog(count, options, values).record([&] {
+    return openSource(image::Source::at(image), given);
+  });
+}
+
+Program openFile(const char* path, unsigned count, CUjit_option* options, void** values) {
+  const image::AssemblerOptions given = readJitOptions(count, options, values);
+  return JitLog(count, options, values).record([&] {
+    return openSource(image::Source(image::readFile(path)), given);
+  });
+}
 
 void describeVariable(const Module& module, const char* name, CUdeviceptr* address, size_t* size) {
   require(name && (address || size));
@@ -34,8 +63,7 @@ HOSTWARP_API(cuModuleLoadDataEx, CUmodule* module, const void* image, unsigned o
              CUjit_option* options, void** optionValues) {
   core::Context& owner = context();
   require(module && image);
-  JitLog log(optionCount, options, optionValues);
-  *module = Module::load(owner, log.record([&] { return image::open(image); }))->handle();
+  *module = Module::load(owner, openImage(image, optionCount, options, optionValues))->handle();
 }
 
 HOSTWARP_API(cuModuleLoadData, CUmodule* module, const void* image) {
@@ -46,7 +74,7 @@ HOSTWARP_ALIAS(cuModuleLoadFatBinary, cuModuleLoadData);
 HOSTWARP_API(cuModuleLoad, CUmodule* module, const char* path) {
   core::Context& owner = context();
   require(module && path);
-  *module = Module::load(owner, image::openFile(path))->handle();
+  *module = Module::load(owner, openFile(path, 0, nullptr, nullptr))->handle();
 }
 
 HOSTWARP_API(cuModuleUnload, CUmodule handle) {
@@ -87,18 +115,16 @@ HOSTWARP_API(cuModuleGetGlobal, CUdeviceptr* address, size_t* size, CUmodule mod
 HOSTWARP_API(cuLibraryLoadData, CUlibrary* library, const void* image, CUjit_option* options,
              void** optionValues, unsigned optionCount, CUlibraryOption*, void**, unsigned) {
   require(library && image);
-  JitLog log(optionCount, options, optionValues);
-  *library =
-      Library::publish(std::make_shared<Library>(log.record([&] { return image::open(image); })));
+  *library = Library::publish(
+      std::make_shared<Library>(openImage(image, optionCount, options, optionValues)));
 }
 HOSTWARP_ALIAS(cudaLibraryLoadData, cuLibraryLoadData);
 
 HOSTWARP_API(cuLibraryLoadFromFile, CUlibrary* library, const char* path, CUjit_option* options,
              void** optionValues, unsigned optionCount, CUlibraryOption*, void**, unsigned) {
   require(library && path);
-  JitLog log(optionCount, options, optionValues);
   *library = Library::publish(
-      std::make_shared<Library>(log.record([&] { return image::openFile(path); })));
+      std::make_shared<Library>(openFile(path, optionCount, options, optionValues)));
 }
 HOSTWARP_ALIAS(cudaLibraryLoadFromFile, cuLibraryLoadFromFile);
 

@@ -5,6 +5,7 @@
 
 #include "api/current.h"
 #include "api/entry.h"
+#include "api/foreign_caller.h"
 #include "os/installation.h"
 
 namespace hostwarp::api {
@@ -94,10 +95,7 @@ HOSTWARP_API_RETURNING(void, Always, cuGetExportTable, const void** table, const
       "\xda\x91\x51\xd3\x3a\xe6\xcc\x41\xa5\xc0\x4f\x26\xd5\x33\xe3\x28";
   require(!id || std::string_view(id->bytes, sizeof id->bytes) != kCompilerCache,
           CUDA_ERROR_NOT_SUPPORTED);
-  fail(CUDA_ERROR_NOT_SUPPORTED,
-       "NVIDIA's own runtime is starting here, and cannot run on Hostwarp. Use `hostwarp run`; if "
-       "the program is stripped, link it with -cudart=shared. Closed libraries such as cuBLAS "
-       "embed that runtime and are not supported");
+  fail(CUDA_ERROR_NOT_SUPPORTED, explainForeignCaller());
 }
 HOSTWARP_ALIAS(cudaGetExportTable, cuGetExportTable);
 

@@ -7,6 +7,7 @@
 #include "api/current.h"
 #include "api/entry.h"
 #include "core/context.h"
+#include "core/device_profile.h"
 
 namespace hostwarp::api {
 namespace {
@@ -101,6 +102,7 @@ core::Range variable(const void* symbol) {
 }
 
 HOSTWARP_API_RETURNING(void**, Always, __cudaRegisterFatBinary, void* image) {
+  core::expectModule(image);
   return reinterpret_cast<void**>(new Binary{image, std::make_shared<Library>(image)});
 }
 
@@ -110,6 +112,7 @@ HOSTWARP_API_RETURNING(void, Always, __cudaUnregisterFatBinary, void** handle) {
   // Another thread may have held a lock at the fork, and the child has no use for the library.
   if (isForkedChild()) return;
   const std::unique_ptr<Binary> binary(&binaryOf(handle));
+  core::forgetModule(binary->image);
   binary->library->unload();
   const std::lock_guard lock(registry().mutex);
   for (const void* symbol : binary->symbols) {

@@ -109,6 +109,7 @@ std::string_view targetCpu() {
 Reply askCompiler(Request::Task task, const image::Program& program, std::string_view kernel,
                   const abi::Variant& variant) {
   const Request request{.task = task,
+                        .device = program.device().capability,
                         .kernel = std::string(kernel),
                         .variant = variant,
                         .cpu = std::string(targetCpu())};

@@ -8,6 +8,7 @@
 #include <map>
 #include <mutex>
 #include <system_error>
+#include <vector>
 
 #include "cache/compiler_client.h"
 #include "cache/identity.h"
@@ -40,9 +41,13 @@ Hash keyOf(const image::Program& program, std::string_view name, const abi::Vari
   return hashOf(bytesOf(source), hashOf(bytesOf(settings), toolchainIdentity()));
 }
 
-const abi::Kernel* openKernel(const std::string& path) {
+using Loaded = std::shared_ptr<const abi::Kernel>;
+
+Loaded openKernel(const std::string& path) {
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  return library ? static_cast<const abi::Kernel*>(dlsym(library, abi::kKernelSymbol)) : nullptr;
+  if (!library) return nullptr;
+  return {std::shared_ptr<void>(library, dlclose),
+          static_cast<const abi::Kernel*>(dlsym(library, abi::kKernelSymbol))};
 }
 
 // dlopen takes a path that it has seen for the same library, and descriptors are reused. So spell
@@ -55,16 +60,16 @@ std::string unusedPathOf(const os::Descriptor& file) {
 }
 
 // From the cache's own file if possible, where gdb and perf find its symbols.
-const abi::Kernel& load(const Hash& key, std::string_view sharedObject, bool isStored) {
+Loaded load(const Hash& key, std::string_view sharedObject, bool isStored) {
   if (const auto path = isStored ? store().trustedPath(key) : std::nullopt)
-    if (const abi::Kernel* kernel = openKernel(*path)) return *kernel;
+    if (Loaded kernel = openKernel(*path)) return kernel;
   const os::Descriptor file = os::memoryFile(sharedObject);
-  if (const abi::Kernel* kernel = openKernel(unusedPathOf(file))) return *kernel;
+  if (Loaded kernel = openKernel(unusedPathOf(file))) return kernel;
   throw CompileError(std::string("its code cannot be loaded: ") + dlerror());
 }
 
-const abi::Kernel& fetch(const Hash& key, const image::Program& program, std::string_view name,
-                         const abi::Variant& variant) try {
+Loaded fetch(const Hash& key, const image::Program& program, std::string_view name,
+             const abi::Variant& variant) try {
   if (const auto stored = store().read(key)) return load(key, *stored, true);
   const compiler::Reply reply =
       askCompiler(compiler::Request::Task::Compile, program, name, variant);
@@ -77,36 +82,71 @@ const abi::Kernel& fetch(const Hash& key, const image::Program& program, std::st
 // One kernel in one variant. A failure is kept too, since a program may well try again and again.
 struct Slot {
   std::mutex mutex;
-  const abi::Kernel* kernel = nullptr;
+  Loaded kernel;
   std::optional<CompileError> error;
 };
 
-Slot& slotFor(const Hash& key) {
-  static std::mutex mutex;
-  static auto& slots = *new std::map<Hash, Slot>;
-  const std::lock_guard lock(mutex);
-  return slots[key];
-}
+// Only a thread that is about to load a kernel unloads any. A worker must not: the loader's lock
+// may be held by a thread that waits for it, in the constructor of a library.
+class Slots {
+ public:
+  std::shared_ptr<Slot> find(const Hash& key) {
+    std::vector<std::shared_ptr<Slot>> dropped;  // Unloaded once the lock is released.
+    const std::lock_guard lock(mutex_);
+    Entry& entry = entries_[key];
+    entry.lastUse = ++uses_;
+    if (entry.slot) return entry.slot;
+    entry.slot = std::make_shared<Slot>();
+    if (entries_.size() >= sizeToSweepAt_) sweep(dropped);
+    return entry.slot;
+  }
+
+ private:
+  // Task runtimes unload a module and load it again for every task.
+  static constexpr size_t kRecentUses = 128;
+
+  struct Entry {
+    std::shared_ptr<Slot> slot;
+    uint64_t lastUse = 0;
+  };
+
+  void sweep(std::vector<std::shared_ptr<Slot>>& dropped) {
+    std::erase_if(entries_, [&](const auto& keyed) {
+      const Entry& entry = keyed.second;
+      if (entry.slot.use_count() > 1 || uses_ - entry.lastUse < kRecentUses) return false;
+      dropped.push_back(entry.slot);
+      return true;
+    });
+    sizeToSweepAt_ = entries_.size() + entries_.size() / 4 + 1;
+  }
+
+  std::mutex mutex_;
+  std::map<Hash, Entry> entries_;
+  uint64_t uses_ = 0;
+  size_t sizeToSweepAt_ = kRecentUses;
+};
 
 }  // namespace
 
-const abi::Kernel& loadKernel(const image::Program& program, std::string_view name,
-                              const abi::Variant& variant) {
+std::shared_ptr<const abi::Kernel> loadKernel(const image::Program& program, std::string_view name,
+                                              const abi::Variant& variant) {
   const image::Symbol* symbol = program.find(name);
   if (!symbol || symbol->kind != image::SymbolKind::Kernel)
     throw CompileError("its module has no such kernel");
 
   const Hash key = keyOf(program, symbol->name, variant);
-  Slot& slot = slotFor(key);
+  static auto& slots = *new Slots;
+  const std::shared_ptr<Slot> shared = slots.find(key);
+  Slot& slot = *shared;
   const std::lock_guard lock(slot.mutex);
   if (slot.error) throw CompileError(*slot.error);
   try {
-    if (!slot.kernel) slot.kernel = &fetch(key, program, symbol->name, variant);
+    if (!slot.kernel) slot.kernel = fetch(key, program, symbol->name, variant);
   } catch (const CompileError& error) {
     slot.error = error;
     throw;
   }
-  return *slot.kernel;
+  return {shared, slot.kernel.get()};
 }
 
 void expectKernels() noexcept try {

@@ -1,6 +1,7 @@
 // Native code for kernels: from memory, from the cache on disk, or from the compiler process.
 #pragma once
 
+#include <memory>
 #include <stdexcept>
 #include <string_view>
 
@@ -16,9 +17,9 @@ class CompileError : public std::runtime_error {
 };
 
 // Waits for the compiler if need be, and throws CompileError. Safe to call from any thread. The
-// kernel stays loaded until the process ends. A repeat call costs a lock and a lookup.
-const abi::Kernel& loadKernel(const image::Program& program, std::string_view name,
-                              const abi::Variant& variant);
+// kernel stays loaded while it is shared, and for a while after. A repeat call costs a lookup.
+std::shared_ptr<const abi::Kernel> loadKernel(const image::Program& program, std::string_view name,
+                                              const abi::Variant& variant);
 
 // A hint that kernels will soon be loaded: call it once, on the first CUDA call. If this
 // executable is new to the cache, the compiler starts up while the program prepares its data.

@@ -11,6 +11,11 @@ namespace {
 constexpr uint64_t kKiB = 1024;
 constexpr uint64_t kMiB = 1024 * kKiB;
 
+// Until it is set. Making a context must not settle the profile.
+constexpr uint64_t kByProfile = UINT64_MAX;
+
+uint64_t persistingCacheUnit() { return (profile().persistingCacheBytes() + 9) / 10; }
+
 void requireSupported(CUlimit which) {
   require(which >= 0 && which < CU_LIMIT_MAX);
   require(which != CU_LIMIT_DEV_RUNTIME_SYNC_DEPTH && which != CU_LIMIT_CIG_SHMEM_FALLBACK_ENABLED,
@@ -32,8 +37,10 @@ uint64_t granted(CUlimit which, uint64_t wanted) {
       require(wanted <= 128);
       return wanted;
     case CU_LIMIT_PERSISTING_L2_CACHE_SIZE:
-      require(wanted <= kMaxPersistingCacheBytes);
-      return roundUp(wanted, kMaxPersistingCacheBytes / 10);
+      require(persistingCacheUnit() != 0, CUDA_ERROR_UNSUPPORTED_LIMIT);
+      require(wanted <= static_cast<uint64_t>(profile().persistingCacheBytes()));
+      return std::min<uint64_t>(roundUp(wanted, persistingCacheUnit()),
+                                profile().persistingCacheBytes());
     default:
       fail(CUDA_ERROR_NOT_PERMITTED);
   }
@@ -47,13 +54,14 @@ ContextLimits::ContextLimits() {
   values_[CU_LIMIT_MALLOC_HEAP_SIZE] = 8 * kMiB;
   values_[CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT] = 2048;
   values_[CU_LIMIT_MAX_L2_FETCH_GRANULARITY] = 64;
-  values_[CU_LIMIT_PERSISTING_L2_CACHE_SIZE] = kMaxPersistingCacheBytes / 10 * 3;
-  values_[CU_LIMIT_SHMEM_SIZE] = kMaxSharedBytes;
+  values_[CU_LIMIT_PERSISTING_L2_CACHE_SIZE] = kByProfile;
 }
 
 uint64_t ContextLimits::get(CUlimit which) const {
   requireSupported(which);
-  return values_[which];
+  if (which == CU_LIMIT_SHMEM_SIZE) return profile().mostSharedBytesOfBlock();
+  const uint64_t value = values_[which];
+  return value == kByProfile ? 3 * persistingCacheUnit() : value;
 }
 
 void ContextLimits::set(CUlimit which, uint64_t value) {

@@ -18,6 +18,7 @@
 #include "abi/kernel.h"
 #include "core/immortal.h"
 #include "core/status.h"
+#include "image/device_choice.h"
 
 namespace hostwarp::core {
 namespace {
@@ -111,6 +112,11 @@ Settings::Settings() {
   width = numberIn("HOSTWARP_WIDTH", 0, abi::kMaxBlockThreads).value_or(0);
   if (width != 0 && !std::has_single_bit(width))
     fail(CUDA_ERROR_NOT_INITIALIZED, "HOSTWARP_WIDTH must be a power of two");
+  try {
+    image::profileInEnvironment();
+  } catch (const std::invalid_argument& error) {
+    fail(CUDA_ERROR_NOT_INITIALIZED, error.what());
+  }
   const char* blocking = std::getenv("CUDA_LAUNCH_BLOCKING");
   blockingLaunches = blocking && parseNumber(blocking) == 1U;
   totalMemory = memoryLimit(groups);

@@ -1,5 +1,7 @@
 #include "core/shared_scheduler.h"
 
+#include <algorithm>
+
 #include "core/device_limits.h"
 #include "core/settings.h"
 
@@ -8,9 +10,13 @@ namespace hostwarp::core {
 using scheduler::Point;
 
 scheduler::Scheduler& sharedScheduler() {
-  static scheduler::Scheduler& shared = scheduler::Scheduler::create(
-      {.workers = settings().workers,
-       .residentBlocks = uint64_t{kMaxBlocksPerMultiprocessor} * multiprocessorCount()});
+  // For each multiprocessor, in any profile: the scheduler starts before that is settled.
+  constexpr uint64_t kMostResidentBlocks =
+      std::ranges::max(abi::kDeviceProfiles, {}, &abi::DeviceProfile::residentBlocks)
+          .residentBlocks;
+  static scheduler::Scheduler& shared =
+      scheduler::Scheduler::create({.workers = settings().workers,
+                                    .residentBlocks = kMostResidentBlocks * multiprocessorCount()});
   return shared;
 }
 

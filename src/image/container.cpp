@@ -21,8 +21,8 @@ constexpr uint32_t kVersion = 1;
 struct Header {
   std::array<char, 8> magic;
   uint32_t version;
-  uint32_t reserved;
-  uint64_t size;  // Of the whole container.
+  DeviceRange devices;  // All 0 from the first release, which went by its kernels' targets.
+  uint64_t size;        // Of the whole container.
   uint64_t descriptionSize;
   uint64_t checksum;  // Of all that follows the header: LLVM trusts the bitcode that it reads.
 };
@@ -77,6 +77,9 @@ void fields(ContainerEntry& entry, auto&& field) {
     field("parameters", entry.kernel.parameters);
     field("parameterBytes", entry.kernel.parameterBytes);
     field("maxThreads", entry.kernel.bounds.maxThreads);
+    field("block", entry.kernel.bounds.requiredBlock);
+    field("gridCountsClusters", entry.kernel.bounds.gridCountsClusters);
+    field("mayFuse", entry.kernel.mayFuse);
     field("cluster", entry.kernel.bounds.requiredCluster);
     field("maxClusterBlocks", entry.kernel.bounds.maxClusterBlocks);
     field("explicitCluster", entry.kernel.bounds.explicitCluster);
@@ -168,14 +171,26 @@ bool isContainer(const void* start) {
 
 size_t containerSize(const void* start) { return headerAt(start).size; }
 
+DeviceRange devicesOf(std::string_view container) {
+  if (container.size() < sizeof(Header)) throw damaged();
+  if (const DeviceRange stored = headerAt(container.data()).devices; stored.last != 0)
+    return stored;
+  const ContainerUnit unit{std::string(container)};
+  DeviceRange devices;
+  for (size_t index = 0; index < unit.definitions().size(); ++index)
+    devices.narrow({.first = uint16_t(unit.kernel(index).target)});
+  return devices;
+}
+
 std::shared_ptr<const Unit> readContainerUnit(std::string bytes) {
   return std::make_shared<ContainerUnit>(std::move(bytes));
 }
 
-std::string writeContainer(const std::vector<ContainerEntry>& entries, std::string_view bitcode) {
+std::string writeContainer(const std::vector<ContainerEntry>& entries, std::string_view bitcode,
+                           const DeviceRange& devices) {
   std::string contents;
   Json::to_cbor(encode(entries), contents);
-  Header header{.version = kVersion, .descriptionSize = contents.size()};
+  Header header{.version = kVersion, .devices = devices, .descriptionSize = contents.size()};
   contents += bitcode;
   kMagic.copy(header.magic.data(), header.magic.size());
   header.size = sizeof header + contents.size();

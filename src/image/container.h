@@ -20,7 +20,8 @@ struct ContainerEntry {
   Variable variable;
 };
 
-std::string writeContainer(const std::vector<ContainerEntry>& entries, std::string_view bitcode);
+std::string writeContainer(const std::vector<ContainerEntry>& entries, std::string_view bitcode,
+                           const DeviceRange& devices = {});
 
 // Of a unit whose format is Format::Bitcode.
 std::string_view bitcodeOf(const Unit& unit);

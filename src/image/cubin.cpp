@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "image/byte_reader.h"
-#include "image/hash.h"
-#include "os/elf_file.h"
 
 namespace hostwarp::image {
 namespace {
@@ -24,15 +22,18 @@ void splitIntoUnits(std::string_view lines, std::vector<std::string>& units) {
   }
 }
 
-// NVIDIA's tools put the table at any offset, so it is copied to the end.
-std::string withAlignedSectionTable(std::string_view cubin) {
-  auto header = ByteReader(cubin).take<Elf64_Ehdr>();
-  if (header.e_shoff > cubin.size()) return {};
-  const std::string_view table = cubin.substr(header.e_shoff, header.e_shnum * sizeof(Elf64_Shdr));
-  std::string copy(cubin);
-  copy.resize(copy.size() + -copy.size() % alignof(Elf64_Shdr));
-  header.e_shoff = copy.size();
-  return copy.replace(0, sizeof header, bytesOf(header)).append(table);
+// Up to this version of NVIDIA's ELF ABI, the header's flags hold both targets.
+constexpr unsigned kLastAbiWithoutNotes = 7;
+
+struct TargetNote {
+  Elf64_Nhdr header;
+  char owner[12];
+  uint16_t version;
+  uint16_t sourceTarget;
+};
+
+std::string_view rangeOf(std::string_view bytes, uint64_t offset, uint64_t size) {
+  return offset <= bytes.size() ? bytes.substr(offset, size) : std::string_view();
 }
 
 }  // namespace
@@ -48,13 +49,53 @@ uint64_t cubinSize(const char* cubin) {
   return size;
 }
 
-std::vector<std::string> ptxInCubin(std::string_view cubin) {
-  if (cubin.size() < sizeof(Elf64_Ehdr)) return {};
-  const std::string aligned = withAlignedSectionTable(cubin);
+Cubin::Cubin(std::string_view bytes) : bytes_(bytes) {
+  if (bytes.size() >= sizeof header_) header_ = ByteReader(bytes).take<Elf64_Ehdr>();
+}
+
+// NVIDIA's tools put the table of sections at any offset, which os::ElfView cannot read in place.
+std::vector<std::string_view> Cubin::sectionsStarting(std::string_view prefix) const {
+  const std::string_view table =
+      rangeOf(bytes_, header_.e_shoff, header_.e_shnum * sizeof(Elf64_Shdr));
+  const size_t count = table.size() / sizeof(Elf64_Shdr);
+  if (header_.e_shstrndx >= count) return {};
+  const auto sectionAt = [&](size_t index) {
+    return ByteReader(table.substr(index * sizeof(Elf64_Shdr))).take<Elf64_Shdr>();
+  };
+  const auto contentsOf = [&](const Elf64_Shdr& section) {
+    return rangeOf(bytes_, section.sh_offset, section.sh_size);
+  };
+  const std::string_view names = contentsOf(sectionAt(header_.e_shstrndx));
+  std::vector<std::string_view> found;
+  for (size_t index = 0; index < count; ++index)
+    if (const Elf64_Shdr section = sectionAt(index);
+        rangeOf(names, section.sh_name, prefix.size()) == prefix)
+      found.push_back(contentsOf(section));
+  return found;
+}
+
+abi::Capability Cubin::target() const {
+  const bool hasNotes = header_.e_ident[EI_ABIVERSION] > kLastAbiWithoutNotes;
+  return uint8_t(header_.e_flags >> (hasNotes ? 8 : 0));
+}
+
+abi::Capability Cubin::sourceTarget() const {
+  if (header_.e_ident[EI_ABIVERSION] <= kLastAbiWithoutNotes) return uint8_t(header_.e_flags >> 16);
+  for (const std::string_view note : sectionsStarting(".note.nv.cu"))  // cuver, and later cuinfo.
+    if (note.size() >= sizeof(TargetNote)) return ByteReader(note).take<TargetNote>().sourceTarget;
+  return 0;
+}
+
+std::string_view Cubin::commandLine() const {
+  const std::vector<std::string_view> notes = sectionsStarting(".note.nv.tkinfo");
+  return notes.empty() ? std::string_view() : notes.front();
+}
+
+bool Cubin::hasPtx() const { return !sectionsStarting(kPtxSection).empty(); }
+
+std::vector<std::string> Cubin::ptx() const {
   std::vector<std::string> units;
-  os::ElfView(aligned).forEachSection([&](std::string_view name, std::string_view contents) {
-    if (name.starts_with(kPtxSection)) splitIntoUnits(contents, units);
-  });
+  for (const std::string_view lines : sectionsStarting(kPtxSection)) splitIntoUnits(lines, units);
   return units;
 }
 

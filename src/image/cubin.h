@@ -2,10 +2,14 @@
 // each of its units, for debuggers, and that is what we run.
 #pragma once
 
+#include <elf.h>
+
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "abi/architecture.h"
 
 namespace hostwarp::image {
 
@@ -15,6 +19,25 @@ constexpr std::string_view kCubinMagic = "\177ELF\2\1\1";
 // For a cubin known by its address alone.
 uint64_t cubinSize(const char* cubin);
 
-std::vector<std::string> ptxInCubin(std::string_view cubin);
+// Reads the file's description of itself, never its code. What is absent reads as empty or 0.
+class Cubin {
+ public:
+  explicit Cubin(std::string_view bytes);
+
+  abi::Capability target() const;
+  // That of the PTX which it was assembled from.
+  abi::Capability sourceTarget() const;
+  // Holds the assembler's options, among other words. Only CUDA 13 records them.
+  std::string_view commandLine() const;
+
+  bool hasPtx() const;
+  std::vector<std::string> ptx() const;
+
+ private:
+  std::vector<std::string_view> sectionsStarting(std::string_view prefix) const;
+
+  std::string_view bytes_;
+  Elf64_Ehdr header_{};
+};
 
 }  // namespace hostwarp::image

@@ -23,8 +23,9 @@ struct LaunchBounds {
   uint32_t maxThreads = abi::kMaxBlockThreads;
   std::optional<abi::Dim3> requiredBlock;
   std::optional<abi::Dim3> requiredCluster;
-  uint32_t maxClusterBlocks = 0;  // 0 if the kernel does not say.
-  bool explicitCluster = false;   // Must be launched with a cluster shape.
+  uint32_t maxClusterBlocks = 0;    // 0 if the kernel does not say.
+  bool explicitCluster = false;     // Must be launched with a cluster shape.
+  bool gridCountsClusters = false;  // It then has both of the required shapes.
 };
 
 struct Kernel {
@@ -32,7 +33,9 @@ struct Kernel {
   std::vector<Parameter> parameters;
   uint32_t parameterBytes = 0;
   LaunchBounds bounds;
-  uint32_t target = 0;  // The architecture that it was written for, such as 90.
+  uint32_t target = 0;         // The architecture that it was written for, such as 90,
+  uint32_t machineTarget = 0;  // and that of the machine code that a GPU would run.
+  bool mayFuse = true;         // Products with sums, in hostwarp-cc's inline PTX.
 
   // These cover every function that the kernel can reach.
   uint64_t sharedBytes = 0;  // Static, without the system's part.

@@ -14,7 +14,7 @@ enum class Problem {
   InvalidImage,           // No format that we know, or damaged, or past a limit.
   InvalidPtx,             // Malformed, or with a symbol that is undefined or defined twice.
   UnsupportedPtxVersion,  // Newer than we know.
-  NoRunnableCode,         // Machine code only.
+  NoRunnableCode,         // None for the device, or machine code only.
 };
 
 // what() names the cause and, if there is one, the cure.

@@ -1,10 +1,7 @@
 #include "image/fatbin.h"
 
-#include <lz4.h>
-#include <zstd.h>
-
-#include <memory>
-#include <tuple>
+#include <algorithm>
+#include <cstdlib>
 
 #include "image/byte_reader.h"
 #include "image/cubin.h"
@@ -21,14 +18,15 @@ struct FatbinHeader {
 
 struct EntryHeader {
   static constexpr uint16_t kPtx = 1, kMachineCode = 2;
-  static constexpr uint64_t kLz4 = 0x2000, kZstd = 0x8000, kOneArchitectureOnly = 0x100000;
+  static constexpr uint64_t kLz4 = 0x2000, kZstd = 0x8000;
+  static constexpr uint64_t kExactTarget = 0x100000, kFamilyTarget = 0x200000;
 
   uint16_t kind;
   uint16_t version;
   uint32_t headerSize;
   uint64_t paddedSize;
   uint32_t packedSize;
-  uint32_t optionsOffset;
+  uint32_t optionsOffset;  // Of the offset and size of the options. Both count from the header.
   uint32_t codeVersion;
   uint32_t target;
   uint32_t nameOffset;
@@ -36,29 +34,25 @@ struct EntryHeader {
   uint64_t flags;
   uint64_t reserved;
   uint64_t unpackedSize;
-};
 
-struct Entry {
-  EntryHeader header;
-  std::string_view payload;
-
-  bool isNewerThanDevice() const { return header.target > kDeviceTarget; }
-
-  // Higher is better: the newest that is not above our device, or else the oldest above it.
-  auto preference() const {
-    const bool isSpecific = header.flags & EntryHeader::kOneArchitectureOnly;
-    const int64_t target = header.target;
-    return isNewerThanDevice() ? std::tuple(0, -target, !isSpecific)
-                               : std::tuple(1, target, isSpecific);
+  abi::Architecture architecture() const {
+    using enum abi::Architecture::Reach;
+    return {target, flags & kExactTarget ? Exact : flags & kFamilyTarget ? Family : Portable};
   }
 
-  PackedCode code() const {
+  PackedCode codeIn(std::string_view payload) const {
     using enum PackedCode::Packing;
-    const bool isCubin = header.kind == EntryHeader::kMachineCode;
-    if (!(header.flags & (EntryHeader::kZstd | EntryHeader::kLz4)))
-      return {.bytes = payload, .isCubin = isCubin};
-    return {ByteReader(payload).take(header.packedSize),
-            header.flags & EntryHeader::kZstd ? Zstd : Lz4, header.unpackedSize, isCubin};
+    if (!(flags & (kZstd | kLz4))) return {payload};
+    return {ByteReader(payload).take(packedSize), flags & kZstd ? Zstd : Lz4, unpackedSize};
+  }
+
+  // `entry` starts with this header.
+  std::string_view optionsIn(std::string_view entry) const {
+    if (kind != kPtx || optionsOffset == 0) return {};
+    ByteReader place(entry), text(entry);
+    place.take(optionsOffset);
+    text.take(place.take<uint32_t>());
+    return text.take(place.take<uint32_t>());
   }
 };
 
@@ -70,51 +64,70 @@ Header takeHeader(ByteReader& reader) {
   return header;
 }
 
-}  // namespace
-
-std::string PackedCode::unpack() const {
-  if (packing == Packing::None) return std::string(bytes);
-  if (unpackedSize > kMaxImageBytes || bytes.size() > kMaxImageBytes)
-    throw Error(Problem::InvalidImage, "the fatbin's code is larger than the limit of 1 GiB");
-
-  // Left untouched, so that a false size costs no memory.
-  const auto text = std::make_unique_for_overwrite<char[]>(unpackedSize);
-  const size_t size =
-      packing == Packing::Zstd
-          ? ZSTD_decompress(text.get(), unpackedSize, bytes.data(), bytes.size())
-          : LZ4_decompress_safe(bytes.data(), text.get(), int(bytes.size()), int(unpackedSize));
-  if (size != unpackedSize)
-    throw Error(Problem::InvalidImage, "the fatbin's compressed code is damaged");
-  return {text.get(), size};
+// NVIDIA's driver then ignores the machine code in fatbins.
+bool isJitForced() {
+  const char* setting = std::getenv("CUDA_FORCE_PTX_JIT");
+  return setting && std::string_view(setting) == "1";
 }
+
+}  // namespace
 
 uint64_t fatbinSize(std::string_view bytes) {
   const auto header = ByteReader(bytes).take<FatbinHeader>();
   return header.headerSize + header.entriesSize;
 }
 
-std::optional<PackedCode> choosePtx(std::string_view fatbin) {
-  ByteReader whole(fatbin);
+Fatbin::Fatbin(std::string_view bytes) {
+  const bool takesMachineCode = !isJitForced();
+  ByteReader whole(bytes);
   ByteReader entries(whole.take(takeHeader<FatbinHeader>(whole).entriesSize));
-  std::optional<Entry> ptx, cubin;
   while (!entries.atEnd()) {
+    const std::string_view entry = entries.rest();
     const auto header = takeHeader<EntryHeader>(entries);
-    const Entry entry{header, entries.take(header.paddedSize)};
-    if (header.kind != EntryHeader::kPtx && header.kind != EntryHeader::kMachineCode) continue;
-    std::optional<Entry>& best = header.kind == EntryHeader::kPtx ? ptx : cubin;
-    if (!best || entry.preference() > best->preference()) best = entry;
+    const std::string_view payload = entries.take(header.paddedSize);
+    const bool isMachineCode = header.kind == EntryHeader::kMachineCode;
+    if (isMachineCode ? !takesMachineCode : header.kind != EntryHeader::kPtx) continue;
+    codes_.push_back({isMachineCode, header.architecture()});
+    entries_.push_back({header.codeIn(payload), header.optionsIn(entry)});
   }
-  if (ptx && !ptx->isNewerThanDevice()) return ptx->code();
-  if (!cubin || cubin->isNewerThanDevice()) return std::nullopt;
-  if (ptx && cubin->header.target == kDeviceTarget) return ptx->code();
-  return ptxInCubin(cubin->code().unpack()).empty() ? std::nullopt : std::optional(cubin->code());
 }
 
-Error noPtxError() {
-  return {Problem::NoRunnableCode,
-          "the device code has no PTX for compute capability 9.0 or older, and Hostwarp cannot run "
-          "GPU machine code; build it again under `hostwarp run`, or with -gencode "
-          "arch=compute_90,code=compute_90"};
+// Unpacking is what costs. A program may register hundreds of fatbins, so it is the last resort.
+std::optional<size_t> Fatbin::findSourceOf(size_t cubin) const {
+  const abi::Architecture& target = codes_[cubin].target;
+  const auto findPtx = [&](const abi::Architecture& wanted) -> std::optional<size_t> {
+    const auto found = std::ranges::find(codes_, GpuCode{false, wanted});
+    return found == codes_.end() ? std::nullopt : std::optional(found - codes_.begin());
+  };
+  const auto isOlderPtx = [&](const GpuCode& code) {
+    return !code.isMachineCode && code.target.capability < target.capability;
+  };
+
+  const PackedCode& code = entries_[cubin].code;
+  abi::Capability source = 0;
+  if (code.packing == PackedCode::Packing::None)
+    source = Cubin(code.bytes).sourceTarget();
+  else if (!findPtx(target) && std::ranges::any_of(codes_, isOlderPtx))
+    source = Cubin(code.unpack()).sourceTarget();
+  const bool isFromOlderPtx = source != 0 && source < target.capability;
+  return findPtx(isFromOlderPtx ? abi::Architecture{source} : target);
+}
+
+// One command builds them all, so one cubin speaks for the rest.
+bool Fatbin::hasPtxInside(size_t cubin) const {
+  if (!cubinsHavePtx_) cubinsHavePtx_ = Cubin(entries_[cubin].code.unpack()).hasPtx();
+  return *cubinsHavePtx_;
+}
+
+std::optional<Part> Fatbin::partFor(abi::Capability device) const {
+  const std::optional<size_t> chosen = chooseCode(codes_, device);
+  if (!chosen) return std::nullopt;
+  const GpuCode& code = codes_[*chosen];
+  const AssemblerOptions options{uint16_t(code.isMachineCode ? code.target.capability : 0)};
+  if (const std::optional<size_t> ptx = code.isMachineCode ? findSourceOf(*chosen) : chosen)
+    return Part{Part::Kind::Ptx, entries_[*ptx].code, options, entries_[*ptx].commandLine};
+  if (hasPtxInside(*chosen)) return Part{Part::Kind::Cubin, entries_[*chosen].code, options};
+  return std::nullopt;
 }
 
 }  // namespace hostwarp::image

@@ -5,43 +5,39 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "image/error.h"
+#include "image/gpu_code.h"
+#include "image/part.h"
 
 namespace hostwarp::image {
 
 constexpr std::string_view kFatbinMagic = "\x50\xed\x55\xba";
-constexpr uint32_t kDeviceTarget = 90;
-
-// What a program registers.
-struct Wrapper {
-  static constexpr uint32_t kDeviceLinked = 2;
-
-  uint32_t magic;
-  uint32_t version;
-  const char* image;
-  const char* const* linkedImages;  // Ends in null. The image itself then has only machine code.
-};
-
-// Code as it lies in an image.
-struct PackedCode {
-  enum class Packing { None, Lz4, Zstd };
-
-  std::string_view bytes;
-  Packing packing = Packing::None;
-  uint64_t unpackedSize = 0;
-  bool isCubin = false;  // The PTX is inside it.
-
-  std::string unpack() const;
-};
 
 // The length that the fatbin at the front of `bytes` claims to have.
 uint64_t fatbinSize(std::string_view bytes);
 
-// The PTX that stands for what the GPU would run, if there is any.
-std::optional<PackedCode> choosePtx(std::string_view fatbin);
+class Fatbin {
+ public:
+  explicit Fatbin(std::string_view bytes);
 
-// The error for an image that has none.
-Error noPtxError();
+  const std::vector<GpuCode>& codes() const { return codes_; }
+
+  // The PTX of the very code that such a GPU would run, if the fatbin has it.
+  std::optional<Part> partFor(abi::Capability device) const;
+
+ private:
+  struct Entry {
+    PackedCode code;
+    std::string_view commandLine;
+  };
+
+  std::optional<size_t> findSourceOf(size_t cubin) const;
+  bool hasPtxInside(size_t cubin) const;
+
+  std::vector<GpuCode> codes_;
+  std::vector<Entry> entries_;  // One for each of those.
+  mutable std::optional<bool> cubinsHavePtx_;
+};
 
 }  // namespace hostwarp::image

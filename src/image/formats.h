@@ -2,37 +2,42 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "image/fatbin.h"
-#include "image/program.h"
 
 namespace hostwarp::image {
 
-// One unit, or all those of a cubin, still inside its image.
-struct Part {
-  Format format;
-  PackedCode code;
-  bool isFromUser = false;  // Bare text, which no compiler need have checked.
-};
-using Parts = std::vector<Part>;
-
-// For an image known by its address alone, or the wrapper that programs register.
-Parts partsAt(const void* image);
-Parts partsOf(std::string_view image);
-// For a device link. Machine code that we cannot run matters only to the kernels that call it.
-Parts partsOfLinked(const std::vector<std::string_view>& images);
+// For an image known by its address alone.
+std::string_view extentAt(const char* image);
 
 // The length of the fatbin, container or bundle at the front of `bytes`, or 0 if there is none.
 uint64_t binaryImageSize(std::string_view bytes);
 
-Units readParts(const Parts& parts);
-// There may be none.
-Units readRunnableUnits(const std::vector<std::string_view>& images);
+// PTX text, a cubin, a fatbin, a container or a bundle. The bytes must outlive it.
+class Image {
+ public:
+  explicit Image(std::string_view bytes);
 
-// Several units as one image.
-std::string writeBundle(const Units& units);
+  // Empty unless we can run the code that such a GPU would.
+  Parts partsFor(abi::Capability device) const;
+
+  bool isText() const {
+    return !fatbin_ && parts_.size() == 1 && parts_[0].kind == Part::Kind::UsersPtx;
+  }
+  // Its machine code and PTX. None for hostwarp-cc's code.
+  const std::vector<GpuCode>& codes() const { return fatbin_ ? fatbin_->codes() : codes_; }
+
+ private:
+  void add(const Part& part);
+
+  std::optional<Fatbin> fatbin_;
+  // Any other kind has the same parts for each device, and needs all of its codes.
+  Parts parts_;
+  std::vector<GpuCode> codes_;
+  DeviceRange devices_;
+};
 
 }  // namespace hostwarp::image

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "image/formats.h"
+#include "image/source.h"
 
 namespace hostwarp::os {
 class ElfFile;
@@ -11,11 +11,11 @@ class ElfFile;
 
 namespace hostwarp::image {
 
-// For each module that the file would register, its images. They point into the file.
-std::vector<std::vector<std::string_view>> findModules(const os::ElfFile& file);
+// The modules that the file would register, in that order. They point into the file.
+std::vector<Source> findModules(const os::ElfFile& file);
 
 // Whether the bytes are a host object file or a static library, and the -rdc units in one.
 bool isObjectOrLibrary(std::string_view bytes);
-Units readRelocatableUnits(std::string_view bytes);
+Source findRelocatableUnits(std::string_view bytes);
 
 }  // namespace hostwarp::image

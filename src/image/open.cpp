@@ -7,8 +7,7 @@
 #include <deque>
 #include <mutex>
 
-#include "image/formats.h"
-#include "image/host_binary.h"
+#include "image/bundle.h"
 #include "os/descriptor.h"
 
 namespace hostwarp::image {
@@ -49,14 +48,28 @@ class RecentPrograms {
   std::deque<Entry> programs_;
 };
 
-std::shared_ptr<const Program> openParts(const Parts& parts) {
+Units readOrRefuse(const Parts& parts, const Source& source, abi::Capability device,
+                   const AssemblerOptions& options) {
+  Units units = readParts(parts, options);
+  if (units.empty()) throw source.refusalOn(device);
+  return units;
+}
+
+}  // namespace
+
+std::shared_ptr<const Program> open(const Source& source, const abi::DeviceProfile& device,
+                                    const AssemblerOptions& options) {
   static auto& recent = *new RecentPrograms;  // Exit handlers may still load modules.
-  const bool isFromUser = std::ranges::any_of(parts, &Part::isFromUser);
-  Hash hash{.low = isFromUser};
-  for (const Part& part : parts) hash = hashOf(part.code.bytes, hash);
+  const Parts parts = source.partsFor(device.capability);
+  const bool isFromUser = std::ranges::count(parts, Part::Kind::UsersPtx, &Part::kind) != 0;
+  Hash hash = hashOf(bytesOf(options), {isFromUser, device.capability});
+  for (const Part& part : parts)
+    for (const std::string_view bytes : {part.code.bytes, bytesOf(part.options), part.commandLine})
+      hash = hashOf(bytes, hash);
   if (auto program = recent.find(hash)) return program;
 
-  auto program = std::make_shared<const Program>(readParts(parts));
+  auto program = std::make_shared<const Program>(
+      readOrRefuse(parts, source, device.capability, options), device);
   if (isFromUser) program->validate();
   recent.add(hash, program);
   return program;
@@ -71,23 +84,9 @@ std::string readFile(const std::string& path) {
   throw Error(Problem::FileNotFound, "cannot read " + path + ": " + strerror(errno));
 }
 
-}  // namespace
-
-std::shared_ptr<const Program> open(const void* image) { return openParts(partsAt(image)); }
-
-std::shared_ptr<const Program> openBytes(std::string_view image) {
-  return openParts(partsOf(image));
+Units readUnits(const Source& source, abi::Capability device, const AssemblerOptions& options) {
+  return readOrRefuse(source.partsFor(device), source, device, options);
 }
-
-std::shared_ptr<const Program> openFile(const std::string& path) {
-  return openBytes(readFile(path));
-}
-
-Units readUnits(std::string_view image) {
-  return isObjectOrLibrary(image) ? readRelocatableUnits(image) : readParts(partsOf(image));
-}
-
-Units readUnitsOfFile(const std::string& path) { return readUnits(readFile(path)); }
 
 std::string linkImage(Units units) {
   const Program program(std::move(units));

@@ -11,20 +11,20 @@
 #include <string_view>
 
 #include "image/program.h"
+#include "image/source.h"
 
 namespace hostwarp::image {
 
-// Each copies what it keeps. Opening the same bytes again returns the same program for the price
-// of hashing them. PTX text is validated at once, as the driver does; a compiler's output is read
-// as its kernels are used. So register a fatbin by keeping its pointer, and open it on first use.
-std::shared_ptr<const Program> open(const void* image);
-std::shared_ptr<const Program> openBytes(std::string_view image);
-std::shared_ptr<const Program> openFile(const std::string& path);
+// It copies what it keeps. Opening the same bytes again returns the same program for the price of
+// hashing them. PTX text is validated at once, as the driver does; a compiler's output is read as
+// its kernels are used. So register a fatbin by keeping its pointer, and open it on first use.
+std::shared_ptr<const Program> open(const Source& source, const abi::DeviceProfile& device,
+                                    const AssemblerOptions& options = {});
 
-// For cuLink*: gather each input's units, then link them into an image that open() takes. An input
-// may also be a host object file, or a static library of them.
-Units readUnits(std::string_view image);
-Units readUnitsOfFile(const std::string& path);
+std::string readFile(const std::string& path);
+
+// For cuLink*: gather each input's units, then link them into an image that open() takes.
+Units readUnits(const Source& source, abi::Capability device, const AssemblerOptions& options = {});
 std::string linkImage(Units units);
 
 std::string writeImage(const Program& program);

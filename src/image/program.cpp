@@ -29,12 +29,13 @@ Error undefinedError(std::string_view name) {
 }  // namespace
 
 struct Program::State {
-  explicit State(Units linked) : units(std::move(linked)), locals(units.size()) {
+  State(Units linked, const abi::DeviceProfile& device)
+      : units(std::move(linked)), device(device), hash{device.capability}, locals(units.size()) {
     for (size_t unit = 0; unit < units.size(); ++unit) {
       if (units[unit]->format() != units[0]->format())
         throw Error(Problem::InvalidImage,
                     "PTX cannot be linked with code from hostwarp-cc; build all with one compiler");
-      hash = hashOf(units[unit]->bytes(), hash);
+      hash = hashOf(units[unit]->bytes(), hashOf(bytesOf(units[unit]->options()), hash));
       for (size_t index = 0; index < units[unit]->definitions().size(); ++index) add(unit, index);
     }
     nameSymbols();
@@ -99,6 +100,7 @@ struct Program::State {
   Kernel describeKernel(const Symbol& root) const {
     Kernel kernel = units[root.unit]->kernel(root.definition);
     kernel.name = root.name;
+    if (kernel.machineTarget == 0) kernel.machineTarget = device.capability;
     std::vector<const Symbol*> reached = {&root};
     std::unordered_set<const Symbol*> seen = {&root};
     for (size_t next = 0; next < reached.size(); ++next) {
@@ -120,6 +122,7 @@ struct Program::State {
   }
 
   const Units units;
+  const abi::DeviceProfile& device;
   Hash hash;
   std::vector<Symbol> symbols;
   std::vector<SymbolIndex> locals;  // For each unit.
@@ -130,10 +133,12 @@ struct Program::State {
   std::optional<std::vector<Variable>> variables;
 };
 
-Program::Program(Units units) : state_(std::make_unique<State>(std::move(units))) {}
+Program::Program(Units units, const abi::DeviceProfile& device)
+    : state_(std::make_unique<State>(std::move(units), device)) {}
 Program::~Program() = default;
 
 const Units& Program::units() const { return state_->units; }
+const abi::DeviceProfile& Program::device() const { return state_->device; }
 const Hash& Program::hash() const { return state_->hash; }
 const std::vector<Symbol>& Program::symbols() const { return state_->symbols; }
 

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "abi/device_profile.h"
 #include "image/description.h"
 #include "image/error.h"
 #include "image/hash.h"
@@ -30,10 +31,12 @@ struct Symbol {
 class Program {
  public:
   // Fails if a symbol is defined twice. An undefined one fails only the kernels that reach it.
-  explicit Program(Units units);
+  explicit Program(Units units, const abi::DeviceProfile& device = abi::kDefaultProfile);
   ~Program();
 
   const Units& units() const;
+  const abi::DeviceProfile& device() const;
+  // Of the units, their options and the device.
   const Hash& hash() const;
 
   const std::vector<Symbol>& symbols() const;

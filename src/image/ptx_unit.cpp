@@ -35,25 +35,37 @@ std::optional<abi::Dim3> shapeOf(const std::optional<ptx::Extent>& extent) {
   return abi::Dim3{(*extent)[0], (*extent)[1], (*extent)[2]};
 }
 
-LaunchBounds boundsOf(const ptx::Directives& directives) {
+LaunchBounds boundsOf(const ptx::Directives& directives, const AssemblerOptions& options) {
   LaunchBounds bounds{.requiredBlock = shapeOf(directives.requiredThreads),
                       .requiredCluster = shapeOf(directives.requiredCluster),
                       .maxClusterBlocks = directives.maxClusterRank.value_or(0),
-                      .explicitCluster = directives.explicitCluster};
-  for (const auto& limit : {shapeOf(directives.maxThreads), bounds.requiredBlock})
-    if (limit) bounds.maxThreads = std::min<uint64_t>(bounds.maxThreads, limit->volume());
+                      .explicitCluster = directives.explicitCluster,
+                      .gridCountsClusters = directives.blocksAreClusters};
+  const std::optional<abi::Dim3> own = shapeOf(directives.maxThreads);
+  if (!bounds.requiredBlock) bounds.maxThreads = options.threadLimit(own ? own->volume() : 0);
   return bounds;
+}
+
+ptx::Dialect knownDialectOf(std::string_view text) {
+  const ptx::Dialect dialect = reportingPtxErrors([&] { return ptx::dialectOf(text); });
+  if (dialect.version / 10 > kNewestMajorVersion)
+    throw Error(Problem::UnsupportedPtxVersion,
+                "PTX version " + std::to_string(dialect.version / 10) +
+                    " is newer than Hostwarp knows; build with CUDA 12 or 13");
+  return dialect;
+}
+
+ptx::Module index(std::string_view text, const AssemblerOptions& options) {
+  knownDialectOf(text);
+  ptx::Module module = reportingPtxErrors([&] { return ptx::indexModule(text); });
+  module.mayFuse &= !options.neverFuses;
+  return module;
 }
 
 class PtxUnit final : public Unit {
  public:
-  explicit PtxUnit(std::string text)
-      : text_(std::move(text)),
-        module_(reportingPtxErrors([&] { return ptx::indexModule(text_); })) {
-    if (module_.version / 10 > kNewestMajorVersion)
-      throw Error(Problem::UnsupportedPtxVersion,
-                  "PTX version " + std::to_string(module_.version / 10) +
-                      " is newer than Hostwarp knows; build with CUDA 12 or 13");
+  PtxUnit(std::string text, const AssemblerOptions& options)
+      : text_(std::move(text)), options_(options), module_(index(text_, options)) {
     for (const ptx::Function& function : module_.functions)
       if (function.isDefined())
         define(function, function.isKernel ? SymbolKind::Kernel : SymbolKind::Function);
@@ -64,14 +76,16 @@ class PtxUnit final : public Unit {
   const ptx::Module& module() const { return module_; }
   Format format() const override { return Format::Ptx; }
   std::string_view bytes() const override { return module_.text; }
+  AssemblerOptions options() const override { return options_; }
   const std::vector<Definition>& definitions() const override { return definitions_; }
 
   Kernel kernel(size_t definition) const override {
     const ptx::Function& function = *module_.findFunction(definitions_[definition].name);
     Kernel kernel{.name = std::string(function.name),
                   .parameterBytes = uint32_t(function.parameterBytes),
-                  .bounds = boundsOf(function.directives),
-                  .target = module_.target};
+                  .bounds = boundsOf(function.directives, options_),
+                  .target = module_.dialect.target.capability,
+                  .machineTarget = options_.machineTarget};
     for (const ptx::Variable& parameter : function.parameters)
       kernel.parameters.push_back({uint32_t(parameter.offset), uint32_t(parameter.bytes)});
     return kernel;
@@ -116,15 +130,18 @@ class PtxUnit final : public Unit {
   }
 
   const std::string text_;
+  const AssemblerOptions options_;
   const ptx::Module module_;
   std::vector<Definition> definitions_;
 };
 
 }  // namespace
 
-std::shared_ptr<const Unit> readPtxUnit(std::string text) {
-  return std::make_shared<PtxUnit>(std::move(text));
+std::shared_ptr<const Unit> readPtxUnit(std::string text, const AssemblerOptions& options) {
+  return std::make_shared<PtxUnit>(std::move(text), options);
 }
+
+abi::Architecture targetOfPtx(std::string_view text) { return knownDialectOf(text).target; }
 
 const ptx::Module& ptxModuleOf(const Unit& unit) {
   return static_cast<const PtxUnit&>(unit).module();

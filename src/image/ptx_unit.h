@@ -9,6 +9,9 @@ struct Module;
 
 namespace hostwarp::image {
 
+// From the start of the text alone.
+abi::Architecture targetOfPtx(std::string_view text);
+
 // The index of a unit whose format is PTX. It lives as long as the unit.
 const ptx::Module& ptxModuleOf(const Unit& unit);
 

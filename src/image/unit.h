@@ -1,11 +1,14 @@
 // A translation unit of device code. Each format implements Unit; Program does the linking.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "abi/architecture.h"
+#include "image/assembler_options.h"
 #include "image/description.h"
 
 namespace hostwarp::image {
@@ -39,6 +42,7 @@ class Unit {
   virtual Format format() const = 0;
   // PTX text, or the whole container.
   virtual std::string_view bytes() const = 0;
+  virtual AssemblerOptions options() const { return {}; }
 
   virtual const std::vector<Definition>& definitions() const = 0;
   // Each takes a position in definitions(), of the kind that it describes.
@@ -50,11 +54,23 @@ class Unit {
   virtual void validate() const = 0;
 };
 
-std::shared_ptr<const Unit> readPtxUnit(std::string text);
+std::shared_ptr<const Unit> readPtxUnit(std::string text, const AssemblerOptions& options = {});
+
+// The compute capabilities on which nvcc's build would have run the same code as a container's.
+struct DeviceRange {
+  uint16_t first = 0, last = UINT16_MAX;
+
+  bool contains(abi::Capability device) const { return first <= device && device <= last; }
+  void narrow(const DeviceRange& other) {
+    first = std::max(first, other.first);
+    last = std::min(last, other.last);
+  }
+};
 
 // The container starts with these bytes, and says how long it is.
 bool isContainer(const void* start);
 size_t containerSize(const void* start);
+DeviceRange devicesOf(std::string_view container);
 std::shared_ptr<const Unit> readContainerUnit(std::string bytes);
 
 }  // namespace hostwarp::image

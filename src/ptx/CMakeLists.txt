@@ -1,9 +1,11 @@
 # No LLVM here: this is linked into the user's process.
 add_library(hostwarp_ptx STATIC
+  availability.cpp
   body.cpp
   check.cpp
   constants.cpp
   declarations.cpp
+  dialect.cpp
   forms.cpp
   lexer.cpp
   module.cpp

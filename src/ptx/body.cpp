@@ -83,7 +83,9 @@ class BodyParser {
 
   void parseInstruction(Instruction instruction) {
     std::string_view last = instruction.opcode;
-    while (lexer_.at(TokenKind::Dotted)) last = lexer_.take();
+    while (lexer_.at(TokenKind::Dotted))
+      if ((last = lexer_.take()) == ".const" && instruction.opcode == "ld")
+        skipConstantBank(lexer_);
     instruction.mnemonic = std::string_view(instruction.opcode.begin(), last.end());
     isCall_ = instruction.opcode == "call";
     instruction.operands = parseOperands(";", 4);
@@ -151,6 +153,11 @@ class BodyParser {
   bool isCall_ = false;
 };
 
+bool declaresParameters(const Statement& statement) {
+  const auto* declaration = std::get_if<Declaration>(&statement.content);
+  return declaration && declaration->variables.front().space == Space::Param;
+}
+
 }  // namespace
 
 std::vector<Statement> parseStatements(std::string_view text, uint32_t firstLine) {
@@ -161,6 +168,9 @@ std::vector<Statement> parseBody(const Function& function) {
   if (!function.isDefined()) return {};
   std::vector<Statement> statements =
       parseStatements(function.body.substr(1, function.body.size() - 2), function.bodyLine);
+  if (function.hasParametersInBody) std::erase_if(statements, declaresParameters);
+  if (!function.outerVariables.empty())
+    statements.insert(statements.begin(), {function.line, Declaration{function.outerVariables}});
   Scopes scopes;
   for (const Variable& result : function.results) scopes.declare(result);
   for (const Variable& parameter : function.parameters) scopes.declare(parameter);

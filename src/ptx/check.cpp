@@ -1,8 +1,7 @@
 #include <algorithm>
-#include <unordered_set>
+#include <unordered_map>
 
-#include "ptx/body.h"
-#include "ptx/forms.h"
+#include "ptx/availability.h"
 #include "ptx/lexer.h"
 
 namespace hostwarp::ptx {
@@ -20,19 +19,24 @@ void checkDeclared(const Module& module, const Operand& operand, uint32_t line) 
   const std::string_view name = operand.name;
   if (name.empty() || operand.binding || module.findVariable(name) || module.findFunction(name))
     return;
-  if (findSpecialRegister(name).empty()) throw Error(line, quoted(name) + " is not declared");
+  if (!findSpecialRegister(name)) throw Error(line, quoted(name) + " is not declared");
 }
 
 }  // namespace
 
 void checkSyntax(const Module& module) {
   checkAscii(module.text);
-  std::unordered_set<std::string_view> checked;
+  std::unordered_map<std::string_view, std::optional<Form>> forms;
   for (const Function& function : module.functions)
     for (const auto& [line, content] : parseBody(function)) {
       const auto* instruction = std::get_if<Instruction>(&content);
       if (!instruction) continue;
-      if (module.target <= kNewestKnownTarget && checked.insert(instruction->mnemonic).second)
+      const auto [entry, isNew] = forms.try_emplace(instruction->mnemonic);
+      std::optional<Form>& form = entry->second;
+      if (isNew) form = findForm(instruction->mnemonic, line, module.dialect);
+      if (form)
+        requireAvailable(*instruction, *form, module.dialect, line);
+      else if (isNew && module.dialect.target.capability <= kNewestKnownTarget)
         checkVocabulary(instruction->mnemonic, line);
       if (instruction->guard) checkDeclared(module, *instruction->guard, line);
       for (const Operand& operand : instruction->operands) checkDeclared(module, operand, line);

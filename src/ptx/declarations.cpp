@@ -25,23 +25,14 @@ uint32_t parseAlignment(Lexer& lexer) {
   return alignment;
 }
 
-// What follows the word .attribute. Returns whether it says .managed.
-bool parseAttributes(Lexer& lexer) {
-  bool isManaged = false;
+// What follows the word .attribute.
+void parseManagedAttribute(Lexer& lexer) {
   lexer.expect("(");
   do {
-    if (lexer.accept(".managed")) {
-      isManaged = true;
-      continue;
-    }
-    for (const std::string_view word : {".unified", "("}) lexer.expect(word);
-    parseConstant(lexer);
-    lexer.expect(",");
-    parseConstant(lexer);
-    lexer.expect(")");
+    if (lexer.at(".unified")) lexer.fail("the attribute .unified is not supported");
+    lexer.expect(".managed");
   } while (lexer.accept(","));
   lexer.expect(")");
-  return isManaged;
 }
 
 // All that comes before the name. `bytes` is then that of one element.
@@ -54,14 +45,15 @@ Variable parseQualifiers(Lexer& lexer) {
     if (lexer.accept(".align")) {
       variable.alignment = parseAlignment(lexer);
     } else if (lexer.accept(".attribute")) {
-      variable.isManaged = parseAttributes(lexer);
+      parseManagedAttribute(lexer);
+      variable.isManaged = true;
     } else if (lexer.accept(".ptr")) {  // A promise about what it points to.
       if (spaceNamed(lexer.peek().text)) lexer.take();
       if (lexer.accept(".align")) parseAlignment(lexer);
     } else if (word == ".v2" || word == ".v4") {
       variable.vectorWidth = lexer.take()[2] - '0';
     } else if (!space && (space = spaceNamed(word))) {
-      lexer.take();
+      if (lexer.take() == ".const") skipConstantBank(lexer);
     } else {
       if (type || !(type = typeNamed(word))) lexer.expected(type ? "a name" : "a type");
       lexer.take();
@@ -195,6 +187,12 @@ Extent parseExtent(Lexer& lexer) {
   return extent;
 }
 
+bool acceptRegisterHint(Lexer& lexer) {
+  constexpr std::string_view kHints[] = {".maxnreg", ".minnctapersm", ".maxnctapersm",
+                                         ".abi_preserve", ".abi_preserve_control"};
+  return std::ranges::any_of(kHints, [&](std::string_view hint) { return lexer.accept(hint); });
+}
+
 void parseDirectives(Lexer& lexer, Directives& directives) {
   for (;;) {
     if (lexer.accept(".maxntid"))
@@ -205,15 +203,11 @@ void parseDirectives(Lexer& lexer, Directives& directives) {
       directives.requiredCluster = parseExtent(lexer);
     else if (lexer.accept(".maxclusterrank"))
       directives.maxClusterRank = parseCount(lexer);
-    else if (lexer.accept(".minnctapersm") || lexer.accept(".maxnctapersm"))
-      directives.minBlocksPerMultiprocessor = parseCount(lexer);
-    else if (lexer.accept(".maxnreg"))
-      directives.maxRegisters = parseCount(lexer);
     else if (lexer.accept(".explicitcluster"))
       directives.explicitCluster = true;
     else if (lexer.accept(".blocksareclusters"))
       directives.blocksAreClusters = true;
-    else if (lexer.accept(".abi_preserve") || lexer.accept(".abi_preserve_control"))
+    else if (acceptRegisterHint(lexer))
       parseCount(lexer);
     else if (lexer.accept(".pragma"))
       skipPragma(lexer);
@@ -248,12 +242,18 @@ std::vector<Variable> parseVariables(Lexer& lexer, Linkage linkage) {
 }
 
 void parseSignature(Lexer& lexer, Function& function) {
-  if (lexer.accept(".attribute")) parseAttributes(lexer);
+  if (lexer.accept(".attribute")) parseManagedAttribute(lexer);
   if (!function.isKernel) function.results = parseParameters(lexer);
   function.line = lexer.line();
   function.name = lexer.expect(TokenKind::Name, "a name");
   function.parameters = parseParameters(lexer);
   parseDirectives(lexer, function.directives);
+}
+
+void skipConstantBank(Lexer& lexer) {
+  if (!lexer.accept("[")) return;
+  parseCount(lexer);
+  lexer.expect("]");
 }
 
 void skipPragma(Lexer& lexer) {

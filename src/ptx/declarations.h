@@ -17,6 +17,9 @@ std::vector<Variable> parseVariables(Lexer& lexer, Linkage linkage);
 // `(results) name (parameters) directives`, all but the name optional.
 void parseSignature(Lexer& lexer, Function& function);
 
+// Old PTX may follow .const by a bank, as in `.const[2]`. Its variables differ by address too.
+void skipConstantBank(Lexer& lexer);
+
 // What follows the word .pragma, up to its semicolon. No pragma changes a result.
 void skipPragma(Lexer& lexer);
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <unordered_map>
 
-#include "ptx/lexer.h"
+#include "ptx/declarations.h"
 
 namespace hostwarp::ptx {
 namespace {
@@ -13,10 +13,23 @@ using Words = std::vector<std::string_view>;
 
 struct Row {
   Behavior behavior;
+  Since since;
   std::string_view pattern;
 };
 constexpr Row kRows[] = {
-#define PTX_FORM(behavior, lowering, pattern) {Behavior::behavior, pattern},
+#define PTX_FORM(behavior, lowering, target, version, pattern) \
+  {Behavior::behavior, {target, version}, pattern},
+#include "ptx/instructions.def"
+};
+
+struct Addition {
+  std::string_view pattern;
+  Since since;
+  bool needsSpecificTarget = false;
+};
+constexpr Addition kAdditions[] = {
+#define PTX_LATER(target, version, pattern) {pattern, {target, version}},
+#define PTX_SPECIFIC(pattern) {pattern, {}, true},
 #include "ptx/instructions.def"
 };
 
@@ -29,15 +42,20 @@ constexpr Refusal kRefusals[] = {
 };
 
 // clang-format off
-constexpr std::string_view kSpecialRegisters[] = {
-    "%tid", "%ntid", "%ctaid", "%nctaid", "%laneid", "%warpid", "%nwarpid", "%smid", "%nsmid",
-    "%gridid", "%lanemask_eq", "%lanemask_le", "%lanemask_lt", "%lanemask_ge", "%lanemask_gt",
-    "%clusterid", "%nclusterid", "%cluster_ctaid", "%cluster_nctaid", "%cluster_ctarank",
-    "%cluster_nctarank", "%is_explicit_cluster",
-    "%clock", "%clock_hi", "%clock64", "%globaltimer", "%globaltimer_lo", "%globaltimer_hi",
-    "%dynamic_smem_size", "%total_smem_size", "%aggr_smem_size", "%reserved_smem_offset_begin",
-    "%reserved_smem_offset_end", "%reserved_smem_offset_cap", "%reserved_smem_offset_",
-    "%envreg", "%pm", "%current_graph_exec",
+constexpr SpecialRegister kSpecialRegisters[] = {
+    {"%tid"}, {"%ntid"}, {"%ctaid"}, {"%nctaid"}, {"%laneid"}, {"%warpid"}, {"%nwarpid", {20, 20}},
+    {"%smid"}, {"%nsmid", {20, 20}}, {"%gridid"},
+    {"%lanemask_eq", {20, 20}}, {"%lanemask_le", {20, 20}}, {"%lanemask_lt", {20, 20}},
+    {"%lanemask_ge", {20, 20}}, {"%lanemask_gt", {20, 20}},
+    {"%clusterid", kClusters}, {"%nclusterid", kClusters}, {"%cluster_ctaid", kClusters},
+    {"%cluster_nctaid", kClusters}, {"%cluster_ctarank", kClusters},
+    {"%cluster_nctarank", kClusters}, {"%is_explicit_cluster", kClusters},
+    {"%clock"}, {"%clock_hi", {20, 50}}, {"%clock64", {20, 20}},
+    {"%globaltimer", {30, 31}}, {"%globaltimer_lo", {30, 31}}, {"%globaltimer_hi", {30, 31}},
+    {"%dynamic_smem_size", {20, 41}}, {"%total_smem_size", {20, 41}}, {"%aggr_smem_size", {90, 81}},
+    {"%reserved_smem_offset_begin", {80, 76}}, {"%reserved_smem_offset_end", {80, 76}},
+    {"%reserved_smem_offset_cap", {80, 76}}, {"%reserved_smem_offset_", {80, 76}},
+    {"%envreg"}, {"%pm"}, {"%current_graph_exec", {50, 80}},
 };
 // clang-format on
 
@@ -139,7 +157,27 @@ class Mnemonic {
   Mnemonic(std::string_view text, uint32_t line) : text_(text), line_(line) {
     Lexer lexer(text, line);
     opcode = lexer.take();
-    while (lexer.at(TokenKind::Dotted)) modifiers.push_back(lexer.take().substr(1));
+    while (lexer.at(TokenKind::Dotted)) {
+      add(lexer.take());
+      if (modifiers.back() == "const") skipConstantBank(lexer);
+    }
+  }
+
+  void add(std::string_view dotted) { modifiers.push_back(dotted.substr(1)); }
+
+  bool has(std::string_view words) const {
+    return std::ranges::any_of(modifiers, [&](auto word) { return Choice{words}.offers(word); });
+  }
+
+  bool isOneOf(std::string_view opcodes) const { return Choice{opcodes}.offers(opcode); }
+
+  bool includes(std::string_view pattern) const {
+    if (const std::string_view opcodes = takeChoice(pattern).words;
+        opcodes != "*" && !isOneOf(opcodes))
+      return false;
+    while (!pattern.empty())
+      if (!has(takeChoice(pattern).words)) return false;
+    return true;
   }
 
   const Refusal* refusal() const {
@@ -178,20 +216,66 @@ bool isTakenBy(const std::vector<Candidate>& candidates, std::string_view word) 
                              [&](const Candidate& form) { return mentions(form.pattern, word); });
 }
 
+std::optional<Form> matchingForm(const Mnemonic& mnemonic) {
+  for (const Candidate& candidate : candidatesFor(mnemonic.opcode)) {
+    if (!matches(candidate.pattern, mnemonic.modifiers)) continue;
+    const Row& row = kRows[candidate.row];
+    Form form{candidate.row, row.behavior, mnemonic.modifiers, {}, row.since};
+    for (const std::string_view word : form.modifiers)
+      if (const std::optional<Type> type = typeOfWord(word)) form.types.push_back(*type);
+    for (const Addition& addition : kAdditions) {
+      if (!mnemonic.includes(addition.pattern)) continue;
+      form.since.include(addition.since);
+      form.needsSpecificTarget |= addition.needsSpecificTarget;
+    }
+    return form;
+  }
+  return std::nullopt;
+}
+
+bool isForFirstGeneration(const Dialect& dialect) { return dialect.target.capability < 20; }
+
+// Early PTX did not have to say how to round.
+void addImpliedRounding(Mnemonic& mnemonic, const Dialect& dialect) {
+  if (!mnemonic.has("f32|f64") || mnemonic.has("rn|rz|rm|rp|approx|full")) return;
+  const bool isSingle = mnemonic.has("f32");
+  if (dialect.version < 14) {
+    if (mnemonic.isOneOf("mad")) mnemonic.add(".rn");
+    if (mnemonic.isOneOf("div|rcp|sqrt")) mnemonic.add(isSingle ? ".approx" : ".rn");
+    if (mnemonic.isOneOf("rsqrt|sin|cos|lg2|ex2")) mnemonic.add(".approx");
+  } else if (isSingle && mnemonic.isOneOf("mad") &&
+             (dialect.version < 32 || isForFirstGeneration(dialect))) {
+    mnemonic.add(".rn");
+  }
+}
+
+// sm_1x had no subnormal singles, and later GPUs run its code so.
+bool flushesUnasked(const Mnemonic& mnemonic, const Dialect& dialect) {
+  const bool keepsThem =
+      mnemonic.isOneOf("cvt") && mnemonic.has("f64|s64|u64") && dialect.version <= 14;
+  return isForFirstGeneration(dialect) && mnemonic.has("f32") && !keepsThem;
+}
+
 }  // namespace
 
-Form decodeForm(std::string_view text, uint32_t line) {
+std::optional<Form> findForm(std::string_view text, uint32_t line, const Dialect& dialect) {
   Mnemonic mnemonic(text, line);
+  if (mnemonic.refusal()) return std::nullopt;
+  addImpliedRounding(mnemonic, dialect);
+  if (flushesUnasked(mnemonic, dialect)) {
+    Mnemonic flushing = mnemonic;
+    flushing.add(".ftz");
+    if (std::optional<Form> form = matchingForm(flushing)) return form;
+  }
+  return matchingForm(mnemonic);
+}
+
+Form decodeForm(std::string_view text, uint32_t line, const Dialect& dialect) {
+  if (std::optional<Form> form = findForm(text, line, dialect)) return std::move(*form);
+  const Mnemonic mnemonic(text, line);
   if (const Refusal* refusal = mnemonic.refusal())
     mnemonic.fail("cannot run: " + std::string(refusal->subject) + " are not supported");
   const std::vector<Candidate>& candidates = candidatesFor(mnemonic.opcode);
-  for (const Candidate& candidate : candidates) {
-    if (!matches(candidate.pattern, mnemonic.modifiers)) continue;
-    Form form{candidate.row, kRows[candidate.row].behavior, std::move(mnemonic.modifiers), {}};
-    for (const std::string_view word : form.modifiers)
-      if (const std::optional<Type> type = typeOfWord(word)) form.types.push_back(*type);
-    return form;
-  }
   mnemonic.checkWords([&](std::string_view word) { return isTakenBy(candidates, word); });
   mnemonic.fail("lacks a modifier, or has some that do not go together");
 }
@@ -206,14 +290,14 @@ void checkVocabulary(std::string_view text, uint32_t line) {
   });
 }
 
-std::span<const std::string_view> specialRegisters() { return kSpecialRegisters; }
+std::span<const SpecialRegister> specialRegisters() { return kSpecialRegisters; }
 
-std::string_view findSpecialRegister(std::string_view name) {
+const SpecialRegister* findSpecialRegister(std::string_view name) {
   for (const std::string_view family : {"%envreg", "%pm", "%reserved_smem_offset_"})
     if (name.starts_with(family) && name.find_first_of("0123456789") == family.size())
-      return family;
-  const auto* found = std::ranges::find(kSpecialRegisters, name);
-  return found == std::end(kSpecialRegisters) ? std::string_view() : *found;
+      name = family;
+  const auto* found = std::ranges::find(kSpecialRegisters, name, &SpecialRegister::name);
+  return found == std::end(kSpecialRegisters) ? nullptr : found;
 }
 
 }  // namespace hostwarp::ptx

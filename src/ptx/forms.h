@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
+#include "ptx/dialect.h"
 #include "ptx/types.h"
 
 namespace hostwarp::ptx {
@@ -22,17 +24,29 @@ struct Form {
   Behavior behavior = Behavior::Pure;
   std::vector<std::string_view> modifiers;  // Without their dots, in order, types included.
   std::vector<Type> types;
+  Since since;
+  bool needsSpecificTarget = false;
+
+  bool has(std::string_view modifier) const {
+    return std::ranges::find(modifiers, modifier) != modifiers.end();
+  }
 };
 
-// Throws an Error that names the instruction, and the word at fault if there is one.
-Form decodeForm(std::string_view mnemonic, uint32_t line);
+// The form has the modifiers too that an old dialect implies. Empty if we do not support it.
+std::optional<Form> findForm(std::string_view mnemonic, uint32_t line, const Dialect& dialect);
+// The same, but throws an Error that names the instruction, and the word at fault if there is one.
+Form decodeForm(std::string_view mnemonic, uint32_t line, const Dialect& dialect = {});
 
 // Throws unless each of its words could be PTX for sm_90, supported or not.
 void checkVocabulary(std::string_view mnemonic, uint32_t line);
 
-// Vectors are listed without a component, and numbered families without their number.
-std::span<const std::string_view> specialRegisters();
-// Returns the entry of that list, or nothing.
-std::string_view findSpecialRegister(std::string_view name);
+struct SpecialRegister {
+  std::string_view name;  // A vector's has no component, and a numbered family's no number.
+  Since since;
+};
+
+std::span<const SpecialRegister> specialRegisters();
+// Null if there is no such register.
+const SpecialRegister* findSpecialRegister(std::string_view name);
 
 }  // namespace hostwarp::ptx

@@ -10,6 +10,8 @@
 namespace hostwarp::ptx {
 namespace {
 
+constexpr uint32_t kFirstWithParameterLists = 14, kFirstWithCallStack = 30;  // Versions of PTX.
+
 bool isDefinition(const Variable& variable) { return variable.linkage != Linkage::Extern; }
 bool isDefinition(const Function& function) { return function.isDefined(); }
 
@@ -24,10 +26,19 @@ class ModuleParser {
  public:
   explicit ModuleParser(std::string_view text) : lexer_(text) { module_.text = text; }
 
-  Module parse() && {
+  Dialect parseHeader() {
     parseVersion();
     lexer_.expect(".target");
-    parseTarget();
+    module_.dialect.target = {};
+    do parseTarget();
+    while (lexer_.accept(".target"));
+    if (module_.dialect.target.capability == 0) lexer_.expected("a target such as sm_90");
+    return module_.dialect;
+  }
+
+  Module parse() && {
+    const uint32_t line = lexer_.line();
+    parseHeader().requireKnownTarget(line);
     while (!lexer_.at(TokenKind::End)) parseTopLevel();
     checkRelocations();
     resolveAliases();
@@ -47,19 +58,25 @@ class ModuleParser {
     if (!rest || !rest->starts_with('.') || readNumber(rest->substr(1), minor) != "" || minor > 9)
       lexer_.expected("a version such as 8.0");
     lexer_.take();
-    module_.version = 10 * major + minor;
+    module_.dialect.version = 10 * major + minor;
   }
 
   void parseTarget() {
+    // The texture mode matters only to references, which fail where they are used. No GPU that
+    // has doubles maps them to singles.
+    constexpr std::string_view kWithoutEffect[] = {"texmode_unified", "texmode_independent",
+                                                   "map_f64_to_f32"};
     do {
       const std::string_view word = lexer_.peek().text;
-      if (word.starts_with("sm_") || word.starts_with("compute_")) {
-        const auto suffix = readNumber(word.substr(word.find('_') + 1), module_.target);
-        if (!suffix) lexer_.expected("a target such as sm_90");
-        module_.targetSuffix = *suffix;
-      } else if (word != "debug" && word != "texmode_unified" && word != "texmode_independent") {
+      const bool isArchitecture = word.starts_with("sm_") || word.starts_with("compute_");
+      const auto target =
+          isArchitecture ? abi::Architecture::parse(word.substr(word.find('_') + 1)) : std::nullopt;
+      if (target)
+        module_.dialect.target = *target;
+      else if (word == "debug")
+        module_.mayFuse = false;
+      else if (std::ranges::find(kWithoutEffect, word) == std::end(kWithoutEffect))
         lexer_.expected("a target such as sm_90");
-      }
       lexer_.take();
     } while (lexer_.accept(","));
   }
@@ -67,8 +84,6 @@ class ModuleParser {
   void parseTopLevel() {
     if (lexer_.accept(".address_size")) {
       if (!lexer_.accept("64")) lexer_.fail("only .address_size 64 is supported");
-    } else if (lexer_.accept(".target")) {
-      parseTarget();
     } else if (lexer_.accept(".file")) {
       parseFile();
     } else if (lexer_.accept(".section")) {
@@ -106,6 +121,11 @@ class ModuleParser {
     if (lexer_.at(".entry") || lexer_.at(".func")) return parseFunction(linkage);
     if (!atVariables(lexer_)) lexer_.expected("a directive, a variable or a function");
     for (Variable& variable : parseVariables(lexer_, linkage)) {
+      const bool isPerThread = variable.space == Space::Reg || variable.space == Space::Local;
+      if (isPerThread && module_.dialect.version < kFirstWithCallStack) {
+        outerVariables_.push_back(std::move(variable));
+        continue;
+      }
       if (variable.space < Space::Shared || variable.range)
         throw Error(variable.line, quoted(variable.name) + " must be declared in a function");
       add(std::move(variable), module_.variables, module_.variableIndex);
@@ -117,7 +137,7 @@ class ModuleParser {
     function.linkage = linkage;
     function.isKernel = lexer_.take() == ".entry";
     parseSignature(lexer_, function);
-    if (function.isKernel) layOutParameters(function);
+    checkDirectives(function);
     if (lexer_.at("{")) {
       function.bodyLine = lexer_.line();
       const Lexer::Block block = lexer_.takeBlock();
@@ -126,7 +146,33 @@ class ModuleParser {
     } else if (!lexer_.accept(";") && !lexer_.at(TokenKind::Dotted)) {
       lexer_.expected("'{' or ';'");
     }
+    if (function.isKernel) {
+      if (module_.dialect.version < kFirstWithParameterLists) hoistParameters(function);
+      layOutParameters(function);
+      function.outerVariables = outerVariables_;
+    }
     add(std::move(function), module_.functions, module_.functionIndex);
+  }
+
+  void checkDirectives(const Function& function) const {
+    const Directives& directives = function.directives;
+    const auto require = [&](bool isUsed, const Since& since, const char* name) {
+      if (isUsed) module_.dialect.require(since, name, function.line);
+    };
+    require(directives.requiredCluster.has_value(), kClusters, ".reqnctapercluster");
+    require(directives.maxClusterRank.has_value(), kClusters, ".maxclusterrank");
+    require(directives.explicitCluster, kClusters, ".explicitcluster");
+    require(directives.blocksAreClusters, {90, 90}, ".blocksareclusters");
+    if (directives.blocksAreClusters && !(directives.requiredThreads && directives.requiredCluster))
+      throw Error(function.line, ".blocksareclusters needs .reqntid and .reqnctapercluster");
+  }
+
+  static void hoistParameters(Function& kernel) {
+    for (Statement& statement : parseBody(kernel))
+      if (auto* declaration = std::get_if<Declaration>(&statement.content))
+        for (Variable& variable : declaration->variables)
+          if (variable.space == Space::Param) kernel.parameters.push_back(std::move(variable));
+    kernel.hasParametersInBody = true;
   }
 
   static void layOutParameters(Function& kernel) {
@@ -192,6 +238,7 @@ class ModuleParser {
   Lexer lexer_;
   Module module_;
   std::vector<Alias> aliases_;
+  std::vector<Variable> outerVariables_;
 };
 
 }  // namespace
@@ -205,6 +252,8 @@ const Function* Module::findFunction(std::string_view name) const {
   const auto found = functionIndex.find(name);
   return found == functionIndex.end() ? nullptr : &functions[found->second];
 }
+
+Dialect dialectOf(std::string_view text) { return ModuleParser(text).parseHeader(); }
 
 Module indexModule(std::string_view text) {
   text = text.substr(0, kMaxTextBytes + 1);

@@ -12,13 +12,11 @@
 #include <unordered_map>
 #include <vector>
 
+#include "ptx/dialect.h"
 #include "ptx/error.h"
 #include "ptx/types.h"
 
 namespace hostwarp::ptx {
-
-// The instruction table has all the words of this target, but not those of later ones.
-constexpr uint32_t kNewestKnownTarget = 90;
 
 enum class Linkage : uint8_t { Internal, Visible, Weak, Common, Extern };
 
@@ -58,8 +56,6 @@ struct Directives {
   std::optional<Extent> requiredThreads;  // .reqntid
   std::optional<Extent> requiredCluster;  // .reqnctapercluster
   std::optional<uint32_t> maxClusterRank;
-  std::optional<uint32_t> minBlocksPerMultiprocessor;
-  std::optional<uint32_t> maxRegisters;
   bool explicitCluster = false;
   bool blocksAreClusters = false;
 };
@@ -72,6 +68,10 @@ struct Function : Symbol {
   Directives directives;
   std::string_view body;  // With its braces. Empty if it is only declared.
   uint32_t bodyLine = 0;
+  // Old PTX may declare a kernel's parameters in its body, and its registers and local variables
+  // outside it.
+  bool hasParametersInBody = false;
+  std::vector<Variable> outerVariables;
   std::string_view aliasOf;  // Set by .alias, which also copies the other function's body here.
 
   bool isDefined() const { return !body.empty(); }
@@ -79,9 +79,8 @@ struct Function : Symbol {
 
 struct Module {
   std::string_view text;
-  uint32_t version = 0;           // 87 for ".version 8.7".
-  uint32_t target = 0;            // 90 for ".target sm_90a".
-  std::string_view targetSuffix;  // "a" for the same.
+  Dialect dialect;
+  bool mayFuse = true;  // Products with sums. The assembler does not, in a debug build.
   // Each name appears once: a definition replaces its declarations. The .global and .const
   // variables that bodies declare are here too, as internal ones.
   std::vector<Variable> variables;
@@ -98,8 +97,11 @@ struct Module {
 // Takes time linear in the text, and little for bodies. The text ends at its first NUL, if any.
 Module indexModule(std::string_view text);
 
-// Parses every body, and fails on a name that is not declared or a word that is not PTX. Sound PTX
-// that we do not support passes: it fails only the kernels that reach it.
+// Reads no more than the .version and .target at the start.
+Dialect dialectOf(std::string_view text);
+
+// Parses every body, and fails on a name that is not declared, a word that is not PTX, or what the
+// dialect lacks. Sound PTX that we do not support passes: it fails only the kernels that reach it.
 void checkSyntax(const Module& module);
 
 // What one body refers to, each in order of first use.

@@ -1,6 +1,7 @@
 // Whatever the bytes, an image is either refused with an image::Error or described soundly.
 #include <cassert>
 
+#include "image/device_choice.h"
 #include "image/open.h"
 
 namespace {
@@ -25,7 +26,10 @@ void requireSound(const Program& program) {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) try {
-  const Program program(readUnits({reinterpret_cast<const char*>(data), size}));
+  const Source source(std::string_view(reinterpret_cast<const char*>(data), size));
+  DeviceChoice choice;
+  choice.consider(source);
+  const Program program(readUnits(source, choice.best().capability), choice.best());
   requireSound(program);
   program.validate();
   return 0;

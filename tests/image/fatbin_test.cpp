@@ -4,12 +4,14 @@
 
 #include <cstring>
 
+#include "image/device_choice.h"
 #include "images.h"
 
 namespace hostwarp::image {
 namespace {
 
-constexpr uint64_t kLz4 = 0x2000, kZstd = 0x8000, kArchitectureSpecific = 0x100000;
+constexpr uint64_t kLz4 = 0x2000, kZstd = 0x8000, kArchitectureSpecific = 0x100000,
+                   kFamilySpecific = 0x200000;
 constexpr size_t kUnpackedSizeOffset = 56;
 
 template <class Value>
@@ -54,8 +56,15 @@ std::string fatbin(const std::string& entries) {
   return header + entries;
 }
 
-std::string chosenKernel(const std::string& entries) {
-  return std::string(open(fatbin(entries).data())->kernelNames().at(0));
+std::string chosenKernel(const std::string& entries, abi::Capability device = 90) {
+  return std::string(open(fatbin(entries).data(), device)->kernelNames().at(0));
+}
+
+// With no setting, for a program whose fatbins have these entries.
+abi::Capability chosenDevice(const std::vector<std::string>& modules) {
+  DeviceChoice choice;
+  for (const std::string& entries : modules) choice.consider(Source(fatbin(entries)));
+  return choice.best().capability;
 }
 
 TEST(Fatbin, UnpacksEveryCompression) {
@@ -68,10 +77,38 @@ TEST(Fatbin, TakesTheNewestPtxThatTheDeviceRuns) {
   EXPECT_EQ(chosenKernel(ptxEntry(90, "a") + ptxEntry(90, "b", kArchitectureSpecific)), "b");
 }
 
-TEST(Fatbin, TakesNewerPtxOnlyInPlaceOfMachineCodeForTheDevice) {
-  const std::string newer = ptxEntry(120, "a") + ptxEntry(100, "b");
-  EXPECT_EQ(chosenKernel(machineCode(90) + newer), "b");
-  EXPECT_EQ(problemOpening(fatbin(machineCode(80) + newer)), Problem::NoRunnableCode);
+TEST(Fatbin, TakesThePtxOfTheMachineCodeThatTheDeviceRuns) {
+  const std::string ampere = machineCode(80) + ptxEntry(80, "a") + ptxEntry(86, "b");
+  EXPECT_EQ(chosenKernel(ampere, 86), "a");
+  EXPECT_EQ(chosenKernel(ampere, 90), "b");
+}
+
+TEST(Fatbin, OtherPtxDoesNotStandInForMachineCode) {
+  for (const uint32_t target : {75, 120})
+    EXPECT_EQ(problemOpening(fatbin(machineCode(90) + ptxEntry(target))), Problem::NoRunnableCode);
+  EXPECT_EQ(problemOpening(fatbin(entry(2, 90, "\177ELF", kArchitectureSpecific) + ptxEntry(90))),
+            Problem::NoRunnableCode);
+}
+
+TEST(Fatbin, SpecificPtxIsOnlyForItsOwnGpus) {
+  const std::string others = ptxEntry(75, "any") + ptxEntry(90, "hopper", kArchitectureSpecific) +
+                             ptxEntry(100, "datacentre", kFamilySpecific);
+  EXPECT_EQ(chosenKernel(others, 120), "any");
+  EXPECT_EQ(chosenKernel(others + ptxEntry(120, "family", kFamilySpecific), 120), "family");
+}
+
+TEST(DeviceChoice, IsTheMostPreferredThatAllModulesAllow) {
+  EXPECT_EQ(chosenDevice({}), 90U);
+  EXPECT_EQ(chosenDevice({machineCode(75) + ptxEntry(75)}), 90U);
+  EXPECT_EQ(chosenDevice({machineCode(90) + ptxEntry(120)}), 120U);
+  EXPECT_EQ(chosenDevice({machineCode(90) + ptxEntry(75)}), 80U);
+  EXPECT_EQ(chosenDevice({machineCode(90) + ptxEntry(75), ptxEntry(89)}), 89U);
+  EXPECT_EQ(chosenDevice({machineCode(80) + machineCode(90) + ptxEntry(75)}), 75U);
+}
+
+TEST(DeviceChoice, PassesOverModulesThatCannotBeSatisfied) {
+  EXPECT_EQ(chosenDevice({machineCode(80), ptxEntry(120)}), 120U);
+  EXPECT_EQ(chosenDevice({ptxEntry(90, "k", kArchitectureSpecific), ptxEntry(120)}), 90U);
 }
 
 TEST(Fatbin, MachineCodeAloneIsRefused) {

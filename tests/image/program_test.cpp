@@ -76,7 +76,7 @@ TEST(Program, BadTextHasItsOwnProblem) {
   EXPECT_EQ(problemOpening(ptx(".entry k() { add.u32 ,; }")), Problem::InvalidPtx);
   EXPECT_EQ(problemOpening(ptx("", 100)), Problem::InvalidPtx);
   EXPECT_EQ(problemOpening(".version 99.0\n.target sm_90"), Problem::UnsupportedPtxVersion);
-  EXPECT_EQ(problemOf([] { openFile("/"); }), Problem::FileNotFound);
+  EXPECT_EQ(problemOf([] { readFile("/"); }), Problem::FileNotFound);
 }
 
 TEST(Linking, FileLocalNamesStayApart) {

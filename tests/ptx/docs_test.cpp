@@ -12,6 +12,12 @@ namespace {
 constexpr std::string_view kMarker =
     "<!-- The rest is generated: run ptx_parser_test with HOSTWARP_UPDATE_DOCS=1. -->\n";
 
+std::string note(const hostwarp::ptx::Since& since) {
+  if (since.target <= 10 && since.version <= 10) return "";
+  return "  (sm_" + std::to_string(since.target) + ", PTX " + hostwarp::abi::dotted(since.version) +
+         ")";
+}
+
 std::string generatedPart() {
   std::string text = "\n## Instructions\n";
   std::string_view fence;
@@ -20,7 +26,13 @@ std::string generatedPart() {
     fence = "```\n";
   };
 #define PTX_FAMILY(title) startFamily(title);
-#define PTX_FORM(behavior, lowering, pattern) text += pattern "\n";
+#define PTX_FORM(behavior, lowering, target, version, pattern) \
+  text += pattern + note({target, version}) + "\n";
+#include "ptx/instructions.def"
+
+  text += "```\n\n## Words that came later than their form\n\n```\n";
+#define PTX_LATER(target, version, pattern) text += pattern + note({target, version}) + "\n";
+#define PTX_SPECIFIC(pattern) text += pattern "  (only targets that end in a or f)\n";
 #include "ptx/instructions.def"
 
   text += "```\n\n## Refused\n\n";
@@ -28,8 +40,8 @@ std::string generatedPart() {
 #include "ptx/instructions.def"
 
   text += "\n## Special registers\n\n";
-  for (const std::string_view name : hostwarp::ptx::specialRegisters())
-    text += "- `" + std::string(name) + "`\n";
+  for (const auto& [name, since] : hostwarp::ptx::specialRegisters())
+    text += "- `" + std::string(name) + "`" + note(since) + "\n";
   return text;
 }
 

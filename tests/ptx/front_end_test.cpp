@@ -168,7 +168,7 @@ TEST_F(FrontEnd, LinksUnits) {
 }
 
 TEST_F(FrontEnd, ReadsEverySpecialRegister) {
-  for (const std::string_view entry : ptx::specialRegisters()) {
+  for (const auto& [entry, since] : ptx::specialRegisters()) {
     std::string name(entry);
     if (name == "%pm" || name == "%envreg" || name.ends_with('_')) name += "1";
     const std::string move = name == "%is_explicit_cluster" ? "mov.pred p, " : "mov.b32 r0, ";

@@ -52,6 +52,55 @@ std::string errorOfBody(const std::string& body) {
   return errorOf(kHeader + ".entry k() {\n.reg .b32 %r<2>;\n" + body + "\n}");
 }
 
+std::string errorFor(const std::string& version, const std::string& target, const std::string& body,
+                     const std::string& directives = "") {
+  return errorOf(".version " + version + "\n.target " + target + "\n.entry k() " + directives +
+                 " { .reg .pred p; .reg .b32 r; .reg .b64 d; " + body + " }");
+}
+
+TEST(Dialect, AnInstructionNeedsItsTargetAndVersion) {
+  // As ptxas has them: the statement, the last target and version without it, and the first with.
+  const std::array<std::string, 5> rows[] = {
+      {"redux.sync.add.u32 r, r, -1;", "sm_75", "", "sm_80", "7.0"},
+      {"ld.global.L2::256B.b32 r, [d];", "sm_75", "7.3", "sm_80", "7.4"},
+      {"min.xorsign.abs.f32 r, r, r;", "sm_80", "7.1", "sm_86", "7.2"},
+      {"atom.cluster.add.u32 r, [d], r;", "sm_89", "", "sm_90", "7.8"},
+      {"mbarrier.arrive.shared.b64 d, [r], r;", "sm_89", "", "sm_90", "7.8"},
+      {"mov.u32 r, %aggr_smem_size;", "sm_89", "8.0", "sm_90", "8.1"},
+      {"setmaxnreg.dec.sync.aligned.u32 24;", "sm_90", "", "sm_90a", "8.0"},
+      {"max.f32 r, r, r, r;", "sm_90a", "8.7", "sm_120", "8.8"},
+      {"ld.global.v4.b64 {d, d, d, d}, [d];", "sm_90", "8.7", "sm_120", "8.8"}};
+  for (const auto& [statement, earlyTarget, earlyVersion, target, version] : rows) {
+    SCOPED_TRACE(statement);
+    EXPECT_EQ(errorFor(version, target, statement), "");
+    EXPECT_NE(errorFor("9.0", earlyTarget, statement).find("' needs "), std::string::npos);
+    if (earlyVersion.empty()) continue;
+    EXPECT_NE(errorFor(earlyVersion, target, statement).find("needs .version " + version),
+              std::string::npos);
+  }
+}
+
+TEST(Dialect, OldSpellingsEndWhereTheAssemblerEndsThem) {
+  EXPECT_EQ(errorFor("6.3", "sm_70", "shfl.up.b32 r, r, 1, 0;"), "");
+  EXPECT_EQ(errorFor("9.0", "sm_62", "shfl.up.b32 r, r, 1, 0;"), "");
+  EXPECT_EQ(errorFor("6.4", "sm_70", "shfl.up.b32 r, r, 1, 0;"),
+            "line 3: 'shfl.up.b32' needs .sync for sm_70 and later");
+  EXPECT_TRUE(findForm("mad.f32", 1, {{20}, 31}));
+  EXPECT_FALSE(findForm("mad.f32", 1, {{20}, 32}));
+  EXPECT_FALSE(findForm("div.f32", 1, {{10}, 14}));
+}
+
+TEST(Dialect, TargetsAndDirectivesHaveTheirBeginningsToo) {
+  EXPECT_EQ(errorFor("7.0", "sm_90", ""),
+            "line 1: 'sm_90' needs .version 7.8 or later, but this is 7.0");
+  EXPECT_EQ(errorFor("8.0", "sm_89", "", ".reqnctapercluster 2"),
+            "line 3: '.reqnctapercluster' needs sm_90 or later, but the target is sm_89");
+  EXPECT_EQ(errorFor("9.0", "sm_90", "", ".blocksareclusters .reqntid 32"),
+            "line 3: .blocksareclusters needs .reqntid and .reqnctapercluster");
+  EXPECT_EQ(errorOf(kHeader + ".global .attribute(.unified(1, 2)) .u32 x;"),
+            "line 4: the attribute .unified is not supported");
+}
+
 std::string errorOfForm(std::string_view mnemonic) {
   try {
     decodeForm(mnemonic, 7);
@@ -63,9 +112,8 @@ std::string errorOfForm(std::string_view mnemonic) {
 
 TEST(Index, ReadsTheHeader) {
   const Module module = indexModule(kSample);
-  EXPECT_EQ(module.version, 87U);
-  EXPECT_EQ(module.target, 90U);
-  EXPECT_EQ(module.targetSuffix, "a");
+  EXPECT_EQ(module.dialect.version, 87U);
+  EXPECT_EQ(module.dialect.target.text(), "90a");
   EXPECT_EQ(module.files.at(1), "a{b.cu");
 }
 

@@ -12,7 +12,7 @@ __device__ const int warpSize = 32;
 
 extern "C" {
 // What clang calls for <<<...>>>.
-unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared = 0,
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block = 1, size_t shared = 0,
                                      void* stream = nullptr);
 
 __device__ int printf(const char* format, ...);

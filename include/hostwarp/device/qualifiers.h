@@ -15,11 +15,16 @@
 #define __grid_constant__ __attribute__((grid_constant))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 
-// Clang lacks these two. hostwarp-cc finds the marks in its output.
+// Clang lacks these. hostwarp-cc finds the marks in its output.
 #undef __managed__
 #undef __cluster_dims__
+#undef __block_size__
 #define __managed__ __attribute__((device, section("hostwarp_managed")))
 #define __cluster_dims__(...) __attribute__((annotate("hostwarp_cluster", ##__VA_ARGS__)))
+#define __block_size__(block, ...)               \
+  __attribute__((annotate("hostwarp_block_size", \
+                          HOSTWARP_EXTENTS block __VA_OPT__(, HOSTWARP_EXTENTS __VA_ARGS__))))
+#define HOSTWARP_EXTENTS(x, y, z) x, y, z
 
 // hostwarp-cc writes this after a shared variable whose constructor clang would refuse to skip.
 #define HOSTWARP_UNCONSTRUCTED_SHARED(name)                                   \

@@ -43,8 +43,9 @@ llvm::Expected<std::unique_ptr<llvm::Module>> lowerKernel(llvm::LLVMContext& con
     return lowerSourceKernel(context, program, request.kernel, isChecked);
   std::vector<const ptx::Module*> modules;
   for (const auto& unit : program.units()) modules.push_back(&image::ptxModuleOf(*unit));
-  return lowerPtxKernel(context, modules, request.kernel,
-                        {.debugLocations = isChecked, .isChecked = isChecked});
+  return lowerPtxKernel(
+      context, modules, request.kernel,
+      {.debugLocations = isChecked, .isChecked = isChecked, .device = &program.device()});
 }
 
 Reply replyWith(const Summary& summary, std::string sharedObject = {}) {

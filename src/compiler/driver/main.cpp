@@ -44,7 +44,9 @@ void serve() {
     if (!request) break;
     try {
       if (!request->image.empty())
-        program = std::make_unique<image::Program>(image::readUnits(request->image));
+        program = std::make_unique<image::Program>(
+            image::readUnits(image::Source(request->image), request->device),
+            *abi::findProfile(request->device));
       sendMessage(kSocket, answer(*request, *program));
     } catch (const std::exception& error) {
       replyToFatalError(nullptr, error.what(), false);

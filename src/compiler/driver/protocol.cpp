@@ -12,8 +12,14 @@ namespace {
 
 template <class Message, class Visit>
 bool allFields(Message& message, Visit visit) {
-  auto& [first, second, third, fourth, fifth] = message;
-  return visit(first) && visit(second) && visit(third) && visit(fourth) && visit(fifth);
+  const auto all = [&](auto&... fields) { return (visit(fields) && ...); };
+  if constexpr (std::same_as<const Message, const Request>) {
+    auto& [task, image, device, kernel, variant, cpu] = message;
+    return all(task, image, device, kernel, variant, cpu);
+  } else {
+    auto& [error, sharedObject, width, reason, engine] = message;
+    return all(error, sharedObject, width, reason, engine);
+  }
 }
 
 struct Encoder {

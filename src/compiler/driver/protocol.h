@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "abi/architecture.h"
 #include "abi/kernel.h"
 
 namespace hostwarp::compiler {
@@ -17,6 +18,7 @@ struct Request {
 
   Task task = Task::Compile;
   std::string image;  // Empty for the same program as in the request before.
+  abi::Capability device = 0;
   std::string kernel;
   abi::Variant variant;
   std::string cpu;

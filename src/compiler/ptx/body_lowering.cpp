@@ -4,6 +4,7 @@
 #include "compiler/ptx/locations.h"
 #include "compiler/ptx/op.h"
 #include "compiler/ptx/signatures.h"
+#include "ptx/availability.h"
 
 namespace hostwarp::compiler::lowering {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 using llvm::BasicBlock;
 
 constexpr void (*kLowerings[])(Op&) = {
-#define PTX_FORM(behavior, lowering, pattern) lowering,
+#define PTX_FORM(behavior, lowering, target, version, pattern) lowering,
 #include "ptx/instructions.def"
 };
 
@@ -281,9 +282,12 @@ void BodyLowering::emitReturn() {
 
 void BodyLowering::lower(const ptx::Instruction& instruction, uint32_t line) {
   auto found = forms_.find(instruction.mnemonic);
-  if (found == forms_.end())
-    found = forms_.emplace(instruction.mnemonic, ptx::decodeForm(instruction.mnemonic, line)).first;
+  if (found == forms_.end()) {
+    ptx::Form decoded = ptx::decodeForm(instruction.mnemonic, line, environment.dialect);
+    found = forms_.emplace(instruction.mnemonic, std::move(decoded)).first;
+  }
   const ptx::Form& form = found->second;
+  ptx::requireAvailable(instruction, form, environment.dialect, line);
 
   if (!canFallThrough()) {
     continueIn(newBlock());
@@ -291,8 +295,6 @@ void BodyLowering::lower(const ptx::Instruction& instruction, uint32_t line) {
   }
   if (locations_) builder.SetCurrentDebugLocation(locations_->at(line));
   Op op(*this, instruction, form, line);
-  if (op.needsNewerTarget() && !environment.hasNewerTarget())
-    op.fail("it needs a target newer than sm_90");
   const auto emit = [&] {
     kLowerings[form.row](op);
     op.checkAllOperandsUsed();

@@ -6,6 +6,7 @@
 
 #include <llvm/ADT/DenseSet.h>
 
+#include "abi/device_profile.h"
 #include "compiler/ptx/registers.h"
 #include "ptx/body.h"
 #include "ptx/forms.h"
@@ -30,10 +31,13 @@ class Environment {
   virtual Symbol find(std::string_view name) = 0;
   // For a .global or .const variable that the body declares.
   virtual Symbol findHoisted(const ptx::Variable& variable) = 0;
-  // Whether the PTX is for a GPU that has more instructions than ours.
-  virtual bool hasNewerTarget() const { return false; }
   virtual void noteCall(const Symbol& /*callee*/, uint32_t /*line*/) {}
   virtual void noteIndirectCall(llvm::FunctionType* /*type*/) {}
+
+  // For the statements that are being lowered.
+  ptx::Dialect dialect;
+  bool mayFuse = true;
+  const abi::DeviceProfile* device = &abi::kDefaultProfile;
 };
 
 // Variables with no size all name the start of dynamic shared memory.

@@ -34,6 +34,7 @@ class KernelLowering : Environment {
   KernelLowering(llvm::Module& module, ArrayRef<const ptx::Module*> units,
                  const PtxOptions& options)
       : module_(module), units_(units), isChecked_(options.isChecked) {
+    device = options.device;
     if (options.debugLocations) debugUnit_.emplace(module);
   }
 
@@ -120,6 +121,8 @@ class KernelLowering : Environment {
   void define(Definition definition) {
     auto& function = *llvm::cast<llvm::Function>(declare(definition));
     unit_ = definition.unit;
+    dialect = units_[unit_]->dialect;
+    mayFuse = units_[unit_]->mayFuse;
     std::optional<Locations> locations;
     if (debugUnit_) locations.emplace(*debugUnit_, *units_[unit_], *definition.function, function);
     BodyLowering(function, *this)
@@ -153,8 +156,6 @@ class KernelLowering : Environment {
     if (found.function) definitions_[found.function] = found;
     return {declare(found), found.variable, found.function};
   }
-
-  bool hasNewerTarget() const override { return units_[unit_]->target > ptx::kNewestKnownTarget; }
 
   Symbol findHoisted(const ptx::Variable& variable) override {
     return find(ptx::hoistedName(*units_[unit_], variable));

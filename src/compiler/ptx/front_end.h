@@ -7,6 +7,8 @@
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Error.h>
 
+#include "abi/device_profile.h"
+
 namespace llvm {
 class LLVMContext;
 class Module;
@@ -22,6 +24,7 @@ struct PtxOptions {
   // Gives each instruction its .loc, or else its line in a file called kPtxFileName.
   bool debugLocations = false;
   bool isChecked = false;  // For linkDeviceLibrary.
+  const abi::DeviceProfile* device = &abi::kDefaultProfile;
 };
 constexpr const char* kPtxFileName = "<ptx>";
 

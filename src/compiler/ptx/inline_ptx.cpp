@@ -12,6 +12,9 @@ using namespace lowering;
 // Operand 3 becomes the register %$3, which no program can declare by accident.
 constexpr std::string_view kOperandPrefix = "%$";
 
+// Starts a statement in one of our headers, where NVIDIA's has other code for older GPUs.
+constexpr llvm::StringRef kForEveryDevice = "/* for every device */";
+
 std::string nameOfOperand(size_t number) {
   return std::string(kOperandPrefix) + std::to_string(number);
 }
@@ -86,6 +89,8 @@ struct InlinePtx::State : Environment {
 
   llvm::SmallVector<Value*> lower(llvm::StringRef text, ArrayRef<llvm::Type*> outputs,
                                   ArrayRef<Value*> inputs, ArrayRef<Value*> tiedInputs) {
+    dialect = {};
+    if (!text.starts_with(kForEveryDevice)) dialect.target.capability = device->capability;
     std::vector<std::string> spellings;
     llvm::SmallVector<Register*> results;
     for (const auto [i, type] : llvm::enumerate(outputs)) {
@@ -130,7 +135,12 @@ struct InlinePtx::State : Environment {
   std::deque<std::vector<ptx::Statement>> parsed;
 };
 
-InlinePtx::InlinePtx(llvm::Function& function) : state_(std::make_unique<State>(function)) {}
+InlinePtx::InlinePtx(llvm::Function& function, const abi::DeviceProfile& device, bool mayFuse)
+    : state_(std::make_unique<State>(function)) {
+  state_->device = &device;
+  state_->mayFuse = mayFuse;
+}
+
 InlinePtx::~InlinePtx() = default;
 
 llvm::Expected<llvm::SmallVector<Value*>> InlinePtx::lower(llvm::IRBuilderBase& builder,

@@ -8,6 +8,8 @@
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Error.h>
 
+#include "abi/device_profile.h"
+
 namespace llvm {
 class Function;
 class IRBuilderBase;
@@ -22,7 +24,9 @@ namespace hostwarp::compiler {
 // the module is complete.
 class InlinePtx {
  public:
-  explicit InlinePtx(llvm::Function& function);
+  // Statements may use all that the device has.
+  explicit InlinePtx(llvm::Function& function,
+                     const abi::DeviceProfile& device = abi::kDefaultProfile, bool mayFuse = true);
   ~InlinePtx();
 
   // Lowers `text` before the instruction at the builder's position, and returns the outputs. It may

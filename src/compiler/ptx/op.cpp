@@ -20,10 +20,6 @@ void Op::fail(const llvm::Twine& cause) const {
 
 // ---- The mnemonic ----
 
-bool Op::has(std::string_view modifier) const {
-  return llvm::is_contained(form_.modifiers, modifier);
-}
-
 std::string_view Op::oneOf(std::initializer_list<std::string_view> choices) const {
   for (const std::string_view modifier : form_.modifiers)
     if (llvm::is_contained(choices, modifier)) return modifier;
@@ -44,13 +40,6 @@ Space Op::space() const {
 unsigned Op::vectorWidth() const {
   const std::string_view width = oneOf({"v2", "v4", "v8"});
   return width.empty() ? 1 : width[1] - '0';
-}
-
-bool Op::needsNewerTarget() const {
-  constexpr unsigned kWidestAccessBits = 128;
-  const bool isTooWide =
-      (is("ld") || is("st")) && vectorWidth() * bitsOf(type()) > kWidestAccessBits;
-  return isTooWide || is("clusterlaunchcontrol") || has("cp_mask") || has("f32x2");
 }
 
 // ---- Operands ----

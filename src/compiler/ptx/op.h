@@ -19,14 +19,13 @@ class Op {
   std::string_view opcode() const { return instruction_.opcode; }
   bool is(std::string_view opcode) const { return instruction_.opcode == opcode; }
   ArrayRef<std::string_view> modifiers() const { return form_.modifiers; }
-  bool has(std::string_view modifier) const;
+  bool has(std::string_view modifier) const { return form_.has(modifier); }
   // The first modifier that is one of these, or nothing.
   std::string_view oneOf(std::initializer_list<std::string_view> choices) const;
   ArrayRef<Type> types() const { return form_.types; }
   Type type(size_t position = 0) const { return form_.types[position]; }
   Space space() const;
   unsigned vectorWidth() const;
-  bool needsNewerTarget() const;
 
   // ---- Operands ----
 
@@ -93,7 +92,7 @@ unsigned componentCount(const Operand& operand);
 // Null if there is no such register.
 Value* readSpecialRegister(Op& op, const Operand& name);
 
-#define PTX_FORM(behavior, lowering, pattern) void lowering(Op& op);
+#define PTX_FORM(behavior, lowering, target, version, pattern) void lowering(Op& op);
 #include "ptx/instructions.def"
 
 }  // namespace hostwarp::compiler::lowering

@@ -6,11 +6,10 @@ namespace {
 
 using abi::Fact;
 
-constexpr unsigned kWarpsPerMultiprocessor = 64;
-
 class SpecialRegisters {
  public:
-  explicit SpecialRegisters(Builder& builder) : b(builder) {}
+  SpecialRegisters(Builder& builder, const abi::DeviceProfile& device)
+      : b(builder), device_(device) {}
 
   Value* vector(std::string_view name, unsigned axis) {
     if (name == "%tid") return along("__hw_thread_index", axis);
@@ -32,7 +31,7 @@ class SpecialRegisters {
     if (name == "%lanemask_lt") return b.CreateNot(scalar("%lanemask_ge"));
     if (name == "%lanemask_le") return b.CreateNot(scalar("%lanemask_gt"));
     if (name == "%warpid") return b.CreateLShr(word("__hw_thread"), 5);
-    if (name == "%nwarpid") return b.getInt32(kWarpsPerMultiprocessor);
+    if (name == "%nwarpid") return b.getInt32(device_.residentThreads / abi::kWarpSize);
     if (name == "%smid") return b.CreateURem(flatBlockIndex(), scalar("%nsmid"));
     if (name == "%nsmid") return low(b.fact(Fact::Multiprocessors));
     if (name == "%gridid") return b.fact(Fact::GridId);
@@ -84,18 +83,19 @@ class SpecialRegisters {
 
   // Counted in the units in which the GPU hands it out.
   Value* totalSharedBytes() {
-    constexpr uint32_t kUnit = 128;
-    return b.CreateAnd(b.CreateAdd(sharedBytes(), b.getInt32(kUnit - 1)), -kUnit);
+    const uint32_t unit = device_.sharedGranule;
+    return b.CreateAnd(b.CreateAdd(sharedBytes(), b.getInt32(unit - 1)), -unit);
   }
 
   Builder& b;
+  const abi::DeviceProfile& device_;
 };
 
 }  // namespace
 
 Value* readSpecialRegister(Op& op, const Operand& name) {
-  if (ptx::findSpecialRegister(name.name).empty()) return nullptr;
-  SpecialRegisters registers(op.b);
+  if (!ptx::findSpecialRegister(name.name)) return nullptr;
+  SpecialRegisters registers(op.b, *op.body.environment.device);
   if (name.suffix == ".w") return op.b.getInt32(0);
   const bool isAxis = name.suffix == ".x" || name.suffix == ".y" || name.suffix == ".z";
   Value* value = isAxis                ? registers.vector(name.name, name.suffix[1] - 'x')

@@ -47,14 +47,14 @@ Error lowerStatement(InlinePtx& ptx, CallInst& call) {
   return Error::success();
 }
 
-Error lowerInlinePtx(Function& function) {
+Error lowerInlinePtx(Function& function, const abi::DeviceProfile& device, bool mayFuse) {
   SmallVector<CallInst*> statements;
   for (Instruction& instruction : instructions(function))
     if (auto* call = dyn_cast<CallInst>(&instruction); call && call->isInlineAsm())
       statements.push_back(call);
   if (statements.empty()) return Error::success();
 
-  InlinePtx ptx(function);
+  InlinePtx ptx(function, device, mayFuse);
   for (CallInst* statement : statements)
     if (Error error = lowerStatement(ptx, *statement)) return error;
   return Error::success();
@@ -113,7 +113,8 @@ Expected<std::unique_ptr<Module>> lowerSourceKernel(LLVMContext& context,
   const Function& entry =
       readParametersFromBuffer(*module->getFunction(description->name), *description);
   for (Function& function : *module)
-    if (Error error = lowerInlinePtx(function)) return error;
+    if (Error error = lowerInlinePtx(function, program.device(), description->mayFuse))
+      return error;
   keepOnlyWhatIsUsed(*module, entry);
   linkDeviceLibrary(*module, isChecked);
   return module;

@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <set>
 #include <span>
 
 #include "cache/kernels.h"
 #include "check/checker.h"
 #include "core/checking.h"
+#include "core/immortal.h"
 #include "core/modules/module.h"
 #include "core/settings.h"
 
@@ -50,6 +52,17 @@ unsigned widthToCompileFor() {
   return checker() && (asked == 0 || asked > abi::kWarpSize) ? abi::kWarpSize : asked;
 }
 
+// A finding may name a line of any kernel that has ever run.
+void keepForReports(std::shared_ptr<const abi::Kernel> kernel) {
+  struct Kept {
+    std::mutex mutex;
+    std::set<std::shared_ptr<const abi::Kernel>> kernels;
+  };
+  Kept& kept = immortal<Kept>();
+  const std::lock_guard lock(kept.mutex);
+  kept.kernels.insert(std::move(kernel));
+}
+
 }  // namespace
 
 LaunchRules Function::rules() const {
@@ -79,7 +92,7 @@ abi::Variant Function::variantFor(const LaunchShape& shape, bool registeredMemor
 
 void Function::prepare(const LaunchShape& shape, bool registeredMemory) {
   std::unique_lock lock(mutex_);
-  codeOf(variantFor(shape, registeredMemory), lock);
+  codeOf(variantFor(shape.asRun(description_.bounds), registeredMemory), lock);
 }
 
 Function::Choice Function::choose(const LaunchShape& shape, bool registeredMemory,
@@ -119,7 +132,9 @@ Function::Code Function::compile(const abi::Variant& variant) const {
     return fmt::format("kernel {} cannot run: {}", readableName(), cause);
   };
   try {
-    Code code{variant, cache::loadKernel(module_.program(), description_.name, variant)};
+    const auto kernel = cache::loadKernel(module_.program(), description_.name, variant);
+    if (checker()) keepForReports(kernel);
+    Code code{variant, *kernel, kernel};
     for (const char* name : std::span(code.kernel.symbolNames, code.kernel.symbolCount)) {
       const std::optional<Address> address = module_.addressOf(name);
       if (!address) fail(CUDA_ERROR_INVALID_PTX, refuse(fmt::format("{} is not defined", name)));

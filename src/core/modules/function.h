@@ -22,6 +22,7 @@ class Function : public Published<Function, CUfunction> {
   struct Code {
     abi::Variant variant;
     const abi::Kernel& kernel;
+    std::shared_ptr<const void> owner;  // Keeps it loaded.
     std::vector<abi::u64> symbols;
   };
 

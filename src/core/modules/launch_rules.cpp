@@ -10,8 +10,9 @@ namespace hostwarp::core {
 namespace {
 
 // We have no register file. With this figure, registers never limit occupancy.
-constexpr int kRegisters = kRegistersPerMultiprocessor / kMaxThreadsPerMultiprocessor;
-constexpr uint64_t kSharedGranule = 128;
+constexpr int kRegisters = 32;
+
+uint64_t mostSharedBytes() { return profile().mostSharedBytesOfBlock(); }
 
 bool fitsIn(const abi::Dim3& shape, const abi::Dim3& limit) {
   return shape.x - 1 < limit.x && shape.y - 1 < limit.y && shape.z - 1 < limit.z;
@@ -22,6 +23,19 @@ bool fitsIn(const abi::Dim3& shape, const abi::Dim3& limit) {
 bool LaunchShape::fitsDevice() const {
   return fitsIn(grid, kMaxGrid) && fitsIn(block, kMaxBlock) &&
          block.volume() <= abi::kMaxBlockThreads;
+}
+
+LaunchShape LaunchShape::asRun(const image::LaunchBounds& bounds) const {
+  LaunchShape shape = *this;
+  if (block == abi::Dim3{}) shape.block = bounds.requiredBlock.value_or(block);
+  if (bounds.gridCountsClusters) {
+    const auto times = [](uint64_t clusters, uint64_t blocks) {
+      return static_cast<abi::u32>(std::min<uint64_t>(clusters * blocks, UINT32_MAX));
+    };
+    const abi::Dim3 each = bounds.requiredCluster.value_or(abi::Dim3{});
+    shape.grid = {times(grid.x, each.x), times(grid.y, each.y), times(grid.z, each.z)};
+  }
+  return shape;
 }
 
 LaunchRules::LaunchRules(const image::Kernel& kernel, uint64_t constantBytes)
@@ -46,7 +60,7 @@ int LaunchRules::attribute(CUfunction_attribute which) const {
     case CU_FUNC_ATTRIBUTE_PTX_VERSION:
       return kernel_->target;
     case CU_FUNC_ATTRIBUTE_BINARY_VERSION:
-      return kArchitecture;
+      return kernel_->machineTarget;
     case CU_FUNC_ATTRIBUTE_CACHE_MODE_CA:
       return 0;
     case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
@@ -54,7 +68,7 @@ int LaunchRules::attribute(CUfunction_attribute which) const {
     case CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT:
       return carveout_;
     case CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET:
-      return kernel_->bounds.explicitCluster || kernel_->bounds.requiredCluster;
+      return kernel_->bounds.explicitCluster;
     case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH:
       return requiredCluster_.x;
     case CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT:
@@ -90,7 +104,7 @@ cudaFuncAttributes LaunchRules::attributes() const {
 void LaunchRules::setAttribute(CUfunction_attribute which, int value) {
   switch (which) {
     case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES:
-      require(value >= 0 && value + kernel_->sharedBytes <= kMaxSharedBytes);
+      require(value >= 0 && value + kernel_->sharedBytes <= mostSharedBytes());
       maxDynamicSharedBytes_ = value;
       return;
     case CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT:
@@ -124,7 +138,11 @@ std::optional<abi::Dim3> LaunchRules::clusterOf(const LaunchShape& shape) const 
   constexpr abi::Dim3 kNone{0, 0, 0};
   const abi::Dim3 cluster = shape.cluster.value_or(requiredCluster_);
   if (cluster == kNone && requiredCluster_ == kNone) return std::nullopt;
-  const abi::Dim3& grid = shape.grid;
+  if (!profile().hasClusters() && cluster.volume() > 1) {
+    fail(CUDA_ERROR_INVALID_CLUSTER_SIZE,
+         "a GPU of compute capability " + abi::dotted(profile().capability) + " has no clusters");
+  }
+  const abi::Dim3 grid = shape.asRun(kernel_->bounds).grid;
   require(fitsIn(cluster, grid) && grid.x % cluster.x == 0 && grid.y % cluster.y == 0 &&
               grid.z % cluster.z == 0 && cluster.volume() <= largestCluster() &&
               (requiredCluster_ == kNone || cluster == requiredCluster_),
@@ -134,17 +152,18 @@ std::optional<abi::Dim3> LaunchRules::clusterOf(const LaunchShape& shape) const 
 
 LaunchShape LaunchRules::check(LaunchShape shape, int multiprocessors) const {
   const image::LaunchBounds& bounds = kernel_->bounds;
-  const uint64_t threads = shape.block.volume();
-  require(shape.fitsDevice() && threads <= bounds.maxThreads);
-  require(shape.block == bounds.requiredBlock.value_or(shape.block));
+  const LaunchShape run = shape.asRun(bounds);
+  const uint64_t threads = run.block.volume();
+  require(run.fitsDevice() && threads <= bounds.maxThreads);
+  require(run.block == bounds.requiredBlock.value_or(run.block));
   require(shape.dynamicSharedBytes <= static_cast<uint64_t>(maxDynamicSharedBytes_));
-  require(kernel_->sharedBytes <= kMaxSharedBytes, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
+  require(kernel_->sharedBytes <= mostSharedBytes(), CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
   shape.cluster = clusterOf(shape);
   require(shape.cluster || !bounds.explicitCluster, CUDA_ERROR_INVALID_CLUSTER_SIZE);
   if (shape.cooperative) {
     const uint64_t resident =
         blocksPerMultiprocessor(threads, shape.dynamicSharedBytes) * multiprocessors;
-    require(shape.grid.volume() <= resident, CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE);
+    require(run.grid.volume() <= resident, CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE);
   }
   return shape;
 }
@@ -153,28 +172,34 @@ int LaunchRules::blocksPerMultiprocessor(uint64_t threads, uint64_t dynamicShare
   require(threads > 0);
   if (threads > abi::kMaxBlockThreads) return 0;
   if (dynamicSharedBytes > static_cast<uint64_t>(maxDynamicSharedBytes_)) return 0;
+  const abi::DeviceProfile& device = profile();
   const uint64_t sharedBytes = roundUp(
-      abi::kReservedSharedBytes + kernel_->sharedBytes + dynamicSharedBytes, kSharedGranule);
-  return std::min<uint64_t>({kMaxBlocksPerMultiprocessor,
-                             kMaxThreadsPerMultiprocessor / roundUp(threads, abi::kWarpSize),
-                             kSharedBytesPerMultiprocessor / sharedBytes});
+      device.reservedSharedBytes + kernel_->sharedBytes + dynamicSharedBytes, device.sharedGranule);
+  return std::min<uint64_t>({static_cast<uint64_t>(device.residentBlocks),
+                             device.residentThreads / roundUp(threads, abi::kWarpSize),
+                             device.sharedBytes() / std::max<uint64_t>(sharedBytes, 1)});
 }
 
 uint64_t LaunchRules::dynamicSharedBytesFor(int blocks, int threads) const {
   require(blocks > 0 && threads > 0 && blocks <= blocksPerMultiprocessor(threads, 0));
-  const uint64_t share = kSharedBytesPerMultiprocessor / blocks / kSharedGranule * kSharedGranule;
+  const abi::DeviceProfile& device = profile();
+  const uint64_t share =
+      device.sharedBytes() / blocks / device.sharedGranule * device.sharedGranule;
   return std::min<uint64_t>(share - kernel_->sharedBytes, maxDynamicSharedBytes_);
 }
 
 int LaunchRules::residentClusters(const LaunchShape& shape, int multiprocessors) const {
   const std::optional<abi::Dim3> cluster = clusterOf(shape);
   if (!cluster) return 0;
-  return blocksPerMultiprocessor(shape.block.volume(), shape.dynamicSharedBytes) * multiprocessors /
+  const uint64_t threads = shape.asRun(kernel_->bounds).block.volume();
+  return blocksPerMultiprocessor(threads, shape.dynamicSharedBytes) * multiprocessors /
          cluster->volume();
 }
 
 unsigned LaunchRules::largestCluster() const {
-  const unsigned allowed = allowsLargeClusters_ ? abi::kMaxClusterBlocks : kPortableClusterBlocks;
+  const unsigned allowed =
+      std::clamp<unsigned>(profile().largestCluster, 1,
+                           allowsLargeClusters_ ? abi::kMaxClusterBlocks : kPortableClusterBlocks);
   const unsigned bound = kernel_->bounds.maxClusterBlocks;
   return bound == 0 ? allowed : std::min(allowed, bound);
 }

@@ -19,6 +19,8 @@ struct LaunchShape {
 
   // Whatever the kernel.
   bool fitsDevice() const;
+  // What the device runs when a kernel is launched so. Graphs keep the shape as it was given.
+  LaunchShape asRun(const image::LaunchBounds& bounds) const;
 };
 
 class LaunchRules {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/context.h"
+#include "core/device_profile.h"
 #include "image/open.h"
 
 namespace hostwarp::core {
@@ -57,7 +58,8 @@ void Kernel::setAttribute(int device, CUfunction_attribute which, int value) {
 const std::shared_ptr<const image::Program>& Library::open() {
   if (program_) return program_;
   require(image_ != nullptr, CUDA_ERROR_INVALID_HANDLE);
-  return program_ = image::open(image_);
+  const image::Source source = image::Source::at(image_);
+  return program_ = image::open(source, profileFor(source));
 }
 
 const image::Program& Library::program() {

@@ -249,6 +249,7 @@ std::unique_ptr<scheduler::Task> taskFor(KernelLaunch launch, Context& context,
     fail(CUDA_ERROR_NOT_SUPPORTED, fmt::format("kernel {} launches graphs, so it must be in one",
                                                launch.function->readableName()));
   }
+  launch.shape = launch.shape.asRun(launch.function->description().bounds);
   return std::make_unique<KernelTask>(std::move(launch), context, ancestry);
 }
 

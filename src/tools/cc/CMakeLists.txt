@@ -1,6 +1,6 @@
 add_executable(hostwarp-cc
-  compiler.cpp device_lines.cpp device_link.cpp headers.cpp main.cpp options.cpp source_patches.cpp
-  tools.cpp)
+  architectures.cpp compiler.cpp device_lines.cpp device_link.cpp headers.cpp main.cpp options.cpp
+  source_patches.cpp tools.cpp)
 target_link_libraries(hostwarp-cc PRIVATE hostwarp_os hostwarp_precompile)
 target_compile_definitions(hostwarp-cc PRIVATE
   HOSTWARP_CLANG="${HOSTWARP_CLANG}" HOSTWARP_VERSION="${PROJECT_VERSION}")

@@ -16,9 +16,6 @@
 namespace hostwarp::cc {
 namespace {
 
-constexpr int kDeviceTarget = 90;
-constexpr const char* kDefaultTarget = "75";  // As with nvcc.
-
 // nvcc and GCC accept these, or only warn.
 const Words kLenient = {"-Wno-error=c++11-narrowing",
                         "-Wno-error=register",
@@ -35,15 +32,11 @@ const Words kLenient = {"-Wno-error=c++11-narrowing",
                         "-Wno-ignored-optimization-argument",
                         "-Qunused-arguments"};
 
-}  // namespace
-
-std::string targetOf(const Options& options) {
-  if (options.architectures.empty()) return kDefaultTarget;
-  std::string best;
-  for (const std::string& name : options.architectures)
-    if (std::stoi(name) <= kDeviceTarget) best = std::max(best, name);
-  return best.empty() ? std::to_string(kDeviceTarget) : best;
+bool fuses(const Options& options) {
+  return options.fuses && (!options.deviceDebug || options.optimizesDebug);
 }
+
+}  // namespace
 
 std::string hostCompilerOf(const Options& options) {
   if (options.hostCompiler.empty()) return HOSTWARP_CLANG;
@@ -59,13 +52,13 @@ std::string Compiler::languageOf(const std::string& source) const {
 }
 
 Words Compiler::cudaFlags(const std::string& source) const {
-  const std::string target = targetOf(options_);
+  const abi::Architecture target = options_.architectures.choose().architecture;
   const unsigned minor = toolkit_ ? toolkit_->version % 1000 / 10 : 0;
   Words flags = {"-nocudainc",
                  "-nocudalib",
                  "--cuda-path=/nonexistent",
                  "--no-offload-new-driver",
-                 "--cuda-gpu-arch=sm_" + target,
+                 "--cuda-gpu-arch=sm_" + target.text(),
                  "-Xclang",
                  "-target-sdk-version=12.9",  // Chooses how kernels are launched.
                  "-Wno-unknown-cuda-version",
@@ -75,7 +68,7 @@ Words Compiler::cudaFlags(const std::string& source) const {
                  "-D__CUDACC_VER_MAJOR__=" + std::to_string(kCudaMajor),
                  "-D__CUDACC_VER_MINOR__=" + std::to_string(minor),
                  "-D__CUDACC_VER_BUILD__=0",
-                 "-D__CUDA_ARCH_LIST__=" + std::to_string(10 * std::stoi(target)),
+                 "-D__CUDA_ARCH_LIST__=" + std::to_string(10 * target.capability),
                  "-include",
                  os::installedPath("include/hostwarp/device/prelude.h")};
   if (options_.deviceDebug) flags += {"-D__CUDACC_DEBUG__"};
@@ -106,7 +99,7 @@ Words Compiler::deviceFlags() const {
                  "-fno-strict-aliasing",
                  "-fvisibility=default",
                  "-U_FORTIFY_SOURCE",
-                 options_.fuses ? "-ffp-contract=fast" : "-ffp-contract=off",
+                 fuses(options_) ? "-ffp-contract=fast" : "-ffp-contract=off",
                  "-Xclang",
                  "-disable-llvm-passes"};
   if (options_.flushSubnormals) flags += {"-fgpu-flush-denormals-to-zero"};
@@ -177,7 +170,12 @@ Words Compiler::compileDeviceCode(const std::string& source, const std::string& 
   const auto code =
       orFail(llvm::parseBitcodeFile({readFile(bitcodeFile), source}, context), source);
   if (options_.deviceDebug) hostFlags += placeholderFlags(placeholderForLinesOf(*code));
-  const compiler::SourceOptions settings = {.target = unsigned(std::stoi(targetOf(options_))),
+  const Target target = options_.architectures.choose();
+  image::AssemblerOptions assembler{.neverFuses = !fuses(options_)};
+  assembler.read(options_.assemblerFlags);
+  const compiler::SourceOptions settings = {.target = target.architecture.capability,
+                                            .devices = target.devices,
+                                            .assembler = assembler,
                                             .relocatable = options_.relocatable,
                                             .debug = options_.deviceDebug,
                                             .flushSubnormals = options_.flushSubnormals,

@@ -6,9 +6,6 @@
 
 namespace hostwarp::cc {
 
-// The architecture to compile for, such as "90a": the newest one asked for that the device runs.
-std::string targetOf(const Options& options);
-
 // What compiles C and C++ files, and links.
 std::string hostCompilerOf(const Options& options);
 

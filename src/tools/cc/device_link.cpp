@@ -95,7 +95,8 @@ void RelocatableUnits::link(const std::string& object, Tools& tools) const {
     if (!seen.insert(input->code).second) continue;
     for (size_t offset = 0; offset < input->code.size();) {
       const std::string_view rest = std::string_view(input->code).substr(offset);
-      units.push_back(image::readUnits(rest).front());
+      units.push_back(
+          image::readContainerUnit(std::string(rest.substr(0, image::binaryImageSize(rest)))));
       offset += image::alignUp(units.back()->bytes().size(), kUnitAlignment);
     }
   }

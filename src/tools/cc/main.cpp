@@ -4,6 +4,7 @@
 #include <llvm/Support/Process.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include "image/device_choice.h"
 #include "os/installation.h"
 #include "tools/cc/compiler.h"
 #include "tools/cc/device_link.h"
@@ -50,7 +51,8 @@ class Build {
                  << "#$ PATH=" << llvm::sys::Process::GetEnv("PATH").value_or("") << "\n"
                  << "#$ INCLUDES=" << shellText({"-I" + os::installedPath("include")}) << "\n"
                  << "#$ LIBRARIES=" << shellText(ownLibraryFolders()) << "\n"
-                 << "#$ TARGET=-arch compute_" << targetOf(options_) << "\n";
+                 << "#$ TARGET=-arch compute_"
+                 << options_.architectures.choose().architecture.text() << "\n";
   }
 
   // The second has stand-ins for NVIDIA's static libraries.
@@ -171,7 +173,7 @@ int runCommandLine(const Words& arguments) {
                     ", which takes the flags of nvcc: NVIDIA (R) Cuda compiler driver\n"
                  << "Stands in for release " << kCudaMajor << ".0, V" << kCudaMajor << ".0.0\n";
   } else if (options.goal == Goal::Architectures) {
-    for (const int target : {75, 80, 86, 87, 89, 90})
+    for (const abi::Capability target : image::emulatedCapabilities())
       llvm::outs() << options.architecturePrefix << target << "\n";
   } else {
     return Build(options).run();

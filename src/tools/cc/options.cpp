@@ -8,7 +8,6 @@
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/Regex.h>
 #include <llvm/Support/StringSaver.h>
 
 namespace hostwarp::cc {
@@ -49,23 +48,6 @@ Text oneOf(Text value, std::initializer_list<StringRef> allowed) {
 }
 
 bool truth(Text value) { return oneOf(value, {"true", "false"}) == "true"; }
-
-void addArchitecture(Options& options, Text name) {
-  llvm::SmallVector<StringRef> parts;
-  if (name == "native" || name == "all" || name == "all-major")
-    options.architectures.emplace_back("90");
-  else if (llvm::Regex("^(sm|compute|lto)_([0-9]{2,3}[af]?)$").match(name, &parts))
-    options.architectures.push_back(parts[2].str());
-  else
-    throw Failure("'" + name + "' is not an architecture such as sm_90");
-}
-
-void addGeneratedCode(Options& options, Text value) {
-  llvm::SmallVector<StringRef> parts;
-  if (!llvm::Regex("arch=\"?([a-z0-9_]+)").match(value, &parts))
-    throw Failure("'" + value + "' is not like arch=compute_90,code=sm_90");
-  addArchitecture(options, parts[1].str());
-}
 
 void addLinkerFlags(Options& options, Text flags) {
   for (Text flag : shellWords(flags)) options.inputs.push_back({Input::Kind::LinkerFlag, flag});
@@ -139,14 +121,17 @@ const Flag kFlags[] = {
     {"dependency-output", "MF", Value, DO(o.dependencyFile = value), "Where to write the rule"},
     {"dependency-target-name", "MT", Value, DO(o.dependencyTarget = value), "The rule's target"},
 
-    {"gpu-architecture", "arch", Value, addArchitecture, "sm_NN, compute_NN, native, all or all-major"},
-    {"generate-code", "gencode", Value, addGeneratedCode, "arch=compute_NN,code=..."},
+    {"gpu-architecture", "arch", Value, DO(o.architectures.addArchitecture(value)), "sm_NN, compute_NN, native, all or all-major"},
+    {"generate-code", "gencode", Value, DO(o.architectures.addPair(value)), "arch=compute_NN,code=..."},
+    {"gpu-code", "code", List, DO(o.architectures.addCode(value)), "The GPUs that -arch is for"},
     {"relocatable-device-code", "rdc", Value, DO(o.relocatable = truth(value)), "Device code may span files"},
     {"device-debug", "G", Nothing, DO(o.deviceDebug = true), "Debug information for unoptimised device code"},
     {"generate-line-info", "lineinfo", Nothing, DO(o.lineInfo = true), "Line numbers for device code"},
     {"use_fast_math", "use_fast_math", Nothing, DO(o.fastMath = o.flushSubnormals = true), "Approximate functions, and -ftz=true"},
     {"ftz", "ftz", Value, DO(o.flushSubnormals = truth(value)), "Treat subnormal floats as zero"},
     {"fmad", "fmad", Value, DO(o.fuses = truth(value)), "Fuse multiplications with additions"},
+    {"dopt", "dopt", Value, DO(o.optimizesDebug = value == "on"), "With -G, still fuse them"},
+    {"ptxas-options", "Xptxas", List, DO(o.assemblerFlags += " " + value), "Those that change results are honoured"},
 
     {"optimize", "O", Value, ADD(hostFlags, "-O" + value), "Optimise host code"},
     {"debug", "g", Nothing, ADD(hostFlags, "-g"), "Debug information for host code"},
@@ -177,14 +162,14 @@ const Flag kFlags[] = {
     {"prec-div", "prec-div", Value, DO(truth(value))}, {"prec-sqrt", "prec-sqrt", Value, DO(truth(value))},
     {"machine", "m", Value, DO(oneOf(value, {"64"}))},
     // These steer NVIDIA's tools, their diagnostics or the speed of their code.
-    {"gpu-code", "code", List}, {"maxrregcount", "maxrregcount", Value}, {"threads", "t", Value},
-    {"ptxas-options", "Xptxas", List}, {"nvlink-options", "Xnvlink", List}, {"fatbin-options", "Xfatbin", List},
+    {"maxrregcount", "maxrregcount", Value}, {"threads", "t", Value},
+    {"nvlink-options", "Xnvlink", List}, {"fatbin-options", "Xfatbin", List},
     {"cudafe-options", "Xcudafe", List}, {"archive-options", "Xarchive", List}, {"cudadevrt", "cudadevrt", Value},
     {"diag-suppress", "diag-suppress", List}, {"diag-warn", "diag-warn", List}, {"diag-error", "diag-error", List},
     {"display-error-number", "err-no"}, {"Werror", "Werror", List}, {"Wreorder", "Wreorder"},
     {"Wno-deprecated-gpu-targets", "Wno-deprecated-gpu-targets"}, {"Wno-deprecated-declarations", "Wno-deprecated-declarations"},
     {"Wdefault-stream-launch", "Wdefault-stream-launch"}, {"Wext-lambda-captures-this", "Wext-lambda-captures-this"},
-    {"dlink-time-opt", "dlto"}, {"dopt", "dopt", Value}, {"split-compile", "split-compile", Value},
+    {"dlink-time-opt", "dlto"}, {"split-compile", "split-compile", Value},
     {"extra-device-vectorization", "extra-device-vectorization"}, {"restrict", "restrict"},
     {"resource-usage", "res-usage"}, {"source-in-ptx", "src-in-ptx"}, {"keep", "keep"}, {"save-temps", "save-temps"},
     {"keep-dir", "keep-dir", Value}, {"no-compress", "no-compress"}, {"compress-mode", "compress-mode", Value},

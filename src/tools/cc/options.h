@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "tools/cc/architectures.h"
+
 namespace hostwarp::cc {
 
 using Words = std::vector<std::string>;
@@ -53,8 +55,9 @@ struct Options {
   bool writesDependencies = false;  // Beside an object.
   std::string dependencyFile, dependencyTarget;
 
-  Words architectures;  // Such as "90a".
-  bool relocatable = false, deviceDebug = false, lineInfo = false;
+  Architectures architectures;
+  std::string assemblerFlags;
+  bool relocatable = false, deviceDebug = false, optimizesDebug = false, lineInfo = false;
   bool fastMath = false, flushSubnormals = false, fuses = true;
   bool perThreadStream = false;
 

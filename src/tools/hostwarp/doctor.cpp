@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -20,6 +21,7 @@ namespace hostwarp::tool {
 namespace {
 
 namespace fs = std::filesystem;
+using Clock = std::chrono::steady_clock;
 
 // These hold machine code only, and call the driver through private tables.
 constexpr std::string_view kClosedLibraries[] = {
@@ -102,24 +104,64 @@ bool examineKind(const std::string& program, Findings& findings) {
   return findings.problems() == 0;
 }
 
-// Returns whether the file has anything to do with CUDA.
-bool examineFile(const std::string& path, Findings& findings) {
-  const os::ElfFile file(path.c_str());
-  const redirect::ForeignRuntime runtime = redirect::findForeignRuntime(file);
+// Returns whether the file has anything to do with CUDA. This takes no time for each kernel.
+bool examineFile(const CodeFile& file, const abi::DeviceProfile& device, Findings& findings) {
+  const std::string& path = file.path();
+  const redirect::ForeignRuntime runtime = redirect::findForeignRuntime(file.elf());
   if (runtime.problem) findings.problem(path + " " + runtime.problem);
   if (runtime.replacement)
     findings.good(fmt::format("CUDA calls to {} go to Hostwarp's {}", path, runtime.replacement));
+  for (const image::Source& module : file.modules())
+    if (module.partsFor(device.capability).empty())
+      findings.problem(path + ": " + module.refusalOn(device.capability).what());
+  return runtime.problem || runtime.replacement || !file.modules().empty();
+}
 
+// A library may have tens of thousands. Returns whether there was time for all.
+bool examineKernels(const CodeFile& file, const abi::DeviceProfile& device,
+                    Clock::time_point deadline, Findings& findings) {
   size_t runnable = 0;
-  reportKernels(path, [&](const KernelReport& report) {
+  const auto note = [&](const KernelReport& report) {
     if (report.verdict.error.empty())
       ++runnable;
     else
-      findings.problem(fmt::format("{}: {}", report.name.empty() ? path : "kernel " + report.name,
+      findings.problem(fmt::format("{}: {}",
+                                   report.name.empty() ? file.path() : "kernel " + report.name,
                                    report.verdict.error));
+    return Clock::now() < deadline;
+  };
+  const bool isComplete = std::ranges::all_of(file.modules(), [&](const image::Source& module) {
+    return module.partsFor(device.capability).empty() ||
+           (Clock::now() < deadline && reportKernels(module, device, note));
   });
-  if (runnable != 0) findings.good(fmt::format("{} kernels in {} can run", runnable, path));
-  return runtime.problem || runtime.replacement || runnable != 0;
+  if (runnable != 0) {
+    findings.good(fmt::format("{} kernels in {} can run on compute capability {}", runnable,
+                              file.path(), abi::dotted(device.capability)));
+  }
+  if (!isComplete) {
+    findings.note(
+        fmt::format("{0} has more kernels than there was time for; `hostwarp inspect {0}` "
+                    "examines them all",
+                    file.path()));
+  }
+  return isComplete;
+}
+
+// Returns whether every kernel was examined.
+bool examineCode(const std::string& program, Findings& findings) {
+  constexpr std::chrono::seconds kTimeForKernels{5};
+  std::deque<CodeFile> files;
+  files.emplace_back(program);
+  for (const std::string& library : librariesOf(program, findings))
+    if (fs::exists(library)) files.emplace_back(library);  // Not the vDSO.
+
+  const abi::DeviceProfile& device = chooseDevice(files);
+  bool usesCuda = false, isComplete = true;
+  for (const CodeFile& file : files) usesCuda |= examineFile(file, device, findings);
+  if (!usesCuda) findings.note("it shows no CUDA code; examine any library that it loads later");
+  const Clock::time_point deadline = Clock::now() + kTimeForKernels;
+  for (const CodeFile& file : files) isComplete &= examineKernels(file, device, deadline, findings);
+  return isComplete;
 }
 
 }  // namespace
@@ -127,12 +169,7 @@ bool examineFile(const std::string& path, Findings& findings) {
 int doctor(const std::string& program) {
   Findings findings;
   const std::string path = locate(program);
-  if (examineKind(path, findings)) {
-    bool usesCuda = examineFile(path, findings);
-    for (const std::string& library : librariesOf(path, findings))
-      if (fs::exists(library)) usesCuda |= examineFile(library, findings);  // Not the vDSO.
-    if (!usesCuda) findings.note("it shows no CUDA code; examine any library that it loads later");
-  }
+  const bool isComplete = examineKind(path, findings) && examineCode(path, findings);
   if (const cache::Store store(cache::Store::configuredFolder()); !store.problem().empty())
     findings.note(store.problem());
 
@@ -140,7 +177,8 @@ int doctor(const std::string& program) {
     fmt::print("{} will not run in full until the problems above are cured\n", program);
     return 1;
   }
-  fmt::print("{0} will run: hostwarp run {0}\n", program);
+  fmt::print("{0} will run{1}: hostwarp run {0}\n", program,
+             isComplete ? "" : ", as far as it was examined");
   return 0;
 }
 

@@ -1,15 +1,24 @@
 #include <fmt/core.h>
 
+#include <set>
+
 #include "tools/hostwarp/commands.h"
 #include "tools/hostwarp/kernel_report.h"
 
 namespace hostwarp::tool {
 
 int inspect(const std::string& path) {
-  size_t kernels = 0, runnable = 0, unreadModules = 0;
-  reportKernels(path, [&](const KernelReport& report) {
+  std::deque<CodeFile> files;
+  const CodeFile& file = files.emplace_back(path);
+  const abi::DeviceProfile& device = chooseDevice(files);
+  size_t kernels = 0, runnable = 0;
+  std::set<std::string> refusals;  // Of whole modules. A library may have hundreds that are alike.
+  const auto print = [&](const KernelReport& report) {
     const compiler::Reply& verdict = report.verdict;
-    ++(report.name.empty() ? unreadModules : kernels);
+    if (!report.name.empty())
+      ++kernels;
+    else if (!refusals.insert(verdict.error).second)
+      return true;
     fmt::print("{}\n", report.name.empty() ? "a whole module" : report.name);
     if (verdict.error.empty()) {
       ++runnable;
@@ -18,9 +27,12 @@ int inspect(const std::string& path) {
     } else {
       fmt::print("  cannot run: {}\n", verdict.error);
     }
-  });
-  fmt::print("{} of {} kernels can run\n", runnable, kernels);
-  return unreadModules == 0 ? 0 : 1;
+    return true;
+  };
+  for (const image::Source& module : file.modules()) reportKernels(module, device, print);
+  fmt::print("{} of {} kernels can run on compute capability {}\n", runnable, kernels,
+             abi::dotted(device.capability));
+  return refusals.empty() ? 0 : 1;
 }
 
 }  // namespace hostwarp::tool

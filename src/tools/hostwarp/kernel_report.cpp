@@ -1,35 +1,42 @@
 #include "tools/hostwarp/kernel_report.h"
 
 #include "cache/compiler_client.h"
+#include "image/device_choice.h"
 #include "image/host_binary.h"
 #include "image/open.h"
-#include "os/elf_file.h"
 
 namespace hostwarp::tool {
-namespace {
 
-using Report = std::function<void(const KernelReport&)>;
-
-void reportProgram(const image::Program& program, const Report& report) {
-  for (const std::string_view name : program.kernelNames())
-    report({image::demangled(std::string(name)),
-            cache::askCompiler(compiler::Request::Task::Summarize, program, name, {})});
+CodeFile::CodeFile(std::string path) : path_(std::move(path)), elf_(path_.c_str()) {
+  if (elf_.header() && elf_.header()->e_machine != EM_CUDA) {
+    modules_ = image::findModules(elf_);
+  } else {
+    bytes_ = image::readFile(path_);
+    modules_.emplace_back(bytes_);
+  }
 }
 
-}  // namespace
+const abi::DeviceProfile& chooseDevice(const std::deque<CodeFile>& files) {
+  image::DeviceChoice choice;
+  for (const CodeFile& file : files)
+    for (size_t index = file.modules().size(); index-- > 0;) choice.consider(file.modules()[index]);
+  return choice.best();
+}
 
-void reportKernels(const std::string& path, const Report& report) {
-  const os::ElfFile file(path.c_str());
-  if (!file.header() || file.header()->e_machine == EM_CUDA)
-    return reportProgram(*image::openFile(path), report);
-
-  for (const auto& images : image::findModules(file)) {
-    try {
-      reportProgram(image::Program(image::readParts(image::partsOfLinked(images))), report);
-    } catch (const image::Error& error) {
-      report({.verdict = {.error = error.what()}});
-    }
+bool reportKernels(const image::Source& module, const abi::DeviceProfile& device,
+                   const std::function<bool(const KernelReport&)>& report) try {
+  const auto program = image::open(module, device);
+  const std::vector<std::string_view> names = program->kernelNames();
+  for (const std::string_view& name : names) {
+    const bool goesOn =
+        report({image::demangled(std::string(name)),
+                cache::askCompiler(compiler::Request::Task::Summarize, *program, name, {})});
+    if (!goesOn) return &name == &names.back();
   }
+  return true;
+} catch (const image::Error& error) {
+  report({.verdict = {.error = error.what()}});
+  return true;
 }
 
 }  // namespace hostwarp::tool

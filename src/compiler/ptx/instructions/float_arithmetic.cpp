@@ -38,7 +38,7 @@ class Arithmetic {
       : op_(op), b(op.b), type_(infoOf(op.type()).lane), mode_(roundingOf(op)) {
     flushes_ = op.has("ftz") && type_ == Type::F32;
     isPlain_ = !op.has("ftz") && bitsOf(type_) >= 32;
-    mayFuse_ = op.oneOf({"rn", "rz", "rm", "rp"}).empty();
+    mayFuse_ = op.body.environment.mayFuse && op.oneOf({"rn", "rz", "rm", "rp"}).empty();
     flags_.setAllowContract(mayFuse_ && isPlain_);
   }
 

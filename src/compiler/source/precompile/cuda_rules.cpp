@@ -19,21 +19,23 @@ bool isKernel(const Function& function) {
   return function.getCallingConv() == CallingConv::PTX_Kernel && !function.isDeclaration();
 }
 
-// __cluster_dims__ arrives as an annotation: {function, text, file, line, arguments}.
-void readClusterShapes(Module& module) {
+// __cluster_dims__ and __block_size__ arrive as annotations: {function, text, file, line,
+// arguments}.
+void readShapes(Module& module) {
   GlobalVariable* annotations = module.getGlobalVariable("llvm.global.annotations");
   if (!annotations) return;
   for (const Value* entry : annotations->getInitializer()->operand_values()) {
     const auto& fields = *cast<Constant>(entry);
     auto* kernel = dyn_cast<Function>(fields.getOperand(0)->stripPointerCasts());
     StringRef text;
-    if (!kernel || !getConstantStringInfo(fields.getOperand(1), text) || text != "hostwarp_cluster")
-      continue;
+    if (!kernel || !getConstantStringInfo(fields.getOperand(1), text)) continue;
+    if (text != "hostwarp_cluster" && text != "hostwarp_block_size") continue;
     SmallVector<std::string> extents;
     if (const auto* arguments = dyn_cast<GlobalVariable>(fields.getOperand(4)->stripPointerCasts()))
       for (const Value* extent : arguments->getInitializer()->operand_values())
         extents.push_back(utostr(cast<ConstantInt>(extent)->getZExtValue()));
-    kernel->addFnAttr(kClusterAttribute, join(extents, ","));
+    kernel->addFnAttr(text == "hostwarp_cluster" ? kClusterAttribute : kBlockSizeAttribute,
+                      join(extents, ","));
   }
   annotations->eraseFromParent();
 }
@@ -125,7 +127,7 @@ void copyAggregateParameters(Function& kernel) {
 }  // namespace
 
 void adoptCudaRules(Module& module, const SourceOptions& options) {
-  readClusterShapes(module);
+  readShapes(module);
   reuniteStaticVariables(module);
   mergeSharedVariables(module);
   dropRestrictAroundBarriers(module);

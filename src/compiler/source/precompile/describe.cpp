@@ -97,9 +97,9 @@ SmallVector<uint32_t> numbersIn(const Function& kernel, StringRef attribute) {
   return numbers;
 }
 
-image::Kernel describeKernel(const Function& function, unsigned target) {
+image::Kernel describeKernel(const Function& function, const SourceOptions& options) {
   const DataLayout& layout = function.getDataLayout();
-  image::Kernel kernel{.target = target};
+  image::Kernel kernel{.target = options.target, .mayFuse = !options.assembler.neverFuses};
   for (const Argument& argument : function.args()) {
     Type* type = argument.hasByValAttr() ? argument.getParamByValType() : argument.getType();
     const MaybeAlign stated = argument.hasByValAttr() ? argument.getParamAlign() : std::nullopt;
@@ -111,14 +111,20 @@ image::Kernel describeKernel(const Function& function, unsigned target) {
   }
 
   image::LaunchBounds& bounds = kernel.bounds;
-  for (const uint32_t threads : numbersIn(function, "nvvm.maxntid"))
-    bounds.maxThreads = std::min(bounds.maxThreads, threads);
+  const SmallVector<uint32_t> ownLimit = numbersIn(function, "nvvm.maxntid");
+  bounds.maxThreads = options.assembler.threadLimit(ownLimit.empty() ? 0 : ownLimit.front());
   for (const uint32_t blocks : numbersIn(function, "nvvm.maxclusterrank"))
     bounds.maxClusterBlocks = blocks;
   bounds.explicitCluster = function.hasFnAttribute(kClusterAttribute);
   if (SmallVector<uint32_t> shape = numbersIn(function, kClusterAttribute); !shape.empty()) {
     shape.resize(3, 1);
     bounds.requiredCluster = {shape[0], shape[1], shape[2]};
+  }
+  if (SmallVector<uint32_t> shapes = numbersIn(function, kBlockSizeAttribute); !shapes.empty()) {
+    shapes.resize(6, 1);
+    bounds.requiredBlock = {shapes[0], shapes[1], shapes[2]};
+    if (!bounds.requiredCluster) bounds.requiredCluster = {shapes[3], shapes[4], shapes[5]};
+    bounds.gridCountsClusters = true;
   }
   return kernel;
 }
@@ -208,7 +214,7 @@ std::vector<image::ContainerEntry> describeFunctions(Module& module, const Sourc
     image::ContainerEntry& entry = entries.emplace_back(
         entryFor(function, isKernel ? image::SymbolKind::Kernel : image::SymbolKind::Function));
     entry.needs = needsOf(function);
-    if (isKernel) entry.kernel = describeKernel(function, options.target);
+    if (isKernel) entry.kernel = describeKernel(function, options);
   }
   return entries;
 }

@@ -66,7 +66,7 @@ Expected<std::string> precompile(Module& module, MemoryBufferRef mathLibrary,
     return createStringError("internal error: the device code is no longer valid\n" + text);
   module.setTargetTriple({});
   WriteBitcodeToFile(module, stream);
-  std::string container = image::writeContainer(*entries, text);
+  std::string container = image::writeContainer(*entries, text, options.devices);
   if (Error error = checkAsPtxasDoes(container, options)) return error;
   return container;
 }

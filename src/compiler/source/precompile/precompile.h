@@ -7,6 +7,8 @@
 #include <llvm/Support/Error.h>
 #include <llvm/Support/MemoryBufferRef.h>
 
+#include "image/unit.h"
+
 namespace llvm {
 class Module;
 }
@@ -15,6 +17,8 @@ namespace hostwarp::compiler {
 
 struct SourceOptions {
   unsigned target = 0;  // Such as 90.
+  image::DeviceRange devices;
+  image::AssemblerOptions assembler;
   bool relocatable = false;
   bool debug = false;
   bool flushSubnormals = false;

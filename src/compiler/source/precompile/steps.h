@@ -13,6 +13,8 @@ constexpr unsigned kGenericSpace = 0, kConstantSpace = 4;
 
 // Left on a kernel by adoptCudaRules: its fixed cluster shape, or empty if the launch gives one.
 constexpr const char* kClusterAttribute = "nvvm.cluster_dim";
+// Likewise, from __block_size__: its block's shape, and then perhaps its cluster's.
+constexpr const char* kBlockSizeAttribute = "hostwarp-block-size";
 
 // Gives the module the meaning that nvcc would, where clang's differs.
 void adoptCudaRules(llvm::Module& module, const SourceOptions& options);

@@ -1,0 +1,106 @@
+#include "image/source.h"
+
+#include <algorithm>
+#include <set>
+
+#include "image/byte_reader.h"
+
+namespace hostwarp::image {
+namespace {
+
+using abi::DeviceProfile;
+
+// NVIDIA's device runtime has no units, since ours replaces it.
+bool isUsable(const Image& image) {
+  for (const DeviceProfile& profile : abi::kDeviceProfiles)
+    if (const Parts parts = image.partsFor(profile.capability); !parts.empty())
+      return !readParts(parts).empty();
+  return false;
+}
+
+// Such as ", built as compute_120, sm_90,".
+std::string describeCodes(const std::set<GpuCode>& codes) {
+  std::string list;
+  for (const GpuCode& code : codes) list += " " + code.name() + ",";
+  return list.empty() ? "" : ", built as" + list;
+}
+
+}  // namespace
+
+Source::Source(const std::vector<std::string_view>& images, std::string_view linked)
+    : images_(images.begin(), images.end()) {
+  if (!linked.empty()) linked_.emplace(linked);
+}
+
+Source Source::at(const void* image) {
+  const auto* start = static_cast<const char*>(image);
+  if (!startsWith(start, Wrapper::kMagic)) return Source(extentAt(start));
+
+  const auto wrapper = ByteReader({start, sizeof(Wrapper)}).take<Wrapper>();
+  if (wrapper.version != Wrapper::kDeviceLinked) return Source(extentAt(wrapper.image));
+  std::vector<std::string_view> images;
+  for (const auto* linked = wrapper.linkedImages; linked && *linked; ++linked)
+    images.push_back(extentAt(*linked));
+  return Source(images, wrapper.image ? extentAt(wrapper.image) : "");
+}
+
+Parts Source::partsFor(abi::Capability device) const {
+  Parts parts;
+  for (const Image& image : images_) {
+    const Parts own = image.partsFor(device);
+    if (own.empty() && images_.size() > 1 && isUsable(image)) return {};
+    parts.insert(parts.end(), own.begin(), own.end());
+  }
+  // Link-time optimisation makes the only PTX that there is.
+  return parts.empty() && linked_ ? linked_->partsFor(device) : parts;
+}
+
+bool Source::hasUsableCode() const { return std::ranges::any_of(images_, isUsable); }
+
+// With machine code for each device, all depends on whether the cubins have their PTX inside.
+bool Source::isAlikeOnAllDevices() const {
+  if (images_.size() != 1) return false;
+  const std::vector<GpuCode>& codes = images_.front().codes();
+  return std::ranges::all_of(codes, &GpuCode::isMachineCode) &&
+         std::ranges::all_of(abi::kDeviceProfiles, [&](const DeviceProfile& profile) {
+           return chooseCode(codes, profile.capability).has_value();
+         });
+}
+
+Error Source::refusalOn(abi::Capability device) const {
+  // The linked image has just the targets that the user chose. NVIDIA's own units have them all.
+  std::set<GpuCode> codes;
+  if (const Image* named = linked_ ? &*linked_ : images_.empty() ? nullptr : &images_.front())
+    codes.insert(named->codes().begin(), named->codes().end());
+  const std::string subject = "the device code" + describeCodes(codes);
+  const std::string number = std::to_string(device);
+  const std::string flag = "-gencode arch=compute_" + number + ",code=compute_" + number;
+  const bool isText = !images_.empty() && images_.front().isText();
+  const Problem problem = isText ? Problem::InvalidPtx : Problem::NoRunnableCode;
+
+  const auto runsOn = [](abi::Capability other) {
+    return [=](const GpuCode& code) { return code.isMachineCode && code.runsOn(other); };
+  };
+  for (const DeviceProfile& other : abi::kDeviceProfiles) {
+    if (other.capability == device || partsFor(other.capability).empty()) continue;
+    const std::string cause = std::ranges::any_of(codes, runsOn(device))
+                                  ? " has no PTX for the machine code that compute capability " +
+                                        abi::dotted(device) + " runs"
+                                  : " is not for compute capability " + abi::dotted(device);
+    return {problem, subject + cause + "; set HOSTWARP_DEVICE=sm_" +
+                         std::to_string(other.capability) + ", or build it with -arch=sm_" +
+                         number};
+  }
+  const bool hasMachineCode = std::ranges::any_of(abi::kDeviceProfiles, [&](const auto& other) {
+    return std::ranges::any_of(codes, runsOn(other.capability));
+  });
+  if (hasMachineCode || codes.empty())
+    return {problem, subject +
+                         " has no PTX for its machine code, which Hostwarp cannot run; build it "
+                         "again under `hostwarp run`, or with " +
+                         flag};
+  return {problem,
+          subject + " is for no GPU that Hostwarp emulates; build it with -arch=sm_" + number};
+}
+
+}  // namespace hostwarp::image

@@ -1,0 +1,54 @@
+#include "ptx/availability.h"
+
+#include "ptx/lexer.h"
+
+namespace hostwarp::ptx {
+namespace {
+
+bool isPredicate(const Operand& operand) {
+  return operand.binding.variable && operand.binding.variable->type == Type::Pred;
+}
+
+// What came later than its form, and shows only in the operands.
+Since sinceOperands(const Instruction& instruction, const Form& form) {
+  const std::vector<Operand>& operands = instruction.operands;
+  const std::string_view opcode = instruction.opcode;
+  const bool hasThreeSources = (opcode == "min" || opcode == "max") && operands.size() == 4;
+  if (hasThreeSources) return {100, 88};
+  const bool arrivesWithCount = opcode == "mbarrier" && operands.size() == 3 &&
+                                (form.has("arrive") || form.has("arrive_drop"));
+  if (arrivesWithCount && !form.has("noComplete")) return {90, 78};
+  const bool mayIgnoreSource = opcode == "cp" && operands.size() > 3 && isPredicate(operands[3]);
+  return mayIgnoreSource ? Since{80, 75} : Since{};
+}
+
+void requireRegisters(const Operand& operand, const Dialect& dialect, uint32_t line) {
+  for (const Operand& element : operand.elements) requireRegisters(element, dialect, line);
+  if (operand.binding || !operand.name.starts_with('%')) return;
+  if (const SpecialRegister* special = findSpecialRegister(operand.name))
+    dialect.require(special->since, operand.name, line);
+}
+
+}  // namespace
+
+void requireAvailable(const Instruction& instruction, const Form& form, const Dialect& dialect,
+                      uint32_t line) {
+  const auto refuse = [&](const std::string& cause) {
+    throw Error(line, quoted(instruction.mnemonic) + cause);
+  };
+  Since since = form.since;
+  since.include(sinceOperands(instruction, form));
+  dialect.require(since, instruction.mnemonic, line);
+  for (const Operand& operand : instruction.operands) requireRegisters(operand, dialect, line);
+
+  const abi::Architecture& target = dialect.target;
+  if (form.needsSpecificTarget && target.reach == abi::Architecture::Reach::Portable)
+    refuse(" needs the target sm_" + target.text() + "a");
+  const bool countsOnLockstep =
+      (instruction.opcode == "shfl" || instruction.opcode == "vote") && !form.has("sync");
+  if (countsOnLockstep && target.capability >= 70 && dialect.version >= 64 &&
+      dialect.version != Dialect::kAnyVersion)
+    refuse(" needs .sync for sm_70 and later");
+}
+
+}  // namespace hostwarp::ptx
