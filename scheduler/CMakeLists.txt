@@ -1,5 +1,3 @@
-find_package(TBB REQUIRED)
-
 add_library(hostwarp_scheduler STATIC src/host_threads.cpp src/job.cpp src/queue.cpp src/workers.cpp)
 target_include_directories(hostwarp_scheduler PUBLIC include)
-target_link_libraries(hostwarp_scheduler PRIVATE TBB::tbb TBB::tbbmalloc)
+target_link_libraries(hostwarp_scheduler PRIVATE hostwarp_tbb)

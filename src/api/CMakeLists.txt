@@ -8,7 +8,8 @@ target_precompile_headers(hostwarp_api PRIVATE
 add_dependencies(hostwarp_api hostwarp-compiler)
 set(version_script "${CMAKE_CURRENT_SOURCE_DIR}/exports/core.map")
 target_link_options(hostwarp_api PRIVATE
-  "LINKER:--version-script=${version_script}" "LINKER:-z,nodelete" "LINKER:--gc-sections")
+  "LINKER:--version-script=${version_script}" "LINKER:-z,nodelete" "LINKER:--gc-sections"
+  -static-libstdc++)
 set_target_properties(hostwarp_api PROPERTIES
   OUTPUT_NAME hostwarp_core LINK_DEPENDS "${version_script}" INSTALL_RPATH "$ORIGIN")
 
@@ -18,6 +19,7 @@ function(hostwarp_add_shim target name soversion api)
   target_compile_definitions(${target} PRIVATE HOSTWARP_SHIM_API=${api})
   target_include_directories(${target} INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
   target_link_libraries(${target} PRIVATE hostwarp_api hostwarp_headers)
+  target_link_options(${target} PRIVATE -static-libstdc++)
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME ${name} SOVERSION ${soversion} INSTALL_RPATH "$ORIGIN")
   if(name STREQUAL "cudart")

@@ -122,9 +122,9 @@ class Packages(Adoption):
     def test_debian_package(self):
         package, root = self.package("DEB", "*.deb"), new_folder()
         depends = require("dpkg-deb", "--field", package, "Depends")
-        for name in ("clang-22", "libc6", "libtbb12"):
+        for name in ("clang-22", "libc6"):
             self.assertIn(name, depends)
-        self.assertNotRegex(depends, "cuda|nvidia")
+        self.assertNotRegex(depends, "cuda|nvidia|tbb|fmt")
 
         require("dpkg-deb", "--extract", package, root)
         outside = sorted(str(path.relative_to(root)) for path in root.glob("usr/**/*"))

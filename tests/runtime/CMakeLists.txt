@@ -28,7 +28,7 @@ function(hostwarp_add_stress_test name sanitizers)
     endforeach()
   endforeach()
   hostwarp_add_gtest(${name} OWN_HEADERS SOURCES plain_allocator.cpp stress_test.cpp ${sources}
-    LIBRARIES hostwarp_cudart_stubs hostwarp_core hostwarp_os TBB::tbb)
+    LIBRARIES hostwarp_cudart_stubs hostwarp_core hostwarp_os hostwarp_tbb)
   target_compile_definitions(${name} PRIVATE HOSTWARP_SHIM_API=0)
   target_precompile_headers(${name} PRIVATE
     ${HOSTWARP_STANDARD_HEADERS} <fmt/core.h> "${PROJECT_SOURCE_DIR}/src/core/context.h")
@@ -42,7 +42,6 @@ function(hostwarp_add_stress_test name sanitizers)
     "${test_cache};HOSTWARP_THREADS=3;TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/tsan.suppressions")
 endfunction()
 
-find_package(TBB REQUIRED)
 add_library(hostwarp_cudart_stubs OBJECT "${PROJECT_SOURCE_DIR}/src/api/exports/shim.cpp")
 target_compile_definitions(hostwarp_cudart_stubs PRIVATE HOSTWARP_SHIM_API=13)
 target_link_libraries(hostwarp_cudart_stubs PRIVATE hostwarp_headers)
