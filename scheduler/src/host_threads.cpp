@@ -1,7 +1,10 @@
 #include "host_threads.h"
 
+#include <pthread.h>
+
+#include <algorithm>
 #include <chrono>
-#include <thread>
+#include <system_error>
 
 namespace hostwarp::scheduler {
 
@@ -10,7 +13,25 @@ void HostThreads::run(std::function<void()> call) {
   calls_.push_back(std::move(call));
   if (calls_.size() <= idleThreads_) return hasCalls_.notify_one();
   ++idleThreads_;
-  std::thread([this] { serve(); }).detach();
+  startThread();
+}
+
+// std::thread cannot be given a stack size.
+void HostThreads::startThread() {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  size_t usualBytes = 0;
+  pthread_attr_getstacksize(&attributes, &usualBytes);
+  pthread_attr_setstacksize(&attributes, std::max(usualBytes, stackBytes_));
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  const auto start = [](void* self) -> void* {
+    static_cast<HostThreads*>(self)->serve();
+    return nullptr;
+  };
+  pthread_t thread;
+  const int error = pthread_create(&thread, &attributes, start, this);
+  pthread_attr_destroy(&attributes);
+  if (error) throw std::system_error(error, std::generic_category(), "cannot start a thread");
 }
 
 void HostThreads::serve() {

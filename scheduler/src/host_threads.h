@@ -11,11 +11,15 @@ namespace hostwarp::scheduler {
 
 class HostThreads {
  public:
+  explicit HostThreads(size_t stackBytes) : stackBytes_(stackBytes) {}
+
   void run(std::function<void()> call);
 
  private:
+  void startThread();
   void serve();
 
+  const size_t stackBytes_;
   std::mutex mutex_;
   std::condition_variable hasCalls_;
   std::deque<std::function<void()>> calls_;

@@ -14,11 +14,11 @@ void* Task::operator new(size_t size) { return tbb::scalable_allocator<char>().a
 void Task::operator delete(void* task) { scalable_free(task); }
 
 struct Scheduler::Threads {
-  explicit Threads(const Options& options) : options(options) {}
+  explicit Threads(const Options& options) : options(options), hostThreads(options.stackBytes) {}
 
   // Starting oneTBB takes a while, and many programs queue no grid for a long time, or ever.
   Workers& workers() {
-    std::call_once(started_, [&] { workers_ = std::make_unique<Workers>(options.workers); });
+    std::call_once(started_, [&] { workers_ = std::make_unique<Workers>(options); });
     return *workers_;
   }
 

@@ -31,7 +31,7 @@ void standBack() {
   while (std::chrono::steady_clock::now() < until) _mm_pause();
 }
 
-// oneTBB's limit counts a main thread, and binds the program's own use of it too: never lower it.
+// oneTBB's limit counts a main thread. All schedulers share it, so none may lower it.
 size_t threadLimitFor(unsigned seats) {
   using Control = tbb::global_control;
   return std::max<size_t>(seats + 1, Control::active_value(Control::max_allowed_parallelism));
@@ -48,11 +48,12 @@ bool Patience::spin() {
   return now < deadline_;
 }
 
-Workers::Workers(unsigned seats)
-    : seats_(seats),
-      threadLimit_(tbb::global_control::max_allowed_parallelism, threadLimitFor(seats)),
-      arena_(static_cast<int>(seats), /*reserved_for_masters=*/0),
-      freeSeats_(seats) {
+Workers::Workers(const Scheduler::Options& options)
+    : seats_(options.workers),
+      threadLimit_(tbb::global_control::max_allowed_parallelism, threadLimitFor(seats_)),
+      stackSize_(tbb::global_control::thread_stack_size, options.stackBytes),
+      arena_(static_cast<int>(seats_), /*reserved_for_masters=*/0),
+      freeSeats_(seats_) {
   std::iota(freeSeats_.begin(), freeSeats_.end(), 0);
 }
 

@@ -63,7 +63,7 @@ class Patience {
 
 class Workers {
  public:
-  explicit Workers(unsigned seats);
+  explicit Workers(const Scheduler::Options& options);
 
   // Offers a client's grid, which has just been started.
   void post(Client& client);
@@ -119,7 +119,7 @@ class Workers {
   void recruitAndUnlock(Lock& lock, uint64_t demand, bool keepSeatFree = true);
 
   const unsigned seats_;
-  tbb::global_control threadLimit_;
+  tbb::global_control threadLimit_, stackSize_;
   tbb::task_arena arena_;
   std::atomic<unsigned> sleepers_ = 0;
 

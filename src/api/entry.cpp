@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <new>
 #include <span>
+#include <system_error>
 
 #include "api/current.h"
 #include "api/exports/export.h"
 #include "image/error.h"
+#include "os/stack.h"
 
 // The linker gathers every Entry between these.
 extern "C" [[gnu::visibility("hidden")]] const hostwarp::api::Entry __start_hostwarp_entries[],
@@ -54,18 +56,31 @@ Status statusOf(image::Problem problem) {
   return CUDA_ERROR_INVALID_IMAGE;
 }
 
-}  // namespace
-
-void beginCall(When when) {
-  if (when == When::Initialized) requireInitialized();
-}
-
 Status statusOf(const std::exception& exception) noexcept {
   if (const auto* error = dynamic_cast<const core::Error*>(&exception)) return error->status();
   if (dynamic_cast<const std::bad_alloc*>(&exception)) return CUDA_ERROR_OUT_OF_MEMORY;
   core::reportOnce(exception.what());
+  if (const auto* error = dynamic_cast<const std::system_error*>(&exception))
+    return error->code().value() == ENOMEM ? CUDA_ERROR_OUT_OF_MEMORY : CUDA_ERROR_OPERATING_SYSTEM;
   const auto* error = dynamic_cast<const image::Error*>(&exception);
   return error ? statusOf(error->problem()) : CUDA_ERROR_UNKNOWN;
+}
+
+}  // namespace
+
+Status perform(When when, void (*body)(void*), void* argument) try {
+  Status status;
+  os::withStackRoom([&] {
+    try {
+      if (when == When::Initialized) requireInitialized();
+      body(argument);
+    } catch (const std::exception& exception) {
+      status = statusOf(exception);
+    }
+  });
+  return status;
+} catch (const std::system_error& noStack) {
+  return statusOf(noStack);
 }
 
 int endCall(Status status) noexcept {

@@ -4,8 +4,9 @@
 //   HOSTWARP_ALIAS(cudaStreamSynchronize, cuStreamSynchronize);
 //
 // That is all that a new function needs: the shims already export every name. A body fails by
-// throwing, and one wrapper sees to initialisation, error codes, the last error and tracing. The
-// same body serves the _ptsz twin and both APIs; current.h gives it what differs between them.
+// throwing, and one wrapper sees to the stack, initialisation, error codes, the last error and
+// tracing. The same body serves the _ptsz twin and both APIs; current.h gives it what differs
+// between them.
 //
 // Names go through the headers' macros, so cuMemAlloc defines cuMemAlloc_v2. For libcudart.so.12,
 // NAME_cuda12 takes the place of NAME.
@@ -38,8 +39,7 @@ struct alignas(32) Entry {
 };
 
 // The parts of the wrapper that do not depend on the signature.
-void beginCall(When when);
-Status statusOf(const std::exception& exception) noexcept;
+Status perform(When when, void (*body)(void*), void* argument);
 int endCall(Status status) noexcept;
 
 // A body that returns void or a Status gives an error code. Any other value is returned as it is.
@@ -51,17 +51,17 @@ struct Wrapper<Body, when> {
   static auto call(Arguments... arguments) {
     constexpr bool kGivesStatus = std::is_void_v<Result> || std::is_same_v<Result, Status>;
     std::conditional_t<kGivesStatus, Status, Result> result{};
-    Status status;
-    try {
-      beginCall(when);
+    auto body = [&] {
       if constexpr (std::is_void_v<Result>) {
         Body(arguments...);
       } else {
         result = Body(arguments...);
       }
-      if constexpr (kGivesStatus) status = result;
-    } catch (const std::exception& exception) {
-      status = statusOf(exception);
+    };
+    Status status =
+        perform(when, [](void* erased) { (*static_cast<decltype(body)*>(erased))(); }, &body);
+    if constexpr (kGivesStatus) {
+      if (status.ok()) status = result;
     }
     if (isTracing()) [[unlikely]] {
       traceCall({TraceValue(arguments)...}, kGivesStatus ? TraceValue(status) : TraceValue(result));

@@ -1,15 +1,15 @@
 #include "cache/compiler_client.h"
 
 #include <poll.h>
-#include <sys/stat.h>
 
-#include <cstdio>
 #include <cstdlib>
 #include <mutex>
 
 #include "cache/spawn.h"
 #include "image/open.h"
 #include "os/installation.h"
+#include "os/limits.h"
+#include "os/message.h"
 
 namespace hostwarp::cache {
 namespace {
@@ -25,42 +25,38 @@ std::vector<std::string> ownSettings() {
   return settings;
 }
 
-void announceIfSlow(int socket, const std::string& kernel) {
-  constexpr int kPatienceMilliseconds = 2000;
-  pollfd reply{.fd = socket, .events = POLLIN};
-  if (poll(&reply, 1, kPatienceMilliseconds) == 0 && isatty(STDERR_FILENO))
-    fprintf(stderr, "hostwarp: compiling %.100s; later runs take it from the cache\n",
-            image::demangled(kernel).c_str());
-}
-
 class Connection {
  public:
   Connection()
-      : socket_(spawnDetached(os::installedPath(compiler::kCompilerPath), ownSettings())),
-        inode_(inodeOfSocket()) {}
+      : socket_(spawnDetached(os::installedPath(compiler::kCompilerPath), ownSettings())) {}
 
-  // Between requests the program may have forked, or closed our descriptor and reused its number.
-  bool reclaim() {
-    if (inodeOfSocket() != inode_) socket_.release();
-    return socket_ && owner_ == getpid();
-  }
+  // The program may have forked, or closed our descriptor.
+  bool isOurs() const { return socket_.get() >= 0 && owner_ == getpid(); }
 
   std::optional<Reply> ask(Request request, const image::Program& program) {
     if (std::exchange(program_, program.hash()) != program.hash())
       request.image = image::writeImage(program);
     if (!compiler::sendMessage(socket_.get(), request)) return std::nullopt;
-    announceIfSlow(socket_.get(), request.kernel);
+    awaitReply(request.kernel);
     return compiler::receiveMessage<Reply>(socket_.get());
   }
 
  private:
-  ino_t inodeOfSocket() const {
-    struct stat status;
-    return fstat(socket_.get(), &status) == 0 && S_ISSOCK(status.st_mode) ? status.st_ino : 0;
+  // In steps, since another thread may close the descriptor meanwhile.
+  void awaitReply(const std::string& kernel) const {
+    constexpr int kStepMilliseconds = 2000;
+    constexpr size_t kLongestName = 100;
+    for (bool hasAnnounced = false; isOurs();) {
+      pollfd reply{.fd = socket_.get(), .events = POLLIN};
+      const int ready = poll(&reply, 1, kStepMilliseconds);
+      if (ready > 0) return;
+      if (ready == 0 && !std::exchange(hasAnnounced, true) && isatty(STDERR_FILENO))
+        os::say({"compiling ", image::demangled(kernel).substr(0, kLongestName),
+                 "; later runs take it from the cache"});
+    }
   }
 
-  os::Descriptor socket_;
-  ino_t inode_;
+  os::HeldDescriptor socket_;
   pid_t owner_ = getpid();
   std::optional<image::Hash> program_;  // The one that the compiler holds.
 };
@@ -72,7 +68,7 @@ class IdleConnections {
     while (!connections_.empty()) {
       Connection connection = std::move(connections_.back());
       connections_.pop_back();
-      if (connection.reclaim()) return connection;
+      if (connection.isOurs()) return connection;
     }
     return std::nullopt;
   }
@@ -92,11 +88,10 @@ IdleConnections& idleConnections() {
   return connections;
 }
 
-std::optional<Reply> askAndKeep(Connection connection, const Request& request,
-                                const image::Program& program) {
-  std::optional<Reply> reply = connection.ask(request, program);
-  if (reply) idleConnections().add(std::move(connection));
-  return reply;
+std::string describeCrash() {
+  const std::string crash = "the compiler crashed or was killed";
+  if (os::addressLimit() != os::kUnlimited) return crash + ", perhaps since " + os::explain(ENOMEM);
+  return crash + "; unless memory ran out, please report this";
 }
 
 }  // namespace
@@ -113,12 +108,16 @@ Reply askCompiler(Request::Task task, const image::Program& program, std::string
                         .kernel = std::string(kernel),
                         .variant = variant,
                         .cpu = std::string(targetCpu())};
-  std::optional<Reply> reply;
-  // A compiler that was idle may have left meanwhile, so only a fresh one's silence is a crash.
-  if (auto idle = idleConnections().take()) reply = askAndKeep(std::move(*idle), request, program);
-  if (!reply) reply = askAndKeep(Connection(), request, program);
-  if (reply) return std::move(*reply);
-  return {.error = "the compiler crashed or was killed; unless memory ran out, please report this"};
+  while (true) {
+    std::optional<Connection> idle = idleConnections().take();
+    Connection connection = idle ? std::move(*idle) : Connection();
+    if (std::optional<Reply> reply = connection.ask(request, program)) {
+      idleConnections().add(std::move(connection));
+      return std::move(*reply);
+    }
+    // A compiler that was idle may have left meanwhile, so only a fresh one's silence is a crash.
+    if (!idle && connection.isOurs()) return {.error = describeCrash()};
+  }
 }
 
 void startCompiler() { idleConnections().add(Connection()); }

@@ -9,7 +9,9 @@
 #include <cerrno>
 #include <csignal>
 #include <memory>
-#include <system_error>
+
+#include "os/limits.h"
+#include "os/message.h"
 
 // glibc's own name for clone. Sanitizers wrap the public one, and take it for a fork.
 extern "C" int __clone(int (*function)(void*), void* stack, int flags, void* argument, ...);
@@ -28,7 +30,7 @@ class Spawn {
     posix_spawn_file_actions_init(&actions_);
     posix_spawn_file_actions_adddup2(&actions_, input, STDIN_FILENO);
     posix_spawn_file_actions_addopen(&actions_, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    if (fcntl(STDERR_FILENO, F_GETFD) != 0)  // Closed, or about to be.
+    if (!os::hasStandardError())
       posix_spawn_file_actions_adddup2(&actions_, STDOUT_FILENO, STDERR_FILENO);
     posix_spawn_file_actions_addclosefrom_np(&actions_, STDERR_FILENO + 1);
 
@@ -69,7 +71,10 @@ class Spawn {
     pid_t helper = 0;
     self.error_ = posix_spawn(&helper, self.arguments_[0], &self.actions_, &self.attributes_,
                               self.arguments_, self.environment_.data());
-    return 0;
+    // Valgrind makes the go-between a copy of the program. At an orderly end it would write the
+    // program's buffered output again, and search for leaks until the helper had given up waiting.
+    // It takes kill() for such an end too.
+    return sigqueue(getpid(), SIGKILL, {});
   }
 
   char* arguments_[2];
@@ -79,26 +84,15 @@ class Spawn {
   int error_ = 0;
 };
 
-// Programs count on the lowest free descriptor, and may have closed their standard ones.
-os::Descriptor outOfTheWay(os::Descriptor descriptor) {
-  constexpr int kFloor = 48;  // Below 64: growing the table stalls a process that has threads.
-  os::Descriptor moved(fcntl(descriptor.get(), F_DUPFD_CLOEXEC, kFloor));
-  return moved ? std::move(moved) : std::move(descriptor);
-}
-
 }  // namespace
 
-os::Descriptor spawnDetached(const std::string& path, const std::vector<std::string>& environment) {
-  const auto failure = [&](int error) {
-    return std::system_error(error, std::generic_category(), "cannot start " + path);
-  };
-  int ends[2];
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) throw failure(errno);
-  os::Descriptor ours = outOfTheWay(os::Descriptor(ends[0]));
-  const os::Descriptor theirs = outOfTheWay(os::Descriptor(ends[1]));
+os::HeldDescriptor spawnDetached(const std::string& path,
+                                 const std::vector<std::string>& environment) {
+  const std::string action = "cannot start " + path;
+  auto [ours, theirs] = os::socketPair(action);
   if (const int error = Spawn(path, environment, theirs.get()).throughGoBetween())
-    throw failure(error);
-  return ours;
+    throw os::failure(action, error);
+  return os::HeldDescriptor(std::move(ours));
 }
 
 }  // namespace hostwarp::cache

@@ -11,6 +11,7 @@ namespace hostwarp::cache {
 // Returns a socket to the helper's standard input. The helper is no child of ours, so it raises no
 // SIGCHLD and wait() does not see it. It has its own session, and of our descriptors only standard
 // error. Throws std::system_error.
-os::Descriptor spawnDetached(const std::string& path, const std::vector<std::string>& environment);
+os::HeldDescriptor spawnDetached(const std::string& path,
+                                 const std::vector<std::string>& environment);
 
 }  // namespace hostwarp::cache

@@ -82,6 +82,11 @@ void trim(const std::string& shard, uint64_t limit) {
   }
 }
 
+os::Descriptor createUnique(std::string& pattern) {
+  const os::StandardNumbersTaken taken;
+  return os::Descriptor(mkostemp(pattern.data(), O_CLOEXEC));
+}
+
 unsigned shardOf(const image::Hash& key) { return key.low % kShards; }
 
 std::string setting(const char* name) {
@@ -145,7 +150,7 @@ bool Store::write(const image::Hash& key, std::string_view contents) const {
 
   // No fsync: if a power cut tears the entry, its checksum shows that.
   std::string draft = path + ".XXXXXX";
-  const os::Descriptor file(mkostemp(draft.data(), O_CLOEXEC));
+  const os::Descriptor file = createUnique(draft);
   if (!file) return false;
   const bool isWritten = os::writeAll(file, contents) &&
                          os::writeAll(file, image::bytesOf(image::hashOf(contents, key))) &&

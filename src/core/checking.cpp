@@ -10,6 +10,7 @@
 #include "check/checker.h"
 #include "core/context.h"
 #include "image/description.h"
+#include "os/stack.h"
 
 namespace hostwarp::core {
 namespace {
@@ -49,7 +50,10 @@ void awaitPendingWork() {
   awaitPendingWork();
   on_exit(
       [](int status, void*) {
-        if (!checker()->finish() || status != EXIT_SUCCESS) return;
+        bool fails = false;
+        os::withStackRoom([&] { fails = checker()->finish(); });
+        // Only the low byte of a status is seen.
+        if (!fails || (status & 0xff) != EXIT_SUCCESS) return;
         std::fflush(nullptr);
         _exit(EXIT_FAILURE);
       },

@@ -1,24 +1,20 @@
 #include "core/settings.h"
 
 #include <fmt/core.h>
-#include <sched.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <bit>
 #include <charconv>
 #include <cstdlib>
-#include <fstream>
-#include <limits>
 #include <optional>
 #include <set>
 #include <sstream>
-#include <vector>
 
 #include "abi/kernel.h"
 #include "core/immortal.h"
 #include "core/status.h"
 #include "image/device_choice.h"
+#include "os/machine.h"
 
 namespace hostwarp::core {
 namespace {
@@ -56,58 +52,11 @@ int visibleAmong(unsigned devices) {
   return static_cast<int>(visible.size());
 }
 
-// The folders of our control group and of those above it, each of which may set limits.
-std::vector<std::string> controlGroups() {
-  const std::string root = "/sys/fs/cgroup";
-  std::vector<std::string> folders = {root};
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    if (!line.starts_with("0::/")) continue;
-    for (std::string path = line.substr(3); path.size() > 1; path.erase(path.rfind('/')))
-      folders.push_back(root + path);
-  }
-  return folders;
-}
-
-unsigned usableCpus(const std::vector<std::string>& groups) {
-  cpu_set_t affinity;
-  const bool known = sched_getaffinity(0, sizeof affinity, &affinity) == 0;
-  int64_t cpus = known ? CPU_COUNT(&affinity) : sysconf(_SC_NPROCESSORS_ONLN);
-  int64_t quota = 0, period = 0;
-  const auto applyQuota = [&] {
-    if (quota > 0 && period > 0) cpus = std::min(cpus, (quota + period - 1) / period);
-  };
-  for (const std::string& group : groups)
-    if (std::ifstream(group + "/cpu.max") >> quota >> period) applyQuota();
-  if (std::ifstream(groups[0] + "/cpu/cpu.cfs_quota_us") >> quota &&
-      std::ifstream(groups[0] + "/cpu/cpu.cfs_period_us") >> period)
-    applyQuota();
-  return std::clamp<unsigned>(cpus, 1, kMaxWorkers);
-}
-
-uint64_t memoryLimit(const std::vector<std::string>& groups) {
-  uint64_t bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-  const auto applyLimit = [&](const std::string& file) {
-    if (uint64_t limit = 0; std::ifstream(file) >> limit) bytes = std::min(bytes, limit);
-  };
-  for (const std::string& group : groups) applyLimit(group + "/memory.max");
-  applyLimit(groups[0] + "/memory/memory.limit_in_bytes");
-  return bytes;
-}
-
-uint64_t memoryAvailableNow() {
-  std::ifstream info("/proc/meminfo");
-  uint64_t kibibytes = 0;
-  for (std::string word; info >> word;)
-    if (word == "MemAvailable:" && info >> kibibytes) return kibibytes * 1024;
-  return std::numeric_limits<uint64_t>::max();
-}
-
 }  // namespace
 
 Settings::Settings() {
-  const std::vector<std::string> groups = controlGroups();
-  workers = numberIn("HOSTWARP_THREADS", 1, kMaxWorkers).value_or(usableCpus(groups));
+  workers = numberIn("HOSTWARP_THREADS", 1, kMaxWorkers)
+                .value_or(std::min(os::usableCpus(), kMaxWorkers));
   devices = visibleAmong(numberIn("HOSTWARP_DEVICES", 0, kMaxDevices).value_or(1));
   width = numberIn("HOSTWARP_WIDTH", 0, abi::kMaxBlockThreads).value_or(0);
   if (width != 0 && !std::has_single_bit(width))
@@ -119,8 +68,8 @@ Settings::Settings() {
   }
   const char* blocking = std::getenv("CUDA_LAUNCH_BLOCKING");
   blockingLaunches = blocking && parseNumber(blocking) == 1U;
-  totalMemory = memoryLimit(groups);
-  availableMemory = std::min(totalMemory, memoryAvailableNow());
+  totalMemory = os::totalMemory();
+  availableMemory = std::min(totalMemory, os::availableMemory());
 }
 
 const Settings& settings() { return immortal<Settings>(); }

@@ -4,6 +4,7 @@
 
 #include "core/device_limits.h"
 #include "core/settings.h"
+#include "os/stack.h"
 
 namespace hostwarp::core {
 
@@ -16,7 +17,8 @@ scheduler::Scheduler& sharedScheduler() {
           .residentBlocks;
   static scheduler::Scheduler& shared =
       scheduler::Scheduler::create({.workers = settings().workers,
-                                    .residentBlocks = kMostResidentBlocks * multiprocessorCount()});
+                                    .residentBlocks = kMostResidentBlocks * multiprocessorCount(),
+                                    .stackBytes = os::kOwnStackBytes});
   return shared;
 }
 

@@ -1,16 +1,14 @@
 #include "core/status.h"
 
-#include <cstdio>
 #include <mutex>
 #include <unordered_set>
 
 #include "core/immortal.h"
+#include "os/message.h"
 
 namespace hostwarp::core {
 
-void report(std::string_view message) {
-  std::fprintf(stderr, "hostwarp: %.*s\n", static_cast<int>(message.size()), message.data());
-}
+void report(std::string_view message) { os::say(message); }
 
 void reportOnce(const std::string& message) {
   struct Reported {

@@ -15,7 +15,7 @@ std::filesystem::path findPrefix() {
           RTLD_DL_LINKMAP);
   const bool isLibrary = object && *object->l_name;
   std::error_code ignored;  // The caller then reports the file that it misses.
-  return std::filesystem::canonical(isLibrary ? object->l_name : "/proc/self/exe", ignored)
+  return std::filesystem::canonical(isLibrary ? object->l_name : programPath(), ignored)
       .parent_path()
       .parent_path();
 }

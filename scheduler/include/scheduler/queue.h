@@ -69,6 +69,7 @@ class Scheduler {
   struct Options {
     unsigned workers = 1;  // At most so many threads run blocks at once, waiting threads included.
     uint64_t residentBlocks = 1;  // A grid starts more blocks until so many of them are parked.
+    size_t stackBytes = 8 << 20;  // Of the threads that it starts, whatever `ulimit -s` says.
   };
 
   static Scheduler& create(const Options& options);

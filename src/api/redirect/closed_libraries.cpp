@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <cstdio>
 #include <string_view>
 #include <utility>
 
 #include "api/redirect/patch.h"
+#include "os/message.h"
 
 namespace hostwarp::redirect {
 namespace {
@@ -37,10 +37,9 @@ template <size_t Index>
 int refuse() {
   static std::atomic_flag hasSpoken;
   if (!hasSpoken.test_and_set())
-    fprintf(stderr,
-            "hostwarp: %s is not supported: it is closed code that needs NVIDIA's driver. Run this "
-            "part on a GPU, or replace the call with a kernel of your own\n",
-            kLibraries[Index].title);
+    os::say({kLibraries[Index].title,
+             " is not supported: it is closed code that needs NVIDIA's driver. Run this part on a "
+             "GPU, or replace the call with a kernel of your own"});
   return kLibraries[Index].status;
 }
 

@@ -5,9 +5,10 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdio>
 #include <cstdlib>
 #include <cstring>
+
+#include "os/message.h"
 
 namespace hostwarp::redirect {
 namespace {
@@ -85,7 +86,7 @@ const char* nameOf(const link_map& object) {
 }
 
 void fail(const link_map& object, const char* cause) {
-  fprintf(stderr, "hostwarp: cannot redirect the CUDA calls of %s: %s\n", nameOf(object), cause);
+  os::say({"cannot redirect the CUDA calls of ", nameOf(object), ": ", cause});
   _exit(EXIT_FAILURE);
 }
 

@@ -5,7 +5,6 @@
 // cannot run.
 #include <dlfcn.h>
 #include <link.h>
-#include <sys/auxv.h>
 #include <sys/stat.h>
 
 #include <cerrno>
@@ -17,6 +16,8 @@
 #include "api/redirect/foreign_runtime.h"
 #include "api/redirect/keep_ptx.h"
 #include "api/redirect/patch.h"
+#include "os/installation.h"
+#include "os/message.h"
 
 namespace hostwarp::redirect {
 namespace {
@@ -38,17 +39,14 @@ bool isSameFile(const char* path, const char* other) {
          first.st_ino == second.st_ino;
 }
 
-// If the dynamic loader was started by name, it is /proc/self/exe and has no AT_BASE.
 const char* pathOf(const link_map& object) {
-  if (!isProgram(object)) return object.l_name;
-  return getauxval(AT_BASE) != 0 ? "/proc/self/exe" : program_invocation_name;
+  return isProgram(object) ? os::programPath() : object.l_name;
 }
 
 void replaceRuntime(const link_map& object, const os::ElfFile& file) {
   const ForeignRuntime runtime = findForeignRuntime(file);
   // A library may be loaded and never used. If it is used, our driver speaks up.
-  if (runtime.problem && isProgram(object))
-    fprintf(stderr, "hostwarp: %s %s\n", nameOf(object), runtime.problem);
+  if (runtime.problem && isProgram(object)) os::say({nameOf(object), " ", runtime.problem});
   if (!runtime.replacement) return;
 
   const char* ownPath = ownObject().l_name;

@@ -1,5 +1,5 @@
 add_library(hostwarp_compiler_protocol STATIC protocol.cpp)
-target_link_libraries(hostwarp_compiler_protocol PUBLIC hostwarp_headers)
+target_link_libraries(hostwarp_compiler_protocol PUBLIC hostwarp_headers PRIVATE hostwarp_os)
 
 include(StaticLLVM)
 add_executable(hostwarp-compiler answer.cpp link.cpp main.cpp)

@@ -14,6 +14,7 @@
 
 #include "os/descriptor.h"
 #include "os/elf_file.h"
+#include "os/limits.h"
 
 LLD_HAS_DRIVER(elf)
 
@@ -49,6 +50,9 @@ llvm::Expected<std::string> linkSharedObject(llvm::StringRef object) {
   const os::Descriptor inputFile = os::memoryFile(object), output = os::memoryFile("");
   dup2(output.get(), STDOUT_FILENO);
   const std::string input = "/proc/self/fd/" + std::to_string(inputFile.get());
+  if (access(input.c_str(), R_OK) != 0)
+    return llvm::createStringError(
+        "Hostwarp needs /proc to compile kernels; mount it, as with `mount -t proc proc /proc`");
   auto libraries = importedLibraries(os::ElfFile(input.c_str()));
   if (!libraries) return libraries.takeError();
 
@@ -64,6 +68,8 @@ llvm::Expected<std::string> linkSharedObject(llvm::StringRef object) {
   if (lld::lldMain(arguments, stream, stream, {{lld::Gnu, &lld::elf::link}}).retCode != 0)
     return llvm::createStringError("its code cannot be linked: " +
                                    llvm::StringRef(messages).split('\n').first);
+  if (const std::error_code error = llvm::outs().error())
+    throw os::failure("its code cannot be written", error.value());
   lseek(output.get(), 0, SEEK_SET);
   return os::readAll(output, INT_MAX).value();
 }

@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 
@@ -18,6 +19,9 @@ namespace {
 
 constexpr int kSocket = STDIN_FILENO;
 constexpr int kIdleMilliseconds = 10'000;
+// The program takes an end before the first reply for a crash, and valgrind can hold it up for
+// long.
+constexpr int kFirstRequestMilliseconds = 120'000;
 // LLVM recurses deeply on large kernels, whatever `ulimit -s` the program runs under.
 constexpr unsigned kStackBytes = 512U << 20;
 
@@ -39,7 +43,7 @@ void replyToFatalError(void* /*data*/, const char* reason, bool /*wantsCrashRepo
 
 void serve() {
   std::unique_ptr<image::Program> program;
-  while (waitFor(POLLIN, kIdleMilliseconds)) {
+  while (waitFor(POLLIN, program ? kIdleMilliseconds : kFirstRequestMilliseconds)) {
     const std::optional<Request> request = receiveMessage<Request>(kSocket);
     if (!request) break;
     try {
@@ -73,6 +77,7 @@ int main() {
     return EXIT_FAILURE;
   }
   tuneHeap();
+  signal(SIGXFSZ, SIG_IGN);  // The write then fails, and we can say why.
   llvm::install_fatal_error_handler(replyToFatalError);
   llvm::thread(std::optional(kStackBytes), serve).detach();
   waitFor(POLLRDHUP, -1);  // Nobody wants the rest of a compile once the program has gone.

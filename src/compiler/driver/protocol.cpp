@@ -7,6 +7,8 @@
 #include <concepts>
 #include <type_traits>
 
+#include "os/descriptor.h"
+
 namespace hostwarp::compiler {
 namespace {
 
@@ -71,12 +73,7 @@ template <class Message>
 bool sendMessage(int socket, const Message& message) {
   std::string bytes;
   allFields(message, Encoder{bytes});
-  for (std::string_view rest = bytes; !rest.empty();) {
-    const ssize_t count = TEMP_FAILURE_RETRY(send(socket, rest.data(), rest.size(), MSG_NOSIGNAL));
-    if (count < 0) return false;
-    rest.remove_prefix(count);
-  }
-  return true;
+  return os::sendAll(socket, bytes);
 }
 
 template <class Message>

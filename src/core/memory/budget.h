@@ -11,20 +11,18 @@ namespace hostwarp::core {
 
 class Budget {
  public:
-  explicit Budget(uint64_t bytes) : left_(bytes) {}
+  // All kinds of memory come out of this one.
+  static Budget& ofMachine();
+  // A device's share. What is charged to it is charged to the machine too.
+  explicit Budget(uint64_t bytes) : Budget(bytes, &ofMachine()) {}
 
-  uint64_t left() const { return left_; }
+  uint64_t left() const;
 
   // Holds bytes of a budget for as long as it lives.
   class Charge {
    public:
-    Charge(Budget& budget, uint64_t bytes) : budget_(budget), bytes_(bytes) {
-      uint64_t left = budget.left_;
-      do {
-        require(bytes <= left, CUDA_ERROR_OUT_OF_MEMORY);
-      } while (!budget.left_.compare_exchange_weak(left, left - bytes));
-    }
-    ~Charge() { budget_.left_ += bytes_; }
+    Charge(Budget& budget, uint64_t bytes);
+    ~Charge() { budget_.giveBack(bytes_); }
     Charge(const Charge&) = delete;
 
    private:
@@ -33,7 +31,13 @@ class Budget {
   };
 
  private:
+  Budget(uint64_t bytes, Budget* whole) : left_(bytes), whole_(whole) {}
+
+  bool take(uint64_t bytes);
+  void giveBack(uint64_t bytes);
+
   std::atomic<uint64_t> left_;
+  Budget* const whole_;
 };
 
 }  // namespace hostwarp::core

@@ -6,7 +6,6 @@
 
 #include "check/checker.h"
 #include "core/checking.h"
-#include "core/immortal.h"
 
 namespace hostwarp::core {
 namespace {
@@ -14,10 +13,6 @@ namespace {
 constexpr uint64_t kLargestSmallBlock = kChunkBytes / 2;
 constexpr uint64_t kQuarantineBytes = 64 << 20;
 constexpr uint64_t kLargestGap = 64 << 10;
-
-struct HostBudget : Budget {
-  HostBudget() : Budget(settings().availableMemory) {}
-};
 
 // Addresses that are the owner's until it is destroyed.
 struct Reservation : Range {
@@ -38,7 +33,7 @@ class Heap::Chunk {
       window().mapPrivate(range_);
       return;
     }
-    window().mapShared(range_, pages_.emplace(size), heap.visibleToHost_);
+    window().mapShared(range_, os::SharedPages(size), heap.visibleToHost_);
     for (int device = 0; device < settings().devices; ++device)
       if (heap.access_[device] != Access::None) setAccess(device, heap.access_[device]);
   }
@@ -52,7 +47,6 @@ class Heap::Chunk {
 
  private:
   Budget::Charge charge_;
-  std::optional<SharedPages> pages_;
   Reservation range_;
 };
 
@@ -65,7 +59,7 @@ std::shared_ptr<Heap> Heap::onDevice(int device, Budget& budget) {
 std::shared_ptr<Heap> Heap::onHost() {
   DeviceAccess access;
   access.fill(Access::ReadWrite);
-  return std::make_shared<Heap>(immortal<HostBudget>(), /*visibleToHost=*/true, access);
+  return std::make_shared<Heap>(Budget::ofMachine(), /*visibleToHost=*/true, access);
 }
 
 Heap::Heap(Budget& budget, bool visibleToHost, const DeviceAccess& access)

@@ -43,7 +43,7 @@ void VirtualMemory::map(Range range, std::shared_ptr<PhysicalMemory> memory) {
       std::make_shared<Allocation>(MemoryKind::Mapped, range, memory->properties.location.id);
   allocation->copyAccess = Access::None;
   require(allocations().add(allocation));
-  const SharedPages& pages = memory->pages();
+  const os::SharedPages& pages = memory->pages();
   mappings_[range.begin] = {std::move(allocation), std::move(memory)};
   window().mapShared(range, pages, /*visibleToHost=*/false);
 }

@@ -16,14 +16,14 @@ class PhysicalMemory : public Published<PhysicalMemory, CUmemGenericAllocationHa
   PhysicalMemory(uint64_t size, const CUmemAllocationProp& properties, Budget& budget)
       : properties(properties), charge_(budget, size), pages_(size) {}
 
-  const SharedPages& pages() const { return pages_; }
+  const os::SharedPages& pages() const { return pages_; }
 
   const CUmemAllocationProp properties;
   std::atomic<int> references = 1;  // The program's; its mappings hold it besides.
 
  private:
   Budget::Charge charge_;
-  SharedPages pages_;
+  os::SharedPages pages_;
 };
 
 class VirtualMemory {

@@ -10,6 +10,7 @@
 #include <mutex>
 
 #include "core/memory/range_allocator.h"
+#include "os/shared_pages.h"
 
 namespace hostwarp::core {
 
@@ -19,20 +20,6 @@ constexpr uint64_t kChunkBytes = 2 << 20;
 
 // The values are those of CUmemAccess_flags.
 enum class Access { None = 0, Read = 1, ReadWrite = 3 };
-
-// Zeroed pages that can be mapped at several addresses.
-class SharedPages {
- public:
-  explicit SharedPages(uint64_t size);
-  ~SharedPages();
-  SharedPages(const SharedPages&) = delete;
-
-  uint64_t size() const { return extent_.size; }
-
- private:
-  friend class Window;
-  Range extent_;  // In the process's one memory file.
-};
 
 class Window {
  public:
@@ -54,7 +41,7 @@ class Window {
   bool canMapPrivate() const { return views_ == 1; }
   void mapPrivate(Range range) const;
   // No device has access yet.
-  void mapShared(Range range, const SharedPages& pages, bool visibleToHost) const;
+  void mapShared(Range range, const os::SharedPages& pages, bool visibleToHost) const;
   void setAccess(Range range, int device, Access access) const;
   // Gives the system the whole pages in the range, which stay mapped.
   void discard(Range range) const;

@@ -10,6 +10,7 @@
 #include "core/modules/module.h"
 #include "core/services/device_runtime.h"
 #include "engine/grid_run.h"
+#include "os/limits.h"
 
 namespace hostwarp::core {
 namespace {
@@ -196,6 +197,8 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
     std::string cause = meaning.cause;
     if (report.fault == abi::Fault::IllegalAddress && report.address != 0)
       cause += describeAddress(report.address, context_.device().ordinal());
+    if (report.fault == abi::Fault::OutOfMemory && os::addressLimit() != os::kUnlimited)
+      cause = "needs 4 GiB of addresses for each running block: " + os::explain(ENOMEM);
     raise(meaning.status, report.block, cause);
   }
 

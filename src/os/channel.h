@@ -1,0 +1,76 @@
+// How the processes of a run tell `hostwarp run` what they find. They learn of it from the
+// environment and connect by name, so it does not matter what they have closed or whose children
+// they are. A message has arrived once it is sent, however its sender ends.
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <functional>
+#include <list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "os/descriptor.h"
+
+namespace hostwarp::os {
+
+// The end in `hostwarp run`.
+class Inbox {
+ public:
+  using Receive = std::function<void(std::string_view topic, std::string_view text)>;
+
+  // Adds itself to the environment, beside the inboxes of enclosing runs. Throws std::system_error.
+  explicit Inbox(Receive receive);
+  ~Inbox();
+  Inbox(const Inbox&) = delete;
+
+  static bool isInEnvironment();
+
+  // Until there is news, `other` can be read, or the time is up. A negative time never is.
+  void wait(const Descriptor& other, std::chrono::milliseconds time) const;
+  // Receives all that has been sent so far.
+  void drain();
+
+  // The processes that have an Outbox for this one, and still run.
+  std::vector<pid_t> senders() const;
+
+ private:
+  struct Sender {
+    Descriptor socket;
+    std::string unread;
+    bool knowsSecret = false;
+  };
+
+  // Returns whether more may come.
+  bool readFrom(Sender& sender);
+
+  const Receive receive_;
+  const std::string name_, secret_;
+  std::vector<Descriptor> listeners_;
+  std::list<Sender> senders_;
+};
+
+// The end in the program. Not for several threads at once.
+class Outbox {
+ public:
+  // Connects at once, in case the program later runs out of descriptors or enters a sandbox.
+  Outbox();
+
+  bool hasReaders() const { return !readers_.empty(); }
+  // The topic is one word, and the text one line. Returns whether every reader has got them.
+  bool send(std::string_view topic, std::string_view text);
+
+ private:
+  struct Reader {
+    std::string name, secret;
+    HeldDescriptor socket;
+
+    bool connect();
+  };
+
+  std::vector<Reader> readers_;
+};
+
+}  // namespace hostwarp::os

@@ -1,0 +1,15 @@
+// What the machine, or the container, gives this process.
+#pragma once
+
+#include <cstdint>
+
+namespace hostwarp::os {
+
+// By affinity and quota. At least 1.
+unsigned usableCpus();
+
+// In bytes. What is available leaves out what any process uses now, but not the cache of files.
+uint64_t totalMemory();
+uint64_t availableMemory();
+
+}  // namespace hostwarp::os

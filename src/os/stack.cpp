@@ -1,0 +1,139 @@
+#include "os/stack.h"
+
+#include <pthread.h>
+#include <sys/mman.h>
+
+#include <cstdint>
+#include <utility>
+
+#include "os/limits.h"
+
+// Present under AddressSanitizer, which has to know the bounds of the stack in use.
+extern "C" [[gnu::weak]] void __sanitizer_start_switch_fiber(void** state, const void* bottom,
+                                                             size_t size);
+extern "C" [[gnu::weak]] void __sanitizer_finish_switch_fiber(void* state, const void** oldBottom,
+                                                              size_t* oldSize);
+
+// Unlike swapcontext, this makes no system call, and backtraces go on into the caller's stack.
+extern "C" void callOnStack(void* argument, void (*body)(void*), void* top);
+asm(R"(
+  .pushsection .text
+  .type callOnStack, @function
+callOnStack:
+  .cfi_startproc
+  pushq %rbp
+  .cfi_def_cfa_offset 16
+  .cfi_offset %rbp, -16
+  movq %rsp, %rbp
+  .cfi_def_cfa_register %rbp
+  movq %rdx, %rsp
+  callq *%rsi
+  leave
+  .cfi_def_cfa %rsp, 8
+  retq
+  .cfi_endproc
+  .size callOnStack, . - callOnStack
+  .popsection
+)");
+
+namespace hostwarp::os {
+namespace {
+
+constexpr size_t kGuardBytes = size_t{1} << 20;
+
+struct Stack {
+  const void* bottom = nullptr;
+  size_t size = 0;
+
+  bool hasRoomBelow(const void* frame) const {
+    const size_t room = reinterpret_cast<uintptr_t>(frame) - reinterpret_cast<uintptr_t>(bottom);
+    return room >= kStackRoom && room < size;
+  }
+};
+
+// Empty if the system cannot say.
+Stack stackOfThisThread() {
+  pthread_attr_t attributes;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {};
+  void* bottom = nullptr;
+  size_t size = 0;
+  pthread_attr_getstack(&attributes, &bottom, &size);
+  pthread_attr_destroy(&attributes);
+  return {bottom, size};
+}
+
+// Takes this thread's spare stack, or a new one, and leaves it as the spare afterwards.
+class SpareStack {
+ public:
+  SpareStack() : mapping_(static_cast<char*>(pthread_getspecific(key()))) {
+    pthread_setspecific(key(), nullptr);
+    if (mapping_) return;
+    void* mapped = mmap(nullptr, kOwnStackBytes, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+    if (mapped == MAP_FAILED) throw failure("cannot make a stack");
+    mapping_ = static_cast<char*>(mapped);
+    mprotect(mapping_, kGuardBytes, PROT_NONE);
+    madvise(mapping_, kOwnStackBytes, MADV_NOHUGEPAGE);
+  }
+  SpareStack(const SpareStack&) = delete;
+  ~SpareStack() {
+    if (void* other = pthread_getspecific(key())) unmap(other);
+    pthread_setspecific(key(), mapping_);
+  }
+
+  Stack stack() const { return {mapping_ + kGuardBytes, kOwnStackBytes - kGuardBytes}; }
+  void* top() const { return mapping_ + kOwnStackBytes; }
+
+ private:
+  static void unmap(void* mapping) { munmap(mapping, kOwnStackBytes); }
+
+  // A key, unlike a thread_local, still works in the destructors that run as a thread ends.
+  static pthread_key_t key() {
+    static const pthread_key_t created = [] {
+      pthread_key_t key;
+      pthread_key_create(&key, unmap);
+      return key;
+    }();
+    return created;
+  }
+
+  char* mapping_;
+};
+
+constinit thread_local Stack currentStack;
+constinit thread_local bool knowsOwnStack = false;
+
+[[gnu::noinline]] void callOnSpareStack(void (*body)(void*), void* argument) {
+  struct Call {
+    void (*body)(void*);
+    void* argument;
+  } call{body, argument};
+  const auto enter = [](void* erased) {
+    const Call& call = *static_cast<Call*>(erased);
+    if (!__sanitizer_start_switch_fiber) return call.body(call.argument);
+    Stack callers;
+    __sanitizer_finish_switch_fiber(nullptr, &callers.bottom, &callers.size);
+    call.body(call.argument);
+    __sanitizer_start_switch_fiber(nullptr, callers.bottom, callers.size);
+  };
+
+  const SpareStack spare;
+  const Stack callers = std::exchange(currentStack, spare.stack());
+  void* sanitizerState = nullptr;
+  if (__sanitizer_start_switch_fiber)
+    __sanitizer_start_switch_fiber(&sanitizerState, currentStack.bottom, currentStack.size);
+  callOnStack(&call, enter, spare.top());
+  if (__sanitizer_finish_switch_fiber)
+    __sanitizer_finish_switch_fiber(sanitizerState, nullptr, nullptr);
+  currentStack = callers;
+}
+
+}  // namespace
+
+void withStackRoom(void (*body)(void*), void* argument) {
+  if (!std::exchange(knowsOwnStack, true)) currentStack = stackOfThisThread();
+  if (currentStack.hasRoomBelow(__builtin_frame_address(0))) return body(argument);
+  callOnSpareStack(body, argument);
+}
+
+}  // namespace hostwarp::os
