@@ -70,7 +70,8 @@ struct Site {
   u32 nameOffset = 0;
 
   constexpr bool has(Flag flag) const { return (flags & flag) != 0; }
-  // "file:line" for each function that it is inlined in, innermost first and one to a line.
+  // "file:line" for each function that it is inlined in, innermost first. Each ends in a NUL, the
+  // one character that no path holds, and an empty one follows the last.
   const char* location() const { return reinterpret_cast<const char*>(this) + locationOffset; }
   const char* name() const { return reinterpret_cast<const char*>(this) + nameOffset; }
 };

@@ -15,7 +15,10 @@ constexpr size_t kMostRacesKept = 256;
 
 // Cooperative groups use the form of barrier that may diverge, but their users must not.
 bool mayDiverge(const Site& site) {
-  return site.has(Site::kMayDiverge) && !std::strstr(site.location(), "cooperative_groups");
+  if (!site.has(Site::kMayDiverge)) return false;
+  for (const char* line = site.location(); *line; line += std::strlen(line) + 1)
+    if (std::strstr(line, "cooperative_groups")) return false;
+  return true;
 }
 
 const char* waitAt(const Site& site) {

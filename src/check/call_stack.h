@@ -14,7 +14,7 @@ class CallStack {
   std::string describe() const;
 
  private:
-  std::array<void*, 16> frames_{};
+  std::array<void*, 24> frames_{};
 };
 
 }  // namespace hostwarp::check

@@ -3,29 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <set>
-#include <span>
-#include <sstream>
 
 #include "check/sarif.h"
+#include "os/message.h"
 
 namespace hostwarp::check {
 namespace {
 
-constexpr size_t kMostPrinted = 100;
-constexpr std::string_view kPtxFile = "<ptx>:";
-
-// Names and paths are the user's, and must not steer the terminal.
-std::string printable(std::string text) {
-  std::ranges::replace_if(
-      text, [](unsigned char byte) { return (byte < ' ' && byte != '\n') || byte == 0x7f; }, '?');
-  return text;
-}
-
-void print(const std::string& text) {
-  std::fputs(("hostwarp: " + printable(text) + "\n").c_str(), stderr);
-}
+using os::printable;
 
 std::string bracketed(const abi::Dim3& index) {
   return fmt::format("[{},{},{}]", index.x, index.y, index.z);
@@ -35,23 +21,7 @@ std::string readable(const std::string& line) {
   return line.starts_with(kPtxFile) ? "PTX line " + line.substr(kPtxFile.size()) : line;
 }
 
-// Findings with the same one are repeats.
-std::string placeOf(const Finding& finding) {
-  std::set<std::string> places;
-  for (const Party& party : finding.parties) {
-    if (!party.operation) continue;
-    const std::string line = party.line();
-    places.insert(*party.operation->name + (line.empty() ? "" : " at " + readable(line)));
-  }
-  if (places.empty()) places.insert(finding.caller.empty() ? finding.memory : finding.caller);
-  return fmt::format("[{}] {}", nameOf(finding.kind), fmt::join(places, " and "));
-}
-
 }  // namespace
-
-std::string counted(uint64_t count, const char* noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 std::string describeAccess(const abi::Site& site) {
   const char* verb = site.event == abi::Event::Update ? "update"
@@ -80,8 +50,8 @@ std::string Party::describe() const {
 
 std::vector<std::string> Party::lines() const {
   std::vector<std::string> all;
-  std::istringstream text(site ? site->location() : "");
-  for (std::string line; std::getline(text, line);) all.push_back(line);
+  for (const char* line = site ? site->location() : ""; *line; line += all.back().size() + 1)
+    all.emplace_back(line);
   return all;
 }
 
@@ -93,17 +63,28 @@ std::string Party::line() const {
 }
 
 std::string Finding::text() const {
-  std::string text = headline;
+  std::string text = printable(headline);
+  const auto addLine = [&](const std::string& line) { text += "\n  " + printable(line); };
   for (const Party& party : parties) {
-    text += "\n  " + party.describe();
-    const char* lead = "at";
-    for (const std::string& line : party.lines()) {
-      text += fmt::format("\n    {} {}", std::exchange(lead, "from"), readable(line));
-    }
+    addLine(party.describe());
+    const char* lead = "  at ";
+    for (const std::string& line : party.lines())
+      addLine(std::exchange(lead, "  from ") + readable(line));
   }
-  if (!caller.empty()) text += "\n  called at " + caller;
-  if (!memory.empty()) text += "\n  memory: " + memory;
+  if (!caller.empty()) addLine("called at " + caller);
+  if (!memory.empty()) addLine("memory: " + memory);
   return text;
+}
+
+std::string Finding::place() const {
+  std::set<std::string> places;
+  for (const Party& party : parties) {
+    if (!party.operation) continue;
+    const std::string line = party.line();
+    places.insert(*party.operation->name + (line.empty() ? "" : " at " + readable(line)));
+  }
+  if (places.empty()) places.insert(caller.empty() ? memory : caller);
+  return printable(fmt::format("[{}] {}", nameOf(kind), fmt::join(places, " and ")));
 }
 
 void Findings::report(Finding finding) {
@@ -114,7 +95,7 @@ void Findings::report(Finding finding) {
 
 Finding* Findings::add(Finding&& finding) {
   if (isSuppressed(finding)) return nullptr;
-  const std::string place = placeOf(finding);
+  const std::string place = finding.place();
   const auto [entry, isNew] = byPlace_.try_emplace(place, std::move(finding));
   Finding& kept = entry->second;
   if (!isNew) {
@@ -123,10 +104,10 @@ Finding* Findings::add(Finding&& finding) {
   }
   inOrder_.push_back(&kept);
   // At once, since the program may well crash or hang next.
+  publish(kept);
   if (inOrder_.size() <= kMostPrinted) {
-    print(fmt::format("[{}] {}", nameOf(kept.kind), kept.text()));
+    os::sayLines(fmt::format("[{}] {}", nameOf(kept.kind), kept.text()));
     explainLines(kept);
-    saveSarif();
   }
   return &kept;
 }
@@ -148,32 +129,28 @@ void Findings::explainLines(const Finding& finding) {
     return party.site && (party.line().empty() || party.line().starts_with(kPtxFile));
   };
   if (std::ranges::any_of(finding.parties, lacksLine) && !std::exchange(hasExplainedLines_, true)) {
-    print("compile with -lineinfo to see source lines in these reports");
+    os::say("compile with -lineinfo to see source lines in these reports");
   }
 }
 
-void Findings::saveSarif() {
-  if (options_.sarifPath.empty() || cannotSave_) return;
-  try {
-    updateSarifFile(options_.sarifPath, inOrder_);
-  } catch (const std::exception& error) {
-    print(error.what());
-    cannotSave_ = true;
-  }
+void Findings::publish(Finding& finding) {
+  if (std::exchange(finding.publishedCount, finding.count) == finding.count) return;
+  const std::string result = resultOf(finding);
+  if (!outbox_.send(kFindingTopic, result) && !std::exchange(hasLostRun_, true))
+    os::say("`hostwarp run` has ended or is out of reach, so findings fail only this process");
+  verdict_.add(result);
+}
+
+void Findings::publishCounts() {
+  const std::lock_guard lock(mutex_);
+  for (Finding* finding : inOrder_) publish(*finding);
 }
 
 bool Findings::finish() {
+  publishCounts();
   const std::lock_guard lock(mutex_);
-  saveSarif();
-  if (inOrder_.empty()) return cannotSave_;
-  std::string summary = counted(inOrder_.size(), "finding");
-  for (const Finding* finding :
-       std::span(inOrder_).first(std::min(inOrder_.size(), kMostPrinted))) {
-    summary += fmt::format("\n  {}: {}", placeOf(*finding), counted(finding->count, "time"));
-  }
-  if (inOrder_.size() > kMostPrinted) summary += "\n  and more, which were not printed";
-  print(summary);
-  return true;
+  if (!outbox_.hasReaders() || hasLostRun_) verdict_.printSummary();
+  return verdict_.finish();
 }
 
 }  // namespace hostwarp::check

@@ -10,8 +10,13 @@
 
 #include "check/operation.h"
 #include "check/options.h"
+#include "check/verdict.h"
+#include "os/channel.h"
 
 namespace hostwarp::check {
+
+// What stands for the file in a line of the PTX itself.
+constexpr std::string_view kPtxFile = "<ptx>:";
 
 // One side of a finding: who did what, and where in the source.
 struct Party {
@@ -37,18 +42,19 @@ struct Finding {
   std::string memory;
   std::string caller;  // On the host.
   uint64_t count = 1;
+  uint64_t publishedCount = 0;
 
+  // Both are printable, and the place is one line. Findings with the same place are repeats.
   std::string text() const;
+  std::string place() const;
 };
 
-// "1 byte", "2 bytes".
-std::string counted(uint64_t count, const char* noun);
 // "read of 4 bytes".
 std::string describeAccess(const abi::Site& site);
 
 class Findings {
  public:
-  explicit Findings(const Options& options) : options_(options) {}
+  explicit Findings(const Options& options) : options_(options), verdict_(options.sarifPath) {}
 
   // The two causes, such as sites, tell repeats apart without describing them. Returns whether the
   // user wants to hear of it.
@@ -66,22 +72,26 @@ class Findings {
   }
   void report(Finding finding);
 
-  // Prints the counts and completes the SARIF file. Returns whether the run is to fail.
+  // Brings the counts of repeats up to date in `hostwarp run`, in case this process never finishes.
+  void publishCounts();
+  // Sums up, unless `hostwarp run` will. Returns whether this process is to fail.
   bool finish();
 
  private:
   Finding* add(Finding&& finding);
   bool isSuppressed(const Finding& finding) const;
   void explainLines(const Finding& finding);
-  void saveSarif();
+  void publish(Finding& finding);
 
   const Options& options_;
   std::mutex mutex_;
   std::map<std::tuple<Kind, const void*, const void*>, Finding*> byCause_;  // Null if suppressed.
   std::map<std::string, Finding> byPlace_;
-  std::vector<const Finding*> inOrder_;
+  std::vector<Finding*> inOrder_;
   bool hasExplainedLines_ = false;
-  bool cannotSave_ = false;
+  Verdict verdict_;
+  os::Outbox outbox_;
+  bool hasLostRun_ = false;
 };
 
 }  // namespace hostwarp::check

@@ -12,6 +12,7 @@ namespace hostwarp::check {
 class Launch {
  public:
   Launch(Checker& checker, const abi::Kernel& kernel, std::string name, size_t parameterBytes);
+  ~Launch() { checker_.findings.publishCounts(); }  // NOLINT(bugprone-exception-escape)
 
   // For abi::Launch. Filled in by start().
   const abi::Bounds* bounds() const { return bounds_.data(); }

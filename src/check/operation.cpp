@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "check/sparse_table.h"
+#include "os/message.h"
 
 namespace hostwarp::check {
 namespace {
@@ -53,7 +54,7 @@ abi::Dim3 Operation::threadNumbered(u32 thread) const { return placeOf(thread, b
 Tick Lease::take(const Operation& operation, u64 blockKeys) {
   const u64 number = leaseCount++;
   if (number >= Leases::kSize) {
-    std::fputs("hostwarp: the checker cannot follow more than 2^30 blocks in one run\n", stderr);
+    os::say("the checker cannot follow more than 2^30 blocks in one run");
     std::_Exit(EXIT_FAILURE);
   }
   leases()[number] = {&operation, blockKeys};

@@ -1,15 +1,14 @@
 #include "check/sarif.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
+#include <unistd.h>
 
 #include <chrono>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 #include <system_error>
 
-#include "os/descriptor.h"
+#include "os/message.h"
 
 namespace hostwarp::check {
 namespace {
@@ -18,10 +17,11 @@ using nlohmann::json;
 
 // Code hosts want paths from the root of the checkout, which is taken to be the current folder's.
 std::filesystem::path checkoutRoot() {
-  std::filesystem::path current = std::filesystem::current_path();
+  std::error_code ignored;
+  std::filesystem::path current = std::filesystem::current_path(ignored);
   for (std::filesystem::path folder = current; folder.has_relative_path();
        folder = folder.parent_path()) {
-    if (std::error_code ignored; exists(folder / ".git", ignored)) return folder;
+    if (exists(folder / ".git", ignored)) return folder;
   }
   return current;
 }
@@ -39,72 +39,47 @@ std::string uriOf(const std::filesystem::path& file) {
   return uri;
 }
 
-json locationOf(const Party& party) {
-  json location{{"message", {{"text", party.describe()}}}};
-  if (party.operation) {
-    location["logicalLocations"] = json::array({{{"fullyQualifiedName", *party.operation->name}}});
+// In a message, braces mark arguments, and "](" the middle of a link.
+json messageOf(std::string_view text) {
+  std::string literal;
+  for (; !text.empty(); text.remove_prefix(1)) {
+    if (text[0] == '{' || text[0] == '}') literal += text[0];
+    if (text.starts_with("](")) literal += '\\';
+    literal += text[0];
   }
-  if (const std::string line = party.line(); !line.empty() && !line.starts_with('<')) {
+  return {{"text", literal}};
+}
+
+json locationOf(const Party& party) {
+  json location{{"message", messageOf(os::printable(party.describe()))}};
+  if (party.operation) {
+    location["logicalLocations"] =
+        json::array({{{"fullyQualifiedName", os::printable(*party.operation->name)}}});
+  }
+  if (const std::string line = party.line(); !line.empty() && !line.starts_with(kPtxFile)) {
     const size_t colon = line.rfind(':');
-    location["physicalLocation"] = {{"artifactLocation", {{"uri", uriOf(line.substr(0, colon))}}},
-                                    {"region", {{"startLine", std::stoi(line.substr(colon + 1))}}}};
+    location["physicalLocation"] = {
+        {"artifactLocation", {{"uri", uriOf(line.substr(0, colon))}}},
+        {"region", {{"startLine", std::stoul(line.substr(colon + 1))}}}};
   }
   return location;
 }
 
-json resultOf(const Finding& finding, const std::string& process) {
+}  // namespace
+
+std::string resultOf(const Finding& finding) {
+  static const auto started = std::chrono::steady_clock::now().time_since_epoch().count();
+  const std::string process = fmt::format("{}.{}", getpid(), started);  // Process ids are reused.
   json result{{"ruleId", nameOf(finding.kind)},
               {"level", "error"},
-              {"message", {{"text", finding.text()}}},
+              {"message", messageOf(finding.text())},
               {"occurrenceCount", finding.count},
-              {"properties", {{"process", process}}}};
+              {"properties", {{"process", process}, {"place", finding.place()}}}};
   for (const Party& party : finding.parties) {
     result[result.contains("locations") ? "relatedLocations" : "locations"].push_back(
         locationOf(party));
   }
-  return result;
-}
-
-json logOf(json results) {
-  json rules;
-  for (const std::string_view name : kKindNames) rules.push_back({{"id", name}});
-  const json driver{{"name", "Hostwarp"}, {"version", HOSTWARP_VERSION}, {"rules", rules}};
-  const json run{{"tool", {{"driver", driver}}}, {"results", std::move(results)}};
-  return {{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
-          {"version", "2.1.0"},
-          {"runs", json::array({run})}};
-}
-
-}  // namespace
-
-void updateSarifFile(const std::string& path, std::span<const Finding* const> findings) {
-  static const auto started = std::chrono::steady_clock::now().time_since_epoch().count();
-  const std::string process = fmt::format("{}.{}", getpid(), started);  // Process ids are reused.
-  const auto require = [&](bool succeeded) {
-    if (!succeeded) throw std::system_error(errno, std::generic_category(), "cannot write " + path);
-  };
-  const os::Descriptor file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
-  require(file && flock(file.get(), LOCK_EX) == 0);
-  const std::optional<std::string> old = os::readAll(file, SIZE_MAX);
-  require(old.has_value());
-
-  json results = json::array();
-  if (!old->empty()) {
-    const json log = json::parse(*old, nullptr, /*allow_exceptions=*/false);
-    if (!log.is_object() || log.value("/runs/0/tool/driver/name"_json_pointer, "") != "Hostwarp") {
-      throw std::runtime_error(path + " is not a SARIF file of Hostwarp's, so it is left as it is");
-    }
-    for (const json& result : log.at("/runs/0/results"_json_pointer)) {
-      if (result.value("/properties/process"_json_pointer, "") != process)
-        results.push_back(result);
-    }
-  }
-  for (const Finding* finding : findings) results.push_back(resultOf(*finding, process));
-
-  const std::string text =
-      logOf(std::move(results)).dump(2, ' ', false, json::error_handler_t::replace) + "\n";
-  require(lseek(file.get(), 0, SEEK_SET) == 0 && os::writeAll(file, text) &&
-          ftruncate(file.get(), text.size()) == 0);
+  return result.dump();
 }
 
 }  // namespace hostwarp::check

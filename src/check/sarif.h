@@ -1,14 +1,13 @@
-// Findings as SARIF 2.1.0, which code hosts show on pull requests.
+// A finding as a result of SARIF 2.1.0.
 #pragma once
 
-#include <span>
 #include <string>
 
 #include "check/findings.h"
 
 namespace hostwarp::check {
 
-// Replaces this process's results, and keeps those of others. Throws std::runtime_error.
-void updateSarifFile(const std::string& path, std::span<const Finding* const> findings);
+// One line of JSON. Its properties name this process, and the finding's place.
+std::string resultOf(const Finding& finding);
 
 }  // namespace hostwarp::check

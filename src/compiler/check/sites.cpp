@@ -2,7 +2,6 @@
 
 #include <cstring>
 
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DebugLoc.h>
@@ -14,14 +13,14 @@ namespace {
 using namespace llvm;
 
 std::string describe(const DILocation* location) {
-  SmallVector<std::string> frames;
+  std::string frames;
   for (; location; location = location->getInlinedAt()) {
     if (location->getLine() == 0) continue;
     SmallString<128> path(location->getFilename());
     sys::path::make_absolute(location->getDirectory(), path);
-    frames.push_back((path + ":" + Twine(location->getLine())).str());
+    frames += (path.c_str() + (":" + Twine(location->getLine()))).str() + '\0';
   }
-  return join(frames, "\n");
+  return frames;
 }
 
 }  // namespace

@@ -10,13 +10,16 @@ using llvm::DILocation;
 
 namespace {
 
-// Compilers write a backslash twice, and bytes that are not ASCII in octal.
+// Compilers write a path as a string of C, with other unusual bytes in octal.
 std::string unescaped(llvm::StringRef text) {
+  constexpr llvm::StringRef kLetters = "abfnrtv", kControls = "\a\b\f\n\r\t\v";
   std::string result;
   while (!text.empty()) {
-    unsigned char byte = 0;
-    const bool isOctal = text.consume_front("\\") && !text.take_front(3).getAsInteger(8, byte);
-    result += isOctal ? llvm::StringRef(reinterpret_cast<char*>(&byte), 1) : text.take_front();
+    const bool isEscape = text.size() > 1 && text.consume_front("\\");
+    unsigned char byte = text.front();
+    const bool isOctal = isEscape && !text.take_front(3).getAsInteger(8, byte);
+    if (isEscape && !isOctal && kLetters.contains(byte)) byte = kControls[kLetters.find(byte)];
+    result += static_cast<char>(byte);
     text = text.substr(isOctal ? 3 : 1);
   }
   return result;

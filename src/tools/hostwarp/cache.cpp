@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "cache/store.h"
+#include "os/message.h"
 #include "tools/hostwarp/commands.h"
 
 namespace hostwarp::tool {
@@ -21,8 +22,8 @@ double mebibytes(uint64_t bytes) { return double(bytes) / (1 << 20); }
 int showCache() {
   const cache::Store store = openStore();
   const auto [entries, bytes] = store.usage();
-  fmt::print("folder   {}\nentries  {}\nsize     {:.1f} MiB of {:.0f} MiB\n", store.folder(),
-             entries, mebibytes(bytes), mebibytes(store.limit()));
+  fmt::print("folder   {}\nentries  {}\nsize     {:.1f} MiB of {:.0f} MiB\n",
+             os::printable(store.folder()), entries, mebibytes(bytes), mebibytes(store.limit()));
   return 0;
 }
 
@@ -32,7 +33,7 @@ int clearCache() {
   store.clear();
   if (const uint64_t left = store.usage().entries)
     throw std::runtime_error(fmt::format("{} entries remain in {}", left, store.folder()));
-  fmt::print("removed {} entries from {}\n", entries, store.folder());
+  fmt::print("removed {} entries from {}\n", entries, os::printable(store.folder()));
   return 0;
 }
 

@@ -17,7 +17,7 @@ struct RunOptions {
 
 // Sets what makes a program, and its children, use Hostwarp.
 void prepareEnvironment();
-// Becomes the program, and so returns only if it cannot be started.
+// Ends as the program does, and so returns only if that cannot be started.
 int run(const RunOptions& options, char** command);
 
 int inspect(const std::string& path);

@@ -1,10 +1,10 @@
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
-#include <cstdio>
 #include <span>
 #include <string>
 
+#include "os/message.h"
 #include "tools/hostwarp/commands.h"
 
 namespace {
@@ -87,7 +87,7 @@ int parseAndRun(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     const std::vector<std::string> unknown = app.remaining();
     const std::string cause = unknown.empty() ? error.what() : "unknown command " + unknown[0];
-    fprintf(stderr, "hostwarp: %s; see `hostwarp --help`\n", cause.c_str());
+    hostwarp::os::say({cause, "; see `hostwarp --help`"});
     return kUsageError;
   }
   return status;
@@ -98,6 +98,6 @@ int parseAndRun(int argc, char** argv) {
 int main(int argc, char** argv) try {
   return parseAndRun(argc, argv);
 } catch (const std::exception& error) {
-  fprintf(stderr, "hostwarp: %s\n", error.what());
+  hostwarp::os::say(error.what());
   return EXIT_FAILURE;
 }

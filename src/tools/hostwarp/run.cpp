@@ -1,7 +1,7 @@
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
@@ -10,11 +10,17 @@
 #include <utility>
 
 #include "check/options.h"
+#include "check/verdict.h"
 #include "os/installation.h"
+#include "os/limits.h"
+#include "os/message.h"
 #include "tools/hostwarp/commands.h"
+#include "tools/hostwarp/supervisor.h"
 
 namespace hostwarp::tool {
 namespace {
+
+namespace fs = std::filesystem;
 
 // As shells report them.
 constexpr int kCannotExecute = 126, kNotFound = 127;
@@ -47,19 +53,45 @@ void separateClientCaches() {
   }
 }
 
-// Paths are made absolute, since the program's children may run in other folders.
 void askForChecks(const RunOptions& options) {
   using check::Options;
-  const auto setPath = [](const char* variable, const std::string& path) {
-    if (!path.empty()) setenv(variable, std::filesystem::absolute(path).c_str(), 1);
-  };
   setenv(Options::kKindsVariable, (options.kinds + (options.leaks ? ",leak" : "")).c_str(), 1);
-  setPath(Options::kSuppressionsVariable, options.suppressions);
-  setPath(Options::kSarifVariable, options.sarif);
+  // Absolute, since the program's children may run in other folders.
+  if (!options.suppressions.empty())
+    setenv(Options::kSuppressionsVariable, fs::absolute(options.suppressions).c_str(), 1);
   Options::fromEnvironment();  // Refuses bad ones before the program starts.
-  // Each process adds its findings to the file.
-  if (!options.sarif.empty() && !std::ofstream(options.sarif))
-    throw std::runtime_error("cannot write " + options.sarif + ": " + strerror(errno));
+}
+
+// Empties it, and returns its real path: we soon close the descriptor that /dev/fd/3 would name.
+std::string takeOverSarifFile(const std::string& path) {
+  if (path.empty()) return path;
+  if (!std::ofstream(path)) throw os::failure("cannot write " + path);
+  if (!fs::is_regular_file(path) && !fs::is_character_file(path))
+    throw std::runtime_error("cannot write " + path + ": SARIF needs a file, not a pipe");
+  unsetenv(check::Options::kSarifVariable);
+  return fs::canonical(path);
+}
+
+// Returns only if the program cannot be started.
+int become(char** command) {
+  execvp(command[0], command);
+  const int error = errno;
+  const bool lacksFolder = error == ENOENT && !strchr(command[0], '/') && !access(command[0], X_OK);
+  os::say({"cannot run ", command[0], ": ",
+           lacksFolder ? "it is not on PATH; put ./ before its name" : strerror(error)});
+  return error == ENOENT ? kNotFound : kCannotExecute;
+}
+
+// Returns a status as wait() gives it.
+int runForVerdict(const std::string& sarifPath, char** command) {
+  check::Verdict verdict(takeOverSarifFile(sarifPath));
+  verdict.save();
+  os::Inbox inbox([&](std::string_view topic, std::string_view text) {
+    if (topic == check::kFindingTopic) verdict.add(text);
+  });
+  const int status = supervise([&] { return become(command); }, inbox);
+  verdict.printSummary();
+  return verdict.finish() && status == 0 ? W_EXITCODE(EXIT_FAILURE, 0) : status;
 }
 
 }  // namespace
@@ -87,12 +119,10 @@ int run(const RunOptions& options, char** command) {
   if (options.device) setenv("HOSTWARP_DEVICE", options.device->c_str(), 1);
   if (options.check) askForChecks(options);
   prepareEnvironment();
-  execvp(command[0], command);
-  const int error = errno;
-  const bool lacksFolder = error == ENOENT && !strchr(command[0], '/') && !access(command[0], X_OK);
-  fprintf(stderr, "hostwarp: cannot run %s: %s\n", command[0],
-          lacksFolder ? "it is not on PATH; put ./ before its name" : strerror(error));
-  return error == ENOENT ? kNotFound : kCannotExecute;
+  const bool isCheckedByVariable =
+      check::Options::areInEnvironment() && !os::Inbox::isInEnvironment();
+  if (!options.check && !isCheckedByVariable) return become(command);
+  endLike(runForVerdict(options.sarif, command));
 }
 
 }  // namespace hostwarp::tool
