@@ -1,3 +1,7 @@
+# With an RPATH, unlike a RUNPATH, the program's own search path applies to what these libraries need.
+# So one that brings a newer libgcc_s, as conda's Python does, does not find its name taken.
+add_link_options(LINKER:--disable-new-dtags)
+
 # All state and all entry points are in this library. It is never unloaded, since its threads and
 # signal handlers outlive any dlclose.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)

@@ -47,6 +47,12 @@ class Passthrough(Test):
                 self.hostwarp("run", *flag, "printenv", "HOSTWARP_DEVICE"), "sm_80\n"
             )
 
+    def test_a_bad_device_stops_the_run(self):
+        for name in ("sm_70", ""):
+            result = self.hostwarp("run", "--device", name, "echo", "started")
+            self.assertEqual((result.returncode, result.stdout), (1, ""))
+            self.assertRegex(result.stderr, "^hostwarp: .*sm_80")
+
     def test_missing_program(self):
         result = self.hostwarp("run", "./absent")
         self.assertEqual(result.returncode, 127)

@@ -11,6 +11,7 @@
 
 #include "check/options.h"
 #include "check/verdict.h"
+#include "image/device_choice.h"
 #include "os/installation.h"
 #include "os/limits.h"
 #include "os/message.h"
@@ -51,6 +52,12 @@ void separateClientCaches() {
     const std::string folder = chosen ? chosen : home ? std::string(home) + usual : "";
     if (!folder.empty() && !folder.ends_with(kOurs)) setenv(variable, (folder + kOurs).c_str(), 1);
   }
+}
+
+void chooseDevice(const std::string& name) {
+  if (name.empty()) throw std::invalid_argument("--device needs a name, such as sm_80");
+  setenv("HOSTWARP_DEVICE", name.c_str(), 1);
+  image::profileInEnvironment();  // Refuses a bad one before the program starts.
 }
 
 void askForChecks(const RunOptions& options) {
@@ -116,7 +123,7 @@ void prepareEnvironment() {
 }
 
 int run(const RunOptions& options, char** command) {
-  if (options.device) setenv("HOSTWARP_DEVICE", options.device->c_str(), 1);
+  if (options.device) chooseDevice(*options.device);
   if (options.check) askForChecks(options);
   prepareEnvironment();
   const bool isCheckedByVariable =
