@@ -88,10 +88,10 @@ IdleConnections& idleConnections() {
   return connections;
 }
 
-std::string describeCrash() {
-  const std::string crash = "the compiler crashed or was killed";
-  if (os::addressLimit() != os::kUnlimited) return crash + ", perhaps since " + os::explain(ENOMEM);
-  return crash + "; unless memory ran out, please report this";
+// Running out of addresses can end the compiler in any way.
+std::string withLikelyCause(const std::string& failure, const char* otherwise) {
+  if (os::addressLimit() == os::kUnlimited) return failure + otherwise;
+  return failure + ", perhaps since " + os::explain(ENOMEM);
 }
 
 }  // namespace
@@ -113,10 +113,15 @@ Reply askCompiler(Request::Task task, const image::Program& program, std::string
     Connection connection = idle ? std::move(*idle) : Connection();
     if (std::optional<Reply> reply = connection.ask(request, program)) {
       idleConnections().add(std::move(connection));
+      if (reply->error.starts_with(compiler::kInternalFailure))
+        reply->error = withLikelyCause(reply->error, "");
       return std::move(*reply);
     }
     // A compiler that was idle may have left meanwhile, so only a fresh one's silence is a crash.
-    if (!idle && connection.isOurs()) return {.error = describeCrash()};
+    if (!idle && connection.isOurs()) {
+      return {.error = withLikelyCause("the compiler crashed or was killed",
+                                       "; unless memory ran out, please report this")};
+    }
   }
 }
 

@@ -161,6 +161,17 @@ class Compiler(Test):
         result = self.hostwarp("run", probe(), "twice", "reuse-descriptors", "thrice")
         self.assert_prints(result, TWICE + THRICE)
 
+    def test_it_may_do_so_during_a_compile(self):
+        # The first two compilers, one early and one fresh, take a request and never answer.
+        product = product_with_compiler(
+            'mkdir "$0.1" 2>&- || mkdir "$0.2" 2>&- || exec "$real"\n'
+            'head -c1; kill -USR1 "$(cat "$0.pid")"; exec cat'
+        )
+        script = 'echo $$ >"$0.pid"; exec "$@"'
+        command = [product / "bin/hostwarp", "run", probe(), "reuse-on-signal", "twice", "all-open"]
+        result = self.call("sh", "-c", script, product / COMPILER, *command)
+        self.assert_prints(result, TWICE + "all open\n")
+
     def test_the_program_may_have_no_input_or_error_stream(self):
         result = self.hostwarp("run", "sh", "-c", '"$0" twice <&- 2>&-', probe())
         self.assert_prints(result, TWICE)

@@ -86,6 +86,10 @@ class Limits(SurroundingsTest):
             self.assertEqual(result.stdout, "error 2\n")
             self.assertIn(f"`ulimit -v` allows only {kibibytes >> 10} MiB", result.stderr)
 
+    def test_too_few_addresses_for_the_compiler(self):
+        result = self.after("ulimit -v 450000", "run", probe(), "twice")
+        self.assertRegex(result.stderr, "^hostwarp: .*twice.*compiler.*`ulimit -v` allows only")
+
     def test_enough_addresses_for_one_worker(self):
         self.env["HOSTWARP_THREADS"] = "1"
         result = self.after("ulimit -v 8000000", "run", probe(), "twice")

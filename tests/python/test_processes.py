@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import cupy as cp
 
@@ -68,3 +69,24 @@ cupy.RawKernel(source, "past")((1,), (1,), (values,))
     assert (result.returncode, result.stdout) == (1, "499500\n")
     assert "0 bytes past the end of the 8000-byte device allocation" in result.stderr
     assert "hostwarp: 1 finding\n" in result.stderr
+
+
+def test_a_finding_in_a_worker_fails_the_checked_run(tmp_path):
+    (tmp_path / "test_past.py").write_text("""
+import cupy, multiprocessing
+def test():
+    cupy.cuda.set_allocator(None)
+    source = 'extern "C" __global__ void past(long* values) { values[10] = 1; }'
+    cupy.RawKernel(source, "past")((1,), (1,), (cupy.empty(10, "int64"),))
+    cupy.cuda.Device().synchronize()
+if __name__ == "__main__":
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        pool.apply(test)
+    print("1 passed")
+""")
+    hostwarp = Path(os.environ["LD_LIBRARY_PATH"].split(":")[0]).parent / "bin/hostwarp"
+    for arguments in (["-m", "pytest", "-n1"], ["test_past.py"]):
+        result = call(hostwarp, "run", "--check", *PYTHON, *arguments, cwd=tmp_path)
+        assert "1 passed" in result.stdout
+        assert result.returncode == 1
+        assert "hostwarp: 1 finding\n  [out-of-bounds] past" in result.stderr

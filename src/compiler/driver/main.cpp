@@ -37,7 +37,7 @@ bool waitFor(short event, int milliseconds) {
 }
 
 void replyToFatalError(void* /*data*/, const char* reason, bool /*wantsCrashReport*/) {
-  sendMessage(kSocket, Reply{.error = std::string("the compiler failed: ") + reason});
+  sendMessage(kSocket, Reply{.error = std::string(kInternalFailure) + reason});
   leave();
 }
 

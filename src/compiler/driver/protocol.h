@@ -13,6 +13,9 @@ namespace hostwarp::compiler {
 // Below the install prefix. The process gets its socket as standard input.
 constexpr const char* kCompilerPath = "libexec/hostwarp/hostwarp-compiler";
 
+// Starts an error that is no fault of the kernel's.
+constexpr const char* kInternalFailure = "the compiler failed: ";
+
 struct Request {
   enum class Task { Compile, Summarize };
 

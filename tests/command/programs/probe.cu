@@ -57,6 +57,12 @@ void reuseDescriptors() {
   }
 }
 
+void printWhetherAllAreOpen() {
+  int number = 0;
+  while (fcntl(number, F_GETFD) >= 0) ++number;
+  puts(number > 100 ? "all open" : "one was closed");
+}
+
 }  // namespace
 
 extern "C" void perform(const char* name) {
@@ -68,6 +74,8 @@ extern "C" void perform(const char* name) {
   if (step == "watch") signal(SIGCHLD, [](int) { childSignals = childSignals + 1; });
   if (step == "traces") printTraces();
   if (step == "reuse-descriptors") reuseDescriptors();
+  if (step == "reuse-on-signal") signal(SIGUSR1, [](int) { reuseDescriptors(); });
+  if (step == "all-open") printWhetherAllAreOpen();
   if (step == "change-folder" && chdir("/") != 0) exit(EXIT_FAILURE);
   if (step == "pause") getchar();
   fflush(stdout);
