@@ -47,7 +47,10 @@ function(hostwarp_copy_privately original soname)
     COMMAND Python3::Interpreter "${script}" $<TARGET_FILE:${original}> "${copy}" ${ARGN}
     DEPENDS "${script}" $<TARGET_FILE:${original}> VERBATIM)
   target_sources(hostwarp_tbb_runtime PRIVATE "${copy}") # So that it is built.
-  target_link_libraries(hostwarp_tbb INTERFACE "${copy}")
+  add_library(Private${original} SHARED IMPORTED GLOBAL)
+  set_target_properties(Private${original} PROPERTIES
+    IMPORTED_LOCATION "${copy}" IMPORTED_SONAME ${soname})
+  target_link_libraries(hostwarp_tbb INTERFACE Private${original})
 endfunction()
 hostwarp_copy_privately(TBB::tbb libhwt.so.12 "${aliases}")
 hostwarp_copy_privately(TBB::tbbmalloc libhwtmalloc.so.2)
