@@ -9,6 +9,7 @@
 #include "api/current.h"
 #include "api/entry.h"
 #include "core/error_texts.h"
+#include "os/stack.h"
 
 namespace hostwarp::api {
 
@@ -43,7 +44,9 @@ std::string TraceValue::text() const {
   return "{...}";
 }
 
-void traceCall(std::initializer_list<TraceValue> arguments, const TraceValue& result) {
+namespace {
+
+void printCall(std::initializer_list<TraceValue> arguments, const TraceValue& result) {
   std::istringstream parameters(caller().entry.load(std::memory_order_relaxed)->parameters);
   std::string list;
   for (const TraceValue& argument : arguments) {
@@ -56,6 +59,12 @@ void traceCall(std::initializer_list<TraceValue> arguments, const TraceValue& re
     list += argument.text();
   }
   core::report(fmt::format("{}({}) = {}", caller().name(), list, result.text()));
+}
+
+}  // namespace
+
+void traceCall(std::initializer_list<TraceValue> arguments, const TraceValue& result) {
+  os::withStackRoom([&] { printCall(arguments, result); });
 }
 
 }  // namespace hostwarp::api

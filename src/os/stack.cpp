@@ -52,7 +52,7 @@ struct Stack {
 };
 
 // Empty if the system cannot say.
-Stack stackOfThisThread() {
+[[gnu::noinline]] Stack stackOfThisThread() {
   pthread_attr_t attributes;
   if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {};
   void* bottom = nullptr;
@@ -100,8 +100,9 @@ class SpareStack {
   char* mapping_;
 };
 
-constinit thread_local Stack currentStack;
-constinit thread_local bool knowsOwnStack = false;
+// Every CUDA call reads these, and other kinds of thread-local access are a function call.
+[[gnu::tls_model("initial-exec")]] constinit thread_local Stack currentStack;
+[[gnu::tls_model("initial-exec")]] constinit thread_local bool knowsOwnStack = false;
 
 [[gnu::noinline]] void callOnSpareStack(void (*body)(void*), void* argument) {
   struct Call {

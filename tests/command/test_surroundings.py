@@ -123,6 +123,12 @@ class Limits(SurroundingsTest):
         steps = ["small-thread", "fibre", "host-function"]
         self.assert_prints(self.after("ulimit -s 128", "run", neighbour(), *steps), "8\n8\n5\n")
 
+    def test_tracing_on_the_smallest_stack(self):
+        self.env["HOSTWARP_LOG"] = "1"
+        result = self.hostwarp("run", neighbour(), "small-thread")
+        self.assertEqual(result.stdout, "8\n")
+        self.assertIn("= cudaErrorInvalidValue\n", result.stderr)
+
 
 class Libraries(SurroundingsTest):
     def test_the_programs_own_tbb_keeps_its_settings(self):

@@ -11,3 +11,5 @@ target_link_libraries(hostwarp-compiler PRIVATE
   hostwarp_source_front_end hostwarp_static_llvm)
 # The kernel cache tells builds of the compiler apart by this.
 target_link_options(hostwarp-compiler PRIVATE LINKER:--build-id)
+# Valgrind, when it follows children, gives up on the debug information in LLVM's archives.
+target_link_options(hostwarp-compiler PRIVATE $<$<CONFIG:Release>:LINKER:--strip-debug>)

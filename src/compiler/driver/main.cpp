@@ -44,8 +44,10 @@ void replyToFatalError(void* /*data*/, const char* reason, bool /*wantsCrashRepo
 void serve() {
   std::unique_ptr<image::Program> program;
   while (waitFor(POLLIN, program ? kIdleMilliseconds : kFirstRequestMilliseconds)) {
-    const std::optional<Request> request = receiveMessage<Request>(kSocket);
+    std::optional<Request> request = receiveMessage<Request>(kSocket);
     if (!request) break;
+    if (request->cpu.empty() && request->programsCpu.model != VisibleCpu::ofThisProcess().model)
+      request->cpu = "x86-64-v" + std::to_string(request->programsCpu.level);
     try {
       if (!request->image.empty())
         program = std::make_unique<image::Program>(

@@ -1,5 +1,6 @@
 #include "compiler/driver/protocol.h"
 
+#include <cpuid.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -16,8 +17,8 @@ template <class Message, class Visit>
 bool allFields(Message& message, Visit visit) {
   const auto all = [&](auto&... fields) { return (visit(fields) && ...); };
   if constexpr (std::same_as<const Message, const Request>) {
-    auto& [task, image, device, kernel, variant, cpu] = message;
-    return all(task, image, device, kernel, variant, cpu);
+    auto& [task, image, device, kernel, variant, cpu, programsCpu] = message;
+    return all(task, image, device, kernel, variant, cpu, programsCpu);
   } else {
     auto& [error, sharedObject, width, reason, engine] = message;
     return all(error, sharedObject, width, reason, engine);
@@ -68,6 +69,14 @@ struct Decoder {
 };
 
 }  // namespace
+
+VisibleCpu VisibleCpu::ofThisProcess() {
+  VisibleCpu cpu;
+  unsigned unused = 0;
+  __get_cpuid(1, &cpu.model, &unused, &unused, &unused);
+  cpu.level = __builtin_cpu_supports("x86-64-v3") ? 3 : 2;
+  return cpu;
+}
 
 template <class Message>
 bool sendMessage(int socket, const Message& message) {

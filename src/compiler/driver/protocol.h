@@ -16,6 +16,14 @@ constexpr const char* kCompilerPath = "libexec/hostwarp/hostwarp-compiler";
 // Starts an error that is no fault of the kernel's.
 constexpr const char* kInternalFailure = "the compiler failed: ";
 
+// The CPU as a process sees it. Valgrind shows its program another one, with fewer instructions.
+struct VisibleCpu {
+  static VisibleCpu ofThisProcess();
+
+  unsigned model = 0;
+  unsigned level = 0;  // As in x86-64-v3.
+};
+
 struct Request {
   enum class Task { Compile, Summarize };
 
@@ -25,6 +33,7 @@ struct Request {
   std::string kernel;
   abi::Variant variant;
   std::string cpu;
+  VisibleCpu programsCpu = VisibleCpu::ofThisProcess();
 };
 
 struct Reply {

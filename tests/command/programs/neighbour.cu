@@ -14,7 +14,7 @@
 
 namespace {
 
-constexpr size_t kMiB = 1 << 20, kSmallStack = 32 << 10;
+constexpr size_t kMiB = 1 << 20, kSmallStack = 16 << 10;
 constexpr int kLiveValues = 256;
 
 template <int Amount>
