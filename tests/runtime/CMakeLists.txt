@@ -18,7 +18,9 @@ set_tests_properties(device_transfers PROPERTIES
 
 # The stress test, with the scheduler, the core and the APIs compiled again under a sanitizer.
 function(hostwarp_add_stress_test name sanitizers)
-  set(sources "${PROJECT_SOURCE_DIR}/src/api/exports/shim.cpp")
+  # Of the cache, these keep tables that threads share.
+  set(sources api/exports/shim.cpp cache/compiler_client.cpp cache/kernels.cpp)
+  list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/src/")
   foreach(part hostwarp_scheduler hostwarp_core hostwarp_api)
     get_target_property(folder ${part} SOURCE_DIR)
     get_target_property(files ${part} SOURCES)
@@ -28,7 +30,7 @@ function(hostwarp_add_stress_test name sanitizers)
     endforeach()
   endforeach()
   hostwarp_add_gtest(${name} OWN_HEADERS SOURCES plain_allocator.cpp stress_test.cpp ${sources}
-    LIBRARIES hostwarp_cudart_stubs hostwarp_core hostwarp_os hostwarp_tbb)
+    LIBRARIES hostwarp_cudart_stubs hostwarp_core hostwarp_foreign_runtime hostwarp_tbb)
   target_compile_definitions(${name} PRIVATE HOSTWARP_SHIM_API=0)
   target_precompile_headers(${name} PRIVATE
     ${HOSTWARP_STANDARD_HEADERS} <fmt/core.h> "${PROJECT_SOURCE_DIR}/src/core/context.h")
