@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 
 #include <atomic>
-#include <cstdio>
 #include <filesystem>
 #include <map>
 #include <mutex>
@@ -14,6 +13,7 @@
 #include "cache/identity.h"
 #include "cache/store.h"
 #include "os/descriptor.h"
+#include "os/message.h"
 
 namespace hostwarp::cache {
 namespace {
@@ -26,7 +26,7 @@ using image::hashOf;
 const Store& store() {
   static const Store& store = []() -> Store& {
     auto* opened = new Store(Store::configuredFolder());
-    if (opened->isUnsafe()) fprintf(stderr, "hostwarp: %s\n", opened->problem().c_str());
+    if (opened->isUnsafe()) os::say(opened->problem());
     return *opened;
   }();
   return store;

@@ -33,17 +33,22 @@ uint16_t threadsIn(std::string_view extents) {
 }  // namespace
 
 void AssemblerOptions::read(std::string_view commandLine) {
+  std::string_view level, fusion, fastCompile;  // The last of each wins.
   while (!commandLine.empty()) {
     const std::string_view word = takeWord(commandLine);
     const auto is = [&](std::string_view shortName, std::string_view name) {
       return word == shortName || word == name;
     };
-    if (is("-g", "--device-debug") || word == "-O0")
+    if (is("-g", "--device-debug"))
       neverFuses = true;
     else if (is("-O", "--opt-level"))
-      neverFuses |= takeWord(commandLine) == "0";
+      level = takeWord(commandLine);
+    else if (word.size() == 3 && word.starts_with("-O"))
+      level = word.substr(2);
     else if (is("-fmad", "--fmad"))
-      neverFuses |= takeWord(commandLine) == "false";
+      fusion = takeWord(commandLine);
+    else if (is("-Ofc", "--Ofast-compile"))
+      fastCompile = takeWord(commandLine);
     else if (is("-maxntid", "--maxntid"))
       maxThreads = threadsIn(takeWord(commandLine));
     else if (is("-override-directive-values", "--override-directive-values"))
@@ -53,6 +58,7 @@ void AssemblerOptions::read(std::string_view commandLine) {
       throw Error(Problem::InvalidPtx, "the assembler's option " + std::string(word) +
                                            " is not supported; build the device code without it");
   }
+  neverFuses |= level == "0" || fusion == "false" || fastCompile == "max";
 }
 
 void AssemblerOptions::include(const AssemblerOptions& other) {

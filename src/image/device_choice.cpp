@@ -44,7 +44,8 @@ void DeviceChoice::consider(const Source& module) try {
   auto allowed = candidates_;
   std::erase_if(allowed,
                 [&](const auto* profile) { return module.partsFor(profile->capability).empty(); });
-  if (!allowed.empty()) candidates_ = std::move(allowed);
+  if (allowed.empty() || allowed.size() == candidates_.size()) return;
+  if (module.isOfUseOn(allowed.front()->capability)) candidates_ = std::move(allowed);
 } catch (const Error&) {  // NOLINT(bugprone-empty-catch): opening the module will report it.
 }
 

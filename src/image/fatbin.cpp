@@ -99,6 +99,9 @@ std::optional<size_t> Fatbin::findSourceOf(size_t cubin) const {
     const auto found = std::ranges::find(codes_, GpuCode{false, wanted});
     return found == codes_.end() ? std::nullopt : std::optional(found - codes_.begin());
   };
+  // A family's code may be assembled from plain PTX, and nothing tells whether it was.
+  std::optional<size_t> own = findPtx(target);
+  if (!own && target.reach == abi::Architecture::Reach::Family) own = findPtx({target.capability});
   const auto isOlderPtx = [&](const GpuCode& code) {
     return !code.isMachineCode && code.target.capability < target.capability;
   };
@@ -107,10 +110,10 @@ std::optional<size_t> Fatbin::findSourceOf(size_t cubin) const {
   abi::Capability source = 0;
   if (code.packing == PackedCode::Packing::None)
     source = Cubin(code.bytes).sourceTarget();
-  else if (!findPtx(target) && std::ranges::any_of(codes_, isOlderPtx))
+  else if (!own && std::ranges::any_of(codes_, isOlderPtx))
     source = Cubin(code.unpack()).sourceTarget();
   const bool isFromOlderPtx = source != 0 && source < target.capability;
-  return findPtx(isFromOlderPtx ? abi::Architecture{source} : target);
+  return isFromOlderPtx ? findPtx({source}) : own;
 }
 
 // One command builds them all, so one cubin speaks for the rest.
@@ -124,8 +127,14 @@ std::optional<Part> Fatbin::partFor(abi::Capability device) const {
   if (!chosen) return std::nullopt;
   const GpuCode& code = codes_[*chosen];
   const AssemblerOptions options{uint16_t(code.isMachineCode ? code.target.capability : 0)};
-  if (const std::optional<size_t> ptx = code.isMachineCode ? findSourceOf(*chosen) : chosen)
-    return Part{Part::Kind::Ptx, entries_[*ptx].code, options, entries_[*ptx].commandLine};
+  if (const std::optional<size_t> ptx = code.isMachineCode ? findSourceOf(*chosen) : chosen) {
+    // A cubin's own record is complete, but nvcc leaves some of its options off the PTX.
+    const PackedCode& packed = entries_[*chosen].code;
+    const bool isOpen = code.isMachineCode && packed.packing == PackedCode::Packing::None;
+    const std::string_view own = isOpen ? Cubin(packed.bytes).commandLine() : "";
+    return Part{Part::Kind::Ptx, entries_[*ptx].code, options,
+                own.empty() ? entries_[*ptx].commandLine : own};
+  }
   if (hasPtxInside(*chosen)) return Part{Part::Kind::Cubin, entries_[*chosen].code, options};
   return std::nullopt;
 }

@@ -55,6 +55,16 @@ Parts Source::partsFor(abi::Capability device) const {
   return parts.empty() && linked_ ? linked_->partsFor(device) : parts;
 }
 
+bool Source::isOfUseOn(abi::Capability device) const {
+  const Parts parts = partsFor(device);
+  if (parts.empty() || images_.size() == 1) return !parts.empty();
+  return std::ranges::any_of(parts, [](const Part& part) {
+    return std::ranges::any_of(readParts({part}), [](const auto& unit) {
+      return std::ranges::count(unit->definitions(), SymbolKind::Kernel, &Definition::kind) != 0;
+    });
+  });
+}
+
 bool Source::hasUsableCode() const { return std::ranges::any_of(images_, isUsable); }
 
 // With machine code for each device, all depends on whether the cubins have their PTX inside.
@@ -82,7 +92,7 @@ Error Source::refusalOn(abi::Capability device) const {
     return [=](const GpuCode& code) { return code.isMachineCode && code.runsOn(other); };
   };
   for (const DeviceProfile& other : abi::kDeviceProfiles) {
-    if (other.capability == device || partsFor(other.capability).empty()) continue;
+    if (other.capability == device || !isOfUseOn(other.capability)) continue;
     const std::string cause = std::ranges::any_of(codes, runsOn(device))
                                   ? " has no PTX for the machine code that compute capability " +
                                         abi::dotted(device) + " runs"

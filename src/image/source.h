@@ -34,6 +34,9 @@ class Source {
   // Why that is empty, and the cure.
   Error refusalOn(abi::Capability device) const;
 
+  // As partsFor has it, but a device link counts only if that leaves it a kernel. NVIDIA's static
+  // libraries bring PTX of their own into links whose kernels have none.
+  bool isOfUseOn(abi::Capability device) const;
   // Whether there is code in it that we can run on some device.
   bool hasUsableCode() const;
   // Whether it runs on all devices or on none. Unpacks nothing, and so may say no in error.

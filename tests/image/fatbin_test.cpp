@@ -81,6 +81,7 @@ TEST(Fatbin, TakesThePtxOfTheMachineCodeThatTheDeviceRuns) {
   const std::string ampere = machineCode(80) + ptxEntry(80, "a") + ptxEntry(86, "b");
   EXPECT_EQ(chosenKernel(ampere, 86), "a");
   EXPECT_EQ(chosenKernel(ampere, 90), "b");
+  EXPECT_EQ(chosenKernel(entry(2, 120, "\177ELF", kFamilySpecific) + ptxEntry(120, "c"), 120), "c");
 }
 
 TEST(Fatbin, OtherPtxDoesNotStandInForMachineCode) {
@@ -109,6 +110,31 @@ TEST(DeviceChoice, IsTheMostPreferredThatAllModulesAllow) {
 TEST(DeviceChoice, PassesOverModulesThatCannotBeSatisfied) {
   EXPECT_EQ(chosenDevice({machineCode(80), ptxEntry(120)}), 120U);
   EXPECT_EQ(chosenDevice({ptxEntry(90, "k", kArchitectureSpecific), ptxEntry(120)}), 90U);
+}
+
+TEST(DeviceChoice, ALinkWithNoKernelThatCanRunHasNoSay) {
+  const std::string library = fatbin(entry(1, 120, ptx(".visible .func f() { ret; }", 120), 0));
+  const auto chosenWith = [&](const std::string& kernels) {
+    DeviceChoice choice;
+    choice.consider(Source(std::vector<std::string_view>{kernels, library}));
+    return choice.best().capability;
+  };
+  EXPECT_EQ(chosenWith(fatbin(machineCode(90))), 90U);
+  EXPECT_EQ(chosenWith(fatbin(ptxEntry(90))), 120U);
+}
+
+TEST(AssemblerOptions, SomeStopFusionAndTheLastOfEachWins) {
+  const auto fuses = [](std::string_view commandLine) {
+    AssemblerOptions options;
+    options.read(commandLine);
+    return !options.neverFuses;
+  };
+  for (const char* line : {"-O0", "-v  -O 0 ", "--opt-level=0", " -g --return-at-end",
+                           "-fmad false", "--fmad=false", "-Ofc=max"})
+    EXPECT_FALSE(fuses(line)) << line;
+  for (const char* line : {"", "-O1", "-O0 -O3", "--fmad=false --fmad=true", "-Ofc mid"})
+    EXPECT_TRUE(fuses(line)) << line;
+  EXPECT_EQ(problemOf([&] { fuses("--legacy-bar-warp-wide-behavior"); }), Problem::InvalidPtx);
 }
 
 TEST(Fatbin, MachineCodeAloneIsRefused) {

@@ -129,7 +129,7 @@ class Code(CompilerTest):
             "arch=compute_120,code=sm_120",
             "--generate-code=arch=compute_86,code=[sm_86]",
         ]
-        for flags, target in (([], "750"), (several, "860"), (["-arch", "sm_100"], "900")):
+        for flags, target in (([], "750"), (several, "860"), (["-arch", "sm_100"], "1000")):
             self.assertEqual(self.output_of(source, *flags), target)
 
     def test_fusing_follows_the_flag(self):

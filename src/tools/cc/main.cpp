@@ -6,6 +6,7 @@
 
 #include "image/device_choice.h"
 #include "os/installation.h"
+#include "os/message.h"
 #include "tools/cc/compiler.h"
 #include "tools/cc/device_link.h"
 
@@ -188,7 +189,7 @@ int main(int count, char** arguments) {
   try {
     return hostwarp::cc::runCommandLine({arguments + 1, arguments + count});
   } catch (const std::exception& failure) {
-    if (*failure.what()) llvm::errs() << "hostwarp: " << failure.what() << "\n";
+    if (*failure.what()) hostwarp::os::say(failure.what());
     return 1;
   }
 }

@@ -14,6 +14,7 @@
 
 #include "api/redirect/foreign_runtime.h"
 #include "cache/store.h"
+#include "os/message.h"
 #include "tools/hostwarp/commands.h"
 #include "tools/hostwarp/kernel_report.h"
 
@@ -41,7 +42,7 @@ class Findings {
 
  private:
   void print(const char* kind, const std::string& text) {
-    if (said_.insert(text).second) fmt::print("{:<9}{}\n", kind, text);
+    if (said_.insert(text).second) fmt::print("{:<9}{}\n", kind, os::printable(text));
   }
 
   std::set<std::string> said_;
@@ -174,10 +175,11 @@ int doctor(const std::string& program) {
     findings.note(store.problem());
 
   if (findings.problems() != 0) {
-    fmt::print("{} will not run in full until the problems above are cured\n", program);
+    fmt::print("{} will not run in full until the problems above are cured\n",
+               os::printable(program));
     return 1;
   }
-  fmt::print("{0} will run{1}: hostwarp run {0}\n", program,
+  fmt::print("{0} will run{1}: hostwarp run {0}\n", os::printable(program),
              isComplete ? "" : ", as far as it was examined");
   return 0;
 }

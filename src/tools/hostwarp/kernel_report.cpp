@@ -8,11 +8,11 @@
 namespace hostwarp::tool {
 
 CodeFile::CodeFile(std::string path) : path_(std::move(path)), elf_(path_.c_str()) {
-  if (elf_.header() && elf_.header()->e_machine != EM_CUDA) {
-    modules_ = image::findModules(elf_);
-  } else {
+  if (isModule()) {
     bytes_ = image::readFile(path_);
     modules_.emplace_back(bytes_);
+  } else {
+    modules_ = image::findModules(elf_);
   }
 }
 

@@ -18,6 +18,7 @@ class CodeFile {
   explicit CodeFile(std::string path);
 
   const std::string& path() const { return path_; }
+  bool isModule() const { return !elf_.header() || elf_.header()->e_machine == EM_CUDA; }
   const os::ElfFile& elf() const { return elf_; }
   const std::vector<image::Source>& modules() const { return modules_; }
 
