@@ -22,6 +22,8 @@ EM_CUDA = 190
 @pytest.fixture(autouse=True)
 def context(capfd):
     use_primary_context()
+    major = driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR
+    assert check(driver.cuDeviceGetAttribute(major, 0)) == 9  # Asking settles it.
     yield
     assert capfd.readouterr().err == ""
 
@@ -48,7 +50,7 @@ def assert_is_cubin_that_answers(image):
     assert answer_of(image) == 41
 
 
-@pytest.mark.parametrize("options", ["-arch=sm_90", "-arch=sm_80 -lineinfo", "-arch=sm_90a -G"])
+@pytest.mark.parametrize("options", ["-arch=sm_90", "-arch=sm_90 -lineinfo", "-arch=sm_90a -G"])
 def test_nvrtc(options):
     assert_is_cubin_that_answers(compiled(WHOLE, "CUBIN", *options.split()))
 
@@ -85,8 +87,15 @@ def test_the_drivers_linker(kind, tmp_path):
     assert answer_of(check(driver.cuLinkComplete(link))[0]) == 41
 
 
-@pytest.mark.parametrize("options", ["-arch=sm_90 -Xptxas=-suppress-debug-info", "-arch=sm_120"])
-def test_a_cubin_that_cannot_run_is_refused(options, capfd):
+@pytest.mark.parametrize(
+    ("options", "cure"),
+    [
+        ("-arch=sm_90 -Xptxas=-suppress-debug-info", "code=compute_90"),
+        ("-arch=sm_80 -lineinfo", "HOSTWARP_DEVICE=sm_80"),
+        ("-arch=sm_120", "HOSTWARP_DEVICE=sm_120"),
+    ],
+)
+def test_a_cubin_that_cannot_run_is_refused(options, cure, capfd):
     status, _ = driver.cuModuleLoadData(compiled(WHOLE, "CUBIN", *options.split()))
     assert status != 0
-    assert "compute_90" in capfd.readouterr().err
+    assert cure in capfd.readouterr().err
