@@ -49,6 +49,7 @@ Status statusOf(image::Problem problem) {
     case image::Problem::UnsupportedPtxVersion:
       return CUDA_ERROR_UNSUPPORTED_PTX_VERSION;
     case image::Problem::NoRunnableCode:
+    case image::Problem::PtxForOtherDevice:
       return CUDA_ERROR_NO_BINARY_FOR_GPU;
     case image::Problem::InvalidImage:
       break;

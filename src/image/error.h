@@ -15,6 +15,7 @@ enum class Problem {
   InvalidPtx,             // Malformed, or with a symbol that is undefined or defined twice.
   UnsupportedPtxVersion,  // Newer than we know.
   NoRunnableCode,         // None for the device, or machine code only.
+  PtxForOtherDevice,      // The GPU would run its machine code, and its PTX is for another profile.
 };
 
 // what() names the cause and, if there is one, the cure.

@@ -88,21 +88,23 @@ Error Source::refusalOn(abi::Capability device) const {
   const bool isText = !images_.empty() && images_.front().isText();
   const Problem problem = isText ? Problem::InvalidPtx : Problem::NoRunnableCode;
 
-  const auto runsOn = [](abi::Capability other) {
-    return [=](const GpuCode& code) { return code.isMachineCode && code.runsOn(other); };
+  const auto runsOn = [](abi::Capability gpu) {
+    return [=](const GpuCode& code) { return code.isMachineCode && code.runsOn(gpu); };
   };
-  for (const DeviceProfile& other : abi::kDeviceProfiles) {
-    if (other.capability == device || !isOfUseOn(other.capability)) continue;
-    const std::string cause = std::ranges::any_of(codes, runsOn(device))
-                                  ? " has no PTX for the machine code that compute capability " +
-                                        abi::dotted(device) + " runs"
-                                  : " is not for compute capability " + abi::dotted(device);
-    return {problem, subject + cause + "; set HOSTWARP_DEVICE=sm_" +
-                         std::to_string(other.capability) + ", or build it with -arch=sm_" +
-                         number};
+  const DeviceProfile* other = std::ranges::find_if(abi::kDeviceProfiles, [&](const auto& profile) {
+    return profile.capability != device && isOfUseOn(profile.capability);
+  });
+  if (other != std::end(abi::kDeviceProfiles)) {
+    const std::string cure = "; set HOSTWARP_DEVICE=sm_" + std::to_string(other->capability) +
+                             ", or build it with -arch=sm_" + number;
+    const std::string gpu = "compute capability " + abi::dotted(device);
+    if (std::ranges::none_of(codes, runsOn(device)))
+      return {problem, subject + " is not for " + gpu + cure};
+    return {Problem::PtxForOtherDevice,
+            subject + " has no PTX for the machine code that " + gpu + " runs" + cure};
   }
-  const bool hasMachineCode = std::ranges::any_of(abi::kDeviceProfiles, [&](const auto& other) {
-    return std::ranges::any_of(codes, runsOn(other.capability));
+  const bool hasMachineCode = std::ranges::any_of(abi::kDeviceProfiles, [&](const auto& profile) {
+    return std::ranges::any_of(codes, runsOn(profile.capability));
   });
   if (hasMachineCode || codes.empty())
     return {problem, subject +

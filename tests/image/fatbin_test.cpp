@@ -86,9 +86,10 @@ TEST(Fatbin, TakesThePtxOfTheMachineCodeThatTheDeviceRuns) {
 
 TEST(Fatbin, OtherPtxDoesNotStandInForMachineCode) {
   for (const uint32_t target : {75, 120})
-    EXPECT_EQ(problemOpening(fatbin(machineCode(90) + ptxEntry(target))), Problem::NoRunnableCode);
+    EXPECT_EQ(problemOpening(fatbin(machineCode(90) + ptxEntry(target))),
+              Problem::PtxForOtherDevice);
   EXPECT_EQ(problemOpening(fatbin(entry(2, 90, "\177ELF", kArchitectureSpecific) + ptxEntry(90))),
-            Problem::NoRunnableCode);
+            Problem::PtxForOtherDevice);
 }
 
 TEST(Fatbin, SpecificPtxIsOnlyForItsOwnGpus) {

@@ -43,6 +43,13 @@ def test_xdist(tmp_path):
     assert "2 passed" in result.stdout
 
 
+def test_a_sum_that_cannot_run_on_the_device_raises():
+    script = "import cupy; print(cupy.arange(100.0).sum().get())"
+    result = call(*PYTHON, "-c", script, env=os.environ | {"HOSTWARP_DEVICE": "sm_80"})
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "set HOSTWARP_DEVICE=sm_120" in result.stderr
+
+
 def test_faulthandler_hears_of_the_programs_faults_but_not_a_kernels():
     script = (
         "import cupy, ctypes, faulthandler\n"

@@ -67,7 +67,7 @@ const image::Program& Library::program() {
   return *open();
 }
 
-std::shared_ptr<Module> Library::moduleIn(Context& context) {
+std::shared_ptr<Module> Library::moduleIn(Context& context) try {
   const std::lock_guard lock(mutex_);
   for (const std::weak_ptr<Module>& known : modules_) {
     std::shared_ptr<Module> module = known.lock();
@@ -79,6 +79,11 @@ std::shared_ptr<Module> Library::moduleIn(Context& context) {
   std::erase_if(modules_, [](const std::weak_ptr<Module>& known) { return known.expired(); });
   modules_.push_back(module);
   return module;
+} catch (const image::Error& error) {
+  // On the GPU this cannot fail, so programs may not look, and would go on with unwritten results.
+  if (error.problem() == image::Problem::PtxForOtherDevice)
+    context.device().faults().raise(CUDA_ERROR_NO_BINARY_FOR_GPU);
+  throw;
 }
 
 std::shared_ptr<Kernel> Library::kernel(std::string_view name) {
