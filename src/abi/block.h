@@ -38,6 +38,7 @@ struct Block {
   const Launch* launch;
   Dim3 index;
   u32 rank;  // In its cluster.
+  u32 multiprocessor, firstWarpSlot;
 
   // Host addresses.
   char* shared;  // Of shared address 0.
@@ -71,11 +72,14 @@ struct Code {
   // Runs `lanes` of one warp from `point`, until each has exited or is in block->suspensions.
   void (*step)(Block* block, u32 warp, u32 point, u32 lanes);
 
+  const u64* nativeFrameBytes;  // Of the stack of the thread that calls it.
   u32 frameBytes;
   u32 sharedBytes;  // Where dynamic shared memory starts.
   u32 localBytes;   // Of each thread, for a thread count rounded up to kMaxWidth.
   u32 usesStack;
+  u32 stackBytes;  // What its calls need without recursion, which the limit does not count.
   u32 yields;
+  u32 needsWarpSlots;  // It reads Block::multiprocessor or firstWarpSlot.
 };
 
 constexpr u32 kMaxWidth = 256;

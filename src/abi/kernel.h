@@ -10,6 +10,7 @@ using u64 = __UINT64_TYPE__;
 constexpr u32 kWarpSize = 32;
 constexpr u32 kMaxBlockThreads = 1024;
 constexpr u32 kBarrierCount = 16;
+constexpr u32 kClockKilohertz = 1'980'000;
 constexpr u32 kMaxParameterBytes = 32764;
 constexpr u32 kMaxConstantBytes = 64 * 1024;
 constexpr u32 kSharedBytesWithoutOptIn = 48 * 1024;
@@ -93,7 +94,8 @@ enum class Fact : u32 {
   GridId,
   IsExplicitCluster,
   Multiprocessors,
-  EnvReg1,  // Cooperative launch: the high and low halves of the grid's workspace address.
+  WarpSlots,  // Of each multiprocessor.
+  EnvReg1,    // Cooperative launch: the high and low halves of the grid's workspace address.
   EnvReg2,
   ConstantBase,  // The device addresses that hold constant memory.
   ConstantBytes,
@@ -155,6 +157,7 @@ struct Variant {
   bool clustered = false;         // Clusters of more than one block.
   bool registeredMemory = false;  // Honours Launch::registered.
   bool hugeGrid = false;          // See isHugeGrid.
+  bool arraysMayOverlap = false;  // See Kernel::needsSeparateArrays.
   u32 width = 0;                  // Threads per vector; 0 lets the compiler choose.
   Checks checks = Checks::None;   // Any needs a width from 1 to kWarpSize.
   Strides strides;                // The parameters that have known values.
@@ -176,12 +179,15 @@ constexpr const char* kKernelSymbol = "hostwarp_kernel";
 struct Kernel {
   const Code* code;
   // Variables, functions and kernels whose addresses it uses. A function's address is any value
-  // that is unique in its module, and the same as in the initial values of variables.
+  // that is unique in the process, and the same as in the initial values of variables.
   const char* const* symbolNames;
   u32 symbolCount;
   u32 siteCount;  // With checks.
   const Site* sites;
   const Strides* strides;  // Those that it may gain from knowing, without values. Null if none.
+  // It is right only for launches whose pointers all lead to different allocations, none of them a
+  // variable. Never so with Variant::arraysMayOverlap.
+  u32 needsSeparateArrays;
 };
 
 }  // namespace hostwarp::abi

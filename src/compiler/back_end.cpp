@@ -2,12 +2,15 @@
 
 #include <cstdlib>
 
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Verifier.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/check/passes.h"
 #include "compiler/debug/variables.h"
 #include "compiler/pipeline.h"
+#include "compiler/widen/verify_defined.h"
 #include "compiler/widen/widen.h"
 
 namespace hostwarp::compiler {
@@ -20,6 +23,7 @@ constexpr unsigned kLargestCheckedCode = 5000;  // That is still worth optimisin
 constexpr Pass kScalarPipeline[] = {
     {"pin-variables", pinVariables},
     {"normalize", normalize},
+    {"restore-addresses", restoreAddresses},
     // From here on there is one function, so every analysis sees the whole kernel.
     {"resolve-indirect-calls", resolveIndirectCalls},
     {"inline-calls", inlineCalls},
@@ -29,13 +33,18 @@ constexpr Pass kScalarPipeline[] = {
     {"contract", contract},
     {"bind-symbols", bindSymbols},
     {"anchor-local-arrays", anchorLocalArrays},
+    // Before the variant is folded in, on which its effect must not depend.
+    {"fold-shuffles", foldShuffles},
     {"specialize", specialize},
     {"optimize", optimize},
     {"flatten", flatten},
+    {"canonicalize-nans", canonicalizeNaNs},
     {"lower-pointers", lowerPointers},
     {"instrument", instrument},
     {"lower-arithmetic", lowerArithmetic},
     {"lay-out-locals", layOutLocals},
+    // No later pass may reason from the branches that lead to an instruction.
+    {"remove-poison", removePoison},
     {"tidy", tidy},
     {"select-short-branches", selectShortBranches},
     {"separate-inductions", separateInductions},
@@ -56,8 +65,28 @@ void dump(StringRef step, const Function& function) {
   verifyFunction(function, &errs());
 }
 
+Expected<Plan> lower(Kernel& kernel, const Target& target);
+
+// A debugger shows one thread at a time, if the kernel cannot tell. Variables that are kept in
+// memory for it would hide that, so a copy without them is asked.
+Error narrowForDebugger(Kernel& kernel, const Target& target) {
+  ValueToValueMapTy copies;
+  const std::unique_ptr<Module> module = CloneModule(*kernel.function.getParent(), copies);
+  StripDebugInfo(*module);
+  Kernel copy{*cast<Function>(copies[&kernel.function]), kernel.variant};
+  copy.prefersOneLane = true;
+  Expected<Plan> plan = lower(copy, target);
+  if (!plan) return plan.takeError();
+  kernel.variant.width = plan->geometry().width;
+  kernel.needsSeparateArrays = copy.needsSeparateArrays;
+  return Error::success();
+}
+
 Expected<Plan> lower(Kernel& kernel, const Target& target) {
   dump("front-end", kernel.function);
+  if (isForDebugger(kernel) && kernel.variant.width == 0) {
+    if (Error error = narrowForDebugger(kernel, target)) return error;
+  }
   for (const Pass& pass : kScalarPipeline) {
     pass.run(kernel);
     dump(pass.name, kernel.function);
@@ -95,9 +124,10 @@ Expected<CompiledKernel> compileKernel(Function& function, const Options& option
   dump("widen", wide);
   // A mistake of ours must fail the kernel, not give a wrong answer.
   std::string problems;
-  if (raw_string_ostream stream(problems); verifyFunction(wide, &stream)) {
+  if (raw_string_ostream stream(problems); !verifyFunction(wide, &stream))
+    problems = toString(verifyDefined(wide));
+  if (!problems.empty())
     return createStringError("Hostwarp generated invalid code, which is a bug: " + problems);
-  }
   // A checked kernel spends its time in the checker, and is several times the size.
   const bool hurries =
       kernel.variant.checks == abi::Checks::All && wide.getInstructionCount() > kLargestCheckedCode;

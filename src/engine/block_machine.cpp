@@ -218,8 +218,9 @@ void BlockMachine::completeWarpOperations(Warp& warp, Wait operation) {
     if (named & warp.live & ~party) continue;
     const u32 ballot = lanesWhere(party & named, [&](u32 lane) { return values[lane] != 0; });
     forEachBit(party, [&](u32 lane) {
-      warp.mailbox.result[lane] =
-          operation == Wait::Shuffle ? values[sources[lane] % kWarpSize] : ballot;
+      const u32 source = sources[lane] % kWarpSize;
+      const u32 shuffled = party >> source & 1 ? values[source] : 0;
+      warp.mailbox.result[lane] = operation == Wait::Shuffle ? shuffled : ballot;
     });
     warp.release(party);
   }

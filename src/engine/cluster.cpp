@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <chrono>
+#include <system_error>
+
+#include "os/stack.h"
 
 namespace hostwarp::engine {
 namespace {
@@ -22,6 +25,16 @@ Dim3 placeOf(u64 number, const Dim3& extents) {
 
 u64 nanoseconds() { return std::chrono::steady_clock::now().time_since_epoch().count(); }
 
+// A large kernel's frame can be megabytes, and would reach past the guard page of a thread's stack.
+template <class Body>
+Outcome runKernelCode(const abi::Code& code, Body body) try {
+  Outcome outcome;
+  os::withStackRoom([&] { outcome = runGuarded(body); }, *code.nativeFrameBytes);
+  return outcome;
+} catch (const std::system_error&) {
+  return {abi::Fault::OutOfMemory};
+}
+
 }  // namespace
 
 Cluster::Cluster(GridRun& grid) : grid_(grid), observer_(grid.host_.makeObserver()) {
@@ -29,7 +42,9 @@ Cluster::Cluster(GridRun& grid) : grid_(grid), observer_(grid.host_.makeObserver
   const abi::Launch& launch = grid.launch_;
   const size_t threads = (launch.block.volume() + abi::kMaxWidth - 1) & ~size_t{abi::kMaxWidth - 1};
   sharedBytes_ = code.sharedBytes + launch[abi::Fact::DynamicSharedBytes];
-  stackBytes_ = code.usesStack ? (launch[abi::Fact::StackBytes] * kStackSlack + 15) & ~15UL : 0;
+  stackBytes_ = code.usesStack
+                    ? (code.stackBytes + launch[abi::Fact::StackBytes] * kStackSlack + 15) & ~15UL
+                    : 0;
   localBytes_ = threads * (code.localBytes + stackBytes_);
   const size_t blocks = launch.cluster.volume();
   workspace_ = Workspace::acquire({blocks, sharedBytes_, blocks * (code.frameBytes + localBytes_)});
@@ -64,7 +79,7 @@ void Cluster::runBlocks(uint64_t first, uint64_t last) {
   if (!workspace_) return;
   const Dim3& extents = grid_.launch_.grid;
   Block block = makeBlock(0);
-  const Outcome outcome = runGuarded([&] {
+  const Outcome outcome = runKernelCode(grid_.code_, [&] {
     while (first < last && !grid_.isStopped()) {
       block.index = placeOf(first, extents);
       if (observer_) observer_->onStart(block);
@@ -96,10 +111,23 @@ void Cluster::start(uint64_t number) {
 
 bool Cluster::resume() {
   if (grid_.isStopped()) return true;
+  if (grid_.code_.needsWarpSlots && !takeWarpSlots()) return false;
   bool hasEnded = true;
-  const Outcome outcome = runGuarded([&] { hasEnded = runTurns(); });
+  const Outcome outcome = runKernelCode(grid_.code_, [&] { hasEnded = runTurns(); });
   report(outcome, blocks_[running_].index);
+  if (hasEnded) warpSlots_.clear();
   return hasEnded;
+}
+
+// For all of its blocks or none, so that clusters cannot keep each other waiting.
+bool Cluster::takeWarpSlots() {
+  while (warpSlots_.size() < blocks_.size()) {
+    if (!warpSlots_.emplace_back(WarpSlots::take(blocks_[warpSlots_.size()]))) {
+      warpSlots_.clear();
+      return false;
+    }
+  }
+  return true;
 }
 
 // Stays for as long as lanes get somewhere, since they may only be waiting for each other.

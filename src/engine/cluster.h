@@ -7,6 +7,7 @@
 #include "engine/block_machine.h"
 #include "engine/fault_guard.h"
 #include "engine/grid_run.h"
+#include "engine/warp_slots.h"
 #include "engine/workspace.h"
 
 namespace hostwarp::engine {
@@ -29,6 +30,7 @@ class Cluster final : public scheduler::ParkedBlock {
   };
 
   Block makeBlock(abi::u32 rank) const;
+  bool takeWarpSlots();
   bool runTurns();
   bool runReadyLanes();
   void report(const Outcome& outcome, const abi::Dim3& block);
@@ -45,6 +47,7 @@ class Cluster final : public scheduler::ParkedBlock {
   Workspace::Lease workspace_;
   std::vector<Block> blocks_;
   std::vector<BlockMachine> machines_;
+  std::vector<std::unique_ptr<WarpSlots>> warpSlots_;
   size_t running_ = 0;
 };
 

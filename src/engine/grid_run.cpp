@@ -17,7 +17,7 @@ abi::u64 hostOffsetOf(const abi::Launch* launch, abi::u64 address, abi::Use use)
 GridRun::GridRun(const abi::Kernel& kernel, const abi::Launch& launch, LaunchHost& host)
     : code_(*kernel.code), launch_(launch), host_(host), signalTicket_(newSignalTicket()) {}
 
-bool GridRun::mayPark() const { return code_.yields != 0; }
+bool GridRun::mayPark() const { return code_.yields || code_.needsWarpSlots; }
 
 scheduler::Grid::Progress GridRun::run(uint64_t first, uint64_t last) {
   claimFaultSignals(signalTicket_);

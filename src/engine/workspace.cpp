@@ -52,6 +52,9 @@ Workspace::Lease Workspace::acquire(const Size& size) {
       return lease;
     }
   }
+  if (auto workspace = map(wanted); workspace || sparesAreGone) return Lease(workspace.release());
+  spares.list.clear();  // Under `ulimit -v`, their addresses may be what is missing.
+  spares.bytes = 0;
   return Lease(map(wanted).release());
 }
 

@@ -1,5 +1,6 @@
 #include "image/program.h"
 
+#include <atomic>
 #include <mutex>
 #include <unordered_map>
 #include <unordered_set>
@@ -14,6 +15,11 @@ using SymbolIndex = std::unordered_map<std::string_view, size_t>;
 // Functions are aligned, since C++ keeps a flag in the lowest bit of a pointer to a member
 // function.
 constexpr uint64_t kFunctionSpacing = 16;
+
+uint64_t reserveFunctionAddresses(size_t count) {
+  static std::atomic<uint64_t> next = kFunctionSpacing;
+  return next.fetch_add(count * kFunctionSpacing);
+}
 
 // What the driver or NVIDIA's device runtime would supply. The compiler names any that we lack.
 bool isSystemName(std::string_view name) {
@@ -134,7 +140,8 @@ struct Program::State {
 };
 
 Program::Program(Units units, const abi::DeviceProfile& device)
-    : state_(std::make_unique<State>(std::move(units), device)) {}
+    : state_(std::make_unique<State>(std::move(units), device)),
+      firstFunctionAddress_(reserveFunctionAddresses(symbols().size())) {}
 Program::~Program() = default;
 
 const Units& Program::units() const { return state_->units; }
@@ -187,11 +194,11 @@ const std::vector<Variable>& Program::variables() const {
 std::optional<uint64_t> Program::functionAddress(std::string_view name) const {
   const Symbol* symbol = find(name);
   if (!symbol || symbol->kind == SymbolKind::Variable) return std::nullopt;
-  return kFunctionSpacing * (symbol - symbols().data() + 1);
+  return firstFunctionAddress_ + kFunctionSpacing * (symbol - symbols().data());
 }
 
 const Symbol* Program::functionAt(uint64_t address) const {
-  const uint64_t index = address / kFunctionSpacing - 1;
+  const uint64_t index = (address - firstFunctionAddress_) / kFunctionSpacing;
   if (address % kFunctionSpacing != 0 || index >= symbols().size()) return nullptr;
   return symbols()[index].kind == SymbolKind::Variable ? nullptr : &symbols()[index];
 }

@@ -50,7 +50,8 @@ class Program {
   const Kernel* kernel(std::string_view name) const;
   // The global and constant ones.
   const std::vector<Variable>& variables() const;
-  // What stands for a function's or kernel's address in device code. Never 0.
+  // What stands for a function's or kernel's address in device code. Never 0, and no other
+  // program has it, so a pointer that strays into another module calls nothing there.
   std::optional<uint64_t> functionAddress(std::string_view name) const;
   // Null if the address is not one of those.
   const Symbol* functionAt(uint64_t address) const;
@@ -61,6 +62,7 @@ class Program {
  private:
   struct State;
   std::unique_ptr<State> state_;
+  uint64_t firstFunctionAddress_;
 };
 
 }  // namespace hostwarp::image

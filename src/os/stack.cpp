@@ -3,6 +3,8 @@
 #include <pthread.h>
 #include <sys/mman.h>
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <utility>
 
@@ -45,9 +47,9 @@ struct Stack {
   const void* bottom = nullptr;
   size_t size = 0;
 
-  bool hasRoomBelow(const void* frame) const {
+  bool hasRoomBelow(const void* frame, size_t bytes) const {
     const size_t room = reinterpret_cast<uintptr_t>(frame) - reinterpret_cast<uintptr_t>(bottom);
-    return room >= kStackRoom && room < size;
+    return room >= bytes && room < size;
   }
 };
 
@@ -62,29 +64,39 @@ struct Stack {
   return {bottom, size};
 }
 
-// Takes this thread's spare stack, or a new one, and leaves it as the spare afterwards.
+// Takes this thread's spare stack, or a new one, and leaves it as the spare afterwards. A larger
+// one than usual is not kept.
 class SpareStack {
  public:
-  SpareStack() : mapping_(static_cast<char*>(pthread_getspecific(key()))) {
-    pthread_setspecific(key(), nullptr);
-    if (mapping_) return;
-    void* mapped = mmap(nullptr, kOwnStackBytes, PROT_READ | PROT_WRITE,
+  explicit SpareStack(size_t room)
+      : bytes_(std::max(kOwnStackBytes, std::bit_ceil(room + kGuardBytes))) {
+    if (isOrdinary()) {
+      mapping_ = static_cast<char*>(pthread_getspecific(key()));
+      pthread_setspecific(key(), nullptr);
+      if (mapping_) return;
+    }
+    void* mapped = mmap(nullptr, bytes_, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
     if (mapped == MAP_FAILED) throw failure("cannot make a stack");
     mapping_ = static_cast<char*>(mapped);
     mprotect(mapping_, kGuardBytes, PROT_NONE);
-    madvise(mapping_, kOwnStackBytes, MADV_NOHUGEPAGE);
+    madvise(mapping_, bytes_, MADV_NOHUGEPAGE);
   }
   SpareStack(const SpareStack&) = delete;
   ~SpareStack() {
+    if (!isOrdinary()) {
+      munmap(mapping_, bytes_);
+      return;
+    }
     if (void* other = pthread_getspecific(key())) unmap(other);
     pthread_setspecific(key(), mapping_);
   }
 
-  Stack stack() const { return {mapping_ + kGuardBytes, kOwnStackBytes - kGuardBytes}; }
-  void* top() const { return mapping_ + kOwnStackBytes; }
+  Stack stack() const { return {mapping_ + kGuardBytes, bytes_ - kGuardBytes}; }
+  void* top() const { return mapping_ + bytes_; }
 
  private:
+  bool isOrdinary() const { return bytes_ == kOwnStackBytes; }
   static void unmap(void* mapping) { munmap(mapping, kOwnStackBytes); }
 
   // A key, unlike a thread_local, still works in the destructors that run as a thread ends.
@@ -97,14 +109,15 @@ class SpareStack {
     return created;
   }
 
-  char* mapping_;
+  const size_t bytes_;
+  char* mapping_ = nullptr;
 };
 
 // Every CUDA call reads these, and other kinds of thread-local access are a function call.
 [[gnu::tls_model("initial-exec")]] constinit thread_local Stack currentStack;
 [[gnu::tls_model("initial-exec")]] constinit thread_local bool knowsOwnStack = false;
 
-[[gnu::noinline]] void callOnSpareStack(void (*body)(void*), void* argument) {
+[[gnu::noinline]] void callOnSpareStack(void (*body)(void*), void* argument, size_t room) {
   struct Call {
     void (*body)(void*);
     void* argument;
@@ -118,7 +131,7 @@ class SpareStack {
     __sanitizer_start_switch_fiber(nullptr, callers.bottom, callers.size);
   };
 
-  const SpareStack spare;
+  const SpareStack spare(room);
   const Stack callers = std::exchange(currentStack, spare.stack());
   void* sanitizerState = nullptr;
   if (__sanitizer_start_switch_fiber)
@@ -131,10 +144,11 @@ class SpareStack {
 
 }  // namespace
 
-void withStackRoom(void (*body)(void*), void* argument) {
+void withStackRoom(void (*body)(void*), void* argument, size_t extraBytes) {
+  const size_t room = kStackRoom + extraBytes;
   if (!std::exchange(knowsOwnStack, true)) currentStack = stackOfThisThread();
-  if (currentStack.hasRoomBelow(__builtin_frame_address(0))) return body(argument);
-  callOnSpareStack(body, argument);
+  if (currentStack.hasRoomBelow(__builtin_frame_address(0), room)) return body(argument);
+  callOnSpareStack(body, argument, room);
 }
 
 }  // namespace hostwarp::os

@@ -5,19 +5,19 @@
 
 namespace hostwarp::os {
 
-// What our code, a kernel's frame included, may count on.
+// What our own code may count on.
 constexpr size_t kStackRoom = size_t{6} << 20;
 // The size of the stacks that we make. The program's thread-local variables take a part of them.
 constexpr size_t kOwnStackBytes = size_t{32} << 20;
 
-// Calls `body` with at least kStackRoom of stack: the caller's if it has that much left, and
-// otherwise one that this thread keeps for the purpose. Throws std::system_error if there is none.
-// The body must not throw.
-void withStackRoom(void (*body)(void*), void* argument);
+// Calls `body` with at least kStackRoom + `extraBytes` of stack: the caller's if it has that much
+// left, and otherwise one that this thread keeps for the purpose. Throws std::system_error if there
+// is none. The body must not throw.
+void withStackRoom(void (*body)(void*), void* argument, size_t extraBytes);
 
 template <class Body>
-void withStackRoom(Body body) {
-  withStackRoom([](void* erased) { (*static_cast<Body*>(erased))(); }, &body);
+void withStackRoom(Body body, size_t extraBytes = 0) {
+  withStackRoom([](void* erased) { (*static_cast<Body*>(erased))(); }, &body, extraBytes);
 }
 
 }  // namespace hostwarp::os

@@ -22,3 +22,19 @@ define void @kernel() {
   store volatile float %plain, ptr null
   ret void
 }
+
+; RUN(SHARED): --run=contract --kernel=shared_product
+; The product that is used once goes first. The other is then needed rounded, so it is not fused.
+; SHARED: fsub float 1.0{{.*}}, %twice
+; SHARED: call float @llvm.fma.f32(float {{%.*}}, float %b, float %twice)
+define void @shared_product() {
+  %a = load volatile float, ptr null
+  %b = load volatile float, ptr null
+  %twice = fmul contract float %a, %a
+  %once = fmul contract float %b, %b
+  %first = fsub contract float 1.0, %twice
+  %second = fsub contract float %twice, %once
+  store volatile float %first, ptr null
+  store volatile float %second, ptr null
+  ret void
+}

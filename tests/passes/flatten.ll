@@ -20,3 +20,12 @@ define void @kernel() {
   store <2 x float> %squares, ptr %to
   ret void
 }
+
+; RUN(ADDRESSES): --run=flatten,lower-pointers --kernel=vector_of_addresses
+; ADDRESSES: call i64 @__hw_shared_base()
+; ADDRESSES-NOT: addrspacecast
+; ADDRESSES: store <2 x i64>
+define void @vector_of_addresses() null_pointer_is_valid {
+  store <2 x i64> <i64 7, i64 ptrtoint (ptr addrspacecast (ptr addrspace(3) inttoptr (i32 1024 to ptr addrspace(3)) to ptr) to i64)>, ptr null
+  ret void
+}

@@ -23,3 +23,15 @@ wait:
 done:
   ret void
 }
+
+; RUN(CACHE): --run=insert-yields --kernel=names_a_cache
+; CACHE: call void @__hw_yield()
+define void @names_a_cache() {
+entry:
+  br label %wait
+wait:
+  %flag = load i1, ptr null, !nontemporal !{i32 1}
+  br i1 %flag, label %done, label %wait
+done:
+  ret void
+}

@@ -14,7 +14,7 @@ define void @kernel() {
 ; CHECK: fcmp ord
   %whole = call i32 @llvm.fptosi.sat.i32.f32(float %x)
 
-; CHECK: shl i32
+; CHECK: shl
 ; CHECK-NEXT: add i32
   %even = shl nsw i32 %whole, 1
   %odd = or disjoint i32 %even, 1

@@ -3,7 +3,7 @@ find_package(CUDAToolkit 13.0 EXACT QUIET)
 set(test_cache "HOSTWARP_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
 
 hostwarp_add_gtest(runtime_test
-  SOURCES context_test.cpp graph_test.cpp handles_test.cpp launch_test.cpp memory_test.cpp
+  SOURCES context_test.cpp device_code_test.cpp graph_test.cpp handles_test.cpp launch_test.cpp memory_test.cpp
     process_test.cpp texture_test.cpp
   LIBRARIES hostwarp_cuda hostwarp_cudart)
 set_tests_properties(runtime_test PROPERTIES TIMEOUT 300)

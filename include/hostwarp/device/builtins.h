@@ -49,9 +49,25 @@ using ::printf;
 HOSTWARP_SPACE(Global, global, 1,
                __nvvm_isspacep_global(pointer) && !__nvvm_isspacep_const(pointer))
 HOSTWARP_SPACE(Shared, shared, 3, __nvvm_isspacep_shared(pointer))
-HOSTWARP_SPACE(Constant, constant, 4, __nvvm_isspacep_const(pointer))
-HOSTWARP_SPACE(Local, local, 5, __nvvm_isspacep_local(pointer))
 #undef HOSTWARP_SPACE
+
+// Kernel IR has no such spaces, so PTX says what their addresses are.
+#define HOSTWARP_SHORT_SPACE(Name, name, space)                                   \
+  HOSTWARP_DEVICE unsigned __is##Name(const void* pointer) {                      \
+    return __nvvm_isspacep_##space(pointer);                                      \
+  }                                                                               \
+  HOSTWARP_DEVICE size_t __cvta_generic_to_##name(const void* pointer) {          \
+    size_t address;                                                               \
+    asm("cvta.to." #space ".u64 %0, %1;" : "=l"(address) : "l"((size_t)pointer)); \
+    return address;                                                               \
+  }                                                                               \
+  HOSTWARP_DEVICE void* __cvta_##name##_to_generic(size_t address) {              \
+    asm("cvta." #space ".u64 %0, %1;" : "=l"(address) : "l"(address));            \
+    return (void*)address;                                                        \
+  }
+HOSTWARP_SHORT_SPACE(Constant, constant, const)
+HOSTWARP_SHORT_SPACE(Local, local, local)
+#undef HOSTWARP_SHORT_SPACE
 
 HOSTWARP_DEVICE void __nanosleep(unsigned nanoseconds) {
   asm volatile("nanosleep.u32 %0;" ::"r"(nanoseconds));

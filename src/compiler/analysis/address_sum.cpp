@@ -19,6 +19,8 @@ void AddressSum::add(Value* value, uint64_t scale, unsigned depth, Certainty cer
     add(right, scale, depth + 1, certainty);
   } else if (goesOn && match(value, m_Shl(m_Value(left), m_APInt(number))) && number->ult(32)) {
     add(left, scale << number->getZExtValue(), depth + 1, certainty);
+  } else if (goesOn && match(value, m_Mul(m_Value(left), m_APInt(number)))) {
+    add(left, scale * number->getSExtValue(), depth + 1, certainty);
   } else if (certainty == Guess && match(value, m_ZExtOrSExt(m_Value(left)))) {
     add(left, scale, depth, certainty);
   } else {

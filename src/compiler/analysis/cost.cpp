@@ -122,8 +122,8 @@ class Estimator {
 
   double cyclesOf(Instruction& instruction) {
     if (const Access access(instruction); access) return cyclesOfAccess(access);
-    if (isa<PHINode, IntToPtrInst, PtrToIntInst, BitCastInst, ExtractElementInst, InsertElementInst,
-            ExtractValueInst>(instruction)) {
+    if (isa<PHINode, FreezeInst, IntToPtrInst, PtrToIntInst, BitCastInst, ExtractElementInst,
+            InsertElementInst, ExtractValueInst>(instruction)) {
       return 0;
     }
     const Shape shape = divergence_.shapeOf(&instruction);

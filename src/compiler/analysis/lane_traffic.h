@@ -1,12 +1,19 @@
-// Finds code that takes a warp's lockstep for granted, as some in CuPy does.
+// Proves that a kernel cannot tell whether the lanes of a warp run together.
 #pragma once
 
 #include "compiler/analysis/divergence.h"
 
 namespace hostwarp::compiler {
 
-// Whether lanes may pass values through memory with nothing but lockstep to order them: the kernel
-// knows where its warps start, and writes an array that it reads elsewhere before the next barrier.
-bool lanesTalkThroughMemory(const Regions& regions, const Divergence& divergence, bool isOneWarp);
+// Whether two lanes of a warp may touch the same bytes between barriers, and one of them write.
+enum class LaneTraffic {
+  None,
+  IfArraysOverlap,  // Only if two parameters, or one and a variable, point into the same array.
+  Possible,
+};
+
+// `divergence` is for gangs that are whole warps.
+LaneTraffic findLaneTraffic(const Regions& regions, const BlockOrders& orders,
+                            const Divergence& divergence);
 
 }  // namespace hostwarp::compiler

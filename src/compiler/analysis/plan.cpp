@@ -27,7 +27,8 @@ constexpr unsigned kMostValuesInManyRegisters = 5;
 
 struct Needs {
   bool hasWarpOperations = false;
-  bool seesLockstep = false;  // Its results could show whether a warp's lanes run together.
+  bool asksForLockstep = false;  // Even against HOSTWARP_WIDTH.
+  bool warpSlots = false;        // A block may have to wait for them, so it must be able to park.
 };
 
 Needs findNeeds(Function& function) {
@@ -35,14 +36,16 @@ Needs findNeeds(Function& function) {
   for (Instruction& instruction : instructions(function)) {
     const Primitive primitive = primitiveOf(&instruction);
     needs.hasWarpOperations |= isWarpOperation(primitive) || primitive == Primitive::ActiveLanes;
-    needs.seesLockstep |= primitive == Primitive::ActiveLanes || instruction.isVolatile();
+    needs.asksForLockstep |= primitive == Primitive::ActiveLanes || instruction.isVolatile();
+    needs.warpSlots |=
+        primitive == Primitive::Multiprocessor || primitive == Primitive::FirstWarpSlot;
   }
   return needs;
 }
 
 class Planner {
  public:
-  Planner(const Kernel& kernel, unsigned vectorBits)
+  Planner(Kernel& kernel, unsigned vectorBits)
       : kernel_(kernel),
         vectorBits_(vectorBits),
         threads_(kernel.variant.block.volume()),
@@ -50,7 +53,12 @@ class Planner {
         needs_(findNeeds(kernel.function)) {}
 
   Plan run() {
-    const unsigned forced = forcedWidth();
+    plan_.needsWarpSlots = needs_.warpSlots;
+    unsigned forced = forcedWidth();
+    if (kernel_.prefersOneLane) {
+      split(false);
+      forced = allowsPartOfAWarp() ? 1 : warpWidth_;
+    }
     const bool slicesWarpOperations = forced && forced < warpWidth_ && needs_.hasWarpOperations;
     StreamingLoops streaming(kernel_.function);
     split(slicesWarpOperations);
@@ -78,6 +86,8 @@ class Planner {
         if (!plan_.divergence->shapeOfSlot(slot).isUniform()) plan_.isBlockWideSlot.reset(slot);
       }
     }
+    kernel_.needsSeparateArrays |=
+        plan_.geometry().width < warpWidth_ && traffic_ == LaneTraffic::IfArraysOverlap;
     return std::move(plan_);
   }
 
@@ -88,7 +98,16 @@ class Planner {
     unsigned width = kernel_.variant.width;
     if (!width) return 0;
     width = std::min(std::bit_floor(width), needs_.hasWarpOperations ? warpWidth_ : widest());
-    return needs_.seesLockstep ? std::max(width, warpWidth_) : width;
+    return needs_.asksForLockstep ? std::max(width, warpWidth_) : width;
+  }
+
+  // The one rule for running fewer lanes together than the GPU does. See docs/open-results.md.
+  bool allowsPartOfAWarp() {
+    if (needs_.asksForLockstep) return false;
+    if (!traffic_)
+      traffic_ = findLaneTraffic(plan_.regions, plan_.orders, *analyze({warpWidth_, warpWidth_}));
+    return traffic_ == LaneTraffic::None ||
+           (traffic_ == LaneTraffic::IfArraysOverlap && !kernel_.variant.arraysMayOverlap);
   }
 
   unsigned widest() const {
@@ -101,7 +120,8 @@ class Planner {
     plan_.threadsExitEarly = false;
     plan_.regions = splitRegions(kernel_.function, parks);
     for (const Region& region : plan_.regions.list) plan_.orders.emplace_back(*region.function);
-    plan_.isLockstep = plan_.regions.onlyBlockBarriers && !kernel_.variant.clustered;
+    plan_.isLockstep =
+        plan_.regions.onlyBlockBarriers && !kernel_.variant.clustered && !needs_.warpSlots;
     plan_.isBlockWideSlot = BitVector(plan_.regions.slots.size());
     const bool suspends = plan_.regions.list.size() > 1 || plan_.regions.list[0].points.size() > 1;
     if (plan_.isLockstep && suspends) examineWholeBlock();
@@ -173,7 +193,7 @@ class Planner {
   }
 
   bool narrowTo(unsigned width, const char* reason) {
-    if (needs_.seesLockstep || width >= warpWidth_) return false;
+    if (width >= warpWidth_ || !allowsPartOfAWarp()) return false;
     plan_.divergence = nullptr;
     chooseRow(width);
     plan_.reason = reason;
@@ -186,9 +206,7 @@ class Planner {
     plan_.reason = warpWidth_ == kWarpSize ? "one warp to a vector" : "the block is no larger";
     if (needs_.hasWarpOperations || warpWidth_ == 1) return;
 
-    needs_.seesLockstep |=
-        lanesTalkThroughMemory(plan_.regions, *plan_.divergence, threads_ && threads_ <= kWarpSize);
-    if (!needs_.seesLockstep && consider({1, 1})) {
+    if (allowsPartOfAWarp() && consider({1, 1})) {
       plan_.reason = "its lanes mostly gather, or go their own ways";
       return;
     }
@@ -210,11 +228,12 @@ class Planner {
     }
   }
 
-  const Kernel& kernel_;
+  Kernel& kernel_;
   unsigned vectorBits_;
   unsigned threads_;    // 0 if not known.
   unsigned warpWidth_;  // The least that holds a whole warp.
   Needs needs_;
+  std::optional<LaneTraffic> traffic_;
   bool parks_ = false;
   Plan plan_;
   Cost best_;
@@ -222,8 +241,6 @@ class Planner {
 
 }  // namespace
 
-Plan planKernel(const Kernel& kernel, unsigned vectorBits) {
-  return Planner(kernel, vectorBits).run();
-}
+Plan planKernel(Kernel& kernel, unsigned vectorBits) { return Planner(kernel, vectorBits).run(); }
 
 }  // namespace hostwarp::compiler

@@ -22,6 +22,7 @@ struct Plan {
   bool isLockstep = false;
   llvm::BitVector isBlockWideSlot;  // Lockstep: one value serves all gangs.
   bool threadsExitEarly = false;    // Lockstep: before a barrier that others reach.
+  bool needsWarpSlots = false;
 
   Geometry geometry() const { return divergence->geometry(); }
   const char* engine() const {
@@ -31,6 +32,6 @@ struct Plan {
 };
 
 // Needs gatherComponents.
-Plan planKernel(const Kernel& kernel, unsigned vectorBits);
+Plan planKernel(Kernel& kernel, unsigned vectorBits);
 
 }  // namespace hostwarp::compiler

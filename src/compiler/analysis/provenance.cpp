@@ -18,7 +18,7 @@ bool isArray(const Instruction& instruction) {
   const Primitive primitive = primitiveOf(&instruction);
   return isa<AllocaInst>(instruction) || primitive == Primitive::Anchor ||
          primitive == Primitive::Symbol || primitive == Primitive::Table ||
-         primitive == Primitive::Parameters;
+         primitive == Primitive::Parameters || primitive == Primitive::LocalBase;
 }
 
 bool mayBePointer(const Instruction& instruction) {

@@ -12,9 +12,9 @@ class Provenance {
   // Needs lowerPointers.
   explicit Provenance(llvm::Function& function);
 
-  // Null if there is no single one. It is an anchor, an alloca, a symbol, a table or the parameter
-  // buffer; or else a 64-bit parameter or a loaded value, which may turn out to be no pointer. It
-  // dominates the address.
+  // Null if there is no single one. It is an anchor, an alloca, local memory, a symbol, a table or
+  // the parameter buffer; or else a 64-bit parameter or a loaded value, which may turn out to be no
+  // pointer. It dominates the address.
   llvm::Value* rootOf(llvm::Value* address) const { return origins_.lookup(address).root; }
 
  private:

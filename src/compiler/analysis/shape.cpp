@@ -110,6 +110,8 @@ class Deriver {
       return operands_[0].meet(operands_[1]).mixed();
     }
     switch (instruction_.getOpcode()) {
+      case Instruction::Freeze:
+        return operands_[0];
       case Instruction::Trunc:
       case Instruction::PtrToInt:
       case Instruction::IntToPtr:
@@ -152,7 +154,7 @@ class Deriver {
         shape.perRow = geometry_.rows() > 1;
         return shape;
       case Primitive::Shuffle:
-        return operands_[1].isUniform() || operands_[2].isUniform() ? shape : Shape::varying();
+        return operands_[2].isUniform() ? shape : Shape::varying();
       case Primitive::Ballot:
         return operands_[0].isUniform() ? shape : Shape::varying();
       case Primitive::Service:

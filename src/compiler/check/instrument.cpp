@@ -294,7 +294,7 @@ void instrument(Kernel& kernel) {
       Value* root = provenance.rootOf(access.address());
       const Primitive source = root ? primitiveOf(root) : Primitive::None;
       if (source == Primitive::Table || source == Primitive::Parameters) continue;
-      bounds.add(access, root);
+      bounds.add(access, source == Primitive::LocalBase ? nullptr : root);
       const bool isLocal = isa_and_nonnull<AllocaInst>(root) ||
                            (source == Primitive::Anchor && root->getType()->isIntegerTy(64));
       if (checksAll && !isLocal) order.addAccess(access);

@@ -1,5 +1,6 @@
 #include "compiler/codegen/target.h"
 
+#include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/MC/MCSubtargetInfo.h>
@@ -32,6 +33,22 @@ const llvm::Target& x86(const Triple& triple) {
   std::string ignored;
   return *TargetRegistry::lookupTarget(triple, ignored);
 }
+
+// Only code generation knows a function's frame, and it ends before the data is written.
+class FrameRecorder final : public DiagnosticHandler {
+ public:
+  explicit FrameRecorder(GlobalVariable& bytes) : bytes_(bytes) {}
+
+  bool handleDiagnostics(const DiagnosticInfo& diagnostic) override {
+    const auto* frame = dyn_cast<DiagnosticInfoStackSize>(&diagnostic);
+    if (frame)
+      bytes_.setInitializer(ConstantInt::get(bytes_.getValueType(), frame->getStackSize()));
+    return frame != nullptr;
+  }
+
+ private:
+  GlobalVariable& bytes_;
+};
 
 }  // namespace
 
@@ -74,6 +91,9 @@ SmallVector<char, 0> Target::compile(Function& function, bool hurries) const {
     removeDeadCode(function);
   }
 
+  function.addFnAttr("warn-stack-size", "0");
+  module.getContext().setDiagnosticHandler(
+      std::make_unique<FrameRecorder>(*module.getNamedGlobal(kNativeFrameVariable)));
   if (hurries) machine_->setOptLevel(CodeGenOptLevel::None);
   SmallVector<char, 0> object;
   raw_svector_ostream stream(object);

@@ -18,6 +18,9 @@ enum class VectorUnit { Sse, Avx2, Avx512 };
 
 constexpr unsigned bitsOf(VectorUnit unit) { return 128U << static_cast<unsigned>(unit); }
 
+// A 64-bit constant of the module, which Target::compile sets to the bytes of stack that it takes.
+constexpr const char* kNativeFrameVariable = "native.frame";
+
 class Target {
  public:
   // `cpu` is an LLVM name, or empty for this machine.

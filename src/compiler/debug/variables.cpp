@@ -13,12 +13,6 @@ namespace {
 
 using namespace llvm;
 
-bool isForDebugger(const Kernel& kernel) {
-  const DISubprogram* scope = kernel.function.getSubprogram();
-  return scope && scope->getUnit()->getEmissionKind() == DICompileUnit::FullDebug &&
-         kernel.variant.checks == abi::Checks::None;
-}
-
 SmallVector<DbgVariableRecord*> declarationsIn(Function& function) {
   SmallVector<DbgVariableRecord*> found;
   for (Instruction& instruction : instructions(function)) {
@@ -62,9 +56,14 @@ void markLines(Function& function, Value* frame) {
 
 }  // namespace
 
+bool isForDebugger(const Kernel& kernel) {
+  const DISubprogram* scope = kernel.function.getSubprogram();
+  return scope && scope->getUnit()->getEmissionKind() == DICompileUnit::FullDebug &&
+         kernel.variant.checks == abi::Checks::None;
+}
+
 void pinVariables(Kernel& kernel) {
   if (!isForDebugger(kernel)) return;
-  if (kernel.variant.width == 0) kernel.variant.width = 1;
   for (Function& function : *kernel.function.getParent()) {
     for (DbgVariableRecord* record : declarationsIn(function)) {
       if (&function == &kernel.function && !isa<AllocaInst>(record->getAddress())) {

@@ -6,7 +6,9 @@
 
 namespace hostwarp::compiler {
 
-// Keeps variables out of registers, and has threads run one by one. Must precede normalize.
+bool isForDebugger(const Kernel& kernel);
+
+// Keeps variables out of registers. Must precede normalize.
 void pinVariables(Kernel& kernel);
 
 // Moves them into one frame. Needs mergeSubroutines.

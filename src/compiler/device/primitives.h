@@ -21,6 +21,9 @@ typedef hostwarp::abi::u64 hw_u64;
 [[gnu::const]] hw_u32 __hw_cluster_size(hw_u32 axis);
 [[gnu::const]] hw_u32 __hw_cluster_rank();
 [[gnu::const]] hw_u64 __hw_launch_fact(hostwarp::abi::Fact fact);
+// No two warps that run at once have the same multiprocessor and the same slot in it.
+[[gnu::const]] hw_u32 __hw_multiprocessor();
+[[gnu::const]] hw_u32 __hw_first_warp_slot();  // The block's other warps have the next ones.
 
 // ---- Memory. All of these are generic addresses. ----
 
@@ -29,6 +32,9 @@ typedef hostwarp::abi::u64 hw_u64;
 [[gnu::const]] hw_u64 __hw_local_base();   // The local memory of the whole block.
 [[gnu::const]] hw_u64 __hw_local_bytes();
 [[gnu::const]] hw_u32 __hw_static_shared_bytes();
+// Between a generic address and one in the local or constant space, which has 32 bits.
+[[gnu::const]] hw_u64 __hw_short_address(hw_u64 generic);
+[[gnu::const]] hw_u64 __hw_generic_address(hw_u64 address, hw_u64 startOfSpace);
 
 // ---- Warps. Each waits for the `members` that have not exited. ----
 
@@ -48,6 +54,7 @@ void __hw_cluster_wait();
 // ---- The rest. ----
 
 hw_u64 __hw_clock();  // Nanoseconds. Never falls.
+void __hw_yield();    // Lets other threads run for a while.
 [[noreturn]] void __hw_exit();
 [[noreturn]] void __hw_fault(hostwarp::abi::Fault fault);
 // Calls the runtime once for each thread, in lane order.

@@ -73,6 +73,7 @@ struct Access {
 
   llvm::Value* pointer() const { return instruction->getOperand(pointerIndex); }
   bool isShared() const { return pointer()->getType()->getPointerAddressSpace() != 0; }
+  uint64_t bytes() const { return instruction->getDataLayout().getTypeStoreSize(type); }
   bool isUpdate() const { return !llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction); }
   bool isOrdered() const { return instruction->isVolatile() || instruction->isAtomic(); }
 

@@ -27,11 +27,15 @@ enum class Primitive {
   ClusterSize,
   ClusterRank,
   LaunchFact,
+  Multiprocessor,
+  FirstWarpSlot,
   Parameters,
   SharedBase,
   LocalBase,
   LocalBytes,
   StaticSharedBytes,
+  ShortAddress,
+  GenericAddress,
   Shuffle,
   Ballot,
   SyncWarp,
@@ -42,6 +46,7 @@ enum class Primitive {
   ClusterArrive,
   ClusterWait,
   Clock,
+  Yield,
   Exit,
   Fault,
   Service,
@@ -55,7 +60,6 @@ enum class Primitive {
   // one of the stripes of a tile, each of which holds an element for every thread of the block.
   Prefetch,
   PrefetchSteps,  // void (count): likewise, so many times as far as it moved since it last ran
-  Yield,          // void ()
   AllPresent,     // i1 (members): whether a warp operation has nobody to wait for
   Suspend,        // void (point, abi::Wait, operands...); the thread's region then ends
   ResumePoint,    // i32 ()

@@ -11,6 +11,7 @@
 #include "compiler/ir/primitives.h"
 #include "compiler/passes/llvm_passes.h"
 #include "compiler/pipeline.h"
+#include "compiler/widen/verify_defined.h"
 #include "compiler/widen/widen.h"
 
 namespace {
@@ -19,7 +20,7 @@ using namespace llvm;
 using namespace hostwarp;
 using namespace hostwarp::compiler;
 
-enum class Print { Ir, Plan, Regions, Shapes, Addresses, Wide, Masks };
+enum class Print { Ir, Plan, Regions, Shapes, Addresses, Wide, Masks, Verdict };
 
 cl::OptionCategory category("hostwarp-opt options");
 cl::opt<std::string> input(cl::Positional, cl::desc("<kernel IR>"), cl::init("-"),
@@ -31,18 +32,21 @@ cl::list<std::string> passNames("run", cl::desc("Scalar passes to run, or all"),
 cl::list<unsigned> block("block", cl::desc("The block's extents"), cl::CommaSeparated,
                          cl::cat(category));
 cl::opt<unsigned> width("width", cl::desc("Threads per vector; 0 chooses"), cl::cat(category));
+cl::opt<bool> overlap("overlap", cl::desc("Arrays may overlap"), cl::cat(category));
 cl::opt<std::string> cpu("cpu", cl::desc("The processor"), cl::init("x86-64-v4"),
                          cl::cat(category));
-cl::opt<Print> show("show", cl::desc("What to print"), cl::cat(category),
-                    cl::values(clEnumValN(Print::Ir, "ir", "The scalar IR"),
-                               clEnumValN(Print::Plan, "plan", "The width and the engine"),
-                               clEnumValN(Print::Regions, "regions", "The IR cut at suspensions"),
-                               clEnumValN(Print::Shapes, "shapes",
-                                          "Each value's shape, and where lanes wait"),
-                               clEnumValN(Print::Addresses, "addresses", "How each access is done"),
-                               clEnumValN(Print::Wide, "wide", "The vector IR"),
-                               clEnumValN(Print::Masks, "masks",
-                                          "The input, as vector IR, with masks held in vectors")));
+cl::opt<Print> show(
+    "show", cl::desc("What to print"), cl::cat(category),
+    cl::values(clEnumValN(Print::Ir, "ir", "The scalar IR"),
+               clEnumValN(Print::Plan, "plan", "The width and the engine"),
+               clEnumValN(Print::Regions, "regions", "The IR cut at suspensions"),
+               clEnumValN(Print::Shapes, "shapes", "Each value's shape, and where lanes wait"),
+               clEnumValN(Print::Addresses, "addresses", "How each access is done"),
+               clEnumValN(Print::Wide, "wide", "The vector IR"),
+               clEnumValN(Print::Masks, "masks",
+                          "The input, as vector IR, with masks held in vectors"),
+               clEnumValN(Print::Verdict, "verdict",
+                          "Whether the input, as vector IR, is defined in every lane")));
 
 const ExitOnError orExit("hostwarp-opt: ");
 
@@ -70,13 +74,13 @@ void printAddresses(const Plan& plan) {
   }
 }
 
-void printPlanned(const Kernel& kernel) {
+void printPlanned(Kernel& kernel) {
   orExit(checkSupported(kernel));
   const VectorUnit unit = orExit(compiler::Target::create(cpu)).vectorUnit();
   Plan plan = planKernel(kernel, bitsOf(unit));
   if (show == Print::Plan) {
     outs() << "width " << plan.geometry().width << ", row " << plan.geometry().row << ", "
-           << plan.engine() << '\n';
+           << plan.engine() << (kernel.needsSeparateArrays ? ", for separate arrays" : "") << '\n';
   } else if (show == Print::Regions) {
     for (const Region& region : plan.regions.list) outs() << *region.function;
   } else if (show == Print::Shapes) {
@@ -86,6 +90,7 @@ void printPlanned(const Kernel& kernel) {
   } else {
     const Function& wide = widen(kernel, std::move(plan), unit);
     if (verifyFunction(wide, &errs())) orExit(createStringError("widening made invalid IR"));
+    orExit(verifyDefined(wide));
     outs() << wide;
   }
 }
@@ -110,13 +115,18 @@ int main(int argc, char** argv) {
   const auto extent = [&](size_t axis) {
     return axis < block.size() ? block[axis] : unsigned{!block.empty()};
   };
-  Kernel kernel{*function, {.block = {extent(0), extent(1), extent(2)}, .width = width}};
+  Kernel kernel{
+      *function,
+      {.block = {extent(0), extent(1), extent(2)}, .arraysMayOverlap = overlap, .width = width}};
   for (const std::string& name : passNames) runPass(name, kernel);
   if (show == Print::Masks) {
     holdMasksInVectors(*function, bitsOf(orExit(compiler::Target::create(cpu)).vectorUnit()));
     removeDeadCode(*function);
   }
-  if (show == Print::Ir || show == Print::Masks) {
+  if (show == Print::Verdict) {
+    orExit(verifyDefined(*function));
+    outs() << "defined\n";
+  } else if (show == Print::Ir || show == Print::Masks) {
     outs() << *function;
   } else {
     printPlanned(kernel);

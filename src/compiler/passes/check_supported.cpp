@@ -17,7 +17,6 @@ constexpr Intrinsic::ID kIntrinsics[] = {
     Intrinsic::abs,
     Intrinsic::bitreverse,
     Intrinsic::bswap,
-    Intrinsic::canonicalize,
     Intrinsic::ceil,
     Intrinsic::copysign,
     Intrinsic::ctlz,
@@ -59,7 +58,17 @@ bool isComposite(const Value* value) {
   return value->getType()->isVectorTy() || value->getType()->isAggregateType();
 }
 
+// The widener cannot compute one, but for a pointer that is a plain number.
+bool hidesAddress(const Value* value) {
+  const auto* expression = dyn_cast<ConstantExpr>(value);
+  if (isa<ConstantAggregate>(value) ||
+      (expression && expression->getOpcode() == Instruction::IntToPtr))
+    return any_of(cast<Constant>(value)->operand_values(), hidesAddress);
+  return isa<ConstantExpr, GlobalValue>(value);
+}
+
 bool isSupported(const Instruction& instruction) {
+  if (any_of(instruction.operand_values(), hidesAddress)) return false;
   if (instruction.getType()->getScalarType()->isBFloatTy()) return false;
   if (isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst, FenceInst>(instruction))
     return true;
@@ -72,8 +81,8 @@ bool isSupported(const Instruction& instruction) {
   }
   if (isa<InsertElementInst>(instruction)) return isa<Constant>(instruction.getOperand(2));
   return !isComposite(&instruction) && instruction.getOpcode() != Instruction::FRem &&
-         isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst, PHINode, BranchInst,
-             SwitchInst, ReturnInst, UnreachableInst>(instruction);
+         isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst, PHINode, FreezeInst,
+             BranchInst, SwitchInst, ReturnInst, UnreachableInst>(instruction);
 }
 
 }  // namespace

@@ -1,7 +1,11 @@
+#include <map>
+
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "compiler/ir/fusion_order.h"
 #include "compiler/ir/instructions.h"
+#include "compiler/ir/nans.h"
 #include "compiler/passes/passes.h"
 
 namespace hostwarp::compiler {
@@ -9,72 +13,73 @@ namespace {
 
 using namespace llvm;
 
-struct Product {
-  Instruction* multiply = nullptr;
-  bool isNegated = false;
-};
-
 bool isFusableSum(const Value* value) {
   const auto* sum = dyn_cast<Instruction>(value);
   return sum && (sum->getOpcode() == Instruction::FAdd || sum->getOpcode() == Instruction::FSub) &&
          sum->hasAllowContract();
 }
 
+bool atMostNegates(const Value* value) {
+  return isa<UnaryOperator>(value) || isArithmeticMark(value);
+}
+
 bool onlyFeedsSums(const Value& value) {
   return all_of(value.users(), [](const User* user) {
-    return isa<UnaryOperator>(user) ? onlyFeedsSums(*user) : isFusableSum(user);
+    return atMostNegates(user) ? onlyFeedsSums(*user) : isFusableSum(user);
   });
 }
 
-using Multiplies = SmallPtrSet<Value*, 16>;
+struct Term {
+  Value* value;
+  bool isNegated = false;
+};
 
-Product productIn(Value* operand, const Multiplies& fusable) {
-  auto* instruction = dyn_cast<Instruction>(operand);
-  if (!instruction) return {};
-  if (instruction->getOpcode() == Instruction::FNeg) {
-    const Product inner = productIn(instruction->getOperand(0), fusable);
-    return {inner.multiply, !inner.isNegated};
+Term termOf(const Instruction& sum, unsigned index) {
+  Term term{sum.getOperand(index), index == 1 && sum.getOpcode() == Instruction::FSub};
+  while (atMostNegates(term.value)) {
+    term.isNegated ^= isa<UnaryOperator>(term.value);
+    term.value = cast<Instruction>(term.value)->getOperand(0);
   }
-  return {fusable.contains(instruction) ? instruction : nullptr};
+  return term;
 }
 
-void fuse(Instruction& sum, const Multiplies& fusable) {
-  const Product left = productIn(sum.getOperand(0), fusable);
-  const Product right = productIn(sum.getOperand(1), fusable);
-  if (!left.multiply && !right.multiply) return;
-  const bool takesRight = !left.multiply;
-  const bool subtracts = sum.getOpcode() == Instruction::FSub;
-  const Product& product = takesRight ? right : left;
-
+void fuse(Instruction& sum, unsigned productIndex) {
   IRBuilder<> builder(&sum);
-  const auto negateIf = [&](bool negate, Value* value) {
-    return negate ? builder.CreateFNeg(value) : value;
+  const auto withSignOf = [&](const Term& term, Value* value) {
+    return term.isNegated ? builder.CreateFNeg(value) : value;
   };
-  Value* factor =
-      negateIf(product.isNegated != (subtracts && takesRight), product.multiply->getOperand(0));
-  Value* addend = negateIf(subtracts && !takesRight, sum.getOperand(takesRight ? 0 : 1));
-  replace(&sum, builder.CreateFMA(factor, product.multiply->getOperand(1), addend));
+  const Term product = termOf(sum, productIndex), addend = termOf(sum, 1 - productIndex);
+  const auto* multiply = cast<Instruction>(product.value);
+  Value* factor = withSignOf(product, multiply->getOperand(0));
+  replace(&sum,
+          builder.CreateFMA(factor, multiply->getOperand(1), withSignOf(addend, addend.value)));
 }
 
 }  // namespace
 
-// The GPU's assembler fuses a product into all its uses, or into none.
 void contract(Kernel& kernel) {
-  Multiplies fusable;
-  for (Instruction& instruction : instructions(kernel.function)) {
-    if (instruction.getOpcode() == Instruction::FMul && instruction.hasAllowContract() &&
-        onlyFeedsSums(instruction)) {
-      fusable.insert(&instruction);
+  SmallVector<Instruction*> additions = instructionsOf(kernel.function);
+  erase_if(additions, std::not_fn(isFusableSum));
+  std::map<const Value*, Product> products;
+  std::vector<Sum> sums(additions.size());
+  for (auto [addition, sum] : zip(additions, sums)) {
+    for (const unsigned index : {0, 1}) {
+      const auto* multiply = dyn_cast<Instruction>(termOf(*addition, index).value);
+      if (!multiply || multiply->getOpcode() != Instruction::FMul) continue;
+      Product& product = products[multiply];
+      if (product.uses++ == 0)
+        product.isFusable = multiply->hasAllowContract() && onlyFeedsSums(*multiply);
+      sum.operands[index] = &product;
     }
   }
-  for (Instruction* instruction : instructionsOf(kernel.function)) {
-    if (isFusableSum(instruction)) {
-      fuse(*instruction, fusable);
-    } else if (auto* call = dyn_cast<IntrinsicInst>(instruction);
-               call && call->getIntrinsicID() == Intrinsic::fmuladd) {
-      replace(call, IRBuilder<>(call).CreateFMA(call->getArgOperand(0), call->getArgOperand(1),
-                                                call->getArgOperand(2)));
-    }
+  chooseFusions(sums);
+  for (const auto [addition, sum] : zip(additions, sums))
+    if (sum.fusedOperand) fuse(*addition, *sum.fusedOperand);
+
+  for (IntrinsicInst* call : instructionsOf<IntrinsicInst>(kernel.function)) {
+    if (call->getIntrinsicID() != Intrinsic::fmuladd) continue;
+    replace(call, IRBuilder<>(call).CreateFMA(call->getArgOperand(0), call->getArgOperand(1),
+                                              call->getArgOperand(2)));
   }
   // Nothing may fuse later, when it would depend on the width or the CPU.
   for (Instruction& instruction : instructions(kernel.function)) {

@@ -5,6 +5,7 @@
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/LowerMemIntrinsics.h>
 
+#include "compiler/ir/constants.h"
 #include "compiler/ir/instructions.h"
 #include "compiler/passes/llvm_passes.h"
 #include "compiler/passes/passes.h"
@@ -170,10 +171,12 @@ bool prepareVectors(Function& function) {
 }  // namespace
 
 void flatten(Kernel& kernel) {
+  // removePoison will freeze only what needs it.
   for (FreezeInst* freeze : instructionsOf<FreezeInst>(kernel.function)) {
     Value* operand = freeze->getOperand(0);
     replace(freeze, isa<UndefValue>(operand) ? Constant::getNullValue(freeze->getType()) : operand);
   }
+  expandConstants(kernel.function);
   expandBlockOperations(kernel.function);
   if (splitAggregates(kernel.function)) promoteRegisters(kernel.function);
   if (prepareVectors(kernel.function)) scalarizeVectors(kernel.function);

@@ -14,18 +14,39 @@ using namespace llvm;
 // A function this large is left as a subroutine if its copies would add up to this much.
 constexpr unsigned kLargeFunction = 400;
 constexpr unsigned kMostCopiedInstructions = 30'000;
+// Each copy has arrays of its own, where calls would take turns on the stack. So a function with
+// large ones is left too, once its caller has this much.
+constexpr uint64_t kLargeArrays = 256;
+constexpr uint64_t kMostLocalBytes = 16 << 10;
+
+uint64_t localBytesOf(Function& function) {
+  uint64_t bytes = 0;
+  for (const Instruction& instruction : function.getEntryBlock()) {
+    if (const auto* alloca = dyn_cast<AllocaInst>(&instruction); alloca && alloca->isStaticAlloca())
+      bytes += *alloca->getAllocationSize(function.getDataLayout());
+  }
+  return bytes;
+}
 
 class Inliner {
  public:
   void inlineInto(Function& caller) {
     states_[&caller] = State::Open;
     SmallVector<CallInst*> calls;
+    uint64_t copiedBytes = 0;
     for (CallInst* call : instructionsOf<CallInst>(caller)) {
       Function* callee = call->getCalledFunction();
       if (!callee || callee->isDeclaration()) continue;
       if (!states_.contains(callee)) inlineInto(*callee);
       if (states_[callee] == State::Open) states_[callee] = State::Kept;
-      if (states_[callee] == State::Inlined) calls.push_back(call);
+      if (states_[callee] != State::Inlined) continue;
+      const uint64_t bytes = localBytesOf(*callee);
+      if (bytes >= kLargeArrays &&
+          std::exchange(copiedBytes, copiedBytes + bytes) > kMostLocalBytes) {
+        states_[callee] = State::Kept;
+      } else {
+        calls.push_back(call);
+      }
     }
     // Last to first, because inlining moves the rest of the block.
     for (CallInst* call : reverse(calls)) {

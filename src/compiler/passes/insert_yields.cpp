@@ -3,6 +3,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "compiler/analysis/address_sum.h"
 #include "compiler/ir/instructions.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/passes/passes.h"
@@ -20,14 +21,21 @@ bool isPoll(Instruction& instruction) {
   const Access access(instruction);
   const Primitive primitive = primitiveOf(&instruction);
   return !instruction.use_empty() &&
-         ((access && access.isOrdered()) || primitive == Primitive::Clock ||
-          primitive == Primitive::Service);
+         ((access && access.isOrdered()) || instruction.hasMetadata(LLVMContext::MD_nontemporal) ||
+          primitive == Primitive::Clock || primitive == Primitive::Service);
+}
+
+bool readsOnePlace(Instruction& load, const Loop& loop) {
+  return all_of(make_first_range(AddressSum(Access(load).address(), AddressSum::Exact).terms),
+                [&](const Value* term) { return loop.isLoopInvariant(term); });
 }
 
 // Whether leaving the loop may depend on a poll. Errs towards yes.
 bool mayWait(const Loop& loop, const DominatorTree& dominators) {
   SmallVector<Instruction*> work, loads, joins;
   bool hasFence = false;
+  bool syncsWarp = false;
+  bool hasBarrier = false;
   bool writes = false;
   for (BasicBlock* block : loop.blocks()) {
     for (Instruction& instruction : *block) {
@@ -35,8 +43,15 @@ bool mayWait(const Loop& loop, const DominatorTree& dominators) {
       if (isa<LoadInst>(instruction)) loads.push_back(&instruction);
       if (isa<PHINode>(instruction) && block != loop.getHeader()) joins.push_back(&instruction);
       hasFence |= isa<FenceInst>(instruction);
+      syncsWarp |= primitiveOf(&instruction) == Primitive::SyncWarp;
+      hasBarrier |= isBarrier(primitiveOf(&instruction));
       writes |= isa<StoreInst>(instruction);
     }
+  }
+  // __syncwarp() makes a plain load read again, and gives other warps no turn as a barrier does.
+  if (syncsWarp && !hasBarrier) {
+    copy_if(loads, std::back_inserter(work),
+            [&](Instruction* load) { return readsOnePlace(*load, loop); });
   }
   // What a poll saw can also come back through memory.
   if (hasFence || (writes && !work.empty())) append_range(work, loads);

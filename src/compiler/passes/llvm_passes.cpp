@@ -108,6 +108,8 @@ void scalarizeVectors(Function& function) { Runner().run(function, ScalarizerPas
 
 void removeDeadCode(Function& function) { Runner().run(function, DCEPass()); }
 
+void removeDeadCycles(Function& function) { Runner().run(function, ADCEPass()); }
+
 void optimize(Kernel& kernel) {
   constexpr unsigned kGenericSpace = 0;
   Runner().run(kernel.function, EarlyCSEPass(), SimplifyCFGPass(),

@@ -11,6 +11,7 @@ namespace hostwarp::compiler {
 void promoteRegisters(llvm::Function& function);
 void scalarizeVectors(llvm::Function& function);
 void removeDeadCode(llvm::Function& function);
+void removeDeadCycles(llvm::Function& function);  // Also values that only feed each other.
 
 // canonicalizeLoops, and a phi at the exit for each value that is used outside its loop.
 void closeLoops(llvm::Function& function);

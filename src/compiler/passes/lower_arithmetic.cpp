@@ -86,9 +86,6 @@ void lowerArithmetic(Kernel& kernel) {
                bitwise && bitwise->isDisjoint()) {
       replace(bitwise,
               IRBuilder<>(bitwise).CreateAdd(bitwise->getOperand(0), bitwise->getOperand(1)));
-    } else {
-      // Lanes that are switched off compute too, and for them these promises do not hold.
-      instruction->dropPoisonGeneratingFlags();
     }
   }
 }

@@ -5,6 +5,7 @@
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "compiler/back_end.h"
+#include "compiler/ir/constants.h"
 #include "compiler/ir/instructions.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/passes/passes.h"
@@ -13,27 +14,6 @@ namespace hostwarp::compiler {
 namespace {
 
 using namespace llvm;
-
-// They hide tables, and casts of shared addresses that are known.
-void expandConstantExpressions(Function& function) {
-  SmallVector<Instruction*> work = to_vector(instructionsOf(function));
-  while (!work.empty()) {
-    Instruction* user = work.pop_back_val();
-    auto* phi = dyn_cast<PHINode>(user);
-    for (Use& operand : user->operands()) {
-      auto* expression = dyn_cast<ConstantExpr>(operand);
-      if (!expression) continue;
-      Instruction* expanded = work.emplace_back(expression->getAsInstruction());
-      expanded->insertBefore(
-          (phi ? phi->getIncomingBlock(operand)->getTerminator() : user)->getIterator());
-      if (phi) {
-        phi->setIncomingValueForBlock(phi->getIncomingBlock(operand), expanded);
-      } else {
-        operand = expanded;
-      }
-    }
-  }
-}
 
 // A parameter never changes, so as a primitive it can be read again after a barrier, not saved.
 void readParametersDirectly(Function& function) {
@@ -160,7 +140,7 @@ class PointerLowering {
 
 void lowerPointers(Kernel& kernel) {
   removeUnreachableBlocks(kernel.function);
-  expandConstantExpressions(kernel.function);
+  expandConstants(kernel.function);
   readParametersDirectly(kernel.function);
   PointerLowering(kernel.function).run();
 }

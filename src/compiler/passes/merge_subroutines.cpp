@@ -73,6 +73,8 @@ class Merger {
     return true;
   }
 
+  uint64_t frameBytes() const { return frameBytes_; }
+
  private:
   AllocaInst* newVariable(Type* type) {
     builder_.SetInsertPoint(kernel_.getEntryBlock().begin());
@@ -244,6 +246,8 @@ class Merger {
       alloca->eraseFromParent();
     }
 
+    frameBytes_ += bytes + alignment.value();
+
     builder_.SetInsertPoint(subroutine.entry->begin());
     Value* callerFrame = read(frame_);
     Value* callerTop = read(top_);
@@ -285,12 +289,15 @@ class Merger {
   AllocaInst* callNumber_ = nullptr;
   Value* stack_ = nullptr;
   Value* stackBytes_ = nullptr;
+  uint64_t frameBytes_ = 0;
 };
 
 }  // namespace
 
 void mergeSubroutines(Kernel& kernel) {
-  kernel.usesStack = Merger(kernel.function).run();
+  Merger merger(kernel.function);
+  kernel.usesStack = merger.run();
+  kernel.frameBytesOfSubroutines = merger.frameBytes();
   if (kernel.usesStack) {
     removeUnreachableBlocks(kernel.function);
     promoteRegisters(kernel.function);

@@ -30,7 +30,8 @@ void normalizeInstruction(Instruction& instruction) {
     call->setTailCallKind(CallInst::TCK_None);
     call->setAttributes(call->getAttributes().removeFnAttributes(call->getContext()));
   }
-  instruction.dropUnknownNonDebugMetadata(instruction.getContext().getMDKindID(kArrayStartMark));
+  instruction.dropUnknownNonDebugMetadata(
+      {instruction.getContext().getMDKindID(kArrayStartMark), LLVMContext::MD_nontemporal});
 }
 
 void normalizeFunction(Function& function) {
@@ -40,6 +41,8 @@ void normalizeFunction(Function& function) {
   // An access through null must fault, not vanish.
   function.addFnAttr(Attribute::NullPointerIsValid);
   function.addFnAttr("no-builtins");
+  // Flipping the sign bit of an integer must not become arithmetic, which changes a NaN.
+  function.addFnAttr(Attribute::NoImplicitFloat);
   function.setDoesNotThrow();
   function.setCallingConv(CallingConv::C);
   for (Instruction* instruction : instructionsOf(function)) {

@@ -29,11 +29,14 @@ struct DebugVariable {
 struct Kernel {
   llvm::Function& function;
   abi::Variant variant;
+  bool prefersOneLane = false;
 
   std::vector<std::string> symbols;
   uint32_t sharedBytes = abi::kReservedSharedBytes;
   uint64_t localBytes = 0;
   bool usesStack = false;
+  uint64_t frameBytesOfSubroutines = 0;  // One frame of each.
+  bool needsSeparateArrays = false;      // See abi::Kernel.
   Sites sites;
   std::vector<DebugVariable> variables;
 };
@@ -41,21 +44,29 @@ struct Kernel {
 // Removes what kernel IR says is ignored, and puts registers in SSA form.
 void normalize(Kernel& kernel);
 
+// Computes generic addresses where local and constant ones are used. Needs normalize.
+void restoreAddresses(Kernel& kernel);
+
 // Turns each indirect call into a choice among direct ones.
 void resolveIndirectCalls(Kernel& kernel);
 
-// Inlines every call but those that are recursive, or to a huge function with many callers.
+// Inlines every call but those that are recursive, or whose copies would take too much code or
+// local memory.
 void inlineCalls(Kernel& kernel);
 
 // Moves the functions that remain into the kernel. A call becomes a jump, with a frame on a stack
 // in local memory, so every later pass sees a single control-flow graph. Needs inlineCalls.
 void mergeSubroutines(Kernel& kernel);
 
-// Fuses multiplies with adds where the GPU's assembler does.
+// Fuses multiplies with adds that allow it, much as nvcc and the GPU's assembler would.
 void contract(Kernel& kernel);
 
 // Gives shared variables their addresses, and reads those of other symbols from a table.
 void bindSymbols(Kernel& kernel);
+
+// A shuffle of a constant, a parameter or the like gives that value even from an absent lane,
+// because the GPU's assembler removes it.
+void foldShuffles(Kernel& kernel);
 
 // Folds in what the variant fixes, and derives every thread index from the flat one.
 void specialize(Kernel& kernel);
@@ -70,6 +81,9 @@ void canonicalizeLoops(llvm::Function& function);
 // Breaks aggregates, vectors and block copies into scalars. Only loads and stores keep vectors.
 void flatten(Kernel& kernel);
 
+// Gives a NaN from arithmetic the GPU's bits, wherever they can be seen. Needs flatten.
+void canonicalizeNaNs(Kernel& kernel);
+
 // Lets a loop that may be waiting for another thread give up its turn now and then.
 void insertYields(Kernel& kernel);
 
@@ -82,6 +96,10 @@ void layOutLocals(Kernel& kernel);
 
 // Rewrites arithmetic that LLVM would trap on, or make slow vector code for.
 void lowerArithmetic(Kernel& kernel);
+
+// Gives every operation a value for all operands. The optimiser may have counted on a guard, which
+// lanes that are switched off have not passed. Needs lowerArithmetic.
+void removePoison(Kernel& kernel);
 
 // Where threads may disagree on a branch round a few quick operations, does them all and selects.
 // Needs lowerArithmetic.

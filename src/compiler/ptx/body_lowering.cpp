@@ -148,29 +148,6 @@ void BodyLowering::noteWrites(ArrayRef<ptx::Statement> statements,
   });
 }
 
-// It takes each read to be of the last write above it, which is so within a block.
-bool BodyLowering::isOnlySummed(const ptx::Instruction& producer) {
-  if (notOnlySummed_) return !notOnlySummed_->contains(&producer);
-  notOnlySummed_.emplace();
-  llvm::DenseMap<std::pair<const ptx::Variable*, uint32_t>, const ptx::Instruction*> origins;
-  forEachInstruction(statements_, [&](const ptx::Instruction& instruction) {
-    const bool isSum = (instruction.opcode == "add" || instruction.opcode == "sub") &&
-                       instruction.mnemonic.find(".r") == std::string_view::npos;
-    const ptx::Instruction* origin = &instruction;
-    for (const ptx::Operand& source : llvm::drop_begin(instruction.operands))
-      forEachRegister(source, [&](const ptx::Variable& variable, uint32_t index) {
-        if (instruction.opcode == "mov" && source.elements.empty())
-          origin = origins[{&variable, index}];
-        else if (!isSum)
-          notOnlySummed_->insert(origins[{&variable, index}]);
-      });
-    forEachRegister(instruction.operands[0], [&](const ptx::Variable& variable, uint32_t index) {
-      origins[{&variable, index}] = origin;
-    });
-  });
-  return isOnlySummed(producer);
-}
-
 // ---- Control flow ----
 
 BasicBlock* BodyLowering::newBlock() {
@@ -280,15 +257,18 @@ void BodyLowering::emitReturn() {
 
 // ---- Statements ----
 
-void BodyLowering::lower(const ptx::Instruction& instruction, uint32_t line) {
+const ptx::Form& BodyLowering::formOf(const ptx::Instruction& instruction, uint32_t line) {
   auto found = forms_.find(instruction.mnemonic);
   if (found == forms_.end()) {
     ptx::Form decoded = ptx::decodeForm(instruction.mnemonic, line, environment.dialect);
     found = forms_.emplace(instruction.mnemonic, std::move(decoded)).first;
   }
-  const ptx::Form& form = found->second;
-  ptx::requireAvailable(instruction, form, environment.dialect, line);
+  return found->second;
+}
 
+void BodyLowering::lower(const ptx::Instruction& instruction, uint32_t line) {
+  const ptx::Form& form = formOf(instruction, line);
+  ptx::requireAvailable(instruction, form, environment.dialect, line);
   if (!canFallThrough()) {
     continueIn(newBlock());
     registers.forgetValues();
@@ -311,8 +291,8 @@ void BodyLowering::lower(const ptx::Instruction& instruction, uint32_t line) {
 }
 
 void BodyLowering::lower(ArrayRef<ptx::Statement> statements) {
-  statements_ = statements;
-  notOnlySummed_.reset();
+  if (environment.mayFuse)
+    fusions = findFusions(statements, source_, std::bind_front(&BodyLowering::formOf, this));
   for (const ptx::Statement& statement : statements) {
     if (const auto* instruction = std::get_if<ptx::Instruction>(&statement.content)) {
       lower(*instruction, statement.line);

@@ -7,6 +7,7 @@
 #include <llvm/ADT/DenseSet.h>
 
 #include "abi/device_profile.h"
+#include "compiler/ptx/fusion.h"
 #include "compiler/ptx/registers.h"
 #include "ptx/body.h"
 #include "ptx/forms.h"
@@ -45,13 +46,7 @@ llvm::GlobalVariable* addSharedVariable(llvm::Module& module, const ptx::Variabl
 
 // What float instructions remember of earlier ones.
 struct FloatFacts {
-  struct Product {
-    Values x, y;  // The lanes of its factors.
-    Type type;
-    bool flushes;
-  };
-  llvm::DenseMap<const Value*, Product> products;  // Those that may still be fused.
-  llvm::DenseSet<const Value*> flushed;            // Never subnormal.
+  llvm::DenseSet<const Value*> flushed;  // Never subnormal.
 };
 
 class BodyLowering {
@@ -76,8 +71,6 @@ class BodyLowering {
   // Calls `note` each time that an instruction may write a register.
   void noteWrites(ArrayRef<ptx::Statement> statements,
                   llvm::function_ref<void(const ptx::Variable&, Register&)> note);
-  // Whether its result is used by nothing but sums that name no rounding.
-  bool isOnlySummed(const ptx::Instruction& producer);
   // Null in inline PTX.
   const ptx::Function* source() const { return source_; }
 
@@ -100,6 +93,7 @@ class BodyLowering {
   Builder builder;
   Registers registers;
   FloatFacts floats;
+  Fusions fusions;
   Environment& environment;
 
  private:
@@ -108,13 +102,12 @@ class BodyLowering {
   bool canFallThrough() const;
   void fallInto(llvm::BasicBlock* block);
   void continueIn(llvm::BasicBlock* block);
+  const ptx::Form& formOf(const ptx::Instruction& instruction, uint32_t line);
   void lower(const ptx::Instruction& instruction, uint32_t line);
 
   llvm::Function& function_;
   const ptx::Function* source_ = nullptr;
   Locations* locations_ = nullptr;
-  ArrayRef<ptx::Statement> statements_;
-  std::optional<llvm::DenseSet<const ptx::Instruction*>> notOnlySummed_;
   llvm::BasicBlock* afterInsertion_ = nullptr;  // What was split off the block, if anything.
   llvm::DenseMap<const ptx::Variable*, Value*> addresses_;
   llvm::DenseMap<const ptx::Statement*, llvm::BasicBlock*> labels_;

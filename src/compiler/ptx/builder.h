@@ -114,6 +114,7 @@ class Builder : public llvm::IRBuilder<llvm::InstSimplifyFolder> {
   Value* allLanes() { return getInt32(~0U); }
   Value* fact(abi::Fact which) { return call("__hw_launch_fact", getInt64Ty(), enumerator(which)); }
   Value* parameters() { return call("__hw_parameters", getPtrTy()); }
+  Value* shortAddress(Value* generic) { return call("__hw_short_address", getInt64Ty(), generic); }
   Value* clusterSize(unsigned axis) {
     return call("__hw_cluster_size", getInt32Ty(), getInt32(axis));
   }

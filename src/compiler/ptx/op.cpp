@@ -113,6 +113,8 @@ Value* Op::readName(const Operand& name, Type type) {
     llvm::Type* integer = b.module().getDataLayout().getIntPtrType(symbol.address->getType());
     Value* address = b.CreateAdd(b.CreatePtrToInt(symbol.address, integer),
                                  offsetOf(name, symbol, integer->getIntegerBitWidth()));
+    if (symbol.variable && hasShortAddresses(symbol.variable->space))
+      address = b.shortAddress(address);
     return b.resize(address, std::max(Builder::widthOf(address), bitsOf(type)));
   }
   Value* special = name.binding ? nullptr : readSpecialRegister(*this, name);
@@ -207,9 +209,9 @@ Value* Op::readAddress(const Operand& source) {
 Value* Op::toPointer(Value* integer, Space space) {
   if (space == Space::Shared)
     return b.CreateIntToPtr(b.resize(integer, 32), b.getPtrTy(kSharedSpace));
-  if (Builder::widthOf(integer) == 64) return b.CreateIntToPtr(integer, b.getPtrTy());
+  if (Builder::widthOf(integer) == 64 && !hasShortAddresses(space))
+    return b.CreateIntToPtr(integer, b.getPtrTy());
 
-  // The other small spaces can be reached with the low half of an address too.
   Value* start = nullptr;
   if (space == Space::Local)
     start = b.call("__hw_local_base", b.getInt64Ty());
@@ -219,8 +221,8 @@ Value* Op::toPointer(Value* integer, Space space) {
     start = b.CreatePtrToInt(b.parameters(), b.getInt64Ty());
   else
     fail("the address must have 64 bits");
-  Value* offset = b.resize(b.CreateSub(integer, b.resize(start, 32)), 64);
-  return b.CreateIntToPtr(b.CreateAdd(start, offset), b.getPtrTy());
+  return b.CreateIntToPtr(
+      b.call("__hw_generic_address", b.getInt64Ty(), {b.resize(integer, 64), start}), b.getPtrTy());
 }
 
 Value* Op::address(size_t position, Space space) {

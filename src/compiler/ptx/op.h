@@ -86,6 +86,11 @@ class Op {
   size_t operandsUsed_ = 0;
 };
 
+// Its addresses are the low halves of generic ones.
+inline bool hasShortAddresses(Space space) {
+  return space == Space::Local || space == Space::Const;
+}
+
 // Of a list in braces, or of a whole vector register. Anything else has one.
 unsigned componentCount(const Operand& operand);
 

@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "abi/kernel.h"
 #include "compiler/ptx/op.h"
 
@@ -30,9 +32,10 @@ class SpecialRegisters {
     if (name == "%lanemask_gt") return b.CreateShl(b.getInt32(~1U), b.lane());
     if (name == "%lanemask_lt") return b.CreateNot(scalar("%lanemask_ge"));
     if (name == "%lanemask_le") return b.CreateNot(scalar("%lanemask_gt"));
-    if (name == "%warpid") return b.CreateLShr(word("__hw_thread"), 5);
-    if (name == "%nwarpid") return b.getInt32(device_.residentThreads / abi::kWarpSize);
-    if (name == "%smid") return b.CreateURem(flatBlockIndex(), scalar("%nsmid"));
+    if (name == "%warpid")
+      return b.CreateAdd(word("__hw_first_warp_slot"), b.CreateLShr(word("__hw_thread"), 5));
+    if (name == "%nwarpid") return low(b.fact(Fact::WarpSlots));
+    if (name == "%smid") return word("__hw_multiprocessor");
     if (name == "%nsmid") return low(b.fact(Fact::Multiprocessors));
     if (name == "%gridid") return b.fact(Fact::GridId);
 
@@ -40,10 +43,12 @@ class SpecialRegisters {
     if (name == "%cluster_nctarank") return b.clusterBlocks();
     if (name == "%is_explicit_cluster") return b.CreateIsNotNull(b.fact(Fact::IsExplicitCluster));
 
-    if (name == "%clock64" || name == "%globaltimer") return b.call("__hw_clock", b.getInt64Ty());
-    if (name == "%clock" || name == "%globaltimer_lo") return low(scalar("%clock64"));
-    if (name == "%clock_hi" || name == "%globaltimer_hi")
-      return b.bitField(scalar("%clock64"), 32, 32);
+    if (name == "%globaltimer") return b.call("__hw_clock", b.getInt64Ty());
+    if (name == "%globaltimer_lo") return low(scalar("%globaltimer"));
+    if (name == "%globaltimer_hi") return b.bitField(scalar("%globaltimer"), 32, 32);
+    if (name == "%clock64") return cycles();
+    if (name == "%clock") return low(cycles());
+    if (name == "%clock_hi") return b.bitField(cycles(), 32, 32);
 
     if (name == "%dynamic_smem_size") return low(b.fact(Fact::DynamicSharedBytes));
     if (name == "%total_smem_size") return totalSharedBytes();
@@ -68,11 +73,12 @@ class SpecialRegisters {
     return b.call(primitive, b.getInt32Ty(), b.getInt32(axis));
   }
 
-  Value* flatBlockIndex() {
-    Value* index = vector("%ctaid", 2);
-    for (const unsigned axis : {1, 0})
-      index = b.CreateAdd(b.CreateMul(index, vector("%nctaid", axis)), vector("%ctaid", axis));
-    return index;
+  Value* cycles() {
+    constexpr uint64_t kKilohertzInGigahertz = 1'000'000;
+    const uint64_t common = std::gcd<uint64_t>(abi::kClockKilohertz, kKilohertzInGigahertz);
+    return b.CreateUDiv(
+        b.CreateMul(scalar("%globaltimer"), b.getInt64(abi::kClockKilohertz / common)),
+        b.getInt64(kKilohertzInGigahertz / common));
   }
 
   Value* ownSharedStart() { return b.CreateShl(word("__hw_cluster_rank"), abi::kClusterRankShift); }

@@ -3,6 +3,7 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "compiler/ir/poison.h"
 #include "compiler/widen/gang.h"
 
 namespace hostwarp::compiler {
@@ -37,7 +38,7 @@ Value* divideInFloat(LaneBuilder& builder, Opcode opcode, Value* dividend, Value
   const auto toInteger = isSigned(opcode) ? Instruction::FPToSI : Instruction::FPToUI;
   Value* quotient = builder.CreateFDiv(builder.CreateCast(toReal, dividend, real),
                                        builder.CreateCast(toReal, divisor, real));
-  quotient = builder.CreateFreeze(builder.CreateCast(toInteger, quotient, type));
+  quotient = builder.freeze(builder.CreateCast(toInteger, quotient, type));
   return isRemainder(opcode) ? builder.CreateSub(dividend, builder.CreateMul(quotient, divisor))
                              : quotient;
 }
@@ -156,6 +157,7 @@ Value* apply(Gang& gang, Instruction& instruction, ArrayRef<Value*> operands, bo
   }
   if (isa<SelectInst>(instruction))
     return builder.CreateSelect(operands[0], operands[1], operands[2]);
+  if (isa<FreezeInst>(instruction)) return builder.freeze(operands[0]);
   if (isa<UnaryOperator>(instruction)) return builder.CreateFNeg(operands[0]);
 
   Type* type = instruction.getType();
@@ -209,6 +211,9 @@ void widenArithmetic(Gang& gang, Instruction& instruction) {
       operands.push_back(isScalar ? gang.baseOf(operand, row) : gang.vectorOf(operand));
     }
     Value* result = apply(gang, instruction, operands, !shape.isLinear());
+    // A count that was cut to size may no longer show it, as after a barrier.
+    if (const auto* made = dyn_cast<Instruction>(result); made && mayGivePoison(*made))
+      result = gang.builder.freeze(result);
     for (auto [index, parts] : enumerate(components)) {
       parts.push_back(type->isStructTy() ? gang.builder.CreateExtractValue(result, index) : result);
     }

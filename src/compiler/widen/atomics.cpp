@@ -1,6 +1,7 @@
 // Widens atomic updates. Lanes take their turns in order.
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
+#include "compiler/ir/nans.h"
 #include "compiler/widen/lane_addresses.h"
 
 namespace hostwarp::compiler {
@@ -90,6 +91,8 @@ class Update {
     };
     Value* result =
         buildAtomicRMWValue(update_->getOperation(), builder_, typed(old), typed(operands[0]));
+    if (is(AtomicRMWInst::FAdd) && component_->isFloatTy())
+      result = withCanonicalNaN(builder_, result);
     return builder_.CreateBitCast(flush(result, flushes), bits_);
   }
 

@@ -21,6 +21,11 @@ struct Arrival {
   Waiting waiting;
 };
 
+// While code is being built, undef stands for a value that no lane has, and spares a blend.
+Value* defined(Value* value) {
+  return isa<UndefValue>(value) ? Constant::getNullValue(value->getType()) : value;
+}
+
 class RegionWidener {
  public:
   RegionWidener(Gang& gang, const BlockOrder& order, ArrayRef<BlockFlow> flow)
@@ -76,7 +81,7 @@ class RegionWidener {
         continue;
       PHINode* phi = builder_.CreatePHI(value->getType(), arrivals.size());
       for (auto [arrival, source] : zip(arrivals, sources))
-        phi->addIncoming((*source)[index], arrival.from);
+        phi->addIncoming(defined((*source)[index]), arrival.from);
       value = phi;
     }
     return merged;
@@ -129,7 +134,7 @@ class RegionWidener {
     const auto* part = own.begin() + 1;
     for (PHINode& phi : order_.blocks()[position]->phis()) {
       const unsigned count = gang_.partCount(gang_.shapeOf(&phi));
-      gang_.define(phi, Values(part, part + count));
+      gang_.define(phi, to_vector<4>(map_range(ArrayRef(part, count), defined)));
       part += count;
     }
     stops_[position].mask =
@@ -245,7 +250,7 @@ class RegionWidener {
       if (target == header ? keepsLanes : !needsMask(target)) phis.push_back(nullptr);
       for (Value*& value : drop_begin(values, phis.size())) {
         PHINode* phi = builder_.CreatePHI(value->getType(), 2);
-        phi->addIncoming(value, before);
+        phi->addIncoming(defined(value), before);
         phis.push_back(value = phi);
       }
     }
@@ -318,7 +323,7 @@ class RegionWidener {
     for (const auto& [target, phis] : stop.loopPhis) {
       const Values values = waiting.contains(target) ? waiting[target] : nobodyAt(target);
       for (auto [phi, value] : zip(phis, values)) {
-        if (phi) cast<PHINode>(phi)->addIncoming(value, builder_.GetInsertBlock());
+        if (phi) cast<PHINode>(phi)->addIncoming(defined(value), builder_.GetInsertBlock());
       }
     }
     if (!mayBeEmpty) {

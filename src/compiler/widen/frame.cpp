@@ -100,6 +100,7 @@ Value* Frame::pointerTo(Value* gangIndex, uint32_t offset) {
 
 void Frame::save(Gang& gang, unsigned index, Value* value) {
   const Slot& slot = slots_[index];
+  if (isa<UndefValue>(value)) return;
   Values parts = gang.partsAs(value, slot.shape);
   if (slot.current) {
     builder_.CreateStore(parts.front(), slot.current);

@@ -50,6 +50,13 @@ Value* LaneBuilder::joinRows(ArrayRef<Value*> rows) {
   return rows.size() == 1 ? rows.front() : concatenateVectors(*this, rows);
 }
 
+Value* LaneBuilder::freeze(Value* value) {
+  auto* constant = dyn_cast<Constant>(value);
+  if (!constant) return isa<FreezeInst>(value) ? value : CreateFreeze(value);
+  Type* type = isa<UndefValue>(value) ? value->getType() : value->getType()->getScalarType();
+  return Constant::replaceUndefsWith(constant, Constant::getNullValue(type));
+}
+
 Value* LaneBuilder::bits(Value* mask) {
   Type* type = getIntNTy(lengthOf(mask));
   if (auto* constant = dyn_cast<Constant>(mask)) {
@@ -101,7 +108,10 @@ BasicBlock* LaneBuilder::newBlock(const Twine& name) {
 
 AllocaInst* LaneBuilder::newVariable(Type* type) {
   BasicBlock& entry = function_.getEntryBlock();
-  return IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
+  IRBuilder<> builder(&entry, entry.begin());
+  AllocaInst* variable = builder.CreateAlloca(type);
+  if (!type->isArrayTy()) builder.CreateStore(Constant::getNullValue(type), variable);
+  return variable;
 }
 
 Value* LaneBuilder::pick(Value* condition, Value* chosen, Value* other) {
@@ -174,10 +184,11 @@ Value* LaneBuilder::scratch(unsigned number) {
 }
 
 Values LaneBuilder::forKnownLanes(const APInt& lanes, ArrayRef<Value*> inputs,
-                                  ArrayRef<Type*> results, LaneBody body) {
+                                  ArrayRef<Type*> results, LaneBody body, unsigned reversed) {
   Values outputs;
   for (Type* type : results) outputs.push_back(Constant::getNullValue(vectorType(type)));
-  for (unsigned lane = 0; lane < geometry.width; ++lane) {
+  for (unsigned turn = 0; turn < geometry.width; ++turn) {
+    const unsigned lane = turn ^ (reversed - 1);
     if (!lanes[lane]) continue;
     Values scalars;
     for (Value* input : inputs) scalars.push_back(CreateExtractElement(input, lane));
@@ -188,7 +199,13 @@ Values LaneBuilder::forKnownLanes(const APInt& lanes, ArrayRef<Value*> inputs,
   return outputs;
 }
 
-void LaneBuilder::visitLanes(Value* mask, function_ref<void(Value*)> visit) {
+void LaneBuilder::visitLanes(Value* mask, unsigned reversed, function_ref<void(Value*)> visit) {
+  if (reversed > 1) {
+    const auto order = to_vector(map_range(seq<int>(geometry.width),
+                                           [&](int turn) -> int { return turn ^ (reversed - 1); }));
+    return visitLanes(CreateShuffleVector(mask, order), 1,
+                      [&](Value* turn) { visit(CreateXor(turn, reversed - 1)); });
+  }
   if (isKnownFull(mask)) {
     const unsigned together = isOnRarePath_ ? 1 : std::min(geometry.width, kUnrolledLanes);
     return repeat(getInt32(0), getInt32(geometry.width / together), [&](Value* group) {
@@ -203,7 +220,7 @@ void LaneBuilder::visitLanes(Value* mask, function_ref<void(Value*)> visit) {
   SetInsertPoint(head);
   PHINode* left = CreatePHI(lanes->getType(), 2);
   left->addIncoming(lanes, before);
-  visit(CreateTrunc(CreateBinaryIntrinsic(Intrinsic::cttz, left, getTrue()), getInt64Ty()));
+  visit(CreateTrunc(CreateBinaryIntrinsic(Intrinsic::cttz, left, getFalse()), getInt64Ty()));
   Value* rest = CreateAnd(left, CreateSub(left, ConstantInt::get(left->getType(), 1)));
   left->addIncoming(rest, GetInsertBlock());
   BasicBlock* after = newBlock();
@@ -212,16 +229,17 @@ void LaneBuilder::visitLanes(Value* mask, function_ref<void(Value*)> visit) {
 }
 
 Values LaneBuilder::forEachLane(Value* mask, ArrayRef<Value*> inputs, ArrayRef<Type*> results,
-                                LaneBody body) {
+                                LaneBody body, unsigned reversed) {
   if (isSparse(mask))
-    return forKnownLanes(cast<ConstantInt>(bits(mask))->getValue(), inputs, results, body);
+    return forKnownLanes(cast<ConstantInt>(bits(mask))->getValue(), inputs, results, body,
+                         reversed);
 
   const Align alignment(bitsOf(unit) / 8);
   for (const auto [index, input] : enumerate(inputs)) {
     Type* stored = vectorType(storedType(input->getType()->getScalarType()));
     CreateAlignedStore(CreateZExt(input, stored), scratch(index), alignment);
   }
-  visitLanes(mask, [&](Value* lane) {
+  visitLanes(mask, reversed, [&](Value* lane) {
     const auto element = [&](size_t number, Type* type) {
       return CreateGEP(storedType(type), scratch(number), lane);
     };
@@ -240,7 +258,8 @@ Values LaneBuilder::forEachLane(Value* mask, ArrayRef<Value*> inputs, ArrayRef<T
   for (const auto [index, type] : enumerate(results)) {
     Value* stored =
         CreateAlignedLoad(vectorType(storedType(type)), scratch(inputs.size() + index), alignment);
-    outputs.push_back(CreateTrunc(stored, vectorType(type)));
+    // Nothing was stored for the lanes that are switched off.
+    outputs.push_back(CreateTrunc(isKnownFull(mask) ? stored : freeze(stored), vectorType(type)));
   }
   return outputs;
 }

@@ -28,6 +28,8 @@ class LaneBuilder : public llvm::IRBuilder<> {
   llvm::Constant* steps(llvm::Type* type, int64_t stride) const;
   llvm::Value* rowOf(llvm::Value* vector, unsigned row);
   llvm::Value* joinRows(llvm::ArrayRef<llvm::Value*> rows);
+  // Fixes a value for each undefined lane. A constant stays one.
+  llvm::Value* freeze(llvm::Value* value);
 
   // ---- Masks: vectors of i1, for a gang or a row ----
 
@@ -63,11 +65,12 @@ class LaneBuilder : public llvm::IRBuilder<> {
   void repeat(llvm::Value* first, llvm::Value* end, llvm::function_ref<void(llvm::Value*)> body);
 
   // Runs `body` for each lane of a mask that is not empty, in order, on that lane's element of each
-  // input. Returns a vector for each type of result.
+  // input. Returns a vector for each type of result. Within each group of `reversed` lanes, the
+  // order is from last to first.
   using LaneBody =
       llvm::function_ref<Values(llvm::Value* lane, llvm::ArrayRef<llvm::Value*> inputs)>;
   Values forEachLane(llvm::Value* mask, llvm::ArrayRef<llvm::Value*> inputs,
-                     llvm::ArrayRef<llvm::Type*> results, LaneBody body);
+                     llvm::ArrayRef<llvm::Type*> results, LaneBody body, unsigned reversed = 1);
 
   // Stack memory for a vector of any type. forEachLane takes one for each input and result.
   llvm::Value* scratch(unsigned number);
@@ -77,9 +80,10 @@ class LaneBuilder : public llvm::IRBuilder<> {
 
  private:
   Values forKnownLanes(const llvm::APInt& lanes, llvm::ArrayRef<llvm::Value*> inputs,
-                       llvm::ArrayRef<llvm::Type*> results, LaneBody body);
+                       llvm::ArrayRef<llvm::Type*> results, LaneBody body, unsigned reversed);
 
-  void visitLanes(llvm::Value* mask, llvm::function_ref<void(llvm::Value*)> visit);
+  void visitLanes(llvm::Value* mask, unsigned reversed,
+                  llvm::function_ref<void(llvm::Value*)> visit);
 
   llvm::Function& function_;
   bool isOnRarePath_ = false;

@@ -1,4 +1,6 @@
 // Widens loads and stores. Everything here works on one vector for each component of the access.
+#include <bit>
+
 #include <llvm/Analysis/VectorUtils.h>
 
 #include "compiler/analysis/records.h"
@@ -14,6 +16,10 @@ namespace {
 using namespace llvm;
 
 constexpr size_t kTwoRunsSize = 15;  // Instructions for each row.
+
+// The GPU stores for so many bytes' worth of lanes at once: a pass. Of the lanes that store to one
+// address, the first lane of the last pass wins.
+constexpr unsigned kBytesInPass = 128;
 
 bool isSystemWide(LLVMContext& context, SyncScope::ID scope) {
   return scope != context.getOrInsertSyncScopeID("block") &&
@@ -74,7 +80,7 @@ class Transfer {
     Type* moved = type->isIntegerTy(128) ? FixedVectorType::get(builder_.getInt64Ty(), 2) : type;
     const bool isOrdered = access_.isOrdered();
     if (!isLoad()) {
-      Value* whole = count_ > 1 ? PoisonValue::get(type) : values.front();
+      Value* whole = count_ > 1 ? Constant::getNullValue(type) : values.front();
       for (unsigned index = 0; count_ > 1 && index < count_; ++index) {
         whole = builder_.CreateInsertElement(whole, values[index], index);
       }
@@ -96,14 +102,37 @@ class Transfer {
     return components;
   }
 
-  // Of lanes that store to one address, any one may win.
+  unsigned lanesInPass() const {
+    const unsigned lanes = std::bit_floor(kBytesInPass / std::min<unsigned>(access_.bytes(), 16));
+    return std::min({lanes, abi::kWarpSize, geometry_.width});
+  }
+
+  Value* winningLane() {
+    if (lanesInPass() == geometry_.width) return builder_.firstLane(gang_.mask);
+    const auto passesReversed =
+        to_vector(map_range(seq<int>(geometry_.width), [&](int lane) -> int {
+          return lane ^ (geometry_.width - lanesInPass());
+        }));
+    Value* lane = builder_.firstLane(builder_.CreateShuffleVector(gang_.mask, passesReversed));
+    return builder_.CreateAnd(builder_.CreateXor(lane, geometry_.width - lanesInPass()),
+                              geometry_.width - 1);
+  }
+
+  // Whether it can matter which lane stores last.
+  bool mayConflict() const {
+    const Shape shape = gang_.shapeOf(access_.address());
+    const bool areApart =
+        shape.isLinear() && geometry_.rows() == 1 && AbsoluteValue(shape.stride) >= access_.bytes();
+    const bool areAlike = count_ == 1 && !isLoad() && gang_.shapeOf(written_.front()).isUniform();
+    return !isLoad() && !areApart && !areAlike;
+  }
+
   Values atOneAddress() {
     Values values;
     for (Value* value : written_) {
       values.push_back(gang_.shapeOf(value).isUniform()
                            ? gang_.baseOf(value)
-                           : builder_.CreateExtractElement(gang_.vectorOf(value),
-                                                           builder_.firstLane(gang_.mask)));
+                           : builder_.CreateExtractElement(gang_.vectorOf(value), winningLane()));
     }
     return one(hostPointer(gang_.baseOf(access_.address())), values);
   }
@@ -155,8 +184,9 @@ class Transfer {
 
   Values rowByRow(function_ref<Values(unsigned)> inRow) {
     SmallVector<Values> rows(isLoad() ? count_ : 0);
-    for (unsigned row = 0; row < geometry_.rows(); ++row) {
-      const Values values = inRow(row);
+    const unsigned reversed = mayConflict() ? std::max(lanesInPass() / geometry_.row, 1U) : 1;
+    for (unsigned turn = 0; turn < geometry_.rows(); ++turn) {
+      const Values values = inRow(turn ^ (reversed - 1));
       for (auto [component, value] : zip(rows, values)) component.push_back(value);
     }
     return to_vector<4>(
@@ -171,7 +201,7 @@ class Transfer {
 
   Values inTwoRunsOrScattered() {
     SmallVector<RunFinder::Pair> runs;
-    Value* areComplete = runs_.findTwo(runs);
+    Value* areComplete = runs_.findTwo(runs, /*mustBeApart=*/mayConflict());
     const auto inRow = [&](unsigned row) {
       const auto [firstRoot, secondRoot, inSecond] = runs[row];
       Value* lanes = builder_.rowOf(gang_.mask, row);
@@ -232,11 +262,11 @@ class Transfer {
                          (step == count_ || (isLoad() && builder_.unit != VectorUnit::Avx512));
     const unsigned length = isPlain ? last * step + count_ : geometry_.row * step;
     SmallVector<int> laneOfElement(length, geometry_.row);
-    SmallVector<int> sourceOfElement(length, PoisonMaskElem);
+    SmallVector<int> sourceOfElement(geometry_.row * step);
     for (unsigned lane = 0; lane <= last; ++lane) {
-      for (unsigned component = 0; component < count_; ++component) {
-        laneOfElement[elementOf(lane, component)] = lane;
-        sourceOfElement[elementOf(lane, component)] = component * geometry_.row + lane;
+      for (unsigned component = 0; component < step; ++component) {
+        if (component < count_) laneOfElement[elementOf(lane, component)] = lane;
+        sourceOfElement[elementOf(lane, component)] = component % count_ * geometry_.row + lane;
       }
     }
     Value* mask = isPlain ? nullptr : permute(lanes, laneOfElement);
@@ -313,7 +343,8 @@ class Transfer {
         gang_.mask, inputs, SmallVector<Type*>(isLoad() ? count_ : 0, type_),
         [&](Value*, ArrayRef<Value*> lane) {
           return one(addresses.hostPointer(lane.front()), lane.drop_front());
-        });
+        },
+        mayConflict() ? lanesInPass() : 1);
   }
 
   Gang& gang_;

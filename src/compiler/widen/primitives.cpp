@@ -143,6 +143,10 @@ class PrimitiveWidener {
         return environment_.ofBlock(offsetof(Block, rank), type_);
       case Primitive::LaunchFact:
         return environment_.ofLaunch(element(offsetof(Launch, facts)), type_);
+      case Primitive::Multiprocessor:
+        return environment_.ofBlock(offsetof(Block, multiprocessor), type_);
+      case Primitive::FirstWarpSlot:
+        return environment_.ofBlock(offsetof(Block, firstWarpSlot), type_);
       case Primitive::Parameters:
         return environment_.deviceAddress(environment_.ofLaunch(offsetof(Launch, parameters)));
       case Primitive::Parameter:
@@ -179,14 +183,20 @@ class PrimitiveWidener {
     return bases;
   }
 
+  // A lane that takes no part gives 0, as on the GPU. So does one beyond the end of a small block.
   Value* shuffle() {
-    if (isUniform(1)) return gang_.baseOf(operand(1));
-    const unsigned lastLane = builder_.geometry.width - 1;
-    Value* values = gang_.vectorOf(operand(1));
-    if (isUniform(2))
-      return builder_.CreateExtractElement(values,
-                                           builder_.CreateAnd(gang_.baseOf(operand(2)), lastLane));
-    return permuteLanes(builder_, values, builder_.CreateAnd(gang_.vectorOf(operand(2)), lastLane));
+    const unsigned width = builder_.geometry.width;
+    Value* zeros = Constant::getNullValue(builder_.vectorType(type_));
+    Value* values = builder_.blend(gang_.mask, gang_.vectorOf(operand(1)), zeros);
+    Value* source = isUniform(2) ? gang_.baseOf(operand(2)) : gang_.vectorOf(operand(2));
+    Value* lane = builder_.CreateAnd(source, width - 1);
+    Value* result = isUniform(2) ? builder_.CreateExtractElement(values, lane)
+                                 : permuteLanes(builder_, values, lane);
+    if (width == abi::kWarpSize) return result;
+    Value* first = gang_.firstLaneInWarp();
+    Value* isInGang = builder_.CreateICmpEQ(builder_.CreateAnd(source, ~(width - 1)),
+                                            isUniform(2) ? first : builder_.splat(first));
+    return builder_.CreateSelect(isInGang, result, Constant::getNullValue(result->getType()));
   }
 
   Value* ballot() {

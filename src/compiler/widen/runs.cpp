@@ -56,7 +56,7 @@ const Gang::LoopEntry* RunFinder::entryToHoistTo() const {
   return entry;
 }
 
-Value* RunFinder::findTwo(SmallVector<Pair>& runs) {
+Value* RunFinder::findTwo(SmallVector<Pair>& runs, bool mustBeApart) {
   const Gang::LoopEntry* entry = entryToHoistTo();
   const IRBuilderBase::InsertPointGuard guard(builder_);
   if (entry) builder_.SetInsertPoint(entry->place);
@@ -72,6 +72,14 @@ Value* RunFinder::findTwo(SmallVector<Pair>& runs) {
                              staysUnwrapped(second)}) {
       areComplete = builder_.both(areComplete, condition);
     }
+    if (!mustBeApart) continue;
+    const uint64_t span = divideCeil(geometry_.row * AbsoluteValue(pattern_.stride),
+                                     std::max<uint64_t>(AbsoluteValue(pattern_.scale), 1));
+    Value* distance = builder_.CreateBinaryIntrinsic(
+        Intrinsic::abs, builder_.CreateSub(second, first), builder_.getFalse());
+    Value* areApart = builder_.CreateICmpUGE(distance, ConstantInt::get(first->getType(), span));
+    areComplete =
+        builder_.both(areComplete, builder_.CreateOr(areApart, builder_.CreateIsNull(distance)));
   }
   return areComplete;
 }

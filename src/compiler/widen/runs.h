@@ -20,7 +20,7 @@ class RunFinder {
 
   // Each adds an element for every row, and returns whether those runs cover every lane.
   llvm::Value* findOne(Values& roots);
-  llvm::Value* findTwo(llvm::SmallVector<Pair>& runs);
+  llvm::Value* findTwo(llvm::SmallVector<Pair>& runs, bool mustBeApart);
 
   // Of the outermost loop that leaves the root alone, where findTwo then does its work.
   const Gang::LoopEntry* entryToHoistTo() const;

@@ -25,8 +25,10 @@ class StepDriver final : public Driver {
     builder_.repeat(builder_.getInt32(0), gangsInWarp, [&](Value* slice) {
       Value* index =
           builder_.CreateAdd(builder_.CreateMul(environment_.argument(kWarp), gangsInWarp), slice);
-      Value* mask = builder_.maskFrom(builder_.CreateLShr(
-          environment_.argument(kLanes), builder_.CreateMul(slice, builder_.getInt32(width))));
+      Value* firstLane = builder_.CreateAnd(builder_.CreateMul(slice, builder_.getInt32(width)),
+                                            abi::kWarpSize - 1);
+      Value* mask =
+          builder_.maskFrom(builder_.CreateLShr(environment_.argument(kLanes), firstLane));
       BasicBlock* run = builder_.newBlock();
       BasicBlock* next = builder_.newBlock();
       builder_.CreateCondBr(builder_.any(mask), run, next);

@@ -65,11 +65,14 @@ void describe(Function& entryPoint, const Kernel& kernel, const abi::Code& code,
   Module& module = *entryPoint.getParent();
   IRBuilder<> builder(module.getContext());
   Constant* none = Constant::getNullValue(builder.getPtrTy());
+  GlobalVariable* nativeFrame = defineConstant(module, builder.getInt64(0));
+  nativeFrame->setName(kNativeFrameVariable);
   Constant* codeValue = ConstantStruct::getAnon(
-      {isLockstep ? &entryPoint : none, isLockstep ? none : &entryPoint,
+      {isLockstep ? &entryPoint : none, isLockstep ? none : &entryPoint, nativeFrame,
        builder.getInt32(code.frameBytes), builder.getInt32(code.sharedBytes),
        builder.getInt32(code.localBytes), builder.getInt32(code.usesStack),
-       builder.getInt32(code.yields)});
+       builder.getInt32(code.stackBytes), builder.getInt32(code.yields),
+       builder.getInt32(code.needsWarpSlots)});
   SmallVector<Constant*> names;
   for (const std::string& name : kernel.symbols) {
     names.push_back(
@@ -80,10 +83,11 @@ void describe(Function& entryPoint, const Kernel& kernel, const abi::Code& code,
       module, ConstantDataArray::getString(module.getContext(), kernel.sites.bytes()));
   sites->setAlignment(Align::Of<abi::Site>());
   GlobalVariable* exported = defineConstant(
-      module, ConstantStruct::getAnon(
-                  {defineConstant(module, codeValue), defineConstant(module, nameArray),
-                   builder.getInt32(names.size()), builder.getInt32(kernel.sites.size()), sites,
-                   describeStrides(module, plan.strides)}));
+      module,
+      ConstantStruct::getAnon(
+          {defineConstant(module, codeValue), defineConstant(module, nameArray),
+           builder.getInt32(names.size()), builder.getInt32(kernel.sites.size()), sites,
+           describeStrides(module, plan.strides), builder.getInt32(kernel.needsSeparateArrays)}));
   exported->setLinkage(GlobalValue::ExternalLinkage);
   // The kernel may have that very name.
   if (entryPoint.getName() == abi::kKernelSymbol) entryPoint.setName("kernel");
@@ -112,7 +116,9 @@ Function& widen(const Kernel& kernel, Plan plan, VectorUnit unit) {
       .sharedBytes = kernel.sharedBytes,
       .localBytes = static_cast<uint32_t>(kernel.localBytes),
       .usesStack = kernel.usesStack,
-      .yields = plan.regions.yields};
+      .stackBytes = static_cast<uint32_t>(kernel.frameBytesOfSubroutines),
+      .yields = plan.regions.yields,
+      .needsWarpSlots = plan.needsWarpSlots};
   plan.orders.clear();
   removeScalarCode(function);
   describe(function, kernel, code, plan);

@@ -12,6 +12,7 @@
 #include "check/checker.h"
 #include "core/checking.h"
 #include "core/immortal.h"
+#include "core/memory/allocation.h"
 #include "core/modules/module.h"
 #include "core/settings.h"
 
@@ -44,6 +45,21 @@ abi::Strides smallStrides(abi::Strides strides, const std::byte* arguments) {
     if (!isSmallStride(value)) stride = {};
   }
   return strides;
+}
+
+// Any word may be a pointer. One that leads just outside an allocation could be meant for it.
+bool arraysMayOverlap(std::span<const std::byte> arguments) {
+  std::vector<const Allocation*> seen;
+  for (size_t offset = 0; offset + sizeof(Address) <= arguments.size(); offset += sizeof(Address)) {
+    Address address = 0;
+    std::memcpy(&address, &arguments[offset], sizeof address);
+    const std::shared_ptr<Allocation> holder = allocations().find(address);
+    if (holder ? holder->isVariable || std::ranges::count(seen, holder.get())
+               : window().contains(address))
+      return true;
+    if (holder) seen.push_back(holder.get());
+  }
+  return false;
 }
 
 // The checker hears of one warp at a time.
@@ -92,14 +108,16 @@ abi::Variant Function::variantFor(const LaunchShape& shape, bool registeredMemor
 
 void Function::prepare(const LaunchShape& shape, bool registeredMemory) {
   std::unique_lock lock(mutex_);
-  codeOf(variantFor(shape.asRun(description_.bounds), registeredMemory), lock);
+  codeForArguments(variantFor(shape.asRun(description_.bounds), registeredMemory), {}, lock);
 }
 
 Function::Choice Function::choose(const LaunchShape& shape, bool registeredMemory,
                                   const std::byte* arguments) {
   std::unique_lock lock(mutex_);
   abi::Variant variant = variantFor(shape, registeredMemory);
-  const Code& general = codeOf(variant, lock);
+  const std::span bytes(arguments, description_.parameterBytes);
+  const Code& general = codeForArguments(variant, bytes, lock);
+  variant = general.variant;
   if (!general.kernel.strides) return {general};
   variant.strides = smallStrides(*general.kernel.strides, arguments);
   Demand* demand = variant == general.variant ? nullptr : demandFor(variant);
@@ -108,7 +126,24 @@ Function::Choice Function::choose(const LaunchShape& shape, bool registeredMemor
   if (demand->threads_ < kThreadsToSpecialize &&
       Demand::Clock::duration(demand->ticks_) < kTimeToSpecialize)
     return {general, demand};
-  return {codeOf(variant, lock)};
+  return {codeForArguments(variant, bytes, lock)};
+}
+
+// Looks at the arguments only if that can matter, and compiles for overlap only once it is seen.
+const Function::Code& Function::codeForArguments(const abi::Variant& variant,
+                                                 std::span<const std::byte> arguments,
+                                                 std::unique_lock<std::mutex>& lock) {
+  const Code* code = findCode(variant);
+  if (code && !code->kernel.needsSeparateArrays) return *code;
+  abi::Variant cautious = variant;
+  cautious.arraysMayOverlap = true;
+  if (const Code* any = code ? nullptr : findCode(cautious)) return *any;
+  return codeOf(arraysMayOverlap(arguments) ? cautious : variant, lock);
+}
+
+const Function::Code* Function::findCode(const abi::Variant& variant) const {
+  const auto known = std::ranges::find(codes_, variant, &Code::variant);
+  return known == codes_.end() ? nullptr : &*known;
 }
 
 Function::Demand* Function::demandFor(const abi::Variant& variant) {
@@ -119,8 +154,7 @@ Function::Demand* Function::demandFor(const abi::Variant& variant) {
 
 const Function::Code& Function::codeOf(const abi::Variant& variant,
                                        std::unique_lock<std::mutex>& lock) {
-  if (const auto known = std::ranges::find(codes_, variant, &Code::variant); known != codes_.end())
-    return *known;
+  if (const Code* known = findCode(variant)) return *known;
   lock.unlock();
   Code code = compile(variant);
   lock.lock();

@@ -6,6 +6,7 @@
 #include <forward_list>
 #include <list>
 #include <mutex>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -67,6 +68,9 @@ class Function : public Published<Function, CUfunction> {
  private:
   abi::Variant variantFor(const LaunchShape& shape, bool registeredMemory);
   Demand* demandFor(const abi::Variant& variant);
+  const Code& codeForArguments(const abi::Variant& variant, std::span<const std::byte> arguments,
+                               std::unique_lock<std::mutex>& lock);
+  const Code* findCode(const abi::Variant& variant) const;
   const Code& codeOf(const abi::Variant& variant, std::unique_lock<std::mutex>& lock);
   abi::Dim3 blockToCompileFor(const abi::Dim3& block);
   Code compile(const abi::Variant& variant) const;

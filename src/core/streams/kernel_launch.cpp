@@ -7,6 +7,7 @@
 #include "check/launch.h"
 #include "core/checking.h"
 #include "core/context.h"
+#include "core/device_profile.h"
 #include "core/modules/module.h"
 #include "core/services/device_runtime.h"
 #include "engine/grid_run.h"
@@ -29,7 +30,9 @@ FaultMeaning meaningOf(abi::Fault fault) {
     case abi::Fault::IllegalInstruction:
       return {CUDA_ERROR_ILLEGAL_INSTRUCTION, "ran an illegal instruction"};
     case abi::Fault::InvalidFunctionPointer:
-      return {CUDA_ERROR_INVALID_PC, "called through an invalid function pointer"};
+      return {CUDA_ERROR_INVALID_PC,
+              "called through a pointer to no function of its own module (to call one from another "
+              "file, build both with -rdc=true)"};
     case abi::Fault::Assert:
       return {CUDA_ERROR_ASSERT, "failed an assertion"};
     case abi::Fault::StackOverflow:
@@ -144,6 +147,7 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
     launch[abi::Fact::GridId] = newId();
     launch[abi::Fact::IsExplicitCluster] = shape.cluster.has_value();
     launch[abi::Fact::Multiprocessors] = context_.multiprocessors();
+    launch[abi::Fact::WarpSlots] = profile().residentThreads / abi::kWarpSize;
     launch[abi::Fact::EnvReg1] = workspace >> 32;
     launch[abi::Fact::EnvReg2] = static_cast<uint32_t>(workspace);
     launch[abi::Fact::ConstantBase] = constants.begin;

@@ -190,12 +190,13 @@ void lowerExit(Op& op) {
 
 void lowerTrap(Op& op) { callWithoutReturn(op, "__hw_fault", op.b.enumerator(abi::Fault::Trap)); }
 
-// A sleep may last from nothing to twice its time. Short ones only pace a polling loop, which
-// yields by itself; long ones are how programs make a kernel take a while.
+// A sleep may last from nothing to twice its time. Short ones only pace a polling loop, and let the
+// others run; long ones are how programs make a kernel take a while.
 void lowerSleep(Op& op) {
   constexpr uint32_t kShortest = 10'000, kLongest = 1'000'000;
   Builder& b = op.b;
   Value* time = b.minimum(op.readWord(0), b.getInt32(kLongest), false);
+  b.call("__hw_yield", b.getVoidTy());
   op.body.when(b.CreateICmpUGE(time, b.getInt32(kShortest)), [&] {
     const auto now = [&] { return b.call("__hw_clock", b.getInt64Ty()); };
     Value* start = now();

@@ -1,6 +1,7 @@
 // cvt
 #include <cmath>
 
+#include "compiler/ir/nans.h"
 #include "compiler/ptx/instructions/floats.h"
 
 namespace hostwarp::compiler::lowering {
@@ -39,6 +40,9 @@ Value* toDestination(Op& op, Value* value) {
                               : narrowDouble(b, value, Rounding::Odd);
   else if (type == Type::F32 && op.type(1) == Type::BF16 && op.has("ftz"))
     value = flush(op, value, Type::F32);
+  else if (type == Type::F32 &&
+           (op.type(1) == Type::F16 || (op.type(1) == Type::F32 && op.has("ftz"))))
+    value = markAsArithmetic(b, value);
   if (op.has("sat")) value = saturateToUnit(b, value);
   if (op.has("relu")) value = rectify(b, value);
   if (type == Type::F32 && op.has("ftz")) op.body.floats.flushed.insert(value);

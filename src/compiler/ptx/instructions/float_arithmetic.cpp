@@ -2,6 +2,7 @@
 // for a sum or a product.
 #include <llvm/IR/PatternMatch.h>
 
+#include "compiler/ir/nans.h"
 #include "compiler/ptx/instructions/floats.h"
 
 namespace hostwarp::compiler::lowering {
@@ -37,14 +38,10 @@ class Arithmetic {
   explicit Arithmetic(Op& op)
       : op_(op), b(op.b), type_(infoOf(op.type()).lane), mode_(roundingOf(op)) {
     flushes_ = op.has("ftz") && type_ == Type::F32;
-    isPlain_ = !op.has("ftz") && bitsOf(type_) >= 32;
-    mayFuse_ = op.body.environment.mayFuse && op.oneOf({"rn", "rz", "rm", "rp"}).empty();
-    flags_.setAllowContract(mayFuse_ && isPlain_);
+    // Between statements of inline PTX, the back end fuses what it can see through.
+    flags_.setAllowContract(op.body.environment.mayFuse && !op.body.source() && !op.has("ftz") &&
+                            bitsOf(type_) >= 32 && op.oneOf({"rn", "rz", "rm", "rp"}).empty());
   }
-
-  // The back end fuses plain operations. It cannot see through flushing or narrowing, so such
-  // products are remembered here.
-  bool fusesHere() const { return mayFuse_ && !isPlain_; }
 
   Value* add(Value* x, Value* y, bool subtracts) {
     Value* sum = nullptr;
@@ -87,6 +84,7 @@ class Arithmetic {
       result = zeroIfBelow(b, result, result, 0x1p-14 - 0x1p-26);
     if (op_.has("sat")) result = saturateToUnit(b, result);
     if (op_.has("relu")) result = rectify(b, result);
+    if (type_ == Type::F32 && mode_ != Rounding::Nearest) result = markAsArithmetic(b, result);
     if (flushes_) op_.body.floats.flushed.insert(result);
     return narrow(b, result, type_);
   }
@@ -103,24 +101,31 @@ class Arithmetic {
   Builder& b;
   Type type_;
   Rounding mode_;
-  bool flushes_, isPlain_, mayFuse_;
+  bool flushes_;
   llvm::FastMathFlags flags_;
 };
 
-// The operands of an fma that stands for this sum and an earlier product, if there is one. The GPU
-// fuses a product only if it then need not compute it at all.
-std::optional<std::array<Values, 3>> findFusion(Op& op, const Values& x, const Values& y) {
-  for (const size_t position : {1, 2}) {
-    const auto found = op.body.floats.products.find(op.read(position));
-    if (found == op.body.floats.products.end()) continue;
-    const FloatFacts::Product& product = found->second;
-    if (product.type != op.type() || product.flushes != op.has("ftz")) continue;
-    std::array<Values, 3> operands{product.x, product.y, position == 1 ? y : x};
-    if (op.is("sub"))
-      for (Value*& lane : operands[position == 1 ? 2 : 0]) lane = op.b.CreateFNeg(lane);
-    return operands;
+// Holds a factor of a product until the sums that it is fused into.
+Register& factorOf(Op& op, const ptx::Instruction& product, unsigned factor, unsigned lane,
+                   const Value* model) {
+  return op.body.registers.find(&product, 2 * lane + factor, Builder::widthOf(model));
+}
+
+// The operands of the fma that stands for a sum and an earlier product.
+std::array<Values, 3> fuse(Op& op, const Fusions::Operand& fused, const Values& other) {
+  std::array<Values, 3> operands{Values(), Values(), other};
+  for (const auto [lane, model] : llvm::enumerate(other)) {
+    for (const unsigned factor : {0, 1}) {
+      operands[factor].push_back(op.body.registers.read(
+          factorOf(op, *fused.product, factor, lane, model), model->getType()));
+    }
   }
-  return std::nullopt;
+  const auto negateIf = [&](bool negate, Values& lanes) {
+    for (Value*& lane : lanes) lane = negate ? op.b.CreateFNeg(lane) : lane;
+  };
+  negateIf(fused.isNegated != (op.is("sub") && fused.position == 2), operands[0]);
+  negateIf(op.is("sub") && fused.position == 1, operands[2]);
+  return operands;
 }
 
 // The f32 or f64 value of a division, a reciprocal or a square root.
@@ -132,11 +137,19 @@ Value* divideOrRoot(Op& op, Value* x, Value* y) {
 
 void lowerFloatArithmetic(Op& op) {
   Arithmetic arithmetic(op);
+  const Fusions& fusions = op.body.fusions;
+  const ptx::Instruction* self = &op.instruction();
   Values x = readFloats(op, 1, op.type()), y = readFloats(op, 2, op.type()), z;
   if (op.is("fma") || op.is("mad")) {
     z = readFloats(op, 3, op.type());
-  } else if (!op.is("mul") && arithmetic.fusesHere()) {
-    if (const auto fused = findFusion(op, x, y)) std::tie(x, y, z) = std::tuple_cat(*fused);
+  } else if (fusions.bySum.contains(self)) {
+    const Fusions::Operand& fused = fusions.bySum.at(self);
+    std::tie(x, y, z) = std::tuple_cat(fuse(op, fused, fused.position == 1 ? y : x));
+  } else if (fusions.products.contains(self)) {
+    for (unsigned lane = 0; lane < x.size(); ++lane) {
+      op.write(factorOf(op, *self, 0, lane, x[lane]), x[lane]);
+      op.write(factorOf(op, *self, 1, lane, y[lane]), y[lane]);
+    }
   }
 
   Values lanes;
@@ -144,11 +157,7 @@ void lowerFloatArithmetic(Op& op) {
     lanes.push_back(arithmetic.finish(!z.empty()     ? arithmetic.fma(x[i], y[i], z[i])
                                       : op.is("mul") ? arithmetic.multiply(x[i], y[i])
                                                      : arithmetic.add(x[i], y[i], op.is("sub"))));
-  Value* result = op.b.join(lanes);
-  if (op.is("mul") && arithmetic.fusesHere() && !op.has("sat") &&
-      !llvm::isa<llvm::Constant>(result) && op.body.isOnlySummed(op.instruction()))
-    op.body.floats.products[result] = {x, y, op.type(), op.has("ftz")};
-  op.write(result);
+  op.write(op.b.join(lanes));
 }
 
 void lowerFloatDivide(Op& op) {
@@ -163,7 +172,7 @@ void lowerFloatDivide(Op& op) {
     // An inexact result is too far from any f32, or tie of two, to be rounded onto it in f64.
     Value* wide =
         divideOrRoot(op, b.CreateFPExt(x, b.getDoubleTy()), b.CreateFPExt(y, b.getDoubleTy()));
-    return op.write(narrowDouble(b, wide, mode, flushes));
+    return op.write(markAsArithmetic(b, narrowDouble(b, wide, mode, flushes)));
   }
   op.write(op.is("sqrt") ? b.call("__ptx_sqrt_f64", y->getType(), {y, b.enumerator(mode)})
                          : b.call("__ptx_div_f64", y->getType(), {x, y, b.enumerator(mode)}));
@@ -178,7 +187,7 @@ void lowerFloatSign(Op& op) {
     if (bitsOf(type) == 16)
       lane = op.is("neg") ? b.CreateXor(lane, 0x8000) : b.CreateAnd(lane, 0x7fff);
     else
-      lane = op.is("neg") ? b.CreateFNeg(lane) : magnitudeOf(b, lane);
+      lane = markAsArithmetic(b, op.is("neg") ? b.CreateFNeg(lane) : magnitudeOf(b, lane));
     if (op.has("ftz")) op.body.floats.flushed.insert(lane);
   }
   op.write(b.join(lanes));
@@ -200,8 +209,7 @@ void lowerFloatExtreme(Op& op) {
     Value* result = floatExtreme(b, op.is("min"), x, y);
     if (sign) result = withSignOf(b, result, b.CreateBitCast(sign, x->getType()));
     if (!op.has("NaN")) return result;
-    Value* canonicalNaN = b.CreateBitCast(b.getInt32(0x7fffffff), b.getFloatTy());
-    return b.CreateSelect(b.CreateFCmpUNO(x, y), canonicalNaN, result);
+    return b.CreateSelect(b.CreateFCmpUNO(x, y), canonicalNaN(b.getFloatTy()), result);
   };
   Values lanes = readFloats(op, 1, op.type());
   const size_t last = op.type() == Type::F32 && op.operandCount() > 3 ? 3 : 2;
@@ -239,6 +247,7 @@ void lowerApproximation(Op& op) {
   for (Value*& lane : lanes) {
     lane = b.call(llvm::Twine("__ptx_") + op.opcode(), b.getFloatTy(),
                   {widen(b, lane, type), b.getInt1(flushes)});
+    lane = markAsArithmetic(b, lane);
     if (flushes) op.body.floats.flushed.insert(lane);
     lane = narrow(b, lane, type);
   }

@@ -2,6 +2,8 @@
 
 #include <llvm/IR/PatternMatch.h>
 
+#include "compiler/ir/nans.h"
+
 namespace hostwarp::compiler::lowering {
 namespace {
 
@@ -101,6 +103,11 @@ Value* narrowDouble(Builder& b, Value* value, Rounding mode, bool flushes) {
 Value* flush(Op& op, Value* lane, Type type) {
   Builder& b = op.b;
   if (op.body.floats.flushed.contains(lane) && type == Type::F32) return lane;
+  if (type == Type::F32 && lane->getType()->isFloatTy()) {  // Without looking at a NaN's bits.
+    Value* result = flushFloat(b, lane);
+    op.body.floats.flushed.insert(result);
+    return result;
+  }
   const unsigned width = bitsOf(type);
   const unsigned exponentBits = type == Type::F64 ? 11 : type == Type::F16 ? 5 : 8;
   Value* bits = b.bitsOf(lane);

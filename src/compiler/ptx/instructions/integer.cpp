@@ -1,5 +1,6 @@
 // Integer arithmetic. It all wraps, and none of it traps.
 #include "compiler/back_end.h"
+#include "compiler/ir/division.h"
 #include "compiler/ptx/op.h"
 
 namespace hostwarp::compiler::lowering {
@@ -63,23 +64,13 @@ void lowerIntegerMultiply(Op& op) {
                          : op.b.CreateAdd(result, addend));
 }
 
-// Dividing by zero gives all ones, and the most negative number divided by -1 wraps.
+// Dividing by zero gives all ones.
 void lowerIntegerDivide(Op& op) {
-  Builder& b = op.b;
-  Value *x = op.read(1), *y = op.read(2);
-  Value *one = Builder::integerLike(y, 1), *allOnes = Builder::integerLike(y, -1);
-  Value* result = nullptr;
-  if (isSigned(op.type())) {
-    Value* isMinusOne = b.CreateICmpEQ(y, allOnes);
-    Value* divisor = b.CreateSelect(b.CreateICmpULE(b.CreateAdd(y, one), one), one, y);
-    result = op.is("rem") ? b.CreateSRem(x, divisor) : b.CreateSDiv(x, divisor);
-    if (op.is("div") && isMinusOne != b.getFalse())
-      result = b.CreateSelect(isMinusOne, b.CreateNeg(x), result);
-  } else {
-    Value* divisor = b.maximum(y, one, false);
-    result = op.is("rem") ? b.CreateURem(x, divisor) : b.CreateUDiv(x, divisor);
-  }
-  op.write(b.CreateSelect(b.CreateIsNull(y), allOnes, result));
+  using llvm::Instruction;
+  const auto opcode = isSigned(op.type()) ? (op.is("rem") ? Instruction::SRem : Instruction::SDiv)
+                                          : (op.is("rem") ? Instruction::URem : Instruction::UDiv);
+  Value* dividend = op.read(1);
+  op.write(divideSafely(op.b, opcode, dividend, op.read(2), Builder::integerLike(dividend, -1)));
 }
 
 void lowerIntegerSign(Op& op) {

@@ -16,6 +16,11 @@ constexpr uint32_t kOffsetMask = (1U << abi::kClusterRankShift) - 1;
 bool isAtomic(const Op& op) { return !op.oneOf({"relaxed", "acquire", "release"}).empty(); }
 bool isVolatile(const Op& op) { return !op.oneOf({"volatile", "cv", "mmio"}).empty(); }
 
+// No compiler moves such a load out of a loop, so programs poll with it.
+bool namesCache(const Op& op) {
+  return !op.has("nc") && !op.oneOf({"ca", "cg", "cs", "lu", "L1::no_allocate"}).empty();
+}
+
 // CUB counts on a volatile or atomic vector being one access.
 bool isOneInteger(const Op& op) {
   const unsigned bits = op.vectorWidth() * bitsOf(op.type());
@@ -120,6 +125,10 @@ void lowerLoad(Op& op) {
   llvm::LoadInst* load = b.CreateAlignedLoad(type, op.address(1, op.space()),
                                              llvm::Align(count * bits / 8), isVolatile(op));
   if (isAtomic(op)) load->setAtomic(orderingOf(op), scopeOf(op));
+  if (namesCache(op))
+    load->setMetadata(
+        llvm::LLVMContext::MD_nontemporal,
+        llvm::MDNode::get(b.getContext(), llvm::ConstantAsMetadata::get(b.getInt32(1))));
   Values elements;
   if (!type->isVectorTy()) elements = b.split(load, bits);
   while (elements.size() < count) elements.push_back(b.CreateExtractElement(load, elements.size()));
@@ -134,13 +143,16 @@ void lowerStore(Op& op) {
   if (isAtomic(op)) store->setAtomic(orderingOf(op), scopeOf(op));
 }
 
-// Only shared addresses differ from their generic form.
 void lowerConvertAddress(Op& op) {
   Builder& b = op.b;
   Value* address = op.read(1);
-  if (op.space() == Space::Shared)
-    address = op.has("to") ? sharedToInteger(b, op.toPointer(address, Space::Generic))
-                           : toGenericInteger(b, op.toPointer(address, Space::Shared));
+  if (op.space() == Space::Shared && op.has("to")) {
+    address = sharedToInteger(b, op.toPointer(address, Space::Generic));
+  } else if (hasShortAddresses(op.space()) && op.has("to")) {
+    address = b.shortAddress(b.resize(address, 64));
+  } else if (op.space() == Space::Shared || hasShortAddresses(op.space())) {
+    address = toGenericInteger(b, op.toPointer(address, op.space()));
+  }
   op.write(b.resize(address, bitsOf(op.type())));
 }
 

@@ -19,8 +19,8 @@ using ULongLong = unsigned long long;
 #define BOTH(Result, name, parameters, ...)                                                    \
   namespace doubles { using Real = double; EXPORT(Result, name, parameters, __VA_ARGS__) }     \
   namespace floats { using Real = float; EXPORT(Result, name##f, parameters, __VA_ARGS__) }
-#define UNARY(name) BOTH(Real, name, (Real x), math::name(x))
-#define BINARY(name) BOTH(Real, name, (Real x, Real y), math::name(x, y))
+#define UNARY(name) BOTH(Real, name, (Real x), math::asArithmetic(math::name(x)))
+#define BINARY(name) BOTH(Real, name, (Real x, Real y), math::asArithmetic(math::name(x, y)))
 #define NORMS(prefix, reciprocal)                                                              \
   BOTH(Real, prefix##hypot, (Real x, Real y), math::normOf<reciprocal>(x, y))                  \
   BOTH(Real, prefix##norm3d, (Real x, Real y, Real z), math::normOf<reciprocal>(x, y, z))      \
@@ -39,9 +39,11 @@ UNARY(asin) UNARY(acos) UNARY(atan) BINARY(atan2)
 UNARY(erf) UNARY(erfc) UNARY(erfcx) UNARY(erfinv) UNARY(erfcinv) UNARY(normcdf) UNARY(normcdfinv)
 UNARY(tgamma) UNARY(lgamma) BESSEL(0) BESSEL(1)
 UNARY(cbrt) UNARY(rcbrt) NORMS(, false) NORMS(r, true)
-UNARY(fabs) UNARY(round) UNARY(logb)
-BINARY(fmod) BINARY(remainder) BINARY(fdim) BINARY(nextafter) BINARY(copysign)
+UNARY(round) UNARY(logb)
+BINARY(fmod) BINARY(remainder) BINARY(fdim) BINARY(nextafter)
 
+BOTH(Real, fabs, (Real x), math::fabs(x))
+BOTH(Real, copysign, (Real x, Real y), math::copysign(x, y))
 BOTH(void, sincos, (Real x, Real* sin, Real* cos), math::sincos(x, sin, cos))
 BOTH(void, sincospi, (Real x, Real* sin, Real* cos), math::sincospi(x, sin, cos))
 BOTH(Real, jn, (int order, Real x), math::jn(order, x))

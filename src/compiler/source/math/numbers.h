@@ -32,8 +32,9 @@ template <class Real>
 constexpr bool kIsFloat = sizeof(Real) == 4;
 template <class Real>
 constexpr Real kInfinity = __builtin_inff();
+// The GPU's own.
 template <class Real>
-constexpr Real kNan = __builtin_nanf("");
+constexpr Real kNan = kIsFloat<Real> ? __builtin_nanf("0x3fffff") : -__builtin_nanf("");
 
 template <class Real>
 constexpr Bits<Real> bitsOf(Real x) {
@@ -64,6 +65,10 @@ inline float fma(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
 inline double fma(double a, double b, double c) { return __builtin_fma(a, b, c); }
 inline float copysign(float size, float sign) { return __builtin_copysignf(size, sign); }
 inline double copysign(double size, double sign) { return __builtin_copysign(size, sign); }
+
+// The back end gives such a float the GPU's NaN, however its bits were put together.
+inline float asArithmetic(float x) { return __builtin_canonicalizef(x); }
+inline double asArithmetic(double x) { return x; }
 
 template <class Real>
 bool isNan(Real x) {

@@ -2,6 +2,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
+#include "compiler/ir/nans.h"
 #include "compiler/source/precompile/steps.h"
 
 namespace hostwarp::compiler {
@@ -23,14 +24,6 @@ bool willBeFused(const Instruction& product) {
          });
 }
 
-Value* flushed(IRBuilder<>& builder, Value* value) {
-  Type* type = value->getType();
-  Value* subnormal = builder.CreateFCmpOLT(builder.CreateUnaryIntrinsic(Intrinsic::fabs, value),
-                                           ConstantFP::get(type, 0x1p-126));
-  return builder.CreateSelect(subnormal, builder.CreateCopySign(ConstantFP::getZero(type), value),
-                              value);
-}
-
 }  // namespace
 
 void flushSubnormals(Module& module) {
@@ -45,13 +38,13 @@ void flushSubnormals(Module& module) {
       IRBuilder<> builder(operation);
       for (Use& operand : operation->operands())
         if (operand->getType()->isFloatTy() && !flushes(operand))
-          operand = flushed(builder, operand);
+          operand = flushFloat(builder, operand);
     }
     for (Instruction* operation : operations) {
       if (!operation->getType()->isFloatTy() || willBeFused(*operation)) continue;
       const SmallVector<Use*> uses(make_pointer_range(operation->uses()));
       IRBuilder<> builder(operation->getNextNode());
-      Value* result = flushed(builder, operation);
+      Value* result = flushFloat(builder, operation);
       for (Use* use : uses) *use = result;
     }
   }

@@ -113,8 +113,13 @@ void polish(Module& module, const SourceOptions& options) {
   if (options.debug) return;
   runPasses(module, false,
             "function(sroa,infer-address-spaces,instcombine<no-verify-fixpoint>,gvn,"
-            "loop-mssa(licm),load-store-vectorizer,loop-unroll<O3>,early-cse,"
-            "instcombine<no-verify-fixpoint>,adce,simplifycfg)");
+            "loop-mssa(licm))");
+  // The attribute from defineOpenResults would also keep accesses from being merged.
+  for (Function& function : module) function.removeFnAttr(Attribute::NoImplicitFloat);
+  runPasses(module, false, "function(load-store-vectorizer)");
+  for (Function& function : module) function.addFnAttr(Attribute::NoImplicitFloat);
+  runPasses(module, false,
+            "function(loop-unroll<O3>,early-cse,instcombine<no-verify-fixpoint>,adce,simplifycfg)");
 }
 
 }  // namespace hostwarp::compiler

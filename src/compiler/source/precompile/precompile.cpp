@@ -45,8 +45,10 @@ Expected<std::string> precompile(Module& module, MemoryBufferRef mathLibrary,
     return createStringError("inline PTX outside a function is not supported");
 
   adoptCudaRules(module, options);
+  copySharedTables(module);
   readBuiltinVariables(module, options);
   if (Error error = linkMath(module, mathLibrary, options)) return error;
+  defineOpenResults(module);  // Before the optimiser can count on what is undefined.
   declareInstructionsPure(module);
   optimize(module, options);  // Before intrinsics become PTX, which it cannot see through.
   if (options.flushSubnormals) flushSubnormals(module);
@@ -57,6 +59,8 @@ Expected<std::string> precompile(Module& module, MemoryBufferRef mathLibrary,
   flattenAddressSpaces(module);
   widenCopies(module);
   polish(module, options);
+  defineDivisions(module);
+  markSignChanges(module);
   demandOnlyAccessAlignment(module);  // After the optimiser has merged what it could.
   append_range(*entries, describeFunctions(module, options));
 

@@ -19,6 +19,10 @@ constexpr const char* kBlockSizeAttribute = "hostwarp-block-size";
 // Gives the module the meaning that nvcc would, where clang's differs.
 void adoptCudaRules(llvm::Module& module, const SourceOptions& options);
 
+// Clang fills a local array from a constant table, but no table can hold a shared address. So each
+// function that reads such a table makes its own.
+void copySharedTables(llvm::Module& module);
+
 // Replaces threadIdx and its kin by local copies of the special registers. With debug information,
 // every function gets all four, for a debugger to show.
 void readBuiltinVariables(llvm::Module& module, const SourceOptions& options);
@@ -27,16 +31,21 @@ void readBuiltinVariables(llvm::Module& module, const SourceOptions& options);
 llvm::Error linkMath(llvm::Module& module, llvm::MemoryBufferRef library,
                      const SourceOptions& options);
 
+// Gives shifts and conversions the GPU's results where LLVM would leave them undefined.
+void defineOpenResults(llvm::Module& module);
+
 // Tells the optimiser that the math functions which will become PTX have no effects.
 void declareInstructionsPure(llvm::Module& module);
 
 void optimize(llvm::Module& module, const SourceOptions& options);
 
+// The same for division by zero, whose result depends on the divisions around it.
+void defineDivisions(llvm::Module& module);
+
 // Makes single-precision operations, but for those with `afn`, treat subnormals as zero.
 void flushSubnormals(llvm::Module& module);
 
-// Turns into inline PTX: NVVM intrinsics, math functions that are one instruction, and the
-// operations that LLVM leaves undefined where the GPU has an answer.
+// Turns into inline PTX: NVVM intrinsics, and math functions that are one instruction.
 llvm::Error translateToPtx(llvm::Module& module, const SourceOptions& options);
 
 // Describes the variables, and leaves only declarations of those that the runtime will own.
@@ -54,6 +63,9 @@ void polish(llvm::Module& module, const SourceOptions& options);
 
 // Clang states a type's alignment on each access, but the GPU demands only the access's own size.
 void demandOnlyAccessAlignment(llvm::Module& module);
+
+// On the GPU a negation or an absolute value is arithmetic, which matters for a NaN.
+void markSignChanges(llvm::Module& module);
 
 std::vector<image::ContainerEntry> describeFunctions(llvm::Module& module,
                                                      const SourceOptions& options);

@@ -1,0 +1,47 @@
+// The bits of floats that the GPU and x86 treat differently.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/PatternMatch.h>
+
+namespace hostwarp::compiler {
+
+// The one NaN that the GPU's single-precision arithmetic gives.
+inline llvm::Constant* canonicalNaN(llvm::Type* type) {
+  return llvm::ConstantFP::getNaN(type, /*Negative=*/false, /*Payload=*/0x3fffff);
+}
+
+inline llvm::Value* withCanonicalNaN(llvm::IRBuilderBase& builder, llvm::Value* value) {
+  return builder.CreateSelect(builder.CreateFCmpUNO(value, value), canonicalNaN(value->getType()),
+                              value);
+}
+
+// Says that a value is the result of arithmetic, though its bits were put together some other way.
+inline llvm::Value* markAsArithmetic(llvm::IRBuilderBase& builder, llvm::Value* value) {
+  return builder.CreateUnaryIntrinsic(llvm::Intrinsic::canonicalize, value);
+}
+
+inline bool isArithmeticMark(const llvm::Value* value) {
+  using namespace llvm::PatternMatch;
+  return match(value, m_FCanonicalize(m_Value()));
+}
+
+// The operand of a negation or an absolute value, or else null.
+inline llvm::Value* beforeSignChange(llvm::Value* value) {
+  using namespace llvm::PatternMatch;
+  return llvm::isa<llvm::UnaryOperator>(value) || match(value, m_FAbs(m_Value()))
+             ? llvm::cast<llvm::Instruction>(value)->getOperand(0)
+             : nullptr;
+}
+
+// A subnormal float becomes a zero of its sign.
+inline llvm::Value* flushFloat(llvm::IRBuilderBase& builder, llvm::Value* value) {
+  llvm::Type* type = value->getType();
+  llvm::Value* isTiny =
+      builder.CreateFCmpOLT(builder.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, value),
+                            llvm::ConstantFP::get(type, 0x1p-126));
+  return builder.CreateSelect(
+      isTiny, builder.CreateCopySign(llvm::ConstantFP::getZero(type), value), value);
+}
+
+}  // namespace hostwarp::compiler

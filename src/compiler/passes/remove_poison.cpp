@@ -1,0 +1,33 @@
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "compiler/ir/instructions.h"
+#include "compiler/ir/poison.h"
+#include "compiler/passes/passes.h"
+
+namespace hostwarp::compiler {
+
+using namespace llvm;
+
+void removePoison(Kernel& kernel) {
+  for (Instruction* instruction : instructionsOf(kernel.function)) {
+    instruction->dropPoisonGeneratingFlags();
+    auto* intrinsic = dyn_cast<IntrinsicInst>(instruction);
+    if (intrinsic) intrinsic->dropPoisonGeneratingReturnAttributes();
+    // The widener fills these in, with whatever keeps the result regular.
+    if (!isa<PHINode, InsertElementInst>(instruction)) {
+      for (Use& operand : instruction->operands())
+        if (isa<UndefValue>(operand)) operand = Constant::getNullValue(operand->getType());
+    }
+    if (!mayGivePoison(*instruction)) continue;
+    IRBuilder<> builder(instruction->getNextNode());
+    if (intrinsic) {
+      intrinsic->setArgOperand(1, builder.getFalse());
+      continue;
+    }
+    Value* frozen = builder.CreateFreeze(instruction);
+    instruction->replaceUsesWithIf(frozen, [&](Use& use) { return use.getUser() != frozen; });
+  }
+}
+
+}  // namespace hostwarp::compiler

@@ -1,0 +1,3 @@
+// skip: check
+// The lanes race on purpose.
+#include "lockstep.h"

@@ -1,0 +1,4 @@
+// flags: -G
+// skip: check
+// The lanes race on purpose.
+#include "lockstep.h"
