@@ -109,9 +109,9 @@ TEST_F(FrontEnd, HotInstructionsNeedNoGuards) {
 }
 
 TEST_F(FrontEnd, OnlyUnroundedArithmeticMayContract) {
-  EXPECT_TRUE(contains(lowerBody("mul.f32 f2, f0, f1;"), "fmul contract float"));
-  EXPECT_TRUE(contains(lowerBody("sub.f32 f2, f0, f1;"), "fsub contract float"));
-  EXPECT_FALSE(contains(lowerBody("mul.rn.f32 f2, f0, f1; add.rn.f32 f2, f2, f1;"), "contract"));
+  EXPECT_EQ(floatOperations("mul.f32 f2, f0, f1; add.f32 f2, f2, f1;"), "llvm.fma.f32");
+  EXPECT_EQ(floatOperations("mul.rn.f32 f2, f0, f1; add.f32 f2, f2, f1;"), "fmul fadd");
+  EXPECT_EQ(floatOperations("mul.f32 f2, f0, f1; add.rn.f32 f2, f2, f1;"), "fmul fadd");
 }
 
 TEST_F(FrontEnd, RegistersThatStayInOneBlockNeedNoMemory) {

@@ -6,6 +6,8 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include "compiler/ir/nans.h"
+
 asm(".pushsection .rodata\n"
     ".balign 16\n"
     "hostwarp_device_bitcode: .incbin \"" HOSTWARP_DEVICE_BITCODE
@@ -96,6 +98,7 @@ void linkDeviceLibrary(Module& module, bool isChecked) {
       continue;
     cantFail(original->materialize());
     define(function, *original);
+    acceptAnyNaN(function);
   }
   if (Function* question = module.getFunction("__hw_is_checked"))
     replaceCalls(*question, ConstantInt::getBool(module.getContext(), isChecked));

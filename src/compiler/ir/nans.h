@@ -2,6 +2,7 @@
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 
 namespace hostwarp::compiler {
@@ -24,6 +25,16 @@ inline llvm::Value* markAsArithmetic(llvm::IRBuilderBase& builder, llvm::Value* 
 inline bool isArithmeticMark(const llvm::Value* value) {
   using namespace llvm::PatternMatch;
   return match(value, m_FCanonicalize(m_Value()));
+}
+
+// Metadata on a bitcast whose code takes all NaNs alike, so that none needs correcting first.
+constexpr const char* kAnyNaNMark = "hw.any_nan";
+
+inline void acceptAnyNaN(llvm::Function& function) {
+  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    if (llvm::isa<llvm::BitCastInst>(instruction))
+      instruction.setMetadata(kAnyNaNMark, llvm::MDNode::get(function.getContext(), {}));
+  }
 }
 
 // The operand of a negation or an absolute value, or else null.

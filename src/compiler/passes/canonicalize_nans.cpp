@@ -37,7 +37,8 @@ bool showsBits(const Use& use) {
         match(user->getOperand(0), m_AnyZeroFP()) && all_of(user->users(), IsaPred<SelectInst>);
     return use.getOperandNo() == 1 && !flushes;
   }
-  return isa<StoreInst, AtomicRMWInst, InsertElementInst, BitCastInst, FPExtInst>(user);
+  return isa<StoreInst, AtomicRMWInst, InsertElementInst, BitCastInst, FPExtInst>(user) &&
+         !cast<Instruction>(user)->hasMetadata(kAnyNaNMark);
 }
 
 class Canonicalizer {

@@ -4,6 +4,7 @@
 
 #include "compiler/back_end.h"
 #include "compiler/ir/instructions.h"
+#include "compiler/ir/nans.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/passes/llvm_passes.h"
 #include "compiler/passes/passes.h"
@@ -30,8 +31,10 @@ void normalizeInstruction(Instruction& instruction) {
     call->setTailCallKind(CallInst::TCK_None);
     call->setAttributes(call->getAttributes().removeFnAttributes(call->getContext()));
   }
-  instruction.dropUnknownNonDebugMetadata(
-      {instruction.getContext().getMDKindID(kArrayStartMark), LLVMContext::MD_nontemporal});
+  const LLVMContext& context = instruction.getContext();
+  instruction.dropUnknownNonDebugMetadata({context.getMDKindID(kArrayStartMark),
+                                           context.getMDKindID(kAnyNaNMark),
+                                           LLVMContext::MD_nontemporal});
 }
 
 void normalizeFunction(Function& function) {

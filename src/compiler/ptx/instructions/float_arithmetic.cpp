@@ -50,6 +50,7 @@ class Arithmetic {
     else
       sum = b.call(type_ == Type::F64 ? "__ptx_add_f64" : "__ptx_add_f32", x->getType(),
                    {x, subtracts ? b.CreateFNeg(y) : y, b.enumerator(mode_)});
+    if (mode_ != Rounding::Nearest) sum = markAsArithmetic(b, sum);
     return flushes_ ? flush(op_, sum, type_) : sum;  // A subnormal sum is always exact.
   }
 
@@ -62,7 +63,7 @@ class Arithmetic {
       return b.call("__ptx_mul_f64", x->getType(), {x, y, b.enumerator(mode_)});
     Value* exact =
         b.CreateFMul(b.CreateFPExt(x, b.getDoubleTy()), b.CreateFPExt(y, b.getDoubleTy()));
-    return narrowDouble(b, exact, mode_, flushes_);
+    return markAsArithmetic(b, narrowDouble(b, exact, mode_, flushes_));
   }
 
   Value* fma(Value* x, Value* y, Value* z) {
@@ -73,7 +74,8 @@ class Arithmetic {
     if (type_ == Type::F32 && mode_ != Rounding::Nearest) {
       if (hasSmallProduct(x, y, z))
         return b.call("__ptx_fma_small_product_f32", type, {x, y, z, b.enumerator(mode_)});
-      return b.call("__ptx_fma_f32", type, {x, y, z, b.enumerator(mode_), b.getInt1(flushes_)});
+      return markAsArithmetic(
+          b, b.call("__ptx_fma_f32", type, {x, y, z, b.enumerator(mode_), b.getInt1(flushes_)}));
     }
     Value* result = multiplyAdd(b, x, y, z, mode_);
     return flushes_ ? flushByDouble(result, multiplyAdd(b, twice(x), y, twice(z), mode_)) : result;
@@ -84,7 +86,6 @@ class Arithmetic {
       result = zeroIfBelow(b, result, result, 0x1p-14 - 0x1p-26);
     if (op_.has("sat")) result = saturateToUnit(b, result);
     if (op_.has("relu")) result = rectify(b, result);
-    if (type_ == Type::F32 && mode_ != Rounding::Nearest) result = markAsArithmetic(b, result);
     if (flushes_) op_.body.floats.flushed.insert(result);
     return narrow(b, result, type_);
   }

@@ -5,6 +5,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
 
+#include "compiler/ir/nans.h"
 #include "compiler/source/precompile/steps.h"
 
 namespace hostwarp::compiler {
@@ -68,6 +69,8 @@ void adopt(Module& module, const StringSet<>& linkedNames) {
     linked->setLinkage(GlobalValue::InternalLinkage);
     if (auto* function = dyn_cast<Function>(linked)) {
       function->addFnAttr(Attribute::AlwaysInline);
+      if (any_of(make_pointer_range(instructions(*function)), isArithmeticMark))
+        acceptAnyNaN(*function);
       for (Instruction& instruction : instructions(*function))
         if (isa<FPMathOperator>(instruction)) instruction.setHasApproxFunc(true);
     }
