@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -18,8 +19,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Each shard has an equal part of the limit, so a write need only look through its own.
-constexpr unsigned kShards = 16;
 constexpr const char* kEntryPrefix = "kernel-";
 constexpr time_t kUseResolutionSeconds = 3600;
 
@@ -87,7 +86,7 @@ os::Descriptor createUnique(std::string& pattern) {
   return os::Descriptor(mkostemp(pattern.data(), O_CLOEXEC));
 }
 
-unsigned shardOf(const image::Hash& key) { return key.low % kShards; }
+unsigned shardOf(const image::Hash& key) { return key.low % Store::kShards; }
 
 std::string setting(const char* name) {
   const char* value = getenv(name);
@@ -156,7 +155,14 @@ bool Store::write(const image::Hash& key, std::string_view contents) const {
                          os::writeAll(file, image::bytesOf(image::hashOf(contents, key))) &&
                          rename(draft.c_str(), path.c_str()) == 0;
   if (!isWritten) unlink(draft.c_str());
-  trim(shard, limit_ / kShards);
+
+  // Looking through the shard at every write would make many writes cost their square.
+  constexpr unsigned kTrimsToFillShard = 64;
+  const std::atomic_ref allowance(bytesUntilTrim_[shardOf(key)]);
+  if ((allowance -= std::ssize(contents)) <= 0) {
+    allowance = static_cast<int64_t>(limit_ / kShards / kTrimsToFillShard);
+    trim(shard, limit_ / kShards);
+  }
   return isWritten;
 }
 

@@ -1,6 +1,7 @@
 // The cache on disk. It is disposable: a failure to read or write it is a miss, never an error.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -14,6 +15,8 @@ namespace hostwarp::cache {
 class Store {
  public:
   static constexpr uint64_t kDefaultLimit = uint64_t{512} << 20;
+  // Each has an equal part of the limit, so a write need only look through its own.
+  static constexpr unsigned kShards = 16;
 
   struct Usage {
     uint64_t entries = 0;
@@ -51,6 +54,7 @@ class Store {
   std::string problem_;
   bool isUnsafe_ = false;
   bool hasTrustedParents_ = false;
+  mutable std::array<int64_t, kShards> bytesUntilTrim_{};
 };
 
 }  // namespace hostwarp::cache
