@@ -132,6 +132,18 @@ class Code(CompilerTest):
         for flags, target in (([], "750"), (several, "860"), (["-arch", "sm_100"], "1000")):
             self.assertEqual(self.output_of(source, *flags), target)
 
+    def test_a_family_of_architectures(self):
+        source = program(
+            """__global__ void k(int* out) {
+            #ifdef __CUDA_ARCH_FAMILY_SPECIFIC__
+              *out = __CUDA_ARCH_FAMILY_SPECIFIC__;
+            #endif
+            }"""
+        )
+        self.assertEqual(self.output_of(source, "-arch=sm_120f"), "1200")
+        (self.folder / "a.out").unlink()
+        self.assert_refuses("no GPU that Hostwarp emulates runs sm_121", "-arch=sm_121", "app.cu")
+
     def test_fusing_follows_the_flag(self):
         source = program(
             "__device__ float x = 4097, y = -16785408;"

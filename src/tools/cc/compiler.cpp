@@ -32,6 +32,15 @@ const Words kLenient = {"-Wno-error=c++11-narrowing",
                         "-Wno-ignored-optimization-argument",
                         "-Qunused-arguments"};
 
+bool isForFamily(const abi::Architecture& target) {
+  return target.reach == abi::Architecture::Reach::Family;
+}
+
+// Clang has no targets such as sm_120f, which differ from the plain one by a macro.
+std::string clangsNameFor(const abi::Architecture& target) {
+  return isForFamily(target) ? std::to_string(target.capability) : target.text();
+}
+
 bool fuses(const Options& options) {
   return options.fuses && (!options.deviceDebug || options.optimizesDebug);
 }
@@ -58,7 +67,7 @@ Words Compiler::cudaFlags(const std::string& source) const {
                  "-nocudalib",
                  "--cuda-path=/nonexistent",
                  "--no-offload-new-driver",
-                 "--cuda-gpu-arch=sm_" + target.text(),
+                 "--cuda-gpu-arch=sm_" + clangsNameFor(target),
                  "-Xclang",
                  "-target-sdk-version=12.9",  // Chooses how kernels are launched.
                  "-Wno-unknown-cuda-version",
@@ -102,6 +111,9 @@ Words Compiler::deviceFlags() const {
                  fuses(options_) ? "-ffp-contract=fast" : "-ffp-contract=off",
                  "-Xclang",
                  "-disable-llvm-passes"};
+  if (const abi::Architecture target = options_.architectures.choose().architecture;
+      isForFamily(target))
+    flags += {"-D__CUDA_ARCH_FAMILY_SPECIFIC__=" + std::to_string(10 * target.capability)};
   if (options_.flushSubnormals) flags += {"-fgpu-flush-denormals-to-zero"};
   if (options_.deviceDebug) return flags + Words{"-O0", "-g", "-Xclang", "-disable-O0-optnone"};
   if (options_.lineInfo) flags += {"-Xclang", "-debug-info-kind=line-tables-only"};
