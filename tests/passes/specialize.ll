@@ -18,3 +18,18 @@ define void @kernel() {
 
 declare i32 @__hw_thread_index(i32)
 declare i32 @__hw_block_size(i32)
+
+; Once the block's size is known, the two addresses differ in each thread, but not between lanes.
+; RUN(LOCKSTEP): --run=specialize,optimize --block=1 --kernel=reads_again
+; LOCKSTEP: %before = load
+; LOCKSTEP: %after = load
+define void @reads_again() {
+  %own = load ptr, ptr inttoptr (i64 8 to ptr)
+  %size = call i32 @__hw_block_size(i32 0)
+  %next = getelementptr i32, ptr %own, i32 %size
+  %before = load i32, ptr %own
+  store i32 %before, ptr %next
+  %after = load i32, ptr %own
+  store i32 %after, ptr inttoptr (i64 16 to ptr)
+  ret void
+}

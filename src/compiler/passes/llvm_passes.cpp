@@ -54,9 +54,10 @@ class Runner {
         TargetLibraryAnalysis>();
     functions_.registerPass(
         [&] { return machine ? machine->getTargetIRAnalysis() : TargetIRAnalysis(); });
-    functions_.registerPass([] {
+    functions_.registerPass([&] {
       AAManager aliases;
-      aliases.registerFunctionAnalysis<BasicAA>();
+      // In one thread's code, a store to the next element may be another lane's store to this one.
+      if (machine) aliases.registerFunctionAnalysis<BasicAA>();
       return aliases;
     });
     functions_.registerPass([&] { return ModuleAnalysisManagerFunctionProxy(modules_); });
