@@ -114,6 +114,11 @@ TEST_F(FrontEnd, OnlyUnroundedArithmeticMayContract) {
   EXPECT_EQ(floatOperations("mul.f32 f2, f0, f1; add.rn.f32 f2, f2, f1;"), "fmul fadd");
 }
 
+TEST_F(FrontEnd, ConstantsFoldToTheGpusNaN) {
+  EXPECT_TRUE(contains(lowerBody("div.rn.f32 f2, 0.0, 0.0; st.f32 [d0], f2;"),
+                       "store float 0x7FFFFFFFE0000000"));
+}
+
 TEST_F(FrontEnd, RegistersThatStayInOneBlockNeedNoMemory) {
   EXPECT_FALSE(
       contains(lowerBody("add.s32 r2, r0, r1; add.s32 r2, r2, 1; st.b32 [d0], r2;"), "alloca"));

@@ -22,6 +22,14 @@ Value* zeroIfBelow(Builder& b, Value* result, Value* probe, double limit) {
   return b.CreateSelect(isTiny, withSignOf(b, Builder::floatLike(result, 0), result), result);
 }
 
+// Arithmetic on constants is folded at once, and LLVM's NaN is not the GPU's.
+Value* unlessFoldedToNaN(Value* result) {
+  const auto* constant = llvm::dyn_cast<llvm::ConstantFP>(result);
+  if (!constant || !constant->isNaN()) return result;
+  llvm::Type* type = result->getType();
+  return type->isFloatTy() ? canonicalNaN(type) : llvm::ConstantFP::getNaN(type, /*Negative=*/true);
+}
+
 // As in the range reduction of expf.
 bool hasSmallProduct(Value* x, Value* y, Value* z) {
   using namespace llvm::PatternMatch;
@@ -82,6 +90,7 @@ class Arithmetic {
   }
 
   Value* finish(Value* result) {
+    result = unlessFoldedToNaN(result);
     if (type_ == Type::F16 && op_.has("ftz"))
       result = zeroIfBelow(b, result, result, 0x1p-14 - 0x1p-26);
     if (op_.has("sat")) result = saturateToUnit(b, result);
@@ -131,7 +140,8 @@ std::array<Values, 3> fuse(Op& op, const Fusions::Operand& fused, const Values& 
 
 // The f32 or f64 value of a division, a reciprocal or a square root.
 Value* divideOrRoot(Op& op, Value* x, Value* y) {
-  return op.is("sqrt") ? op.b.CreateUnaryIntrinsic(Intrinsic::sqrt, y) : op.b.CreateFDiv(x, y);
+  return unlessFoldedToNaN(op.is("sqrt") ? op.b.CreateUnaryIntrinsic(Intrinsic::sqrt, y)
+                                         : op.b.CreateFDiv(x, y));
 }
 
 }  // namespace
