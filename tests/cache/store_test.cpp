@@ -1,11 +1,23 @@
 #include "cache/store.h"
 
+#include <fcntl.h>
 #include <gtest/gtest.h>
 #include <sys/resource.h>
 
 #include <csignal>
+#include <cstdio>
 #include <filesystem>
 #include <fstream>
+
+namespace {
+bool diesBeforeRenaming = false;
+}
+
+// Takes the place of the C library's, so that a writer can be killed at its last step.
+extern "C" int rename(const char* from, const char* to) noexcept {
+  if (diesBeforeRenaming) raise(SIGKILL);
+  return renameat(AT_FDCWD, from, AT_FDCWD, to);
+}
 
 namespace hostwarp::cache {
 namespace {
@@ -23,7 +35,7 @@ class StoreTest : public testing::Test {
 
   std::string pathOf(const image::Hash& entry) const { return store.trustedPath(entry).value(); }
 
-  // As on a full disk, the write stops part of the way.
+  // As on a full disk.
   void writeWithoutRoom() const {
     const rlimit limit{100, 100};
     setrlimit(RLIMIT_FSIZE, &limit);
@@ -68,14 +80,15 @@ TEST_F(StoreTest, AnEntryUnderAnotherKeyIsAMiss) {
 
 TEST_F(StoreTest, AWriterKilledMidWayChangesNothing) {
   store.write(key, "old");
-  EXPECT_EXIT(writeWithoutRoom(), testing::KilledBySignal(SIGXFSZ), "");
+  EXPECT_EXIT((diesBeforeRenaming = true, store.write(key, "new")),
+              testing::KilledBySignal(SIGKILL), "");
   EXPECT_EQ(store.read(key), "old");
   store.clear();
   EXPECT_TRUE(fs::is_empty(fs::path(pathOf(key)).parent_path()));
 }
 
 TEST_F(StoreTest, AFailedWriteLeavesNothing) {
-  EXPECT_EXIT((signal(SIGXFSZ, SIG_IGN), writeWithoutRoom()), testing::ExitedWithCode(0), "");
+  EXPECT_EXIT(writeWithoutRoom(), testing::ExitedWithCode(0), "");
   EXPECT_EQ(store.usage().entries, 0U);
 }
 
