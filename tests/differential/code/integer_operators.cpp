@@ -104,7 +104,7 @@ const Operators kLongOperators = {
     define("setp.ge.u64", "$1 >= $2", +[](u64 a, u64 b) { return a >= b; }),
 };
 
-const Operators kPartialOperators = {
+const Operators kShiftsAndSearches = {
     define("shl.b32", "$1 << $2", shiftLeft<u32>).within(0, 31),
     define("shr.u32", "$1 >> $2", shiftRight<u32>).within(0, 31),
     define("shr.s32", "(int)$1 >> $2", shiftRight<i32>).within(0, 31),
@@ -119,6 +119,9 @@ const Operators kPartialOperators = {
            +[](u32 a) { return a ? std::countr_zero(a) + 1 : 0; }).within(1, ~0U),
     define("bfind.u32", "31 - __clz($1)", +[](u32 a) { return 31 - std::countl_zero(a); }).within(1, ~0U),
     define("clz.b32", "__clz($1)", +[](u32 a) { return std::countl_zero(a); }).within(1, ~0U),
+};
+
+const Operators kDivisions = {
     define("div.u32", "$1 / $2", quotient<u32>).within(1, ~0U),
     define("rem.u32", "$1 % $2", remainder<u32>).within(1, ~0U),
     define("div.s32", "(int)$1 / (int)$2", quotient<i32>).within(1, INT32_MAX),
@@ -144,8 +147,9 @@ const Operators kPredicateOperators = {
 // clang-format on
 
 const Operator& operatorNamed(std::string_view ptx, Type firstOperand) {
-  for (const Operators* family : {&kLinearOperators, &kWordOperators, &kComparisons,
-                                  &kPredicateOperators, &kLongOperators, &kPartialOperators}) {
+  for (const Operators* family :
+       {&kLinearOperators, &kWordOperators, &kComparisons, &kPredicateOperators, &kLongOperators,
+        &kShiftsAndSearches, &kDivisions}) {
     for (const Operator& candidate : *family)
       if (candidate.spelling.ptx == ptx && candidate.operands[0] == firstOperand) return candidate;
   }

@@ -42,7 +42,7 @@ using Operators = std::vector<Operator>;
 extern const Operators kLinearOperators;  // They keep a value linear in the lane's number.
 extern const Operators kWordOperators;
 extern const Operators kLongOperators;
-extern const Operators kPartialOperators;  // Those with a domain.
+extern const Operators kShiftsAndSearches, kDivisions;  // Those with a domain.
 extern const Operators kComparisons;
 extern const Operators kPredicateOperators;
 

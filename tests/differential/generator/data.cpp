@@ -59,8 +59,8 @@ void computeFloats(Body& body, const Place& place) {
 // operands are loaded, and the result goes straight to memory.
 void computeOpenResult(Body& body, const Place& place) {
   Builder& code = body.code;
-  const Operator& chosen =
-      body.random.from(*body.random.among({&kFloatArithmetic, &kFloatCasts, &kPartialOperators}));
+  const Operator& chosen = body.random.from(
+      *body.random.among({&kFloatArithmetic, &kFloatCasts, &kShiftsAndSearches, &kDivisions}));
   Values operands;
   for (const Type type : chosen.operands) {
     const Value number = indexBelow(body, place, Scope::Thread, kEdgeValues);

@@ -18,7 +18,8 @@ Value leaf(Body& body, const Place& place, Scope scope) {
 
 const Operator& operatorGiving(Body& body, Type type) {
   std::vector<const Operators*> families{&kLinearOperators, &kLinearOperators, &kLinearOperators,
-                                         &kWordOperators,   &kWordOperators,   &kPartialOperators};
+                                         &kWordOperators,   &kWordOperators,   &kShiftsAndSearches};
+  if (body.random.oneIn(2)) families.push_back(&kDivisions);
   if (type != Type::Word || body.program.has(Feature::Longs)) families.push_back(&kLongOperators);
   if (type == Type::Predicate) families.insert(families.end(), 4, &kComparisons);
   if (type == Type::Float || type == Type::Double || body.program.has(Feature::Floats))

@@ -30,14 +30,14 @@ Guarded testPosition(Body& body, const Range& domain) {
   const auto [where, largest] =
       random.among<std::pair<Value, u32>>({lane, lane, lane, {body.index, 63}, {body.x, 63}});
   for (;;) {
-    const u32 scale = random.among({1U, 1U, 2U, 3U, 4U, 8U, 16U, -1U, -2U, -8U});
-    const u32 offset = random.among({0U, 0U, 0U, 1U, 8U, 31U, 32U, -1U, -4U, -16U});
+    const u32 scale = random.among({1U, 2U, 3U, 4U, 8U, 8U, 8U, 16U, -1U, -8U});
+    const u32 offset = random.among({0U, 0U, 0U, 0U, 0U, 1U, 8U, 32U, -1U, -16U});
     const auto isValid = [&](u32 at) { return domain.holds(at * scale + offset); };
     Range valid{random.below(largest + 1), 0};
     if (!isValid(valid.high = valid.low)) continue;
     while (valid.low > 0 && isValid(valid.low - 1)) --valid.low;
     while (valid.high < largest && isValid(valid.high + 1)) ++valid.high;
-    if (valid.low == 0 && valid.high == largest) continue;
+    if (valid.low == 0 && valid.high >= kWarpSize - 1) continue;  // It must part the first warp.
     const bool isLane = largest < kWarpSize;
     return {body.code.compute("mad.lo.u32", {where, scale, offset}),
             isWithin(body.code, where, valid, isLane ? largest : ~0U)};
@@ -49,23 +49,23 @@ Guarded testPosition(Body& body, const Range& domain) {
 void computeUnderGuard(Body& body, const Place& place) {
   Builder& code = body.code;
   Random& random = body.random;
-  const Operator& chosen = random.from(kPartialOperators);
-  const Guarded guarded = random.oneIn(4) ? testOperand(body, place, *chosen.domain)
+  const Operator& chosen = random.from(random.oneIn(8) ? kDivisions : kShiftsAndSearches);
+  const Guarded guarded = random.oneIn(6) ? testOperand(body, place, *chosen.domain)
                                           : testPosition(body, *chosen.domain);
   const auto use = [&] {
     Values operands{guarded.operand};
     if (const Type first = chosen.operands[0]; chosen.operands.size() > 1) {
       const Value known = first == Type::Word ? Value(random.word()) : constant(body, first);
       operands.insert(operands.begin(),
-                      random.oneIn(4) ? expression(body, place, Scope::Thread, 1, first) : known);
+                      random.oneIn(6) ? expression(body, place, Scope::Thread, 1, first) : known);
     }
     Place inner = inside(place, Scope::Thread);
     inner.theme = {asWord(body, code.compute(chosen, operands)), Scope::Thread};
     Place first = inner;
     first.usesOnlyTheme = !random.oneIn(4);
     write(body, first,
-          random.among(
-              {branch, branch, boundedLoop, boundedLoop, loadInput, swapWithLocal, addToCounter}));
+          random.oneIn(5) ? random.among({loadInput, swapWithLocal, addToCounter})
+                          : random.among({branch, boundedLoop}));
     if (random.oneIn(2)) writeSome(body, inner, 1);
   };
   if (random.oneIn(4))
