@@ -17,8 +17,7 @@ function(add_differential_test name first count)
   add_test(NAME differential:${name}
     COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/run" ${first} ${count}
       --build "${PROJECT_BINARY_DIR}" --batch ${count} --route ptx --width default --cpu native
-      --workers 2 --variant exact ${ARGN}
-      --without=guards,tables,open-operands,absent-lanes,conflicting-stores)
+      --workers 2 --variant exact ${ARGN})
   set_tests_properties(differential:${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
