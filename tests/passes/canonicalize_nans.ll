@@ -34,3 +34,16 @@ after:
   store double %marked, ptr null
   ret void
 }
+
+; RUN(SHARED): --run=canonicalize-nans --kernel=bits_for_two
+define i32 @bits_for_two(float %x) {
+; SHARED: bitcast float %sum to i32
+  %sum = fadd float %x, 1.0
+  %for_library = bitcast float %sum to i32
+  %exponent = lshr i32 %for_library, 23, !hw.any_nan !{}
+; SHARED: fcmp uno float %product, %product
+  %product = fmul float %x, 3.0
+  %for_both = bitcast float %product to i32
+  %other = lshr i32 %for_both, 23, !hw.any_nan !{}
+  ret i32 %for_both
+}

@@ -27,12 +27,13 @@ inline bool isArithmeticMark(const llvm::Value* value) {
   return match(value, m_FCanonicalize(m_Value()));
 }
 
-// Metadata on a bitcast whose code takes all NaNs alike, so that none needs correcting first.
+// Metadata on a user of a float's bits that takes all NaNs alike, so that none needs correcting. It
+// is not on the bitcast, which the optimiser may share with other users.
 constexpr const char* kAnyNaNMark = "hw.any_nan";
 
 inline void acceptAnyNaN(llvm::Function& function) {
   for (llvm::Instruction& instruction : llvm::instructions(function)) {
-    if (llvm::isa<llvm::BitCastInst>(instruction))
+    if (llvm::any_of(instruction.operand_values(), llvm::IsaPred<llvm::BitCastInst>))
       instruction.setMetadata(kAnyNaNMark, llvm::MDNode::get(function.getContext(), {}));
   }
 }

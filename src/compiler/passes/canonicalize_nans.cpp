@@ -37,8 +37,12 @@ bool showsBits(const Use& use) {
         match(user->getOperand(0), m_AnyZeroFP()) && all_of(user->users(), IsaPred<SelectInst>);
     return use.getOperandNo() == 1 && !flushes;
   }
-  return isa<StoreInst, AtomicRMWInst, InsertElementInst, BitCastInst, FPExtInst>(user) &&
-         !cast<Instruction>(user)->hasMetadata(kAnyNaNMark);
+  if (isa<BitCastInst>(user)) {
+    return !all_of(user->users(), [](const User* reader) {
+      return cast<Instruction>(reader)->hasMetadata(kAnyNaNMark);
+    });
+  }
+  return isa<StoreInst, AtomicRMWInst, InsertElementInst, FPExtInst>(user);
 }
 
 class Canonicalizer {
