@@ -18,6 +18,7 @@ function(add_header_tests name folders choice)
     add_program_test(default_arguments ${name}_${stream}
       "--cuda-headers=${choice}" --default-stream=${stream} -rdc=true)
   endforeach()
+  add_program_test(math_overloads ${name} "--cuda-headers=${choice}")
   add_program_test(device_helpers ${name} "--cuda-headers=${choice}" -arch=sm_90 --use_fast_math)
 endfunction()
 

@@ -113,6 +113,45 @@ HOSTWARP_BOTH void sincospi(float x, float* sine, float* cosine) { sincospif(x, 
 HOSTWARP_DEVICE float cyl_bessel_i0(float x) { return cyl_bessel_i0f(x); }
 HOSTWARP_DEVICE float cyl_bessel_i1(float x) { return cyl_bessel_i1f(x); }
 
+// ---- The single-precision overloads of C++11, which clang declares and does not define. ----
+
+#define HOSTWARP_FLOAT_FORM(Result, name, parameters, arguments) \
+  HOSTWARP_DEVICE Result name parameters { return name##f arguments; }
+HOSTWARP_FLOAT_FORM(float, acosh, (float x), (x))
+HOSTWARP_FLOAT_FORM(float, asinh, (float x), (x))
+HOSTWARP_FLOAT_FORM(float, atanh, (float x), (x))
+HOSTWARP_FLOAT_FORM(float, cbrt, (float x), (x))
+HOSTWARP_FLOAT_FORM(float, erf, (float x), (x))
+HOSTWARP_FLOAT_FORM(float, erfc, (float x), (x))
+HOSTWARP_FLOAT_FORM(float, exp2, (float x), (x))
+HOSTWARP_FLOAT_FORM(float, expm1, (float x), (x))
+HOSTWARP_FLOAT_FORM(float, lgamma, (float x), (x))
+HOSTWARP_FLOAT_FORM(float, log1p, (float x), (x))
+HOSTWARP_FLOAT_FORM(float, log2, (float x), (x))
+HOSTWARP_FLOAT_FORM(float, logb, (float x), (x))
+HOSTWARP_FLOAT_FORM(float, nearbyint, (float x), (x))
+HOSTWARP_FLOAT_FORM(float, rint, (float x), (x))
+HOSTWARP_FLOAT_FORM(float, round, (float x), (x))
+HOSTWARP_FLOAT_FORM(float, tgamma, (float x), (x))
+HOSTWARP_FLOAT_FORM(float, trunc, (float x), (x))
+HOSTWARP_FLOAT_FORM(float, copysign, (float x, float y), (x, y))
+HOSTWARP_FLOAT_FORM(float, fdim, (float x, float y), (x, y))
+HOSTWARP_FLOAT_FORM(float, fmax, (float x, float y), (x, y))
+HOSTWARP_FLOAT_FORM(float, fmin, (float x, float y), (x, y))
+HOSTWARP_FLOAT_FORM(float, hypot, (float x, float y), (x, y))
+HOSTWARP_FLOAT_FORM(float, nextafter, (float x, float y), (x, y))
+HOSTWARP_FLOAT_FORM(float, remainder, (float x, float y), (x, y))
+HOSTWARP_FLOAT_FORM(float, fma, (float x, float y, float z), (x, y, z))
+HOSTWARP_FLOAT_FORM(float, remquo, (float x, float y, int* quotient), (x, y, quotient))
+HOSTWARP_FLOAT_FORM(float, scalbln, (float x, long exponent), (x, exponent))
+HOSTWARP_FLOAT_FORM(float, scalbn, (float x, int exponent), (x, exponent))
+HOSTWARP_FLOAT_FORM(int, ilogb, (float x), (x))
+HOSTWARP_FLOAT_FORM(long, lrint, (float x), (x))
+HOSTWARP_FLOAT_FORM(long, lround, (float x), (x))
+HOSTWARP_FLOAT_FORM(long long, llrint, (float x), (x))
+HOSTWARP_FLOAT_FORM(long long, llround, (float x), (x))
+#undef HOSTWARP_FLOAT_FORM
+
 // ---- Device functions that clang leaves out. ----
 
 HOSTWARP_DEVICE double nan(const char* tag) { return __builtin_nan(""); }
