@@ -28,5 +28,5 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "A drop-in CUDA runtime and driver that compile kernels to vector code for the CPU.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, lld-22") # hostwarp-cc runs them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, libomp-22-dev, lld-22") # For hostwarp-cc.
 include(CPack)

@@ -16,8 +16,22 @@ if(CMAKE_VERSION VERSION_LESS 3.25.2)
   set(CUDA_nvToolsExt_LIBRARY "${_hostwarp}/lib/libcudart.so" CACHE FILEPATH "")
 endif()
 
+# The other libraries and the headers are those of the toolkit that hostwarp-cc uses, if any.
+set(_hostwarp_libraries "${_hostwarp}/lib")
+execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" --verbose ERROR_VARIABLE _hostwarp_settings)
+if(_hostwarp_settings MATCHES "#\\$ TOOLKIT=([^\n]*)")
+  set(CUDAToolkit_TARGET_DIR "${CMAKE_MATCH_1}")
+  list(APPEND _hostwarp_libraries "${CMAKE_MATCH_1}/lib")
+endif()
+list(APPEND CMAKE_LIBRARY_PATH "${_hostwarp}/lib/hostwarp" ${_hostwarp_libraries})
+
 # An RPATH, unlike a RUNPATH, wins over an LD_LIBRARY_PATH that holds NVIDIA's libraries.
 foreach(_kind EXE SHARED MODULE)
   set(CMAKE_${_kind}_LINKER_FLAGS_INIT "-Wl,--disable-new-dtags")
 endforeach()
-list(APPEND CMAKE_BUILD_RPATH "${_hostwarp}/lib")
+list(APPEND CMAKE_BUILD_RPATH ${_hostwarp_libraries})
+
+# A program loads what `hostwarp run` would preload, such as to make NVRTC keep its PTX.
+string(APPEND CMAKE_EXE_LINKER_FLAGS_INIT
+  " -L\"${_hostwarp}/lib\" -Wl,-rpath,\"${_hostwarp}/lib\""
+  " -Wl,--push-state,--no-as-needed,-lhostwarp_redirect,--pop-state")

@@ -7,6 +7,7 @@
 #include "image/bundle.h"
 #include "image/byte_reader.h"
 #include "image/cubin.h"
+#include "image/module_text.h"
 #include "image/ptx_unit.h"
 
 namespace hostwarp::image {
@@ -66,6 +67,10 @@ Image::Image(std::string_view bytes) {
     throw Error(Problem::InvalidImage, "the image is larger than the limit of 1 GiB");
   } else if (const uint64_t size = binaryImageSize(bytes)) {
     add({Part::Kind::Container, {ByteReader(bytes).take(size)}});
+  } else if (isModuleText(bytes)) {
+    const Part part{Part::Kind::Container, {bytes, PackedCode::Packing::Text}};
+    parts_.push_back(part);
+    devices_ = devicesOf(part.code.unpack());
   } else {
     add({Part::Kind::UsersPtx, {ptxTextOf(bytes)}});
   }

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "image/cubin.h"
+#include "image/module_text.h"
 #include "image/ptx_unit.h"
 #include "ptx/module.h"
 
@@ -38,6 +39,7 @@ void addUnits(const Part& part, const AssemblerOptions& ofLoad, Units& units) {
 
 std::string PackedCode::unpack() const {
   if (packing == Packing::None) return std::string(bytes);
+  if (packing == Packing::Text) return containerInText(bytes);
   if (unpackedSize > kMaxImageBytes || bytes.size() > kMaxImageBytes)
     throw Error(Problem::InvalidImage, "the fatbin's code is larger than the limit of 1 GiB");
 

@@ -12,7 +12,7 @@ namespace hostwarp::image {
 
 // Code as it lies in an image.
 struct PackedCode {
-  enum class Packing { None, Lz4, Zstd };
+  enum class Packing { None, Lz4, Zstd, Text };
 
   std::string_view bytes;
   Packing packing = Packing::None;

@@ -84,7 +84,14 @@ class Builds(CompilerTest):
         # Never make this file again: it stands for what users have stored.
         self.assertEqual(self.succeed("./load", "answer_v1.module"), "42\n")
 
-        sound = (self.folder / "answer.ptx").read_bytes()
+        text = (self.folder / "answer.ptx").read_text("ascii")
+        self.assertRegex(text, r'\A[^\0"\\]+\Z')
+        handled = f"// Generated.\n{text}".replace("\n", "\r\n")
+        for changed, output in ((handled, "42\n"), (text[:-9], "-200\n"), (text[:60], "-200\n")):
+            (self.folder / "answer.ptx").write_text(changed)
+            self.assertEqual(self.succeed("./load", "answer.ptx"), output)
+
+        sound = (self.folder / "answer.cubin").read_bytes()
         newer = sound[:8] + b"\xff" + sound[9:]
         for damaged in (sound[:20], sound[:-1], sound[:-9] + b"damaged!!", newer):
             (self.folder / "answer.ptx").write_bytes(damaged)
@@ -181,11 +188,6 @@ class Code(CompilerTest):
         kernel = """__device__ float x = 1000;
           __global__ void k(int* out) { *out = __builtin_log10f(x) + __builtin_fmodf(x, 7); }"""
         self.assertEqual(self.output_of(program(kernel)), "9")
-
-    def test_a_kernel_with_unknown_ptx_fails_alone(self):
-        kernels = """__global__ void other() { asm("no.such.thing;"); }
-          __global__ void k(int* out) { *out = 5; }"""
-        self.assertEqual(self.output_of(program(kernels)), "5")
 
 
 class Refusals(CompilerTest):

@@ -8,7 +8,7 @@
 // hostwarp-cc turns each use into a read of the special registers.
 extern const __device__ __attribute__((weak)) uint3 threadIdx, blockIdx;
 extern const __device__ __attribute__((weak)) dim3 blockDim, gridDim;
-__device__ const int warpSize = 32;
+extern const __device__ int warpSize;  // As with nvcc, a program may define it.
 
 extern "C" {
 // What clang calls for <<<...>>>.

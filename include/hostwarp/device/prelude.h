@@ -36,7 +36,11 @@
 #include <string.h>
 #include <time.h>
 
+// With this macro a toolkit reads <functional>, whose device `new` needs what is declared below.
+#pragma push_macro("__CUDACC_EXTENDED_LAMBDA__")
+#undef __CUDACC_EXTENDED_LAMBDA__
 #include <cuda_runtime.h>
+#pragma pop_macro("__CUDACC_EXTENDED_LAMBDA__")
 #include "qualifiers.h"
 // A toolkit declares these only for the device, but clang also checks kernels in the host's pass.
 #ifndef __CUDA_ARCH__
@@ -58,6 +62,10 @@
 #undef cuuint32_t
 
 #include <new>
+#ifdef __CUDACC_EXTENDED_LAMBDA__
+#include <functional>
+#include <utility>
+#endif
 
 #include "atomics.h"
 #include "default_arguments.h"
@@ -73,3 +81,6 @@
 #include <cuda/std/__cccl/compiler.h>
 #endif
 #define __NVCC__ 1
+
+// Shows each of the program's functions to hostwarp-cc's plug-in.
+#pragma clang attribute hostwarp.push(__attribute__((hostwarp_sides)), apply_to = function)

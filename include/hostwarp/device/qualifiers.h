@@ -10,7 +10,7 @@
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
 #define __global__ __attribute__((global))
-#define __shared__ __attribute__((shared))
+#define __shared__ __attribute__((shared, hostwarp_unconstructed))
 #define __constant__ __attribute__((constant))
 #define __grid_constant__ __attribute__((grid_constant))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
@@ -26,11 +26,10 @@
                           HOSTWARP_EXTENTS block __VA_OPT__(, HOSTWARP_EXTENTS __VA_ARGS__))))
 #define HOSTWARP_EXTENTS(x, y, z) x, y, z
 
-// hostwarp-cc writes this after a shared variable whose constructor clang would refuse to skip.
-#define HOSTWARP_UNCONSTRUCTED_SHARED(name)                                   \
-  alignas(__alignof__(__type_of_##name)) alignas(decltype(*__type_of_##name)) \
-      __shared__ char __bytes_of_##name[sizeof *__type_of_##name];            \
-  auto& name = *(decltype(__type_of_##name))__bytes_of_##name;
+// Clang's lambdas are ordinary ones on both sides, with none of the limits that these ask about.
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
 
 // Hints about registers and inlining, which change no result.
 #undef __maxnreg__

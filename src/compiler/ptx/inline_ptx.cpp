@@ -1,50 +1,13 @@
 #include "compiler/ptx/inline_ptx.h"
 
 #include "compiler/ptx/body_lowering.h"
+#include "compiler/ptx/inline_text.h"
 #include "ptx/lexer.h"
 #include "ptx/scopes.h"
 
 namespace hostwarp::compiler {
-namespace {
 
 using namespace lowering;
-
-// Operand 3 becomes the register %$3, which no program can declare by accident.
-constexpr std::string_view kOperandPrefix = "%$";
-
-// Starts a statement in one of our headers, where NVIDIA's has other code for older GPUs.
-constexpr llvm::StringRef kForEveryDevice = "/* for every device */";
-
-std::string nameOfOperand(size_t number) {
-  return std::string(kOperandPrefix) + std::to_string(number);
-}
-
-// Replaces $N and ${N:modifier} by `operands[N]`, and undoes LLVM's escapes.
-std::string substitute(llvm::StringRef text, ArrayRef<std::string> operands) {
-  std::string result;
-  while (!text.empty()) {
-    const llvm::StringRef plain = text.take_until([](char c) { return c == '$'; });
-    result += plain;
-    text = text.drop_front(plain.size());
-    if (!text.consume_front("$")) break;
-    const size_t escape = llvm::StringRef("$()|").find(text.empty() ? '\0' : text.front());
-    if (escape != llvm::StringRef::npos) {
-      result += "${}|"[escape];
-      text = text.drop_front();
-      continue;
-    }
-    if (text.consume_front("{:uid}")) continue;  // Labels are local to their string anyway.
-    const bool isBraced = text.consume_front("{");
-    size_t number = 0;
-    if (text.consumeInteger(10, number) || number >= operands.size())
-      throw ptx::Error(1 + llvm::count(result, '\n'), "an operand's number is not valid");
-    if (isBraced) text = text.split('}').second;
-    result += operands[number];
-  }
-  return result;
-}
-
-}  // namespace
 
 struct InlinePtx::State : Environment {
   explicit State(llvm::Function& function) : body(function, *this) {}
@@ -99,10 +62,8 @@ struct InlinePtx::State : Environment {
       if (i < tiedInputs.size() && tiedInputs[i]) bind(*results.back(), tiedInputs[i]);
     }
     for (Value* input : inputs) {
-      const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(input);
-      // Spelled out, it can also be an offset, a size, or a part of a name.
-      if (constant && constant->getBitWidth() > 1 && constant->getBitWidth() <= 64) {
-        spellings.push_back(std::to_string(constant->getSExtValue()));
+      if (std::string literal = literalFor(*input); !literal.empty()) {
+        spellings.push_back(std::move(literal));
         continue;
       }
       bind(declareOperand(spellings.size(), input->getType()), input);

@@ -1,11 +1,12 @@
 add_executable(hostwarp-cc
-  architectures.cpp compiler.cpp device_lines.cpp device_link.cpp headers.cpp main.cpp options.cpp
-  source_patches.cpp tools.cpp)
+  architectures.cpp compiler.cpp device_lines.cpp device_link.cpp headers.cpp
+  inline_ptx_check.cpp main.cpp options.cpp tools.cpp)
 target_link_libraries(hostwarp-cc PRIVATE hostwarp_os hostwarp_precompile)
 target_compile_definitions(hostwarp-cc PRIVATE
   HOSTWARP_CLANG="${HOSTWARP_CLANG}" HOSTWARP_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(hostwarp-cc PRIVATE ${HOSTWARP_STANDARD_HEADERS} tools.h)
-add_dependencies(hostwarp-cc hostwarp_host_plugin hostwarp_math)
+add_dependencies(hostwarp-cc hostwarp_host_plugin hostwarp_language_plugin hostwarp_math
+  hostwarp_redirect)
 
 # The build tree has the layout of an install prefix.
 if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
@@ -17,3 +18,5 @@ set(stand_ins "${PROJECT_BINARY_DIR}/lib/hostwarp")
 file(CONFIGURE OUTPUT "${stand_ins}/libcudart_static.a" CONTENT "INPUT(-lcudart)\n")
 file(CONFIGURE OUTPUT "${stand_ins}/libcudadevrt.a" CONTENT "!<arch>\n")
 file(CONFIGURE OUTPUT "${stand_ins}/libculibos.a" CONTENT "!<arch>\n")
+# Clang's parallel regions need LLVM's OpenMP runtime. It serves GCC's too, and two would not agree.
+file(CONFIGURE OUTPUT "${stand_ins}/libgomp.so" CONTENT "INPUT(libomp.so.5)\n")

@@ -9,9 +9,10 @@
 #include <llvm/Support/xxhash.h>
 
 #include "compiler/source/precompile/precompile.h"
+#include "image/module_text.h"
 #include "os/installation.h"
 #include "tools/cc/device_lines.h"
-#include "tools/cc/source_patches.h"
+#include "tools/cc/inline_ptx_check.h"
 
 namespace hostwarp::cc {
 namespace {
@@ -73,6 +74,7 @@ Words Compiler::cudaFlags(const std::string& source) const {
                  "-Wno-unknown-cuda-version",
                  "-Wno-unknown-pragmas",
                  "-Wno-ignored-attributes",
+                 "-fplugin=" + os::installedPath("libexec/hostwarp/language_plugin.so"),
                  "-D__CUDACC__",
                  "-D__CUDACC_VER_MAJOR__=" + std::to_string(kCudaMajor),
                  "-D__CUDACC_VER_MINOR__=" + std::to_string(minor),
@@ -114,6 +116,9 @@ Words Compiler::deviceFlags() const {
   if (const abi::Architecture target = options_.architectures.choose().architecture;
       isForFamily(target))
     flags += {"-D__CUDA_ARCH_FAMILY_SPECIFIC__=" + std::to_string(10 * target.capability)};
+  // Clang leaves OpenMP off here, but still reads the host's code, which may test for it. This is
+  // GCC 12's version; a later one makes omp.h use directives.
+  if (llvm::is_contained(options_.hostFlags, "-fopenmp")) flags += {"-D_OPENMP=201511"};
   if (options_.flushSubnormals) flags += {"-fgpu-flush-denormals-to-zero"};
   if (options_.deviceDebug) return flags + Words{"-O0", "-g", "-Xclang", "-disable-O0-optnone"};
   if (options_.lineInfo) flags += {"-Xclang", "-debug-info-kind=line-tables-only"};
@@ -129,6 +134,7 @@ Words Compiler::command(const std::string& source, Side side) const {
   if (toolkit_) words += {"-isystem", toolkit_->include, "-isystem", toolkit_->include + "/cccl"};
   words += options_.preprocessorFlags;
   words += {"-isystem", os::installedPath("include")};
+  if (!toolkit_) words += {"-isystem", os::installedPath("libexec/hostwarp/cccl")};
   if (language != "c" && !options_.standard.empty()) words += {options_.standard};
   if (options_.shared) words += {"-fPIC"};
   words += options_.hostFlags;
@@ -150,16 +156,18 @@ Words Compiler::dependencyFlags(const std::string& product, const std::string& f
          Words{isNamed ? "-MT" : "-MQ", isNamed ? options_.dependencyTarget : product, "-MF", file};
 }
 
-Words Compiler::runPatching(const Words& command) {
-  for (SourcePatches patches(tools_);;) {
-    const std::string messageFile = tools_.temporaryFile("txt");
-    const bool failed = tools_.statusOf(command + patches.clangFlags(), messageFile) != 0;
-    const std::string messages = readFile(messageFile);
-    if (failed && patches.learnFrom(messages)) continue;
-    llvm::errs() << messages;
-    if (failed) throw Failure("");
-    return patches.clangFlags();
-  }
+// nvcc reads a template's body only when it is instantiated, so it overlooks a type that is
+// completed later, and any fault in a template that is not used. Clang can do so too, but then
+// finds overloads that were declared later. So that is only for a file that it would otherwise
+// refuse.
+Words Compiler::runDelayingTemplatesIfNeeded(const Words& command) {
+  const std::string messages = tools_.temporaryFile("txt");
+  const bool failed = tools_.statusOf(command, messages) != 0;
+  Words delay = {"-fdelayed-template-parsing", "-Wno-delayed-template-parsing-in-cxx20"};
+  if (failed && tools_.statusOf(command + delay, "") == 0) return delay;
+  llvm::errs() << readFile(messages);
+  if (failed) throw Failure("");
+  return {};
 }
 
 Words Compiler::placeholderFlags(const std::string& text) {
@@ -172,8 +180,8 @@ Words Compiler::placeholderFlags(const std::string& text) {
 Words Compiler::compileDeviceCode(const std::string& source, const std::string& module,
                                   const Words& flags) {
   const std::string bitcodeFile = tools_.temporaryFile("bc");
-  Words hostFlags = runPatching(command(source, Side::Device) + flags +
-                                Words{"-emit-llvm", "-c", "-o", bitcodeFile});
+  Words hostFlags = runDelayingTemplatesIfNeeded(command(source, Side::Device) + flags +
+                                                 Words{"-emit-llvm", "-c", "-o", bitcodeFile});
   if (options_.dryRun) return hostFlags;
 
   const std::string math = readFile(os::installedPath("libexec/hostwarp/math.bc"));
@@ -192,7 +200,11 @@ Words Compiler::compileDeviceCode(const std::string& source, const std::string& 
                                             .debug = options_.deviceDebug,
                                             .flushSubnormals = options_.flushSubnormals,
                                             .fastMath = options_.fastMath};
-  writeFile(module, orFail(compiler::precompile(*code, {math, "math"}, settings), source));
+  const std::string container =
+      orFail(compiler::precompile(*code, {math, "math"}, settings), source);
+  checkInlinePtx(*code, target.architecture, source);
+  const bool isText = options_.goal == Goal::Module && options_.moduleSuffix == ".ptx";
+  writeFile(module, isText ? image::containerAsText(container) : container);
   return hostFlags;
 }
 

@@ -29,7 +29,8 @@ class Compiler {
   Words deviceFlags() const;
   Words dependencyFlags(const std::string& product, const std::string& file) const;
   std::string dependencyFileOf(const std::string& product) const;
-  Words runPatching(const Words& command);
+  // Returns the flags that it added.
+  Words runDelayingTemplatesIfNeeded(const Words& command);
   Words placeholderFlags(const std::string& text);
   // Returns the flags that the host half needs to match it.
   Words compileDeviceCode(const std::string& source, const std::string& module, const Words& flags);

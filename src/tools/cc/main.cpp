@@ -50,10 +50,24 @@ class Build {
     llvm::errs() << "#$ TOP=" << os::installedPath("") << "\n"
                  << "#$ NVVMIR_LIBRARY_DIR=" << os::installedPath("nvvm/libdevice") << "\n"
                  << "#$ PATH=" << llvm::sys::Process::GetEnv("PATH").value_or("") << "\n"
-                 << "#$ INCLUDES=" << shellText({"-I" + os::installedPath("include")}) << "\n"
-                 << "#$ LIBRARIES=" << shellText(ownLibraryFolders()) << "\n"
+                 << "#$ INCLUDES=" << shellText(includeFlags()) << "\n"
+                 << "#$ LIBRARIES=" << shellText(ownLibraryFolders() + toolkitLibraryFolder())
+                 << "\n"
                  << "#$ TARGET=-arch compute_"
                  << options_.architectures.choose().architecture.text() << "\n";
+    // For our toolchain file.
+    if (toolkit_)
+      llvm::errs() << "#$ TOOLKIT=" << llvm::sys::path::parent_path(toolkit_->include) << "\n";
+  }
+
+  Words includeFlags() const {
+    const Words own = {"-I" + os::installedPath("include")};
+    if (!toolkit_) return own + Words{"-I" + os::installedPath("libexec/hostwarp/cccl")};
+    return Words{"-I" + toolkit_->include, "-I" + toolkit_->include + "/cccl"} + own;
+  }
+
+  Words toolkitLibraryFolder() const {
+    return toolkit_ ? Words{"-L" + toolkit_->libraries} : Words{};
   }
 
   // The second has stand-ins for NVIDIA's static libraries.
@@ -135,10 +149,15 @@ class Build {
       command += {"-fuse-ld=lld", "-Qunused-arguments", "-Wno-unknown-warning-option"};
     if (options_.shared) command += {"-shared"};
     // An RPATH, unlike a RUNPATH, wins over an LD_LIBRARY_PATH that holds NVIDIA's libraries.
-    command += ownLibraryFolders() + Words{"-Xlinker", "--disable-new-dtags", "-Xlinker",
-                                           "-rpath=" + os::installedPath("lib")};
+    command +=
+        {"-Xlinker", "--disable-new-dtags", "-Xlinker", "-rpath=" + os::installedPath("lib")};
+    if (toolkit_) command += {"-Xlinker", "-rpath=" + toolkit_->libraries};
+    command += ownLibraryFolders();
     for (const std::string& folder : options_.libraryFolders) command += {"-L" + folder};
-    if (toolkit_) command += {"-L" + toolkit_->libraries};
+    command += toolkitLibraryFolder();
+    // What `hostwarp run` would preload, such as to make NVRTC keep its PTX. It must come first.
+    if (!options_.shared)
+      command += {"-Wl,--push-state,--no-as-needed,-lhostwarp_redirect,--pop-state"};
 
     for (const Input& input : inputs) {
       if (input.kind == Input::Kind::LinkerFlag) command += {"-Xlinker"};

@@ -50,6 +50,15 @@ void reuniteStaticVariables(Module& module) {
   }
 }
 
+void defineWarpSize(Module& module) {
+  GlobalVariable* size = module.getNamedGlobal("warpSize");
+  if (!size || !size->isDeclaration()) return;
+  size->setInitializer(ConstantInt::get(size->getValueType(), abi::kWarpSize));
+  size->setConstant(true);
+  size->setExternallyInitialized(false);
+  size->setLinkage(GlobalValue::InternalLinkage);
+}
+
 void mergeSharedVariables(Module& module) {
   GlobalVariable* dynamic = nullptr;
   for (GlobalVariable& variable : make_early_inc_range(module.globals())) {
@@ -129,6 +138,7 @@ void copyAggregateParameters(Function& kernel) {
 void adoptCudaRules(Module& module, const SourceOptions& options) {
   readShapes(module);
   reuniteStaticVariables(module);
+  defineWarpSize(module);
   mergeSharedVariables(module);
   dropRestrictAroundBarriers(module);
 

@@ -1,0 +1,3 @@
+#include <omp.h>
+
+int threadNumber() { return omp_get_thread_num(); }
