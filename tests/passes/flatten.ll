@@ -29,3 +29,13 @@ define void @vector_of_addresses() null_pointer_is_valid {
   store <2 x i64> <i64 7, i64 ptrtoint (ptr addrspacecast (ptr addrspace(3) inttoptr (i32 1024 to ptr addrspace(3)) to ptr) to i64)>, ptr null
   ret void
 }
+
+; Two neighbouring bools, as the optimiser may load them.
+; RUN(BITS): --run=flatten --kernel=vector_of_bits
+; BITS: [[BOTH:%.*]] = load i16
+; BITS: lshr i16 [[BOTH]], 8
+define i1 @vector_of_bits(ptr %flags) {
+  %bits = load <16 x i1>, ptr %flags, align 2
+  %second = extractelement <16 x i1> %bits, i32 8
+  ret i1 %second
+}

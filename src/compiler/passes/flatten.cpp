@@ -131,6 +131,24 @@ bool splitAggregates(Function& function) {
   return changed;
 }
 
+// Elements that are not whole bytes are packed in memory, so such a vector moves as one integer.
+void packBitVectors(Function& function) {
+  for (Instruction* instruction : instructionsOf(function)) {
+    const Access access(*instruction);
+    if (!access || !access.type->isVectorTy() || access.type->getScalarSizeInBits() % 8 == 0)
+      continue;
+    IRBuilder<> builder(instruction);
+    Type* packed = builder.getIntNTy(access.type->getPrimitiveSizeInBits());
+    if (Use* value = access.value()) {
+      value->set(builder.CreateBitCast(*value, packed));
+      continue;
+    }
+    Value* bits = builder.CreateAlignedLoad(packed, access.pointer(), access.alignment,
+                                            instruction->isVolatile());
+    replace(instruction, builder.CreateBitCast(bits, access.type));
+  }
+}
+
 // Spells out casts of vectors, which LLVM's scalarizer leaves. Returns whether there are vectors.
 bool prepareVectors(Function& function) {
   bool hasVectors = false;
@@ -179,6 +197,7 @@ void flatten(Kernel& kernel) {
   expandConstants(kernel.function);
   expandBlockOperations(kernel.function);
   if (splitAggregates(kernel.function)) promoteRegisters(kernel.function);
+  packBitVectors(kernel.function);
   if (prepareVectors(kernel.function)) scalarizeVectors(kernel.function);
 }
 
