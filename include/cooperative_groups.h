@@ -8,6 +8,7 @@
 #include "hostwarp/groups/tiles.h"
 
 namespace cooperative_groups {
+namespace __v1 {
 
 template <class Group>
 HOSTWARP_GROUP void sync(const Group& group) {
@@ -40,6 +41,7 @@ HOSTWARP_GROUP auto invoke_one_broadcast(const Group& group, Function&& function
   return group.shfl(result, 0);
 }
 
+}  // namespace __v1
 }  // namespace cooperative_groups
 #endif
 

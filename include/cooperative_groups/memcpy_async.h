@@ -4,6 +4,7 @@
 #include "../cooperative_groups.h"
 
 namespace cooperative_groups {
+namespace __v1 {
 
 template <class Group, class Value>
 HOSTWARP_GROUP void memcpy_async(const Group& group, Value* to, size_t room, const Value* from,
@@ -27,4 +28,5 @@ HOSTWARP_GROUP void wait_prior(const Group& group) {
   group.sync();
 }
 
+}  // namespace __v1
 }  // namespace cooperative_groups

@@ -14,13 +14,18 @@ namespace __hostwarp {
 // Named as in CUDA's functions: to nearest, towards zero, down and up.
 enum class Rounding { rn, rz, rd, ru };
 
-// The code after kLargest is infinity, or NaN in a format that has no infinity.
-template <int kExponentBits, int kFractionBits, bool kHasInfinity = true>
+enum class Specials { None, Nan, InfinityAndNan };
+
+// The code after kLargest is infinity, or NaN in a format that has no infinity. A format that has
+// neither must saturate, and takes NaN for its largest number.
+template <int kExponentBits, int kFractionBits, Specials kSpecials = Specials::InfinityAndNan>
 struct SmallFloat {
+  static constexpr bool kHasInfinity = kSpecials == Specials::InfinityAndNan;
   static constexpr int kBias = (1 << (kExponentBits - 1)) - 1;
   static constexpr unsigned kSign = 1u << (kExponentBits + kFractionBits);
   static constexpr unsigned kNan = kSign - 1;
-  static constexpr unsigned kLargest = kHasInfinity ? kNan - (1u << kFractionBits) : kNan - 1;
+  static constexpr unsigned kLargest =
+      kNan - (kHasInfinity ? 1u << kFractionBits : kSpecials == Specials::Nan);
 
   static __host__ __device__ unsigned encode(double value, Rounding rounding = Rounding::rn,
                                              bool saturate = false) {
@@ -57,7 +62,7 @@ using BfloatFormat = SmallFloat<8, 7>;
 
 // A double that rounds to a small format as the integer would: the bits that it drops leave a mark.
 template <class Integer>
-inline double stickyDouble(Integer value) {
+__host__ __device__ inline double stickyDouble(Integer value) {
   const bool fits = value / (Integer(1) << 26) / (Integer(1) << 26) == 0;
   return fits || value % 4096 == 0 ? double(value) : double((value & ~Integer(4095)) | 2048);
 }
@@ -65,7 +70,7 @@ inline double stickyDouble(Integer value) {
 // The GPU's conversion of a whole number: it saturates, and NaN gives 0 or, in 64 bits, the top
 // bit.
 template <class Integer>
-inline Integer saturated(float whole) {
+__host__ __device__ inline Integer saturated(float whole) {
   const bool isSigned = Integer(-1) < Integer(0);
   const Integer top = Integer(1ull << (8 * sizeof(Integer) - 1));
   const Integer lowest = isSigned ? top : 0, highest = Integer(~lowest);

@@ -16,7 +16,9 @@ import tempfile
 from pathlib import Path
 
 CLANG, OURS, TOOLKIT = sys.argv[1:]
-HEADERS = "#include <cuda.h>\n#include <cuda_runtime_api.h>\n#include <library_types.h>\n"
+HEADERS = "".join(
+    f"#include <{name}.h>\n" for name in ("cudaTypedefs", "cuda_runtime_api", "library_types")
+)
 API_NAME = re.compile(
     r"(cu|CU|lib|dim3|u?(char|short|int|long|longlong)\d(_\d+a)?$|(float|double)\d)"
 )
@@ -76,6 +78,8 @@ def facts():
                 yield f"TYPE({name})"
         elif kind == "TypedefDecl" and API_NAME.match(name):
             yield f"TYPE({name})"
+        elif kind == "TypedefDecl" and name.startswith("PFN_"):
+            yield f"FUNCTION({name})"
         elif kind == "FunctionDecl" and API_NAME.match(name):
             functions.add(re.sub(r"_v\d$", "", name))
         if record and API_NAME.match(name):  # The struct's tag, or else its first typedef.

@@ -4,6 +4,7 @@
 #include "thread_group.h"
 
 namespace cooperative_groups {
+namespace __v1 {
 
 // Tiles wider than a warp bring their own shared memory, so this holds nothing.
 template <unsigned kMaxThreads = 1024>
@@ -113,4 +114,5 @@ class cluster_group {
 HOSTWARP_GROUP cluster_group this_cluster() { return {}; }
 #endif
 
+}  // namespace __v1
 }  // namespace cooperative_groups

@@ -4,6 +4,7 @@
 #include "../../cooperative_groups.h"
 
 namespace cooperative_groups {
+namespace __v1 {
 
 #define HOSTWARP_OPERATION(name, ...)                                               \
   template <class Value>                                                            \
@@ -83,6 +84,48 @@ HOSTWARP_GROUP Value total(const WideTile<kSize>& tile, Value value, Operation o
       [&](const Value* totals) { return fold(totals[0], totals + 1, kSize / 32 - 1, operation); });
 }
 
+// Applies the operation to one of libcu++'s atomics, and gives its old value. `{}` is relaxed.
+#define HOSTWARP_UPDATE(name, fetch)                                        \
+  template <class Atomic, class Value, class Operand>                       \
+  HOSTWARP_GROUP Value update(Atomic& atomic, Value value, name<Operand>) { \
+    return atomic.fetch(value, {});                                         \
+  }
+// clang-format off
+HOSTWARP_UPDATE(plus, fetch_add)
+HOSTWARP_UPDATE(less, fetch_min)
+HOSTWARP_UPDATE(greater, fetch_max)
+HOSTWARP_UPDATE(bit_and, fetch_and)
+HOSTWARP_UPDATE(bit_or, fetch_or)
+HOSTWARP_UPDATE(bit_xor, fetch_xor)
+#undef HOSTWARP_UPDATE
+
+template <class Atomic, class Value, class Operation>
+HOSTWARP_GROUP Value update(Atomic& atomic, Value value, Operation operation) {
+  Value old = atomic.load({});
+  while (!atomic.compare_exchange_weak(old, operation(old, value), {})) {
+  }
+  return old;
+}
+// clang-format on
+
+template <class Atomic, class Value>
+HOSTWARP_GROUP void store(Atomic& atomic, Value value) {
+  atomic.store(value, {});
+}
+template <class Stored, class Value>
+HOSTWARP_GROUP void store(Stored* to, Value value) {
+  *to = value;
+}
+
+// The last thread's inclusive scan updates the atomic. Every thread gets what that held before.
+template <class Group, class Atomic, class Value, class Operation>
+HOSTWARP_GROUP Value updateByLast(const Group& group, Atomic& atomic, Value scanned,
+                                  Operation operation) {
+  const unsigned last = group.size() - 1;
+  if (group.thread_rank() == last) scanned = update(atomic, scanned, operation);
+  return group.shfl(scanned, last);
+}
+
 }  // namespace details
 
 template <class Group, class Value, class Operation>
@@ -101,4 +144,35 @@ HOSTWARP_GROUP Value exclusive_scan(const Group& group, Value value, Operation o
   return group.thread_rank() == 0 ? Value() : value;
 }
 
+template <class Group, class Atomic, class Value, class Operation>
+HOSTWARP_GROUP void reduce_update_async(const Group& group, Atomic&& atomic, Value value,
+                                        Operation operation) {
+  value = details::total(group, value, operation);
+  if (group.thread_rank() == 0) details::update(atomic, value, operation);
+}
+
+template <class Group, class Place, class Value, class Operation>
+HOSTWARP_GROUP void reduce_store_async(const Group& group, Place&& place, Value value,
+                                       Operation operation) {
+  value = details::total(group, value, operation);
+  if (group.thread_rank() == 0) details::store(place, value);
+}
+
+template <class Group, class Atomic, class Value, class Operation = plus<Value>>
+HOSTWARP_GROUP Value inclusive_scan_update(const Group& group, Atomic&& atomic, Value value,
+                                           Operation operation = {}) {
+  value = details::scan(group, value, operation);
+  return operation(details::updateByLast(group, atomic, value, operation), value);
+}
+
+template <class Group, class Atomic, class Value, class Operation = plus<Value>>
+HOSTWARP_GROUP Value exclusive_scan_update(const Group& group, Atomic&& atomic, Value value,
+                                           Operation operation = {}) {
+  value = details::scan(group, value, operation);
+  const Value old = details::updateByLast(group, atomic, value, operation);
+  value = details::previous(group, value);
+  return operation(old, group.thread_rank() == 0 ? Value() : value);
+}
+
+}  // namespace __v1
 }  // namespace cooperative_groups

@@ -4,6 +4,7 @@
 #include "thread_group.h"
 
 namespace cooperative_groups {
+namespace __v1 {
 namespace details {
 
 // Moves a value of any size, word by word.
@@ -138,4 +139,5 @@ HOSTWARP_GROUP coalesced_group binary_partition(const details::LaneGroup<Group>&
   return details::Partition::of(side ? yes : all & ~yes, split && side, 1 + split);
 }
 
+}  // namespace __v1
 }  // namespace cooperative_groups

@@ -5,7 +5,12 @@
 
 #define HOSTWARP_GROUP __device__ __forceinline__
 
+// Libraries declare the groups ahead, in this inner namespace.
 namespace cooperative_groups {
+namespace __v1 {}
+using namespace __v1;
+
+namespace __v1 {
 namespace details {
 
 HOSTWARP_GROUP unsigned lane() { return __nvvm_read_ptx_sreg_laneid(); }
@@ -91,4 +96,5 @@ class thread_group {
   unsigned members_;  // The lanes of this warp that belong.
 };
 
+}  // namespace __v1
 }  // namespace cooperative_groups

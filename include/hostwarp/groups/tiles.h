@@ -5,6 +5,7 @@
 #include "lanes.h"
 
 namespace cooperative_groups {
+namespace __v1 {
 namespace details {
 
 template <unsigned kSize>
@@ -148,4 +149,5 @@ HOSTWARP_GROUP thread_block_tile<1> this_thread() {
   return {details::Partition::of(1u << details::lane()), 1};
 }
 
+}  // namespace __v1
 }  // namespace cooperative_groups
