@@ -1,9 +1,10 @@
-"""A test that runs where no variable leads to NVIDIA's software, in a folder of its own."""
+"""A test that runs where NVIDIA's software cannot be seen, in a folder of its own."""
 
-import os
+import subprocess
 from pathlib import Path
+from typing import Any
 
-from support import BUILD, Test, new_folder
+from support import BUILD, PROJECT, Command, Test, new_folder
 
 HERE = Path(__file__).resolve().parent
 CC = BUILD / "bin/hostwarp-cc"
@@ -16,8 +17,9 @@ class TestWithoutToolkit(Test):
         self.folder.mkdir()
         for name in ("CUDA_HOME", "CUDA_PATH", "HOSTWARP_CUDA_HEADERS", "LD_LIBRARY_PATH"):
             self.env.pop(name, None)
-        folders = [folder for folder in os.get_exec_path() if not Path(folder, "nvcc").exists()]
-        self.env["PATH"] = os.pathsep.join([*folders, "/usr/bin"])
+
+    def start(self, command: Command, **options: Any) -> subprocess.Popen[str]:
+        return super().start([PROJECT / "scripts/without-toolkit", *command], **options)
 
     def succeed(self, *command: str | Path) -> str:
         result = self.call(*command, cwd=self.folder)
