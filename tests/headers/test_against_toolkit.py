@@ -17,7 +17,8 @@ from pathlib import Path
 
 CLANG, OURS, TOOLKIT = sys.argv[1:]
 HEADERS = "".join(
-    f"#include <{name}.h>\n" for name in ("cudaTypedefs", "cuda_runtime_api", "library_types")
+    f"#include <{name}.h>\n"
+    for name in ("cudaTypedefs", "cudaEGL", "cuda_runtime_api", "cuda_gl_interop", "library_types")
 )
 API_NAME = re.compile(
     r"(cu|CU|lib|dim3|u?(char|short|int|long|longlong)\d(_\d+a)?$|(float|double)\d)"
