@@ -23,6 +23,9 @@ function(add_header_tests name folders choice)
 endfunction()
 
 add_header_tests(ours "${PROJECT_SOURCE_DIR}/include" builtin)
+if(HOSTWARP_FETCH_CCCL)
+  add_program_test(thrust_tuples ours --cuda-headers=builtin)
+endif()
 add_program_test(tile_of_a_smaller_tile ours --cuda-headers=builtin)
 set_tests_properties(headers_tile_of_a_smaller_tile_ours PROPERTIES
   PASS_REGULAR_EXPRESSION "must be part of a block or of a larger tile")
