@@ -1,7 +1,10 @@
-// In CUDA 13.0 this header brings thrust::tuple and thrust::pair, and programs count on that. The
-// newer CCCL that comes with our headers leaves them out.
+// In CUDA 13.0, Thrust's containers and algorithms bring these headers, and programs count on that.
+// The newer CCCL that comes with our headers leaves them out, but nearly all of it includes this
+// one.
 #pragma once
 
-#include_next <thrust/iterator/zip_iterator.h>
 #include <thrust/pair.h>
 #include <thrust/tuple.h>
+
+#include_next <thrust/iterator/zip_iterator.h>
+#include <iostream>
