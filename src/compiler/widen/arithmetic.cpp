@@ -211,9 +211,10 @@ void widenArithmetic(Gang& gang, Instruction& instruction) {
       operands.push_back(isScalar ? gang.baseOf(operand, row) : gang.vectorOf(operand));
     }
     Value* result = apply(gang, instruction, operands, !shape.isLinear());
-    // A count that was cut to size may no longer show it, as after a barrier.
-    if (const auto* made = dyn_cast<Instruction>(result); made && mayGivePoison(*made))
-      result = gang.builder.freeze(result);
+    // A count that was cut to size may no longer show it, as after a barrier or under a test that
+    // makes the cut needless. If the operands are constants, the result has been folded.
+    const auto* made = dyn_cast<Instruction>(result);
+    if (mayGivePoison(made ? *made : instruction)) result = gang.builder.freeze(result);
     for (auto [index, parts] : enumerate(components)) {
       parts.push_back(type->isStructTy() ? gang.builder.CreateExtractValue(result, index) : result);
     }
