@@ -13,8 +13,10 @@ execute_process(
           --requirement requirements.txt
   WORKING_DIRECTORY "${WORK}" RESULT_VARIABLE failed)
 if(failed)
-  message(FATAL_ERROR "Could not download ${package}. To build without Thrust, CUB and libcu++, "
-                      "configure with -DHOSTWARP_FETCH_CCCL=OFF.")
+  # All else works without them, and a machine with no network must still be able to build.
+  message(WARNING "Could not download ${package}, so Thrust, CUB and libcu++ will need a CUDA "
+                  "toolkit. Each build tries again, unless you set -DHOSTWARP_FETCH_CCCL=OFF.")
+  return()
 endif()
 
 set(headers cuda/cccl/headers/include)
