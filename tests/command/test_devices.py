@@ -118,18 +118,28 @@ class HostwarpCc(DeviceTest):
     def test_native_is_the_device_that_is_set(self):
         self.assert_pairs(self.build("-arch=native", device="sm_120"), {None: "12.0 runs 1200\n"})
 
-    def test_inline_ptx_is_held_to_the_device(self):
-        source = new_folder() / "reduce.cu"
+    def test_our_headers_need_no_more_than_the_device_has(self):
+        source = new_folder() / "halves.cu"
         source.write_text(
             "#include <cuda_bf16.h>\n"
-            "__global__ void ours(__nv_bfloat16* x) { atomicAdd(x, x[1] * x[2]); }\n"
-            '__global__ void own(int* x) { asm("redux.sync.add.s32 %0, %0, -1;" : "+r"(*x)); }\n'
+            "__global__ void add(__nv_bfloat16* x) { atomicAdd(x, x[1] * x[2]); }\n"
         )
         module = built(BUILD / "bin/hostwarp-cc", "--cuda-headers=builtin", "-cubin", source)
-        self.assertIn("2 of 2 kernels", self.hostwarp("inspect", module).stdout)
         self.env["HOSTWARP_DEVICE"] = "sm_75"
-        listing = self.hostwarp("inspect", module).stdout
-        self.assertRegex(listing, r"(?s)own\(int\*\)\n  cannot run: .*needs sm_80.*1 of 2 kernels")
+        self.assertIn("1 of 1 kernels", self.hostwarp("inspect", module).stdout)
+
+    def test_inline_ptx_is_held_to_the_target(self):
+        source = new_folder() / "reduce.cu"
+        source.write_text(
+            '__global__ void sum(int* x) { asm("redux.sync.add.s32 %0, %0, -1;" : "+r"(*x)); }\n'
+        )
+        build = (BUILD / "bin/hostwarp-cc", "-cubin", source)
+        with self.assertRaisesRegex(AssertionError, "needs sm_80 or later, .* target is sm_75"):
+            built(*build)
+        module = built(*build, "-arch=sm_80")
+        self.assertIn("1 of 1 kernels", self.hostwarp("inspect", module).stdout)
+        self.env["HOSTWARP_DEVICE"] = "sm_75"
+        self.assertIn("not for compute capability 7.5", self.hostwarp("inspect", module).stderr)
 
 
 class Loads(DeviceTest):
