@@ -27,11 +27,11 @@ std::string generatedPart() {
   };
 #define PTX_FAMILY(title) startFamily(title);
 #define PTX_FORM(behavior, lowering, target, version, pattern) \
-  text += pattern + note({target, version}) + "\n";
+  text += (pattern) + note({target, version}) + "\n";
 #include "ptx/instructions.def"
 
   text += "```\n\n## Words that came later than their form\n\n```\n";
-#define PTX_LATER(target, version, pattern) text += pattern + note({target, version}) + "\n";
+#define PTX_LATER(target, version, pattern) text += (pattern) + note({target, version}) + "\n";
 #define PTX_SPECIFIC(pattern) text += pattern "  (only targets that end in a or f)\n";
 #include "ptx/instructions.def"
 

@@ -4,7 +4,7 @@ import re
 import shutil
 from pathlib import Path
 
-from support import PROJECT, main
+from support import BUILD, PROJECT, main
 from without_toolkit import CC, HERE, TestWithoutToolkit
 
 PROGRAMS = HERE / "programs"
@@ -104,10 +104,11 @@ class Headers(CompilerTest):
         public = [*include.glob("*.h"), *include.glob("cooperative_groups/*.h")]
         text = "".join(f"#include <{path.relative_to(include)}>\n" for path in public)
         (self.folder / "all.cu").write_text(text)
+        ours = {include, (BUILD / "libexec/hostwarp/cccl").resolve()}
         for flags in (["-std=c++11", "-arch=sm_52"], ["-std=c++20", "-arch=sm_90"]):
             self.cc("-c", "-MD", *flags, "all.cu")
             read = re.findall(r"/\S+", (self.folder / "all.d").read_text())
-            foreign = [path for path in read if not Path(path).resolve().is_relative_to(include)]
+            foreign = [path for path in read if ours.isdisjoint(Path(path).resolve().parents)]
             self.assertGreater(len(read), len(foreign))
             self.assertEqual([path for path in foreign if re.search("/local/|/cuda[-/]", path)], [])
         self.succeed(
