@@ -23,7 +23,7 @@ bool mayChangeMemory(const Instruction& instruction) {
 std::optional<Record> RecordFinder::start(const Access& access) {
   auto* first = dyn_cast<LoadInst>(access.instruction);
   const DataLayout& layout = access.instruction->getDataLayout();
-  const int64_t bytes = layout.getTypeStoreSize(access.type);
+  const int64_t bytes = access.bytes();
   const int64_t wordBytes = layout.getTypeStoreSize(access.componentType());
   if (!first || access.isOrdered() || (wordBytes != 4 && wordBytes != 8) || Record::kBytes % bytes)
     return std::nullopt;

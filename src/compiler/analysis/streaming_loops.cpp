@@ -30,7 +30,7 @@ bool streams(const Loop& loop, IsDense isDense) {
       const Access access(instruction);
       if (!access) continue;
       if (access.isShared() || !isDense(access)) return false;
-      bytes += instruction.getDataLayout().getTypeStoreSize(access.type);
+      bytes += access.bytes();
     }
   }
   return bytes >= kLeastBytesForThread;

@@ -53,7 +53,7 @@ class EventBuilder : public llvm::IRBuilder<> {
 inline abi::Site siteOf(abi::Event event, const Access& access) {
   using abi::Site;
   return {event, (access.isShared() ? Site::kShared : 0U) | (access.value() ? Site::kWrites : 0U),
-          static_cast<uint32_t>(access.instruction->getDataLayout().getTypeStoreSize(access.type))};
+          static_cast<uint32_t>(access.bytes())};
 }
 
 }  // namespace hostwarp::compiler

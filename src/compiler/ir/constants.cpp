@@ -39,12 +39,7 @@ void expandConstants(Function& function) {
     for (Use& operand : user->operands()) {
       if (!isa<ConstantExpr, ConstantAggregate>(operand)) continue;
       IRBuilder<NoFolder> builder(placeOf(operand));
-      Value* expanded = expand(operand, builder);
-      if (auto* phi = dyn_cast<PHINode>(user)) {
-        phi->setIncomingValueForBlock(phi->getIncomingBlock(operand), expanded);
-      } else {
-        operand = expanded;
-      }
+      replaceOperand(operand, expand(operand, builder));
     }
   }
 }

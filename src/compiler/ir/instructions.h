@@ -30,6 +30,15 @@ inline llvm::Instruction* placeOf(const llvm::Use& use) {
   return phi ? phi->getIncomingBlock(use)->getTerminator() : user;
 }
 
+// Sets an operand to what was computed at its place. A phi takes it on every edge from that block.
+inline void replaceOperand(llvm::Use& use, llvm::Value* value) {
+  if (auto* phi = llvm::dyn_cast<llvm::PHINode>(use.getUser())) {
+    phi->setIncomingValueForBlock(phi->getIncomingBlock(use), value);
+  } else {
+    use = value;
+  }
+}
+
 // Replaces each use by what `make` puts before the instruction that it is given.
 template <class Make>
 void replaceEachUse(llvm::Value* value, Make make) {

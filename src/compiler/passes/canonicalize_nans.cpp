@@ -71,8 +71,7 @@ class Canonicalizer {
           !instruction.getType()->isFloatTy() ||
           match(&instruction, m_CopySign(m_Value(), m_Value())) ||
           any_of(sources, [](const Use* source) { return match(source->get(), m_NaN()); }) ||
-          (sources.empty() && !isArithmetic(instruction) &&
-           !isa<SIToFPInst, UIToFPInst>(instruction));
+          (sources.empty() && !isArithmetic(instruction));
       if (isCopy && !isNumber(instruction)) work.push_back(&instruction);
     }
     while (!work.empty()) {
@@ -108,11 +107,7 @@ class Canonicalizer {
       if (seen_.insert(value).second) append_range(shown_, sourcesOf(*value));
       return;
     }
-    if (auto* phi = dyn_cast<PHINode>(use.getUser())) {
-      phi->setIncomingValueForBlock(phi->getIncomingBlock(use), corrected);
-    } else {
-      use = corrected;
-    }
+    replaceOperand(use, corrected);
     copies_.insert(corrected);
     seen_.insert(corrected);
   }

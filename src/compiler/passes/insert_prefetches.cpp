@@ -112,10 +112,6 @@ bool isSplitIndex(Value* address, const Loop& loop) {
   return any_of(sources, [](const Instruction* source) { return source->isIntDivRem(); });
 }
 
-uint64_t bytesOf(const Access& access) {
-  return access.instruction->getDataLayout().getTypeStoreSize(access.type);
-}
-
 // Libraries read a tile in stripes: each thread an element, then the one a whole block further on.
 // A large tile counts as several.
 struct Stripe {
@@ -130,7 +126,7 @@ DenseMap<const Instruction*, Stripe> findStripes(ArrayRef<Access> accesses, cons
   for (const Access& access : accesses) {
     const Instruction* instruction = access.instruction;
     const AddressSum sum(access.address(), AddressSum::Guess);
-    byOffset[{loops.getLoopFor(instruction->getParent()), bytesOf(access), instruction->getOpcode(),
+    byOffset[{loops.getLoopFor(instruction->getParent()), access.bytes(), instruction->getOpcode(),
               sum.terms}]
         .emplace(sum.constant, instruction);
   }
@@ -168,7 +164,7 @@ void insertPrefetches(Kernel& kernel) {
         !addresses.insert(access.address()).second)
       continue;
     accesses.push_back(access);
-    wordsInLoop[loops.getLoopFor(instruction.getParent())] += divideCeil(bytesOf(access), 4);
+    wordsInLoop[loops.getLoopFor(instruction.getParent())] += divideCeil(access.bytes(), 4);
   }
 
   const unsigned threads = kernel.variant.block.volume();
@@ -192,7 +188,7 @@ void insertPrefetches(Kernel& kernel) {
     // A loop that strides over so large a grid hardly goes round, so the next blocks come first.
     if (loop && ahead > 1) {
       distance = builder.CreateSelect(builder.CreateICmpSGE(growth, builder.getInt64(kLongestStep)),
-                                      builder.getInt64(kThreadsAhead * bytesOf(access)), distance);
+                                      builder.getInt64(kThreadsAhead * access.bytes()), distance);
     }
     callPrimitive(builder, Primitive::Prefetch, builder.getVoidTy(),
                   {distance, builder.getInt32(stripe.index), builder.getInt32(stripe.count)});

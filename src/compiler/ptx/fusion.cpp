@@ -29,10 +29,6 @@ std::optional<RegisterName> plainRegister(const ptx::Operand& operand) {
   return RegisterName{variable, operand.binding.index};
 }
 
-bool has(const ptx::Form& form, std::string_view modifier) {
-  return llvm::is_contained(form.modifiers, modifier);
-}
-
 bool endsBlock(const Instruction& instruction) {
   const auto isAddress = [](const ptx::Operand& operand) { return operand.kind == Kind::Address; };
   return llvm::is_contained({"bra", "brx", "call", "ret", "exit", "trap"}, instruction.opcode) ||
@@ -143,7 +139,7 @@ class Finder {
         !llvm::is_contained({"mul", "add", "sub"}, instruction.opcode))
       return nullptr;
     const ptx::Form& form = formOf_(instruction, line);
-    const bool rounds = has(form, "rn") || has(form, "rz") || has(form, "rm") || has(form, "rp");
+    const bool rounds = form.has("rn") || form.has("rz") || form.has("rm") || form.has("rp");
     return ptx::isFloat(form.types[0]) && !rounds ? &form : nullptr;
   }
 
@@ -158,7 +154,7 @@ class Finder {
       ++product->uses;
       product->isFusable &= (product->block == block_ || product->hasConstantFactor) &&
                             product->form->types[0] == form.types[0] &&
-                            has(*product->form, "ftz") == has(form, "ftz");
+                            product->form->has("ftz") == form.has("ftz");
     }
   }
 
@@ -191,7 +187,7 @@ class Finder {
     bool hasConstant = false;
     for (const ptx::Operand& source : llvm::drop_begin(operands))
       hasConstant |= readRounded(source).isConstant;
-    if (!form || has(*form, "sat")) return {.isConstant = loadsConstant(instruction)};
+    if (!form || form->has("sat")) return {.isConstant = loadsConstant(instruction)};
     return {&products_.emplace_back(Multiply{{}, &instruction, form, block_, hasConstant})};
   }
 
