@@ -43,7 +43,8 @@ struct Block {
   // Host addresses.
   char* shared;  // Of shared address 0.
   char* local;
-  char* frame;  // Values that outlive a suspension.
+  char* frame;    // Values that outlive a suspension.
+  u64* counters;  // With coverage. No other running block has the same.
   u64 localBytes;
   u64 stackBytes;  // Of each thread. The stacks follow the fixed local memory of all threads.
 
@@ -80,6 +81,7 @@ struct Code {
   u32 stackBytes;  // What its calls need without recursion, which the limit does not count.
   u32 yields;
   u32 needsWarpSlots;  // It reads Block::multiprocessor or firstWarpSlot.
+  u32 sharedGranule;   // Shared memory is aligned to this, and its size is rounded up to it.
 };
 
 constexpr u32 kMaxWidth = 256;

@@ -12,6 +12,7 @@ struct DeviceProfile {
   int residentThreads;
   int residentBlocks;
   int sharedKibibytes;
+  int leastSharedKibibytes;  // If a kernel prefers cache.
 
   int reservedSharedBytes;  // The system's part of each block's shared memory.
   int sharedGranule;        // The unit in which blocks get shared memory.
@@ -37,12 +38,12 @@ struct DeviceProfile {
 // With no setting, the device is the first of these that the program's modules allow.
 // clang-format off
 inline constexpr DeviceProfile kDeviceProfiles[] = {
-    { 90, 2048, 32, 228, 1024, 128, 16, 4, 8, 8, 51200, 32000,  2619, 5120,  2},  // H100
-    { 80, 2048, 32, 164, 1024, 128,  0, 1, 4, 2, 40960, 25600,  1215, 5120,  2},  // A100
-    { 86, 1536, 16, 100, 1024, 128,  0, 1, 4, 2,  6144,  4224,  6251,  384, 64},  // A10
-    { 89, 1536, 24, 100, 1024, 128,  0, 1, 4, 2, 49152, 33792,  6251,  192, 64},  // L4
-    { 75, 1024, 16,  64,    0, 256,  0, 1, 2, 2,  4096,     0,  5001,  256, 32},  // T4
-    {120, 1536, 24, 100, 1024, 128,  8, 4, 8, 8, 98304, 61440, 14001,  512, 64},  // RTX 5090
+    { 90, 2048, 32, 228,  0, 1024, 128, 16, 4, 8, 8, 51200, 32000,  2619, 5120,  2},  // H100
+    { 80, 2048, 32, 164,  0, 1024, 128,  0, 1, 4, 2, 40960, 25600,  1215, 5120,  2},  // A100
+    { 86, 1536, 16, 100,  0, 1024, 128,  0, 1, 4, 2,  6144,  4224,  6251,  384, 64},  // A10
+    { 89, 1536, 24, 100,  0, 1024, 128,  0, 1, 4, 2, 49152, 33792,  6251,  192, 64},  // L4
+    { 75, 1024, 16,  64, 32,    0, 256,  0, 1, 2, 2,  4096,     0,  5001,  256, 32},  // T4
+    {120, 1536, 24, 100,  0, 1024, 128,  8, 4, 8, 8, 98304, 61440, 14001,  512, 64},  // RTX 5090
 };
 // clang-format on
 

@@ -20,6 +20,8 @@ constexpr u32 kClusterRankShift = 24;
 constexpr u32 kMaxClusterBlocks = 16;
 // The start of each block's shared memory is the system's, as on the GPU.
 constexpr u32 kReservedSharedBytes = 1024;
+// What shared and local memory hold before they are written: a NaN in every float format.
+constexpr u32 kUnwrittenWord = 0xfff9ffa5;
 
 struct Dim3 {
   u32 x = 1, y = 1, z = 1;
@@ -33,6 +35,7 @@ enum class Fault : u32 {
   None,
   IllegalAddress,
   MisalignedAddress,
+  InvalidAddressSpace,
   IllegalInstruction,
   InvalidFunctionPointer,
   Trap,
@@ -118,11 +121,12 @@ struct Site;
 struct Launch {
   Dim3 grid, block, cluster;  // The grid counts blocks, not clusters.
   u64 hostOffset = 0;         // Device address + hostOffset = where the bytes are. Page-aligned.
-  const void* parameters = nullptr;       // Aligned to 16 bytes at least.
+  const void* parameters = nullptr;       // Aligned as its members are, and to 16 bytes.
   const u64* symbols = nullptr;           // The device address of each of Kernel::symbolNames.
   const HostRange* registered = nullptr;  // Sorted and disjoint; see Variant::registeredMemory.
   u64 registeredCount = 0;
   const Bounds* bounds = nullptr;  // With checks: for each symbol, then each 8 bytes of parameters.
+  u64* counters = nullptr;         // With coverage: Kernel::counterCount totals, to add to.
   u64 facts[static_cast<u32>(Fact::Count)] = {};
 
   constexpr u64& operator[](Fact fact) { return facts[static_cast<u32>(fact)]; }
@@ -158,6 +162,7 @@ struct Variant {
   bool registeredMemory = false;  // Honours Launch::registered.
   bool hugeGrid = false;          // See isHugeGrid.
   bool arraysMayOverlap = false;  // See Kernel::needsSeparateArrays.
+  bool countsCoverage = false;    // See Kernel::counterCount.
   u32 width = 0;                  // Threads per vector; 0 lets the compiler choose.
   Checks checks = Checks::None;   // Any needs a width from 1 to kWarpSize.
   Strides strides;                // The parameters that have known values.
@@ -188,6 +193,9 @@ struct Kernel {
   // It is right only for launches whose pointers all lead to different allocations, none of them a
   // variable. Never so with Variant::arraysMayOverlap.
   u32 needsSeparateArrays;
+  // With coverage: it counts the threads that pass so many points, which the text describes.
+  u32 counterCount;
+  const char* coverageMap;
 };
 
 }  // namespace hostwarp::abi

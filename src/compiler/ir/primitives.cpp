@@ -60,6 +60,7 @@ constexpr Definition kDefinitions[] = {
     {Primitive::Exit, "exit", Effect::Memory},
     {Primitive::Fault, "fault", Effect::Memory},
     {Primitive::Service, "service", Effect::Memory},
+    {Primitive::Count, "count", Effect::Hidden},
     {Primitive::Parameter, "parameter", Effect::None, true},
     {Primitive::Symbol, "symbol", Effect::None},
     {Primitive::Table, "table", Effect::None},

@@ -50,6 +50,7 @@ enum class Primitive {
   Exit,
   Fault,
   Service,
+  Count,
 
   Parameter,     // T (offset)
   Symbol,        // ptr (index into Kernel::symbolNames)

@@ -33,10 +33,14 @@ struct Kernel {
 
   std::vector<std::string> symbols;
   uint32_t sharedBytes = abi::kReservedSharedBytes;
+  uint32_t sharedGranule = abi::kReservedSharedBytes;  // See abi::Code.
   uint64_t localBytes = 0;
+  uint64_t plainLocalBytes = 0;  // Those that are not interleaved.
   bool usesStack = false;
   uint64_t frameBytesOfSubroutines = 0;  // One frame of each.
   bool needsSeparateArrays = false;      // See abi::Kernel.
+  uint32_t counterCount = 0;             // These two as well.
+  std::string coverageMap;
   Sites sites;
   std::vector<DebugVariable> variables;
 };

@@ -72,7 +72,7 @@ void describe(Function& entryPoint, const Kernel& kernel, const abi::Code& code,
        builder.getInt32(code.frameBytes), builder.getInt32(code.sharedBytes),
        builder.getInt32(code.localBytes), builder.getInt32(code.usesStack),
        builder.getInt32(code.stackBytes), builder.getInt32(code.yields),
-       builder.getInt32(code.needsWarpSlots)});
+       builder.getInt32(code.needsWarpSlots), builder.getInt32(code.sharedGranule)});
   SmallVector<Constant*> names;
   for (const std::string& name : kernel.symbols) {
     names.push_back(
@@ -87,7 +87,10 @@ void describe(Function& entryPoint, const Kernel& kernel, const abi::Code& code,
       ConstantStruct::getAnon(
           {defineConstant(module, codeValue), defineConstant(module, nameArray),
            builder.getInt32(names.size()), builder.getInt32(kernel.sites.size()), sites,
-           describeStrides(module, plan.strides), builder.getInt32(kernel.needsSeparateArrays)}));
+           describeStrides(module, plan.strides), builder.getInt32(kernel.needsSeparateArrays),
+           builder.getInt32(kernel.counterCount),
+           defineConstant(module,
+                          ConstantDataArray::getString(module.getContext(), kernel.coverageMap))}));
   exported->setLinkage(GlobalValue::ExternalLinkage);
   // The kernel may have that very name.
   if (entryPoint.getName() == abi::kKernelSymbol) entryPoint.setName("kernel");
@@ -118,7 +121,8 @@ Function& widen(const Kernel& kernel, Plan plan, VectorUnit unit) {
       .usesStack = kernel.usesStack,
       .stackBytes = static_cast<uint32_t>(kernel.frameBytesOfSubroutines),
       .yields = plan.regions.yields,
-      .needsWarpSlots = plan.needsWarpSlots};
+      .needsWarpSlots = plan.needsWarpSlots,
+      .sharedGranule = kernel.sharedGranule};
   plan.orders.clear();
   removeScalarCode(function);
   describe(function, kernel, code, plan);

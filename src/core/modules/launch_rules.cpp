@@ -161,9 +161,8 @@ LaunchShape LaunchRules::check(LaunchShape shape, int multiprocessors) const {
   shape.cluster = clusterOf(shape);
   require(shape.cluster || !bounds.explicitCluster, CUDA_ERROR_INVALID_CLUSTER_SIZE);
   if (shape.cooperative) {
-    const uint64_t resident =
-        blocksPerMultiprocessor(threads, shape.dynamicSharedBytes) * multiprocessors;
-    require(run.grid.volume() <= resident, CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE);
+    require(run.grid.volume() <= residentBlocks(shape, multiprocessors),
+            CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE);
   }
   return shape;
 }
@@ -180,6 +179,11 @@ int LaunchRules::blocksPerMultiprocessor(uint64_t threads, uint64_t dynamicShare
                              device.sharedBytes() / std::max<uint64_t>(sharedBytes, 1)});
 }
 
+uint64_t LaunchRules::residentBlocks(const LaunchShape& shape, int multiprocessors) const {
+  const uint64_t threads = shape.asRun(kernel_->bounds).block.volume();
+  return blocksPerMultiprocessor(threads, shape.dynamicSharedBytes) * multiprocessors;
+}
+
 uint64_t LaunchRules::dynamicSharedBytesFor(int blocks, int threads) const {
   require(blocks > 0 && threads > 0 && blocks <= blocksPerMultiprocessor(threads, 0));
   const abi::DeviceProfile& device = profile();
@@ -190,10 +194,7 @@ uint64_t LaunchRules::dynamicSharedBytesFor(int blocks, int threads) const {
 
 int LaunchRules::residentClusters(const LaunchShape& shape, int multiprocessors) const {
   const std::optional<abi::Dim3> cluster = clusterOf(shape);
-  if (!cluster) return 0;
-  const uint64_t threads = shape.asRun(kernel_->bounds).block.volume();
-  return blocksPerMultiprocessor(threads, shape.dynamicSharedBytes) * multiprocessors /
-         cluster->volume();
+  return cluster ? residentBlocks(shape, multiprocessors) / cluster->volume() : 0;
 }
 
 unsigned LaunchRules::largestCluster() const {

@@ -16,6 +16,7 @@ struct LaunchShape {
   std::optional<abi::Dim3> cluster;
   uint64_t dynamicSharedBytes = 0;
   bool cooperative = false;
+  std::optional<int> carveout;  // In place of the kernel's own preference.
 
   // Whatever the kernel.
   bool fitsDevice() const;
@@ -36,6 +37,8 @@ class LaunchRules {
 
   // Occupancy, by the GPU's arithmetic. So many blocks really can be resident at once.
   int blocksPerMultiprocessor(uint64_t threads, uint64_t dynamicSharedBytes) const;
+  // How many blocks of a launch run at once. It never goes by an estimate, so a GPU has no more.
+  uint64_t residentBlocks(const LaunchShape& shape, int multiprocessors) const;
   uint64_t dynamicSharedBytesFor(int blocks, int threads) const;
   int residentClusters(const LaunchShape& shape, int multiprocessors) const;
   unsigned largestCluster() const;
