@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cwchar>
 #include <system_error>
 
 #include "os/stack.h"
@@ -37,21 +38,50 @@ Outcome runKernelCode(const abi::Code& code, Body body) try {
 
 }  // namespace
 
-Cluster::Cluster(GridRun& grid) : grid_(grid), observer_(grid.host_.makeObserver()) {
+Cluster::Cluster(GridRun& grid)
+    : grid_(grid),
+      observer_(grid.host_.makeObserver()),
+      coverage_(grid.launch_.counters, grid.counterCount_) {
   const abi::Code& code = grid.code_;
   const abi::Launch& launch = grid.launch_;
   const size_t threads = (launch.block.volume() + abi::kMaxWidth - 1) & ~size_t{abi::kMaxWidth - 1};
-  sharedBytes_ = code.sharedBytes + launch[abi::Fact::DynamicSharedBytes];
+  sharedBytes_ =
+      (code.sharedBytes + launch[abi::Fact::DynamicSharedBytes] + code.sharedGranule - 1) &
+      -size_t{code.sharedGranule};
   stackBytes_ = code.usesStack
                     ? (code.stackBytes + launch[abi::Fact::StackBytes] * kStackSlack + 15) & ~15UL
                     : 0;
   localBytes_ = threads * (code.localBytes + stackBytes_);
   const size_t blocks = launch.cluster.volume();
   workspace_ = Workspace::acquire({blocks, sharedBytes_, blocks * (code.frameBytes + localBytes_)});
-  if (!workspace_) report({abi::Fault::OutOfMemory}, {0, 0, 0});
+  if (!workspace_)
+    report({abi::Fault::OutOfMemory}, {0, 0, 0});
+  else if (workspace_->passTo(launch[abi::Fact::GridId]))
+    fillUnwrittenMemory();
 }
 
-Cluster::Block Cluster::makeBlock(u32 rank) const {
+// Later blocks of the launch find what earlier ones left, as on the GPU. Large local memory is
+// often hardly used, so only that of the first threads is filled.
+void Cluster::fillUnwrittenMemory() {
+  constexpr size_t kMostBytes = 128 << 10;
+  const auto fill = [](char* start, size_t bytes) {
+    std::wmemset(reinterpret_cast<wchar_t*>(start), abi::kUnwrittenWord, bytes / sizeof(wchar_t));
+  };
+  const size_t warps = (grid_.launch_.block.volume() + abi::kWarpSize - 1) / abi::kWarpSize;
+  const auto bytesToFill = [&](size_t ofThread) {
+    const size_t ofWarp = ofThread * abi::kWarpSize;
+    return std::min(warps * ofWarp, std::max(ofWarp, kMostBytes));
+  };
+  for (size_t rank = 0; rank < grid_.launch_.cluster.volume(); ++rank) {
+    char* shared = workspace_->shared(sharedBytes_) + (rank << abi::kClusterRankShift);
+    fill(shared + abi::kReservedSharedBytes, sharedBytes_ - abi::kReservedSharedBytes);
+    char* local = workspace_->privateMemory() + rank * localBytes_;
+    fill(local, bytesToFill(grid_.code_.localBytes));
+    fill(local + localBytes_ - bytesToFill(stackBytes_), bytesToFill(stackBytes_));
+  }
+}
+
+Cluster::Block Cluster::makeBlock(u32 rank) {
   const size_t frameBytes = grid_.code_.frameBytes;
   Block block;
   block.launch = &grid_.launch_;
@@ -60,6 +90,7 @@ Cluster::Block Cluster::makeBlock(u32 rank) const {
   block.local = workspace_->privateMemory() + rank * localBytes_;
   block.frame = workspace_->privateMemory() + grid_.launch_.cluster.volume() * localBytes_ +
                 rank * frameBytes;
+  block.counters = coverage_.data();
   block.localBytes = localBytes_;
   block.stackBytes = stackBytes_;
   block.serve = serve;

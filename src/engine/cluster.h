@@ -5,6 +5,7 @@
 
 #include "abi/block.h"
 #include "engine/block_machine.h"
+#include "engine/coverage_counts.h"
 #include "engine/fault_guard.h"
 #include "engine/grid_run.h"
 #include "engine/warp_slots.h"
@@ -29,7 +30,8 @@ class Cluster final : public scheduler::ParkedBlock {
     Observer* observer;
   };
 
-  Block makeBlock(abi::u32 rank) const;
+  void fillUnwrittenMemory();
+  Block makeBlock(abi::u32 rank);
   bool takeWarpSlots();
   bool runTurns();
   bool runReadyLanes();
@@ -43,6 +45,7 @@ class Cluster final : public scheduler::ParkedBlock {
 
   GridRun& grid_;
   const std::unique_ptr<Observer> observer_;
+  CoverageCounts coverage_;
   size_t sharedBytes_, stackBytes_, localBytes_;
   Workspace::Lease workspace_;
   std::vector<Block> blocks_;

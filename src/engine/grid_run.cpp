@@ -15,7 +15,11 @@ abi::u64 hostOffsetOf(const abi::Launch* launch, abi::u64 address, abi::Use use)
 }
 
 GridRun::GridRun(const abi::Kernel& kernel, const abi::Launch& launch, LaunchHost& host)
-    : code_(*kernel.code), launch_(launch), host_(host), signalTicket_(newSignalTicket()) {}
+    : code_(*kernel.code),
+      counterCount_(kernel.counterCount),
+      launch_(launch),
+      host_(host),
+      signalTicket_(newSignalTicket()) {}
 
 bool GridRun::mayPark() const { return code_.yields || code_.needsWarpSlots; }
 

@@ -65,6 +65,7 @@ class GridRun final : public scheduler::Grid {
   bool isStopped() const { return stopped_.load(std::memory_order_relaxed); }
 
   const abi::Code& code_;
+  const abi::u32 counterCount_;
   abi::Launch launch_;
   LaunchHost& host_;
   const uint64_t signalTicket_;

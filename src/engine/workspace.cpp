@@ -12,7 +12,6 @@ namespace hostwarp::engine {
 namespace {
 
 constexpr size_t kPage = 4096;
-constexpr size_t kSharedAlignment = 1024;
 constexpr size_t kSharedReach = (size_t{1} << 31) + abi::kSharedSlack;
 constexpr size_t kSmallestPrivateBytes = size_t{256} << 10;
 constexpr size_t kSpareBytes = size_t{64} << 20;
@@ -89,8 +88,7 @@ std::unique_ptr<Workspace> Workspace::map(const Size& capacity) {
 Workspace::~Workspace() { munmap(reservation_, reservedBytes(capacity_)); }
 
 char* Workspace::shared(size_t sharedBytes) const {
-  return reservation_ + kSharedReach + capacity_.sharedBytes -
-         roundUp(sharedBytes, kSharedAlignment);
+  return reservation_ + kSharedReach + capacity_.sharedBytes - sharedBytes;
 }
 
 char* Workspace::privateMemory() const { return reservation_ + 2 * kSharedReach; }

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <utility>
 
 namespace hostwarp::engine {
 
@@ -30,6 +32,8 @@ class Workspace {
 
   char* shared(size_t sharedBytes) const;
   char* privateMemory() const;
+  // Returns whether another grid used it last.
+  bool passTo(uint64_t grid) { return std::exchange(lastGrid_, grid) != grid; }
 
  private:
   Workspace(char* reservation, const Size& capacity)
@@ -39,6 +43,7 @@ class Workspace {
 
   char* reservation_;
   Size capacity_;
+  uint64_t lastGrid_ = UINT64_MAX;
 };
 
 }  // namespace hostwarp::engine

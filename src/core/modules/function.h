@@ -25,6 +25,7 @@ class Function : public Published<Function, CUfunction> {
     const abi::Kernel& kernel;
     std::shared_ptr<const void> owner;  // Keeps it loaded.
     std::vector<abi::u64> symbols;
+    std::shared_ptr<abi::u64> counters;  // With coverage.
   };
 
   // What the launches with one set of strides have cost in the code for any strides.

@@ -27,6 +27,10 @@ FaultMeaning meaningOf(abi::Fault fault) {
       return {CUDA_ERROR_ILLEGAL_ADDRESS, "accessed an illegal address"};
     case abi::Fault::MisalignedAddress:
       return {CUDA_ERROR_MISALIGNED_ADDRESS, "accessed a misaligned address"};
+    case abi::Fault::InvalidAddressSpace:
+      return {CUDA_ERROR_INVALID_ADDRESS_SPACE,
+              "used an address in a space that the instruction does not take, such as shared "
+              "memory for __ldg or local memory for an atomic"};
     case abi::Fault::IllegalInstruction:
       return {CUDA_ERROR_ILLEGAL_INSTRUCTION, "ran an illegal instruction"};
     case abi::Fault::InvalidFunctionPointer:
@@ -135,7 +139,8 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
                        .cluster = shape.cluster.value_or(abi::Dim3{}),
                        .hostOffset = window().hostOffset(context_.device().ordinal()),
                        .parameters = launch_.arguments.data(),
-                       .symbols = choice_.code.symbols.data()};
+                       .symbols = choice_.code.symbols.data(),
+                       .counters = choice_.code.counters.get()};
     if (checked_) launch.bounds = checked_->bounds();
     if (registered_) {
       launch.registered = registered_->data();
@@ -227,28 +232,6 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
 };
 
 }  // namespace
-
-Arguments::Arguments(const image::Kernel& kernel)
-    : words_((kernel.parameterBytes + sizeof(Word) - 1) / sizeof(Word)) {}
-
-Arguments::Arguments(const image::Kernel& kernel, void* const* pointers) : Arguments(kernel) {
-  require(pointers || kernel.parameters.empty());
-  for (const image::Parameter& parameter : kernel.parameters)
-    write(parameter.offset, *pointers++, parameter.size);
-}
-
-Arguments::Arguments(const image::Kernel& kernel, std::span<const std::byte> packed)
-    : Arguments(kernel) {
-  // A struct of the arguments may end in padding.
-  require(packed.size() <= words_.size() * sizeof(Word), CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
-  write(0, packed.data(), packed.size());
-}
-
-void Arguments::write(size_t offset, const void* bytes, size_t size) {
-  if (size == 0) return;
-  require(bytes != nullptr);
-  std::memcpy(reinterpret_cast<std::byte*>(words_.data()) + offset, bytes, size);
-}
 
 std::unique_ptr<scheduler::Task> taskFor(KernelLaunch launch, Context& context,
                                          const Ancestry& ancestry) {
