@@ -13,8 +13,8 @@ install(CODE [[
   endif()]])
 
 install(PROGRAMS $<TARGET_FILE:hostwarp> $<TARGET_FILE:hostwarp-cc> DESTINATION bin)
-install(DIRECTORY "${PROJECT_BINARY_DIR}/lib" "${PROJECT_BINARY_DIR}/libexec" include
-  DESTINATION . USE_SOURCE_PERMISSIONS)
+install(DIRECTORY "${PROJECT_BINARY_DIR}/lib" "${PROJECT_BINARY_DIR}/libexec"
+  "${PROJECT_BINARY_DIR}/toolkit" include DESTINATION . USE_SOURCE_PERMISSIONS)
 install(DIRECTORY docs DESTINATION share/hostwarp)
 
 set(CPACK_GENERATOR DEB TGZ)

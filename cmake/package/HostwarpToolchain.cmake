@@ -11,6 +11,9 @@ set(CUDA_cuda_driver_LIBRARY "${_hostwarp}/lib/libcuda.so" CACHE FILEPATH "")
 foreach(_variable CUDA_CUDART CUDA_cudart_LIBRARY CUDA_cudart_static_LIBRARY)
   set(${_variable} "${_hostwarp}/lib/libcudart.so" CACHE FILEPATH "")
 endforeach()
+# For the older FindCUDA module.
+set(CUDA_TOOLKIT_ROOT_DIR "${_hostwarp}/toolkit" CACHE PATH "")
+set(CUDA_NVCC_EXECUTABLE "${_hostwarp}/toolkit/bin/nvcc" CACHE FILEPATH "")
 # Debian 12's CMake stops unless it finds this library, which CUDA no longer has.
 if(CMAKE_VERSION VERSION_LESS 3.25.2)
   set(CUDA_nvToolsExt_LIBRARY "${_hostwarp}/lib/libcudart.so" CACHE FILEPATH "")

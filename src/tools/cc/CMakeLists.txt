@@ -20,3 +20,5 @@ file(CONFIGURE OUTPUT "${stand_ins}/libcudadevrt.a" CONTENT "!<arch>\n")
 file(CONFIGURE OUTPUT "${stand_ins}/libculibos.a" CONTENT "!<arch>\n")
 # Clang's parallel regions need LLVM's OpenMP runtime. It serves GCC's too, and two would not agree.
 file(CONFIGURE OUTPUT "${stand_ins}/libgomp.so" CONTENT "INPUT(libomp.so.5)\n")
+
+include(Toolkit.cmake)

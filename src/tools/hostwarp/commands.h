@@ -17,6 +17,8 @@ struct RunOptions {
 
 // Sets what makes a program, and its children, use Hostwarp.
 void prepareEnvironment();
+// Sets what makes a build take Hostwarp for the CUDA toolkit.
+void standInForToolkit();
 // Ends as the program does, and so returns only if that cannot be started.
 int run(const RunOptions& options, char** command);
 

@@ -13,14 +13,14 @@ using namespace hostwarp::tool;
 
 constexpr int kUsageError = 2;
 
-// What follows `run` and its flags is the program's, and must reach it untouched.
-int countOwnArguments(const CLI::App& run, std::span<char*> arguments) {
-  if (arguments.size() < 2 || arguments[1] != run.get_name()) return arguments.size();
+// What follows the command and its flags is the program's, and must reach it untouched.
+int countOwnArguments(const CLI::App& command, std::span<char*> arguments) {
+  if (arguments.size() < 2 || arguments[1] != command.get_name()) return arguments.size();
   size_t count = 2;
   while (count < arguments.size() && arguments[count][0] == '-') {
     const std::string flag = arguments[count++];
     if (flag == "--") break;
-    if (const CLI::Option* option = run.get_option_no_throw(flag))
+    if (const CLI::Option* option = command.get_option_no_throw(flag))
       count += option->get_items_expected_min();
   }
   return std::min(count, arguments.size());
@@ -64,6 +64,14 @@ int parseAndRun(int argc, char** argv) {
   running->add_option("--sarif", options.sarif, "Also write the findings to this SARIF file")
       ->needs(check);
 
+  CLI::App* building = addCommand(&app, "build", "Run a build, with hostwarp-cc as its nvcc", [&] {
+    if (ownCount == argc) throw CLI::RequiredError("COMMAND");
+    standInForToolkit();
+    return run(options, argv + ownCount);
+  });
+  building->add_option("COMMAND", "Such as make or cmake, and then its arguments");
+  building->add_option("--device", options.device, "The generation of GPU to build for");
+
   addCommand(&app, "inspect", "List the kernels in a file, and how each would run",
              [&] { return inspect(path); })
       ->add_option("FILE", path, "An executable, library, object file or module")
@@ -79,7 +87,8 @@ int parseAndRun(int argc, char** argv) {
   addCommand(cache, "size", "Show its folder and size (the default)", showCache);
   addCommand(cache, "clear", "Remove every kernel from it", clearCache);
 
-  ownCount = countOwnArguments(*running, {argv, size_t(argc)});
+  for (const CLI::App* command : {running, building})
+    ownCount = std::min(ownCount, countOwnArguments(*command, {argv, size_t(argc)}));
   try {
     app.parse(ownCount, argv);
   } catch (const CLI::Success& request) {

@@ -122,6 +122,21 @@ void prepareEnvironment() {
   separateClientCaches();
 }
 
+void standInForToolkit() {
+  const std::string toolkit = os::installedPath("toolkit");
+  addToList("PATH", toolkit + "/bin", Place::First);
+  for (const char* variable : {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDAToolkit_ROOT"})
+    setenv(variable, toolkit.c_str(), 1);
+  setenv("CUDACXX", (toolkit + "/bin/nvcc").c_str(), 1);
+  setenv("CMAKE_TOOLCHAIN_FILE",
+         os::installedPath("lib/cmake/Hostwarp/HostwarpToolchain.cmake").c_str(), 0);
+  // For the host's compiler, where a build counts on the toolkit being in a standard place.
+  addToList("LIBRARY_PATH", toolkit + "/lib64", Place::First);
+  addToList("LD_RUN_PATH", os::installedPath("lib"), Place::First);
+  for (const char* variable : {"C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
+    addToList(variable, toolkit + "/include", Place::First);
+}
+
 int run(const RunOptions& options, char** command) {
   if (options.device) chooseDevice(*options.device);
   if (options.check) askForChecks(options);
