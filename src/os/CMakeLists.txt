@@ -1,6 +1,10 @@
 add_library(hostwarp_os STATIC
   channel.cpp descriptor.cpp elf_file.cpp installation.cpp limits.cpp machine.cpp message.cpp
-  shared_pages.cpp stack.cpp)
-target_link_libraries(hostwarp_os PUBLIC hostwarp_headers)
+  shared_pages.cpp stack.cpp symbols.cpp)
+target_link_libraries(hostwarp_os PUBLIC hostwarp_headers PRIVATE backtrace)
+# libbacktrace comes with GCC, in a folder that clang-tidy does not search.
+execute_process(COMMAND g++ -print-file-name=include
+  OUTPUT_VARIABLE gcc_headers OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+set_source_files_properties(symbols.cpp PROPERTIES COMPILE_OPTIONS "-idirafter${gcc_headers}")
 # The preloaded library uses these, and has no C++ library.
 set_source_files_properties(elf_file.cpp message.cpp PROPERTIES COMPILE_OPTIONS -fno-exceptions)
