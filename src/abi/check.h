@@ -2,6 +2,7 @@
 // the checker of events, each for the lanes of one warp.
 #pragma once
 
+#include "abi/copies.h"
 #include "abi/kernel.h"
 
 namespace hostwarp::abi {
@@ -10,8 +11,10 @@ constexpr u32 kKernelAttributesBytes = 144;  // What Service::KernelAttributes w
 
 // The comments name each lane's operands.
 enum class Event : u32 {
+  // These are never told.
   None,
-  Object,  // Not an event: a shared or local array.
+  Object,  // A shared or local array.
+  Unset,   // The origin of the taints of variables that have been given no value.
 
   // Told only for lanes that fail a test in the kernel's own code.
   Stray,           // (address, the pointer that it came from or its offset in the site's object)
@@ -35,9 +38,20 @@ enum class Event : u32 {
   Vote,     // (members)
   Exit,
 
+  // See the primitives of these names.
+  CopyIssue,  // (address, mbarrier), after the access, for its target and for a shared source
+  CopyCommit,
+  CopyWait,    // (latest groups)
+  CopyAttach,  // (mbarrier)
+  CopyTest,    // (mbarrier), for lanes that find its phase ended
+  AwaitPrerequisite,
+
   Malloc,  // (address, bytes)
   Free,    // (address)
+
+  Count,
 };
+constexpr Event kFirstToldEvent = Event::Stray;
 
 // A place in a kernel where an event can happen. Site 0 stands for any that is not known.
 struct Site {
@@ -57,6 +71,12 @@ struct Site {
     kDecidesBranch = 1 << 12,   // A use.
     kDecidesAddress = 1 << 13,  //
     kTellsValue = 1 << 14,
+    kHostScope = 1 << 15,  // An atomic that is meant for the host to see.
+    kAcquires = 1 << 16,
+    kReadOnly = 1 << 17,      // See kReadOnlyMark.
+    kNamesCache = 1 << 18,    // A load with a cache operator.
+    kAfterTrigger = 1 << 19,  // It may come after __hw_launch_dependents.
+    kGuesses = 1 << 20,       // A plain load from an address that an atomic compares with.
   };
 
   Event event = Event::None;
@@ -65,6 +85,8 @@ struct Site {
   u32 object = 0;  // The site of the array that an access belongs in, if it has one.
   u32 start = 0;   // A shared array's address.
   u32 value = 0;   // With kSameInBlock: equal for the writes of one value.
+  u32 bounds = 0;  // 1 more than the place in Launch::bounds of an access's array, if it has one.
+  Completion completion = Completion::Group;
   // From this site to its texts.
   u32 locationOffset = 0;
   u32 nameOffset = 0;

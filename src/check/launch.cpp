@@ -35,7 +35,7 @@ class ClusterObserver final : public engine::Observer {
         accesses_.onAcquire(incident);
         break;
       case Event::Fence:
-        accesses_.onFence(incident);
+        if (incident.site.has(abi::Site::kReleases)) accesses_.onFence(incident);
         break;
       case Event::UseUndefined:
         undefined_.onUse(incident);
@@ -54,6 +54,13 @@ class ClusterObserver final : public engine::Observer {
         break;
       case Event::Free:
         bounds_.onFree(incident);
+        break;
+      case Event::CopyIssue:
+      case Event::CopyCommit:
+      case Event::CopyWait:
+      case Event::CopyAttach:
+      case Event::CopyTest:
+      case Event::AwaitPrerequisite:
         break;
       default:
         barriers_.onEvent(incident);

@@ -22,8 +22,11 @@ constexpr unsigned kLargestCheckedCode = 5000;  // That is still worth optimisin
 
 constexpr Pass kScalarPipeline[] = {
     {"pin-variables", pinVariables},
+    {"keep-marked-accesses", keepMarkedAccesses},
     {"normalize", normalize},
     {"restore-addresses", restoreAddresses},
+    // Before the optimiser can choose values for them.
+    {"name-unset-values", nameUnsetValues},
     // From here on there is one function, so every analysis sees the whole kernel.
     {"resolve-indirect-calls", resolveIndirectCalls},
     {"inline-calls", inlineCalls},
@@ -33,6 +36,8 @@ constexpr Pass kScalarPipeline[] = {
     {"contract", contract},
     {"bind-symbols", bindSymbols},
     {"anchor-local-arrays", anchorLocalArrays},
+    // Before the optimiser, which then sees plain loads and stores.
+    {"lower-asynchrony", lowerAsynchrony},
     // Before the variant is folded in, on which its effect must not depend.
     {"fold-shuffles", foldShuffles},
     {"specialize", specialize},

@@ -19,6 +19,10 @@ constexpr const char* kKernelDataLayout = "e-p3:32:32-i64:64-i128:128-v16:16-v32
 constexpr unsigned kSharedSpace = 3;
 // Metadata on the sum of an alloca's address and a constant: a separate array starts there.
 constexpr const char* kArrayStartMark = "hw.array";
+// Metadata on a load: the GPU may serve it from a cache that does not see the kernel's own writes.
+constexpr const char* kReadOnlyMark = "hw.read_only";
+// Metadata on a store to an alloca: it only stands in for a value that the program never gave.
+constexpr const char* kUnsetMark = "hw.unset";
 // An attribute of each function that an indirect call may reach.
 constexpr const char* kIndirectTargetMark = "hw-indirect";
 

@@ -5,6 +5,7 @@
 #include <llvm/Support/KnownBits.h>
 
 #include "compiler/analysis/provenance.h"
+#include "compiler/back_end.h"
 #include "compiler/check/passes.h"
 #include "compiler/check/taints.h"
 
@@ -22,7 +23,8 @@ class BoundsTests {
  public:
   BoundsTests(Kernel& kernel, EventBuilder& builder) : kernel_(kernel), builder_(builder) {}
 
-  void add(const Access& access, Value* root) {
+  // Returns what it knows of the array: Site::object or Site::bounds.
+  Site add(const Access& access, Value* root) {
     builder_.moveBefore(*access.instruction);
     Site site = siteOf(Event::Stray, access);
     Value* address = builder_.integerOf(access.address());
@@ -34,12 +36,14 @@ class BoundsTests {
       Value* offset = offsetIn(object, root, address);
       test(offset, sizeOf(object, offset->getType()), site, {address, offset});
     } else if (const std::optional<uint32_t> number = boundsNumberOf(root)) {
+      site.bounds = *number + 1;
       Value* offset = builder_.CreateSub(address, bound(*number, offsetof(abi::Bounds, begin)));
       test(offset, bound(*number, offsetof(abi::Bounds, bytes)), site,
            {address, builder_.integerOf(root)});
     } else {
       builder_.observe(site, {address, root ? builder_.integerOf(root) : builder_.getInt64(0)});
     }
+    return site;
   }
 
  private:
@@ -130,14 +134,40 @@ AtomicOrdering orderingOf(const Instruction& instruction) {
 }
 
 uint32_t scopeFlagOf(const Instruction& instruction) {
-  const SyncScope::ID block = instruction.getContext().getOrInsertSyncScopeID("block");
-  return getAtomicSyncScopeID(&instruction) == block ? Site::kBlockScope : 0U;
+  const auto isIn = [&](StringRef scope) {
+    return getAtomicSyncScopeID(&instruction) ==
+           instruction.getContext().getOrInsertSyncScopeID(scope);
+  };
+  return isIn("block") ? Site::kBlockScope : isIn("host") ? Site::kHostScope : 0U;
+}
+
+uint32_t orderingFlagsOf(AtomicOrdering ordering) {
+  return (isReleaseOrStronger(ordering) ? Site::kReleases : 0U) |
+         (isAcquireOrStronger(ordering) ? Site::kAcquires : 0U);
+}
+
+// All that a thread may run after one of the calls.
+SmallPtrSet<const Instruction*, 8> instructionsAfter(ArrayRef<CallInst*> calls) {
+  SmallPtrSet<const Instruction*, 8> found;
+  for (SmallVector<const Instruction*> work(calls); !work.empty();) {
+    const Instruction* next = work.pop_back_val();
+    if (!found.insert(next).second) continue;
+    if (!next->isTerminator()) {
+      work.push_back(next->getNextNode());
+      continue;
+    }
+    for (const BasicBlock* block : successors(next)) work.push_back(&block->front());
+  }
+  return found;
 }
 
 // Announces whatever races and barriers are judged by.
 class OrderEvents {
  public:
-  OrderEvents(ArrayRef<Instruction*> instructions, EventBuilder& builder) : builder_(builder) {
+  OrderEvents(Kernel& kernel, ArrayRef<Instruction*> instructions, EventBuilder& builder)
+      : builder_(builder),
+        afterTrigger_(instructionsAfter(callsTo(kernel.function, Primitive::LaunchDependents))),
+        announcesExit_(kernel.variant.clustered) {
     for (Instruction* instruction : instructions) {
       const auto* update = dyn_cast<AtomicRMWInst>(instruction);
       const bool takesExtreme = update && is_contained({AtomicRMWInst::Min, AtomicRMWInst::Max,
@@ -147,21 +177,29 @@ class OrderEvents {
         guessedAt_.insert(Access(*instruction).address());
       }
       const Primitive primitive = primitiveOf(instruction);
-      waits_ |= isBarrier(primitive) || isWarpOperation(primitive);
+      announcesExit_ |= isBarrier(primitive) || isWarpOperation(primitive);
     }
   }
 
   const EventCalls& calls() const { return calls_; }
 
-  void addAccess(const Access& access) {
+  void addAccess(const Access& access, const Site& array) {
     Instruction& instruction = *access.instruction;
+    meeting_ = nullptr;
     const bool isGuess = !access.value() && guessedAt_.contains(access.address());
     const Event event = access.isUpdate() ? Event::Update
                         : access.value()  ? Event::Write
                                           : Event::Read;
     Site site = siteOf(event, access);
     if (access.isOrdered() || isGuess) site.flags |= Site::kStrong | scopeFlagOf(instruction);
-    if (isReleaseOrStronger(orderingOf(instruction))) site.flags |= Site::kReleases;
+    site.flags |= orderingFlagsOf(orderingOf(instruction));
+    if (isGuess && !access.isOrdered()) site.flags |= Site::kGuesses;
+    if (instruction.hasMetadata(kReadOnlyMark)) site.flags |= Site::kReadOnly;
+    if (instruction.hasMetadata(LLVMContext::MD_nontemporal)) site.flags |= Site::kNamesCache;
+    if (afterTrigger_.contains(&instruction)) site.flags |= Site::kAfterTrigger;
+    if (builder_.sites[array.object].has(Site::kLocal)) site.flags |= Site::kLocal;
+    site.object = array.object;
+    site.bounds = array.bounds;
     if (event == Event::Write) {
       site.flags |= uniformityOf(*access.value());
       site.value = values_.try_emplace(*access.value(), values_.size()).first->second;
@@ -193,10 +231,11 @@ class OrderEvents {
     builder_.moveBefore(instruction);
     const Primitive primitive = primitiveOf(&instruction);
     if (const auto* fence = dyn_cast<FenceInst>(&instruction)) {
-      if (isReleaseOrStronger(fence->getOrdering())) {
-        builder_.observe({Event::Fence, scopeFlagOf(instruction)});
-      }
-    } else if (isa<ReturnInst>(instruction) && waits_) {
+      builder_.observe(
+          {Event::Fence, scopeFlagOf(instruction) | orderingFlagsOf(fence->getOrdering())});
+    } else if (primitive == Primitive::AwaitPrerequisite) {
+      builder_.observe({Event::AwaitPrerequisite});
+    } else if (isa<ReturnInst>(instruction) && announcesExit_) {
       builder_.observe({Event::Exit});
     } else if (isWarpOperation(primitive)) {
       addWarpOperation(cast<CallInst>(instruction), primitive);
@@ -242,11 +281,12 @@ class OrderEvents {
   }
 
   EventBuilder& builder_;
+  const SmallPtrSet<const Instruction*, 8> afterTrigger_;
+  bool announcesExit_;
   // A plain load from one of these only guesses at what an atomic update will find.
   SmallPtrSet<Value*, 8> guessedAt_;
   DenseMap<Value*, uint32_t> values_;
-  bool waits_ = false;
-  CallInst* meeting_ = nullptr;
+  CallInst* meeting_ = nullptr;  // The latest shuffle or vote, unless an access has followed.
   EventCalls calls_;
 };
 
@@ -279,7 +319,9 @@ void addServiceEvents(CallInst& call, bool checksAll, EventBuilder& builder) {
 void instrument(Kernel& kernel) {
   if (kernel.variant.checks == abi::Checks::None) return;
   const bool checksAll = kernel.variant.checks == abi::Checks::All;
-  tidy(kernel);  // So that equal addresses are one value.
+  nameUnsetValues(kernel);  // The optimiser has found more.
+  tidy(kernel);             // So that equal addresses are one value.
+  const uint32_t unsetSite = kernel.sites.add({Event::Unset}, {});
   SmallVector<Instruction*> own;
   for (BasicBlock* block : ReversePostOrderTraversal(&kernel.function)) {
     append_range(own, make_pointer_range(*block));
@@ -287,17 +329,16 @@ void instrument(Kernel& kernel) {
   const Provenance provenance(kernel.function);
   EventBuilder builder(kernel.function.getContext(), kernel.sites);
   BoundsTests bounds(kernel, builder);
-  OrderEvents order(own, builder);
+  OrderEvents order(kernel, own, builder);
 
   for (Instruction* instruction : own) {
     if (const Access access(*instruction); access) {
+      if (instruction->hasMetadata(kReadOnlyMark)) cast<LoadInst>(instruction)->setVolatile(false);
       Value* root = provenance.rootOf(access.address());
       const Primitive source = root ? primitiveOf(root) : Primitive::None;
       if (source == Primitive::Table || source == Primitive::Parameters) continue;
-      bounds.add(access, source == Primitive::LocalBase ? nullptr : root);
-      const bool isLocal = isa_and_nonnull<AllocaInst>(root) ||
-                           (source == Primitive::Anchor && root->getType()->isIntegerTy(64));
-      if (checksAll && !isLocal) order.addAccess(access);
+      const Site array = bounds.add(access, source == Primitive::LocalBase ? nullptr : root);
+      if (checksAll) order.addAccess(access, array);
     } else if (primitiveOf(instruction) == Primitive::Service &&
                isa<ConstantInt>(instruction->getOperand(0))) {
       addServiceEvents(*cast<CallInst>(instruction), checksAll, builder);
@@ -305,9 +346,13 @@ void instrument(Kernel& kernel) {
       order.add(*instruction);
     }
   }
-  if (checksAll) trackTaints(own, order.calls(), builder);
-  for (CallInst* anchor : callsTo(kernel.function, Primitive::Anchor)) {
-    replace(anchor, anchor->getArgOperand(0));
+  if (checksAll) trackTaints(own, order.calls(), unsetSite, builder);
+  for (CallInst* call : instructionsOf<CallInst>(kernel.function)) {
+    const Primitive primitive = primitiveOf(call);
+    if (primitive == Primitive::Anchor) replace(call, call->getArgOperand(0));
+    if (primitive == Primitive::Unset) replace(call, Constant::getNullValue(call->getType()));
+    if (primitive == Primitive::LaunchDependents || primitive == Primitive::AwaitPrerequisite)
+      call->eraseFromParent();
   }
 }
 

@@ -1,5 +1,5 @@
-// The passes that make a kernel tell the checker what it does: see abi/check.h. They leave a kernel
-// alone unless its variant asks for checks.
+// The passes that make a kernel tell the checker what it does: see abi/check.h. They add nothing
+// unless its variant asks for checks.
 #pragma once
 
 #include "compiler/passes/passes.h"
@@ -11,6 +11,17 @@ class Value;
 }  // namespace llvm
 
 namespace hostwarp::compiler {
+
+// Keeps loads with kReadOnlyMark from being optimised, and drops stores with kUnsetMark. Must
+// precede normalize.
+void keepMarkedAccesses(Kernel& kernel);
+
+// Replaces each undefined number, in all functions, by a call that instrument() gives a taint.
+void nameUnsetValues(Kernel& kernel);
+
+// Ends each asynchronous copy where it is issued, which leaves nothing to wait for. The checker
+// hears of both the copies and the waits. Needs anchorLocalArrays.
+void lowerAsynchrony(Kernel& kernel);
 
 // Returns the address of a shared variable in a form that optimisation cannot see through, so that
 // instrument() can tell which array each access belongs in. For bindSymbols.

@@ -19,7 +19,8 @@ constexpr unsigned kMostBytes = 16;
 // Throughout, null stands for the taint of a value that is always defined.
 class Taints {
  public:
-  Taints(const EventCalls& events, EventBuilder& builder) : events_(events), builder_(builder) {}
+  Taints(const EventCalls& events, uint32_t unsetSite, EventBuilder& builder)
+      : events_(events), unsetSite_(unsetSite), builder_(builder) {}
 
   void run(ArrayRef<Instruction*> instructions) {
     findSuspects(instructions);
@@ -47,7 +48,7 @@ class Taints {
 
  private:
   bool isSource(Instruction* instruction) const {
-    if (primitiveOf(instruction) == Primitive::Shuffle) return true;
+    if (is_contained({Primitive::Shuffle, Primitive::Unset}, primitiveOf(instruction))) return true;
     const CallInst* event = events_.lookup(instruction);
     return event && !event->getType()->isVoidTy();
   }
@@ -155,6 +156,10 @@ class Taints {
   Value* derive(Instruction& instruction) {
     if (primitiveOf(&instruction) == Primitive::Shuffle)
       return ofShuffle(cast<CallInst>(instruction));
+    if (primitiveOf(&instruction) == Primitive::Unset) {
+      return builder_.getInt32(firstBytes(bytesIn(instruction.getType())) << abi::kTaintBytesShift |
+                               unsetSite_);
+    }
     if (isSource(&instruction)) return events_.lookup(&instruction);
 
     const auto operand = [&](unsigned index) { return of(instruction.getOperand(index)); };
@@ -278,6 +283,7 @@ class Taints {
   }
 
   const EventCalls& events_;
+  const uint32_t unsetSite_;
   EventBuilder& builder_;
   SmallPtrSet<Value*, 32> suspects_;  // The values that may be undefined.
   SmallPtrSet<Value*, 32> spoiled_;   // Taints that are either 0, or computed and on every byte.
@@ -286,9 +292,9 @@ class Taints {
 
 }  // namespace
 
-void trackTaints(ArrayRef<Instruction*> instructions, const EventCalls& events,
+void trackTaints(ArrayRef<Instruction*> instructions, const EventCalls& events, uint32_t unsetSite,
                  EventBuilder& builder) {
-  Taints(events, builder).run(instructions);
+  Taints(events, unsetSite, builder).run(instructions);
 }
 
 }  // namespace hostwarp::compiler

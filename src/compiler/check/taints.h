@@ -1,6 +1,7 @@
-// Follows undefined bytes from the loads and shuffles that give them to where they matter. They may
-// be copied and computed with, as libraries do with padding and with the ends of tiles. They may
-// not decide a branch or an address, and a result of theirs may not reach global memory.
+// Follows undefined bytes from the loads, shuffles and unset variables that give them to where they
+// matter. They may be copied and computed with, as libraries do with padding and with the ends of
+// tiles. They may not decide a branch or an address, and a result of theirs may not reach global
+// memory.
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
@@ -14,6 +15,6 @@ using EventCalls = llvm::DenseMap<llvm::Instruction*, llvm::CallInst*>;
 
 // `instructions` are the kernel's own, in reverse post-order.
 void trackTaints(llvm::ArrayRef<llvm::Instruction*> instructions, const EventCalls& events,
-                 EventBuilder& builder);
+                 uint32_t unsetSite, EventBuilder& builder);
 
 }  // namespace hostwarp::compiler

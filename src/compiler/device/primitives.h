@@ -2,6 +2,7 @@
 // them; the back end gives them their meaning. See docs/kernel-ir.md.
 #pragma once
 
+#include "abi/copies.h"
 #include "abi/kernel.h"
 
 extern "C" {
@@ -50,6 +51,25 @@ hw_u32 __hw_barrier_count(hw_u32 id, hw_u32 threads, bool vote);  // How many vo
 void __hw_barrier_arrive(hw_u32 id, hw_u32 threads);
 void __hw_cluster_arrive();
 void __hw_cluster_wait();
+
+// ---- Asynchronous copies. An mbarrier is given by its shared address. ----
+
+// Starts to move 1, 2, 4, 8 or 16 aligned bytes. Either pointer may be a shared one, and the name
+// then has a suffix. A null source gives zeros. With a null target, the source is only held.
+void __hw_copy_issue(void* target, const void* source, hw_u32 bytes,
+                     hostwarp::abi::Completion completion, hw_u32 mbarrier);
+void __hw_copy_commit(hostwarp::abi::Completion completion);
+// For all but the latest groups. Without `forWrites`, only until their sources have been read.
+void __hw_copy_wait(hostwarp::abi::Completion completion, hw_u32 latestGroups, bool forWrites);
+// The mbarrier's phase also stands for the thread's copies so far that end in groups.
+void __hw_copy_attach(hw_u32 mbarrier);
+// Follows each test of an mbarrier. If its phase has ended, so have the copies that it stands for.
+void __hw_copy_test(hw_u32 mbarrier, bool hasPhaseEnded);
+
+// ---- Launches that may start before the kernel that they follow has ended. ----
+
+void __hw_launch_dependents();
+void __hw_await_prerequisite();
 
 // ---- The rest. ----
 

@@ -45,6 +45,13 @@ enum class Primitive {
   BarrierArrive,
   ClusterArrive,
   ClusterWait,
+  CopyIssue,
+  CopyCommit,
+  CopyWait,
+  CopyAttach,
+  CopyTest,
+  LaunchDependents,
+  AwaitPrerequisite,
   Clock,
   Yield,
   Exit,
@@ -71,6 +78,7 @@ enum class Primitive {
 
   // For the checker: see abi/check.h.
   Anchor,              // T (address, site): the start of an array
+  Unset,               // T (): the value of a variable that has been given none
   Bound,               // i64 (offset in Launch::bounds)
   Observe,             // void or i32 (site, operands...)
   ObserveUnlessBelow,  // void (value, limit, site, operands...)

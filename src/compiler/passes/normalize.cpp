@@ -32,9 +32,9 @@ void normalizeInstruction(Instruction& instruction) {
     call->setAttributes(call->getAttributes().removeFnAttributes(call->getContext()));
   }
   const LLVMContext& context = instruction.getContext();
-  instruction.dropUnknownNonDebugMetadata({context.getMDKindID(kArrayStartMark),
-                                           context.getMDKindID(kAnyNaNMark),
-                                           LLVMContext::MD_nontemporal});
+  instruction.dropUnknownNonDebugMetadata(
+      {context.getMDKindID(kArrayStartMark), context.getMDKindID(kAnyNaNMark),
+       context.getMDKindID(kReadOnlyMark), LLVMContext::MD_nontemporal});
 }
 
 void normalizeFunction(Function& function) {

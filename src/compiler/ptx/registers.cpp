@@ -1,5 +1,7 @@
 #include "compiler/ptx/registers.h"
 
+#include "compiler/back_end.h"
+
 namespace hostwarp::compiler::lowering {
 
 Register& Registers::find(const void* owner, uint64_t number, unsigned bits) {
@@ -17,6 +19,7 @@ llvm::AllocaInst* Registers::slotOf(Register& target, llvm::Type* type) {
     target.slot = allocate(type, function_.getDataLayout().getPrefTypeAlign(type));
     auto* clear = new llvm::StoreInst(llvm::Constant::getNullValue(type), target.slot, false,
                                       target.slot->getAlign());
+    clear->setMetadata(kUnsetMark, llvm::MDNode::get(function_.getContext(), {}));
     clear->insertAfter(target.slot);
   }
   return target.slot;

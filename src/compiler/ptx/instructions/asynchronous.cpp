@@ -1,10 +1,12 @@
-// mbarrier objects and asynchronous copies. A copy is complete as soon as it is issued.
+// mbarrier objects, asynchronous copies and dependent launches.
+#include "abi/copies.h"
 #include "abi/kernel.h"
 #include "compiler/ptx/instructions/memory.h"
 
 namespace hostwarp::compiler::lowering {
 namespace {
 
+using abi::Completion;
 using llvm::Align;
 using llvm::AtomicOrdering;
 
@@ -49,15 +51,28 @@ void completeBytes(Op& op, Value* barrier, Value* bytes) {
   advance(op, barrier, op.b.CreateNeg(shifted(op.b, bytes, kBytesShift)));
 }
 
-llvm::Type* typeOfBytes(Builder& b, unsigned bytes) {
-  if (bytes <= 4) return b.getIntNTy(8 * bytes);
-  return llvm::FixedVectorType::get(b.getInt32Ty(), bytes / 4);
-}
+Value* numberOf(Builder& b, Value* barrier) { return b.CreatePtrToInt(barrier, b.getInt32Ty()); }
 
-void copy(Builder& b, Value* target, Value* source, unsigned bytes) {
-  b.CreateAlignedStore(b.CreateAlignedLoad(typeOfBytes(b, bytes), source, Align(bytes)), target,
-                       Align(bytes));
-}
+// Issues the pieces of one instruction's copy.
+struct Copies {
+  Builder& b;
+  Completion completion;
+  Value* barrier = nullptr;
+
+  // See __hw_copy_issue for what null stands for.
+  void issue(Value* target, Value* source, unsigned bytes) const {
+    Value* none = llvm::ConstantPointerNull::get(b.getPtrTy());
+    if (!target) target = none;
+    if (!source) source = none;
+    const auto spaceOf = [](Value* pointer) {
+      return pointer->getType()->getPointerAddressSpace();
+    };
+    b.call("__hw_copy_issue.p" + llvm::Twine(spaceOf(target)) + ".p" + llvm::Twine(spaceOf(source)),
+           b.getVoidTy(),
+           {target, source, b.getInt32(bytes), b.enumerator(completion),
+            barrier ? numberOf(b, barrier) : b.getInt32(0)});
+  }
+};
 
 // A bit for each byte that a bulk copy is to move, of the unit at that offset.
 using WantedBytes = std::function<Value*(Value* offset)>;
@@ -79,33 +94,35 @@ WantedBytes wantedBytes(Op& op, Value* bytes) {
   };
 }
 
-void copyPartOfUnit(Op& op, Value* target, Value* source, Value* wanted) {
+void copyPartOfUnit(Op& op, const Copies& copies, Value* target, Value* source, Value* wanted) {
   Builder& b = op.b;
   Value* isWhole = b.CreateICmpEQ(wanted, b.getInt32(kWholeUnit));
-  op.body.when(isWhole, [&] { copy(b, target, source, kBulkUnit); });
+  op.body.when(isWhole, [&] { copies.issue(target, source, kBulkUnit); });
   op.body.when(b.CreateNot(isWhole), [&] {
     op.body.forEach(b.getInt32(kBulkUnit), 1, [&](Value* byte) {
       op.body.when(b.resize(b.CreateLShr(wanted, byte), 1), [&] {
         Value* to = b.offset(target, byte);
-        copy(b, to, b.offset(source, byte), 1);
+        copies.issue(to, b.offset(source, byte), 1);
       });
     });
   });
 }
 
 // Copies, or reduces into the target if the instruction has a type.
-void transfer(Op& op, Value* target, Value* source, Value* bytes) {
+void transfer(Op& op, const Copies& copies, Value* target, Value* source, Value* bytes) {
   Builder& b = op.b;
   const unsigned step = op.has("reduce") ? bytesOf(op.type()) : kBulkUnit;
   const WantedBytes wanted = wantedBytes(op, bytes);
   op.body.forEach(bytes, step, [&](Value* offset) {
     Value *to = b.offset(target, offset), *from = b.offset(source, offset);
-    if (op.has("reduce"))
+    if (op.has("reduce")) {
       updateAtomically(op, to, b.CreateAlignedLoad(b.typeOf(op.type()), from, Align(step)));
-    else if (wanted)
-      copyPartOfUnit(op, to, from, wanted(offset));
-    else
-      copy(b, to, from, step);
+      copies.issue(nullptr, from, step);
+    } else if (wanted) {
+      copyPartOfUnit(op, copies, to, from, wanted(offset));
+    } else {
+      copies.issue(to, from, step);
+    }
   });
 }
 
@@ -139,11 +156,14 @@ void lowerBarrierTransaction(Op& op) {
 
 void lowerBarrierTest(Op& op) {
   Builder& b = op.b;
-  llvm::LoadInst* state = b.CreateAlignedLoad(b.getInt64Ty(), sharedAddress(op, 1), Align(8));
+  Value* barrier = sharedAddress(op, 1);
+  llvm::LoadInst* state = b.CreateAlignedLoad(b.getInt64Ty(), barrier, Align(8));
   state->setAtomic(AtomicOrdering::Acquire, scopeNamed(b, "cluster"));
   Value* asked = op.read(2, op.has("parity") ? Type::U32 : Type::B64);
   Value* phase = b.resize(state, 1);
-  op.write(b.CreateXor(phase, b.resize(asked, 1)));
+  Value* hasEnded = b.CreateXor(phase, b.resize(asked, 1));
+  b.call("__hw_copy_test", b.getVoidTy(), {numberOf(b, barrier), hasEnded});
+  op.write(hasEnded);
   if (op.has("try_wait") && op.operandCount() > 3) op.operand(3);  // A time limit.
 }
 
@@ -156,7 +176,9 @@ void lowerAsyncCopy(Op& op) {
   Value *target = op.address(0, Space::Shared), *source = op.address(1, Space::Global);
   const uint64_t bytes = op.literal(2);
   if (bytes != 4 && bytes != 8 && bytes != 16) op.fail("the size must be 4, 8 or 16");
-  if (op.operandCount() <= 3U + op.has("L2::cache_hint")) return copy(b, target, source, bytes);
+  const Copies copies{b, Completion::Group};
+  if (op.operandCount() <= 3U + op.has("L2::cache_hint"))
+    return copies.issue(target, source, bytes);
 
   // Nothing past the bytes to be read may be touched, and the rest is filled with zeros.
   Value* all = b.getInt32(bytes);
@@ -164,13 +186,15 @@ void lowerAsyncCopy(Op& op) {
   Value* wanted =
       isAllOrNothing ? b.CreateSelect(op.read(3, Type::Pred), b.getInt32(0), all) : op.readWord(3);
   Value* isWhole = b.CreateICmpUGE(wanted, all);
-  op.body.when(isWhole, [&] { copy(b, target, source, bytes); });
+  op.body.when(isWhole, [&] { copies.issue(target, source, bytes); });
   op.body.when(b.CreateNot(isWhole), [&] {
-    b.CreateAlignedStore(llvm::Constant::getNullValue(typeOfBytes(b, bytes)), target, Align(bytes));
-    if (isAllOrNothing) return;
-    op.body.forEach(wanted, 1, [&](Value* offset) {
-      Value* to = b.offset(target, offset);
-      copy(b, to, b.offset(source, offset), 1);
+    if (isAllOrNothing) return copies.issue(target, nullptr, bytes);
+    Value* isEmpty = b.CreateIsNull(wanted);
+    op.body.when(isEmpty, [&] { copies.issue(target, nullptr, bytes); });
+    op.body.forEach(b.CreateSelect(isEmpty, wanted, all), 1, [&](Value* offset) {
+      Value *to = b.offset(target, offset), *isRead = b.CreateICmpULT(offset, wanted);
+      op.body.when(isRead, [&] { copies.issue(to, b.offset(source, offset), 1); });
+      op.body.when(b.CreateNot(isRead), [&] { copies.issue(to, nullptr, 1); });
     });
   });
 }
@@ -178,7 +202,22 @@ void lowerAsyncCopy(Op& op) {
 // Without .noinc, it adds a pending arrival and then makes it.
 void lowerArriveAfterCopies(Op& op) {
   Value* barrier = sharedAddress(op, 0);
+  op.b.call("__hw_copy_attach", op.b.getVoidTy(), numberOf(op.b, barrier));
   if (op.has("noinc")) arrive(op, barrier);
+}
+
+void lowerCopyGroups(Op& op) {
+  Builder& b = op.b;
+  Value* completion = b.enumerator(op.has("bulk") ? Completion::BulkGroup : Completion::Group);
+  if (!op.has("wait_group")) b.call("__hw_copy_commit", b.getVoidTy(), completion);
+  if (op.has("commit_group")) return;
+  Value* latestGroups = b.getInt32(op.has("wait_all") ? 0 : op.literal(0));
+  b.call("__hw_copy_wait", b.getVoidTy(), {completion, latestGroups, b.getInt1(!op.has("read"))});
+}
+
+void lowerGridDependency(Op& op) {
+  op.b.call(op.has("wait") ? "__hw_await_prerequisite" : "__hw_launch_dependents",
+            op.b.getVoidTy());
 }
 
 void lowerBulkCopy(Op& op) {
@@ -187,18 +226,19 @@ void lowerBulkCopy(Op& op) {
   Value* target = op.address(0, toGlobal ? Space::Global : Space::Shared);
   Value* source = op.address(1, fromGlobal ? Space::Global : Space::Shared);
   Value* bytes = op.readWord(2);
-  if (toGlobal) return transfer(op, target, source, bytes);
+  if (toGlobal) return transfer(op, {b, Completion::BulkGroup}, target, source, bytes);
 
   Value* barrier = op.address(op.has("ignore_oob") ? 5 : 3, Space::Shared);
   if (!op.has("multicast::cluster")) {
-    transfer(op, target, source, bytes);
+    transfer(op, {b, Completion::Barrier, barrier}, target, source, bytes);
     return completeBytes(op, barrier, bytes);
   }
   Value* ranks = b.resize(op.read(4, Type::B16), 32);
   op.body.forEach(b.getInt32(abi::kMaxClusterBlocks), 1, [&](Value* rank) {
     op.body.when(b.resize(b.CreateLShr(ranks, rank), 1), [&] {
-      transfer(op, inBlock(b, target, rank), source, bytes);
-      completeBytes(op, inBlock(b, barrier, rank), bytes);
+      Value* theirs = inBlock(b, barrier, rank);
+      transfer(op, {b, Completion::Barrier, theirs}, inBlock(b, target, rank), source, bytes);
+      completeBytes(op, theirs, bytes);
     });
   });
 }
@@ -206,9 +246,9 @@ void lowerBulkCopy(Op& op) {
 // Cancelling is allowed to fail, and here always does: every block runs by itself.
 void lowerTryCancel(Op& op) {
   Builder& b = op.b;
-  b.CreateAlignedStore(llvm::Constant::getNullValue(typeOfBytes(b, kBulkUnit)),
-                       sharedAddress(op, 0), Align(kBulkUnit));
-  completeBytes(op, sharedAddress(op, 1), b.getInt32(kBulkUnit));
+  Value* barrier = sharedAddress(op, 1);
+  Copies{b, Completion::Barrier, barrier}.issue(sharedAddress(op, 0), nullptr, kBulkUnit);
+  completeBytes(op, barrier, b.getInt32(kBulkUnit));
 }
 
 void lowerQueryCancel(Op& op) {

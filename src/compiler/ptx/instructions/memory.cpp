@@ -69,11 +69,14 @@ Value* isShared(Builder& b, Value* address, bool inAnyBlock) {
 }  // namespace
 
 llvm::SyncScope::ID scopeNamed(Builder& b, std::string_view scope) {
+  if (scope == "sys") return b.getContext().getOrInsertSyncScopeID("host");
   if (scope != "cta" && scope != "cluster") return llvm::SyncScope::System;
   return b.getContext().getOrInsertSyncScopeID(scope == "cta" ? "block" : "cluster");
 }
 
-llvm::SyncScope::ID scopeOf(Op& op) { return scopeNamed(op.b, op.oneOf({"cta", "cluster"})); }
+llvm::SyncScope::ID scopeOf(Op& op) {
+  return scopeNamed(op.b, op.oneOf({"cta", "cluster", "sys"}));
+}
 
 AtomicOrdering orderingOf(const Op& op) {
   if (op.has("acquire")) return AtomicOrdering::Acquire;
@@ -125,6 +128,7 @@ void lowerLoad(Op& op) {
   llvm::LoadInst* load = b.CreateAlignedLoad(type, op.address(1, op.space()),
                                              llvm::Align(count * bits / 8), isVolatile(op));
   if (isAtomic(op)) load->setAtomic(orderingOf(op), scopeOf(op));
+  if (op.has("nc")) load->setMetadata(kReadOnlyMark, llvm::MDNode::get(b.getContext(), {}));
   if (namesCache(op))
     load->setMetadata(
         llvm::LLVMContext::MD_nontemporal,

@@ -1,0 +1,81 @@
+#include "compiler/check/event_builder.h"
+#include "compiler/check/passes.h"
+
+namespace hostwarp::compiler {
+namespace {
+
+using namespace llvm;
+using abi::Event;
+using abi::Site;
+
+Type* typeOfBytes(IRBuilderBase& builder, unsigned bytes) {
+  if (bytes <= 4) return builder.getIntNTy(8 * bytes);
+  return FixedVectorType::get(builder.getInt32Ty(), bytes / 4);
+}
+
+Site siteFor(Event event, const CallInst& call, unsigned completionOperand) {
+  return {.event = event,
+          .completion = static_cast<abi::Completion>(constantOperand(call, completionOperand))};
+}
+
+void moveBytes(CallInst& issue, EventBuilder& builder) {
+  Value *target = issue.getArgOperand(0), *source = issue.getArgOperand(1);
+  if (isa<ConstantPointerNull>(target)) return;
+  const Align bytes(constantOperand(issue, 2));
+  Type* type = typeOfBytes(builder, bytes.value());
+  Value* value = Constant::getNullValue(type);
+  if (!isa<ConstantPointerNull>(source)) value = builder.CreateAlignedLoad(type, source, bytes);
+  builder.CreateAlignedStore(value, target, bytes);
+}
+
+void announceIssue(CallInst& issue, EventBuilder& builder) {
+  for (const bool isTarget : {true, false}) {
+    Value* pointer = issue.getArgOperand(isTarget ? 0 : 1);
+    const bool isShared = pointer->getType()->getPointerAddressSpace() != 0;
+    if (isa<ConstantPointerNull>(pointer) || !(isTarget || isShared)) continue;
+    Site site = siteFor(Event::CopyIssue, issue, 3);
+    site.flags = (isShared ? Site::kShared : 0U) | (isTarget ? Site::kWrites : 0U);
+    site.bytes = constantOperand(issue, 2);
+    builder.observe(site, {builder.integerOf(pointer), issue.getArgOperand(4)});
+  }
+}
+
+void announce(CallInst& call, Primitive primitive, EventBuilder& builder) {
+  if (primitive == Primitive::CopyIssue) {
+    announceIssue(call, builder);
+  } else if (primitive == Primitive::CopyCommit) {
+    builder.observe(siteFor(Event::CopyCommit, call, 0));
+  } else if (primitive == Primitive::CopyWait) {
+    Site site = siteFor(Event::CopyWait, call, 0);
+    site.flags = constantOperand(call, 2) ? Site::kWrites : 0U;
+    builder.observe(site, call.getArgOperand(1));
+  } else if (primitive == Primitive::CopyAttach) {
+    builder.observe({Event::CopyAttach, Site::kShared}, call.getArgOperand(0));
+  } else {
+    builder.observeUnlessBelow(builder.CreateZExt(call.getArgOperand(1), builder.getInt32Ty()),
+                               builder.getInt32(1), {Event::CopyTest, Site::kShared},
+                               call.getArgOperand(0));
+  }
+}
+
+}  // namespace
+
+void lowerAsynchrony(Kernel& kernel) {
+  const bool checksAll = kernel.variant.checks == abi::Checks::All;
+  const bool announces = checksAll && !callsTo(kernel.function, Primitive::CopyIssue).empty();
+  EventBuilder builder(kernel.function.getContext(), kernel.sites);
+  for (CallInst* call : instructionsOf<CallInst>(kernel.function)) {
+    const Primitive primitive = primitiveOf(call);
+    if (primitive >= Primitive::CopyIssue && primitive <= Primitive::CopyTest) {
+      builder.moveBefore(*call);
+      if (primitive == Primitive::CopyIssue) moveBytes(*call, builder);
+      if (announces) announce(*call, primitive, builder);
+      call->eraseFromParent();
+    } else if (primitive == Primitive::LaunchDependents ||
+               primitive == Primitive::AwaitPrerequisite) {
+      if (!checksAll) call->eraseFromParent();  // Or else instrument() does.
+    }
+  }
+}
+
+}  // namespace hostwarp::compiler

@@ -1,0 +1,43 @@
+// Carries what the front ends know of loads and variables past the optimiser.
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+
+#include "compiler/back_end.h"
+#include "compiler/check/passes.h"
+#include "compiler/ir/instructions.h"
+#include "compiler/ir/primitives.h"
+
+namespace hostwarp::compiler {
+
+using namespace llvm;
+
+void keepMarkedAccesses(Kernel& kernel) {
+  if (kernel.variant.checks != abi::Checks::All) return;
+  for (Function& function : *kernel.function.getParent()) {
+    for (Instruction* instruction : instructionsOf(function)) {
+      if (instruction->hasMetadata(kReadOnlyMark)) {
+        cast<LoadInst>(instruction)->setVolatile(true);  // Until instrument().
+      } else if (instruction->hasMetadata(kUnsetMark)) {
+        instruction->eraseFromParent();
+      }
+    }
+  }
+}
+
+void nameUnsetValues(Kernel& kernel) {
+  if (kernel.variant.checks != abi::Checks::All) return;
+  for (Function& function : *kernel.function.getParent()) {
+    for (Instruction* instruction : instructionsOf(function)) {
+      for (Use& operand : instruction->operands()) {
+        Type* type = operand->getType();
+        if (!isa<UndefValue>(operand) || isa<PoisonValue>(operand) ||
+            !(type->isIntegerTy() || type->isFloatingPointTy()))
+          continue;
+        IRBuilder<> builder(placeOf(operand));
+        replaceOperand(operand, callPrimitive(builder, Primitive::Unset, type));
+      }
+    }
+  }
+}
+
+}  // namespace hostwarp::compiler
