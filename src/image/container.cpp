@@ -82,6 +82,8 @@ void fields(ContainerEntry& entry, auto&& field) {
     field("mayFuse", entry.kernel.mayFuse);
     field("cluster", entry.kernel.bounds.requiredCluster);
     field("maxClusterBlocks", entry.kernel.bounds.maxClusterBlocks);
+    field("maxRegisters", entry.kernel.bounds.maxRegisters);
+    field("leastBlocks", entry.kernel.bounds.leastBlocks);
     field("explicitCluster", entry.kernel.bounds.explicitCluster);
   }
 }

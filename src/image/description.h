@@ -26,6 +26,8 @@ struct LaunchBounds {
   uint32_t maxClusterBlocks = 0;    // 0 if the kernel does not say.
   bool explicitCluster = false;     // Must be launched with a cluster shape.
   bool gridCountsClusters = false;  // It then has both of the required shapes.
+  // What the assembler is to keep to, or 0: registers of a thread, blocks on a multiprocessor.
+  uint32_t maxRegisters = 0, leastBlocks = 0;
 };
 
 struct Kernel {
@@ -36,6 +38,9 @@ struct Kernel {
   uint32_t target = 0;         // The architecture that it was written for, such as 90,
   uint32_t machineTarget = 0;  // and that of the machine code that a GPU would run.
   bool mayFuse = true;         // Products with sums, in hostwarp-cc's inline PTX.
+  // Of each thread, as a cubin says, or 0. It is exact if that is the cubin which a GPU would run.
+  uint32_t registers = 0;
+  bool areRegistersExact = false;
 
   // These cover every function that the kernel can reach.
   uint64_t sharedBytes = 0;  // Static, without the system's part.
