@@ -11,7 +11,8 @@ void Job::start(Grid& grid) {
   size_ = grid.size();
   mayPark_ = grid.mayPark();
   next_.store(0, std::memory_order_relaxed);
-  if (!mayPark_) divide();
+  if (!mayPark_) return divide();
+  mostResident_ = grid.residentBlocks();
 }
 
 // A seat gets the same part of each grid, whose data its core may then still have in its cache.
@@ -37,7 +38,7 @@ uint64_t Job::demand() const {
   const uint64_t unstarted = size_ - std::min(size_, next_.load(std::memory_order_relaxed));
   if (!mayPark_) return unstarted;
   const std::lock_guard lock(parkedMutex_);
-  return parked_.size() + (resident_ < options_.residentBlocks ? unstarted : 0);
+  return parked_.size() + (resident_ < mostResident_ ? unstarted : 0);
 }
 
 void Job::runShares(unsigned seat) {
@@ -91,16 +92,24 @@ Job::Blocks Job::takeShareOfParked() {
   return blocks;
 }
 
+// A block takes its place before it starts, or several threads could take the last one.
 void Job::startBlocksUntilParked(size_t count, Blocks& parked) {
-  while (count > 0 && resident_ < options_.residentBlocks) {
-    const uint64_t block = next_.fetch_add(1, std::memory_order_relaxed);
-    if (block >= size_) return;
-    Grid::Progress progress = grid_->run(block, block + 1);
-    if (!progress.parked) continue;
-    parked.push_back(std::move(progress.parked));
-    ++resident_;
-    --count;
+  for (; count > 0 && takePlace(); --count) {
+    std::unique_ptr<ParkedBlock> holder;
+    while (!holder) {
+      const uint64_t block = next_.fetch_add(1, std::memory_order_relaxed);
+      if (block >= size_) return static_cast<void>(--resident_);
+      holder = grid_->run(block, block + 1).parked;
+    }
+    parked.push_back(std::move(holder));
   }
+}
+
+bool Job::takePlace() {
+  uint64_t taken = resident_;
+  while (taken < mostResident_)
+    if (resident_.compare_exchange_weak(taken, taken + 1)) return true;
+  return false;
 }
 
 }  // namespace hostwarp::scheduler

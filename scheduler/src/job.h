@@ -49,17 +49,19 @@ class Job {
   Turn runParkingBlocks();
   Blocks takeShareOfParked();
   void startBlocksUntilParked(size_t count, Blocks& parked);
+  bool takePlace();
 
   const Scheduler::Options options_;
   Grid* grid_ = nullptr;
   uint64_t size_ = 0;
   bool mayPark_ = false;
+  uint64_t mostResident_ = 0;
   std::unique_ptr<Share[]> shares_;
   unsigned shareCount_ = 0;
 
   mutable tbb::spin_mutex parkedMutex_;
   Blocks parked_;                       // Those that no thread holds.
-  std::atomic<uint64_t> resident_ = 0;  // All parked blocks.
+  std::atomic<uint64_t> resident_ = 0;  // Those that have started and not ended.
 
   // The first block not started, if blocks may park. Otherwise 0, until all have been claimed.
   alignas(kCacheLine) std::atomic<uint64_t> next_ = 0;

@@ -5,16 +5,29 @@
 #include <future>
 #include <utility>
 
+#include "alarms.h"
+#include "delay.h"
 #include "host_threads.h"
+#include "shuffler.h"
 #include "workers.h"
 
 namespace hostwarp::scheduler {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::microseconds kShortestDelay{50}, kLongestDelay{1000};
+
+}  // namespace
 
 void* Task::operator new(size_t size) { return tbb::scalable_allocator<char>().allocate(size); }
 void Task::operator delete(void* task) { scalable_free(task); }
 
 struct Scheduler::Threads {
-  explicit Threads(const Options& options) : options(options), hostThreads(options.stackBytes) {}
+  explicit Threads(const Options& options) : options(options), hostThreads(options.stackBytes) {
+    if (options.shuffleSeed)
+      shuffler = std::make_unique<Shuffler>(*options.shuffleSeed, hostThreads);
+  }
 
   // Starting oneTBB takes a while, and many programs queue no grid for a long time, or ever.
   Workers& workers() {
@@ -22,8 +35,18 @@ struct Scheduler::Threads {
     return *workers_;
   }
 
+  void post(Client& client) { shuffler ? shuffler->offerGrid(client) : workers().post(client); }
+
+  void runOnHostThread(std::function<void()> call) {
+    shuffler ? shuffler->runOnHostThread(std::move(call)) : hostThreads.run(std::move(call));
+  }
+
   const Options options;
   HostThreads hostThreads;
+  Alarms alarms{hostThreads};
+  std::unique_ptr<Shuffler> shuffler;
+  std::atomic<uint64_t> shuffledTasks = 0;
+  std::atomic<uint64_t> lateTasks = 0;  // That have not started. Without any, waits are cheaper.
 
  private:
   std::once_flag started_;
@@ -32,7 +55,19 @@ struct Scheduler::Threads {
 
 Scheduler::Scheduler(const Options& options) : threads_(*new Threads(options)) {}
 
-Scheduler& Scheduler::create(const Options& options) { return *new Scheduler(options); }
+Scheduler& Scheduler::create(const Options& options) {
+  Options actual = options;
+  if (options.shuffleSeed) actual.workers = 1;
+  return *new Scheduler(actual);
+}
+
+Scheduler::Preparation::Preparation(Scheduler& scheduler) : scheduler_(scheduler) {
+  if (Shuffler* shuffler = scheduler_.threads_.shuffler.get()) shuffler->noteActivity(1);
+}
+
+Scheduler::Preparation::~Preparation() {
+  if (Shuffler* shuffler = scheduler_.threads_.shuffler.get()) shuffler->noteActivity(-1);
+}
 
 // A queue's state. Tasks get the tickets 1, 2, 3... While one is current, exactly one thread at a
 // time advances the timeline, and the timeline keeps itself alive.
@@ -46,8 +81,20 @@ class Timeline final : public Client, public std::enable_shared_from_this<Timeli
   Workers& workers() const { return threads_.workers(); }
 
   // An idle timeline does not start a task that is held until resume() is called.
-  uint64_t submit(std::unique_ptr<Task> task, bool isHeld = false) {
+  uint64_t submit(std::unique_ptr<Task> task, Start start = Start::AtOnce, bool isHeld = false) {
+    if (threads_.shuffler && !isHeld) {
+      task->mayBeHeldBack_ = true;
+      task->timeline_ = this;
+      task->number_ = ++threads_.shuffledTasks;
+      threads_.shuffler->noteActivity();
+    }
     std::unique_lock lock(mutex_);
+    if (start == Start::Late && !threads_.shuffler) {
+      task->mayBeHeldBack_ = true;
+      task->notBefore_ = Clock::now() + delay_.length();
+      ++threads_.lateTasks;
+    }
+    if (task->mayBeHeldBack_) wasPolled_.store(false, std::memory_order_relaxed);
     const uint64_t ticket = submitted() + 1;
     submitted_.store(ticket, std::memory_order_release);
     if (self_) {
@@ -64,10 +111,39 @@ class Timeline final : public Client, public std::enable_shared_from_this<Timeli
   }
 
   void resume() {
-    if (startNext()) workers().post(*this);
+    if (startNext()) threads_.post(*this);
+  }
+
+  Task* firstPending() {
+    const std::lock_guard lock(mutex_);
+    return firstPending_.get();
+  }
+
+  bool isDelayed() const { return isDelayed_.load(std::memory_order_relaxed); }
+
+  void hurry(uint64_t ticket) {
+    if (threads_.lateTasks == 0) return;
+    std::vector<Timeline*> released;
+    hurry({shared_from_this(), ticket}, released);
+    advanceAll(released);
+  }
+
+  // One look at late work finds it pending, as it would be on a GPU.
+  void poll(uint64_t ticket) {
+    const bool isRepeated = wasPolled_.exchange(true, std::memory_order_relaxed);
+    if (threads_.shuffler) {
+      if (isRepeated) threads_.shuffler->runTowards([=, this] { return firstToGoOn(ticket); });
+      return;
+    }
+    if (isRepeated) hurry(ticket);
+    workers().fillSeats();
   }
 
   void waitUntil(uint64_t ticket) {
+    if (threads_.shuffler)
+      return threads_.shuffler->runUntil([=, this] { return firstToGoOn(ticket); });
+    hurry(ticket);
+    if (completed() >= ticket) return;
     helpUntil(ticket);
     if (completed() >= ticket) return;
     std::promise<void> promise;
@@ -84,18 +160,23 @@ class Timeline final : public Client, public std::enable_shared_from_this<Timeli
   bool startNext() override {
     std::vector<Timeline*> released;
     const bool hasGrid = advance(released);
+    advanceAll(released);
+    return hasGrid;
+  }
+
+  static void advanceAll(std::vector<Timeline*>& released) {
     while (!released.empty()) {
       Timeline* timeline = released.back();
       released.pop_back();
       timeline->setObstacle({});
-      if (timeline->advance(released)) timeline->workers().post(*timeline);
+      if (timeline->advance(released)) timeline->threads_.post(*timeline);
     }
-    return hasGrid;
   }
 
   // Takes steps until one needs time. Returns whether that is a grid, which is yet to be posted.
   bool advance(std::vector<Timeline*>& released) {
     while (true) {
+      if (current_->mayBeHeldBack_ && holdBack()) return false;
       const Step step = current_->next();
       if (Grid* const* grid = std::get_if<Grid*>(&step)) {
         if ((*grid)->size() == 0) continue;
@@ -104,15 +185,79 @@ class Timeline final : public Client, public std::enable_shared_from_this<Timeli
       }
       if (const Point* point = std::get_if<Point>(&step)) {
         if (point->reached()) continue;
-        setObstacle(*point);
+        if (setObstacle(*point)) hurry(*point, released);
         if (point->timeline_->notifyAt(point->ticket_, this)) return false;
         setObstacle({});
       } else if (std::holds_alternative<OnHostThread>(step)) {
-        threads_.hostThreads.run([this] { resume(); });
+        threads_.runOnHostThread([this] { resume(); });
         return false;
       } else if (!completeTask(released)) {
         return false;
       }
+    }
+  }
+
+  // Returns whether the current task is not to start yet. If so, another thread advances later.
+  bool holdBack() {
+    if (threads_.shuffler) {
+      current_->mayBeHeldBack_ = false;
+      threads_.shuffler->offerTask(*this, current_->number_);
+      return true;
+    }
+    std::unique_lock lock(mutex_);
+    const Clock::time_point start = current_->notBefore_;
+    if (isHurried() || Clock::now() >= start) {
+      current_->mayBeHeldBack_ = false;
+      --threads_.lateTasks;
+      return false;
+    }
+    isDelayed_ = true;
+    // Most delays are cut short, so one alarm serves many.
+    if (std::exchange(hasAlarm_, true)) return true;
+    std::shared_ptr<Timeline> self = self_;
+    Alarms& alarms = threads_.alarms;
+    lock.unlock();
+    alarms.set(start, [self = std::move(self)] { self->onAlarm(); });
+    return true;
+  }
+
+  void onAlarm() {
+    std::unique_lock lock(mutex_);
+    hasAlarm_ = false;
+    if (!isDelayed_.exchange(false)) return;
+    if (Clock::now() >= current_->notBefore_) delay_.noteRanOut();
+    lock.unlock();
+    resume();
+  }
+
+  // Needs the mutex.
+  bool isHurried() const { return hurriedUntil_ > completed(); }
+
+  // Goes on to the queues that hold this point up. Those that they meet later follow in advance().
+  static void hurry(Point point, std::vector<Timeline*>& released) {
+    while (!point.reached()) {
+      const Point current = std::move(point);
+      Timeline& timeline = *current.timeline_;
+      const std::lock_guard lock(timeline.mutex_);
+      if (timeline.hurriedUntil_ >= current.ticket_) return;
+      timeline.hurriedUntil_ = current.ticket_;
+      if (!timeline.isHurried()) return;
+      if (timeline.isDelayed_.exchange(false)) {
+        timeline.delay_.noteCutShort();
+        released.push_back(&timeline);
+      }
+      point = timeline.obstacle_;
+    }
+  }
+
+  // This queue or one that holds it up. Null if the ticket has been reached.
+  const Client* firstToGoOn(uint64_t ticket) {
+    if (completed() >= ticket) return nullptr;
+    Point point{shared_from_this(), ticket};
+    while (true) {
+      Point obstacle = point.timeline_->obstacleBefore(point.ticket_);
+      if (obstacle.reached()) return point.timeline_.get();
+      point = std::move(obstacle);
     }
   }
 
@@ -153,10 +298,12 @@ class Timeline final : public Client, public std::enable_shared_from_this<Timeli
     return true;
   }
 
-  void setObstacle(Point point) {
+  // Returns whether it is in the way of a task that has been hurried.
+  bool setObstacle(Point point) {
     const std::lock_guard lock(mutex_);
     hasObstacle_.store(point.timeline_ != nullptr, std::memory_order_relaxed);
     std::swap(obstacle_, point);
+    return isHurried();
   }
 
   // The point in another queue that holds up our `ticket`, or an empty one.
@@ -199,19 +346,33 @@ class Timeline final : public Client, public std::enable_shared_from_this<Timeli
   Task* lastPending_ = nullptr;
   std::multimap<uint64_t, Waiter> waiters_;
   Point obstacle_;
+
+  Delay delay_{kShortestDelay, kLongestDelay};
+  uint64_t hurriedUntil_ = 0;
+  bool hasAlarm_ = false;
+  std::atomic<bool> isDelayed_ = false;
+  std::atomic<bool> wasPolled_ = false;  // Since a task that may be held back was submitted.
 };
+
+Task* Task::nextInQueue() const { return timeline_ ? timeline_->firstPending() : nullptr; }
 
 bool Point::reached() const { return !timeline_ || timeline_->completed() >= ticket_; }
 
 bool Point::poll() const {
   if (reached()) return true;
-  timeline_->workers().fillSeats();
-  return false;
+  timeline_->poll(ticket_);
+  return reached();
 }
 
 void Point::wait() const {
   if (!reached()) timeline_->waitUntil(ticket_);
 }
+
+void Point::hurry() const {
+  if (!reached()) timeline_->hurry(ticket_);
+}
+
+bool Point::isDelayed() const { return timeline_ && timeline_->isDelayed(); }
 
 namespace {
 
@@ -233,7 +394,7 @@ class WaitTask final : public Task {
 std::unique_ptr<Task> waitFor(Point point) { return std::make_unique<WaitTask>(std::move(point)); }
 
 Latch::Latch(Scheduler& scheduler) : timeline_(std::make_shared<Timeline>(scheduler, 0)) {
-  timeline_->submit(waitFor({}), /*isHeld=*/true);
+  timeline_->submit(waitFor({}), Start::AtOnce, /*isHeld=*/true);
 }
 
 void Latch::open() {
@@ -243,8 +404,8 @@ void Latch::open() {
 Queue::Queue(Scheduler& scheduler, int rank)
     : timeline_(std::make_shared<Timeline>(scheduler, rank)) {}
 
-Point Queue::submit(std::unique_ptr<Task> task) const {
-  return {timeline_, timeline_->submit(std::move(task))};
+Point Queue::submit(std::unique_ptr<Task> task, Start start) const {
+  return {timeline_, timeline_->submit(std::move(task), start)};
 }
 
 void Queue::submitWait(const Point& point) const {

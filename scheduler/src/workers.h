@@ -37,6 +37,7 @@ class Client {
   }
 
  private:
+  friend class Shuffler;
   friend class Workers;
   using Board = std::multimap<int, Client*>;
 
@@ -48,6 +49,10 @@ class Client {
   uint64_t members_ = 0;  // Threads that are in a turn at the job.
   Board::iterator listing_;
   std::atomic<bool> listed_ = false;
+
+  // These are the shuffler's.
+  uint64_t taskNumber_ = 0;
+  uint64_t lastStep_ = 0;
 };
 
 // Busy-waits, for about as long as it would take to sleep and be woken a few times.

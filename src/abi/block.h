@@ -9,7 +9,7 @@ namespace hostwarp::abi {
 // What suspended lanes wait for. The comments name their operands in the mailbox.
 enum class Wait : u32 {
   Nothing,
-  Turn,           // Others to run for a while.
+  Turn,           // (whether they have long been doing nothing but poll) Others to run for a while.
   BlockBarrier,   // Barrier 0, for the whole block.
   Barrier,        // (id, threads, vote); the result is the number of votes.
   BarrierArrive,  // (id, threads)
@@ -51,6 +51,7 @@ struct Block {
   u64 (*serve)(Block* block, u32 thread, Service service, const u64* arguments);
   void (*fault)(Fault fault);  // Does not return.
   u64 (*clock)();
+  void (*preempt)(Block* block);  // When shuffled. Other warps and blocks may run meanwhile.
   // With checks. Returns each lane's result.
   const u32* (*observe)(Block* block, u32 site, u32 warp, u32 lanes, const Operands* operands,
                         u64 stride);

@@ -88,6 +88,20 @@ enum class Service : u32 {
   SetNodeGrid,
   SetNodeEnabled,
   UpdateNodes,
+
+  // The engine serves these itself, for Variant::shuffled.
+  BeforeLoad,    // (address, bytes, bypassesCache) -> the address to load from instead
+  BeforeStore,   // (address, bytes)
+  BeforeUpdate,  // (address, bytes)
+  AcquireFence,  // Both for the whole device.
+  ReleaseFence,
+  CopyIssue,  // These five take the operands of the primitives of the same names.
+  CopyCommit,
+  CopyWait,
+  CopyAttach,
+  CopyTest,
+  LaunchDependents,
+  HasPrerequisiteEnded,  // () -> 0 or 1
 };
 constexpr u32 kServiceArguments = 8;
 
@@ -163,6 +177,7 @@ struct Variant {
   bool hugeGrid = false;          // See isHugeGrid.
   bool arraysMayOverlap = false;  // See Kernel::needsSeparateArrays.
   bool countsCoverage = false;    // See Kernel::counterCount.
+  bool shuffled = false;          // Runs in steps, and lets the engine interfere.
   u32 width = 0;                  // Threads per vector; 0 lets the compiler choose.
   Checks checks = Checks::None;   // Any needs a width from 1 to kWarpSize.
   Strides strides;                // The parameters that have known values.

@@ -77,7 +77,7 @@ HOSTWARP_API(cuFuncGetModule, CUmodule* module, CUfunction handle) {
   out(module) = function(handle)->module().handle();
 }
 
-// Code is made at launch, for the block's shape. No launch waits for the device to load it.
+// Code is made at launch, for the block's shape.
 HOSTWARP_API(cuFuncLoad, CUfunction handle) { function(handle); }
 
 HOSTWARP_API(cuFuncIsLoaded, CUfunctionLoadingState* state, CUfunction handle) {

@@ -87,7 +87,7 @@ NodeContents contentsOf(const CUDA_KERNEL_NODE_PARAMS_v1& kernel) {
 }
 
 void readBack(core::Node& node, CUDA_KERNEL_NODE_PARAMS& kernel) {
-  auto& [function, shape, arguments] = node.as<actions::RunKernel>().launch;
+  auto& [function, shape, arguments, mayStartEarly] = node.as<actions::RunKernel>().launch;
   std::vector<void*>& pointers = node.lent.arguments;
   pointers.clear();
   for (const image::Parameter& parameter : function->description().parameters)

@@ -63,6 +63,13 @@ bool asksForDeviceNode(const CUlaunchAttribute& attribute) {
          attribute.value.deviceUpdatableKernelNode.deviceUpdatable;
 }
 
+bool mayStartEarly(const LaunchConfig& config) {
+  return std::ranges::any_of(config.attributes, [](const CUlaunchAttribute& attribute) {
+    return attribute.id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION &&
+           attribute.value.programmaticStreamSerializationAllowed;
+  });
+}
+
 // These may fire while the kernel runs, and must by its end.
 void recordEvents(const LaunchConfig& config, core::Stream& ordered) {
   for (const auto& [id, padding, value] : config.attributes) {
@@ -81,19 +88,16 @@ void capture(const void* name, const LaunchConfig& config, void** arguments, voi
   kernel.attributes.set(CU_LAUNCH_ATTRIBUTE_PRIORITY, {.priority = ordered.priority()});
   if (config.shape.cooperative)
     kernel.attributes.set(CU_LAUNCH_ATTRIBUTE_COOPERATIVE, {.cooperative = 1});
-  bool overlaps = false;
   for (CUlaunchAttribute& attribute : config.attributes) {
     auto& [id, padding, value] = attribute;
     if (core::KernelAttributes::includes(id)) {
       kernel.attributes.set(id, value);
-    } else if (id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION) {
-      overlaps = value.programmaticStreamSerializationAllowed != 0;
     } else if (asksForDeviceNode(attribute)) {
       kernel.deviceNode = core::DeviceNode::create();
       value.deviceUpdatableKernelNode.devNode = kernel.deviceNode->handle();
     }
   }
-  core::captures().add(ordered, std::move(kernel), overlaps);
+  core::captures().add(ordered, std::move(kernel), mayStartEarly(config));
 } catch (const core::Error&) {
   core::captures().spoil(ordered);
   throw;
@@ -148,8 +152,9 @@ void launch(const void* name, const LaunchConfig& config, void** arguments, void
   }
   if (std::ranges::any_of(config.attributes, asksForDeviceNode))
     fail(CUDA_ERROR_NOT_SUPPORTED, "only a launch that is captured can be device-updatable");
-  const scheduler::Point end =
-      ordered->submit(makeLaunch(name, config.shape, arguments, extra, owner));
+  core::KernelLaunch kernel = makeLaunch(name, config.shape, arguments, extra, owner);
+  kernel.mayStartEarly = mayStartEarly(config);
+  const scheduler::Point end = ordered->submit(std::move(kernel));
   recordEvents(config, *ordered);
   waitIfLaunchesBlock(end, owner);
 }

@@ -84,12 +84,12 @@ HOSTWARP_API(cuModuleUnload, CUmodule handle) {
 }
 
 HOSTWARP_API(cuModuleGetLoadingMode, CUmoduleLoadingMode* mode) {
-  out(mode) = CU_MODULE_LAZY_LOADING;
+  out(mode) = core::settings().eagerLoading ? CU_MODULE_EAGER_LOADING : CU_MODULE_LAZY_LOADING;
 }
 
 HOSTWARP_API(cuModuleGetFunction, CUfunction* handle, CUmodule module, const char* name) {
   require(handle && name);
-  const std::shared_ptr<core::Function> function = Module::get(module)->function(name);
+  const std::shared_ptr<core::Function> function = Module::get(module)->loadFunction(name);
   require(function != nullptr, CUDA_ERROR_NOT_FOUND);
   *handle = function->handle();
 }

@@ -35,10 +35,18 @@ const Store& store() {
 Hash keyOf(const image::Program& program, std::string_view name, const abi::Variant& variant) {
   // Naming every field makes a new one a compile error here, rather than a stale kernel.
   const auto& [block, clustered, registeredMemory, hugeGrid, arraysMayOverlap, countsCoverage,
-               width, checks, strides] = variant;
-  const uint32_t settings[] = {
-      block.x,  block.y,          block.z,        clustered, registeredMemory,
-      hugeGrid, arraysMayOverlap, countsCoverage, width,     static_cast<uint32_t>(checks)};
+               shuffled, width, checks, strides] = variant;
+  const uint32_t settings[] = {block.x,
+                               block.y,
+                               block.z,
+                               clustered,
+                               registeredMemory,
+                               hugeGrid,
+                               arraysMayOverlap,
+                               countsCoverage,
+                               shuffled,
+                               width,
+                               static_cast<uint32_t>(checks)};
   const Hash source = hashOf(bytesOf(strides), hashOf(name, program.hash()));
   return hashOf(bytesOf(source), hashOf(bytesOf(settings), toolchainIdentity()));
 }

@@ -36,6 +36,7 @@ constexpr Pass kScalarPipeline[] = {
     {"contract", contract},
     {"bind-symbols", bindSymbols},
     {"anchor-local-arrays", anchorLocalArrays},
+    {"defer-asynchrony", deferAsynchrony},
     // Before the optimiser, which then sees plain loads and stores.
     {"lower-asynchrony", lowerAsynchrony},
     // Before the variant is folded in, on which its effect must not depend.
@@ -58,6 +59,8 @@ constexpr Pass kScalarPipeline[] = {
     {"finish-instrumenting", finishInstrumenting},
     {"insert-prefetches", insertPrefetches},
     {"insert-yields", insertYields},
+    // Afterwards, or each of its calls would count as a poll.
+    {"insert-interference", insertInterference},
     {"show-frames", showFrames},
     {"gather-components", gatherComponents},
 };

@@ -164,7 +164,11 @@ void Context::waitFor(const Event& event) {
 
 void Context::drain() {
   visitWithGreenContexts([](Context& context) {
-    for (const scheduler::Point& point : context.order_.pendingWork()) point.wait();
+    // Waiting for a delayed transfer starts it, so what would overtake it on a GPU goes first.
+    const std::vector<scheduler::Point> points = context.order_.pendingWork();
+    for (const scheduler::Point& point : points)
+      if (!point.isDelayed()) point.wait();
+    for (const scheduler::Point& point : points) point.wait();
     noteHostHasReached(context.order_.history().everything());
   });
 }

@@ -141,7 +141,7 @@ std::optional<int> attributeOfProfile(CUdevice_attribute which) {
 }  // namespace
 
 int multiprocessorCount() {
-  constexpr int kLeast = 16, kUnit = 8;
+  constexpr int kLeast = 32, kUnit = 8;
   return std::max<int>(kLeast, roundUp(settings().workers, kUnit));
 }
 

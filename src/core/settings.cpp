@@ -68,6 +68,9 @@ Settings::Settings() {
   }
   const char* blocking = std::getenv("CUDA_LAUNCH_BLOCKING");
   blockingLaunches = blocking && parseNumber(blocking) == 1U;
+  const char* loading = std::getenv("CUDA_MODULE_LOADING");
+  eagerLoading = loading && std::string_view(loading) == "EAGER";
+  shuffleSeed = numberIn("HOSTWARP_SHUFFLE", 0, UINT32_MAX);
   totalMemory = os::totalMemory();
   availableMemory = std::min(totalMemory, os::availableMemory());
 }

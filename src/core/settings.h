@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 namespace hostwarp::core {
 
@@ -15,6 +16,8 @@ struct Settings {
   int devices;
   unsigned width;  // Threads per vector; 0 leaves it to the compiler.
   bool blockingLaunches;
+  bool eagerLoading;
+  std::optional<unsigned> shuffleSeed;
   uint64_t totalMemory;  // Of the machine, or its container.
   uint64_t availableMemory;
 };

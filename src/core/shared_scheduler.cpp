@@ -1,8 +1,5 @@
 #include "core/shared_scheduler.h"
 
-#include <algorithm>
-
-#include "core/device_limits.h"
 #include "core/settings.h"
 #include "os/stack.h"
 
@@ -11,14 +8,10 @@ namespace hostwarp::core {
 using scheduler::Point;
 
 scheduler::Scheduler& sharedScheduler() {
-  // For each multiprocessor, in any profile: the scheduler starts before that is settled.
-  constexpr uint64_t kMostResidentBlocks =
-      std::ranges::max(abi::kDeviceProfiles, {}, &abi::DeviceProfile::residentBlocks)
-          .residentBlocks;
   static scheduler::Scheduler& shared =
       scheduler::Scheduler::create({.workers = settings().workers,
-                                    .residentBlocks = kMostResidentBlocks * multiprocessorCount(),
-                                    .stackBytes = os::kOwnStackBytes});
+                                    .stackBytes = os::kOwnStackBytes,
+                                    .shuffleSeed = settings().shuffleSeed});
   return shared;
 }
 

@@ -71,6 +71,7 @@ void BlockMachine::start(abi::Block& block) {
   const auto threads = static_cast<u32>(block.launch->block.volume());
   warps_.resize((threads + kWarpSize - 1) / kWarpSize);
   liveWarps_ = lowBits(warps_.size());
+  steppingWarps_ = 0;
   barriers_ = {};
   for (u32 index = 0; index < warps_.size(); ++index) {
     Warp& warp = warps_[index];
@@ -86,14 +87,34 @@ bool BlockMachine::runReadyLanes() {
   bool ranAny = false;
   for (bool ran = true; ran; ranAny |= ran) {
     ran = false;
-    forEachBit(liveWarps_, [&](u32 index) {
+    for (u32 left = liveWarps_; left;) {
+      const u32 index = takeWarp(left);
       const Suspension group = warps_[index].takeReadyGroup();
-      if (!group.lanes) return;
+      if (!group.lanes) continue;
       step(index, group);
       ran = true;
-    });
+    }
   }
   return ranAny;
+}
+
+u32 BlockMachine::takeWarp(u32& warps) {
+  const u32 index = chance_ ? chance_->pickBit(warps) : std::countr_zero(warps);
+  warps &= ~(1U << index);
+  return index;
+}
+
+bool BlockMachine::runAnotherWarp() {
+  for (u32 left = liveWarps_ & ~steppingWarps_; left;) {
+    const u32 index = takeWarp(left);
+    const Suspension group = warps_[index].takeReadyGroup();
+    if (!group.lanes) continue;
+    const abi::Block interrupted = *block_;
+    step(index, group);
+    *block_ = interrupted;
+    return true;
+  }
+  return false;
 }
 
 bool BlockMachine::beginTurn() {
@@ -111,7 +132,9 @@ void BlockMachine::step(u32 index, const Suspension& group) {
   block_->mailbox = &warp.mailbox;
   block_->liveLanes = warp.live;
   block_->suspensionCount = 0;
+  steppingWarps_ |= 1U << index;
   code_->step(block_, index, group.point, group.lanes);
+  steppingWarps_ &= ~(1U << index);
 
   u32 exited = group.lanes;
   for (const Suspension& next : std::span(block_->suspensions, block_->suspensionCount)) {
@@ -120,6 +143,7 @@ void BlockMachine::step(u32 index, const Suspension& group) {
     suspend(warp, next);
   }
   progress_ += exited != 0;
+  hasWorked_ |= exited != 0;
   warp.live &= ~exited;
 
   if (std::ranges::any_of(std::span(warp.groups.data(), warp.groupCount),
@@ -137,6 +161,9 @@ void BlockMachine::step(u32 index, const Suspension& group) {
 
 void BlockMachine::suspend(Warp& warp, Suspension group) {
   switch (group.wait) {
+    case Wait::Turn:
+      hasWorked_ |= !warp.mailbox.operands[0][std::countr_zero(group.lanes)];
+      break;
     case Wait::BlockBarrier:
     case Wait::Barrier:
       arrive(warp, group);

@@ -4,20 +4,26 @@
 
 #include <array>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "abi/block.h"
+#include "engine/chance.h"
 
 namespace hostwarp::engine {
 
 class BlockMachine {
  public:
-  explicit BlockMachine(const abi::Code& code) : code_(&code) {}
+  // With a chance, that decides the order of the warps.
+  BlockMachine(const abi::Code& code, Chance* chance) : code_(&code), chance_(chance) {}
 
   void start(abi::Block& block);
 
   // Runs lanes until all wait or have exited. Returns whether any ran.
   bool runReadyLanes();
+
+  // From inside a step: runs one step of another warp. Returns whether any was ready.
+  bool runAnotherWarp();
 
   // Readies the lanes that gave up their turn. Returns whether there were any.
   bool beginTurn();
@@ -26,6 +32,9 @@ class BlockMachine {
 
   // Rises whenever lanes do anything but spin in one loop.
   uint64_t progress() const { return progress_; }
+
+  // Whether lanes have done more than wait in loops that only poll, since this was last asked.
+  bool takeHasWorked() { return std::exchange(hasWorked_, false); }
 
   // The two halves of the cluster's barrier. Exited threads count as arrived.
   bool hasArrivedAtClusterBarrier() const;
@@ -57,6 +66,7 @@ class BlockMachine {
     bool counts = false;
   };
 
+  u32 takeWarp(u32& warps);
   void step(u32 index, const abi::Suspension& group);
   void suspend(Warp& warp, abi::Suspension group);
   void arrive(Warp& warp, const abi::Suspension& group);
@@ -65,11 +75,14 @@ class BlockMachine {
   static void completeWarpOperations(Warp& warp, abi::Wait operation);
 
   const abi::Code* code_;
+  Chance* chance_;
   abi::Block* block_ = nullptr;
   std::vector<Warp> warps_;
   std::array<Barrier, abi::kBarrierCount> barriers_;
   u32 liveWarps_ = 0;  // A bit for each.
+  u32 steppingWarps_ = 0;
   uint64_t progress_ = 0;
+  bool hasWorked_ = false;
 };
 
 }  // namespace hostwarp::engine

@@ -5,6 +5,7 @@
 #include <cwchar>
 #include <system_error>
 
+#include "engine/sampling.h"
 #include "os/stack.h"
 
 namespace hostwarp::engine {
@@ -28,7 +29,8 @@ u64 nanoseconds() { return std::chrono::steady_clock::now().time_since_epoch().c
 
 // A large kernel's frame can be megabytes, and would reach past the guard page of a thread's stack.
 template <class Body>
-Outcome runKernelCode(const abi::Code& code, Body body) try {
+Outcome runKernelCode(const abi::Code& code, const abi::Block& block, Body body) try {
+  const RunningBlock running(block);
   Outcome outcome;
   os::withStackRoom([&] { outcome = runGuarded(body); }, *code.nativeFrameBytes);
   return outcome;
@@ -58,6 +60,8 @@ Cluster::Cluster(GridRun& grid)
     report({abi::Fault::OutOfMemory}, {0, 0, 0});
   else if (workspace_->passTo(launch[abi::Fact::GridId]))
     fillUnwrittenMemory();
+  if (workspace_ && grid.shuffled_)
+    shuffledServices_ = std::make_unique<ShuffledServices>(*grid.shuffled_, launch, *workspace_);
 }
 
 // Later blocks of the launch find what earlier ones left, as on the GPU. Large local memory is
@@ -101,7 +105,8 @@ Cluster::Block Cluster::makeBlock(u32 rank) {
   block.registeredSpan = registered.empty() ? 0 : registered.back().end - block.registeredStart;
   block.hostOffsetOf = hostOffsetOf;
   block.observe = observe;
-  block.host = &grid_.host_;
+  block.preempt = preempt;
+  block.cluster = this;
   block.observer = observer_.get();
   return block;
 }
@@ -110,7 +115,7 @@ void Cluster::runBlocks(uint64_t first, uint64_t last) {
   if (!workspace_) return;
   const Dim3& extents = grid_.launch_.grid;
   Block block = makeBlock(0);
-  const Outcome outcome = runKernelCode(grid_.code_, [&] {
+  const Outcome outcome = runKernelCode(grid_.code_, block, [&] {
     while (first < last && !grid_.isStopped()) {
       block.index = placeOf(first, extents);
       if (observer_) observer_->onStart(block);
@@ -124,11 +129,13 @@ void Cluster::runBlocks(uint64_t first, uint64_t last) {
 
 void Cluster::start(uint64_t number) {
   if (!workspace_) return;
+  number_ = number;
+  if (grid_.code_.yields) ++grid_.startedClusters_;
   const Dim3& grid = grid_.launch_.grid;
   const Dim3& size = grid_.launch_.cluster;
   for (u32 rank = blocks_.size(); rank < size.volume(); ++rank) {
     blocks_.push_back(makeBlock(rank));
-    machines_.emplace_back(grid_.code_);
+    machines_.emplace_back(grid_.code_, grid_.shuffled_ ? &grid_.shuffled_->chance() : nullptr);
   }
   const Dim3 cluster = placeOf(number, {grid.x / size.x, grid.y / size.y, grid.z / size.z});
   for (Block& block : blocks_) {
@@ -144,10 +151,27 @@ bool Cluster::resume() {
   if (grid_.isStopped()) return true;
   if (grid_.code_.needsWarpSlots && !takeWarpSlots()) return false;
   bool hasEnded = true;
-  const Outcome outcome = runKernelCode(grid_.code_, [&] { hasEnded = runTurns(); });
+  const Outcome outcome = runKernelCode(grid_.code_, blocks_[running_], [&] {
+    const bool haveTurnsEnded = runTurns();
+    if (haveTurnsEnded && shuffledServices_) shuffledServices_->endCluster();
+    hasEnded = haveTurnsEnded;
+  });
   report(outcome, blocks_[running_].index);
   if (hasEnded) warpSlots_.clear();
+  if (grid_.code_.yields) {
+    bool hasWorked = false;
+    for (BlockMachine& machine : machines_) hasWorked |= machine.takeHasWorked();
+    grid_.stall_.noteRun(!hasWorked, lastStallRound_);
+  }
   return hasEnded;
+}
+
+bool Cluster::runAnotherWarp() {
+  bool ran = true;
+  const Outcome outcome = runKernelCode(grid_.code_, blocks_[running_],
+                                        [&] { ran = machines_[running_].runAnotherWarp(); });
+  report(outcome, blocks_[running_].index);
+  return ran;
 }
 
 // For all of its blocks or none, so that clusters cannot keep each other waiting.
@@ -183,9 +207,10 @@ bool Cluster::runTurns() {
 
 bool Cluster::runReadyLanes() {
   bool ran = false;
-  for (size_t rank = 0; rank < machines_.size(); ++rank) {
-    running_ = rank;
-    ran |= machines_[rank].runReadyLanes();
+  for (u32 left = (1U << machines_.size()) - 1; left; left &= ~(1U << running_)) {
+    running_ = grid_.shuffled_ ? grid_.shuffled_->chance().pickBit(left) : std::countr_zero(left);
+    RunningBlock::change(blocks_[running_]);
+    ran |= machines_[running_].runReadyLanes();
   }
   if (std::ranges::all_of(machines_, &BlockMachine::hasArrivedAtClusterBarrier)) {
     std::ranges::for_each(machines_, &BlockMachine::releaseClusterBarrier);
@@ -201,9 +226,20 @@ void Cluster::report(const Outcome& outcome, const Dim3& block) {
 }
 
 u64 Cluster::serve(abi::Block* block, u32 thread, abi::Service service, const u64* arguments) {
-  return static_cast<Block*>(block)->host->serve(
-      service, ServiceArguments(arguments, abi::kServiceArguments),
-      {block->index, placeOf(thread, block->launch->block)});
+  const Cluster& cluster = *static_cast<Block*>(block)->cluster;
+  const ServiceArguments list(arguments, abi::kServiceArguments);
+  if (ShuffledServices* shuffled = cluster.shuffledServices_.get()) {
+    if (ShuffledServices::includes(service))
+      return shuffled->serve(service, list, block->rank * abi::kMaxBlockThreads + thread);
+    if (service >= abi::Service::GetParameterBuffer) shuffled->noteForeignWrite();
+  }
+  return cluster.grid_.host_.serve(service, list,
+                                   {block->index, placeOf(thread, block->launch->block)});
+}
+
+void Cluster::preempt(abi::Block* block) {
+  Cluster& cluster = *static_cast<Block*>(block)->cluster;
+  cluster.grid_.shuffled_->preempt(cluster);
 }
 
 const u32* Cluster::observe(abi::Block* block, u32 site, u32 warp, u32 lanes,

@@ -8,6 +8,7 @@
 #include "engine/coverage_counts.h"
 #include "engine/fault_guard.h"
 #include "engine/grid_run.h"
+#include "engine/shuffled_services.h"
 #include "engine/warp_slots.h"
 #include "engine/workspace.h"
 
@@ -23,10 +24,13 @@ class Cluster final : public scheduler::ParkedBlock {
   // For a kernel that runs in steps: becomes cluster `number`, to be run by resume().
   void start(uint64_t number);
   bool resume() override;
+  uint64_t number() const { return number_; }
+  // See BlockMachine::runAnotherWarp.
+  bool runAnotherWarp();
 
  private:
   struct Block : abi::Block {
-    LaunchHost* host;
+    Cluster* cluster;
     Observer* observer;
   };
 
@@ -40,6 +44,8 @@ class Cluster final : public scheduler::ParkedBlock {
   static abi::u64 serve(abi::Block* block, abi::u32 thread, abi::Service service,
                         const abi::u64* arguments);
 
+  static void preempt(abi::Block* block);
+
   static const abi::u32* observe(abi::Block* block, abi::u32 site, abi::u32 warp, abi::u32 lanes,
                                  const abi::Operands* operands, abi::u64 stride);
 
@@ -51,7 +57,10 @@ class Cluster final : public scheduler::ParkedBlock {
   std::vector<Block> blocks_;
   std::vector<BlockMachine> machines_;
   std::vector<std::unique_ptr<WarpSlots>> warpSlots_;
+  std::unique_ptr<ShuffledServices> shuffledServices_;
   size_t running_ = 0;
+  uint64_t number_ = 0;
+  uint64_t lastStallRound_ = 0;
 };
 
 }  // namespace hostwarp::engine

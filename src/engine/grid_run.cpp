@@ -5,6 +5,20 @@
 #include "engine/cluster.h"
 
 namespace hostwarp::engine {
+namespace {
+
+class ShuffledRest final : public scheduler::ParkedBlock {
+ public:
+  explicit ShuffledRest(ShuffledRun& run) : run_(run) {}
+
+  bool resume() override { return run_.runSlice(); }
+  bool isIdle() const override { return run_.isWaiting(); }
+
+ private:
+  ShuffledRun& run_;
+};
+
+}  // namespace
 
 abi::u64 hostOffsetOf(const abi::Launch* launch, abi::u64 address, abi::Use use) {
   const std::span ranges(launch->registered, launch->registeredCount);
@@ -21,10 +35,31 @@ GridRun::GridRun(const abi::Kernel& kernel, const abi::Launch& launch, LaunchHos
       host_(host),
       signalTicket_(newSignalTicket()) {}
 
-bool GridRun::mayPark() const { return code_.yields || code_.needsWarpSlots; }
+GridRun::~GridRun() = default;
+
+void GridRun::shuffle(const Chance& chance) {
+  shuffled_ = std::make_unique<ShuffledRun>(*this, chance);
+}
+
+void GridRun::runEarly() {
+  claimFaultSignals(signalTicket_);
+  shuffled_->runEarly();
+}
+
+uint64_t GridRun::lookForStall() {
+  return code_.yields && unstartedClusters() > 0 ? stall_.look(residentClusters()) : 0;
+}
+
+bool GridRun::mayPark() const { return shuffled_ || code_.yields || code_.needsWarpSlots; }
+
+uint64_t GridRun::residentClusters() const {
+  return std::max<uint64_t>(host_.residentBlocks() / launch_.cluster.volume(), 1);
+}
 
 scheduler::Grid::Progress GridRun::run(uint64_t first, uint64_t last) {
   claimFaultSignals(signalTicket_);
+  if (shuffled_)
+    return {last, shuffled_->runSlice() ? nullptr : std::make_unique<ShuffledRest>(*shuffled_)};
   if (code_.runBlocks) {
     Cluster(*this).runBlocks(first, last);
     return {last, nullptr};

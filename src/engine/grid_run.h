@@ -8,9 +8,13 @@
 
 #include "abi/kernel.h"
 #include "engine/observer.h"
+#include "engine/stall_detector.h"
 #include "scheduler/grid.h"
 
 namespace hostwarp::engine {
+
+class Chance;
+class ShuffledRun;
 
 struct ThreadPlace {
   abi::Dim3 block, thread;
@@ -38,22 +42,44 @@ class LaunchHost {
   virtual abi::u64 serve(abi::Service service, ServiceArguments arguments,
                          const ThreadPlace& place) = 0;
 
+  // How many of its blocks the device has room for at once.
+  virtual uint64_t residentBlocks() const = 0;
+
   // Called once, for the first fault.
   virtual void onFault(const FaultReport& report) = 0;
+
+  // When shuffled: all of its blocks have let the next kernel start, if that may start early.
+  virtual void startDependent() = 0;
 
   // A kernel that was compiled with checks needs one.
   virtual std::unique_ptr<Observer> makeObserver() { return nullptr; }
 };
 
-// The scheduler's blocks are whole clusters. What `launch` points to must outlive the run.
+// The scheduler's blocks are whole clusters, or when shuffled, the whole grid is one. What `launch`
+// points to must outlive the run.
 class GridRun final : public scheduler::Grid {
  public:
   GridRun(const abi::Kernel& kernel, const abi::Launch& launch, LaunchHost& host);
+  ~GridRun() override;
 
+  // For a kernel that was compiled to be shuffled, before it runs.
+  void shuffle(const Chance& chance);
+  // See ShuffledRun::runEarly.
+  void runEarly();
+
+  const abi::Code& code() const { return code_; }
   const abi::Launch& launch() const { return launch_; }
+  uint64_t clusterCount() const { return launch_.grid.volume() / launch_.cluster.volume(); }
+  uint64_t residentClusters() const;
 
-  uint64_t size() const override { return launch_.grid.volume() / launch_.cluster.volume(); }
+  // For a kernel that polls: for how many looks in a row it has had no room for its next cluster,
+  // and all the others have done nothing but poll.
+  uint64_t lookForStall();
+  uint64_t unstartedClusters() const { return clusterCount() - startedClusters_; }
+
+  uint64_t size() const override { return shuffled_ ? 1 : clusterCount(); }
   bool mayPark() const override;
+  uint64_t residentBlocks() const override { return residentClusters(); }
   Progress run(uint64_t first, uint64_t last) override;
 
   // Blocks that have not started, or are parked, end without running further.
@@ -61,6 +87,7 @@ class GridRun final : public scheduler::Grid {
 
  private:
   friend class Cluster;
+  friend class ShuffledRun;
 
   bool isStopped() const { return stopped_.load(std::memory_order_relaxed); }
 
@@ -70,6 +97,9 @@ class GridRun final : public scheduler::Grid {
   LaunchHost& host_;
   const uint64_t signalTicket_;
   std::atomic<bool> stopped_ = false;
+  std::atomic<uint64_t> startedClusters_ = 0;  // Counted only if it polls.
+  StallDetector stall_;
+  std::unique_ptr<ShuffledRun> shuffled_;
 };
 
 }  // namespace hostwarp::engine

@@ -91,6 +91,11 @@ char* Workspace::shared(size_t sharedBytes) const {
   return reservation_ + kSharedReach + capacity_.sharedBytes - sharedBytes;
 }
 
+bool Workspace::contains(const void* address) const {
+  return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(reservation_) <
+         reservedBytes(capacity_);
+}
+
 char* Workspace::privateMemory() const { return reservation_ + 2 * kSharedReach; }
 
 }  // namespace hostwarp::engine

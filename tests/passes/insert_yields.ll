@@ -3,7 +3,7 @@
 ; CHECK-LABEL: count:
 ; CHECK-NOT: @__hw_yield
 ; CHECK-LABEL: wait:
-; CHECK: call void @__hw_yield()
+; CHECK: call void @__hw_yield
 define void @kernel() {
 entry:
   br label %count
@@ -25,7 +25,7 @@ done:
 }
 
 ; RUN(CACHE): --run=insert-yields --kernel=names_a_cache
-; CACHE: call void @__hw_yield()
+; CACHE: call void @__hw_yield
 define void @names_a_cache() {
 entry:
   br label %wait

@@ -19,6 +19,9 @@
   GTEST_FLAG_SET(death_test_style, "threadsafe");      \
   EXPECT_EXIT(runAndExit(variables, [&] { __VA_ARGS__; }), testing::ExitedWithCode(0), pattern)
 
+// Many tests first use a kernel while earlier work waits for it, which lazy loading does not allow.
+inline const bool kLoadsEagerly = setenv("CUDA_MODULE_LOADING", "EAGER", 1) == 0;
+
 using Environment = std::vector<std::pair<const char*, const char*>>;
 
 inline Environment with(const char* name, const char* value) { return {{name, value}}; }

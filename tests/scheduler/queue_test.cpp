@@ -46,6 +46,7 @@ class GridTask final : public Task, Grid {
 
   uint64_t size() const override { return size_; }
   bool mayPark() const override { return mayPark_; }
+  uint64_t residentBlocks() const override { return kResidentBlocks; }
   Progress run(uint64_t first, uint64_t last) override {
     for (uint64_t block = first; block < last; ++block)
       if (!step_(block)) return {block + 1, std::make_unique<Parked>(*this, block)};
@@ -111,10 +112,10 @@ class Queues : public testing::TestWithParam<unsigned> {
  protected:
   // Each scheduler makes room for its workers in oneTBB, which keeps to the lowest limit.
   static void SetUpTestSuite() {
-    Queue(Scheduler::create({4, 1})).submit(grid(1, [](uint64_t) {})).wait();
+    Queue(Scheduler::create({4})).submit(grid(1, [](uint64_t) {})).wait();
   }
 
-  Scheduler& scheduler = Scheduler::create({GetParam(), kResidentBlocks});
+  Scheduler& scheduler = Scheduler::create({GetParam()});
   const Queue queue{scheduler};
 };
 INSTANTIATE_TEST_SUITE_P(Workers, Queues, testing::Values(4, 2, 1));
@@ -197,7 +198,7 @@ TEST_P(Queues, BoundTheBlocksThatAreParked) {
   }));
   while (started < kResidentBlocks) std::this_thread::yield();
   std::this_thread::sleep_for(20ms);
-  EXPECT_LE(started, kResidentBlocks + GetParam());
+  EXPECT_EQ(started, kResidentBlocks);
   released = true;
   end.wait();
   EXPECT_EQ(started, hasStarted.size());

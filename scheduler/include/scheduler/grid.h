@@ -32,6 +32,8 @@ class Grid {
   // Whether blocks may park. Such blocks must start in rising order, and when one parks, other
   // blocks and other grids must get their turn.
   virtual bool mayPark() const = 0;
+  // If they may park: how many can have started and not yet ended.
+  virtual uint64_t residentBlocks() const { return size(); }
 
   // Runs blocks [first, last), stopping early if one parks. Called from many threads at once.
   virtual Progress run(uint64_t first, uint64_t last) = 0;

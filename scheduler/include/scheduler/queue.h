@@ -1,8 +1,10 @@
 // Ordered, asynchronous queues of tasks. Everything here may be called from any thread.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <variant>
 
 #include "scheduler/grid.h"
@@ -21,6 +23,10 @@ class Point {
   bool poll() const;
   // Runs blocks of the tasks that it waits for if a worker's seat is free, and sleeps otherwise.
   void wait() const;
+  // Ends the delay of each late task before it, as waiting does.
+  void hurry() const;
+  // Whether its queue stands still for such a delay.
+  bool isDelayed() const;
 
   friend bool operator==(const Point&, const Point&) = default;
 
@@ -55,10 +61,23 @@ class Task {
   static void* operator new(size_t size);
   static void operator delete(void* task);
 
+ protected:
+  // When shuffled, and only while this one runs: the next in its queue, if there is one yet.
+  Task* nextInQueue() const;
+
  private:
   friend class Timeline;
   std::unique_ptr<Task> following_;
+  bool mayBeHeldBack_ = false;                       // Until it has started.
+  std::chrono::steady_clock::time_point notBefore_;  // If it is late.
+
+  // These are set if the order is shuffled.
+  uint64_t number_ = 0;
+  Timeline* timeline_ = nullptr;
 };
+
+// A late task starts when somebody waits or keeps polling for it, or else after a short delay.
+enum class Start { AtOnce, Late };
 
 // A task that does nothing but wait.
 std::unique_ptr<Task> waitFor(Point point);
@@ -68,8 +87,20 @@ class Scheduler {
  public:
   struct Options {
     unsigned workers = 1;  // At most so many threads run blocks at once, waiting threads included.
-    uint64_t residentBlocks = 1;  // A grid starts more blocks until so many of them are parked.
     size_t stackBytes = 8 << 20;  // Of the threads that it starts, whatever `ulimit -s` says.
+    // Every task is late, and one thread runs them in a hostile order that this decides.
+    std::optional<uint64_t> shuffleSeed;
+  };
+
+  // While one lives, the program is not quiet, however long it takes to prepare its next task.
+  class Preparation {
+   public:
+    explicit Preparation(Scheduler& scheduler);
+    ~Preparation();
+    Preparation(const Preparation&) = delete;
+
+   private:
+    Scheduler& scheduler_;
   };
 
   static Scheduler& create(const Options& options);
@@ -89,7 +120,7 @@ class Queue {
   // Grids of a lower rank start first.
   explicit Queue(Scheduler& scheduler, int rank = 0);
 
-  Point submit(std::unique_ptr<Task> task) const;
+  Point submit(std::unique_ptr<Task> task, Start start = Start::AtOnce) const;
   // Holds later tasks back until `point` is reached.
   void submitWait(const Point& point) const;
 

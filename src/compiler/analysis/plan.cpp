@@ -120,8 +120,8 @@ class Planner {
     plan_.threadsExitEarly = false;
     plan_.regions = splitRegions(kernel_.function, parks);
     for (const Region& region : plan_.regions.list) plan_.orders.emplace_back(*region.function);
-    plan_.isLockstep =
-        plan_.regions.onlyBlockBarriers && !kernel_.variant.clustered && !needs_.warpSlots;
+    plan_.isLockstep = plan_.regions.onlyBlockBarriers && !kernel_.variant.clustered &&
+                       !kernel_.variant.shuffled && !needs_.warpSlots;
     plan_.isBlockWideSlot = BitVector(plan_.regions.slots.size());
     const bool suspends = plan_.regions.list.size() > 1 || plan_.regions.list[0].points.size() > 1;
     if (plan_.isLockstep && suspends) examineWholeBlock();

@@ -8,6 +8,7 @@
 #include "compiler/back_end.h"
 #include "compiler/check/passes.h"
 #include "compiler/check/taints.h"
+#include "compiler/ptx/front_end.h"
 
 namespace hostwarp::compiler {
 namespace {
@@ -376,8 +377,12 @@ void finishInstrumenting(Kernel& kernel) {
     };
     if (KnownBits::ult(known(0), known(1)).value_or(false)) test->eraseFromParent();
   }
-  // The sites have all that reports need, and code with locations is slower to generate.
-  StripDebugInfo(*kernel.function.getParent());
+  // Code with locations is slower to generate. Findings have the sites, and a report of a hang has
+  // use only for lines of source.
+  const bool hasSourceLines = any_of(instructions(kernel.function), [](const Instruction& one) {
+    return one.getDebugLoc() && one.getDebugLoc()->getFilename() != kPtxFileName;
+  });
+  if (!hasSourceLines) StripDebugInfo(*kernel.function.getParent());
 }
 
 }  // namespace hostwarp::compiler

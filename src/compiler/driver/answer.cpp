@@ -10,6 +10,7 @@
 #include "compiler/ptx/front_end.h"
 #include "compiler/source/front_end.h"
 #include "image/ptx_unit.h"
+#include "ptx/module.h"
 
 namespace hostwarp::compiler {
 namespace {
@@ -43,9 +44,13 @@ llvm::Expected<std::unique_ptr<llvm::Module>> lowerKernel(llvm::LLVMContext& con
     return lowerSourceKernel(context, program, request.kernel, isChecked);
   std::vector<const ptx::Module*> modules;
   for (const auto& unit : program.units()) modules.push_back(&image::ptxModuleOf(*unit));
-  return lowerPtxKernel(
-      context, modules, request.kernel,
-      {.debugLocations = isChecked, .isChecked = isChecked, .device = &program.device()});
+  // A report of a hang names the source line, if the program was built with them.
+  const bool hasSourceLines =
+      llvm::any_of(modules, [](const ptx::Module* module) { return !module->files.empty(); });
+  return lowerPtxKernel(context, modules, request.kernel,
+                        {.debugLocations = hasSourceLines || isChecked,
+                         .isChecked = isChecked,
+                         .device = &program.device()});
 }
 
 Reply replyWith(const Summary& summary, std::string sharedObject = {}) {

@@ -74,6 +74,7 @@ enum class Primitive {
   Result,         // i32 (): what the wait that just ended gave
   Save,           // void (slot, T)
   Restore,        // T (slot)
+  Preempt,        // void (): see abi::Block::preempt
   ShowFrame,      // void (address): see debug/variables.h
 
   // For the checker: see abi/check.h.

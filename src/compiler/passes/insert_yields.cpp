@@ -25,8 +25,8 @@ bool isPoll(Instruction& instruction) {
           primitive == Primitive::Clock || primitive == Primitive::Service);
 }
 
-bool readsOnePlace(Instruction& load, const Loop& loop) {
-  return all_of(make_first_range(AddressSum(Access(load).address(), AddressSum::Exact).terms),
+bool staysInOnePlace(Instruction& access, const Loop& loop) {
+  return all_of(make_first_range(AddressSum(Access(access).address(), AddressSum::Exact).terms),
                 [&](const Value* term) { return loop.isLoopInvariant(term); });
 }
 
@@ -51,7 +51,7 @@ bool mayWait(const Loop& loop, const DominatorTree& dominators) {
   // __syncwarp() makes a plain load read again, and gives other warps no turn as a barrier does.
   if (syncsWarp && !hasBarrier) {
     copy_if(loads, std::back_inserter(work),
-            [&](Instruction* load) { return readsOnePlace(*load, loop); });
+            [&](Instruction* load) { return staysInOnePlace(*load, loop); });
   }
   // What a poll saw can also come back through memory.
   if (hasFence || (writes && !work.empty())) append_range(work, loads);
@@ -76,18 +76,51 @@ bool mayWait(const Loop& loop, const DominatorTree& dominators) {
   return false;
 }
 
-void yieldNowAndThen(BasicBlock* preheader, BasicBlock* header, BasicBlock* latch) {
+// An update that can be repeated for ever without changing anything, as those of locks and flags.
+bool isIdempotent(const Instruction& instruction) {
+  const auto* update = dyn_cast<AtomicRMWInst>(&instruction);
+  if (!update) return isa<AtomicCmpXchgInst>(instruction);
+  const auto* operand = dyn_cast<Constant>(update->getValOperand());
+  return (operand && operand->isNullValue()) ||
+         is_contained({AtomicRMWInst::Xchg, AtomicRMWInst::And, AtomicRMWInst::Or},
+                      update->getOperation());
+}
+
+// Whether it polls memory and has nothing else to do. Errs towards no, since it only serves
+// reports.
+bool onlyPolls(const Loop& loop) {
+  bool polls = false;
+  for (BasicBlock* block : loop.blocks()) {
+    for (Instruction& instruction : *block) {
+      const Access access(instruction);
+      if (!access) continue;
+      polls |= isPoll(instruction);
+      if (access.isUpdate() && !isIdempotent(instruction)) return false;
+      const bool mayMove = isa<LoadInst>(instruction) && isPoll(instruction);
+      if (!mayMove && !staysInOnePlace(instruction, loop)) return false;
+    }
+  }
+  return polls;
+}
+
+// Returns the number of the iteration, from 1.
+Instruction* countIterations(const Loop& loop) {
+  BasicBlock* header = loop.getHeader();
   IRBuilder<> builder(header, header->begin());
   PHINode* iteration = builder.CreatePHI(builder.getInt32Ty(), 2, "iteration");
   builder.SetInsertPoint(header, header->getFirstInsertionPt());
   Value* next = builder.CreateAdd(iteration, builder.getInt32(1));
-  iteration->addIncoming(builder.getInt32(0), preheader);
-  iteration->addIncoming(next, latch);
+  iteration->addIncoming(builder.getInt32(0), loop.getLoopPreheader());
+  iteration->addIncoming(next, loop.getLoopLatch());
+  return cast<Instruction>(next);
+}
 
-  // At the start of an iteration the lanes that are still in the loop are all together.
-  Value* isDue = builder.CreateIsNull(builder.CreateAnd(next, kIterationsPerTurn - 1));
-  builder.SetInsertPoint(SplitBlockAndInsertIfThen(isDue, builder.GetInsertPoint(), false));
-  callPrimitive(builder, Primitive::Yield, builder.getVoidTy());
+// `polls` counts the iterations of a loop around it that only polls, if there is one.
+void yieldBefore(Instruction* place, Value* polls) {
+  IRBuilder<> builder(place);
+  callPrimitive(builder, Primitive::Yield, builder.getVoidTy(),
+                polls ? builder.CreateICmpUGT(polls, builder.getInt32(kIterationsPerTurn))
+                      : builder.getFalse());
 }
 
 }  // namespace
@@ -96,17 +129,27 @@ void insertYields(Kernel& kernel) {
   canonicalizeLoops(kernel.function);
   const DominatorTree dominators(kernel.function);
   const LoopInfo loops(dominators);
-  SmallVector<BasicBlock*> headers;
-  SmallVector<std::pair<Instruction*, Instruction*>> entryAndBackEdges;
-  for (const Loop* loop : loops.getLoopsInPreorder()) {
-    if (!mayWait(*loop, dominators)) continue;
-    headers.push_back(loop->getHeader());
-    // Branches, because blocks are about to be split.
-    entryAndBackEdges.emplace_back(loop->getLoopPreheader()->getTerminator(),
-                                   loop->getLoopLatch()->getTerminator());
+  SmallVector<const Loop*> waiting;
+  copy_if(loops.getLoopsInPreorder(), std::back_inserter(waiting),
+          [&](const Loop* loop) { return mayWait(*loop, dominators); });
+
+  SmallVector<std::pair<Instruction*, Value*>> iterationsAndPolls;
+  DenseMap<const BasicBlock*, Value*> pollsIn;  // Of the outermost loop that only polls.
+  for (const Loop* loop : waiting) {
+    Instruction* iterations = countIterations(*loop);
+    if (onlyPolls(*loop))
+      for (const BasicBlock* block : loop->blocks()) pollsIn.try_emplace(block, iterations);
+    iterationsAndPolls.emplace_back(iterations, pollsIn.lookup(loop->getHeader()));
   }
-  for (auto [header, edges] : zip(headers, entryAndBackEdges)) {
-    yieldNowAndThen(edges.first->getParent(), header, edges.second->getParent());
+  for (CallInst* yield : callsTo(kernel.function, Primitive::Yield)) {
+    yieldBefore(yield, pollsIn.lookup(yield->getParent()));
+    yield->eraseFromParent();
+  }
+  // At the start of an iteration the lanes that are still in the loop are all together.
+  for (auto [iterations, polls] : iterationsAndPolls) {
+    IRBuilder<> builder(iterations->getNextNode());
+    Value* isDue = builder.CreateIsNull(builder.CreateAnd(iterations, kIterationsPerTurn - 1));
+    yieldBefore(SplitBlockAndInsertIfThen(isDue, builder.GetInsertPoint(), false), polls);
   }
 }
 

@@ -89,7 +89,15 @@ void flatten(Kernel& kernel);
 void canonicalizeNaNs(Kernel& kernel);
 
 // Lets a loop that may be waiting for another thread give up its turn now and then.
+// Every yield gets the operand of abi::Wait::Turn.
 void insertYields(Kernel& kernel);
+
+// When shuffled, leaves asynchronous copies and dependent launches to the engine.
+void deferAsynchrony(Kernel& kernel);
+
+// When shuffled, lets the engine run others before each write to memory and each barrier, and show
+// stale values where a fence is missing. Needs layOutLocals.
+void insertInterference(Kernel& kernel);
 
 // Does all address arithmetic in integers; a pointer is made only to be accessed. Needs flatten.
 void lowerPointers(Kernel& kernel);

@@ -60,7 +60,8 @@ DILocation* Locations::locate(const ptx::Place& place, DILocation* caller) {
   if (!scope) {
     const auto found = module_.files.find(place.file);
     const std::string file = found == module_.files.end() ? "" : unescaped(found->second);
-    scope = caller ? unit_.describe("", file, 0) : unit_.inFile(function_, file);
+    // libbacktrace passes over an inlined function that has no name.
+    scope = caller ? unit_.describe("inlined", file, 0) : unit_.inFile(function_, file);
   }
   return latest_[place] =
              DILocation::get(scope->getContext(), place.line, place.column, scope, caller);

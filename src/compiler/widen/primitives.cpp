@@ -73,6 +73,9 @@ class PrimitiveWidener {
         return thread();
       case Primitive::Clock:
         return {environment_.callEngine(offsetof(Block, clock), type_, {})};
+      case Primitive::Preempt:
+        environment_.callEngine(offsetof(Block, preempt), type_, environment_.block());
+        return {};
       case Primitive::Shuffle:
         return {shuffle()};
       case Primitive::Ballot:

@@ -15,6 +15,7 @@ constexpr uint64_t kAutoFree = CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH;
 void compile(const Action& action) {
   const auto* kernel = std::get_if<actions::RunKernel>(&action);
   if (!kernel) return;
+  const scheduler::Scheduler::Preparation compiling(sharedScheduler());
   const KernelLaunch& launch = kernel->launch;
   launch.function->prepare(launch.shape, allocations().registeredPages() != nullptr);
   if (kernel->deviceNode) kernel->deviceNode->assign(launch);
@@ -63,7 +64,8 @@ void Executable::index() {
                           [&](const actions::RecordEvent&) { eventSteps_.push_back(&step); },
                           [&](const actions::Allocate&) { memorySteps_.push_back(&step); },
                           [&](const actions::Free&) { memorySteps_.push_back(&step); },
-                          [](const auto&) {}},
+                          [&](const actions::Transfer&) { hasTransfers_ = true; },
+                          [&](const Fill&) { hasTransfers_ = true; }, [](const auto&) {}},
                std::as_const(step.action));
   });
 }
@@ -114,8 +116,9 @@ GraphLaunch Executable::prepareLaunch() {
 scheduler::Point Executable::launch(Stream& stream) {
   stream.requireRunsWork();
   const std::lock_guard lock(launchMutex_);
-  return lastLaunch_ = stream.enqueue(taskFor(prepareLaunch(), stream.context()), lastLaunch_,
-                                      {launches_, launches_});
+  return lastLaunch_ = stream.enqueue(
+             taskFor(prepareLaunch(), stream.context()), lastLaunch_, {launches_, launches_},
+             hasTransfers_ ? Stream::Timing::Brief : Stream::Timing::Prompt);
 }
 
 GraphLaunch Executable::launchFromDevice() {

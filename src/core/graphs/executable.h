@@ -1,6 +1,7 @@
 // An instantiated graph. A change to it holds from the next launch on.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <set>
@@ -52,6 +53,7 @@ class Executable : public Published<Executable, CUgraphExec>,
   std::vector<const Plan::Step*> eventSteps_, memorySteps_;
   std::set<const Context*> contexts_;  // Of its kernels.
   bool isUploaded_ = false;
+  std::atomic<bool> hasTransfers_ = false;
 };
 
 }  // namespace hostwarp::core

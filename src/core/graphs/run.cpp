@@ -1,5 +1,6 @@
 #include "core/graphs/run.h"
 
+#include <algorithm>
 #include <span>
 
 #include "core/context.h"
@@ -51,7 +52,7 @@ class GraphRun final : public Task, GraphEnvironment {
   bool hasFaulted() const { return !context_.fault().ok(); }
   TaskPointer start(const Plan& plan);
   // Null if the step has ended already.
-  TaskPointer start(const Plan::Step& step) noexcept;
+  TaskPointer start(const Plan::Step& step, TaskChain& chain) noexcept;
 
  private:
   CUgraphExec currentGraph() const override {
@@ -59,7 +60,7 @@ class GraphRun final : public Task, GraphEnvironment {
   }
   void launch(CUgraphExec graph, uint64_t stream) override;
 
-  TaskPointer startKernel(const actions::RunKernel& kernel);
+  TaskPointer startKernel(const Plan::Step& step, TaskChain& chain);
   void record(const Plan::Step& step);
 
   GraphLaunch launch_;
@@ -69,22 +70,39 @@ class GraphRun final : public Task, GraphEnvironment {
   bool hasStarted_ = false;
 };
 
-class ChainRun final : public Sequence {
+bool mayStartEarly(const Plan::Step& step) {
+  return std::ranges::any_of(step.dependencies, [](const Plan::Dependency& dependency) {
+    return dependency.data.type == CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC;
+  });
+}
+
+class ChainRun final : public Sequence, TaskChain {
  public:
   ChainRun(GraphRun& run, const Plan& plan, const Plan::Chain& chain)
       : run_(run), plan_(plan), left_(chain.steps) {}
 
  private:
   TaskPointer following() override {
-    TaskPointer task;
-    for (; !task && !left_.empty(); left_ = left_.subspan(1))
-      task = run_.start(plan_.steps[left_.front()]);
+    TaskPointer task = std::move(early_);
+    while (!task && !left_.empty()) task = startNextStep();
     return task;
+  }
+
+  Task* earlySuccessor() override {
+    if (!left_.empty() && mayStartEarly(plan_.steps[left_.front()])) early_ = startNextStep();
+    return early_.get();
+  }
+
+  TaskPointer startNextStep() {
+    const Plan::Step& step = plan_.steps[left_.front()];
+    left_ = left_.subspan(1);
+    return run_.start(step, *this);
   }
 
   GraphRun& run_;
   const Plan& plan_;
   std::span<const size_t> left_;
+  TaskPointer early_;
 };
 
 // Each chain has a queue of its own, so that branches can wait for each other.
@@ -178,11 +196,11 @@ TaskPointer GraphRun::start(const Plan& plan) {
   return std::make_unique<ForkRun>(*this, plan);
 }
 
-TaskPointer GraphRun::start(const Plan::Step& step) noexcept try {
+TaskPointer GraphRun::start(const Plan::Step& step, TaskChain& chain) noexcept try {
   if (!step.isEnabled) return nullptr;
   return std::visit(
       Overloaded{
-          [&](const actions::RunKernel& kernel) { return startKernel(kernel); },
+          [&](const actions::RunKernel&) { return startKernel(step, chain); },
           [&](const actions::Transfer& transfer) { return taskFor(transfer.copy, context_); },
           [&](const Fill& fill) { return taskFor(fill, context_); },
           [&](const HostCall& call) { return taskFor(call, context_); },
@@ -206,13 +224,15 @@ TaskPointer GraphRun::start(const Plan::Step& step) noexcept try {
   return nullptr;
 }
 
-TaskPointer GraphRun::startKernel(const actions::RunKernel& kernel) {
+TaskPointer GraphRun::startKernel(const Plan::Step& step, TaskChain& chain) {
+  const auto& kernel = std::get<actions::RunKernel>(step.action);
   std::optional<KernelLaunch> launch =
       kernel.deviceNode ? kernel.deviceNode->launch() : kernel.launch;
   if (!launch) return nullptr;
+  launch->mayStartEarly = mayStartEarly(step);
   Context& owner = launch->function->module().context();
   return taskFor(*std::move(launch), &owner == &context_.home() ? context_ : owner,
-                 {.graph = this});
+                 {.graph = this, .chain = &chain});
 }
 
 void GraphRun::record(const Plan::Step& step) {

@@ -62,10 +62,11 @@ bool arraysMayOverlap(std::span<const std::byte> arguments) {
   return false;
 }
 
-// The checker hears of one warp at a time.
+// The checker hears of one warp at a time, and the engine shuffles single warps.
 unsigned widthToCompileFor() {
   const unsigned asked = settings().width;
-  return checker() && (asked == 0 || asked > abi::kWarpSize) ? abi::kWarpSize : asked;
+  const bool needsWarps = checker() || settings().shuffleSeed;
+  return needsWarps && (asked == 0 || asked > abi::kWarpSize) ? abi::kWarpSize : asked;
 }
 
 // A finding may name a line of any kernel that has ever run.
@@ -102,6 +103,7 @@ abi::Variant Function::variantFor(const LaunchShape& shape, bool registeredMemor
           .clustered = shape.cluster && shape.cluster->volume() > 1,
           .registeredMemory = registeredMemory,
           .hugeGrid = abi::isHugeGrid(shape.grid, shape.block),
+          .shuffled = settings().shuffleSeed.has_value(),
           .width = widthToCompileFor(),
           .checks = checker() ? checker()->checks() : abi::Checks::None};
 }

@@ -61,6 +61,7 @@ class Function : public Published<Function, CUfunction> {
   void setAttribute(CUfunction_attribute which, int value);
 
   std::atomic<CUkernel> kernel = nullptr;  // Set if it is a library's.
+  std::atomic<bool> isLoaded = false;      // See Module::loadFunction.
 
   // Both compile on first need. Small strides that are in demand are compiled in.
   void prepare(const LaunchShape& shape, bool registeredMemory);

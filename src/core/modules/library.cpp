@@ -24,7 +24,7 @@ std::shared_ptr<Function> Kernel::functionIn(Context& context) {
     if (id != contextId) continue;
     if (std::shared_ptr<Function> function = known.lock()) return function;
   }
-  std::shared_ptr<Function> function = library_.moduleIn(context)->function(description().name);
+  std::shared_ptr<Function> function = library_.moduleIn(context)->loadFunction(description().name);
   function->kernel = handle();
   for (const Setting& setting : settings_)
     if (setting.device == context.device().ordinal())

@@ -137,6 +137,12 @@ std::shared_ptr<Function> Module::function(std::string_view name) {
   return function;
 }
 
+std::shared_ptr<Function> Module::loadFunction(std::string_view name) {
+  std::shared_ptr<Function> found = function(name);
+  if (found && !found->isLoaded.exchange(true)) context_->order().noteKernelLoaded();
+  return found;
+}
+
 std::optional<Range> Module::variable(std::string_view name) const {
   const std::optional<Range> range = onDevice_.find(name);
   return range ? range : managed_->find(name);

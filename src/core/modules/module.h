@@ -60,6 +60,8 @@ class Module : public Published<Module, CUmodule>, public std::enable_shared_fro
 
   // Null if there is no such kernel.
   std::shared_ptr<Function> function(std::string_view name);
+  // As function(), for the host: its first use of a kernel is when a GPU would load it.
+  std::shared_ptr<Function> loadFunction(std::string_view name);
   std::optional<Range> variable(std::string_view name) const;
   // Of a variable, function or kernel.
   std::optional<Address> addressOf(std::string_view name) const;

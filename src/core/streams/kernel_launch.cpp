@@ -10,6 +10,9 @@
 #include "core/device_profile.h"
 #include "core/modules/module.h"
 #include "core/services/device_runtime.h"
+#include "core/services/hang_watch.h"
+#include "core/settings.h"
+#include "engine/chance.h"
 #include "engine/grid_run.h"
 #include "os/limits.h"
 
@@ -29,8 +32,8 @@ FaultMeaning meaningOf(abi::Fault fault) {
       return {CUDA_ERROR_MISALIGNED_ADDRESS, "accessed a misaligned address"};
     case abi::Fault::InvalidAddressSpace:
       return {CUDA_ERROR_INVALID_ADDRESS_SPACE,
-              "used an address in a space that the instruction does not take, such as shared "
-              "memory for __ldg or local memory for an atomic"};
+              "gave an address in shared or local memory to an instruction for global memory, such "
+              "as __ldg"};
     case abi::Fault::IllegalInstruction:
       return {CUDA_ERROR_ILLEGAL_INSTRUCTION, "ran an illegal instruction"};
     case abi::Fault::InvalidFunctionPointer:
@@ -70,9 +73,8 @@ std::string describeAddress(Address address, int device) {
   return fmt::format(", {:#x}, {}", address, what);
 }
 
-std::string bracketed(const abi::Dim3& index) {
-  return fmt::format("[{},{},{}]", index.x, index.y, index.z);
-}
+// Each launch makes choices of its own.
+constinit std::atomic<uint64_t> shuffledLaunches = 0;
 
 class KernelTask final : public scheduler::Task, engine::LaunchHost {
  public:
@@ -85,7 +87,9 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
                                          launch_.arguments.data())),
         workspace_(launch_.shape.cooperative ? allocateWorkspace() : nullptr),
         checked_(checker() ? makeChecked() : nullptr),
-        grid_(choice_.code.kernel, describe(), *this) {}
+        grid_(choice_.code.kernel, describe(), *this) {
+    if (choice_.code.variant.shuffled) grid_.shuffle({*settings().shuffleSeed, shuffledLaunches++});
+  }
 
   scheduler::Step next() noexcept override {
     if (stage_ == Stage::Waiting) {
@@ -93,11 +97,13 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
       stage_ = Stage::Blocks;
       if (checked_) checked_->start(grid_.launch());
       if (grid_.mayPark()) context_.device().faults().cancelOnFault(grid_);
+      startWatching(running_);
       if (choice_.demand) start_ = Clock::now();
       return &grid_;
     }
     if (std::exchange(stage_, Stage::Children) == Stage::Blocks) {
       if (grid_.mayPark()) context_.device().faults().forget(grid_);
+      stopWatching(running_);
       if (choice_.demand) choice_.demand->add(Clock::now() - start_);
     }
     return runtime_ ? runtime_->finish() : scheduler::Done{};
@@ -130,6 +136,16 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
 
   std::unique_ptr<engine::Observer> makeObserver() override {
     return checked_ ? checked_->makeObserver() : nullptr;
+  }
+
+  uint64_t residentBlocks() const override {
+    return launch_.function->rules().residentBlocks(launch_.shape, context_.multiprocessors());
+  }
+
+  void startDependent() override {
+    auto* dependent = dynamic_cast<KernelTask*>(ancestry_.chain ? ancestry_.chain->earlySuccessor()
+                                                                : nextInQueue());
+    if (dependent && dependent->launch_.mayStartEarly && !checked_) dependent->grid_.runEarly();
   }
 
   abi::Launch describe() const {
@@ -225,6 +241,7 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
   const Block workspace_;
   const std::unique_ptr<check::Launch> checked_;
   engine::GridRun grid_;
+  RunningKernel running_{*launch_.function, context_, grid_};
   Stage stage_ = Stage::Waiting;
   Clock::time_point start_;
   std::once_flag hasRuntime_;
@@ -233,12 +250,17 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
 
 }  // namespace
 
+std::string bracketed(const abi::Dim3& index) {
+  return fmt::format("[{},{},{}]", index.x, index.y, index.z);
+}
+
 std::unique_ptr<scheduler::Task> taskFor(KernelLaunch launch, Context& context,
                                          const Ancestry& ancestry) {
   if (launch.function->description().launchesGraphs && !ancestry.graph) {
     fail(CUDA_ERROR_NOT_SUPPORTED, fmt::format("kernel {} launches graphs, so it must be in one",
                                                launch.function->readableName()));
   }
+  const scheduler::Scheduler::Preparation compiling(sharedScheduler());
   launch.shape = launch.shape.asRun(launch.function->description().bounds);
   return std::make_unique<KernelTask>(std::move(launch), context, ancestry);
 }

@@ -19,6 +19,7 @@ struct KernelLaunch {
   std::shared_ptr<Function> function;
   LaunchShape shape;  // As LaunchRules::check gives it.
   Arguments arguments;
+  bool mayStartEarly = false;  // Before the kernel that it follows has ended.
 };
 
 // The launch of a graph, as the kernels in it see it.
@@ -34,12 +35,25 @@ class GraphEnvironment {
 // Work that runs in order, after a grid and all its other children.
 using Tails = std::list<std::unique_ptr<scheduler::Task>>;
 
+// Tasks that run one after another outside a queue, as those of a graph do.
+class TaskChain {
+ public:
+  virtual ~TaskChain() = default;
+
+  // The task after the running one, if it is a kernel that may start early.
+  virtual scheduler::Task* earlySuccessor() = 0;
+};
+
 // What launched a grid, if the host did not. It outlives the grid.
 struct Ancestry {
   GraphEnvironment* graph = nullptr;
   Tails* tails = nullptr;  // Those that it is one of.
   uint64_t depth = 0;      // How many grids wait for it, one inside the other.
+  TaskChain* chain = nullptr;
 };
+
+// As in [1,0,0].
+std::string bracketed(const abi::Dim3& index);
 
 // Compiles the kernel if need be.
 std::unique_ptr<scheduler::Task> taskFor(KernelLaunch launch, Context& context,

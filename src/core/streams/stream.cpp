@@ -6,6 +6,8 @@
 #include "core/context.h"
 #include "core/device_limits.h"
 #include "core/graphs/capture.h"
+#include "core/settings.h"
+#include "core/streams/brief_work.h"
 #include "core/streams/event.h"
 
 namespace hostwarp::core {
@@ -17,6 +19,19 @@ using scheduler::Point;
 constexpr uint64_t kLongestBacklog = 8192;
 // An upload from pageable memory into a busy stream is buffered up to this size, and waits beyond.
 constexpr uint64_t kLargestStagedCopy = 16 << 20;
+// On an H100, a kernel in another stream never overtakes transfers of up to these sizes.
+constexpr uint64_t kLargestBriefWithHost = 256 << 10, kLargestBriefOnDevice = 4 << 20;
+// So much of a longer upload from pageable memory has yet to arrive when its call returns.
+constexpr uint64_t kLargestUploadTail = 512 << 10;
+
+Stream::Timing timingOf(const Extent& extent, bool involvesHost) {
+  const uint64_t largest = involvesHost ? kLargestBriefWithHost : kLargestBriefOnDevice;
+  return extent.bytes() <= largest ? Stream::Timing::Brief : Stream::Timing::Lengthy;
+}
+
+Stream::Timing timingOf(const Copy& copy) {
+  return timingOf(copy.extent, copy.to.isOnHost() || copy.from.isOnHost());
+}
 
 int clampedPriority(int priority) {
   return std::clamp(priority, kGreatestPriority, kLeastPriority);
@@ -38,14 +53,18 @@ void Stream::requireRunsWork() const {
 }
 
 Point Stream::enqueue(std::unique_ptr<scheduler::Task> task, const Point& after,
-                      const Milestones& milestones) {
+                      const Milestones& milestones, Timing timing) {
   requireRunsWork();
   lane_->queue.limitBacklog(kLongestBacklog);
-  return context_->order().enqueue(lane_, std::move(task), after, milestones);
+  hurryBriefWorkOutside(*lane_);
+  const auto start = timing == Timing::Prompt ? scheduler::Start::AtOnce : scheduler::Start::Late;
+  Point end = context_->order().enqueue(lane_, std::move(task), after, milestones, start);
+  if (timing == Timing::Brief) noteBriefWork(*lane_, end);
+  return end;
 }
 
-Point Stream::submit(Operation operation) {
-  if (!isCapturing()) return enqueue(makeTask(std::move(operation), *context_));
+Point Stream::submit(Operation operation, Timing timing) {
+  if (!isCapturing()) return enqueue(makeTask(std::move(operation), *context_), {}, {}, timing);
   captures().submit(*this, std::move(operation));
   return {};
 }
@@ -89,26 +108,47 @@ void Stream::free(const std::shared_ptr<Allocation>& allocation) {
 void Stream::copy(Copy copy, Call call) {
   if (isCapturing() && call == Call::Asynchronous) return captures().submit(*this, std::move(copy));
   requireRunsWork();
-  const bool involvesHost = copy.to.isVisibleToHost() || copy.from.isVisibleToHost();
-  const bool waits = (call == Call::Synchronous && involvesHost) || copy.to.isPageable() ||
-                     (copy.to.isOnHost() && copy.from.isOnHost());
-  if (!waits && copy.from.isPageable()) {
-    // The source must be read before the call returns. Copying it twice is the last resort.
-    // The GPU need not wait here, so the checker does not hear of it.
-    if (copy.extent.bytes() > kLargestStagedCopy || enqueue(nullptr).reached()) {
-      submit(std::move(copy)).wait();
-      return context_->finishWait();
+  if (copy.to.isPageable() || (copy.to.isOnHost() && copy.from.isOnHost()))
+    return submitAndWait(std::move(copy));
+  if (copy.from.isPageable() && (call == Call::Asynchronous || !copy.to.isVisibleToHost()))
+    return upload(std::move(copy), call);
+  if (call == Call::Synchronous && (copy.to.isVisibleToHost() || copy.from.isVisibleToHost()))
+    return submitAndWait(std::move(copy));
+  const Timing timing = timingOf(copy);
+  submit(std::move(copy), timing);
+}
+
+// The source must be read before the call returns, but the bytes need not have arrived. So the
+// checker does not hear of a wait for them. Copying all of them twice is the last resort.
+void Stream::upload(Copy copy, Call call) {
+  const Timing timing = timingOf(copy);
+  const Point earlier = enqueue(nullptr);
+  if (call == Call::Synchronous) {
+    earlier.wait();
+    context_->order().history().noteHostHasWaitedFor(*lane_);
+  } else if (copy.extent.bytes() <= kLargestStagedCopy) {
+    if (timing == Timing::Lengthy) earlier.hurry();
+    if (!earlier.reached() || settings().shuffleSeed) {
+      copy.stageSource();
+      submit(std::move(copy), timing);
+      return;
     }
-    copy.stageSource();
   }
-  if (waits) return submitAndWait(std::move(copy));
-  submit(std::move(copy));
+  std::optional<Copy> tail;
+  if (timing == Timing::Lengthy) tail = copy.splitOffTail(kLargestUploadTail);
+  submit(std::move(copy)).wait();
+  if (tail) {
+    tail->stageSource();
+    submit(*std::move(tail), timing);
+  }
+  context_->finishWait();
 }
 
 void Stream::fill(Fill fill, Call call) {
   if (call == Call::Synchronous) requireRunsWork();
   if (call == Call::Synchronous && fill.to.isVisibleToHost()) return submitAndWait(std::move(fill));
-  submit(std::move(fill));
+  const Timing timing = timingOf(fill.extent, fill.to.isOnHost());
+  submit(std::move(fill), timing);
 }
 
 std::vector<Point> Stream::workToAwait() const {

@@ -18,6 +18,12 @@ class Stream : public Published<Stream, CUstream> {
  public:
   // Synchronous calls, such as cudaMemcpy, wait more often than asynchronous ones.
   enum class Call { Synchronous, Asynchronous };
+  // When work starts if nobody waits for it. A transfer never has when its call returns.
+  enum class Timing {
+    Prompt,
+    Brief,    // A moment later, or before any later work in another stream.
+    Lengthy,  // A moment later.
+  };
 
   Stream(std::shared_ptr<Context> context, Lane::Kind kind, int priority = 0);
   ~Stream();
@@ -33,7 +39,7 @@ class Stream : public Published<Stream, CUstream> {
   void requireRunsWork() const;
 
   // These return before the work has run.
-  scheduler::Point submit(Operation operation);
+  scheduler::Point submit(Operation operation, Timing timing = Timing::Prompt);
   void record(Event& event);
   void waitFor(const Event& event);
   Address allocate(Pool& pool, uint64_t size);
@@ -45,7 +51,8 @@ class Stream : public Published<Stream, CUstream> {
 
   // Below operations: a wait for `after`, and then the task, if there is one.
   scheduler::Point enqueue(std::unique_ptr<scheduler::Task> task,
-                           const scheduler::Point& after = {}, const Milestones& milestones = {});
+                           const scheduler::Point& after = {}, const Milestones& milestones = {},
+                           Timing timing = Timing::Prompt);
 
   bool query();
   void synchronize();
@@ -67,6 +74,7 @@ class Stream : public Published<Stream, CUstream> {
   Attributes attributes() const;
   std::vector<scheduler::Point> workToAwait() const;
   void submitAndWait(Operation operation);
+  void upload(Copy copy, Call call);
 
   const std::shared_ptr<Context> context_;
   const uint64_t id_ = newId();

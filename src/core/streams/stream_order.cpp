@@ -1,5 +1,6 @@
 #include "core/streams/stream_order.h"
 
+#include "core/settings.h"
 #include "core/status.h"
 
 namespace hostwarp::core {
@@ -35,7 +36,8 @@ void StreamOrder::LaneList::clear() {
 }
 
 Point StreamOrder::enqueue(const std::shared_ptr<Lane>& lane, std::unique_ptr<scheduler::Task> task,
-                           const Point& after, const Milestones& milestones) {
+                           const Point& after, const Milestones& milestones,
+                           scheduler::Start start) {
   const scheduler::Queue& queue = lane->queue;
   const std::lock_guard lock(mutex_);
   require(!closed_, CUDA_ERROR_CONTEXT_IS_DESTROYED);
@@ -46,13 +48,14 @@ Point StreamOrder::enqueue(const std::shared_ptr<Lane>& lane, std::unique_ptr<sc
     if (lane->legacyAwaited_ != legacyEnd_) queue.submitWait(lane->legacyAwaited_ = legacyEnd_);
     unjoined_.add(lane);
   }
+  if (lane->loadAwaited_ != loadEnd_) queue.submitWait(lane->loadAwaited_ = loadEnd_);
   std::erase_if(awaitedEverywhere_, [](const Point& point) { return point.reached(); });
   for (const Point& point : awaitedEverywhere_) queue.submitWait(point);
   queue.submitWait(after);
   pending_.add(lane);
 
   task = history_.inOrder(*lane, std::move(task), milestones);
-  Point end = task ? queue.submit(std::move(task)) : queue.end();
+  Point end = task ? queue.submit(std::move(task), start) : queue.end();
   if (lane->kind == Lane::Kind::Legacy) legacyEnd_ = end;
   return end;
 }
@@ -76,6 +79,14 @@ void StreamOrder::waitEverywhere(const Point& point, const Milestone& milestone)
   const std::lock_guard lock(mutex_);
   awaitedEverywhere_.push_back(point);
   history_.awaitEverywhere(milestone);
+}
+
+// A program may not count on this order, so neither the checker nor --shuffle knows of it.
+void StreamOrder::noteKernelLoaded() {
+  if (settings().eagerLoading || settings().shuffleSeed) return;
+  const std::lock_guard lock(mutex_);
+  for (const Point& end : pending_.ends()) loads_.submitWait(end);
+  loadEnd_ = loads_.end();
 }
 
 void StreamOrder::close() {

@@ -26,7 +26,7 @@ struct Lane {
  private:
   friend class StreamOrder;
 
-  scheduler::Point legacyAwaited_;
+  scheduler::Point legacyAwaited_, loadAwaited_;
   bool isPending_ = false;
   bool isUnjoined_ = false;
 };
@@ -36,7 +36,8 @@ class StreamOrder {
   // The next work in the lane: first a wait for `after`, then `task`, which may be null. Returns
   // the point at which it has ended.
   scheduler::Point enqueue(const std::shared_ptr<Lane>& lane, std::unique_ptr<scheduler::Task> task,
-                           const scheduler::Point& after = {}, const Milestones& milestones = {});
+                           const scheduler::Point& after, const Milestones& milestones,
+                           scheduler::Start start);
 
   // What has yet to end: in all lanes, or before the next work in one lane can start.
   std::vector<scheduler::Point> pendingWork();
@@ -44,6 +45,10 @@ class StreamOrder {
 
   // Holds back all later work in every lane.
   void waitEverywhere(const scheduler::Point& point, const Milestone& milestone);
+
+  // A GPU that loads a kernel lazily does so after all earlier work, and before all later.
+  void noteKernelLoaded();
+  bool isLoadPending() const { return !loads_.isIdle(); }
 
   const StreamHistory& history() const { return history_; }
 
@@ -71,7 +76,8 @@ class StreamOrder {
   std::mutex mutex_;
   bool closed_ = false;
   StreamHistory history_;
-  scheduler::Point legacyEnd_;
+  scheduler::Point legacyEnd_, loadEnd_;
+  const scheduler::Queue loads_{sharedScheduler()};
   std::vector<scheduler::Point> awaitedEverywhere_;
   LaneList pending_{&Lane::isPending_};
   LaneList unjoined_{&Lane::isUnjoined_};  // Blocking, with work since the legacy lane's last.

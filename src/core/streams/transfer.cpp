@@ -155,6 +155,24 @@ void Copy::stageSource() {
   staging = std::move(buffer);
 }
 
+Copy Copy::splitOffTail(uint64_t bytes) {
+  extent = flattened(extent, {to, from});
+  const auto outermost = extent.slices > 1 ? &Extent::slices
+                         : extent.rows > 1 ? &Extent::rows
+                                           : &Extent::rowBytes;
+  const uint64_t count = extent.*outermost;
+  Copy tail = *this;
+  tail.extent.*outermost = std::clamp<uint64_t>(bytes / (extent.bytes() / count), 1, count / 2);
+  extent.*outermost -= tail.extent.*outermost;
+  for (Operand* operand : {&tail.to, &tail.from}) {
+    const uint64_t pitch = outermost == &Extent::slices ? operand->slicePitch
+                           : outermost == &Extent::rows ? operand->rowPitch
+                                                        : 1;
+    operand->address += extent.*outermost * pitch;
+  }
+  return tail;
+}
+
 std::unique_ptr<scheduler::Task> taskFor(Copy copy, Context& context) {
   copy.extent = flattened(copy.extent, {copy.to, copy.from});
   // Pieces of an overlapping copy would race.

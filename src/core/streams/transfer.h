@@ -48,6 +48,8 @@ struct Operand : Layout {
 struct Copy {
   // Reads the source now, so that the program may change it.
   void stageSource();
+  // Gives up its last slices, rows or bytes: at most half of them, and about so many bytes.
+  Copy splitOffTail(uint64_t bytes);
 
   Operand to, from;
   Extent extent;

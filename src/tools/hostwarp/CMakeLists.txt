@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(hostwarp
-  cache.cpp devices.cpp doctor.cpp inspect.cpp kernel_report.cpp main.cpp run.cpp
+  cache.cpp devices.cpp doctor.cpp inspect.cpp kernel_report.cpp main.cpp processes.cpp run.cpp
   signal_witness.cpp supervisor.cpp)
 target_include_directories(hostwarp PRIVATE "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(hostwarp PRIVATE

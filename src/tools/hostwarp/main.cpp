@@ -63,6 +63,12 @@ int parseAndRun(int argc, char** argv) {
       ->needs(check);
   running->add_option("--sarif", options.sarif, "Also write the findings to this SARIF file")
       ->needs(check);
+  running->add_flag("--shuffle{random}", options.shuffle,
+                    "Run blocks, warps and streams in a hostile order; --shuffle=SEED repeats one");
+  running->add_option("--timeout", options.timeout, "End the run after so many seconds")
+      ->check([](const std::string& text) {
+        return std::atof(text.c_str()) > 0 ? "" : "it needs a number of seconds above 0";
+      });
 
   CLI::App* building = addCommand(&app, "build", "Run a build, with hostwarp-cc as its nvcc", [&] {
     if (ownCount == argc) throw CLI::RequiredError("COMMAND");

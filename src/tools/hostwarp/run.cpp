@@ -2,10 +2,13 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <charconv>
+#include <cstdint>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <random>
 #include <stdexcept>
 #include <utility>
 
@@ -60,6 +63,22 @@ void chooseDevice(const std::string& name) {
   image::profileInEnvironment();  // Refuses a bad one before the program starts.
 }
 
+// Returns the seed. A random one is shown at once, since a run may go wrong and still exit with 0.
+std::string askForShuffle(const std::string& choice) {
+  uint32_t number = 0;
+  const auto [end, error] = std::from_chars(choice.data(), choice.data() + choice.size(), number);
+  if (choice == "random") {
+    number = std::random_device()();
+    os::say({"running with --shuffle=", std::to_string(number)});
+  } else if (error != std::errc() || *end != '\0') {
+    throw std::invalid_argument("--shuffle=" + choice + " needs a seed from 0 to " +
+                                std::to_string(UINT32_MAX));
+  }
+  const std::string seed = std::to_string(number);
+  setenv("HOSTWARP_SHUFFLE", seed.c_str(), 1);
+  return seed;
+}
+
 void askForChecks(const RunOptions& options) {
   using check::Options;
   setenv(Options::kKindsVariable, (options.kinds + (options.leaks ? ",leak" : "")).c_str(), 1);
@@ -90,13 +109,14 @@ int become(char** command) {
 }
 
 // Returns a status as wait() gives it.
-int runForVerdict(const std::string& sarifPath, char** command) {
+int runForVerdict(const std::string& sarifPath, char** command, Supervision supervision) {
   check::Verdict verdict(takeOverSarifFile(sarifPath));
   verdict.save();
   os::Inbox inbox([&](std::string_view topic, std::string_view text) {
     if (topic == check::kFindingTopic) verdict.add(text);
   });
-  const int status = supervise([&] { return become(command); }, inbox);
+  supervision.inbox = &inbox;
+  const int status = supervise([&] { return become(command); }, supervision);
   verdict.printSummary();
   return verdict.finish() && status == 0 ? W_EXITCODE(EXIT_FAILURE, 0) : status;
 }
@@ -140,11 +160,20 @@ void standInForToolkit() {
 int run(const RunOptions& options, char** command) {
   if (options.device) chooseDevice(*options.device);
   if (options.check) askForChecks(options);
+  const std::string seed = options.shuffle ? askForShuffle(*options.shuffle) : "";
   prepareEnvironment();
   const bool isCheckedByVariable =
       check::Options::areInEnvironment() && !os::Inbox::isInEnvironment();
-  if (!options.check && !isCheckedByVariable) return become(command);
-  endLike(runForVerdict(options.sarif, command));
+  const bool needsVerdict = options.check || isCheckedByVariable;
+  if (!needsVerdict && !options.shuffle && !options.timeout) return become(command);
+
+  Supervision supervision;
+  if (options.timeout) supervision.timeLimit.emplace(*options.timeout);
+  const int status = needsVerdict ? runForVerdict(options.sarif, command, supervision)
+                                  : supervise([&] { return become(command); }, supervision);
+  if (options.shuffle && status != 0)
+    os::say({"the run failed; --shuffle=", seed, " repeats its order"});
+  endLike(status);
 }
 
 }  // namespace hostwarp::tool

@@ -11,6 +11,7 @@
 #include <string>
 
 #include "os/limits.h"
+#include "tools/hostwarp/processes.h"
 
 namespace hostwarp::tool {
 namespace {
@@ -28,10 +29,8 @@ bool becomesReadable(int socket, int milliseconds) {
 }
 
 bool goesOn(pid_t process) {
-  std::string status;
-  std::getline(std::ifstream("/proc/" + std::to_string(process) + "/stat"), status, '\0');
-  const size_t nameEnd = status.rfind(") ");
-  return nameEnd != std::string::npos && status[nameEnd + 2] != 'T' && status[nameEnd + 2] != 't';
+  const char state = statusOf(process).state;
+  return state && state != 'T' && state != 't';
 }
 
 bool takePending(int signal, pid_t parent) {

@@ -1,16 +1,20 @@
 #include "tools/hostwarp/supervisor.h"
 
 #include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <csignal>
 #include <filesystem>
 #include <optional>
 
 #include "os/limits.h"
 #include "os/message.h"
+#include "tools/hostwarp/processes.h"
 #include "tools/hostwarp/signal_witness.h"
 
 namespace hostwarp::tool {
@@ -21,6 +25,9 @@ using Clock = std::chrono::steady_clock;
 
 // A program may leave work in the background, whose findings count, or a server that never ends.
 constexpr std::chrono::seconds kWaitForAnyDescendant = 2s, kWaitForCheckedDescendant = 10s;
+// Long enough for a process to say what its kernels are doing.
+constexpr std::chrono::seconds kWaitBeforeKilling = 4s;
+constexpr std::chrono::milliseconds kLongestSleep = 1h;
 
 void raiseWithDefaultAction(int signal) {
   sigset_t only, previous;
@@ -44,7 +51,8 @@ void closeProgramsDescriptors() {
 
 class Supervisor {
  public:
-  explicit Supervisor(os::Inbox& inbox) : inbox_(inbox) {
+  explicit Supervisor(const Supervision& supervision)
+      : inbox_(supervision.inbox), timeLimit_(supervision.timeLimit) {
     sigset_t all;
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, &programsMask_);
@@ -60,9 +68,13 @@ class Supervisor {
     const SignalWitness witness;
     start(become);
     closeProgramsDescriptors();
+    const Clock::time_point started = Clock::now();
     while (true) {
-      inbox_.wait(signals_, -1ms);
-      inbox_.drain();
+      const std::chrono::duration<double> left =
+          timeLimit_ ? *timeLimit_ - (Clock::now() - started) : kLongestSleep;
+      if (left <= 0s) return endOverdueRun(witness);
+      serve(left < kLongestSleep ? std::chrono::ceil<std::chrono::milliseconds>(left)
+                                 : kLongestSleep);
       while (const std::optional<signalfd_siginfo> signal = nextSignal()) passOn(*signal, witness);
       int status = 0;
       for (pid_t child; (child = waitpid(-1, &status, WNOHANG | WUNTRACED)) > 0;) {
@@ -78,21 +90,53 @@ class Supervisor {
   void awaitDescendants() {
     const Clock::time_point start = Clock::now();
     while (hasChildren() && !isAskedToEnd()) {
-      inbox_.drain();
+      inbox_->drain();
       const auto limit =
-          inbox_.senders().empty() ? kWaitForAnyDescendant : kWaitForCheckedDescendant;
+          inbox_->senders().empty() ? kWaitForAnyDescendant : kWaitForCheckedDescendant;
       const auto left = std::chrono::ceil<std::chrono::milliseconds>(start + limit - Clock::now());
       if (left <= 0ms) break;
-      inbox_.wait(signals_, left);
+      inbox_->wait(signals_, left);
     }
-    inbox_.drain();
-    for (const pid_t process : inbox_.senders())
+    inbox_->drain();
+    for (const pid_t process : inbox_->senders())
       os::say({"process ", std::to_string(process),
                " has outlived the program, and what it finds from now on does not count; have the "
                "program wait for it"});
   }
 
  private:
+  // Until there is news, or the time is up.
+  void serve(std::chrono::milliseconds time) const {
+    if (inbox_) {
+      inbox_->wait(signals_, time);
+      return inbox_->drain();
+    }
+    pollfd watched{.fd = signals_.get(), .events = POLLIN};
+    poll(&watched, 1, static_cast<int>(time.count()));
+  }
+
+  int endOverdueRun(const SignalWitness& witness) const {
+    os::say(fmt::format("the run has not ended after {} s (--timeout)", timeLimit_->count()));
+    const auto remaining = [&] {
+      std::vector<pid_t> processes = livingDescendants();
+      std::erase(processes, witness.pid());
+      std::erase(processes, program_);
+      siginfo_t ended{};
+      waitid(P_PID, program_, &ended, WEXITED | WNOHANG | WNOWAIT);
+      if (ended.si_pid == 0) processes.insert(processes.begin(), program_);
+      return processes;
+    };
+    for (const pid_t process : remaining()) {
+      kill(process, SIGTERM);
+      kill(process, SIGCONT);
+    }
+    const Clock::time_point deadline = Clock::now() + kWaitBeforeKilling;
+    while (!remaining().empty() && Clock::now() < deadline && !isAskedToEnd()) serve(50ms);
+    for (const pid_t process : remaining()) kill(process, SIGKILL);
+    waitpid(program_, nullptr, 0);
+    return W_EXITCODE(kTimedOut, 0);
+  }
+
   void start(const std::function<int()>& become) {
     const pid_t parent = getpid();
     program_ = fork();
@@ -141,7 +185,8 @@ class Supervisor {
     return false;
   }
 
-  os::Inbox& inbox_;
+  os::Inbox* const inbox_;
+  const std::optional<std::chrono::duration<double>> timeLimit_;
   sigset_t programsMask_;
   sighandler_t programsChildAction_;
   os::Descriptor signals_;
@@ -150,11 +195,12 @@ class Supervisor {
 
 }  // namespace
 
-int supervise(const std::function<int()>& become, os::Inbox& inbox) {
-  Supervisor supervisor(inbox);
+int supervise(const std::function<int()>& become, const Supervision& supervision) {
+  Supervisor supervisor(supervision);
   const int status = supervisor.run(become);
+  if (!supervision.inbox) return status;
   if (status == 0) supervisor.awaitDescendants();  // Otherwise the run fails whatever they find.
-  inbox.drain();
+  supervision.inbox->drain();
   return status;
 }
 

@@ -1,0 +1,109 @@
+#include "core/services/hang_report.h"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <map>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "core/context.h"
+#include "core/modules/function.h"
+#include "core/streams/kernel_launch.h"
+#include "engine/grid_run.h"
+#include "engine/sampling.h"
+#include "os/message.h"
+#include "os/symbols.h"
+
+namespace hostwarp::core {
+namespace {
+
+using namespace std::chrono_literals;
+
+// One look may find a thread between blocks, or at an instruction that has no line.
+constexpr int kMostLooks = 20;
+constexpr auto kLongestLooking = 500ms;
+
+const void* objectOf(const void* address) {
+  Dl_info info;
+  return dladdr(address, &info) ? info.dli_fbase : nullptr;
+}
+
+// Empty if it is not known.
+std::string sourceLinesOf(const engine::Sample& sample, const engine::GridRun& grid) {
+  const auto own = std::ranges::find(
+      sample.instructions, objectOf(&grid.code()),
+      [](uintptr_t instruction) { return objectOf(reinterpret_cast<const void*>(instruction)); });
+  if (own == sample.instructions.end()) return "";
+  std::string lines;
+  for (const os::SourceFrame& frame : os::framesAt(*own)) {
+    if (frame.line == 0) break;
+    lines +=
+        fmt::format("{} {}:{}", lines.empty() ? "at" : ", called from", frame.file, frame.line);
+  }
+  return lines;
+}
+
+// For each kernel that some thread runs: one of its blocks, and where that is most often found.
+std::map<const RunningKernel*, std::string> placesOf(
+    std::span<const RunningKernel* const> kernels) {
+  std::vector<engine::Sample> samples;
+  const auto deadline = std::chrono::steady_clock::now() + kLongestLooking;
+  for (int look = 0; look < kMostLooks && std::chrono::steady_clock::now() < deadline; ++look) {
+    for (engine::Sample& sample : engine::sampleRunningBlocks())
+      samples.push_back(std::move(sample));
+    std::this_thread::sleep_for(500us);
+  }
+
+  std::map<const RunningKernel*, std::string> places;
+  for (const RunningKernel* kernel : kernels) {
+    std::map<std::string, int> counts;
+    int best = -1;
+    for (const engine::Sample& sample : samples) {
+      if (sample.launch != &kernel->grid.launch()) continue;
+      const std::string lines = sourceLinesOf(sample, kernel->grid);
+      const int count = lines.empty() ? 0 : ++counts[lines];
+      if (count <= best) continue;
+      best = count;
+      places[kernel] =
+          fmt::format(", in block {}{}", bracketed(sample.block),
+                      lines.empty() ? " (build it with -lineinfo to see the line)" : ", " + lines);
+    }
+  }
+  return places;
+}
+
+}  // namespace
+
+void reportRunningKernels(std::span<const RunningKernel* const> kernels) {
+  auto places = placesOf(kernels);
+  for (const RunningKernel* kernel : kernels)
+    os::say({"kernel ", kernel->function.readableName(), " is still running", places[kernel]});
+  const auto holdsUpLoad = [](const RunningKernel* kernel) {
+    return kernel->context.home().order().isLoadPending();
+  };
+  if (std::ranges::any_of(kernels, holdsUpLoad))
+    os::say(
+        "a kernel was first used after this work began, so as on a GPU, all later work waits for "
+        "it; use each kernel once beforehand, or set CUDA_MODULE_LOADING=EAGER");
+  for (const RunningKernel* kernel : kernels) kernel->context.printf().flush();
+}
+
+void reportStall(const RunningKernel& kernel) {
+  const engine::GridRun& grid = kernel.grid;
+  const uint64_t blocksInCluster = grid.launch().cluster.volume();
+  const uint64_t unstarted = grid.unstartedClusters() * blocksInCluster;
+  const std::string place = placesOf(std::array{&kernel})[&kernel];
+  os::say(fmt::format(
+      "kernel {} is waiting{}. So are all {} of its blocks that can be resident at once, and {} "
+      "more "
+      "cannot start until one ends. Blocks that wait for each other must all fit: size the grid "
+      "with cudaOccupancyMaxActiveBlocksPerMultiprocessor",
+      kernel.function.readableName(), place, grid.residentClusters() * blocksInCluster, unstarted));
+  kernel.context.printf().flush();
+}
+
+}  // namespace hostwarp::core

@@ -1,0 +1,70 @@
+#include "engine/late_copies.h"
+
+#include <cstring>
+#include <span>
+
+namespace hostwarp::engine {
+namespace {
+
+using abi::Completion;
+
+void moveBytes(std::span<const LateCopies::Piece> pieces) {
+  for (const auto& [target, source, bytes] : pieces) {
+    if (source) {
+      std::memmove(target, source, bytes);
+    } else {
+      std::memset(target, 0, bytes);
+    }
+  }
+}
+
+}  // namespace
+
+void LateCopies::Groups::endUpTo(uint64_t count) {
+  if (count <= ended) return;
+  const auto end = pending.begin() + static_cast<ptrdiff_t>(count - ended);
+  moveBytes({pending.begin(), end});
+  pending.erase(pending.begin(), end);
+  ended = count;
+}
+
+void LateCopies::issue(uint32_t thread, const Piece& piece, Completion completion,
+                       uint32_t mbarrier) {
+  if (completion == Completion::Barrier) return phases_[mbarrier].pieces.push_back(piece);
+  groups_[{thread, completion}].pending.push_back(piece);
+}
+
+void LateCopies::commit(uint32_t thread, Completion completion) {
+  Groups& groups = groups_[{thread, completion}];
+  groups.commits.push_back(groups.issued());
+}
+
+void LateCopies::wait(uint32_t thread, Completion completion, uint64_t latestGroups) {
+  Groups& groups = groups_[{thread, completion}];
+  if (groups.commits.size() <= latestGroups) return;
+  const auto end = groups.commits.end() - static_cast<ptrdiff_t>(latestGroups);
+  groups.endUpTo(end[-1]);
+  groups.commits.erase(groups.commits.begin(), end);
+}
+
+void LateCopies::attach(uint32_t thread, uint32_t mbarrier) {
+  Groups& groups = groups_[{thread, Completion::Group}];
+  phases_[mbarrier].attached[&groups] = groups.issued();
+}
+
+// Copies of the next phase end too, which is merely early.
+void LateCopies::endPhase(uint32_t mbarrier) {
+  const auto phase = phases_.find(mbarrier);
+  if (phase == phases_.end()) return;
+  moveBytes(phase->second.pieces);
+  for (const auto& [groups, count] : phase->second.attached) groups->endUpTo(count);
+  phases_.erase(phase);
+}
+
+void LateCopies::endAll() {
+  while (!phases_.empty()) endPhase(phases_.begin()->first);
+  for (auto& [key, groups] : groups_) groups.endUpTo(groups.issued());
+  groups_.clear();
+}
+
+}  // namespace hostwarp::engine
