@@ -22,6 +22,8 @@ double __ptx_sqrt_f64(double a, Rounding mode);
 float __ptx_ex2(float x, bool flush);
 float __ptx_lg2(float x, bool flush);
 float __ptx_rsqrt(float x, bool flush);
+float __ptx_rcp(float x);
+float __ptx_sqrt(float x);
 float __ptx_sin(float x, bool flush);
 float __ptx_cos(float x, bool flush);
 float __ptx_tanh(float x, bool flush);
@@ -98,18 +100,22 @@ double worst(float first, float last, Error error) {
 #define ABSOLUTE(name, exact) [](double x) { return __ptx_##name(x, false) - (exact); }
 #define RELATIVE(name, exact) [](double x) { return __ptx_##name(x, false) / (exact) - 1; }
 
-// The bounds are those of the PTX specification, or tighter.
+// The bounds are those of the PTX specification, or an H200's own errors.
 TEST(Approximations, StayWithinTheirBounds) {
   EXPECT_LT(worst(0x1p-30F, 127.9F, RELATIVE(ex2, std::exp2(x))), 0x1p-23);
-  EXPECT_LT(worst(-0x1p-30F, -126, RELATIVE(ex2, std::exp2(x))), 0x1p-23);
+  EXPECT_LT(worst(-0x1p-30F, -126, RELATIVE(ex2, std::exp2(x))), 0x1.4p-23);
   EXPECT_LT(worst(0.5F, 2, ABSOLUTE(lg2, std::log2(x))), 0x1p-22);
   EXPECT_LT(worst(0x1p-149F, 0.5F, RELATIVE(lg2, std::log2(x))), 0x1p-22);
   EXPECT_LT(worst(2, 3e38F, RELATIVE(lg2, std::log2(x))), 0x1p-22);
   EXPECT_LT(worst(0x1p-149F, 3e38F, RELATIVE(rsqrt, 1 / std::sqrt(x))), 0x1p-23);
-  EXPECT_LT(worst(1e-3F, 400, ABSOLUTE(sin, std::sin(x))), 0x1p-22);
-  EXPECT_LT(worst(-1e-3F, -400, ABSOLUTE(cos, std::cos(x))), 0x1p-22);
+  EXPECT_LT(worst(1e-30F, 1e30F, [](double x) { return __ptx_rcp(x) * x - 1; }), 0x1p-23);
+  EXPECT_LT(worst(1e-30F, 1e30F, [](double x) { return __ptx_sqrt(x) / std::sqrt(x) - 1; }),
+            0x1p-23);
+  EXPECT_LT(worst(1e-3F, 6.28F, ABSOLUTE(sin, std::sin(x))), std::exp2(-20.5));
+  EXPECT_LT(worst(-1e-3F, -6.28F, ABSOLUTE(cos, std::cos(x))), std::exp2(-20.5));
+  EXPECT_LT(worst(6.28F, 314, ABSOLUTE(sin, std::sin(x))), std::exp2(-14.7));
   EXPECT_LE(worst(400, 3e38F, ABSOLUTE(sin, 0)), 1);
-  EXPECT_LT(worst(1e-30F, 1e30F, RELATIVE(tanh, std::tanh(x))), 0x1p-18);
+  EXPECT_LT(worst(1e-30F, 1e30F, RELATIVE(tanh, std::tanh(x))), std::exp2(-16.5));
 }
 
 TEST(Approximations, AreExactWhereProgramsExpectIt) {
@@ -119,6 +125,12 @@ TEST(Approximations, AreExactWhereProgramsExpectIt) {
     EXPECT_EQ(__ptx_lg2(x, false), power);
     if (power % 2 == 0) EXPECT_EQ(__ptx_rsqrt(x, false), std::ldexp(1.0F, -power / 2));
   }
+  for (int number = 1; number < 33; ++number) {
+    const auto x = static_cast<float>(number);
+    EXPECT_EQ(__ptx_rcp(x), 1 / x);
+    EXPECT_EQ(__ptx_sqrt(x * x), x);
+  }
+  EXPECT_EQ(__ptx_tanh(20, false), 1);
   EXPECT_EQ(__ptx_ex2(-1e-30F, true), 1);
   EXPECT_EQ(__ptx_cos(0, false), 1);
   EXPECT_TRUE(std::signbit(__ptx_sin(-0.0F, false)));

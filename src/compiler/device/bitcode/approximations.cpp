@@ -1,4 +1,5 @@
-// The .approx instructions. They use only IEEE operations, so every CPU gives the same bits. The
+// The .approx instructions. Each errs about as much as the GPU's, so that a tolerance which holds
+// here holds there. They use only IEEE operations, so every CPU gives the same bits. The
 // polynomials are minimax fits of the relative error, with the highest power first.
 #include "compiler/device/bitcode/scalar.h"
 
@@ -25,21 +26,29 @@ bool isPositiveNormal(float x) {
 float normalExp2(float x) {
   const float limited = clamp(x, -127.0F, 128.0F), whole = __builtin_elementwise_floor(limited);
   const float scale = fromBits(bitsOf(whole + (kRoundingBias + 127)) << 23);
+  // Below -1 the GPU's result is about half a place too small.
+  const float slope = whole < -1 ? 0.693147063F - 0x1p-23F : 0.693147063F;
   return scale * polynomial(limited - whole, 0.000216129149F, 0.00124678458F, 0.00967545155F,
-                            0.0554852821F, 0.240229309F, 0.693147063F, 1.0F);
+                            0.0554852821F, 0.240229309F, slope, 1.0F);
 }
 
-// sin(x + pi * halfTurns)
-float shiftedSine(float x, float halfTurns) {
-  constexpr float kInversePi = 0.318309873F, kInversePiRest = 1.28412765e-8F;
-  const float biased =
-      (halfTurns == 0 ? x * kInversePi : fma(x, kInversePi, halfTurns)) + kRoundingBias;
-  const float whole = biased - kRoundingBias;
-  const float rest = fma(x, kInversePi, halfTurns == 0 ? -whole : halfTurns - whole);
-  const float r = clamp(fma(x, kInversePiRest, rest), -0.5F, 0.5F);
-  const float sine =
-      r * polynomial(r * r, 0.0775603876F, -0.598242104F, 2.55006981F, -5.16770983F, 3.14159274F);
-  return fromBits(bitsOf(clamp(sine, -1.0F, 1.0F)) ^ bitsOf(biased) << 31);
+// The GPU turns an angle into turns with one product, which it rounds toward zero, and keeps 25
+// bits after the point. So the error grows with the angle, and a tiny one is 0. This gives that
+// many half turns, less the nearest multiple of two.
+float halfTurnsIn(float angle) {
+  constexpr float kInversePi = 0.318309873F;
+  const float product = angle * kInversePi;
+  const bool isRoundedUp = fma(angle, kInversePi, -product) < 0;
+  const float steps = __builtin_elementwise_trunc(
+      fromBits(bitsOf(atMost(product, 0x1p30F)) - (isRoundedUp ? 1 : 0)) * 0x1p24F);
+  return fma(__builtin_elementwise_roundeven(steps * 0x1p-25F), -0x1p25F, steps) * 0x1p-24F;
+}
+
+// From -1/2 to 1/2.
+float sineOfHalfTurns(float r) {
+  const float slope =
+      polynomial(r * r, 0.0775603876F, -0.598242104F, 2.55006981F, -5.16770983F, 3.14159274F);
+  return clamp(r * slope, -1.0F, 1.0F);
 }
 
 }  // namespace
@@ -62,7 +71,10 @@ float __ptx_lg2(float operand, bool flush) {
   const float slope =
       polynomial(f, 0.125836894F, -0.207269683F, 0.215715617F, -0.238944829F, 0.287916243F,
                  -0.360703677F, 0.480910629F, -0.721347332F, 1.44269502F);
-  const float result = fma(f, slope, static_cast<float>(isScaled ? exponent - 24 : exponent));
+  const auto whole = static_cast<float>(isScaled ? exponent - 24 : exponent);
+  // The GPU's fraction is a little high, even next to 1, and its sum is rounded toward zero.
+  const float bias = f == 0 ? 0 : fma(whole, -0x1.6p-25F, 0x1.cp-24F);
+  const float result = whole + fma(f, slope, bias);
   const float special = abs(x) < kSmallestNormal ? -kInfinity : x > 0 ? x : kNaN;
   return isPositiveNormal(x) ? result : special;
 }
@@ -80,16 +92,37 @@ float __ptx_rsqrt(float x, bool flush) {
   return result;
 }
 
-float __ptx_sin(float x, bool flush) {
-  return shiftedSine(flush && abs(x) < kSmallestNormal ? withSignOf(0.0F, x) : x, 0);
+// Exact for an even operand, as the GPU's is for all small whole numbers. For an odd one it is up
+// to one place too large.
+float __ptx_rcp(float x) {
+  const bool isOdd = bitsOf(x) & 1;
+  const float quotient = (isOdd ? 1 - 0x1p-24F : 1) / x;
+  return fma(quotient, isOdd ? 0x1.000002p-24F : 0x1p-60F, quotient);
 }
 
-float __ptx_cos(float x, bool /*flush*/) { return shiftedSine(x, 0.5F); }
+// Without its operand's last bit, a root is up to one place too small.
+float __ptx_sqrt(float x) {
+  return __builtin_elementwise_sqrt(x >= kSmallestNormal ? fromBits(bitsOf(x) & ~1U) : x);
+}
 
+float __ptx_sin(float x, bool /*flush*/) {
+  const float r = halfTurnsIn(abs(x));
+  const float sine = sineOfHalfTurns(abs(r) > 0.5F ? withSignOf(1.0F, r) - r : r);
+  return isFinite(x) ? fromBits(bitsOf(sine) ^ (bitsOf(x) & bitsOf(-0.0F))) : kNaN;
+}
+
+float __ptx_cos(float x, bool /*flush*/) {
+  return isFinite(x) ? sineOfHalfTurns(0.5F - abs(halfTurnsIn(abs(x)))) : kNaN;
+}
+
+// The GPU's has about 17 good bits, and is x itself for a small x.
 float __ptx_tanh(float x, bool /*flush*/) {
+  constexpr u32 kLastKeptBit = 1 << 7;
   const float decay = normalExp2(abs(x) * -2.88539008F);  // e^(-2|x|)
-  const float nearZero = x * polynomial(x * x, 2.0F / 15, -1.0F / 3, 1.0F);
-  return abs(x) < 0.125F ? nearZero : withSignOf((1 - decay) / (1 + decay), x);
+  const float close =
+      abs(x) < 0.0625F ? abs(x) * fma(x * x, -0.333F, 1.0F) : (1 - decay) / (1 + decay);
+  const float rough = fromBits((bitsOf(close) + kLastKeptBit / 2) & -kLastKeptBit);
+  return abs(x) >= 0x1p-8F ? withSignOf(rough, x) : x;
 }
 
 }  // extern "C"

@@ -144,6 +144,19 @@ Value* divideOrRoot(Op& op, Value* x, Value* y) {
                                          : op.b.CreateFDiv(x, y));
 }
 
+// The GPU's assembler works out that of a constant exactly.
+Value* approximateReciprocal(Builder& b, Value* x) {
+  if (llvm::isa<llvm::Constant>(x)) return b.CreateFDiv(Builder::floatLike(x, 1), x);
+  return b.call("__ptx_rcp", x->getType(), x);
+}
+
+// An approximation in 16 bits is rounded toward zero. An f32 stays as it is.
+Value* cutToHalf(Builder& b, Value* value, Type type) {
+  if (type == Type::F32) return value;
+  Value* cut = b.CreateAnd(b.bitsOf(value), type == Type::F16 ? 0xffffe000 : 0xffff0000);
+  return narrow(b, b.CreateBitCast(cut, value->getType()), type);
+}
+
 }  // namespace
 
 void lowerFloatArithmetic(Op& op) {
@@ -234,14 +247,20 @@ void lowerFloatExtreme(Op& op) {
   op.write(b.join(lanes));
 }
 
+// Both forms multiply by a reciprocal. For a huge divisor, that of .approx is 0.
 void lowerApproximateDivide(Op& op) {
   Builder& b = op.b;
   Value *x = readFloats(op, 1, Type::F32)[0], *y = readFloats(op, 2, Type::F32)[0];
-  if (op.has("approx")) {  // It multiplies by a reciprocal, which is 0 for a huge divisor.
-    Value* isHuge = b.CreateFCmpOGT(magnitudeOf(b, y), Builder::floatLike(y, 0x1p126));
-    y = b.CreateSelect(isHuge, withSignOf(b, llvm::ConstantFP::getInfinity(y->getType()), y), y);
-  }
-  Value* quotient = b.CreateFDiv(x, y);
+  const auto number = [&](double value) { return Builder::floatLike(y, value); };
+  Value* isHuge = b.CreateFCmpOGT(magnitudeOf(b, y), number(0x1p126));
+  Value* scale = op.has("full") ? b.CreateSelect(isHuge, number(0.25), number(1)) : number(1);
+  if (!op.has("ftz"))
+    scale =
+        b.CreateSelect(b.CreateFCmpOLT(magnitudeOf(b, y), number(0x1p-126)), number(0x1p24), scale);
+  Value* reciprocal = approximateReciprocal(b, b.CreateFMul(y, scale));
+  if (op.has("approx"))
+    reciprocal = b.CreateSelect(isHuge, withSignOf(b, number(0), y), reciprocal);
+  Value* quotient = unlessFoldedToNaN(b.CreateFMul(b.CreateFMul(x, scale), reciprocal));
   op.write(op.has("ftz") ? flush(op, quotient, Type::F32) : quotient);
 }
 
@@ -250,7 +269,8 @@ void lowerApproximation(Op& op) {
   const bool flushes = op.has("ftz");
   if (op.is("rcp") || op.is("sqrt")) {
     Value* x = readFloats(op, 1, Type::F32)[0];
-    Value* result = divideOrRoot(op, Builder::floatLike(x, 1), x);
+    Value* result = markAsArithmetic(
+        b, op.is("rcp") ? approximateReciprocal(b, x) : b.call("__ptx_sqrt", x->getType(), x));
     return op.write(flushes && op.is("rcp") ? flush(op, result, Type::F32) : result);
   }
   const Type type = infoOf(op.type()).lane;
@@ -260,7 +280,7 @@ void lowerApproximation(Op& op) {
                   {widen(b, lane, type), b.getInt1(flushes)});
     lane = markAsArithmetic(b, lane);
     if (flushes) op.body.floats.flushed.insert(lane);
-    lane = narrow(b, lane, type);
+    lane = cutToHalf(b, lane, type);
   }
   op.write(b.join(lanes));
 }
