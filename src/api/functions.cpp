@@ -52,8 +52,9 @@ HOSTWARP_API(cuFuncSetAttribute, CUfunction handle, CUfunction_attribute attribu
 HOSTWARP_ALIAS(cudaFuncSetAttribute, cuFuncSetAttribute);
 
 HOSTWARP_API(cuFuncSetCacheConfig, CUfunction handle, CUfunc_cache preference) {
-  function(handle);
+  const std::shared_ptr<core::Function> kernel = function(handle);
   require(core::isAtMost(preference, CU_FUNC_CACHE_PREFER_EQUAL));
+  kernel->preferCache(preference);
 }
 HOSTWARP_ALIAS(cudaFuncSetCacheConfig, cuFuncSetCacheConfig);
 

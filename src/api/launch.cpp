@@ -11,6 +11,7 @@
 #include "core/context.h"
 #include "core/graphs/capture.h"
 #include "core/graphs/device_node.h"
+#include "core/modules/launch_attributes.h"
 #include "core/streams/stream.h"
 
 namespace hostwarp::api {
@@ -18,10 +19,26 @@ namespace {
 
 abi::Dim3 toAbi(const dim3& shape) { return {shape.x, shape.y, shape.z}; }
 
+void requireLaunchEvent(CUevent handle, int flags) {
+  require(!event(handle)->isTimed(), CUDA_ERROR_NOT_SUPPORTED);
+  require(flags != CU_EVENT_RECORD_EXTERNAL, CUDA_ERROR_ILLEGAL_STATE);
+  require(flags == CU_EVENT_RECORD_DEFAULT);
+}
+
+// The device may join clusters into ones of the preferred shape.
+void requireWholeClusters(const abi::Dim3& preferred, const std::optional<abi::Dim3>& cluster) {
+  if (preferred == abi::Dim3{0, 0, 0}) return;
+  require(cluster && cluster->volume() != 0 && preferred.x % cluster->x == 0 &&
+              preferred.y % cluster->y == 0 && preferred.z % cluster->z == 0,
+          CUDA_ERROR_INVALID_CLUSTER_SIZE);
+}
+
 void readAttributes(CUlaunchAttribute* attributes, unsigned count, LaunchConfig& config) {
   require(attributes || count == 0);
   config.attributes = {attributes, count};
+  abi::Dim3 preferredCluster{0, 0, 0};
   for (const auto& [id, padding, value] : config.attributes) {
+    core::requireValidAttribute(id, value);
     switch (id) {
       case CU_LAUNCH_ATTRIBUTE_COOPERATIVE:
         config.shape.cooperative = value.cooperative != 0;
@@ -29,18 +46,28 @@ void readAttributes(CUlaunchAttribute* attributes, unsigned count, LaunchConfig&
       case CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION:
         config.shape.cluster = {value.clusterDim.x, value.clusterDim.y, value.clusterDim.z};
         break;
+      case CU_LAUNCH_ATTRIBUTE_PREFERRED_CLUSTER_DIMENSION:
+        preferredCluster = {value.preferredClusterDim.x, value.preferredClusterDim.y,
+                            value.preferredClusterDim.z};
+        break;
+      case CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE:
+        require(core::isAtMost(value.clusterSchedulingPolicyPreference,
+                               CU_CLUSTER_SCHEDULING_POLICY_LOAD_BALANCING));
+        break;
       case CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT:
-        require(!event(value.programmaticEvent.event)->isTimed(), CUDA_ERROR_NOT_SUPPORTED);
+        requireLaunchEvent(value.programmaticEvent.event, value.programmaticEvent.flags);
         break;
       case CU_LAUNCH_ATTRIBUTE_LAUNCH_COMPLETION_EVENT:
-        require(!event(value.launchCompletionEvent.event)->isTimed(), CUDA_ERROR_NOT_SUPPORTED);
+        requireLaunchEvent(value.launchCompletionEvent.event, value.launchCompletionEvent.flags);
         break;
       case CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY:  // Only streams have one.
         fail(CUDA_ERROR_INVALID_VALUE);
       default:  // The rest are hints, or leave the shape alone.
-        require(core::isAtMost(id, CU_LAUNCH_ATTRIBUTE_NVLINK_UTIL_CENTRIC_SCHEDULING));
+        require(core::isAtMost(id, CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT) ||
+                id == CU_LAUNCH_ATTRIBUTE_NVLINK_UTIL_CENTRIC_SCHEDULING);
     }
   }
+  requireWholeClusters(preferredCluster, config.shape.cluster);
 }
 
 std::span<const std::byte> packedArguments(void** extra) {

@@ -159,6 +159,18 @@ std::shared_ptr<const abi::Kernel> loadKernel(const image::Program& program, std
   return {shared, slot.kernel.get()};
 }
 
+std::string query(compiler::Request::Task task, const image::Program& program,
+                  std::string_view kernel) try {
+  const Hash key = hashOf(bytesOf(task), keyOf(program, kernel, {}));
+  if (auto stored = store().read(key)) return std::move(*stored);
+  const compiler::Reply reply = askCompiler(task, program, kernel, {});
+  if (!reply.error.empty()) throw CompileError(reply.error);
+  store().write(key, reply.text);
+  return reply.text;
+} catch (const std::system_error& error) {
+  throw CompileError(error.what());
+}
+
 void expectKernels() noexcept try {
   const Hash marker = executableIdentity();
   if (store().read(marker)) return;

@@ -29,12 +29,14 @@ constexpr Pass kScalarPipeline[] = {
     {"name-unset-values", nameUnsetValues},
     // From here on there is one function, so every analysis sees the whole kernel.
     {"resolve-indirect-calls", resolveIndirectCalls},
+    {"limit-recursion", limitRecursion},
     {"inline-calls", inlineCalls},
     {"merge-subroutines", mergeSubroutines},
     {"gather-variables", gatherVariables},
     // Before anything moves: what fuses must not depend on our optimisations.
     {"contract", contract},
     {"bind-symbols", bindSymbols},
+    {"check-address-spaces", checkAddressSpaces},
     {"anchor-local-arrays", anchorLocalArrays},
     {"defer-asynchrony", deferAsynchrony},
     // Before the optimiser, which then sees plain loads and stores.
@@ -46,9 +48,11 @@ constexpr Pass kScalarPipeline[] = {
     {"flatten", flatten},
     {"canonicalize-nans", canonicalizeNaNs},
     {"lower-pointers", lowerPointers},
+    {"fit-shared-memory", fitSharedMemory},
     {"instrument", instrument},
     {"lower-arithmetic", lowerArithmetic},
     {"lay-out-locals", layOutLocals},
+    {"own-local-pointers", ownLocalPointers},
     // No later pass may reason from the branches that lead to an instruction.
     {"remove-poison", removePoison},
     {"tidy", tidy},
@@ -124,6 +128,9 @@ Expected<CompiledKernel> compileKernel(Function& function, const Options& option
   Expected<Target> target = Target::create(options.cpu);
   if (!target) return target.takeError();
   Kernel kernel{function, options.variant};
+  kernel.sharedGranule = options.sharedGranule;
+  kernel.counterCount = options.counterCount;
+  kernel.coverageMap = options.coverageMap;
   Expected<Plan> plan = lower(kernel, *target);
   if (!plan) return plan.takeError();
 

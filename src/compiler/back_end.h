@@ -29,6 +29,9 @@ constexpr const char* kIndirectTargetMark = "hw-indirect";
 struct Options {
   abi::Variant variant;
   std::string cpu;  // An LLVM name such as "x86-64-v3"; empty for this machine.
+  uint32_t sharedGranule = abi::kReservedSharedBytes;  // The device's.
+  uint32_t counterCount = 0;                           // See abi::Kernel for both.
+  std::string coverageMap;
 };
 
 // How a kernel will run, for `hostwarp inspect`.
@@ -42,6 +45,9 @@ struct CompiledKernel {
   Summary summary;
   llvm::SmallVector<char, 0> object;  // ELF, to be linked as a shared object.
 };
+
+// How many registers the GPU's assembler would give a thread, erring low. Consumes the module.
+unsigned estimateRegisters(llvm::Function& kernel);
 
 // Both consume the kernel's module. An error names what is not supported.
 llvm::Expected<Summary> summarizeKernel(llvm::Function& kernel, const Options& options);

@@ -32,6 +32,20 @@ struct TargetNote {
   uint16_t sourceTarget;
 };
 
+// An entry of the section .nv.info. Only with kSized does `size` count bytes that follow.
+struct Attribute {
+  static constexpr uint8_t kSized = 4, kRegisterCount = 0x2f;
+
+  uint8_t format;
+  uint8_t kind;
+  uint16_t size;
+};
+
+struct FunctionValue {
+  uint32_t symbol;
+  uint32_t value;
+};
+
 std::string_view rangeOf(std::string_view bytes, uint64_t offset, uint64_t size) {
   return offset <= bytes.size() ? bytes.substr(offset, size) : std::string_view();
 }
@@ -89,6 +103,28 @@ abi::Capability Cubin::sourceTarget() const {
 std::string_view Cubin::commandLine() const {
   const std::vector<std::string_view> notes = sectionsStarting(".note.nv.tkinfo");
   return notes.empty() ? std::string_view() : notes.front();
+}
+
+std::map<std::string, uint32_t, std::less<>> Cubin::registerCounts() const {
+  using namespace std::string_view_literals;
+  const auto section = [&](std::string_view nameAndNul) {
+    const std::vector<std::string_view> found = sectionsStarting(nameAndNul);
+    return found.empty() ? std::string_view() : found.front();
+  };
+  const std::string_view symbols = section(".symtab\0"sv), names = section(".strtab\0"sv);
+  std::map<std::string, uint32_t, std::less<>> counts;
+  for (ByteReader attributes(section(".nv.info\0"sv)); !attributes.atEnd();) {
+    const auto [format, kind, size] = attributes.take<Attribute>();
+    if (format != Attribute::kSized) continue;
+    ByteReader contents(attributes.take(size));
+    if (kind != Attribute::kRegisterCount) continue;
+    const auto [index, count] = contents.take<FunctionValue>();
+    const auto symbol = ByteReader(rangeOf(symbols, index * sizeof(Elf64_Sym), sizeof(Elf64_Sym)))
+                            .take<Elf64_Sym>();
+    const std::string_view name = rangeOf(names, symbol.st_name, names.size());
+    counts.emplace(name.substr(0, name.find('\0')), count);
+  }
+  return counts;
 }
 
 bool Cubin::hasPtx() const { return !sectionsStarting(kPtxSection).empty(); }

@@ -5,6 +5,7 @@
 #include <elf.h>
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,6 +30,9 @@ class Cubin {
   abi::Capability sourceTarget() const;
   // Holds the assembler's options, among other words. Only CUDA 13 records them.
   std::string_view commandLine() const;
+
+  // Of each kernel and function that it names.
+  std::map<std::string, uint32_t, std::less<>> registerCounts() const;
 
   bool hasPtx() const;
   std::vector<std::string> ptx() const;

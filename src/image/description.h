@@ -26,7 +26,8 @@ struct LaunchBounds {
   uint32_t maxClusterBlocks = 0;    // 0 if the kernel does not say.
   bool explicitCluster = false;     // Must be launched with a cluster shape.
   bool gridCountsClusters = false;  // It then has both of the required shapes.
-  // What the assembler is to keep to, or 0: registers of a thread, blocks on a multiprocessor.
+  // What the assembler is to keep to, or 0: registers of a thread, and blocks on a multiprocessor,
+  // which is 1 or more in a kernel that bounds its blocks.
   uint32_t maxRegisters = 0, leastBlocks = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "image/fatbin.h"
 
 #include <algorithm>
+#include <climits>
 #include <cstdlib>
 
 #include "image/byte_reader.h"
@@ -120,6 +121,17 @@ std::optional<size_t> Fatbin::findSourceOf(size_t cubin) const {
 bool Fatbin::hasPtxInside(size_t cubin) const {
   if (!cubinsHavePtx_) cubinsHavePtx_ = Cubin(entries_[cubin].code.unpack()).hasPtx();
   return *cubinsHavePtx_;
+}
+
+NearestCubin Fatbin::cubinFor(abi::Capability device) const {
+  const std::optional<size_t> chosen = chooseCode(codes_, device);
+  if (chosen && codes_[*chosen].isMachineCode) return {entries_[*chosen].code, true};
+  const auto distance = [&](const GpuCode& code) {
+    return code.isMachineCode ? std::abs(int(code.target.capability - device)) : INT_MAX;
+  };
+  const auto nearest = std::ranges::min_element(codes_, {}, distance);
+  if (nearest == codes_.end() || !nearest->isMachineCode) return {};
+  return {entries_[nearest - codes_.begin()].code};
 }
 
 std::optional<Part> Fatbin::partFor(abi::Capability device) const {

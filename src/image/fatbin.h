@@ -25,6 +25,7 @@ class Fatbin {
 
   // The PTX of the very code that such a GPU would run, if the fatbin has it.
   std::optional<Part> partFor(abi::Capability device) const;
+  NearestCubin cubinFor(abi::Capability device) const;
 
  private:
   struct Entry {

@@ -83,6 +83,12 @@ void Image::add(const Part& part) {
   if (part.kind != Part::Kind::Cubin) codes_.push_back({false, targetOfPtx(part.code.bytes)});
 }
 
+NearestCubin Image::cubinFor(abi::Capability device) const {
+  if (fatbin_) return fatbin_->cubinFor(device);
+  if (parts_.empty() || parts_[0].kind != Part::Kind::Cubin) return {};
+  return {parts_[0].code, true};
+}
+
 Parts Image::partsFor(abi::Capability device) const {
   if (fatbin_) {
     const std::optional<Part> part = fatbin_->partFor(device);

@@ -23,6 +23,7 @@ class Image {
 
   // Empty unless we can run the code that such a GPU would.
   Parts partsFor(abi::Capability device) const;
+  NearestCubin cubinFor(abi::Capability device) const;
 
   bool isText() const {
     return !fatbin_ && parts_.size() == 1 && parts_[0].kind == Part::Kind::UsersPtx;

@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "image/bundle.h"
+#include "image/cubin.h"
 #include "os/descriptor.h"
 
 namespace hostwarp::image {
@@ -55,6 +56,10 @@ Units readOrRefuse(const Parts& parts, const Source& source, abi::Capability dev
   return units;
 }
 
+RegisterCounts registerCountsIn(const NearestCubin& cubin) {
+  return {Cubin(cubin.code.unpack()).registerCounts(), cubin.isRun};
+}
+
 }  // namespace
 
 std::shared_ptr<const Program> open(const Source& source, const abi::DeviceProfile& device,
@@ -66,10 +71,12 @@ std::shared_ptr<const Program> open(const Source& source, const abi::DeviceProfi
   for (const Part& part : parts)
     for (const std::string_view bytes : {part.code.bytes, bytesOf(part.options), part.commandLine})
       hash = hashOf(bytes, hash);
+  const NearestCubin cubin = source.cubinFor(device.capability);
+  hash = hashOf(cubin.code.bytes, hash);
   if (auto program = recent.find(hash)) return program;
 
   auto program = std::make_shared<const Program>(
-      readOrRefuse(parts, source, device.capability, options), device);
+      readOrRefuse(parts, source, device.capability, options), device, registerCountsIn(cubin));
   if (isFromUser) program->validate();
   recent.add(hash, program);
   return program;

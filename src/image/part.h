@@ -21,6 +21,12 @@ struct PackedCode {
   std::string unpack() const;
 };
 
+// The machine code that says most about a module on some device.
+struct NearestCubin {
+  PackedCode code;     // Empty if there is none.
+  bool isRun = false;  // Such a GPU would run this very code.
+};
+
 // One unit, or all those of a cubin.
 struct Part {
   enum class Kind {

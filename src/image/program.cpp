@@ -35,8 +35,12 @@ Error undefinedError(std::string_view name) {
 }  // namespace
 
 struct Program::State {
-  State(Units linked, const abi::DeviceProfile& device)
-      : units(std::move(linked)), device(device), hash{device.capability}, locals(units.size()) {
+  State(Units linked, const abi::DeviceProfile& device, RegisterCounts registers)
+      : units(std::move(linked)),
+        device(device),
+        registers(std::move(registers)),
+        hash{device.capability},
+        locals(units.size()) {
     for (size_t unit = 0; unit < units.size(); ++unit) {
       if (units[unit]->format() != units[0]->format())
         throw Error(Problem::InvalidImage,
@@ -105,6 +109,10 @@ struct Program::State {
 
   Kernel describeKernel(const Symbol& root) const {
     Kernel kernel = units[root.unit]->kernel(root.definition);
+    if (const auto count = registers.byName.find(kernel.name); count != registers.byName.end()) {
+      kernel.registers = count->second;
+      kernel.areRegistersExact = registers.areExact;
+    }
     kernel.name = root.name;
     if (kernel.machineTarget == 0) kernel.machineTarget = device.capability;
     std::vector<const Symbol*> reached = {&root};
@@ -129,6 +137,7 @@ struct Program::State {
 
   const Units units;
   const abi::DeviceProfile& device;
+  const RegisterCounts registers;
   Hash hash;
   std::vector<Symbol> symbols;
   std::vector<SymbolIndex> locals;  // For each unit.
@@ -139,8 +148,8 @@ struct Program::State {
   std::optional<std::vector<Variable>> variables;
 };
 
-Program::Program(Units units, const abi::DeviceProfile& device)
-    : state_(std::make_unique<State>(std::move(units), device)),
+Program::Program(Units units, const abi::DeviceProfile& device, RegisterCounts registers)
+    : state_(std::make_unique<State>(std::move(units), device, std::move(registers))),
       firstFunctionAddress_(reserveFunctionAddresses(symbols().size())) {}
 Program::~Program() = default;
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -28,10 +29,17 @@ struct Symbol {
   size_t definition;  // and in that unit's definitions().
 };
 
+// What a cubin of the program says of each kernel.
+struct RegisterCounts {
+  std::map<std::string, uint32_t, std::less<>> byName;
+  bool areExact = false;
+};
+
 class Program {
  public:
   // Fails if a symbol is defined twice. An undefined one fails only the kernels that reach it.
-  explicit Program(Units units, const abi::DeviceProfile& device = abi::kDefaultProfile);
+  explicit Program(Units units, const abi::DeviceProfile& device = abi::kDefaultProfile,
+                   RegisterCounts registers = {});
   ~Program();
 
   const Units& units() const;

@@ -8,8 +8,9 @@
 namespace hostwarp::image {
 namespace {
 
-// Later minor versions mostly add instructions, and one that we lack fails its kernel by name.
-constexpr uint32_t kNewestMajorVersion = 9;
+// The last version of PTX 1, 2 and so on. A driver refuses any that it does not know.
+constexpr uint32_t kLastVersions[] = {15, 23, 32, 43, 51, 65, 78, 88, 95};
+constexpr uint32_t kNewestMajorVersion = std::size(kLastVersions);
 
 template <class Read>
 auto reportingPtxErrors(Read read) {
@@ -40,23 +41,33 @@ LaunchBounds boundsOf(const ptx::Directives& directives, const AssemblerOptions&
                       .requiredCluster = shapeOf(directives.requiredCluster),
                       .maxClusterBlocks = directives.maxClusterRank.value_or(0),
                       .explicitCluster = directives.explicitCluster,
-                      .gridCountsClusters = directives.blocksAreClusters};
+                      .gridCountsClusters = directives.blocksAreClusters,
+                      .maxRegisters = directives.maxRegisters,
+                      .leastBlocks = directives.leastBlocks};
   const std::optional<abi::Dim3> own = shapeOf(directives.maxThreads);
+  if (own || bounds.requiredBlock || options.maxThreads != 0)
+    bounds.leastBlocks = std::max(bounds.leastBlocks, 1U);
   if (!bounds.requiredBlock) bounds.maxThreads = options.threadLimit(own ? own->volume() : 0);
   return bounds;
 }
 
-ptx::Dialect knownDialectOf(std::string_view text) {
-  const ptx::Dialect dialect = reportingPtxErrors([&] { return ptx::dialectOf(text); });
-  if (dialect.version / 10 > kNewestMajorVersion)
-    throw Error(Problem::UnsupportedPtxVersion,
-                "PTX version " + std::to_string(dialect.version / 10) +
-                    " is newer than Hostwarp knows; build with CUDA 12 or 13");
-  return dialect;
+ptx::Dialect readDialect(std::string_view text) {
+  return reportingPtxErrors([&] { return ptx::dialectOf(text); });
+}
+
+// The driver never reads PTX that is already assembled. Later minor versions mostly add
+// instructions, and one that we lack fails its kernel by name.
+void requireKnownVersion(uint32_t version, bool isAssembled) {
+  const uint32_t major = std::max(version / 10, 1U);
+  if (major <= kNewestMajorVersion && (isAssembled || version <= kLastVersions[major - 1])) return;
+  throw Error(Problem::UnsupportedPtxVersion,
+              "PTX version " + abi::dotted(version) +
+                  " is not one that Hostwarp knows; the newest is " +
+                  abi::dotted(kLastVersions[kNewestMajorVersion - 1]));
 }
 
 ptx::Module index(std::string_view text, const AssemblerOptions& options) {
-  knownDialectOf(text);
+  requireKnownVersion(readDialect(text).version, options.machineTarget != 0);
   ptx::Module module = reportingPtxErrors([&] { return ptx::indexModule(text); });
   module.mayFuse &= !options.neverFuses;
   return module;
@@ -141,7 +152,11 @@ std::shared_ptr<const Unit> readPtxUnit(std::string text, const AssemblerOptions
   return std::make_shared<PtxUnit>(std::move(text), options);
 }
 
-abi::Architecture targetOfPtx(std::string_view text) { return knownDialectOf(text).target; }
+abi::Architecture targetOfPtx(std::string_view text) {
+  const ptx::Dialect dialect = readDialect(text);
+  requireKnownVersion(dialect.version, /*isAssembled=*/true);
+  return dialect.target;
+}
 
 const ptx::Module& ptxModuleOf(const Unit& unit) {
   return static_cast<const PtxUnit&>(unit).module();

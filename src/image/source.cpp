@@ -55,6 +55,11 @@ Parts Source::partsFor(abi::Capability device) const {
   return parts.empty() && linked_ ? linked_->partsFor(device) : parts;
 }
 
+NearestCubin Source::cubinFor(abi::Capability device) const {
+  if (linked_) return linked_->cubinFor(device);
+  return images_.size() == 1 ? images_.front().cubinFor(device) : NearestCubin();
+}
+
 bool Source::isOfUseOn(abi::Capability device) const {
   const Parts parts = partsFor(device);
   if (parts.empty() || images_.size() == 1) return !parts.empty();

@@ -33,6 +33,7 @@ class Source {
   Parts partsFor(abi::Capability device) const;
   // Why that is empty, and the cure.
   Error refusalOn(abi::Capability device) const;
+  NearestCubin cubinFor(abi::Capability device) const;
 
   // As partsFor has it, but a device link counts only if that leaves it a kernel. NVIDIA's static
   // libraries bring PTX of their own into links whose kernels have none.

@@ -4,11 +4,13 @@ add_library(hostwarp_ptx STATIC
   body.cpp
   check.cpp
   constants.cpp
+  debug_info.cpp
   declarations.cpp
   dialect.cpp
   forms.cpp
   lexer.cpp
   module.cpp
+  operand_types.cpp
   scopes.cpp
   types.cpp
   uses.cpp)

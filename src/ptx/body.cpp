@@ -74,11 +74,11 @@ class BodyParser {
     const Place place = parsePlace();
     if (!lexer_.accept(",")) return add(SourceLocation{place, std::nullopt});
     lexer_.expect("function_name");
-    lexer_.take();
-    parseOffset(lexer_);
+    const std::string_view name = lexer_.take();
+    const uint64_t offset = parseOffset(lexer_);
     lexer_.expect(",");
     lexer_.expect("inlined_at");
-    add(SourceLocation{place, parsePlace()});
+    add(SourceLocation{place, parsePlace(), name, offset});
   }
 
   void parseInstruction(Instruction instruction) {

@@ -78,6 +78,8 @@ struct Place {
 struct SourceLocation {
   Place place;
   std::optional<Place> inlinedAt;
+  std::string_view functionName;  // Then a label in Module::debugStrings,
+  uint64_t nameOffset = 0;        // and the distance from it.
 };
 
 struct Statement {

@@ -3,6 +3,7 @@
 
 #include "ptx/availability.h"
 #include "ptx/lexer.h"
+#include "ptx/operand_types.h"
 
 namespace hostwarp::ptx {
 namespace {
@@ -34,10 +35,12 @@ void checkSyntax(const Module& module) {
       const auto [entry, isNew] = forms.try_emplace(instruction->mnemonic);
       std::optional<Form>& form = entry->second;
       if (isNew) form = findForm(instruction->mnemonic, line, module.dialect);
-      if (form)
+      if (form) {
         requireAvailable(*instruction, *form, module.dialect, line);
-      else if (isNew && module.dialect.target.capability <= kNewestKnownTarget)
+        requireOperandTypes(*instruction, *form, line);
+      } else if (isNew && module.dialect.target.capability <= kNewestKnownTarget) {
         checkVocabulary(instruction->mnemonic, line);
+      }
       if (instruction->guard) checkDeclared(module, *instruction->guard, line);
       for (const Operand& operand : instruction->operands) checkDeclared(module, operand, line);
     }

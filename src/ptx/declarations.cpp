@@ -188,8 +188,7 @@ Extent parseExtent(Lexer& lexer) {
 }
 
 bool acceptRegisterHint(Lexer& lexer) {
-  constexpr std::string_view kHints[] = {".maxnreg", ".minnctapersm", ".maxnctapersm",
-                                         ".abi_preserve", ".abi_preserve_control"};
+  constexpr std::string_view kHints[] = {".maxnctapersm", ".abi_preserve", ".abi_preserve_control"};
   return std::ranges::any_of(kHints, [&](std::string_view hint) { return lexer.accept(hint); });
 }
 
@@ -207,6 +206,10 @@ void parseDirectives(Lexer& lexer, Directives& directives) {
       directives.explicitCluster = true;
     else if (lexer.accept(".blocksareclusters"))
       directives.blocksAreClusters = true;
+    else if (lexer.accept(".maxnreg"))
+      directives.maxRegisters = parseCount(lexer);
+    else if (lexer.accept(".minnctapersm"))
+      directives.leastBlocks = parseCount(lexer);
     else if (acceptRegisterHint(lexer))
       parseCount(lexer);
     else if (lexer.accept(".pragma"))

@@ -87,8 +87,9 @@ class ModuleParser {
     } else if (lexer_.accept(".file")) {
       parseFile();
     } else if (lexer_.accept(".section")) {
-      lexer_.take();
-      lexer_.takeBlock();
+      const bool hasStrings = lexer_.take() == ".debug_str";
+      const std::string_view body = lexer_.takeBlock().text;
+      if (hasStrings) module_.debugStrings = body;
     } else if (lexer_.accept(".pragma")) {
       skipPragma(lexer_);
     } else if (lexer_.accept(".alias")) {

@@ -56,6 +56,8 @@ struct Directives {
   std::optional<Extent> requiredThreads;  // .reqntid
   std::optional<Extent> requiredCluster;  // .reqnctapercluster
   std::optional<uint32_t> maxClusterRank;
+  uint32_t maxRegisters = 0;  // .maxnreg
+  uint32_t leastBlocks = 0;   // .minnctapersm
   bool explicitCluster = false;
   bool blocksAreClusters = false;
 };
@@ -86,6 +88,7 @@ struct Module {
   std::vector<Variable> variables;
   std::vector<Function> functions;
   std::map<uint32_t, std::string_view> files;  // From .file.
+  std::string_view debugStrings;               // The body of .section .debug_str.
 
   const Variable* findVariable(std::string_view name) const;
   const Function* findFunction(std::string_view name) const;

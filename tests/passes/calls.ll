@@ -7,7 +7,7 @@
 ; The recursion becomes jumps, with a test for overflow, and a choice of where to return to.
 ; MERGE: @__hw_stack_bytes
 ; MERGE-NOT: @sum_down
-; MERGE: call void @__hw_fault(i32 7)
+; MERGE: call void @__hw_fault(i32 8)
 ; MERGE: br i1 %done
 ; MERGE-NOT: @sum_down
 ; MERGE: br i1

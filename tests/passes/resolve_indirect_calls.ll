@@ -3,7 +3,7 @@
 ; CHECK: icmp eq ptr %target, @negate
 ; CHECK: call i32 @negate(i32 7)
 ; CHECK-NOT: @other_type
-; CHECK: call void @__hw_fault(i32 4)
+; CHECK: call void @__hw_fault(i32 5)
 define void @kernel() {
   %target = load ptr, ptr null
   %result = call i32 %target(i32 7)

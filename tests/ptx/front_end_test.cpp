@@ -137,7 +137,8 @@ TEST_F(FrontEnd, FailsByNameAndLine) {
   EXPECT_EQ(lowerBody("add.s32 r0, r1;"), "PTX line 5: in 'add.s32', an operand is missing");
   EXPECT_EQ(lowerBody("neg.s32 r0, r1, r1;"),
             "PTX line 5: in 'neg.s32', there are too many operands");
-  EXPECT_EQ(lowerBody("neg.s64 d0, r1;"), "PTX line 5: in 'neg.s64', 'r1' is too narrow");
+  EXPECT_EQ(lowerBody("neg.s64 d0, r1;"),
+            "PTX line 5: operand 2 of 'neg.s64' cannot be a register of type .b32");
   EXPECT_EQ(lowerBody("neg.s32 r0, p;"), "PTX line 5: in 'neg.s32', 'p' is a predicate");
   EXPECT_EQ(lowerBody("neg.s32 r0, r9;"), "PTX line 5: in 'neg.s32', 'r9' is not declared");
   EXPECT_EQ(lowerBody("ld.v2.b32 {r0}, [d0];"),
@@ -154,7 +155,7 @@ TEST_F(FrontEnd, LowersOnlyWhatTheKernelReaches) {
     .func (.param .b32 r) fits() { ret; }
     .func (.param .b32 r) neverAddressed() { frobnicate; }
     .global .u64 table[2] = {broken, fits};
-    .entry k() { .reg .b64 f; .reg .b32 r; ld.global.b64 f, [table+8];
+    .entry k() { .reg .b64 f; .reg .b32 r; ld.b64 f, [table+8];
                  shape: .callprototype (.param .b32 _) _ (); call (r), f, (), shape; })";
   EXPECT_TRUE(contains(lower({text}), "define internal i32 @fits()"));
   EXPECT_TRUE(module_->getFunction("fits")->hasFnAttribute("hw-indirect"));

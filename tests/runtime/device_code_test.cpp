@@ -1,21 +1,26 @@
 // What device code sees of the device and of other modules, where a GPU's output cannot be
 // recorded.
 #include <array>
+#include <cmath>
 #include <string>
 
 #include "support.h"
 
 namespace {
 
-// Loads the text as a module of its own, and launches its one kernel on one thread.
-cudaError_t runKernel(const std::string& text, void* data) {
+// Loads the text as a module of its own.
+cudaKernel_t loadKernel(const std::string& text) {
   const std::string ptx = ".version 8.0\n.target sm_90\n.address_size 64\n" + text;
   cudaLibrary_t library = nullptr;
   cudaKernel_t kernel = nullptr;
   EXPECT_OK(cudaLibraryLoadData(&library, ptx.c_str(), nullptr, nullptr, 0, nullptr, nullptr, 0));
   EXPECT_OK(cudaLibraryGetKernel(&kernel, library, "kernel"));
+  return kernel;
+}
+
+cudaError_t runKernel(const std::string& text, void* data) {
   void* arguments[] = {static_cast<void*>(&data)};
-  EXPECT_OK(cudaLaunchKernel(kernel, 1, 1, arguments, 0, nullptr));
+  EXPECT_OK(cudaLaunchKernel(loadKernel(text), 1, 1, arguments, 0, nullptr));
   return cudaDeviceSynchronize();
 }
 
@@ -65,6 +70,82 @@ TEST(DeviceCode, NeverTakesAFunctionOfAnotherModuleForItsOwn) {
     EXPECT_EQ(firstInt(slot), 1);
     EXPECT_EQ(runKernel(callerOfFunctionThatGives(2), slot), cudaErrorInvalidPc);
   });
+}
+
+// It clears both afterwards, so the second launch would find zeros if they were left.
+TEST(DeviceCode, FindsNoZerosInFreshMemoryOrRegisters) {
+  const std::string text = R"(.entry kernel(.param .u64 out) {
+    .shared .align 4 .b8 tile[4096];
+    .local .align 4 .b8 own[256];
+    .reg .b64 %out, %own;
+    .reg .b32 %index, %tile, %shared, %local, %unset;
+    .reg .pred %never;
+    ld.param.u64 %out, [out];
+    ld.global.u32 %index, [%out+12];
+    mov.u32 %tile, tile; mov.u64 %own, own;
+    add.u32 %tile, %tile, %index;
+    mad.wide.u32 %own, %index, 1, %own;
+    ld.shared.u32 %shared, [%tile+4092];
+    ld.local.u32 %local, [%own+252];
+    st.shared.u32 [%tile+4092], 0;
+    st.local.u32 [own+252], 0;
+    ld.local.u32 %index, [%own+252];
+    setp.ne.u32 %never, %index, 0;
+    @%never mov.u32 %unset, 0;
+    st.global.v4.u32 [%out], {%shared, %local, %unset, %index};
+  })";
+  std::array<float, 4> read{};
+  for (int launch = 0; launch < 2; ++launch) {
+    void* data = deviceZeros(sizeof read);
+    EXPECT_OK(runKernel(text, data));
+    EXPECT_OK(cudaMemcpy(read.data(), data, sizeof read, cudaMemcpyDefault));
+    EXPECT_TRUE(std::isnan(read[0])) << "shared memory";
+    EXPECT_TRUE(std::isnan(read[1])) << "local memory";
+    EXPECT_TRUE(std::isnan(read[2])) << "register";
+  }
+}
+
+// Holds so many values across a barrier.
+std::string kernelThatKeeps(int values, const std::string& directive = "") {
+  std::string loads, stores;
+  for (int i = 0; i < values; ++i) {
+    const std::string value = "%v" + std::to_string(i),
+                      place = "[%data+" + std::to_string(4 * i) + "]";
+    loads += "ld.global.u32 " + value + ", " + place + ";\n";
+    stores += "st.global.u32 " + place + ", " + value + ";\n";
+  }
+  return ".entry kernel(.param .u64 data) " + directive +
+         " { .reg .b64 %data; .reg .b32 %v<200>; ld.param.u64 %data, [data];" + loads +
+         "bar.sync 0;" + stores + "}";
+}
+
+int registersOf(const std::string& text) {
+  cudaFuncAttributes attributes{};
+  EXPECT_OK(cudaFuncGetAttributes(&attributes, loadKernel(text)));
+  return attributes.numRegs;
+}
+
+TEST(DeviceCode, HasEstimatedRegistersWithoutACubin) {
+  EXPECT_LE(registersOf(kernelThatKeeps(8)), 32);
+  EXPECT_NEAR(registersOf(kernelThatKeeps(100)), 108, 8);
+  EXPECT_EQ(registersOf(kernelThatKeeps(100, ".maxnreg 48")), 48);
+  EXPECT_EQ(registersOf(kernelThatKeeps(100, ".maxntid 1024")), 64);
+  EXPECT_EQ(registersOf(kernelThatKeeps(100, ".maxntid 256 .minnctapersm 6")), 40);
+}
+
+TEST(DeviceCode, IsNeverRefusedOnAnEstimate) {
+  cudaKernel_t kernel = loadKernel(kernelThatKeeps(100));
+  int blocks = 0, multiprocessors = 0;
+  EXPECT_OK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, 256, 0));
+  EXPECT_EQ(blocks, 2);
+  EXPECT_OK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, 1024, 0));
+  EXPECT_EQ(blocks, 1);
+
+  void* data = deviceZeros(400);
+  void* arguments[] = {static_cast<void*>(&data)};
+  EXPECT_OK(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0));
+  EXPECT_OK(cudaLaunchCooperativeKernel(kernel, 2 * multiprocessors, 1024, arguments, 0, nullptr));
+  EXPECT_OK(cudaDeviceSynchronize());
 }
 
 }  // namespace

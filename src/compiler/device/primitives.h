@@ -37,6 +37,10 @@ typedef hostwarp::abi::u64 hw_u64;
 [[gnu::const]] hw_u64 __hw_short_address(hw_u64 generic);
 [[gnu::const]] hw_u64 __hw_generic_address(hw_u64 address, hw_u64 startOfSpace);
 
+// Each faults as the GPU does: for an address in shared or local memory, and for a misaligned one.
+void __hw_global_access(const void* address);
+void __hw_check_aligned(hw_u32 address, hw_u32 alignment);  // The alignment must be constant.
+
 // ---- Warps. Each waits for the `members` that have not exited. ----
 
 hw_u32 __hw_shuffle(hw_u32 members, hw_u32 value, hw_u32 sourceLane);  // sourceLane < 32.
@@ -73,8 +77,9 @@ void __hw_await_prerequisite();
 
 // ---- The rest. ----
 
-hw_u64 __hw_clock();  // Nanoseconds. Never falls.
-void __hw_yield();    // Lets other threads run for a while.
+hw_u64 __hw_clock();                           // Nanoseconds. Never falls.
+void __hw_yield();                             // Lets other threads run for a while.
+void __hw_count(hw_u32 counter, bool counts);  // For coverage. The counter must be constant.
 [[noreturn]] void __hw_exit();
 [[noreturn]] void __hw_fault(hostwarp::abi::Fault fault);
 // Calls the runtime once for each thread, in lane order.

@@ -2,7 +2,7 @@ add_library(hostwarp_compiler_protocol STATIC protocol.cpp)
 target_link_libraries(hostwarp_compiler_protocol PUBLIC hostwarp_headers PRIVATE hostwarp_os)
 
 include(StaticLLVM)
-add_executable(hostwarp-compiler answer.cpp link.cpp main.cpp)
+add_executable(hostwarp-compiler answer.cpp link.cpp main.cpp source_counters.cpp)
 set_target_properties(hostwarp-compiler PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/hostwarp"
   HOSTWARP_STATIC_LLVM ON)

@@ -1,5 +1,6 @@
 #include "compiler/driver/answer.h"
 
+#include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
 #include <llvm/TargetParser/Host.h>
@@ -7,8 +8,10 @@
 
 #include "compiler/back_end.h"
 #include "compiler/driver/link.h"
+#include "compiler/driver/source_counters.h"
 #include "compiler/ptx/front_end.h"
 #include "compiler/source/front_end.h"
+#include "image/container.h"
 #include "image/ptx_unit.h"
 #include "ptx/module.h"
 
@@ -38,7 +41,9 @@ llvm::Error requireRunnableHere(llvm::StringRef cpu) {
 
 llvm::Expected<std::unique_ptr<llvm::Module>> lowerKernel(llvm::LLVMContext& context,
                                                           const image::Program& program,
-                                                          const Request& request) {
+                                                          const Request& request,
+                                                          coverage::MapBuilder& map) {
+  const bool counts = request.variant.countsCoverage;
   const bool isChecked = request.variant.checks != abi::Checks::None;
   if (program.units().front()->format() == image::Format::Bitcode)
     return lowerSourceKernel(context, program, request.kernel, isChecked);
@@ -50,7 +55,23 @@ llvm::Expected<std::unique_ptr<llvm::Module>> lowerKernel(llvm::LLVMContext& con
   return lowerPtxKernel(context, modules, request.kernel,
                         {.debugLocations = hasSourceLines || isChecked,
                          .isChecked = isChecked,
-                         .device = &program.device()});
+                         .device = &program.device(),
+                         .coverage = counts ? &map : nullptr});
+}
+
+llvm::Expected<Reply> mapCoverage(const image::Program& program) {
+  coverage::MapBuilder map;
+  for (const auto& unit : program.units()) {
+    if (unit->format() == image::Format::Ptx) {
+      mapPtxCoverage(image::ptxModuleOf(*unit), map);
+      continue;
+    }
+    llvm::LLVMContext context;
+    auto module = llvm::parseBitcodeFile({image::bitcodeOf(*unit), "unit"}, context);
+    if (!module) return module.takeError();
+    addSourceCounters(**module, map);
+  }
+  return Reply{.text = map.map().text()};
 }
 
 Reply replyWith(const Summary& summary, std::string sharedObject = {}) {
@@ -63,11 +84,20 @@ Reply replyWith(const Summary& summary, std::string sharedObject = {}) {
 llvm::Expected<Reply> tryToAnswer(const Request& request, const image::Program& program) {
   if (llvm::Error error = requireRunnableHere(request.cpu)) return error;
 
+  if (request.task == Request::Task::MapCoverage) return mapCoverage(program);
+
   llvm::LLVMContext context;
-  auto module = lowerKernel(context, program, request);
+  coverage::MapBuilder map;
+  auto module = lowerKernel(context, program, request, map);
   if (!module) return module.takeError();
   llvm::Function& kernel = *(*module)->getFunction(request.kernel);
-  const Options options{request.variant, request.cpu};
+  if (request.task == Request::Task::EstimateRegisters)
+    return Reply{.text = std::to_string(estimateRegisters(kernel))};
+  const Options options{.variant = request.variant,
+                        .cpu = request.cpu,
+                        .sharedGranule = static_cast<uint32_t>(program.device().sharedGranule),
+                        .counterCount = map.map().counterCount,
+                        .coverageMap = map.map().text()};
 
   if (request.task == Request::Task::Summarize) {
     auto summary = summarizeKernel(kernel, options);

@@ -20,8 +20,8 @@ bool allFields(Message& message, Visit visit) {
     auto& [task, image, device, kernel, variant, cpu, programsCpu] = message;
     return all(task, image, device, kernel, variant, cpu, programsCpu);
   } else {
-    auto& [error, sharedObject, width, reason, engine] = message;
-    return all(error, sharedObject, width, reason, engine);
+    auto& [error, sharedObject, width, reason, engine, text] = message;
+    return all(error, sharedObject, width, reason, engine, text);
   }
 }
 

@@ -25,7 +25,12 @@ struct VisibleCpu {
 };
 
 struct Request {
-  enum class Task { Compile, Summarize };
+  enum class Task {
+    Compile,
+    Summarize,
+    EstimateRegisters,  // The text is a number.
+    MapCoverage,        // Of the whole program. The text is a coverage::Map.
+  };
 
   Task task = Task::Compile;
   std::string image;  // Empty for the same program as in the request before.
@@ -42,6 +47,7 @@ struct Reply {
   unsigned width = 0;
   std::string reason;
   std::string engine;
+  std::string text;
 };
 
 // For Request and Reply. Each fails once the other end has gone.

@@ -68,6 +68,7 @@ constexpr Definition kDefinitions[] = {
     {Primitive::Fault, "fault", Effect::Memory},
     {Primitive::Service, "service", Effect::Memory},
     {Primitive::Count, "count", Effect::Hidden},
+    {Primitive::GlobalAccess, "global_access", Effect::Hidden},
     {Primitive::Parameter, "parameter", Effect::None, true},
     {Primitive::Symbol, "symbol", Effect::None},
     {Primitive::Table, "table", Effect::None},

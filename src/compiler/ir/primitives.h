@@ -58,6 +58,7 @@ enum class Primitive {
   Fault,
   Service,
   Count,
+  GlobalAccess,
 
   Parameter,     // T (offset)
   Symbol,        // ptr (index into Kernel::symbolNames)

@@ -41,6 +41,8 @@ void placeSharedVariables(Kernel& kernel, IRBuilder<>& builder) {
     const uint64_t bytes = layout.getTypeAllocSize(variable.getValueType());
     const Align alignment =
         layout.getValueOrABITypeAlignment(variable.getAlign(), variable.getValueType());
+    kernel.sharedGranule =
+        std::clamp<uint64_t>(alignment.value(), kernel.sharedGranule, abi::kReservedSharedBytes);
     if (bytes == 0) {
       dynamic.push_back(&variable);
       dynamicAlignment = std::max(dynamicAlignment, alignment);

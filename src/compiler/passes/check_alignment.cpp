@@ -18,7 +18,7 @@ namespace {
 using namespace llvm;
 
 constexpr unsigned kSearchSteps = 100;
-constexpr Align kBaseAlignment = Align::Constant<1024>();
+constexpr Align kBaseAlignment = Align::Constant<128>();
 
 // Finds the one term of an address that decides whether it is aligned: usually a parameter.
 class Suspects {

@@ -132,6 +132,7 @@ void layOutLocals(Kernel& kernel) {
   // Lanes a large power of two apart would all fall in one set of the cache.
   if (plainBytes && plainBytes % (4 * kCacheLine) == 0)
     plainBytes += alignTo(kCacheLine, alignment);
+  kernel.plainLocalBytes = plainBytes;
   kernel.localBytes = plainBytes + alignTo(interleavedBytes, alignment);
 
   IRBuilder<> builder(kernel.function.getContext());

@@ -3,9 +3,9 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "compiler/ir/faults.h"
 #include "compiler/ir/instructions.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/passes/llvm_passes.h"
@@ -69,6 +69,12 @@ class Merger {
       buildFrame(*function, subroutine);
       kernel_.splice(kernel_.end(), function);
       function->deleteBody();
+    }
+    if (GlobalVariable* used = kernel_.getParent()->getNamedGlobal(kRecursionBytesVariable)) {
+      AllocaInst* own = newVariable(used->getValueType());
+      builder_.SetInsertPointPastAllocas(&kernel_);
+      builder_.CreateStore(Constant::getNullValue(used->getValueType()), own);
+      used->replaceAllUsesWith(own);
     }
     return true;
   }
@@ -144,13 +150,7 @@ class Merger {
     Value* start = builder_.CreateAnd(
         builder_.CreateAdd(top, builder_.getInt64(alignment.value() - 1)), -alignment.value());
     Value* end = builder_.CreateBinaryIntrinsic(Intrinsic::uadd_sat, start, bytes);
-    Instruction* next = &*builder_.GetInsertPoint();
-    builder_.SetInsertPoint(SplitBlockAndInsertIfThen(builder_.CreateICmpUGT(end, stackBytes_),
-                                                      next,
-                                                      /*Unreachable=*/true));
-    callPrimitive(builder_, Primitive::Fault, builder_.getVoidTy(),
-                  builder_.getInt32(static_cast<unsigned>(abi::Fault::StackOverflow)));
-    builder_.SetInsertPoint(next);
+    faultIf(builder_, builder_.CreateICmpUGT(end, stackBytes_), abi::Fault::StackOverflow);
     builder_.CreateStore(builder_.CreateTrunc(end, builder_.getInt32Ty()), top_);
     return builder_.CreateTrunc(start, builder_.getInt32Ty());
   }

@@ -54,6 +54,12 @@ void restoreAddresses(Kernel& kernel);
 // Turns each indirect call into a choice among direct ones.
 void resolveIndirectCalls(Kernel& kernel);
 
+// Faults where recursion surely overflows the GPU's stack. Our own frames have other sizes. It
+// counts in a global of this name, which mergeSubroutines makes each thread's own. Needs
+// resolveIndirectCalls.
+constexpr const char* kRecursionBytesVariable = "hw.recursion_bytes";
+void limitRecursion(Kernel& kernel);
+
 // Inlines every call but those that are recursive, or whose copies would take too much code or
 // local memory.
 void inlineCalls(Kernel& kernel);
@@ -67,6 +73,9 @@ void contract(Kernel& kernel);
 
 // Gives shared variables their addresses, and reads those of other symbols from a table.
 void bindSymbols(Kernel& kernel);
+
+// Tests the address of a global access, where it could be a shared or local one. Needs bindSymbols.
+void checkAddressSpaces(Kernel& kernel);
 
 // A shuffle of a constant, a parameter or the like gives that value even from an absent lane,
 // because the GPU's assembler removes it.
@@ -102,9 +111,16 @@ void insertInterference(Kernel& kernel);
 // Does all address arithmetic in integers; a pointer is made only to be accessed. Needs flatten.
 void lowerPointers(Kernel& kernel);
 
+// Raises the granule of shared memory if the kernel could tell. Needs lowerPointers.
+void fitSharedMemory(Kernel& kernel);
+
 // Places arrays in local memory. One whose address is only used for accesses is interleaved across
 // the warp, so that the same index in every lane is one vector. Needs lowerPointers.
 void layOutLocals(Kernel& kernel);
+
+// On the GPU a local address is the same in all threads, so another thread's pointer leads to one's
+// own variable. Needs layOutLocals.
+void ownLocalPointers(Kernel& kernel);
 
 // Rewrites arithmetic that LLVM would trap on, or make slow vector code for.
 void lowerArithmetic(Kernel& kernel);

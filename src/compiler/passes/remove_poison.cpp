@@ -3,6 +3,7 @@
 
 #include "compiler/ir/instructions.h"
 #include "compiler/ir/poison.h"
+#include "compiler/ir/unwritten.h"
 #include "compiler/passes/passes.h"
 
 namespace hostwarp::compiler {
@@ -17,7 +18,10 @@ void removePoison(Kernel& kernel) {
     // The widener fills these in, with whatever keeps the result regular.
     if (!isa<PHINode, InsertElementInst>(instruction)) {
       for (Use& operand : instruction->operands())
-        if (isa<UndefValue>(operand)) operand = Constant::getNullValue(operand->getType());
+        if (isa<PoisonValue>(operand))
+          operand = Constant::getNullValue(operand->getType());
+        else if (isa<UndefValue>(operand))
+          operand = unwrittenValue(operand->getType());
     }
     if (!mayGivePoison(*instruction)) continue;
     IRBuilder<> builder(instruction->getNextNode());

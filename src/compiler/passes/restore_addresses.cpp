@@ -5,6 +5,7 @@
 
 #include "compiler/ir/instructions.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/ir/unwritten.h"
 #include "compiler/passes/llvm_passes.h"
 #include "compiler/passes/passes.h"
 
@@ -20,9 +21,9 @@ bool movesAnAddress(Instruction& instruction, const Addresses& addresses) {
   const auto isAddress = [&](Value* value) {
     return isa<Instruction>(value) && addresses.contains(cast<Instruction>(value));
   };
-  // A register holds 0 until it is written.
   const auto isAddressOrUnset = [&](Value* value) {
     return isAddress(value) || isa<UndefValue>(value) ||
+           value == unwrittenValue(value->getType()) ||
            (isa<Constant>(value) && cast<Constant>(value)->isNullValue());
   };
   switch (instruction.getOpcode()) {

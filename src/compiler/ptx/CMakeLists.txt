@@ -1,6 +1,7 @@
 file(GLOB families CONFIGURE_DEPENDS instructions/*.cpp)
 add_library(hostwarp_ptx_front_end STATIC
   body_lowering.cpp
+  counters.cpp
   front_end.cpp
   fusion.cpp
   inline_ptx.cpp
@@ -10,5 +11,5 @@ add_library(hostwarp_ptx_front_end STATIC
   signatures.cpp
   special_registers.cpp
   ${families})
-target_link_libraries(hostwarp_ptx_front_end PUBLIC hostwarp_ptx hostwarp_device_library)
+target_link_libraries(hostwarp_ptx_front_end PUBLIC hostwarp_coverage hostwarp_ptx hostwarp_device_library)
 target_precompile_headers(hostwarp_ptx_front_end PRIVATE op.h)

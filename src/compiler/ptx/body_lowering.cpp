@@ -5,6 +5,7 @@
 #include "compiler/ptx/op.h"
 #include "compiler/ptx/signatures.h"
 #include "ptx/availability.h"
+#include "ptx/operand_types.h"
 
 namespace hostwarp::compiler::lowering {
 namespace {
@@ -266,15 +267,31 @@ const ptx::Form& BodyLowering::formOf(const ptx::Instruction& instruction, uint3
   return found->second;
 }
 
+void BodyLowering::count(Op& op, const Counters& counters) {
+  const auto add = [&](uint32_t counter, Value* counts) {
+    builder.call("__hw_count", builder.getVoidTy(), {builder.getInt32(counter), counts});
+  };
+  if (counters.arrivals) add(*counters.arrivals, builder.getTrue());
+  const ptx::Operand* guard = op.instruction().guard.get();
+  for (uint32_t way = 0; way < counters.ways; ++way) {
+    add(counters.firstWay + way,
+        guard ? builder.CreateXor(op.read(*guard, Type::Pred), builder.getInt1(way != 0))
+              : builder.CreateICmpEQ(op.readWord(0), builder.getInt32(way)));
+  }
+}
+
 void BodyLowering::lower(const ptx::Instruction& instruction, uint32_t line) {
   const ptx::Form& form = formOf(instruction, line);
   ptx::requireAvailable(instruction, form, environment.dialect, line);
+  ptx::requireOperandTypes(instruction, form, line);
   if (!canFallThrough()) {
     continueIn(newBlock());
     registers.forgetValues();
   }
   if (locations_) builder.SetCurrentDebugLocation(locations_->at(line));
   Op op(*this, instruction, form, line);
+  if (const auto found = counters_.find(&instruction); found != counters_.end())
+    count(op, found->second);
   const auto emit = [&] {
     kLowerings[form.row](op);
     op.checkAllOperandsUsed();
@@ -306,11 +323,13 @@ void BodyLowering::lower(ArrayRef<ptx::Statement> statements) {
   }
 }
 
-void BodyLowering::lowerFunction(const ptx::Function& source, Locations* locations) {
+void BodyLowering::lowerFunction(const ptx::Function& source, Locations* locations,
+                                 CounterPlacer* coverage) {
   source_ = &source;
   locations_ = locations;
   const std::vector<ptx::Statement> statements = ptx::parseBody(source);
   noteWrites(statements, [](const ptx::Variable&, Register& target) { ++target.writesInText; });
+  if (coverage) counters_ = coverage->place(source, statements);
 
   builder.SetInsertPoint(newBlock());
   if (locations) builder.SetCurrentDebugLocation(locations->at(source.line));

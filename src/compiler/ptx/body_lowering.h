@@ -7,6 +7,7 @@
 #include <llvm/ADT/DenseSet.h>
 
 #include "abi/device_profile.h"
+#include "compiler/ptx/counters.h"
 #include "compiler/ptx/fusion.h"
 #include "compiler/ptx/registers.h"
 #include "ptx/body.h"
@@ -15,6 +16,7 @@
 namespace hostwarp::compiler::lowering {
 
 class Locations;
+class Op;
 
 // A variable in memory, or a function.
 struct Symbol {
@@ -53,8 +55,8 @@ class BodyLowering {
  public:
   BodyLowering(llvm::Function& function, Environment& environment);
 
-  // Gives the empty function the body of `source`. `locations` may be null.
-  void lowerFunction(const ptx::Function& source, Locations* locations);
+  // Gives the empty function the body of `source`. Either pointer may be null.
+  void lowerFunction(const ptx::Function& source, Locations* locations, CounterPlacer* coverage);
 
   // For inline PTX: lowers statements before an instruction that is already there.
   void beginInsertion(llvm::Instruction& before);
@@ -104,10 +106,12 @@ class BodyLowering {
   void continueIn(llvm::BasicBlock* block);
   const ptx::Form& formOf(const ptx::Instruction& instruction, uint32_t line);
   void lower(const ptx::Instruction& instruction, uint32_t line);
+  void count(Op& op, const Counters& counters);
 
   llvm::Function& function_;
   const ptx::Function* source_ = nullptr;
   Locations* locations_ = nullptr;
+  FunctionCounters counters_;
   llvm::BasicBlock* afterInsertion_ = nullptr;  // What was split off the block, if anything.
   llvm::DenseMap<const ptx::Variable*, Value*> addresses_;
   llvm::DenseMap<const ptx::Statement*, llvm::BasicBlock*> labels_;

@@ -33,7 +33,7 @@ class KernelLowering : Environment {
  public:
   KernelLowering(llvm::Module& module, ArrayRef<const ptx::Module*> units,
                  const PtxOptions& options)
-      : module_(module), units_(units), isChecked_(options.isChecked) {
+      : module_(module), units_(units), isChecked_(options.isChecked), coverage_(options.coverage) {
     device = options.device;
     if (options.debugLocations) debugUnit_.emplace(module);
   }
@@ -125,8 +125,11 @@ class KernelLowering : Environment {
     mayFuse = units_[unit_]->mayFuse;
     std::optional<Locations> locations;
     if (debugUnit_) locations.emplace(*debugUnit_, *units_[unit_], *definition.function, function);
+    CounterPlacer* counters =
+        coverage_ ? &placers_.try_emplace(unit_, *units_[unit_], *coverage_).first->second
+                  : nullptr;
     BodyLowering(function, *this)
-        .lowerFunction(*definition.function, locations ? &*locations : nullptr);
+        .lowerFunction(*definition.function, locations ? &*locations : nullptr, counters);
     function.setLinkage(llvm::GlobalValue::InternalLinkage);
   }
 
@@ -178,7 +181,9 @@ class KernelLowering : Environment {
   llvm::Module& module_;
   ArrayRef<const ptx::Module*> units_;
   const bool isChecked_;
-  size_t unit_ = 0;  // Of the function being lowered.
+  coverage::MapBuilder* const coverage_;
+  std::map<size_t, CounterPlacer> placers_;  // By unit.
+  size_t unit_ = 0;                          // Of the function being lowered.
   std::optional<DebugUnit> debugUnit_;
 
   llvm::DenseMap<const ptx::Symbol*, llvm::GlobalValue*> globals_;
@@ -205,6 +210,12 @@ llvm::Expected<std::unique_ptr<llvm::Module>> lowerPtxKernel(
     return llvm::createStringError(llvm::Twine("PTX ") + error.what());
   }
   return module;
+}
+
+void mapPtxCoverage(const ptx::Module& unit, coverage::MapBuilder& map) {
+  lowering::CounterPlacer placer(unit, map);
+  for (const ptx::Function& function : unit.functions)
+    if (function.isDefined()) placer.place(function, ptx::parseBody(function));
 }
 
 }  // namespace hostwarp::compiler

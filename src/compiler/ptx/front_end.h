@@ -14,6 +14,10 @@ class LLVMContext;
 class Module;
 }  // namespace llvm
 
+namespace hostwarp::coverage {
+class MapBuilder;
+}
+
 namespace hostwarp::ptx {
 struct Module;
 }
@@ -25,6 +29,7 @@ struct PtxOptions {
   bool debugLocations = false;
   bool isChecked = false;  // For linkDeviceLibrary.
   const abi::DeviceProfile* device = &abi::kDefaultProfile;
+  coverage::MapBuilder* coverage = nullptr;  // If set, the functions get counters.
 };
 constexpr const char* kPtxFileName = "<ptx>";
 
@@ -34,5 +39,8 @@ constexpr const char* kPtxFileName = "<ptx>";
 llvm::Expected<std::unique_ptr<llvm::Module>> lowerPtxKernel(
     llvm::LLVMContext& context, llvm::ArrayRef<const ptx::Module*> units, llvm::StringRef kernel,
     const PtxOptions& options = {});
+
+// Adds every function of the unit, whether we can run it or not. Throws ptx::Error.
+void mapPtxCoverage(const ptx::Module& unit, coverage::MapBuilder& map);
 
 }  // namespace hostwarp::compiler

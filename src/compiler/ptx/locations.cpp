@@ -3,29 +3,11 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/ptx/front_end.h"
+#include "ptx/debug_info.h"
 
 namespace hostwarp::compiler::lowering {
 
 using llvm::DILocation;
-
-namespace {
-
-// Compilers write a path as a string of C, with other unusual bytes in octal.
-std::string unescaped(llvm::StringRef text) {
-  constexpr llvm::StringRef kLetters = "abfnrtv", kControls = "\a\b\f\n\r\t\v";
-  std::string result;
-  while (!text.empty()) {
-    const bool isEscape = text.size() > 1 && text.consume_front("\\");
-    unsigned char byte = text.front();
-    const bool isOctal = isEscape && !text.take_front(3).getAsInteger(8, byte);
-    if (isEscape && !isOctal && kLetters.contains(byte)) byte = kControls[kLetters.find(byte)];
-    result += static_cast<char>(byte);
-    text = text.substr(isOctal ? 3 : 1);
-  }
-  return result;
-}
-
-}  // namespace
 
 DebugUnit::DebugUnit(llvm::Module& module) : builder_(module) {
   module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
@@ -58,8 +40,7 @@ Locations::Locations(DebugUnit& unit, const ptx::Module& module, const ptx::Func
 DILocation* Locations::locate(const ptx::Place& place, DILocation* caller) {
   llvm::DIScope*& scope = scopes_[{place.file, caller != nullptr}];
   if (!scope) {
-    const auto found = module_.files.find(place.file);
-    const std::string file = found == module_.files.end() ? "" : unescaped(found->second);
+    const std::string file = ptx::pathOfFile(module_, place.file);
     // libbacktrace passes over an inlined function that has no name.
     scope = caller ? unit_.describe("inlined", file, 0) : unit_.inFile(function_, file);
   }

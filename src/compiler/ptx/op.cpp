@@ -226,6 +226,12 @@ Value* Op::toPointer(Value* integer, Space space) {
 }
 
 Value* Op::address(size_t position, Space space) {
+  Value* pointer = computeAddress(position, space);
+  if (space == Space::Global) b.call("__hw_global_access", b.getVoidTy(), pointer);
+  return pointer;
+}
+
+Value* Op::computeAddress(size_t position, Space space) {
   const Operand& whole = operand(position);
   const bool isBracketed = whole.kind == Kind::Address && whole.elements.size() == 1;
   if (!isBracketed && whole.kind != Kind::Element) fail("expected an address in brackets");

@@ -61,7 +61,8 @@ class Op {
   // For `a|b`, of which the second is optional.
   void writePair(Value* first, Value* second);
 
-  // A pointer into the given state space. It is generic for all but shared memory.
+  // A pointer that is about to be used, into the given state space. It is generic for all but
+  // shared memory.
   Value* address(size_t position, Space space);
   Value* toPointer(Value* integer, Space space);
   // A register, constant or symbol as an address of 32 or 64 bits.
@@ -76,6 +77,7 @@ class Op {
 
  private:
   Register* registerOf(const Operand& name);
+  Value* computeAddress(size_t position, Space space);
   Value* readName(const Operand& name, Type type);
   Value* offsetOf(const Operand& name, const Symbol& symbol, unsigned bits);
   std::vector<Operand> componentsOf(const Operand& vector, unsigned count) const;

@@ -1,6 +1,7 @@
 #include "compiler/ptx/registers.h"
 
 #include "compiler/back_end.h"
+#include "compiler/ir/unwritten.h"
 
 namespace hostwarp::compiler::lowering {
 
@@ -17,8 +18,8 @@ llvm::AllocaInst* Registers::allocate(llvm::Type* type, llvm::Align alignment) {
 llvm::AllocaInst* Registers::slotOf(Register& target, llvm::Type* type) {
   if (!target.slot) {
     target.slot = allocate(type, function_.getDataLayout().getPrefTypeAlign(type));
-    auto* clear = new llvm::StoreInst(llvm::Constant::getNullValue(type), target.slot, false,
-                                      target.slot->getAlign());
+    auto* clear =
+        new llvm::StoreInst(unwrittenValue(type), target.slot, false, target.slot->getAlign());
     clear->setMetadata(kUnsetMark, llvm::MDNode::get(function_.getContext(), {}));
     clear->insertAfter(target.slot);
   }

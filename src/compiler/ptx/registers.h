@@ -25,7 +25,7 @@ class Registers {
  public:
   Registers(Builder& builder, llvm::Function& function) : builder_(builder), function_(function) {}
 
-  // A register is named by any address and number. It starts as zero.
+  // A register is named by any address and number. It starts as unwrittenValue() gives it.
   Register& find(const void* owner, uint64_t number, unsigned bits);
 
   // `type` has the register's size.

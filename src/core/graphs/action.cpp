@@ -4,6 +4,7 @@
 
 #include "core/context.h"
 #include "core/device_limits.h"
+#include "core/modules/launch_attributes.h"
 #include "core/modules/module.h"
 
 namespace hostwarp::core {
@@ -18,6 +19,7 @@ bool KernelAttributes::includes(CUlaunchAttributeID which) {
     case CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP:
     case CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN:
     case CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT:
+    case CU_LAUNCH_ATTRIBUTE_NVLINK_UTIL_CENTRIC_SCHEDULING:
       return true;
     default:
       return false;
@@ -34,6 +36,7 @@ CUlaunchAttributeValue KernelAttributes::get(CUlaunchAttributeID which) const {
 
 void KernelAttributes::set(CUlaunchAttributeID which, CUlaunchAttributeValue value) {
   require(includes(which));
+  requireValidAttribute(which, value);
   if (which == CU_LAUNCH_ATTRIBUTE_PRIORITY)
     value.priority = std::clamp(value.priority, kGreatestPriority, kLeastPriority);
   values_[which] = value;

@@ -11,10 +11,12 @@
 #include "cache/kernels.h"
 #include "check/checker.h"
 #include "core/checking.h"
+#include "core/context.h"
 #include "core/immortal.h"
 #include "core/memory/allocation.h"
 #include "core/modules/module.h"
 #include "core/settings.h"
+#include "coverage/folder.h"
 
 namespace hostwarp::core {
 namespace {
@@ -84,7 +86,14 @@ void keepForReports(std::shared_ptr<const abi::Kernel> kernel) {
 
 LaunchRules Function::rules() const {
   const std::lock_guard lock(mutex_);
-  return rules_;
+  LaunchRules rules = rules_;
+  rules.preferCacheByDefault(module_.context().cachePreference);
+  return rules;
+}
+
+void Function::preferCache(CUfunc_cache preference) {
+  const std::lock_guard lock(mutex_);
+  rules_.preferCache(preference);
 }
 
 void Function::setAttribute(CUfunction_attribute which, int value) {
@@ -103,6 +112,7 @@ abi::Variant Function::variantFor(const LaunchShape& shape, bool registeredMemor
           .clustered = shape.cluster && shape.cluster->volume() > 1,
           .registeredMemory = registeredMemory,
           .hugeGrid = abi::isHugeGrid(shape.grid, shape.block),
+          .countsCoverage = coverage::isWanted(),
           .shuffled = settings().shuffleSeed.has_value(),
           .width = widthToCompileFor(),
           .checks = checker() ? checker()->checks() : abi::Checks::None};
@@ -176,6 +186,7 @@ Function::Code Function::compile(const abi::Variant& variant) const {
       if (!address) fail(CUDA_ERROR_INVALID_PTX, refuse(fmt::format("{} is not defined", name)));
       code.symbols.push_back(*address);
     }
+    if (variant.countsCoverage) code.counters = coverage::openCounters(description_.name, *kernel);
     return code;
   } catch (const cache::CompileError& error) {
     fail(CUDA_ERROR_INVALID_PTX, refuse(error.what()));

@@ -59,6 +59,7 @@ class Function : public Published<Function, CUfunction> {
 
   LaunchRules rules() const;
   void setAttribute(CUfunction_attribute which, int value);
+  void preferCache(CUfunc_cache preference);
 
   std::atomic<CUkernel> kernel = nullptr;  // Set if it is a library's.
   std::atomic<bool> isLoaded = false;      // See Module::loadFunction.

@@ -1,16 +1,16 @@
 #include "core/modules/launch_rules.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "core/device_limits.h"
 #include "core/memory/range.h"
+#include "core/modules/registers.h"
 #include "core/status.h"
 
 namespace hostwarp::core {
 namespace {
-
-// We have no register file. With this figure, registers never limit occupancy.
-constexpr int kRegisters = 32;
 
 uint64_t mostSharedBytes() { return profile().mostSharedBytesOfBlock(); }
 
@@ -38,8 +38,10 @@ LaunchShape LaunchShape::asRun(const image::LaunchBounds& bounds) const {
   return shape;
 }
 
-LaunchRules::LaunchRules(const image::Kernel& kernel, uint64_t constantBytes)
-    : kernel_(&kernel),
+LaunchRules::LaunchRules(const image::Program& program, const image::Kernel& kernel,
+                         uint64_t constantBytes)
+    : program_(&program),
+      kernel_(&kernel),
       constantBytes_(constantBytes),
       maxDynamicSharedBytes_(abi::kSharedBytesWithoutOptIn -
                              std::min<uint64_t>(kernel.sharedBytes, abi::kSharedBytesWithoutOptIn)),
@@ -48,7 +50,8 @@ LaunchRules::LaunchRules(const image::Kernel& kernel, uint64_t constantBytes)
 int LaunchRules::attribute(CUfunction_attribute which) const {
   switch (which) {
     case CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK:
-      return std::min(kernel_->bounds.maxThreads, abi::kMaxBlockThreads);
+      return std::min({kernel_->bounds.maxThreads, abi::kMaxBlockThreads,
+                       mostThreadsWith(likelyRegisters(*program_, *kernel_))});
     case CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES:
       return kernel_->sharedBytes;
     case CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES:
@@ -56,7 +59,7 @@ int LaunchRules::attribute(CUfunction_attribute which) const {
     case CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES:
       return kernel_->localBytes;
     case CU_FUNC_ATTRIBUTE_NUM_REGS:
-      return kRegisters;
+      return likelyRegisters(*program_, *kernel_);
     case CU_FUNC_ATTRIBUTE_PTX_VERSION:
       return kernel_->target;
     case CU_FUNC_ATTRIBUTE_BINARY_VERSION:
@@ -129,6 +132,10 @@ void LaunchRules::setAttribute(CUfunction_attribute which, int value) {
   }
 }
 
+void LaunchRules::preferCacheByDefault(CUfunc_cache preference) {
+  if (cachePreference_ == CU_FUNC_CACHE_PREFER_NONE) cachePreference_ = preference;
+}
+
 void LaunchRules::setClusterExtent(abi::u32& extent, int value) {
   require(value >= 0 && !kernel_->bounds.requiredCluster);
   extent = value;
@@ -158,6 +165,13 @@ LaunchShape LaunchRules::check(LaunchShape shape, int multiprocessors) const {
   require(run.block == bounds.requiredBlock.value_or(run.block));
   require(shape.dynamicSharedBytes <= static_cast<uint64_t>(maxDynamicSharedBytes_));
   require(kernel_->sharedBytes <= mostSharedBytes(), CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
+  if (const uint32_t most = mostThreadsWith(knownRegisters(*kernel_)); threads > most) {
+    fail(shape.cooperative ? CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE
+                           : CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES,
+         fmt::format("kernel {} needs {} registers, so a block can have {} threads and not {}; "
+                     "launch fewer, or give it __launch_bounds__({})",
+                     image::demangled(kernel_->name), kernel_->registers, most, threads, threads));
+  }
   shape.cluster = clusterOf(shape);
   require(shape.cluster || !bounds.explicitCluster, CUDA_ERROR_INVALID_CLUSTER_SIZE);
   if (shape.cooperative) {
@@ -167,34 +181,44 @@ LaunchShape LaunchRules::check(LaunchShape shape, int multiprocessors) const {
   return shape;
 }
 
+BlockNeeds LaunchRules::needsOf(uint64_t threads, uint64_t dynamicSharedBytes) const {
+  const int byCachePreference = cachePreference_ == CU_FUNC_CACHE_PREFER_L1      ? 0
+                                : cachePreference_ == CU_FUNC_CACHE_PREFER_EQUAL ? 50
+                                                                                 : 100;
+  return {threads, knownRegisters(*kernel_), kernel_->sharedBytes + dynamicSharedBytes,
+          carveout_ == CU_SHAREDMEM_CARVEOUT_DEFAULT ? byCachePreference : carveout_};
+}
+
 int LaunchRules::blocksPerMultiprocessor(uint64_t threads, uint64_t dynamicSharedBytes) const {
   require(threads > 0);
   if (threads > abi::kMaxBlockThreads) return 0;
   if (dynamicSharedBytes > static_cast<uint64_t>(maxDynamicSharedBytes_)) return 0;
-  const abi::DeviceProfile& device = profile();
-  const uint64_t sharedBytes = roundUp(
-      device.reservedSharedBytes + kernel_->sharedBytes + dynamicSharedBytes, device.sharedGranule);
-  return std::min<uint64_t>({static_cast<uint64_t>(device.residentBlocks),
-                             device.residentThreads / roundUp(threads, abi::kWarpSize),
-                             device.sharedBytes() / std::max<uint64_t>(sharedBytes, 1)});
+  BlockNeeds needs = needsOf(threads, dynamicSharedBytes);
+  if (blocksThatFit(needs) == 0) return 0;
+  needs.registers = likelyRegisters(*program_, *kernel_);
+  return std::max(blocksThatFit(needs), 1);
 }
 
 uint64_t LaunchRules::residentBlocks(const LaunchShape& shape, int multiprocessors) const {
   const uint64_t threads = shape.asRun(kernel_->bounds).block.volume();
-  return blocksPerMultiprocessor(threads, shape.dynamicSharedBytes) * multiprocessors;
+  return blocksThatFit(needsOf(threads, shape.dynamicSharedBytes)) * multiprocessors;
 }
 
 uint64_t LaunchRules::dynamicSharedBytesFor(int blocks, int threads) const {
-  require(blocks > 0 && threads > 0 && blocks <= blocksPerMultiprocessor(threads, 0));
-  const abi::DeviceProfile& device = profile();
-  const uint64_t share =
-      device.sharedBytes() / blocks / device.sharedGranule * device.sharedGranule;
+  require(blocks > 0 && threads > 0 && uint64_t(threads) <= abi::kMaxBlockThreads);
+  const BlockNeeds needs = needsOf(threads, 0);
+  require(blocks <= blocksThatFit(needs));
+  const uint64_t granule = profile().sharedGranule;
+  const uint64_t share = sharedBytesOfMultiprocessor(needs) / blocks / granule * granule;
   return std::min<uint64_t>(share - kernel_->sharedBytes, maxDynamicSharedBytes_);
 }
 
 int LaunchRules::residentClusters(const LaunchShape& shape, int multiprocessors) const {
   const std::optional<abi::Dim3> cluster = clusterOf(shape);
-  return cluster ? residentBlocks(shape, multiprocessors) / cluster->volume() : 0;
+  if (!cluster) return 0;
+  const uint64_t threads = shape.asRun(kernel_->bounds).block.volume();
+  return blocksPerMultiprocessor(threads, shape.dynamicSharedBytes) * multiprocessors /
+         cluster->volume();
 }
 
 unsigned LaunchRules::largestCluster() const {

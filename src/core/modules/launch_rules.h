@@ -7,7 +7,8 @@
 #include <optional>
 
 #include "abi/kernel.h"
-#include "image/description.h"
+#include "core/modules/occupancy.h"
+#include "image/program.h"
 
 namespace hostwarp::core {
 
@@ -16,7 +17,6 @@ struct LaunchShape {
   std::optional<abi::Dim3> cluster;
   uint64_t dynamicSharedBytes = 0;
   bool cooperative = false;
-  std::optional<int> carveout;  // In place of the kernel's own preference.
 
   // Whatever the kernel.
   bool fitsDevice() const;
@@ -26,16 +26,20 @@ struct LaunchShape {
 
 class LaunchRules {
  public:
-  LaunchRules(const image::Kernel& kernel, uint64_t constantBytes);
+  // The kernel is the program's, which must outlive the rules.
+  LaunchRules(const image::Program& program, const image::Kernel& kernel, uint64_t constantBytes);
 
   int attribute(CUfunction_attribute which) const;
   cudaFuncAttributes attributes() const;
   void setAttribute(CUfunction_attribute which, int value);
+  // The older way to ask for a carve-out: for the kernel, and for its context.
+  void preferCache(CUfunc_cache preference) { cachePreference_ = preference; }
+  void preferCacheByDefault(CUfunc_cache preference);
 
   // Fails as the driver would, or returns the shape with the cluster that the kernel requires.
   LaunchShape check(LaunchShape shape, int multiprocessors) const;
 
-  // Occupancy, by the GPU's arithmetic. So many blocks really can be resident at once.
+  // Occupancy as we report it. An estimate of the registers may lower it, but not to 0.
   int blocksPerMultiprocessor(uint64_t threads, uint64_t dynamicSharedBytes) const;
   // How many blocks of a launch run at once. It never goes by an estimate, so a GPU has no more.
   uint64_t residentBlocks(const LaunchShape& shape, int multiprocessors) const;
@@ -48,11 +52,14 @@ class LaunchRules {
 
  private:
   void setClusterExtent(abi::u32& extent, int value);
+  BlockNeeds needsOf(uint64_t threads, uint64_t dynamicSharedBytes) const;
 
+  const image::Program* program_;
   const image::Kernel* kernel_;
   uint64_t constantBytes_;
   int maxDynamicSharedBytes_;
   int carveout_ = CU_SHAREDMEM_CARVEOUT_DEFAULT;
+  CUfunc_cache cachePreference_ = CU_FUNC_CACHE_PREFER_NONE;
   int clusterPolicy_ = CU_CLUSTER_SCHEDULING_POLICY_DEFAULT;
   bool allowsLargeClusters_ = false;
   abi::Dim3 requiredCluster_;  // All 0 if there is none.

@@ -4,6 +4,8 @@
 
 #include "core/context.h"
 #include "core/device_profile.h"
+#include "coverage/folder.h"
+#include "image/device_choice.h"
 #include "image/open.h"
 
 namespace hostwarp::core {
@@ -35,7 +37,7 @@ std::shared_ptr<Function> Kernel::functionIn(Context& context) {
 }
 
 LaunchRules Kernel::rulesOn(int device) const {
-  LaunchRules rules(description(), constantBytesOf(library_.program()));
+  LaunchRules rules(library_.program(), description(), constantBytesOf(library_.program()));
   const std::lock_guard lock(mutex_);
   for (const Setting& setting : settings_)
     if (setting.device == device) rules.setAttribute(setting.which, setting.value);
@@ -52,6 +54,21 @@ void Kernel::setAttribute(int device, CUfunction_attribute which, int value) {
     const std::shared_ptr<Function> function = entry.second.lock();
     if (function && function->module().context().device().ordinal() == device)
       function->setAttribute(which, value);
+  }
+}
+
+Library::Library(std::shared_ptr<const image::Program> program) : program_(std::move(program)) {
+  if (coverage::isWanted()) coverage::saveProgram(*program_);
+}
+
+Library::Library(const void* image) : image_(image) {
+  if (!coverage::isWanted()) return;
+  try {
+    const image::Source source = image::Source::at(image);
+    image::DeviceChoice choice;  // Its own, since the process's must stay open.
+    choice.consider(source);
+    coverage::saveProgram(*image::open(source, choice.best()));
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): using it will report this.
   }
 }
 

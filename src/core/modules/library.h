@@ -48,9 +48,9 @@ class Kernel : public Published<Kernel, CUkernel> {
 
 class Library : public Published<Library, CUlibrary>, public std::enable_shared_from_this<Library> {
  public:
-  explicit Library(std::shared_ptr<const image::Program> program) : program_(std::move(program)) {}
+  explicit Library(std::shared_ptr<const image::Program> program);
   // The image is opened on first use, and must last until then.
-  explicit Library(const void* image) : image_(image) {}
+  explicit Library(const void* image);
 
   void unload();
 

@@ -8,6 +8,7 @@
 #include "core/context.h"
 #include "core/device_limits.h"
 #include "core/memory/managed_advice.h"
+#include "coverage/folder.h"
 
 namespace hostwarp::core {
 
@@ -97,6 +98,7 @@ std::shared_ptr<Module> Module::load(Context& context,
                                              "is {}",
                                              bytes, abi::kMaxConstantBytes));
   }
+  if (coverage::isWanted()) coverage::saveProgram(*program);
   std::shared_ptr<Module> module(new Module(context.home(), std::move(program)));
   module->managed_ = std::move(managed);
   if (!module->managed_) {
@@ -129,7 +131,7 @@ std::shared_ptr<Function> Module::function(std::string_view name) {
     return {shared_from_this(), &known->second};
   const image::Kernel* kernel = program_->kernel(name);
   if (!kernel) return nullptr;
-  const LaunchRules rules(*kernel, constants().size);
+  const LaunchRules rules(*program_, *kernel, constants().size);
   std::shared_ptr<Function> function(
       shared_from_this(),
       &functions_.try_emplace(kernel->name, *this, *kernel, rules).first->second);

@@ -6,6 +6,7 @@
 #include "core/context.h"
 #include "core/device_limits.h"
 #include "core/graphs/capture.h"
+#include "core/modules/launch_attributes.h"
 #include "core/settings.h"
 #include "core/streams/brief_work.h"
 #include "core/streams/event.h"
@@ -197,16 +198,12 @@ CUstreamAttrValue Stream::attribute(CUstreamAttrID which) const {
 }
 
 void Stream::setAttribute(CUstreamAttrID which, const CUstreamAttrValue& value) {
+  requireValidAttribute(which, value);
   const std::lock_guard lock(mutex_);
   switch (which) {
-    case CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW: {
-      const CUaccessPolicyWindow& policy = value.accessPolicyWindow;
-      const uint64_t largest =
-          deviceAttribute(CU_DEVICE_ATTRIBUTE_MAX_ACCESS_POLICY_WINDOW_SIZE, 0);
-      require(policy.num_bytes <= largest && policy.hitRatio >= 0 && policy.hitRatio <= 1);
-      attributes_.accessPolicy = policy;
+    case CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW:
+      attributes_.accessPolicy = value.accessPolicyWindow;
       break;
-    }
     case CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY:
       attributes_.syncPolicy = value.syncPolicy;
       break;

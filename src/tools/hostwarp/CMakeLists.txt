@@ -1,11 +1,12 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(hostwarp
-  cache.cpp devices.cpp doctor.cpp inspect.cpp kernel_report.cpp main.cpp processes.cpp run.cpp
-  signal_witness.cpp supervisor.cpp)
+  cache.cpp coverage.cpp devices.cpp doctor.cpp inspect.cpp kernel_report.cpp main.cpp processes.cpp
+  run.cpp signal_witness.cpp supervisor.cpp)
 target_include_directories(hostwarp PRIVATE "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(hostwarp PRIVATE
-  CLI11::CLI11 hostwarp_cache hostwarp_check_verdict hostwarp_fmt hostwarp_foreign_runtime)
+  CLI11::CLI11 hostwarp_cache hostwarp_check_verdict hostwarp_coverage hostwarp_fmt
+  hostwarp_foreign_runtime)
 target_compile_definitions(hostwarp PRIVATE HOSTWARP_VERSION="${PROJECT_VERSION}")
 # Loading libraries would be most of what `hostwarp run` costs.
 target_link_options(hostwarp PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed)

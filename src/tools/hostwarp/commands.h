@@ -13,6 +13,7 @@ struct RunOptions {
   std::string kinds = "all";
   std::string suppressions;
   std::string sarif;
+  std::optional<std::string> coverage;
   std::optional<std::string> shuffle;  // A seed, or "random".
   std::optional<double> timeout;       // In seconds.
 };

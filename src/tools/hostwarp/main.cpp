@@ -63,6 +63,8 @@ int parseAndRun(int argc, char** argv) {
       ->needs(check);
   running->add_option("--sarif", options.sarif, "Also write the findings to this SARIF file")
       ->needs(check);
+  running->add_option("--coverage", options.coverage,
+                      "Write the coverage of device code to this lcov file");
   running->add_flag("--shuffle{random}", options.shuffle,
                     "Run blocks, warps and streams in a hostile order; --shuffle=SEED repeats one");
   running->add_option("--timeout", options.timeout, "End the run after so many seconds")

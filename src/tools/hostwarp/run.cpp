@@ -19,6 +19,7 @@
 #include "os/limits.h"
 #include "os/message.h"
 #include "tools/hostwarp/commands.h"
+#include "tools/hostwarp/coverage.h"
 #include "tools/hostwarp/supervisor.h"
 
 namespace hostwarp::tool {
@@ -89,13 +90,18 @@ void askForChecks(const RunOptions& options) {
 }
 
 // Empties it, and returns its real path: we soon close the descriptor that /dev/fd/3 would name.
-std::string takeOverSarifFile(const std::string& path) {
-  if (path.empty()) return path;
+std::string takeOverFile(const std::string& path, const std::string& contents) {
   if (!std::ofstream(path)) throw os::failure("cannot write " + path);
   if (!fs::is_regular_file(path) && !fs::is_character_file(path))
-    throw std::runtime_error("cannot write " + path + ": SARIF needs a file, not a pipe");
-  unsetenv(check::Options::kSarifVariable);
+    throw std::runtime_error("cannot write " + path + ": " + contents +
+                             " needs a file, not a pipe");
   return fs::canonical(path);
+}
+
+std::string takeOverSarifFile(const std::string& path) {
+  if (path.empty()) return path;
+  unsetenv(check::Options::kSarifVariable);
+  return takeOverFile(path, "SARIF");
 }
 
 // Returns only if the program cannot be started.
@@ -165,15 +171,20 @@ int run(const RunOptions& options, char** command) {
   const bool isCheckedByVariable =
       check::Options::areInEnvironment() && !os::Inbox::isInEnvironment();
   const bool needsVerdict = options.check || isCheckedByVariable;
-  if (!needsVerdict && !options.shuffle && !options.timeout) return become(command);
+  if (!needsVerdict && !options.shuffle && !options.timeout && !options.coverage)
+    return become(command);
 
+  std::optional<CoverageRun> coverage;
+  if (options.coverage) coverage.emplace(takeOverFile(*options.coverage, "coverage"));
   Supervision supervision;
   if (options.timeout) supervision.timeLimit.emplace(*options.timeout);
   const int status = needsVerdict ? runForVerdict(options.sarif, command, supervision)
                                   : supervise([&] { return become(command); }, supervision);
   if (options.shuffle && status != 0)
     os::say({"the run failed; --shuffle=", seed, " repeats its order"});
-  endLike(status);
+  const bool losesCoverage = coverage && !coverage->finish();
+  coverage.reset();  // No destructor runs after this.
+  endLike(losesCoverage && status == 0 ? W_EXITCODE(EXIT_FAILURE, 0) : status);
 }
 
 }  // namespace hostwarp::tool

@@ -1,6 +1,9 @@
 // Moving matrices between memory and a warp's registers.
 #include "compiler/ptx/instructions/fragments.h"
 
+#include <llvm/Analysis/ValueTracking.h>
+
+#include "compiler/back_end.h"
 #include "compiler/ptx/instructions/memory.h"
 
 namespace hostwarp::compiler::lowering {
@@ -9,6 +12,7 @@ namespace {
 using llvm::Align;
 
 constexpr unsigned kHalfFragmentRegisters = 8;
+constexpr unsigned kMatrixRowBytes = 16;  // As ldmatrix and stmatrix move them.
 
 void syncWarp(Builder& b) { b.call("__hw_sync_warp", b.getVoidTy(), b.allLanes()); }
 
@@ -62,8 +66,30 @@ class LaneView {
   unsigned run_, bits_;
 };
 
+void requireAligned(Builder& b, Value* address, unsigned bytes) {
+  b.call("__hw_check_aligned", b.getVoidTy(), {address, b.getInt32(bytes)});
+}
+
+// nvcc names the space wherever it can tell, but hostwarp-cc leaves that to us.
+bool isInSharedMemory(Op& op, const Value* start) {
+  if (op.body.source() || op.space() != Space::Generic) return op.space() == Space::Shared;
+  llvm::SmallVector<const Value*> objects;
+  llvm::getUnderlyingObjects(start, objects);
+  return llvm::all_of(objects, [](const Value* object) {
+    return object->getType()->getPointerAddressSpace() == kSharedSpace;
+  });
+}
+
 Value* strideOf(Op& op, unsigned byDefault) {
   return op.operandCount() > 2 ? op.readWord(2) : op.b.getInt32(byDefault);
+}
+
+// The GPU moves a matrix in pieces of so many bytes. It faults if the first is misaligned, and
+// counts the stride in whole pieces. Returns that stride.
+Value* alignToPieces(Op& op, Value* start, Value* stride, unsigned pieceBytes) {
+  Builder& b = op.b;
+  requireAligned(b, b.CreatePtrToInt(start, b.getInt32Ty()), pieceBytes);
+  return b.CreateAnd(stride, -(8 * pieceBytes / bitsOf(op.type())));
 }
 
 void loadFactor(Op& op, const Shape& shape) {
@@ -72,8 +98,15 @@ void loadFactor(Op& op, const Shape& shape) {
   if (bitsOf(type) < 8 && !isAlongK) op.fail("elements narrower than a byte must lie along k");
   const unsigned rows = isA ? shape.m : shape.n, blocks = rows / kBlockRows;
   Value* start = op.address(1, op.space());
-  LaneView view(op, start, strideOf(op, isAlongK ? shape.k : rows), isAlongK,
-                Shape::elementsPerRegister(type));
+  Value* stride = strideOf(op, isAlongK ? shape.k : rows);
+  const bool isByWords = isAlongK || bitsOf(type) > 8;
+  unsigned pieceBytes = isByWords ? std::max(4U, bytesOf(type)) : 1;
+  if (isByWords && bitsOf(type) <= 16 && isInSharedMemory(op, start)) {  // As ldmatrix does.
+    pieceBytes = kMatrixRowBytes;
+    requireAligned(op.b, stride, 8 * pieceBytes / bitsOf(type));
+  }
+  stride = alignToPieces(op, start, stride, pieceBytes);
+  LaneView view(op, start, stride, isAlongK, Shape::elementsPerRegister(type));
 
   const unsigned needed = blocks * shape.depth(type);
   Values registers(registersListed(op, type, needed));
@@ -90,7 +123,14 @@ void transferAccumulator(Op& op, const Shape& shape) {
   const Type type = op.type();
   const bool stores = op.has("store");
   Value* start = op.address(stores ? 0 : 1, op.space());
-  LaneView view(op, start, strideOf(op, op.has("row") ? shape.n : shape.m), op.has("row"), 2);
+  // The GPU holds the transpose of a matrix that is wider than it is high.
+  const bool hasPairsInMemory = op.has("row") != (shape.m < shape.n);
+  const bool storesSingleHalves =
+      stores && !hasPairsInMemory && op.has("row") && isInSharedMemory(op, start);
+  const bool isByPairs = hasPairsInMemory || (type == Type::F16 && !storesSingleHalves);
+  Value* stride = alignToPieces(op, start, strideOf(op, op.has("row") ? shape.n : shape.m),
+                                bytesOf(type) << isByPairs);
+  LaneView view(op, start, stride, op.has("row"), 2);
 
   Values elements =
       stores ? readElements(op, 1, type, shape.elementsOfC()) : Values(shape.elementsOfC());
@@ -155,6 +195,7 @@ void lowerMoveMatrices(Op& op) {
   syncWarp(b);
   for (auto [i, pair] : llvm::enumerate(pairs)) {
     Value* start = shuffle(b, ownRow, b.CreateAdd(row, b.getInt32(i * kBlockRows)));
+    requireAligned(b, start, kMatrixRowBytes);
     Value* address = b.offset(op.toPointer(start, Space::Shared), offset);
     if (loads) pair = b.CreateAlignedLoad(b.getInt32Ty(), address, Align(4));
     if (op.has("trans")) pair = transpose(b, pair);

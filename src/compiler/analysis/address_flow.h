@@ -1,0 +1,28 @@
+// Follows generic addresses of shared or local memory through a function.
+#pragma once
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/Function.h>
+
+namespace hostwarp::compiler {
+
+struct AddressFlow {
+  using Values = llvm::SetVector<llvm::Value*>;
+
+  AddressFlow(llvm::Function& function,
+              llvm::function_ref<bool(const llvm::Instruction&)> isOrigin);
+
+  bool mayReach(llvm::Value* value) const {
+    return direct.contains(value) || indirect.contains(value);
+  }
+
+  Values direct;  // Computed from an origin.
+  // If any of those is stored or shuffled: what is computed from a load or shuffle that may give
+  // it.
+  Values indirect;
+  // One of them is shuffled, or stored outside the memory that they point into.
+  bool leavesItsMemory = false;
+};
+
+}  // namespace hostwarp::compiler

@@ -1,0 +1,25 @@
+#include <llvm/IR/Module.h>
+
+#include "compiler/analysis/live_bytes.h"
+#include "compiler/back_end.h"
+#include "compiler/ir/primitives.h"
+#include "compiler/passes/passes.h"
+
+namespace hostwarp::compiler {
+
+using namespace llvm;
+
+// Inside a basic block the assembler orders instructions as it likes, so only what must pass the
+// end of one, or a barrier, counts.
+unsigned estimateRegisters(Function& function) {
+  constexpr unsigned kForAddressesAndTemporaries = 10, kRegisterBytes = 4;
+  Kernel kernel{function};
+  normalize(kernel);
+  restoreAddresses(kernel);
+  const auto cannotMove = [](const Instruction& instruction) {
+    return instruction.isTerminator() || isBarrier(primitiveOf(&instruction));
+  };
+  return mostBytesLiveAcross(function, cannotMove) / kRegisterBytes + kForAddressesAndTemporaries;
+}
+
+}  // namespace hostwarp::compiler

@@ -1,0 +1,72 @@
+#include "compiler/ptx/counters.h"
+
+#include <map>
+#include <utility>
+
+namespace hostwarp::compiler::lowering {
+namespace {
+
+bool leavesBlock(const ptx::Instruction& instruction) {
+  const std::string_view opcode = instruction.opcode;
+  return opcode == "bra" || opcode == "brx" || opcode == "ret" || opcode == "exit" ||
+         opcode == "trap";
+}
+
+uint32_t waysOf(const ptx::Instruction& instruction) {
+  if (instruction.guard) return leavesBlock(instruction) ? 2 : 0;
+  if (instruction.opcode != "brx" || instruction.operands.size() < 2) return 0;
+  const ptx::Statement* named = instruction.operands[1].binding.statement;
+  const auto* list = named ? std::get_if<ptx::TargetList>(&named->content) : nullptr;
+  return list ? list->targets.size() : 0;
+}
+
+}  // namespace
+
+FunctionCounters CounterPlacer::place(const ptx::Function& function,
+                                      std::span<const ptx::Statement> body) {
+  map_.startFunction(function.name);
+  FunctionCounters counters;
+  coverage::Stack stack;
+  std::map<ptx::Place, coverage::Stack> latest;  // What an inlined_at refers to.
+  const auto placeOf = [&](const ptx::Place& place, std::string name) {
+    return coverage::Place{std::move(name), ptx::pathOfFile(module_, place.file), place.line,
+                           place.column};
+  };
+  std::optional<uint32_t> current;  // It has counted the threads that get here.
+  bool isReachable = true, isLineNew = false;
+
+  for (const ptx::Statement& statement : body) {
+    if (const auto* location = std::get_if<ptx::SourceLocation>(&statement.content)) {
+      stack.clear();
+      if (const std::optional<ptx::Place>& call = location->inlinedAt)
+        stack =
+            latest.try_emplace(*call, 1, placeOf(*call, std::string(function.name))).first->second;
+      stack.push_back(placeOf(location->place, location->inlinedAt ? names_.of(*location)
+                                                                   : std::string(function.name)));
+      latest[location->place] = stack;
+      isLineNew = true;
+    } else if (const auto* label = std::get_if<ptx::Label>(&statement.content)) {
+      if (!label->isUsed) continue;
+      current.reset();
+      isReachable = true;
+    } else if (const auto* instruction = std::get_if<ptx::Instruction>(&statement.content)) {
+      if (stack.empty() || !isReachable) continue;
+      const uint32_t ways = waysOf(*instruction);
+      // Code that the compiler adds to a block, such as a jump or a copy, has no .loc of its own.
+      if (std::exchange(isLineNew, false) || ways != 0) {
+        if (!current) counters[instruction].arrivals = current = map_.newCounter();
+        map_.addLine(stack, *current);
+      }
+      if (ways != 0) {
+        counters[instruction].firstWay = map_.addBranch(stack, ways);
+        counters[instruction].ways = ways;
+        current = counters[instruction].firstWay + 1;
+      }
+      if (instruction->opcode == "call") current.reset();  // It may not return.
+      isReachable = instruction->guard || !leavesBlock(*instruction);
+    }
+  }
+  return counters;
+}
+
+}  // namespace hostwarp::compiler::lowering

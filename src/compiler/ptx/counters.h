@@ -1,0 +1,35 @@
+// Where the functions of a PTX module count their threads for coverage.
+#pragma once
+
+#include <span>
+#include <unordered_map>
+
+#include "coverage/map.h"
+#include "ptx/debug_info.h"
+
+namespace hostwarp::compiler::lowering {
+
+// What is counted just before one instruction.
+struct Counters {
+  std::optional<uint32_t> arrivals;
+  // With a guard, the threads for which it holds and then the others. For brx, those of each
+  // target.
+  uint32_t firstWay = 0, ways = 0;
+};
+using FunctionCounters = std::unordered_map<const ptx::Instruction*, Counters>;
+
+class CounterPlacer {
+ public:
+  CounterPlacer(const ptx::Module& module, coverage::MapBuilder& map)
+      : module_(module), names_(module), map_(map) {}
+
+  // Adds the function to the map. One without line numbers gets no counters.
+  FunctionCounters place(const ptx::Function& function, std::span<const ptx::Statement> body);
+
+ private:
+  const ptx::Module& module_;
+  const ptx::InlinedNames names_;
+  coverage::MapBuilder& map_;
+};
+
+}  // namespace hostwarp::compiler::lowering

@@ -1,0 +1,18 @@
+// How many registers a thread of a kernel has on the GPU.
+#pragma once
+
+#include <cstdint>
+
+#include "image/program.h"
+
+namespace hostwarp::core {
+
+// 0 unless the module has the machine code that the device would run.
+inline uint32_t knownRegisters(const image::Kernel& kernel) {
+  return kernel.areRegistersExact ? kernel.registers : 0;
+}
+
+// Those, or else an estimate, for which it may wait for the compiler once.
+uint32_t likelyRegisters(const image::Program& program, const image::Kernel& kernel);
+
+}  // namespace hostwarp::core
