@@ -38,22 +38,6 @@ std::optional<Copy> peerCopy(void* to, int toDevice, const void* from, int fromD
   return linear(addressOf(to), addressOf(from), size, cudaMemcpyDeviceToDevice);
 }
 
-// A copy between devices with no stream is ordered with the default stream of both.
-void runPeerCopy(std::optional<Copy> copy) {
-  if (!copy) return runCopy(std::nullopt);
-  const core::Context& current = context();
-  bool crosses = false;
-  for (const core::Operand* side : {&copy->to, &copy->from}) {
-    const std::shared_ptr<core::Context> owner =
-        side->isPageable() ? nullptr : side->allocation->context.lock();
-    if (!owner || owner.get() == &current) continue;
-    owner->synchronize();
-    crosses = true;
-  }
-  runCopy(std::move(copy));
-  if (crosses) context().synchronize();
-}
-
 // The whole batch is checked before any of it is queued.
 void runBatch(std::vector<std::optional<Copy>> copies, CUstream handle) {
   require(handle != CU_STREAM_LEGACY && (handle || caller().perThreadStream) && !copies.empty());

@@ -2,6 +2,7 @@
 
 #include "api/channel_formats.h"
 #include "api/current.h"
+#include "core/context.h"
 #include "core/streams/stream.h"
 #include "core/textures/array.h"
 
@@ -190,8 +191,26 @@ std::optional<core::Fill> makeFill(const Layout& to, const Extent& extent, uint3
 }
 
 void runCopy(std::optional<core::Copy> copy) {
+  if (copy && !copy->to.isVisibleToHost() && !copy->from.isVisibleToHost() &&
+      copy->to.allocation->device != copy->from.allocation->device)
+    return runPeerCopy(std::move(copy));
   const std::shared_ptr<core::Stream> ordered = stream(nullptr);
   if (copy) ordered->copy(*std::move(copy), core::Stream::Call::Synchronous);
+}
+
+void runPeerCopy(std::optional<core::Copy> copy) {
+  const std::shared_ptr<core::Stream> ordered = stream(nullptr);
+  if (!copy) return;
+  bool crosses = false;
+  for (const core::Operand* side : {&copy->to, &copy->from}) {
+    const std::shared_ptr<core::Context> owner =
+        side->isPageable() ? nullptr : side->allocation->context.lock();
+    if (!owner || owner.get() == &ordered->context()) continue;
+    owner->synchronize();
+    crosses = true;
+  }
+  ordered->copy(*std::move(copy), core::Stream::Call::Synchronous);
+  if (crosses) ordered->context().synchronize();
 }
 
 void runCopy(std::optional<core::Copy> copy, CUstream handle) {

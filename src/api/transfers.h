@@ -33,5 +33,7 @@ std::optional<core::Fill> makeFill(const core::Layout& to, const core::Extent& e
 // The first is a synchronous call, which uses the default stream.
 void runCopy(std::optional<core::Copy> copy);
 void runCopy(std::optional<core::Copy> copy, CUstream handle);
+// A synchronous copy between devices is ordered with the work of both, whichever call makes it.
+void runPeerCopy(std::optional<core::Copy> copy);
 
 }  // namespace hostwarp::api

@@ -81,6 +81,22 @@ TEST(Devices, ShareManagedMemoryAndEventsButNotStreams) {
   });
 }
 
+TEST(Devices, OrderAPlainCopyBetweenThemWithTheWorkOfBoth) {
+  EXPECT_IN_NEW_PROCESS(with("HOSTWARP_DEVICES", "2"), "^$", {
+    constexpr size_t kBytes = 8 << 20;
+    void* source = deviceZeros(kBytes);
+    EXPECT_OK(cudaSetDevice(1));
+    void* target = deviceZeros(sizeof(int));
+    for (int round = 1; round <= 10; ++round) {
+      EXPECT_OK(cudaSetDevice(0));
+      EXPECT_OK(cudaMemset(source, round, kBytes));
+      EXPECT_OK(cudaSetDevice(1));
+      EXPECT_OK(cudaMemcpy(target, source, sizeof(int), cudaMemcpyDefault));
+      EXPECT_EQ(firstInt(target), round * 0x01010101);
+    }
+  });
+}
+
 TEST(Settings, CanHideDevices) {
   int count = -1;
   const Environment twoOfThree = {{"HOSTWARP_DEVICES", "3"}, {"CUDA_VISIBLE_DEVICES", "2,0,7,1"}};
