@@ -46,8 +46,8 @@ void GridRun::runEarly() {
   shuffled_->runEarly();
 }
 
-uint64_t GridRun::lookForStall() {
-  return code_.yields && unstartedClusters() > 0 ? stall_.look(residentClusters()) : 0;
+bool GridRun::lookForStall(StallDetector::Clock::duration time) {
+  return code_.yields && unstartedClusters() > 0 && stall_.look(residentClusters(), time);
 }
 
 bool GridRun::mayPark() const { return shuffled_ || code_.yields || code_.needsWarpSlots; }

@@ -72,9 +72,9 @@ class GridRun final : public scheduler::Grid {
   uint64_t clusterCount() const { return launch_.grid.volume() / launch_.cluster.volume(); }
   uint64_t residentClusters() const;
 
-  // For a kernel that polls: for how many looks in a row it has had no room for its next cluster,
-  // and all the others have done nothing but poll.
-  uint64_t lookForStall();
+  // Whether it has no room for its next cluster, and the others have only polled for so long. It
+  // must be asked again and again.
+  bool lookForStall(StallDetector::Clock::duration time);
   uint64_t unstartedClusters() const { return clusterCount() - startedClusters_; }
 
   uint64_t size() const override { return shuffled_ ? 1 : clusterCount(); }

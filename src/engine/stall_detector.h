@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <utility>
 
@@ -10,6 +11,8 @@ namespace hostwarp::engine {
 // In each round, clusters report that they have polled. One that computes for long is not heard of.
 class StallDetector {
  public:
+  using Clock = std::chrono::steady_clock;
+
   // After each run of a cluster. `lastRound` is its own, and starts at 0.
   void noteRun(bool hasOnlyPolled, uint64_t& lastRound) {
     if (!hasOnlyPolled) {
@@ -19,19 +22,22 @@ class StallDetector {
     }
   }
 
-  // For one watcher. Returns how many rounds in a row all of them have only polled.
-  uint64_t look(uint64_t clusters) {
+  // For one watcher: whether all of them have only polled, for a whole round that began after they
+  // had done so for that long.
+  bool look(uint64_t clusters, Clock::duration time) {
     const bool hasMoved = hasMoved_.exchange(false);
-    if (!hasMoved && heard_ < clusters) return stalledRounds_;
+    if (!hasMoved && heard_ < clusters) return false;
     heard_ = 0;
     ++round_;
-    return stalledRounds_ = hasMoved ? 0 : stalledRounds_ + 1;
+    const Clock::time_point now = Clock::now();
+    if (hasMoved || lastMove_ == Clock::time_point()) lastMove_ = now;
+    return std::exchange(roundStart_, now) - lastMove_ >= time;
   }
 
  private:
   std::atomic<uint64_t> round_ = 1, heard_ = 0;
   std::atomic<bool> hasMoved_ = false;
-  uint64_t stalledRounds_ = 0;
+  Clock::time_point lastMove_, roundStart_;
 };
 
 }  // namespace hostwarp::engine

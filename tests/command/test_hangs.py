@@ -93,12 +93,12 @@ class Residency(Hangs):
 
     def test_one_more_is_reported(self) -> None:
         self.env["HOSTWARP_THREADS"] = "2"
-        for flags in ([], ["--shuffle=2"]):
-            process = self.start([HOSTWARP, "run", *flags, program(), "too-many"])
+        for kernel, flags in (("meet", []), ("meet", ["--shuffle=2"]), ("meetByFlags", [])):
+            process = self.start([HOSTWARP, "run", "--timeout=60", *flags, program(), kernel])
             assert process.stderr
             self.assertRegex(
                 process.stderr.readline(),
-                rf"kernel meet\(\) is waiting, in block .*{re.escape(place_of('meet'))}\. "
+                rf"kernel {kernel}\(\) is waiting, in block .*{re.escape(place_of(kernel))}\. "
                 "So are all 128 of its blocks that can be resident at once, and 1 more cannot start",
             )
             process.kill()

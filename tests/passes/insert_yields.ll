@@ -3,7 +3,7 @@
 ; CHECK-LABEL: count:
 ; CHECK-NOT: @__hw_yield
 ; CHECK-LABEL: wait:
-; CHECK: call void @__hw_yield
+; CHECK: call void @__hw_yield.void.i1(i1 %
 define void @kernel() {
 entry:
   br label %count
@@ -32,6 +32,20 @@ entry:
 wait:
   %flag = load i1, ptr null, !nontemporal !{i32 1}
   br i1 %flag, label %done, label %wait
+done:
+  ret void
+}
+
+; RUN(WORKS): --run=insert-yields --kernel=takes_tickets
+; A loop that changes memory is never said to do nothing but poll.
+; WORKS: call void @__hw_yield.void.i1(i1 false)
+define void @takes_tickets() {
+entry:
+  br label %take
+take:
+  %ticket = atomicrmw add ptr null, i32 1 monotonic
+  %more = icmp ult i32 %ticket, 1000
+  br i1 %more, label %take, label %done
 done:
   ret void
 }

@@ -175,6 +175,31 @@ TEST_P(Queues, NeverRunMoreBlocksAtOnceThanThereAreWorkers) {
   EXPECT_EQ(excesses, 0);
 }
 
+TEST_P(Queues, StartLateTasksWithNoFurtherCall) {
+  std::vector<int> order;
+  for (int task = 0; task < 100; ++task)
+    queue.submit(call([&, task] { order.push_back(task); }),
+                 task % 3 ? Start::AtOnce : Start::Late);
+  sleepUntil(queue.end());
+  EXPECT_EQ(order.size(), 100U);
+  EXPECT_TRUE(std::ranges::is_sorted(order));
+}
+
+// The delay may run out first on a busy machine, so one round that shows it is enough.
+TEST_P(Queues, RunALateTaskOnTheThreadThatWaitsForItThroughAnotherQueue) {
+  const Queue other(scheduler), unrelated(scheduler);
+  bool wasHurried = false;
+  for (int round = 0; round < 1000 && !wasHurried; ++round) {
+    std::thread::id runner;
+    const Point ignored = unrelated.submit(call([] {}), Start::Late);
+    other.submitWait(queue.submit(call([&] { runner = std::this_thread::get_id(); }), Start::Late));
+    other.end().wait();
+    wasHurried = runner == std::this_thread::get_id() && !ignored.reached();
+    ignored.wait();
+  }
+  EXPECT_TRUE(wasHurried);
+}
+
 TEST_P(Queues, KeepTheResidentBlocksOfABarrierAlive) {
   std::vector<char> hasArrived(kResidentBlocks);
   std::atomic<uint64_t> arrived = 0;

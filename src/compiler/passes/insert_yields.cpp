@@ -115,12 +115,14 @@ Instruction* countIterations(const Loop& loop) {
   return cast<Instruction>(next);
 }
 
-// `polls` counts the iterations of a loop around it that only polls, if there is one.
-void yieldBefore(Instruction* place, Value* polls) {
+// `polls` has the iteration of each loop around it that only polls.
+void yieldBefore(Instruction* place, ArrayRef<Value*> polls) {
   IRBuilder<> builder(place);
-  callPrimitive(builder, Primitive::Yield, builder.getVoidTy(),
-                polls ? builder.CreateICmpUGT(polls, builder.getInt32(kIterationsPerTurn))
-                      : builder.getFalse());
+  Value* hasPolledLong = builder.getFalse();
+  for (Value* count : polls)
+    hasPolledLong = builder.CreateOr(
+        builder.CreateICmpUGT(count, builder.getInt32(kIterationsPerTurn)), hasPolledLong);
+  callPrimitive(builder, Primitive::Yield, builder.getVoidTy(), hasPolledLong);
 }
 
 }  // namespace
@@ -133,12 +135,12 @@ void insertYields(Kernel& kernel) {
   copy_if(loops.getLoopsInPreorder(), std::back_inserter(waiting),
           [&](const Loop* loop) { return mayWait(*loop, dominators); });
 
-  SmallVector<std::pair<Instruction*, Value*>> iterationsAndPolls;
-  DenseMap<const BasicBlock*, Value*> pollsIn;  // Of the outermost loop that only polls.
+  SmallVector<std::pair<Instruction*, SmallVector<Value*, 2>>> iterationsAndPolls;
+  DenseMap<const BasicBlock*, SmallVector<Value*, 2>> pollsIn;
   for (const Loop* loop : waiting) {
     Instruction* iterations = countIterations(*loop);
     if (onlyPolls(*loop))
-      for (const BasicBlock* block : loop->blocks()) pollsIn.try_emplace(block, iterations);
+      for (const BasicBlock* block : loop->blocks()) pollsIn[block].push_back(iterations);
     iterationsAndPolls.emplace_back(iterations, pollsIn.lookup(loop->getHeader()));
   }
   for (CallInst* yield : callsTo(kernel.function, Primitive::Yield)) {
@@ -146,7 +148,7 @@ void insertYields(Kernel& kernel) {
     yield->eraseFromParent();
   }
   // At the start of an iteration the lanes that are still in the loop are all together.
-  for (auto [iterations, polls] : iterationsAndPolls) {
+  for (const auto& [iterations, polls] : iterationsAndPolls) {
     IRBuilder<> builder(iterations->getNextNode());
     Value* isDue = builder.CreateIsNull(builder.CreateAnd(iterations, kIterationsPerTurn - 1));
     yieldBefore(SplitBlockAndInsertIfThen(isDue, builder.GetInsertPoint(), false), polls);

@@ -16,6 +16,7 @@
 #include "core/services/hang_report.h"
 #include "engine/grid_run.h"
 #include "os/ending_signals.h"
+#include "os/message.h"
 #include "os/stack.h"
 
 namespace hostwarp::core {
@@ -24,7 +25,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto kTick = 20ms;
-constexpr uint64_t kRoundsOfStall = 25;  // Each takes a tick at least.
+constexpr auto kLongestStall = 500ms;
 // The thread that the signal interrupted may hold a lock that the report needs.
 constexpr auto kLongestReport = 3s;
 
@@ -44,6 +45,14 @@ class Semaphore {
  private:
   sem_t semaphore_;
 };
+
+// A report that cannot be made must not end the program.
+template <class Body>
+void tryToReport(Body body) try {
+  os::withStackRoom(body);
+} catch (const std::system_error& error) {
+  os::say({"cannot say what the running kernels are doing: ", error.what()});
+}
 
 class Watch {
  public:
@@ -96,7 +105,7 @@ class Watch {
       std::vector<const RunningKernel*> kernels;
       for (const RunningKernel* kernel = first_; kernel; kernel = kernel->next)
         kernels.insert(kernels.begin(), kernel);
-      os::withStackRoom([&] { reportRunningKernels(kernels); });
+      tryToReport([&] { reportRunningKernels(kernels); });
       hasReported_.post();
     }
     if (first_) {
@@ -104,9 +113,9 @@ class Watch {
       os::interceptEndingSignals(onEndingSignal);
     }
     for (RunningKernel* kernel = first_; kernel; kernel = kernel->next) {
-      if (kernel->isStallReported || kernel->grid.lookForStall() < kRoundsOfStall) continue;
+      if (kernel->isStallReported || !kernel->grid.lookForStall(kLongestStall)) continue;
       kernel->isStallReported = true;
-      os::withStackRoom([&] { reportStall(*kernel); });
+      tryToReport([&] { reportStall(*kernel); });
     }
     isAsleep_ = !std::exchange(hasNewKernel_, false) && !first_;
     return !isAsleep_;

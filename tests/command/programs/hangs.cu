@@ -31,6 +31,14 @@ __global__ void meet() {
   __syncthreads();
 }
 
+__device__ volatile int haveArrived[1024];
+
+__global__ void meetByFlags() {
+  haveArrived[blockIdx.x] = 1;
+  for (int block = 0; block < gridDim.x; ++block)
+    while (!haveArrived[block]) __nanosleep(20);  // <- meetByFlags
+}
+
 // It polls, and keeps most of its blocks from starting, but it works.
 __global__ void drain(volatile int* started) {
   *started = 1;
@@ -72,8 +80,8 @@ int main(int count, char** arguments) {
       cudaMemcpyToSymbol(arrivals, &zero, sizeof zero);
       meet<<<blocksThatFit(threads), threads>>>();
     }
-  } else if (name == "too-many") {
-    meet<<<blocksThatFit(512) + 1, 512>>>();
+  } else if (name == "meet" || name == "meetByFlags") {
+    (name == "meet" ? meet : meetByFlags)<<<blocksThatFit(512) + 1, 512>>>();
   } else if (name == "brief") {
     awaitNothing<<<1, 1>>>(started);
     while (hasDefaultAction(SIGTERM)) usleep(1000);
