@@ -5,7 +5,7 @@ set(runner "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/run")
 if(HOSTWARP_BACKEND STREQUAL "cuda")
   set(routes gpu)
 else()
-  set(routes static preload swap source toolkit check)
+  set(routes static preload swap source toolkit check shuffle)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cu) # So that a new case reconfigures.

@@ -61,7 +61,7 @@ __global__ void with_classes(const u32* in, u32* out) {
   const size_t first = pipe.commit();
   ex::memcpy_async(narrow[t], reinterpret_cast<const u16*>(in)[t], pipe);
   const size_t second = pipe.commit();
-  pipe.wait(first);
+  pipe.wait(second);  // For the batches before that one.
   out[t] = wide[t].w + first + 10 * second;
   pipe.wait_prior<0>();
   out[kThreads + t] = narrow[t];
