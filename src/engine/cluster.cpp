@@ -158,11 +158,7 @@ bool Cluster::resume() {
   });
   report(outcome, blocks_[running_].index);
   if (hasEnded) warpSlots_.clear();
-  if (grid_.code_.yields) {
-    bool hasWorked = false;
-    for (BlockMachine& machine : machines_) hasWorked |= machine.takeHasWorked();
-    grid_.stall_.noteRun(!hasWorked, lastStallRound_);
-  }
+  if (grid_.code_.yields) grid_.stall_.noteRun(!std::exchange(hasWorked_, false), lastStallRound_);
   return hasEnded;
 }
 
@@ -196,11 +192,14 @@ bool Cluster::runTurns() {
     const uint64_t before = progress();
     while (runReadyLanes()) {
     }
+    bool hasWorked = false;
+    for (BlockMachine& machine : machines_) hasWorked |= machine.takeHasWorked();
+    hasWorked_ |= hasWorked;
     if (std::ranges::all_of(machines_, &BlockMachine::hasEnded)) return true;
     bool canGoOn = false;
     for (BlockMachine& machine : machines_) canGoOn |= machine.beginTurn();
     if (!canGoOn) raiseFault(abi::Fault::Deadlock);
-    if (progress() == before) break;
+    if (progress() == before || !hasWorked) break;
   }
   return false;
 }
