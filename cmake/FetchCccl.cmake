@@ -1,5 +1,5 @@
-# Puts CCCL's headers in DESTINATION, using the folder WORK. They come from the Python package that
-# CCCL's own project publishes under its open licence.
+# Puts CCCL's headers and CMake packages in DESTINATION, using the folder WORK. They come from the
+# Python package that CCCL's own project publishes under its open licence.
 set(package cuda-cccl==1.2.1)
 set(sha256 c1b8293c1b9dedbc0b3877c1fbb8265db293c7945371791a3dc69ca99db4a541)
 
@@ -19,11 +19,12 @@ if(failed)
   return()
 endif()
 
-set(headers cuda/cccl/headers/include)
+# Its CMake packages find the headers by this whole path.
+set(prefix cuda/cccl/headers)
 file(GLOB wheel "${WORK}/*.whl")
-file(ARCHIVE_EXTRACT INPUT "${wheel}" DESTINATION "${WORK}" PATTERNS "${headers}/*" TOUCH)
-file(COPY "${WORK}/${headers}/" DESTINATION "${DESTINATION}" PATTERN "*.py" EXCLUDE)
+file(ARCHIVE_EXTRACT INPUT "${wheel}" DESTINATION "${WORK}" PATTERNS "${prefix}/*" TOUCH)
+file(COPY "${WORK}/${prefix}/" DESTINATION "${DESTINATION}/${prefix}" PATTERN "*.py" EXCLUDE)
 file(REMOVE_RECURSE "${WORK}")
 
 # CCCL carries NVTX's C++ API, which stands on our C one. This file also marks the work as done.
-file(WRITE "${DESTINATION}/nvtx3/nvtx3.hpp" "#include <cuda/__nvtx/nvtx3.h>\n")
+file(WRITE "${DESTINATION}/${prefix}/include/nvtx3/nvtx3.hpp" "#include <cuda/__nvtx/nvtx3.h>\n")

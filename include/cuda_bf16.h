@@ -5,6 +5,7 @@
 #ifdef __cplusplus
 #include "cuda_fp16.h"
 
+#define HW_OTHER __half
 #define HW_ONE __nv_bfloat16
 #define HW_TWO __nv_bfloat162
 #define HW_ONE_RAW __nv_bfloat16_raw
@@ -26,6 +27,14 @@
 #include "hostwarp/sixteen_bit_types.inc"
 #include "hostwarp/sixteen_bit_math.inc"
 // clang-format on
+
+#ifndef __CUDA_NO_HALF_CONVERSIONS__
+__host__ __device__ inline __half::__half(__nv_bfloat16 value) : __half(__bfloat162float(value)) {}
+#endif
+#ifndef __CUDA_NO_BFLOAT16_CONVERSIONS__
+__host__ __device__ inline __nv_bfloat16::__nv_bfloat16(__half value)
+    : __nv_bfloat16(__half2float(value)) {}
+#endif
 
 HOSTWARP_ANYWHERE __nv_bfloat162 __bfloat162bfloat162(__nv_bfloat16 a) { return {a, a}; }
 

@@ -5,6 +5,9 @@
 #ifdef __cplusplus
 #include "hostwarp/small_float.h"
 
+struct __nv_bfloat16;
+
+#define HW_OTHER __nv_bfloat16
 #define HW_ONE __half
 #define HW_TWO __half2
 #define HW_ONE_RAW __half_raw

@@ -11,6 +11,15 @@ set(CUDA_cuda_driver_LIBRARY "${_hostwarp}/lib/libcuda.so" CACHE FILEPATH "")
 foreach(_variable CUDA_CUDART CUDA_cudart_LIBRARY CUDA_cudart_static_LIBRARY)
   set(${_variable} "${_hostwarp}/lib/libcudart.so" CACHE FILEPATH "")
 endforeach()
+# `hostwarp build` sets these for Makefiles. CMake would take the folders for the compiler's own, and
+# leave them out of its commands.
+foreach(_variable C_INCLUDE_PATH CPLUS_INCLUDE_PATH LIBRARY_PATH)
+  string(REPLACE ":" ";" _folders "$ENV{${_variable}}")
+  list(REMOVE_ITEM _folders "${_hostwarp}/toolkit/include" "${_hostwarp}/toolkit/lib64")
+  list(JOIN _folders ":" _folders)
+  set(ENV{${_variable}} "${_folders}")
+endforeach()
+
 # For the older FindCUDA module.
 set(CUDA_TOOLKIT_ROOT_DIR "${_hostwarp}/toolkit" CACHE PATH "")
 set(CUDA_NVCC_EXECUTABLE "${_hostwarp}/toolkit/bin/nvcc" CACHE FILEPATH "")
@@ -25,6 +34,10 @@ execute_process(COMMAND "${CMAKE_CUDA_COMPILER}" --verbose ERROR_VARIABLE _hostw
 if(_hostwarp_settings MATCHES "#\\$ TOOLKIT=([^\n]*)")
   set(CUDAToolkit_TARGET_DIR "${CMAKE_MATCH_1}")
   list(APPEND _hostwarp_libraries "${CMAKE_MATCH_1}/lib")
+  list(APPEND CMAKE_PREFIX_PATH "${CMAKE_MATCH_1}/lib/cmake")
+else()
+  set(CUDAToolkit_TARGET_DIR "${_hostwarp}/toolkit")
+  list(APPEND CMAKE_PREFIX_PATH "${_hostwarp}/libexec/hostwarp/cccl/cuda/cccl/headers")
 endif()
 list(APPEND CMAKE_LIBRARY_PATH "${_hostwarp}/lib/hostwarp" ${_hostwarp_libraries})
 

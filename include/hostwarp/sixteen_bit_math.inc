@@ -226,6 +226,7 @@ HW_MOVES(HW_TWO, unsigned, HW_PTX "x2", "r")
 #undef HW_FROM_BITS
 #undef HW_FLOAT
 #undef HW_ROUND
+#undef HW_OTHER
 #undef HW_ONE
 #undef HW_TWO
 #undef HW_ONE_RAW

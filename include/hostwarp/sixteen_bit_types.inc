@@ -2,6 +2,7 @@
 // include this after defining:
 //   HW_ONE, HW_TWO          the type and its pair
 //   HW_ONE_RAW, HW_TWO_RAW  their plain forms
+//   HW_OTHER                the other 16-bit type
 //   HW_NAME(before, after)  a function's name, with the type's short name in the middle
 //   HW_FORMAT, HW_PTX       the format, as a SmallFloat and as PTX names it
 //   HW_CONVERSIONS          whether it converts implicitly
@@ -34,6 +35,7 @@ struct __align__(2) HW_ONE {
   HW_CONVERTIBLE(unsigned long long)
 #undef HW_CONVERTIBLE
   __host__ __device__ inline HW_ONE(double value);
+  __host__ __device__ inline explicit HW_ONE(HW_OTHER value);  // cuda_bf16.h defines both.
   __host__ __device__ inline operator signed char() const;
   __host__ __device__ inline operator unsigned char() const;
   __host__ __device__ operator char() const { return static_cast<signed char>(*this); }

@@ -1,9 +1,9 @@
-"""Users' CMake projects, built against our package and with our toolchain file."""
+"""Users' projects, built against our package, with our toolchain file and by `hostwarp build`."""
 
-from support import BUILD, main
+from support import BUILD, HOSTWARP, main
 from without_toolkit import HERE, TestWithoutToolkit
 
-PACKAGE = BUILD / "lib/cmake/Hostwarp"
+TOOLCHAIN = f"--toolchain={BUILD}/lib/cmake/Hostwarp/HostwarpToolchain.cmake"
 
 
 class Projects(TestWithoutToolkit):
@@ -18,8 +18,26 @@ class Projects(TestWithoutToolkit):
         self.assert_passes("package", 2, "-GNinja", f"-DCMAKE_PREFIX_PATH={BUILD}")
 
     def test_an_unchanged_cuda_project(self):
-        toolchain = f"--toolchain={PACKAGE}/HostwarpToolchain.cmake"
-        self.assert_passes("cuda_language", 3, toolchain, "-DCMAKE_CUDA_ARCHITECTURES=native")
+        self.assert_passes("cuda_language", 3, TOOLCHAIN, "-DCMAKE_CUDA_ARCHITECTURES=native")
+
+    def test_a_project_that_uses_the_old_module_and_finds_cccl(self):
+        self.assert_passes("find_cuda", 1, TOOLCHAIN)
+
+    def test_a_makefile_that_names_nvcc_and_links_with_gcc(self):
+        (self.folder / "Makefile").write_text(
+            f"VPATH = {HERE / 'programs'}\n"
+            "app: main.o scale.o sum.o linked.o; g++ $^ -o $@ -L$(CUDA_HOME)/lib64 -lcudart_static\n"
+            "linked.o: scale.o sum.o; $(CUDA_PATH)/bin/nvcc -dlink $^ -o $@\n"
+            "%.o: %.cu; nvcc -dc -DFACTOR=3 $< -o $@\n"
+            "%.o: %.cpp; g++ -include cuda_runtime.h -c $<\n"
+        )
+        self.succeed(HOSTWARP, "build", "make", "-j2")
+        self.assertEqual(self.succeed("./app"), "14850\n")
+
+    def test_cmake_under_hostwarp_build(self):
+        self.succeed(HOSTWARP, "build", "cmake", "-S", HERE / "projects/cuda_language", "-B", ".")
+        self.succeed("cmake", "--build", ".", "--target", "sum")
+        self.assertEqual(self.succeed("./sum"), "14850\n")
 
 
 if __name__ == "__main__":

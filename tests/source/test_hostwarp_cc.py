@@ -104,7 +104,7 @@ class Headers(CompilerTest):
         public = [*include.glob("*.h"), *include.glob("cooperative_groups/*.h")]
         text = "".join(f"#include <{path.relative_to(include)}>\n" for path in public)
         (self.folder / "all.cu").write_text(text)
-        ours = {include, (BUILD / "libexec/hostwarp/cccl").resolve()}
+        ours = {include, (BUILD / "toolkit/include/cccl").resolve()}
         for flags in (["-std=c++11", "-arch=sm_52"], ["-std=c++20", "-arch=sm_90"]):
             self.cc("-c", "-MD", *flags, "all.cu")
             read = re.findall(r"/\S+", (self.folder / "all.d").read_text())

@@ -96,29 +96,3 @@ HOSTWARP_DEVICE int __reduce_add_sync(unsigned members, int value) {
   return __nvvm_redux_sync_add(value, members);
 }
 #endif
-
-// The loads and stores with cache hints that clang lacks.
-namespace __hostwarp {
-template <class Value>
-struct Exactly {
-  using Type = Value;
-};
-}  // namespace __hostwarp
-
-#define HOSTWARP_HINTED_LOAD(name)                \
-  template <class Value>                          \
-  HOSTWARP_DEVICE Value name(const Value* from) { \
-    return *from;                                 \
-  }
-#define HOSTWARP_HINTED_STORE(name)                                                       \
-  template <class Value>                                                                  \
-  HOSTWARP_DEVICE void name(Value* to, typename __hostwarp::Exactly<Value>::Type value) { \
-    *to = value;                                                                          \
-  }
-HOSTWARP_HINTED_LOAD(__ldca)
-HOSTWARP_HINTED_LOAD(__ldlu)
-HOSTWARP_HINTED_STORE(__stcg)
-HOSTWARP_HINTED_STORE(__stcs)
-HOSTWARP_HINTED_STORE(__stwb)
-#undef HOSTWARP_HINTED_STORE
-#undef HOSTWARP_HINTED_LOAD

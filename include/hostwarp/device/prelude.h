@@ -56,7 +56,17 @@
 #include <__clang_cuda_cmath.h>
 #include "builtins.h"
 #define __CUDA_INCLUDE_COMPILER_INTERNAL_HEADERS__  // Or a toolkit's sm_70_rt.hpp warns.
+#if __CUDA_ARCH__ >= 700  // nvcc has dropped these, so clang's get names that no program uses.
+#define __shfl __hostwarp_shfl
+#define __shfl_up __hostwarp_shfl_up
+#define __shfl_down __hostwarp_shfl_down
+#define __shfl_xor __hostwarp_shfl_xor
+#endif
 #include <__clang_cuda_intrinsics.h>
+#undef __shfl
+#undef __shfl_up
+#undef __shfl_down
+#undef __shfl_xor
 #undef __CUDA_INCLUDE_COMPILER_INTERNAL_HEADERS__
 #include <__clang_cuda_complex_builtins.h>
 #undef cuuint32_t
@@ -68,9 +78,11 @@
 #endif
 
 #include "atomics.h"
+#include "cache_hints.h"
 #include "default_arguments.h"
 #include "integer_functions.h"
 #include "math_functions.h"
+#include "ordered_atomics.h"
 #include "surfaces.h"
 #include "textures.h"
 // clang-format on
@@ -81,6 +93,6 @@
 #include <cuda/std/__cccl/compiler.h>
 #endif
 #define __NVCC__ 1
-
-// Shows each of the program's functions to hostwarp-cc's plug-in.
-#pragma clang attribute hostwarp.push(__attribute__((hostwarp_sides)), apply_to = function)
+#ifdef __CLANG_RDC__
+#define __CUDACC_RDC__ 1
+#endif

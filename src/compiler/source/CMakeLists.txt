@@ -15,17 +15,10 @@ target_precompile_headers(hostwarp_precompile REUSE_FROM hostwarp_back_end)
 
 add_library(hostwarp_host_plugin MODULE host_plugin.cpp)
 target_link_libraries(hostwarp_host_plugin PRIVATE hostwarp_headers hostwarp_llvm)
+set_target_properties(hostwarp_host_plugin PROPERTIES
+  PREFIX "" OUTPUT_NAME host_plugin LIBRARY_OUTPUT_DIRECTORY "${private_dir}")
 
-add_library(hostwarp_language_plugin MODULE
-  language/plugin.cpp language/required_flags.cpp language/shared_variables.cpp language/sides.cpp
-  language/syntax.cpp)
-target_link_libraries(hostwarp_language_plugin PRIVATE
-  hostwarp_headers hostwarp_llvm "${LLVM_LIBRARY_DIR}/libclang-cpp.so")
-
-foreach(plugin host_plugin language_plugin)
-  set_target_properties(hostwarp_${plugin} PROPERTIES
-    PREFIX "" OUTPUT_NAME ${plugin} LIBRARY_OUTPUT_DIRECTORY "${private_dir}")
-endforeach()
+add_subdirectory(language)
 
 file(GLOB math_sources CONFIGURE_DEPENDS math/*.h math/*.cpp)
 add_custom_command(

@@ -2,10 +2,9 @@ add_executable(hostwarp-cc
   architectures.cpp compiler.cpp device_lines.cpp device_link.cpp headers.cpp
   inline_ptx_check.cpp main.cpp options.cpp tools.cpp)
 target_link_libraries(hostwarp-cc PRIVATE hostwarp_os hostwarp_precompile)
-target_compile_definitions(hostwarp-cc PRIVATE
-  HOSTWARP_CLANG="${HOSTWARP_CLANG}" HOSTWARP_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(hostwarp-cc PRIVATE HOSTWARP_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(hostwarp-cc PRIVATE ${HOSTWARP_STANDARD_HEADERS} tools.h)
-add_dependencies(hostwarp-cc hostwarp_host_plugin hostwarp_language_plugin hostwarp_math
+add_dependencies(hostwarp-cc hostwarp-clang hostwarp_host_plugin hostwarp_math
   hostwarp_redirect)
 
 # The build tree has the layout of an install prefix.

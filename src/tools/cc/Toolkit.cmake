@@ -1,9 +1,9 @@
 # A folder with the layout of NVIDIA's toolkit, for builds that look for nvcc or use CUDA_HOME.
 # It holds only relative links, so it moves with the prefix.
 set(toolkit "${PROJECT_BINARY_DIR}/toolkit")
-file(MAKE_DIRECTORY "${toolkit}/bin" "${toolkit}/lib64/stubs")
+file(REMOVE_RECURSE "${toolkit}")
+file(MAKE_DIRECTORY "${toolkit}/bin" "${toolkit}/include" "${toolkit}/lib64/stubs")
 file(CREATE_LINK ../../bin/hostwarp-cc "${toolkit}/bin/nvcc" SYMBOLIC)
-file(CREATE_LINK ../include "${toolkit}/include" SYMBOLIC)
 file(CREATE_LINK lib64 "${toolkit}/lib" SYMBOLIC)
 file(CREATE_LINK ../libcuda.so "${toolkit}/lib64/stubs/libcuda.so" SYMBOLIC)
 foreach(library libcuda.so libcuda.so.1 libcudart.so libcudart.so.13 hostwarp/libcudart_static.a
@@ -11,3 +11,10 @@ foreach(library libcuda.so libcuda.so.1 libcudart.so libcudart.so.13 hostwarp/li
   cmake_path(GET library FILENAME name)
   file(CREATE_LINK "../../lib/${library}" "${toolkit}/lib64/${name}" SYMBOLIC)
 endforeach()
+
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include/[a-z]*")
+foreach(header IN LISTS headers)
+  file(CREATE_LINK "../../${header}" "${toolkit}/${header}" SYMBOLIC)
+endforeach()
+file(CREATE_LINK ../../libexec/hostwarp/cccl/cuda/cccl/headers/include "${toolkit}/include/cccl"
+  SYMBOLIC)

@@ -28,10 +28,15 @@ const Words kLenient = {"-Wno-error=c++11-narrowing",
                         "-Wno-error=int-conversion",
                         "-Wno-error=incompatible-pointer-types",
                         "-Wno-error=incompatible-function-pointer-types",
+                        "-Wno-error=return-mismatch",
                         "-Wno-vla-cxx-extension",
                         "-Wno-unknown-warning-option",
                         "-Wno-ignored-optimization-argument",
                         "-Qunused-arguments"};
+
+// These follow the user's flags. Clang warns of much that GCC does not, which must not fail a build
+// with -Werror; and since its version 18 it names some templates otherwise than GCC's objects do.
+const Words kLikeGcc = {"-Wno-error", "-fclang-abi-compat=17"};
 
 bool isForFamily(const abi::Architecture& target) {
   return target.reach == abi::Architecture::Reach::Family;
@@ -49,7 +54,7 @@ bool fuses(const Options& options) {
 }  // namespace
 
 std::string hostCompilerOf(const Options& options) {
-  if (options.hostCompiler.empty()) return HOSTWARP_CLANG;
+  if (options.hostCompiler.empty()) return clangPath();
   return options.hostCompiler + (llvm::sys::fs::is_directory(options.hostCompiler) ? "/g++" : "");
 }
 
@@ -74,7 +79,6 @@ Words Compiler::cudaFlags(const std::string& source) const {
                  "-Wno-unknown-cuda-version",
                  "-Wno-unknown-pragmas",
                  "-Wno-ignored-attributes",
-                 "-fplugin=" + os::installedPath("libexec/hostwarp/language_plugin.so"),
                  "-D__CUDACC__",
                  "-D__CUDACC_VER_MAJOR__=" + std::to_string(kCudaMajor),
                  "-D__CUDACC_VER_MINOR__=" + std::to_string(minor),
@@ -108,6 +112,8 @@ Words Compiler::deviceFlags() const {
                  "-fno-fast-math",
                  "-fno-math-errno",
                  "-fno-strict-aliasing",
+                 "-fno-strict-return",
+                 "-fcf-protection=none",
                  "-fvisibility=default",
                  "-U_FORTIFY_SOURCE",
                  fuses(options_) ? "-ffp-contract=fast" : "-ffp-contract=off",
@@ -128,16 +134,17 @@ Words Compiler::deviceFlags() const {
 Words Compiler::command(const std::string& source, Side side) const {
   const std::string language = languageOf(source);
   const bool isCuda = language == "cu";
-  Words words = {isCuda ? HOSTWARP_CLANG : hostCompilerOf(options_)};
-  if (words.front() == HOSTWARP_CLANG) words += kLenient;
+  Words words = {isCuda ? clangPath() : hostCompilerOf(options_)};
+  if (words.front() == clangPath()) words += kLenient;
   if (isCuda) words += cudaFlags(source);
   if (toolkit_) words += {"-isystem", toolkit_->include, "-isystem", toolkit_->include + "/cccl"};
   words += options_.preprocessorFlags;
   words += {"-isystem", os::installedPath("include")};
-  if (!toolkit_) words += {"-isystem", os::installedPath("libexec/hostwarp/cccl")};
+  if (!toolkit_) words += {"-isystem", os::installedPath("toolkit/include/cccl")};
   if (language != "c" && !options_.standard.empty()) words += {options_.standard};
   if (options_.shared) words += {"-fPIC"};
   words += options_.hostFlags;
+  if (words.front() == clangPath()) words += kLikeGcc;
   if (isCuda) words += side == Side::Device ? deviceFlags() : Words{"--cuda-host-only"};
   return words + Words{"-x", isCuda ? "cuda" : language, source};
 }
@@ -173,7 +180,7 @@ Words Compiler::runDelayingTemplatesIfNeeded(const Words& command) {
 Words Compiler::placeholderFlags(const std::string& text) {
   const std::string source = tools_.temporaryFile("c"), bitcode = tools_.temporaryFile("bc");
   writeFile(source, text);
-  tools_.run({HOSTWARP_CLANG, "-x", "c", "-g", "-fPIC", "-emit-llvm", "-c", source, "-o", bitcode});
+  tools_.run({clangPath(), "-x", "c", "-g", "-fPIC", "-emit-llvm", "-c", source, "-o", bitcode});
   return {"-Xclang", "-mlink-bitcode-file", "-Xclang", bitcode};
 }
 

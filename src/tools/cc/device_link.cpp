@@ -113,7 +113,7 @@ void RelocatableUnits::link(const std::string& object, Tools& tools) const {
         R"((void (*)(void**)) __attribute__((weak, visibility("hidden"), alias("registerUnit")));)"
         "\n";
   writeFile(source, text);
-  tools.run({HOSTWARP_CLANG, "-w", "-fPIC", "-DMODULE=\"" + module + "\"", "-x", "c", source, "-c",
+  tools.run({clangPath(), "-w", "-fPIC", "-DMODULE=\"" + module + "\"", "-x", "c", source, "-c",
              "-o", object});
 }
 

@@ -62,7 +62,7 @@ class Build {
 
   Words includeFlags() const {
     const Words own = {"-I" + os::installedPath("include")};
-    if (!toolkit_) return own + Words{"-I" + os::installedPath("libexec/hostwarp/cccl")};
+    if (!toolkit_) return own + Words{"-I" + os::installedPath("toolkit/include/cccl")};
     return Words{"-I" + toolkit_->include, "-I" + toolkit_->include + "/cccl"} + own;
   }
 

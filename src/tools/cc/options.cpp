@@ -100,7 +100,7 @@ const Flag kFlags[] = {
     {"pre-include", "include", List, ADD(preprocessorFlags, "-include", value), "A header to read first"},
     {"define-macro", "D", List, define, "Define a macro"},
     {"undefine-macro", "U", List, ADD(preprocessorFlags, "-U" + value), "Undefine a macro"},
-    {"std", "std", Value, DO(o.standard = "-std=" + value), "The C++ standard"},
+    {"std", "std", Value, DO(o.standard = "-std=" + (value == "c++03" ? "c++11" : value)), "The C++ standard, from c++11"},
     {"extended-lambda", "extended-lambda", Nothing, DO(define(o, "__CUDACC_EXTENDED_LAMBDA__")), "Lambdas on the device"},
     {"expt-extended-lambda", "expt-extended-lambda", Nothing, DO(define(o, "__CUDACC_EXTENDED_LAMBDA__")), "The same"},
     {"expt-relaxed-constexpr", "expt-relaxed-constexpr", Nothing, DO(define(o, "__CUDACC_RELAXED_CONSTEXPR__")),
@@ -176,7 +176,14 @@ const Flag kFlags[] = {
     {"allow-unsupported-compiler", "allow-unsupported-compiler"}, {"objdir-as-tempdir", "objtemp"},
     {"static-global-template-stub", "static-global-template-stub", Value},
     {"device-entity-has-hidden-visibility", "device-entity-has-hidden-visibility", Value},
-    {"forward-unknown-to-host-linker", "forward-unknown-to-host-linker"},
+    {"forward-unknown-to-host-linker", "forward-unknown-to-host-linker"}, {"m64", "m64"}, {"lto", "lto"},
+    {"gen-opt-lto", "gen-opt-lto"}, {"Ofast-compile", "Ofc", Value}, {"optimization-info", "opt-info", List},
+    {"ftemplate-backtrace-limit", "ftemplate-backtrace-limit", Value}, {"split-compile-extended", "split-compile-extended", Value},
+    {"no-display-error-number", "no-err-no"}, {"brief-diagnostics", "brief-diag", Value}, {"jump-table-density", "jtd", Value},
+    {"Wmissing-launch-bounds", "Wmissing-launch-bounds"}, {"keep-device-functions", "keep-device-functions"},
+    {"frandom-seed", "frandom-seed", Value}, {"device-stack-protector", "device-stack-protector", Value},
+    {"extensible-whole-program", "ewp"}, {"use-local-env", "use-local-env"}, {"jobserver", "jobserver"},
+    {"target-directory", "target-dir", Value}, {"libdevice-directory", "ldir", Value},
 };
 // clang-format on
 
@@ -236,7 +243,6 @@ class Parser {
       value = body.drop_front();
       hasValue = true;
     }
-    if (word == "-m64") return;
     if (!flag) return readUnknown(word.str());
     if (flag->takes == Nothing && hasValue) throw Failure("it takes no value");
     if (flag->takes != Nothing && !hasValue && pending_.empty()) throw Failure("it needs a value");

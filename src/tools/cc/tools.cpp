@@ -7,6 +7,8 @@
 #include <llvm/Support/Signals.h>
 #include <llvm/Support/raw_ostream.h>
 
+#include "os/installation.h"
+
 namespace hostwarp::cc {
 
 int Tools::statusOf(const Words& command, std::optional<llvm::StringRef> messageFile) const {
@@ -34,6 +36,8 @@ std::string Tools::temporaryFile(llvm::StringRef suffix) {
   llvm::sys::RemoveFileOnSignal(path);
   return path.str().str();
 }
+
+std::string clangPath() { return os::installedPath("libexec/hostwarp/hostwarp-clang"); }
 
 std::string shellText(const Words& words) {
   std::string text;

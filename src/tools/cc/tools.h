@@ -27,6 +27,9 @@ class Tools {
   std::list<llvm::FileRemover> temporaries_;
 };
 
+// The clang that reads CUDA and C++ as nvcc and GCC do.
+std::string clangPath();
+
 std::string shellText(const Words& words);
 std::string readFile(const std::string& path);
 void writeFile(const std::string& path, llvm::StringRef contents);

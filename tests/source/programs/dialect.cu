@@ -1,18 +1,14 @@
-// What nvcc builds and clang alone does not. Prints the name of each part that gives a wrong value.
+// What nvcc builds and clang alone does not.
 // clang-format off
-#include <cstdio>
+#include <cuda_bf16.h>
 
-__managed__ int result;
-
-void expect(int value, const char* part) {
-  if (cudaDeviceSynchronize() != cudaSuccess || result != value) printf("%s: %d\n", part, result);
-  result = 0;
-}
+#include "expect.h"
 
 #define TURNS 3
 #define UNROLL #pragma unroll TURNS
 
 __global__ void pragmas() {
+#pragma unroll
   UNROLL
   for (int turn = 1; turn <= TURNS; ++turn) result += turn;
 #pragma unroll
@@ -89,10 +85,62 @@ template <class Factor> int Redeclared::times(Factor factor) const { return valu
 __host__ __device__ int Redeclared::next() const { return value + 1; }
 __device__ int negated(int value);
 __host__ __device__ int negated(int value) { return -value; }
+int negated(int value);
 __global__ void redeclarations() { result = Redeclared(2).times(3) + Redeclared(negated(4)).next(); }
 
 int onHost() { return 7; }
 __host__ __device__ int neverOnDevice() { return onHost(); }
+
+// One with a size is a variable of its own, apart from the launch's shared memory.
+extern __shared__ int sized[4];
+extern __shared__ int unsized[];
+__shared__ dim3 neverConstructed;
+__device__ int firstOf(__device__ const int* values) { return values[0]; }
+__global__ void qualifiers() {
+  __device__ __shared__ int both;
+  sized[0] = 1, unsized[0] = 2, both = 4, neverConstructed.x = 8;
+  __syncthreads();
+  result = firstOf(sized) + unsized[0] + both + neverConstructed.x;
+}
+
+__device__ int forgetsToReturn(int value) { result = value; }
+__global__ void missingReturn() { forgetsToReturn(3); result += 1; }
+
+enum Small { Zero, One };
+template <Small Value> constexpr int kNumberOf = Value;
+int gccExtensions(int count) {
+  int zeros[count][count] = {{0}};
+  void* place = zeros;
+  place += 4;
+  return zeros[count - 1][count - 1] + kNumberOf<static_cast<Small>(9)> + ((char*)(place + 6) - (char*)zeros);
+}
+
+template <class Value> struct Scale { template <int Factor> __device__ static Value by(Value x) { return x * Factor; } };
+template <class Value, int Factor>
+__global__ void laxStatements(int choice) {
+  switch (choice) {
+    case 0: int unused = 1; break;
+    case 1: result = Scale<Value>::by<Factor>(6);
+  }
+}
+
+__global__ void betweenSmallFloats() { result = float(__nv_bfloat16(__half(257))) + float(__half(__nv_bfloat16(3))); }
+
+__device__ unsigned long cell = 1;
+__global__ void hintedLoads() {
+  const unsigned long before = __ldcg(&cell);
+  __stwt(&cell, 20);
+  result = before + __ldcg(&cell);
+}
+
+__device__ int turns, highest;
+__global__ void orderedAtomics() {
+  __nv_atomic_max(&highest, threadIdx.x, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_BLOCK);
+  if (__nv_atomic_fetch_add(&turns, 1, __NV_ATOMIC_ACQ_REL, __NV_THREAD_SCOPE_DEVICE) != 63) return;
+  int expected = 64;
+  if (__nv_atomic_compare_exchange_n(&turns, &expected, 100, false, __NV_ATOMIC_SEQ_CST, __NV_ATOMIC_RELAXED))
+    result = __nv_atomic_load_n(&highest, __NV_ATOMIC_ACQUIRE) + turns;
+}
 
 int main() {
   pragmas<<<1, 1>>>();
@@ -110,5 +158,19 @@ int main() {
   expect(Redeclared(1).times(3), "redeclarations");
   result = neverOnDevice();
   expect(7, "a call to the host");
+  qualifiers<<<1, 1, sizeof(int)>>>();
+  expect(15, "qualifiers");
+  missingReturn<<<1, 1>>>();
+  expect(4, "a missing return");
+  result = gccExtensions(5);
+  expect(19, "GCC's extensions");
+  laxStatements<int, 7><<<1, 1>>>(1);
+  expect(42, "lax statements");
+  betweenSmallFloats<<<1, 1>>>();
+  expect(259, "half and bfloat16");
+  hintedLoads<<<1, 1>>>();
+  expect(21, "hinted loads");
+  orderedAtomics<<<1, 64>>>();
+  expect(163, "ordered atomics");
   puts("done");
 }

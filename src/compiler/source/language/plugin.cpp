@@ -1,4 +1,4 @@
-// What hostwarp-cc loads into clang for both halves of a .cu file.
+// Gives our rules the tokens and the declarations of both halves of a .cu file.
 #include <clang/AST/DeclBase.h>
 #include <clang/AST/DeclGroup.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -25,9 +25,8 @@ class Declarations : public ASTConsumer {
   void visit(Decl& declaration) {
     const auto* context = dyn_cast<DeclContext>(&declaration);
     if (declaration.isInvalidDecl() || declaration.isTemplated()) return;
-    finishSharedVariable(compiler_.getSema(), declaration);
-    // The device's half sees all that the host's does, but for #ifdefs.
-    if (compiler_.getLangOpts().CUDAIsDevice) requireFlags(compiler_.getSema(), declaration);
+    requireFlags(compiler_.getSema(), declaration);
+    refuseAsNvccDoes(compiler_.getSema(), declaration);
     if (context)
       for (Decl* member : context->decls()) visit(*member);
   }
@@ -37,9 +36,9 @@ class Declarations : public ASTConsumer {
 
 class Plugin : public PluginASTAction {
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler, StringRef) override {
-    // Nothing follows the user's file that could pop the prelude's #pragma clang attribute.
-    acceptNvccSyntax(compiler.getPreprocessor(),
-                     [&compiler] { compiler.getSema().PragmaAttributeStack.clear(); });
+    if (compiler.getLangOpts().CUDA) acceptNvccSyntax(compiler.getPreprocessor());
+    // The device's half sees all that the host's does, but for #ifdefs.
+    if (!compiler.getLangOpts().CUDAIsDevice) return std::make_unique<ASTConsumer>();
     return std::make_unique<Declarations>(compiler);
   }
   bool ParseArgs(const CompilerInstance&, const std::vector<std::string>&) override { return true; }

@@ -13,18 +13,6 @@ namespace {
 
 using namespace clang;
 
-// Clang adds __host__ and __device__ of its own to lambdas and constexpr functions.
-template <class Qualifier>
-bool isWrittenWith(const FunctionDecl& function) {
-  return llvm::any_of(function.specific_attrs<Qualifier>(),
-                      [](const Qualifier* qualifier) { return !qualifier->isImplicit(); });
-}
-
-template <unsigned Length>
-DiagnosticBuilder refuse(Sema& sema, SourceLocation place, const char (&message)[Length]) {
-  return sema.Diags.Report(place, sema.Diags.getCustomDiagID(DiagnosticsEngine::Error, message));
-}
-
 bool isInStandardLibrary(const FunctionDecl& function) {
   return function.getEnclosingNamespaceContext()->isStdNamespace();
 }

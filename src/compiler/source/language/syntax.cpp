@@ -17,7 +17,7 @@ Token makeToken(Preprocessor& preprocessor, tok::TokenKind kind, StringRef text,
   token.startToken();
   token.setKind(kind);
   preprocessor.CreateString(text, token, place, place);
-  if (kind == tok::identifier) token.setIdentifierInfo(preprocessor.getIdentifierInfo(text));
+  if (isValidAsciiIdentifier(text)) token.setIdentifierInfo(preprocessor.getIdentifierInfo(text));
   return token;
 }
 
@@ -84,6 +84,9 @@ class Repairs {
     auto& token = const_cast<Token&>(seen);  // It is the parser's own.
     if (token.is(tok::kw_asm)) putBack(readAsm());
     if (token.is(tok::annot_pragma_loop_hint)) dropUnlessBeforeLoop(token);
+    if (token.isOneOf(tok::coloncolon, tok::period, tok::arrow) &&
+        preprocessor_.getLangOpts().DelayedTemplateParsing)
+      putBack(readMember(), /*areSeen=*/false);
     if (!namesOperator && opensLaunch(token)) putBack(readLaunch(token));
   }
 
@@ -134,10 +137,26 @@ class Repairs {
     return tokens;
   }
 
-  // nvcc only warns of a #pragma unroll that no loop follows.
+  // In Cast<T>::apply<4>(x), nvcc does without `template`. This could be two comparisons, so it is
+  // only for a file that is being read for the second time.
+  Tokens readMember() {
+    Tokens tokens;
+    const auto takes = [&](auto... kinds) { return tokens.emplace_back(take()).isOneOf(kinds...); };
+    if (!takes(tok::identifier) || !takes(tok::less)) return tokens;
+    while (takes(tok::identifier, tok::numeric_constant, tok::comma, tok::coloncolon, tok::star) ||
+           (!tokens.back().isAnnotation() && tokens.back().getIdentifierInfo())) {
+    }
+    if (tokens.back().is(tok::greater) && takes(tok::l_paren))
+      tokens.insert(tokens.begin(), makeToken(preprocessor_, tok::kw_template, "template",
+                                              tokens.front().getLocation()));
+    return tokens;
+  }
+
+  // nvcc only warns of a #pragma unroll that no loop follows, or that another follows.
   void dropUnlessBeforeLoop(Token& pragma) {
     const Token next = take();
-    if (next.isAnnotation() || next.isOneOf(tok::kw_for, tok::kw_while, tok::kw_do, tok::l_square))
+    if ((next.isAnnotation() && next.isNot(tok::annot_pragma_loop_hint)) ||
+        next.isOneOf(tok::kw_for, tok::kw_while, tok::kw_do, tok::l_square))
       return putBack(next, /*areSeen=*/false);
     pragma = next;
     (*this)(pragma);
@@ -186,12 +205,9 @@ class Repairs {
 
 }  // namespace
 
-void acceptNvccSyntax(Preprocessor& preprocessor, std::function<void()> atEnd) {
+void acceptNvccSyntax(Preprocessor& preprocessor) {
   preprocessor.addPPCallbacks(std::make_unique<PragmaMacros>(preprocessor));
-  preprocessor.setTokenWatcher(
-      [repairs = Repairs(preprocessor), atEnd = std::move(atEnd)](const Token& token) mutable {
-        token.is(tok::eof) ? atEnd() : repairs(token);
-      });
+  preprocessor.setTokenWatcher(Repairs(preprocessor));
 }
 
 }  // namespace hostwarp::language

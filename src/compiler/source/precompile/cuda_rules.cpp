@@ -59,7 +59,7 @@ void defineWarpSize(Module& module) {
   size->setLinkage(GlobalValue::InternalLinkage);
 }
 
-void mergeSharedVariables(Module& module) {
+void mergeSharedVariables(Module& module, const SourceOptions& options) {
   GlobalVariable* dynamic = nullptr;
   for (GlobalVariable& variable : make_early_inc_range(module.globals())) {
     if (variable.getAddressSpace() != kSharedSpace) continue;
@@ -67,7 +67,13 @@ void mergeSharedVariables(Module& module) {
     variable.setExternallyInitialized(true);
     if (!variable.isDeclaration()) continue;
 
-    // Every extern array starts at the same address.
+    // One with a size is an ordinary variable, of this unit or another.
+    if (!module.getDataLayout().getTypeAllocSize(variable.getValueType()).isZero()) {
+      if (!options.relocatable) variable.setInitializer(UndefValue::get(variable.getValueType()));
+      continue;
+    }
+
+    // Every other starts at the same address.
     if (!dynamic) {
       dynamic = new GlobalVariable(ArrayType::get(Type::getInt8Ty(module.getContext()), 0), false,
                                    GlobalValue::ExternalLinkage, nullptr, "__dynamic_shared",
@@ -81,12 +87,14 @@ void mergeSharedVariables(Module& module) {
   if (dynamic) module.insertGlobalVariable(dynamic);
 }
 
-// Clang's header leaves `volatile` off its vector atomics, which would then be dropped as unused.
-void keepAtomicStatements(Function& function) {
+// Clang's header leaves `volatile` off its vector atomics, which would then be dropped as unused,
+// and off __ldcg and its kin, which would be merged across stores.
+void keepMemoryStatements(Function& function) {
   for (Instruction& instruction : instructions(function)) {
     auto* call = dyn_cast<CallInst>(&instruction);
     const auto* statement = call ? dyn_cast<InlineAsm>(call->getCalledOperand()) : nullptr;
-    if (!statement || !statement->getAsmString().starts_with("atom.")) continue;
+    const StringRef text = statement ? statement->getAsmString() : "";
+    if (!text.starts_with("atom.") && !text.starts_with("ld.global.c")) continue;
     call->setCalledOperand(InlineAsm::get(statement->getFunctionType(), statement->getAsmString(),
                                           statement->getConstraintString(), true));
     call->removeFnAttr(Attribute::Memory);
@@ -139,14 +147,14 @@ void adoptCudaRules(Module& module, const SourceOptions& options) {
   readShapes(module);
   reuniteStaticVariables(module);
   defineWarpSize(module);
-  mergeSharedVariables(module);
+  mergeSharedVariables(module, options);
   dropRestrictAroundBarriers(module);
 
   SmallVector<GlobalValue*> kernels;
   for (GlobalObject& global : module.global_objects()) global.setComdat(nullptr);
   module.getComdatSymbolTable().clear();
   for (Function& function : module) {
-    keepAtomicStatements(function);
+    keepMemoryStatements(function);
     if (isKernel(function)) {
       copyAggregateParameters(function);
       kernels.push_back(&function);
