@@ -54,7 +54,7 @@ struct Block {
   void (*preempt)(Block* block);  // When shuffled. Other warps and blocks may run meanwhile.
   // With checks. Returns each lane's result.
   const u32* (*observe)(Block* block, u32 site, u32 warp, u32 lanes, const Operands* operands,
-                        u64 stride);
+                        Rows rows);
 
   // Registered host memory lies within these bounds, where the host offset must be asked for.
   u64 registeredStart, registeredSpan;

@@ -112,8 +112,18 @@ struct alignas(64) Operands {
   u64 second[kWarpSize];
 };
 
-// With any other stride, lane n's first operand is first[0] + n * stride.
-constexpr u64 kIrregular = u64{1} << 63;
+// How Operands::first holds its values: as the start of each row of lanes, which then go up by a
+// stride. It is passed as one 64-bit word.
+struct Rows {
+  static constexpr u32 kWholeWarp = 5, kMost = 4;
+
+  int stride = 0;
+  u32 shift = 0;  // A row has 2 to this power of lanes: one, or enough for at most kMost rows.
+
+  constexpr bool isListed() const { return shift == 0; }
+  constexpr bool isUniform() const { return shift == kWholeWarp && stride == 0; }
+  constexpr u32 count() const { return kWarpSize >> shift; }
+};
 
 // The allocation that a symbol or a parameter points into. All zeros leave it to the checker.
 struct Bounds {

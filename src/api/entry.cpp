@@ -57,6 +57,8 @@ Status statusOf(image::Problem problem) {
   return CUDA_ERROR_INVALID_IMAGE;
 }
 
+}  // namespace
+
 Status statusOf(const std::exception& exception) noexcept {
   if (const auto* error = dynamic_cast<const core::Error*>(&exception)) return error->status();
   if (dynamic_cast<const std::bad_alloc*>(&exception)) return CUDA_ERROR_OUT_OF_MEMORY;
@@ -66,8 +68,6 @@ Status statusOf(const std::exception& exception) noexcept {
   const auto* error = dynamic_cast<const image::Error*>(&exception);
   return error ? statusOf(error->problem()) : CUDA_ERROR_UNKNOWN;
 }
-
-}  // namespace
 
 Status perform(When when, void (*body)(void*), void* argument) try {
   Status status;

@@ -40,6 +40,7 @@ struct alignas(32) Entry {
 
 // The parts of the wrapper that do not depend on the signature.
 Status perform(When when, void (*body)(void*), void* argument);
+Status statusOf(const std::exception& exception) noexcept;
 int endCall(Status status) noexcept;
 
 // A body that returns void or a Status gives an error code. Any other value is returned as it is.

@@ -3,6 +3,7 @@
 
 #include "api/current.h"
 #include "api/entry.h"
+#include "api/refused_launches.h"
 #include "core/error_texts.h"
 
 namespace hostwarp::api {
@@ -35,10 +36,12 @@ HOSTWARP_API_RETURNING(void, Always, cuGetErrorString, CUresult error, const cha
 }
 
 HOSTWARP_API_RETURNING(cudaError_t, Always, cudaGetLastError) {
+  noteLastErrorRead();
   return static_cast<cudaError_t>(std::exchange(lastError(), {}).code());
 }
 
 HOSTWARP_API_RETURNING(cudaError_t, Always, cudaPeekAtLastError) {
+  noteLastErrorRead();
   return static_cast<cudaError_t>(lastError().code());
 }
 

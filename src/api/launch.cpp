@@ -7,6 +7,7 @@
 #include "api/current.h"
 #include "api/entry.h"
 #include "api/per_thread.h"
+#include "api/refused_launches.h"
 #include "api/registration.h"
 #include "core/context.h"
 #include "core/graphs/capture.h"
@@ -139,6 +140,26 @@ struct Chevrons {
 
 using ChevronStack = std::vector<Chevrons>;
 
+// From when the stub has taken them until it launches.
+constinit thread_local bool isInKernelStub = false;
+
+void submit(const void* name, const LaunchConfig& config, void** arguments, void** extra) {
+  const std::shared_ptr<core::Stream> ordered = stream(config.stream);
+  core::Context& owner = ordered->context();
+  if (isRuntimeCall()) require(&owner.device() == &currentDevice(), CUDA_ERROR_INVALID_HANDLE);
+  if (ordered->isCapturing()) {
+    capture(name, config, arguments, extra, *ordered);
+    return recordEvents(config, *ordered);
+  }
+  if (std::ranges::any_of(config.attributes, asksForDeviceNode))
+    fail(CUDA_ERROR_NOT_SUPPORTED, "only a launch that is captured can be device-updatable");
+  core::KernelLaunch kernel = makeLaunch(name, config.shape, arguments, extra, owner);
+  kernel.mayStartEarly = mayStartEarly(config);
+  const scheduler::Point end = ordered->submit(std::move(kernel));
+  recordEvents(config, *ordered);
+  waitIfLaunchesBlock(end, owner);
+}
+
 }  // namespace
 
 LaunchConfig readConfig(const CUlaunchConfig& c) {
@@ -170,20 +191,13 @@ core::KernelLaunch makeLaunch(const void* name, const core::LaunchShape& shape, 
 }
 
 void launch(const void* name, const LaunchConfig& config, void** arguments, void** extra) {
-  const std::shared_ptr<core::Stream> ordered = stream(config.stream);
-  core::Context& owner = ordered->context();
-  if (isRuntimeCall()) require(&owner.device() == &currentDevice(), CUDA_ERROR_INVALID_HANDLE);
-  if (ordered->isCapturing()) {
-    capture(name, config, arguments, extra, *ordered);
-    return recordEvents(config, *ordered);
+  const bool hasResult = !std::exchange(isInKernelStub, false);
+  try {
+    submit(name, config, arguments, extra);
+  } catch (const std::exception& error) {
+    noteRefusedLaunch(name, statusOf(error), hasResult);
+    throw;
   }
-  if (std::ranges::any_of(config.attributes, asksForDeviceNode))
-    fail(CUDA_ERROR_NOT_SUPPORTED, "only a launch that is captured can be device-updatable");
-  core::KernelLaunch kernel = makeLaunch(name, config.shape, arguments, extra, owner);
-  kernel.mayStartEarly = mayStartEarly(config);
-  const scheduler::Point end = ordered->submit(std::move(kernel));
-  recordEvents(config, *ordered);
-  waitIfLaunchesBlock(end, owner);
 }
 
 void waitIfLaunchesBlock(const scheduler::Point& end, core::Context& context) {
@@ -203,6 +217,7 @@ HOSTWARP_API_RETURNING(void, Always, __cudaPopCallConfiguration, dim3* grid, dim
   require(!stack.empty(), cudaErrorMissingConfiguration);
   const Chevrons top = stack.back();
   stack.pop_back();
+  isInKernelStub = true;
   *grid = top.grid;
   *block = top.block;
   *dynamicSharedBytes = top.dynamicSharedBytes;

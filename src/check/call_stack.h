@@ -2,7 +2,11 @@
 #pragma once
 
 #include <array>
+#include <compare>
 #include <string>
+#include <vector>
+
+#include "os/symbols.h"
 
 namespace hostwarp::check {
 
@@ -10,11 +14,26 @@ class CallStack {
  public:
   static CallStack here();
 
-  // Its innermost frames outside Hostwarp, as addr2line takes them. Empty if none is known.
+  // Its innermost frames outside Hostwarp and the C library. Slow the first time.
+  std::vector<os::SourceFrame> frames() const;
+  // "fill (app.cu:12) < main (app.cu:30)". Empty if no frame is known.
   std::string describe() const;
 
+  // An equal one that lasts for the whole run.
+  const CallStack& kept() const;
+
+  friend auto operator<=>(const CallStack&, const CallStack&) = default;
+
  private:
-  std::array<void*, 24> frames_{};
+  std::array<uintptr_t, 28> instructions_{};
 };
+
+// "file:line", or without debugging information "program+offset".
+std::string placeOf(const os::SourceFrame& frame);
+
+// Reports skip such lines when they pick one to stand for a finding. No verdict depends on it.
+inline bool isInLibraryHeader(const std::string& path) {
+  return path.find("/include/") != std::string::npos;
+}
 
 }  // namespace hostwarp::check

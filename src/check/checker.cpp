@@ -18,17 +18,23 @@ Checker::Checker(Options options, u64 windowBegin, u64 windowBytes)
 void Checker::onBlockTaken(u64 begin, u64 bytes, bool isVisibleToHost) {
   regions.add(std::make_shared<Region>(Type::Internal, begin, bytes));
   if (!hasShadow()) return;
-  shadow.track(begin, bytes,
-               isVisibleToHost ? Page::Tracking::Accesses : Page::Tracking::AccessesAndDefinedness);
+  shadow.track(
+      begin, bytes,
+      isVisibleToHost ? Page::Tracking::AccessesOnHost : Page::Tracking::AccessesAndDefinedness);
   shadow.reset(begin, inWords(bytes));
 }
 
 void Checker::onAllocated(Regions::Pointer region) {
   if (hasShadow() && region->type != Type::Variable) {
-    if (region->joinsOthers()) shadow.track(region->begin, region->bytes, Page::Tracking::Accesses);
+    if (region->joinsOthers()) {
+      shadow.track(region->begin, region->bytes,
+                   region->type == Type::Registered ? Page::Tracking::AccessesOnHost
+                                                    : Page::Tracking::Accesses);
+    }
     shadow.reset(region->begin, region->joinsOthers() ? region->bytes : inWords(region->bytes));
     shadow.undefine(region->begin, region->bytes);
   }
+  host.onAllocated(*region);
   regions.add(std::move(region));
 }
 
@@ -38,12 +44,16 @@ void Checker::onMalloc(u64 begin, u64 bytes, const std::string& place) {
 
 void Checker::onFreed(u64 begin) {
   const Regions::Pointer region = regions.free(begin);
-  if (region && region->type != Type::Variable) shadow.reset(begin, region->bytes);
+  if (!region) return;
+  host.forget(begin, region->end());
+  if (region->type != Type::Variable) shadow.reset(begin, region->bytes);
 }
 
-void Checker::onFreedInStream(u64 begin) {
+void Checker::onFreedInStream(u64 begin, const CallStack& caller) {
   const Regions::Pointer region = regions.free(begin);
-  if (region && hasShadow()) Transfer(*this, Operation::Type::Free, "cudaFreeAsync").free(*region);
+  if (!region || !hasShadow()) return;
+  host.forget(begin, region->end());
+  Transfer(*this, Operation::Type::Free, "cudaFreeAsync", caller).free(*region);
 }
 
 void Checker::onBadFree(u64 address) {
@@ -53,7 +63,7 @@ void Checker::onBadFree(u64 address) {
                    "memory is freed a second time",
                    {},
                    region->describe(),
-                   CallStack::here().describe()});
+                   CallStack::here()});
 }
 
 void Checker::onBadTransfer(u64 address, u64 bytes) {
@@ -64,7 +74,7 @@ void Checker::onBadTransfer(u64 address, u64 bytes) {
                        (isFreed ? " uses memory that has been freed" : " leaves its allocation"),
                    {},
                    regions.describe(address),
-                   CallStack::here().describe()});
+                   CallStack::here()});
 }
 
 void Checker::reportLeak(u64 begin) {
@@ -72,15 +82,13 @@ void Checker::reportLeak(u64 begin) {
   if (!region || region->isFreed || region->type == Type::Variable || region->type == Type::Graph ||
       region->joinsOthers())
     return;
-  const std::string maker = region->name.empty() ? region->maker.describe() : region->name;
-  findings.report({Kind::Leak,
-                   counted(region->bytes, "byte") + " of memory are never freed",
-                   {},
-                   region->describe(),
-                   maker});
+  findings.report({Kind::Leak, counted(region->bytes, "byte") + " of memory are never freed",
+                   region->name.empty() ? std::vector<Party>() : std::vector{Party{region->name}},
+                   region->describe(), region->maker});
 }
 
 bool Checker::finish() {
+  refusedLaunches.reportUnread();
   if (options_.kinds.has(Kind::Leak)) {
     for (const Regions::Pointer& region : regions.live()) reportLeak(region->begin);
   }

@@ -3,6 +3,8 @@
 #pragma once
 
 #include "check/findings.h"
+#include "check/host_accesses.h"
+#include "check/refused_launches.h"
 #include "check/regions.h"
 #include "check/shadow.h"
 
@@ -14,7 +16,8 @@ class Checker {
   Checker(Options options, u64 windowBegin, u64 windowBytes);
 
   abi::Checks checks() const { return hasShadow() ? abi::Checks::All : abi::Checks::Bounds; }
-  bool hasShadow() const { return options_.kinds.needShadow(); }
+  bool hasShadow() const { return hasShadow_; }
+  bool looksFor(Kind kind) const { return options_.kinds.has(kind); }
   bool isInWindow(u64 address) const { return address - windowBegin_ < windowBytes_; }
 
   // Every block that the runtime takes from a heap, for whatever use.
@@ -27,7 +30,7 @@ class Checker {
   void onMalloc(u64 begin, u64 bytes, const std::string& place);  // It failed if `begin` is 0.
   void onFreed(u64 begin);
   // In the current turn of a stream.
-  void onFreedInStream(u64 begin);
+  void onFreedInStream(u64 begin, const CallStack& caller);
 
   // For requests that the runtime refuses.
   void onBadFree(u64 address);
@@ -39,12 +42,15 @@ class Checker {
 
  private:
   const Options options_;
+  const bool hasShadow_ = options_.kinds.needShadow();
   const u64 windowBegin_, windowBytes_;
 
  public:
   Findings findings{options_};
   Regions regions;
   Shadow shadow;
+  HostAccesses host{*this};
+  RefusedLaunches refusedLaunches{findings};
 };
 
 }  // namespace hostwarp::check

@@ -9,30 +9,42 @@ namespace hostwarp::check {
 using abi::Site;
 
 void Cluster::start(const abi::Block& started) {
-  const abi::Launch& launch = *started.launch;
+  const abi::Launch& shape = *started.launch;
   const auto deviceAddressOf = [&](const char* bytes) {
-    return reinterpret_cast<u64>(bytes) - launch.hostOffset;
+    return reinterpret_cast<u64>(bytes) - shape.hostOffset;
   };
-  hostOffset_ = launch.hostOffset;
+  hostOffset_ = shape.hostOffset;
   sharedBase_ = deviceAddressOf(started.shared);
-  dynamicBytes_ = launch[abi::Fact::DynamicSharedBytes];
-  sharedBytes_ = launch_.kernel().code->sharedBytes + dynamicBytes_;
+  dynamicBytes_ = shape[abi::Fact::DynamicSharedBytes];
+  sharedBytes_ = launch.kernel().code->sharedBytes + dynamicBytes_;
   if (started.rank == size()) {
     const size_t pages = checker.hasShadow() ? (sharedBytes_ + Page::kBytes - 1) / Page::kBytes : 0;
-    blocks_.push_back(std::make_unique<Block>(launch_, pages));
+    blocks_.push_back(std::make_unique<Block>(launch, pages));
+    ++size_;
+    firstShared_ = blocks_.front()->shared.data();
   }
   Block& block = *blocks_[started.rank];
   block.localBegin = deviceAddressOf(started.local);
   block.localBytes = started.localBytes;
+  block.stackBytes = started.stackBytes;
   block.history.startBlock(started.index);
   for (Page& page : block.shared) {
     // A block that is alone can tell the accesses of earlier ones by their age.
-    if (launch.cluster.volume() > 1) page.forgetAccesses(0, Page::kBytes);
+    if (shape.cluster.volume() > 1) page.forgetAccesses(0, Page::kBytes);
     page.forgetReleases();
     page.tracking = Page::Tracking::AccessesAndDefinedness;
-    page.undefine(0, Page::kBytes);
+    const u32 first = &page == &block.shared.front() ? abi::kReservedSharedBytes : 0;
+    if (sharedBytes_ > first) page.undefine(first, Page::kBytes - first);
   }
-  if (!block.shared.empty()) block.shared.front().define(0, abi::kReservedSharedBytes);
+}
+
+// See layOutLocals, which interleaves no array that the checker hears of, and mergeSubroutines.
+u32 Cluster::threadOwning(u32 rank, u64 local) const {
+  const Block& block = *blocks_[rank];
+  const u64 offset = local - block.localBegin, arrayBytes = launch.kernel().code->localBytes;
+  const u64 threads = block.localBytes / (arrayBytes + block.stackBytes);
+  return offset < threads * arrayBytes ? offset / arrayBytes
+                                       : (block.localBytes - 1 - offset) / block.stackBytes;
 }
 
 u32 Cluster::bytesOf(const Site& array) const {
@@ -42,7 +54,7 @@ u32 Cluster::bytesOf(const Site& array) const {
 // Shared arrays are the first sites, in order of address.
 const Site* Cluster::sharedArrayBefore(u32 offset) const {
   const Site* found = nullptr;
-  for (const Site& site : std::span(sites(), launch_.kernel().siteCount).subspan(1)) {
+  for (const Site& site : std::span(sites(), launch.kernel().siteCount).subspan(1)) {
     if (site.event != abi::Event::Object) break;
     if (site.has(Site::kShared) && site.start <= offset) found = &site;
   }

@@ -12,7 +12,7 @@ struct Block {
 
   History history;
   std::vector<Page> shared;
-  u64 localBegin = 0, localBytes = 0;
+  u64 localBegin = 0, localBytes = 0, stackBytes = 0;
 };
 
 // An event, with what it refers to.
@@ -31,18 +31,33 @@ struct Incident : engine::WarpEvent {
   }
 };
 
+// That of lane 0.
+inline Stamp stampOf(const Incident& incident, u64 flags) {
+  return {incident.history.now(), incident.threadOf(0), flags, incident.siteNumber};
+}
+
+inline Stamp stampOf(const Incident& incident) {
+  using abi::Site;
+  const Site& site = incident.site;
+  const u64 flags = (site.has(Site::kWrites) ? u64{Stamp::kWrites} : 0) |
+                    (site.has(Site::kStrong) ? u64{Stamp::kStrong} : 0) |
+                    (site.has(Site::kBlockScope) ? u64{Stamp::kBlockScope} : 0);
+  return stampOf(incident, flags);
+}
+
 // Addresses here are generic.
 class Cluster {
  public:
-  explicit Cluster(const Launch& launch) : checker(launch.checker()), launch_(launch) {}
+  explicit Cluster(Launch& launch)
+      : checker(launch.checker()), launch(launch), sites_(launch.kernel().sites) {}
 
   void start(const abi::Block& block);
 
   Incident incidentOf(const engine::WarpEvent& event) {
     return {event, sites()[event.siteNumber], blocks_[event.rank]->history, sharedBase_};
   }
-  const abi::Site* sites() const { return launch_.kernel().sites; }
-  u32 size() const { return blocks_.size(); }
+  const abi::Site* sites() const { return sites_; }
+  u32 size() const { return size_; }
   History& historyOf(u32 rank) { return blocks_[rank]->history; }
 
   bool isShared(u64 address) const {
@@ -51,9 +66,13 @@ class Cluster {
   bool isLocal(u32 rank, u64 address) const {
     return address - blocks_[rank]->localBegin < blocks_[rank]->localBytes;
   }
+  u64 localOffsetOf(u32 rank, u64 local) const { return local - blocks_[rank]->localBegin; }
+  u32 threadOwning(u32 rank, u64 local) const;
+  u32 rankOf(u64 shared) const { return (shared - sharedBase_) >> abi::kClusterRankShift; }
   bool isInSharedArray(u64 address, u32 bytes) const;
-  const void* bytesAt(u64 shared) const {
-    return reinterpret_cast<const void*>(shared + hostOffset_);
+  // Not for registered memory.
+  const char* bytesAt(u64 address) const {
+    return reinterpret_cast<const char*>(address + hostOffset_);
   }
 
   // A byte of shadow memory. Its page is null if it is not tracked.
@@ -72,6 +91,10 @@ class Cluster {
     return {exists ? &blocks_[rank]->shared[offset / Page::kBytes] : nullptr, offset % Page::kBytes,
             true};
   }
+  // Of the first block, at a shared address. Null if there is none.
+  Page* sharedPageAt(u32 offset) const {
+    return offset < sharedBytes_ ? &firstShared_[offset / Page::kBytes] : nullptr;
+  }
   // Whether only one block can reach it.
   bool isPrivate(const Place& place) const { return place.isShared && size() == 1; }
 
@@ -79,19 +102,20 @@ class Cluster {
   std::string describe(const abi::Site& array, int64_t offset) const;
 
   Checker& checker;
+  Launch& launch;
 
  private:
-  u32 rankOf(u64 shared) const { return (shared - sharedBase_) >> abi::kClusterRankShift; }
   u32 sharedOffsetOf(u64 address) const {
     return (address - sharedBase_) % (1U << abi::kClusterRankShift);
   }
   u32 bytesOf(const abi::Site& array) const;
   const abi::Site* sharedArrayBefore(u32 offset) const;
 
-  const Launch& launch_;
+  const abi::Site* const sites_;
   std::vector<std::unique_ptr<Block>> blocks_;
+  Page* firstShared_ = nullptr;
   u64 sharedBase_ = 0, hostOffset_ = 0;
-  u32 sharedBytes_ = 0, dynamicBytes_ = 0;
+  u32 size_ = 0, sharedBytes_ = 0, dynamicBytes_ = 0;
 };
 
 // Locks the page unless it is shared memory, which one thread has to itself.

@@ -8,6 +8,11 @@
 
 namespace hostwarp::check {
 
+// With what it did as its action.
+Party describeParty(Stamp access);
+// Tells one place in the program from another, as Findings::report needs.
+const void* causeOf(Stamp access);
+
 // Returns whether it was reported.
 bool reportConflict(Findings& findings, const Conflict& conflict,
                     const std::function<std::string()>& describeMemory);

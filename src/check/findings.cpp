@@ -21,6 +21,15 @@ std::string readable(const std::string& line) {
   return line.starts_with(kPtxFile) ? "PTX line " + line.substr(kPtxFile.size()) : line;
 }
 
+CallStack callerOf(const Party& party) {
+  return party.operation && party.operation->caller ? *party.operation->caller : CallStack();
+}
+
+std::string innermostPlaceOf(const CallStack& stack) {
+  const std::vector<os::SourceFrame> frames = stack.frames();
+  return frames.empty() ? "" : placeOf(frames.front());
+}
+
 }  // namespace
 
 std::string describeAccess(const abi::Site& site) {
@@ -43,6 +52,7 @@ Party Party::of(Stamp stamp, std::string action) {
 std::string Party::describe() const {
   if (!operation) return action;
   if (operation->type != Operation::Type::Kernel) return action + " by " + *operation->name;
+  if (thread == kAnyThread) return action + " in " + *operation->name;
   return fmt::format("{} in {}, block {}, thread {}", action, *operation->name,
                      bracketed(operation->blockWith(blockKeys)),
                      bracketed(operation->threadNumbered(thread)));
@@ -57,8 +67,7 @@ std::vector<std::string> Party::lines() const {
 
 std::string Party::line() const {
   const std::vector<std::string> all = lines();
-  const auto own = std::ranges::find_if(
-      all, [](const std::string& line) { return line.find("/include/") == std::string::npos; });
+  const auto own = std::ranges::find_if_not(all, isInLibraryHeader);
   return own != all.end() ? *own : all.empty() ? "" : all.back();
 }
 
@@ -70,8 +79,10 @@ std::string Finding::text() const {
     const char* lead = "  at ";
     for (const std::string& line : party.lines())
       addLine(std::exchange(lead, "  from ") + readable(line));
+    if (const std::string stack = callerOf(party).describe(); !stack.empty())
+      addLine("  called in " + stack);
   }
-  if (!caller.empty()) addLine("called at " + caller);
+  if (const std::string stack = caller.describe(); !stack.empty()) addLine("host code: " + stack);
   if (!memory.empty()) addLine("memory: " + memory);
   return text;
 }
@@ -80,11 +91,19 @@ std::string Finding::place() const {
   std::set<std::string> places;
   for (const Party& party : parties) {
     if (!party.operation) continue;
-    const std::string line = party.line();
+    const std::string line = party.site ? party.line() : innermostPlaceOf(callerOf(party));
     places.insert(*party.operation->name + (line.empty() ? "" : " at " + readable(line)));
   }
-  if (places.empty()) places.insert(caller.empty() ? memory : caller);
+  if (const std::string stack = caller.describe(); !stack.empty()) places.insert(stack);
+  if (places.empty()) places.insert(parties.empty() ? headline : parties.front().action);
   return printable(fmt::format("[{}] {}", nameOf(kind), fmt::join(places, " and ")));
+}
+
+std::vector<os::SourceFrame> Finding::hostFrames() const {
+  std::vector<os::SourceFrame> frames = caller.frames();
+  for (const Party& party : parties)
+    std::ranges::move(callerOf(party).frames(), std::back_inserter(frames));
+  return frames;
 }
 
 void Findings::report(Finding finding) {
@@ -113,24 +132,34 @@ Finding* Findings::add(Finding&& finding) {
 }
 
 bool Findings::isSuppressed(const Finding& finding) const {
+  const std::vector<os::SourceFrame> frames = finding.hostFrames();
   return std::ranges::any_of(options_.suppressions, [&](const Suppression& suppression) {
     const auto matches = [&](const Party& party) {
-      return (party.operation && suppression.matchesKernel(*party.operation->name)) ||
+      return (party.operation && suppression.matchesFunction(*party.operation->name)) ||
              std::ranges::any_of(party.lines(), [&](const std::string& line) {
                return suppression.matchesLine(line);
              });
     };
-    return suppression.kinds.has(finding.kind) && std::ranges::any_of(finding.parties, matches);
+    const auto matchesFrame = [&](const os::SourceFrame& frame) {
+      return suppression.matchesFunction(frame.function) || suppression.matchesLine(placeOf(frame));
+    };
+    return suppression.kinds.has(finding.kind) && (std::ranges::any_of(finding.parties, matches) ||
+                                                   std::ranges::any_of(frames, matchesFrame));
   });
 }
 
 void Findings::explainLines(const Finding& finding) {
   const auto lacksLine = [](const Party& party) {
-    return party.site && (party.line().empty() || party.line().starts_with(kPtxFile));
+    return party.site && party.site->event != abi::Event::Unset &&
+           (party.line().empty() || party.line().starts_with(kPtxFile));
   };
   if (std::ranges::any_of(finding.parties, lacksLine) && !std::exchange(hasExplainedLines_, true)) {
     os::say("compile with -lineinfo to see source lines in these reports");
   }
+  const std::vector<os::SourceFrame> frames = finding.hostFrames();
+  if (!frames.empty() && frames.front().file.empty() &&
+      !std::exchange(hasExplainedHostLines_, true))
+    os::say("compile with -g to see the source lines of host code in these reports");
 }
 
 void Findings::publish(Finding& finding) {

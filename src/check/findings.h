@@ -20,6 +20,8 @@ constexpr std::string_view kPtxFile = "<ptx>:";
 
 // One side of a finding: who did what, and where in the source.
 struct Party {
+  static constexpr u32 kAnyThread = ~0U;  // Of any block.
+
   std::string action;
   const Operation* operation = nullptr;  // Null if only the place matters.
   u64 blockKeys = 0;
@@ -40,13 +42,15 @@ struct Finding {
   std::string headline;
   std::vector<Party> parties;
   std::string memory;
-  std::string caller;  // On the host.
+  CallStack caller;  // On the host.
   uint64_t count = 1;
   uint64_t publishedCount = 0;
 
   // Both are printable, and the place is one line. Findings with the same place are repeats.
   std::string text() const;
   std::string place() const;
+  // Those of the caller, and then of the calls that made its copies and fills.
+  std::vector<os::SourceFrame> hostFrames() const;
 };
 
 // "read of 4 bytes".
@@ -88,7 +92,7 @@ class Findings {
   std::map<std::tuple<Kind, const void*, const void*>, Finding*> byCause_;  // Null if suppressed.
   std::map<std::string, Finding> byPlace_;
   std::vector<Finding*> inOrder_;
-  bool hasExplainedLines_ = false;
+  bool hasExplainedLines_ = false, hasExplainedHostLines_ = false;
   Verdict verdict_;
   os::Outbox outbox_;
   bool hasLostRun_ = false;

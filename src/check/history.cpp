@@ -12,53 +12,66 @@ History::History(const Operation& operation, Clock before)
 
 void History::startBlock(const abi::Dim3& index) {
   keys_ = operation_.keysOf(index);
-  tick_ = Lease::firstUnleased() - 1;  // The last of a lease, so that the next needs a new one.
-  floor_ = raiseFloor();
-  known_ = finishedReads_ = {};
-  hasPassedBarrier_ = false;
-  fences_ = {};
-  hasFenced_ = false;
-  for (u32 warp = 0; warp < warps_.size(); ++warp) {
-    warps_[warp] = {.live = firstLanes(operation_.block.volume() - warp * kWarpSize)};
+  floor_ = nextFloor_ = tick_ = Lease::take(operation_, keys_);
+  hasPassedBarrier_ = hasFenced_ = false;
+  if (!finishedReads_.isEmpty()) finishedReads_ = {};
+  if (std::exchange(usesClocks_, false)) {
+    known_ = {};
+    fences_ = {};
+    for (Warp& warp : warps_) warp = {};
   }
+  u32 threads = operation_.block.volume();
+  for (Warp& warp : warps_) warp.live = firstLanes(std::exchange(threads, threads - kWarpSize));
 }
 
 void History::advance() {
   if (++tick_ % Lease::kTicks == 0) tick_ = Lease::take(operation_, keys_);
 }
 
-bool History::isAfter(const Operation& other) const {
-  if (&other == lastFoundBefore_) return true;
-  const bool isOrdered = !operation_.key || !other.key ||
-                         (other.key == operation_.key ? other.number <= operation_.number
-                                                      : other.number <= before_.at(other.key));
+bool History::findIfAfter(const Operation& other) const {
+  if (&other == operation_.overlapped) return false;
+  const bool isOrdered =
+      !operation_.key || !other.key ||
+      (other.key == operation_.key ? other.number <= operation_.number : other.isKnownIn(before_));
   if (isOrdered) lastFoundBefore_ = &other;
   return isOrdered;
 }
 
-Relation History::relationOfRecent(Stamp earlier, u32 warp, bool isPrivate) const {
-  const Tick tick = earlier.tick();
-  const Lease lease = isPrivate ? Lease{&operation_, keys_} : Lease::of(tick);
-  if (lease.operation != &operation_) {
-    return isAfter(*lease.operation) ? Relation::Past : Relation::OtherOperation;
-  }
-  if (lease.blockKeys != keys_) return Relation::SameOperation;
-  if (tick < floor_) return Relation::Ordered;
-  if (earlier.warp() != warp) return Relation::SameBlock;
-  const Warp& own = warps_[warp];
-  const bool isOrdered = tick < own.floor || (tick < own.readFloor && !earlier.has(Stamp::kWrites));
-  return isOrdered ? Relation::Ordered : Relation::SameWarp;
+Relation History::relationByLease(Stamp earlier, u32 warp) const {
+  const auto [other, keys] = Lease::of(earlier.tick());
+  if (other == &operation_)
+    return keys == keys_ ? relationInBlock(earlier, warp) : Relation::SameOperation;
+  if (other == operation_.overlapped &&
+      (warps_[warp].known.at(other->endKey()) || known_.at(other->endKey())))
+    return Relation::Past;
+  if (!isAfter(*other)) return Relation::OtherOperation;
+  lastFoundPast_ = earlier.tick();
+  return Relation::Past;
+}
+
+bool History::knows(u32 thread, u64 key, u64 value) const {
+  const Warp& warp = warps_[thread / kWarpSize];
+  return value <= known_.at(key) || value <= warp.known.at(key) ||
+         (warp.threads && value <= (*warp.threads)[thread % kWarpSize].known.at(key));
+}
+
+void History::awaitOverlapped(u32 warp, u32 lanes) {
+  if (!operation_.overlapped) return;
+  Clock end;
+  end.raise(operation_.overlapped->endKey(), 1);
+  acquire(warp, lanes, end);
 }
 
 bool History::isKnownTo(Stamp earlier, u32 thread) const {
   const Tick tick = earlier.tick();
   const auto [operation, keys] = Lease::of(tick);
   const auto isIn = [&, operation = operation, keys = keys](const Clock& clock) {
-    return !clock.isEmpty() &&
-           (tick < clock.at(keys + Operation::kBlockKey) ||
-            tick < clock.at(keys + Operation::kFirstWarpKey + earlier.warp()) ||
-            tick < clock.at(keys + earlier.thread()) ||
-            (operation != &operation_ && operation->number <= clock.at(operation->key)));
+    return !clock.isEmpty() && (tick < clock.at(keys + Operation::kBlockKey) ||
+                                tick < clock.at(keys + Operation::kFirstWarpKey + earlier.warp()) ||
+                                tick < clock.at(keys + earlier.thread()) ||
+                                (operation == operation_.overlapped
+                                     ? clock.at(operation->endKey()) != 0
+                                     : operation != &operation_ && operation->isKnownIn(clock)));
   };
   if (!earlier.has(Stamp::kWrites) && tick < finishedReads_.at(keys)) return true;
   const Warp& warp = warps_[thread / kWarpSize];
@@ -72,6 +85,7 @@ bool History::isKnownTo(Stamp earlier, u32 thread) const {
 }
 
 std::array<History::Thread, kWarpSize>& History::threadsOf(u32 warp) {
+  usesClocks_ = true;
   auto& threads = warps_[warp].threads;
   if (!threads) threads = std::make_unique<std::array<Thread, kWarpSize>>();
   return *threads;
@@ -124,6 +138,7 @@ void History::meetInWarp(u32 warp, u32 lanes) {
 void History::syncBlock() {
   hasPassedBarrier_ = true;
   floor_ = raiseFloor();
+  if (!usesClocks_) return;
   for (Warp& warp : warps_) {
     poolKnowledge(warp);
     if (!warp.known.isEmpty()) known_.join(std::exchange(warp.known, {}));
@@ -175,6 +190,7 @@ Clock History::release(u32 warp, u32 lanes) {
 
 void History::acquire(u32 warp, u32 lanes, const Clock& clock) {
   if (clock.isEmpty()) return;
+  usesClocks_ = true;
   if (isWholeWarp(warp, lanes)) return warps_[warp].known.join(clock);
   std::array<Thread, kWarpSize>& threads = threadsOf(warp);
   warps_[warp].lanesKnowMore = true;

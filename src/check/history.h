@@ -46,7 +46,14 @@ class History {
   Relation relationOf(Stamp earlier, u32 warp, bool isPrivate) const {
     const Tick tick = earlier.tick();
     if (tick < (isPrivate ? floor_ : 1)) return Relation::Past;
-    return relationOfRecent(earlier, warp, isPrivate);
+    const bool isOfThisBlock = isPrivate || (tick ^ tick_) < Lease::kTicks;
+    if (isOfThisBlock) return relationInBlock(earlier, warp);
+    return (tick ^ lastFoundPast_) < Lease::kTicks ? Relation::Past
+                                                   : relationByLease(earlier, warp);
+  }
+  // Whether all its threads are, from their start.
+  bool isAfter(const Operation& other) const {
+    return &other == lastFoundBefore_ || findIfAfter(other);
   }
   // Whether a relation leaves something open: some lanes may be ordered after some others.
   bool leavesOpen(Relation relation, u32 warp) const {
@@ -57,6 +64,8 @@ class History {
   bool lanesDiffer(u32 warp) const { return warps_[warp].threads != nullptr; }
   // For an access that its relation leaves unordered.
   bool isKnownTo(Stamp earlier, u32 thread) const;
+  // Whether the thread has acquired a clock with at least that value.
+  bool knows(u32 thread, u64 key, u64 value) const;
 
   // ---- Synchronisation ----
 
@@ -65,6 +74,8 @@ class History {
   // A shuffle or a vote orders none of the lanes' own writes. But the loads before it have given
   // their values, and what one lane has acquired serves all.
   void meetInWarp(u32 warp, u32 lanes);
+  // For a launch that may start early.
+  void awaitOverlapped(u32 warp, u32 lanes);
   void exit(u32 warp, u32 lanes) { warps_[warp].live &= ~lanes; }
   u32 liveLanes(u32 warp) const { return warps_[warp].live; }
   u32 warpCount() const { return warps_.size(); }
@@ -114,8 +125,17 @@ class History {
 
   void advance();
   Tick raiseFloor() { return nextFloor_ = tick_ + 1; }
-  Relation relationOfRecent(Stamp earlier, u32 warp, bool isPrivate) const;
-  bool isAfter(const Operation& other) const;
+  Relation relationInBlock(Stamp earlier, u32 warp) const {
+    const Tick tick = earlier.tick();
+    if (tick < floor_) return Relation::Ordered;
+    if (earlier.warp() != warp) return Relation::SameBlock;
+    const Warp& own = warps_[warp];
+    const bool isOrdered =
+        tick < own.floor || (tick < own.readFloor && !earlier.has(Stamp::kWrites));
+    return isOrdered ? Relation::Ordered : Relation::SameWarp;
+  }
+  Relation relationByLease(Stamp earlier, u32 warp) const;
+  bool findIfAfter(const Operation& other) const;
   bool isWholeWarp(u32 warp, u32 lanes) const { return !(warps_[warp].live & ~lanes); }
   std::array<Thread, kWarpSize>& threadsOf(u32 warp);
   Clock knownToBlock() const;
@@ -126,6 +146,7 @@ class History {
   const Operation& operation_;
   const Clock before_;
   mutable const Operation* lastFoundBefore_ = nullptr;
+  mutable Tick lastFoundPast_ = 0;
 
   u64 keys_ = 0;
   Tick tick_ = 0, nextFloor_ = 0, floor_ = 0;
@@ -134,6 +155,7 @@ class History {
   GroupFences fences_;
   bool hasFenced_ = false;
   std::vector<Warp> warps_;
+  bool usesClocks_ = false;  // Otherwise only floors have changed since the block started.
 };
 
 }  // namespace hostwarp::check

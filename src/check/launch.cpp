@@ -1,97 +1,47 @@
 #include "check/launch.h"
 
-#include "check/accesses.h"
-#include "check/barriers.h"
-#include "check/bounds.h"
+#include <set>
+#include <span>
+
+#include "check/observers/observers.h"
 
 namespace hostwarp::check {
 namespace {
 
 using abi::Event;
+using abi::Site;
 
-// Hands each event to the checker that it concerns.
-class ClusterObserver final : public engine::Observer {
- public:
-  explicit ClusterObserver(const Launch& launch) : cluster_(launch) {}
+std::span<const Site> sitesOf(const abi::Kernel& kernel) {
+  return {kernel.sites, kernel.siteCount};
+}
 
-  void onStart(const abi::Block& block) override {
-    cluster_.start(block);
-    if (!cluster_.checker.hasShadow()) return;
-    barriers_.start(block.rank);
-    accesses_.start(block.rank);
-    if (block.rank == 0) undefined_.start();
-  }
-
-  const u32* onEvent(u32 rank, u32 site, u32 warp, u32 lanes, const abi::Operands& operands,
-                     u64 stride) override {
-    const Incident incident = cluster_.incidentOf({rank, site, warp, lanes, operands, stride});
-    switch (incident.site.event) {
-      case Event::Read:
-      case Event::Write:
-      case Event::Update:
-        accesses_.onAccess(incident);
-        return undefined_.takeTaints();
-      case Event::Acquire:
-        accesses_.onAcquire(incident);
-        break;
-      case Event::Fence:
-        if (incident.site.has(abi::Site::kReleases)) accesses_.onFence(incident);
-        break;
-      case Event::UseUndefined:
-        undefined_.onUse(incident);
-        break;
-      case Event::WriteUndefined:
-        undefined_.onWrite(incident);
-        break;
-      case Event::Stray:
-        bounds_.onStray(incident);
-        break;
-      case Event::Misaligned:
-        bounds_.onMisaligned(incident);
-        break;
-      case Event::Malloc:
-        bounds_.onMalloc(incident);
-        break;
-      case Event::Free:
-        bounds_.onFree(incident);
-        break;
-      case Event::CopyIssue:
-      case Event::CopyCommit:
-      case Event::CopyWait:
-      case Event::CopyAttach:
-      case Event::CopyTest:
-      case Event::AwaitPrerequisite:
-        break;
-      default:
-        barriers_.onEvent(incident);
-    }
-    return nullptr;
-  }
-
-  void onFault(abi::Fault fault) override {
-    if (fault == abi::Fault::IllegalAddress) bounds_.onIllegalAddress();
-    if (fault == abi::Fault::Deadlock && cluster_.checker.hasShadow()) barriers_.onDeadlock();
-  }
-
- private:
-  Cluster cluster_;
-  Barriers barriers_{cluster_};
-  UndefinedValues undefined_{cluster_};
-  Accesses accesses_{cluster_, barriers_, undefined_};
-  Bounds bounds_{cluster_, accesses_};
-};
+bool mayBeGlobal(const Site& site) { return !site.has(Site::kShared) && !site.object; }
 
 }  // namespace
+
+KernelTraits::KernelTraits(const abi::Kernel& kernel) {
+  for (const Site& site : sitesOf(kernel)) {
+    hasCopies |= site.event == Event::CopyIssue;
+    if (!mayBeGlobal(site)) continue;
+    hasFence |= site.event == Event::Fence && !site.has(Site::kBlockScope);
+    ordersOtherLaunches |= hasFence || (site.event != Event::Fence && site.has(Site::kReleases)) ||
+                           site.has(Site::kHostScope) ||
+                           (site.event == Event::Write && site.has(Site::kStrong));
+    pollsWithoutAcquiring |= site.event == Event::Acquire && !site.has(Site::kAcquires);
+  }
+}
 
 Launch::Launch(Checker& checker, const abi::Kernel& kernel, std::string name, size_t parameterBytes)
     : checker_(checker),
       kernel_(kernel),
+      traits_(kernel),
       name_(std::move(name)),
       bounds_(kernel.symbolCount + parameterBytes / sizeof(u64)) {}
 
-void Launch::start(const abi::Launch& launch) {
-  operation_ =
-      &Operation::begin(Operation::Type::Kernel, name_, kernel_.sites, launch.grid, launch.block);
+void Launch::start(const abi::Launch& launch, bool mayStartEarly) {
+  operation_ = &Operation::begin(
+      {Operation::Type::Kernel, nullptr, kernel_.sites, launch.grid, launch.block}, name_,
+      mayStartEarly);
   before_ = Turn::clockOfCurrent();
   const auto* parameters = static_cast<const u64*>(launch.parameters);
   for (size_t number = 0; number < bounds_.size(); ++number) {
@@ -103,10 +53,65 @@ void Launch::start(const abi::Launch& launch) {
       bounds_[number] = {region->begin, region->bytes};
     }
   }
+  // Marks name no thread, so they could not be ordered by what one thread releases.
+  if (checker_.hasShadow() && !traits_.ordersOtherLaunches) findInputs();
 }
 
-std::unique_ptr<engine::Observer> Launch::makeObserver() const {
-  return std::make_unique<ClusterObserver>(*this);
+void Launch::findInputs() {
+  const auto arrayOf = [&](const Site& site) {
+    return site.bounds ? bounds_[site.bounds - 1].begin : 0;
+  };
+  std::set<u64> written;
+  for (const Site& site : sitesOf(kernel_)) {
+    if ((site.event == Event::Write || site.event == Event::Update) && mayBeGlobal(site))
+      written.insert(arrayOf(site));
+  }
+  if (written.contains(0)) return;  // That could be any.
+  readsInput_.resize(std::min(kernel_.siteCount, InputMarks::kSites));
+  for (size_t number = 0; number < readsInput_.size(); ++number) {
+    const Site& site = kernel_.sites[number];
+    if (site.event != Event::Read || site.has(Site::kStrong) || !std::has_single_bit(site.bytes) ||
+        !arrayOf(site) || written.contains(arrayOf(site)))
+      continue;
+    readsInput_[number] = true;
+    inputShift_ = std::min<unsigned>(inputShift_, std::countr_zero(site.bytes));
+  }
+}
+
+std::unique_ptr<engine::Observer> Launch::makeObserver() { return makeObservers(*this); }
+
+void Launch::noteUse(Page& page, u64 address, u32 bytes, bool writes) {
+  const uint16_t begin = address % Page::kBytes, end = begin + bytes;
+  Page::Use& use = page.use;
+  if (use.operation == operation_) {
+    use = {operation_, std::min(use.begin, begin), std::max(use.end, end), use.writes || writes};
+    return;
+  }
+  use = {operation_, begin, end, writes};
+  const std::lock_guard lock(mutex_);
+  pagesOnHost_.push_back(address - begin);
+}
+
+void Launch::noteSignalToHost() {
+  if (hasSignalledHost_.load()) return;
+  checker_.host.reach(before_, *operation_);
+  hasSignalledHost_ = true;
+}
+
+void Launch::end() {
+  std::ranges::sort(pagesOnHost_);
+  const auto repeats = std::ranges::unique(pagesOnHost_);
+  pagesOnHost_.erase(repeats.begin(), repeats.end());
+  std::vector<HostAccesses::Range> ranges;
+  for (const u64 address : pagesOnHost_) {
+    checker_.shadow.forEachPart(address, Page::kBytes, [&](const Page& page, u64, u32) {
+      // Another launch may have taken the page's one entry since.
+      const Page::Use use =
+          page.use.operation == operation_ ? page.use : Page::Use{nullptr, 0, Page::kBytes, true};
+      HostAccesses::append(ranges, {address + use.begin, address + use.end, use.writes});
+    });
+  }
+  checker_.host.guard(*operation_, ranges);
 }
 
 }  // namespace hostwarp::check

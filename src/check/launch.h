@@ -1,13 +1,25 @@
 // Follows one launch of a checked kernel.
 #pragma once
 
+#include <atomic>
 #include <memory>
+#include <mutex>
 #include <vector>
 
 #include "check/checker.h"
 #include "engine/observer.h"
 
 namespace hostwarp::check {
+
+// What a kernel's sites say of it as a whole.
+struct KernelTraits {
+  explicit KernelTraits(const abi::Kernel& kernel);
+
+  bool hasFence = false;             // Of the device's scope or wider.
+  bool ordersOtherLaunches = false;  // It has such a fence, or may release or signal by a write.
+  bool pollsWithoutAcquiring = false;
+  bool hasCopies = false;
+};
 
 class Launch {
  public:
@@ -17,22 +29,42 @@ class Launch {
   // For abi::Launch. Filled in by start().
   const abi::Bounds* bounds() const { return bounds_.data(); }
 
-  // In its turn, just before its first block.
-  void start(const abi::Launch& launch);
-  std::unique_ptr<engine::Observer> makeObserver() const;
+  // In its turn, just before its first block and just after its last.
+  void start(const abi::Launch& launch, bool mayStartEarly);
+  void end();
+  std::unique_ptr<engine::Observer> makeObserver();
 
   Checker& checker() const { return checker_; }
   const abi::Kernel& kernel() const { return kernel_; }
+  const KernelTraits& traits() const { return traits_; }
   const Operation& operation() const { return *operation_; }
   const Clock& before() const { return before_; }
 
+  // Whether the site reads an array that no site can write to: see input_marks.h.
+  bool readsInput(u32 site) const { return site < readsInput_.size() && readsInput_[site]; }
+  unsigned inputShift() const { return inputShift_; }
+
+  // For a page that the host can touch, which is locked.
+  void noteUse(Page& page, u64 address, u32 bytes, bool writes);
+  void noteSignalToHost();
+
  private:
+  void findInputs();
+
   Checker& checker_;
   const abi::Kernel& kernel_;
+  const KernelTraits traits_;
   const std::string name_;
   std::vector<abi::Bounds> bounds_;
   const Operation* operation_ = nullptr;
   Clock before_;
+
+  std::vector<uint8_t> readsInput_;
+  unsigned inputShift_ = kWordShift;
+
+  std::mutex mutex_;
+  std::vector<u64> pagesOnHost_;
+  std::atomic<bool> hasSignalledHost_ = false;
 };
 
 }  // namespace hostwarp::check

@@ -28,16 +28,23 @@ abi::Dim3 placeOf(u64 number, const abi::Dim3& extents) {
 
 }  // namespace
 
-const Operation& Operation::begin(Type type, const std::string& name, const abi::Site* sites,
-                                  abi::Dim3 grid, abi::Dim3 block) {
+const Operation& Operation::begin(Operation operation, const std::string& name,
+                                  bool mayStartEarly) {
   static std::mutex mutex;
   static auto& names = *new std::unordered_set<std::string>;
   static auto& all = *new std::deque<Operation>;
-  const Turn* turn = Turn::current();
   const std::lock_guard lock(mutex);
-  return all.emplace_back(Operation{type, &*names.insert(name).first, sites, grid, block,
-                                    newKeys(grid.volume() * kKeysPerBlock), turn ? turn->key : 0,
-                                    turn ? turn->number : 0});
+  Operation& kept = all.emplace_back(operation);
+  kept.name = &*names.insert(name).first;
+  kept.firstKey = newKeys(kept.grid.volume() * kKeysPerBlock);
+  if (Turn* turn = Turn::current()) {
+    kept.key = turn->key;
+    kept.number = turn->number;
+    const Operation* previous = turn->latest ? turn->latest : turn->previous;
+    if (mayStartEarly && previous && previous->type == Type::Kernel) kept.overlapped = previous;
+    turn->latest = &kept;
+  }
+  return kept;
 }
 
 u64 Operation::keysOf(const abi::Dim3& blockIndex) const {
@@ -62,7 +69,5 @@ Tick Lease::take(const Operation& operation, u64 blockKeys) {
 }
 
 const Lease& Lease::of(Tick tick) { return *leases().find(tick / kTicks); }
-
-Tick Lease::firstUnleased() { return leaseCount.load(std::memory_order_relaxed) * kTicks; }
 
 }  // namespace hostwarp::check

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "abi/check.h"
+#include "check/call_stack.h"
 #include "check/lanes.h"
 #include "check/streams.h"
 
@@ -12,29 +13,41 @@ namespace hostwarp::check {
 // A launch or a transfer, as later accesses and reports need it. A transfer counts as one thread.
 // These are kept for the whole run.
 struct Operation {
-  enum class Type { Kernel, Transfer, Free };
+  enum class Type {
+    Kernel,
+    Transfer,
+    Upload,  // A transfer from pageable memory whose synchronous call returns before it has ended.
+    Free,
+  };
 
-  // A block's keys in clocks: one for each thread, for each warp, and for all of it.
+  // A block's keys in clocks: one for each thread, for each warp, and for all of it; then those of
+  // each warp's asynchronous copies. The first block's last key stands for the whole launch's end.
   static constexpr u64 kFirstWarpKey = abi::kMaxBlockThreads;
   static constexpr u64 kBlockKey = kFirstWarpKey + abi::kMaxBlockThreads / kWarpSize;
+  static constexpr u64 kFirstCopyKey = kBlockKey + 1;
   static constexpr u64 kKeysPerBlock = 2048;
 
   // Takes its place in the order from the current turn.
-  static const Operation& begin(Type type, const std::string& name,
-                                const abi::Site* sites = nullptr, abi::Dim3 grid = {},
-                                abi::Dim3 block = {});
+  static const Operation& begin(Operation operation, const std::string& name,
+                                bool mayStartEarly = false);
 
+  u64 endKey() const { return firstKey + kKeysPerBlock - 1; }
+  bool isKnownIn(const Clock& clock) const { return number <= clock.at(key); }
   u64 keysOf(const abi::Dim3& blockIndex) const;
   abi::Dim3 blockWith(u64 keys) const;
   abi::Dim3 threadNumbered(u32 thread) const;
 
   Type type;
-  const std::string* name;
-  const abi::Site* sites;
+  const CallStack* caller = nullptr;  // Of a transfer.
+  const abi::Site* sites = nullptr;
   abi::Dim3 grid, block;
-  u64 firstKey;
+
+  // Set by begin().
+  const std::string* name = nullptr;
+  const Operation* overlapped = nullptr;  // The kernel before it, if it need not wait for its end.
+  u64 firstKey = 0;
   // Its turn. With a key of 0 it has none, and counts as ordered with every other operation.
-  u64 key, number;
+  u64 key = 0, number = 0;
 };
 
 // Time, as blocks count it: it moves on when threads synchronise. Each block leases runs of ticks
@@ -46,7 +59,6 @@ struct Lease {
 
   static Tick take(const Operation& operation, u64 blockKeys);  // Returns its first tick.
   static const Lease& of(Tick tick);
-  static Tick firstUnleased();
 
   const Operation* operation;
   u64 blockKeys;
@@ -69,6 +81,7 @@ class Stamp {
 
   constexpr Tick tick() const { return bits >> kTickShift; }
   constexpr u32 thread() const { return (bits >> kThreadShift) % abi::kMaxBlockThreads; }
+  constexpr u32 lane() const { return thread() % kWarpSize; }
   constexpr u32 warp() const { return thread() / kWarpSize; }
   constexpr u32 site() const { return bits % abi::kPackedSites; }
   constexpr u64 flags() const { return bits & kFlags; }

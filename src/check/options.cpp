@@ -11,8 +11,12 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "os/installation.h"
+
 namespace hostwarp::check {
 namespace {
+
+constexpr const char* kShippedSuppressions = "libexec/hostwarp/check/suppressions.txt";
 
 std::string variable(const char* name) {
   const char* value = std::getenv(name);
@@ -37,14 +41,16 @@ Kinds Kinds::parse(std::string_view list) {
   std::istringstream names{std::string(list)};
   for (std::string entry; std::getline(names, entry, ',');) {
     const std::string name = trimmed(entry);
-    const auto* found = std::ranges::find(kKindNames, name);
-    if (found != kKindNames.end()) {
-      kinds.bits_.set(found - kKindNames.begin());
+    const auto* found = std::ranges::find(kKinds, name, &KindInfo::name);
+    if (found != kKinds.end()) {
+      kinds.bits_.set(static_cast<size_t>(found->kind));
     } else if (name == "all") {
-      kinds.bits_ |= decltype(bits_)().set().reset(static_cast<size_t>(Kind::Leak));
+      for (const KindInfo& info : kKinds) {
+        if (info.isInAll) kinds.bits_.set(static_cast<size_t>(info.kind));
+      }
     } else {
       std::string message = "'" + name + "' is no kind of check; choose from all";
-      for (const std::string_view known : kKindNames) message.append(", ").append(known);
+      for (const KindInfo& info : kKinds) message.append(", ").append(info.name);
       throw std::invalid_argument(message);
     }
   }
@@ -52,7 +58,13 @@ Kinds Kinds::parse(std::string_view list) {
   return kinds;
 }
 
-bool Suppression::matchesKernel(const std::string& name) const {
+bool Kinds::needShadow() const {
+  return std::ranges::any_of(kKinds, [&](const KindInfo& info) {
+    return has(info.kind) && info.needs == KindInfo::kAllAccesses;
+  });
+}
+
+bool Suppression::matchesFunction(const std::string& name) const {
   if (matches(pattern, name)) return true;
   const size_t start = name.starts_with("void ") ? std::strlen("void ") : 0;
   for (size_t end = start; (end = name.find_first_of("<(", end + 1)) != std::string::npos;) {
@@ -100,6 +112,8 @@ Options Options::fromEnvironment() {
   if (const std::string path = variable(kSuppressionsVariable); !path.empty()) {
     options.suppressions = readSuppressions(path);
   }
+  std::ranges::move(readSuppressions(os::installedPath(kShippedSuppressions)),
+                    std::back_inserter(options.suppressions));
   // The program may change its folder.
   if (!options.sarifPath.empty()) options.sarifPath = std::filesystem::absolute(options.sarifPath);
   return options;

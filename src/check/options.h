@@ -1,30 +1,14 @@
 // What the user asks of the checker.
 #pragma once
 
-#include <array>
 #include <bitset>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "check/kinds.h"
+
 namespace hostwarp::check {
-
-enum class Kind {
-  OutOfBounds,
-  UseAfterFree,
-  Misaligned,
-  Uninitialized,
-  Race,
-  Barrier,
-  StreamRace,
-  Leak,
-};
-
-constexpr std::array<std::string_view, 8> kKindNames = {
-    "out-of-bounds", "use-after-free", "misaligned",  "uninitialized",
-    "race",          "barrier",        "stream-race", "leak"};
-
-constexpr std::string_view nameOf(Kind kind) { return kKindNames[static_cast<size_t>(kind)]; }
 
 class Kinds {
  public:
@@ -33,21 +17,18 @@ class Kinds {
 
   bool has(Kind kind) const { return bits_[static_cast<size_t>(kind)]; }
   // Whether any of them needs to see every access, and not just those that stray.
-  bool needShadow() const {
-    return has(Kind::Uninitialized) || has(Kind::Race) || has(Kind::Barrier) ||
-           has(Kind::StreamRace);
-  }
+  bool needShadow() const;
 
  private:
-  std::bitset<kKindNames.size()> bits_;
+  std::bitset<kKinds.size()> bits_;
 };
 
 struct Suppression {
   Kinds kinds;
   std::string pattern;
 
-  // A kernel's name matches with or without its types, and a "file:line" without its folders.
-  bool matchesKernel(const std::string& name) const;
+  // A function's name matches with or without its types, and a "file:line" without its folders.
+  bool matchesFunction(const std::string& name) const;
   bool matchesLine(const std::string& line) const;
 };
 

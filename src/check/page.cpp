@@ -12,27 +12,60 @@ void Page::waitForLock() {
   }
 }
 
-void Page::refine(unsigned shift) {
-  const size_t count = std::size(Cells().slots) * (kBytes >> shift);
-  auto finer = std::make_unique<Stamp[]>(count);
-  for (size_t index = 0; stamps_ && index < count; ++index) {
-    finer[index] = stamps_[index >> (shift_ - shift)];
-  }
-  stamps_ = std::move(finer);
-  shift_ = shift;
-}
-
 void Page::forgetAccesses(u32 offset, u32 bytes, Stamp write) {
   saturation.forget();
-  if (bytes == kBytes) {
-    stamps_ = nullptr;
-    releases_ = nullptr;
+  accesses.forget(offset, bytes, write);
+  if (bytes < kBytes) {
+    if (inputs()) inputs()->forget(offset, bytes);
+    return;
   }
-  if (!stamps_ && write.bits == 0) return;
-  const auto [shift, slots] = cells(grainOf(offset, bytes));
-  for (Stamp* slot : slots) {
-    std::fill_n(slot + (offset >> shift), bytes >> shift, slot == slots[0] ? write : Stamp());
+  if (InputMarks* marks = inputs_.exchange(nullptr)) marks->giveBack();
+  releases_ = nullptr;
+  areWritersInOrder_ = true;
+  latestWriter_ = write.bits ? Lease::of(write.tick()).operation : nullptr;
+}
+
+InputMarks* Page::openAsInput(History& reader, unsigned shift) {
+  const Operation& operation = reader.operation();
+  if (refusedReader_ == &operation) return nullptr;
+  InputMarks* marks = inputs();
+  const auto isPast = [&](const Operation* other) { return !other || reader.isAfter(*other); };
+  if (isOnHost() || !areWritersInOrder_ || !isPast(latestWriter_) ||
+      (marks && !isPast(marks->latestReader())) || !isDefined(0, kBytes)) {
+    refusedReader_ = &operation;
+    return nullptr;
   }
+  define(0, kBytes);  // Drops the details.
+  if (marks && marks->shift() > shift) std::exchange(marks, nullptr)->giveBack();
+  if (!marks) marks = InputMarks::take(shift);
+  marks->open(operation, reader.now());
+  inputs_.store(marks, std::memory_order_release);
+  return marks;
+}
+
+void Page::changeWriter(const History& writer) {
+  if (latestWriter_ && !writer.isAfter(*latestWriter_)) areWritersInOrder_ = false;
+  latestWriter_ = &writer.operation();
+  if (inputs()) inputs()->closeUnlessTo(*latestWriter_);
+}
+
+u32 Page::endOfDefined(u32 offset) const {
+  if (!undefined_) return isAllUndefined_ ? offset : kBytes;
+  for (u32 word = offset / 64; word < undefined_->bits.size(); offset = ++word * 64) {
+    if (const u64 later = undefined_->bits[word] >> offset % 64)
+      return offset + std::countr_zero(later);
+  }
+  return kBytes;
+}
+
+u32 Page::startOfDefined(u32 offset) const {
+  if (!undefined_) return isAllUndefined_ ? offset : 0;
+  for (; offset > 0; offset = (offset - 1) / 64 * 64) {
+    const u32 last = offset - 1;
+    if (const u64 earlier = undefined_->bits[last / 64] << (63 - last % 64))
+      return offset - std::countl_zero(earlier);
+  }
+  return 0;
 }
 
 u32 Page::undefinedBytes(u32 offset, u32 bytes) const {

@@ -8,7 +8,8 @@
 #include <vector>
 
 #include "check/bitmap.h"
-#include "check/operation.h"
+#include "check/history.h"
+#include "check/input_marks.h"
 #include "check/saturation.h"
 
 namespace hostwarp::check {
@@ -28,8 +29,8 @@ struct Released {
 // Offsets and lengths lie within the page. It is a lock, which threads that share it must hold.
 class Page {
  public:
-  static constexpr unsigned kShift = 12;
-  static constexpr u32 kBytes = 1 << kShift;
+  static constexpr unsigned kShift = kPageShift;
+  static constexpr u32 kBytes = kPageBytes;
 
   void lock() {
     if (isLocked_.test_and_set(std::memory_order_acquire)) [[unlikely]]
@@ -39,23 +40,35 @@ class Page {
 
   // ---- Earlier accesses ----
 
-  // Each cell stands for the bytes that have always been accessed together. It keeps the last plain
-  // write, and two of the accesses since.
-  struct Cells {
-    unsigned shift;
-    std::array<Stamp*, 3> slots;
-  };
-  // With cells no larger than 2 to that power.
-  Cells cells(unsigned shift) {
-    if (!stamps_ || shift < shift_) [[unlikely]]
-      refine(shift);
-    const size_t count = kBytes >> shift_;
-    return {shift_, {&stamps_[0], &stamps_[count], &stamps_[2 * count]}};
-  }
+  AccessRecord accesses;
   // Leaves only that write.
   void forgetAccesses(u32 offset, u32 bytes, Stamp write = {});
 
   Saturation<kBytes> saturation;
+
+  // ---- Launches that only read it ----
+
+  // Null until there is one. It may be read without the lock.
+  InputMarks* inputs() const { return inputs_.load(std::memory_order_acquire); }
+  // Null if the launch's reads must be recorded in full, since they could lead to a finding.
+  InputMarks* openAsInput(History& reader, unsigned shift);
+  // Whether the writer is noted already, and cannot conflict with any such launch.
+  bool isOpenToWrites(const History& writer) const {
+    return &writer.operation() == latestWriter_ &&
+           (!inputs() || writer.isAfter(*inputs()->latestReader()));
+  }
+  void noteWriter(const History& writer) {
+    if (&writer.operation() != latestWriter_) [[unlikely]]
+      changeWriter(writer);
+  }
+
+  // ---- What the latest launch has used, if the host can touch it ----
+
+  struct Use {
+    const Operation* operation = nullptr;
+    uint16_t begin = 0, end = 0;
+    bool writes = false;
+  } use;
 
   // ---- Definedness ----
 
@@ -66,10 +79,25 @@ class Page {
     forEachWord(offset, bytes, [&](u32 word, u64 bits) { found |= undefined_->bits[word] & bits; });
     return found == 0;
   }
+  // For some words of a line.
+  bool areWordsDefined(u32 line, u32 words) const {
+    if (!undefined_) return !isAllUndefined_;
+    return !((undefined_->bits[2 * line] & bytesOfWords(words)) |
+             (undefined_->bits[2 * line + 1] & bytesOfWords(words >> 16)));
+  }
+  void defineWords(u32 line, u32 words) {
+    if (!mayBeUndefined()) return;
+    Undefined& undefined = undefined_ ? *undefined_ : undefinedInDetail();
+    undefined.bits[2 * line] &= ~bytesOfWords(words);
+    undefined.bits[2 * line + 1] &= ~bytesOfWords(words >> 16);
+  }
   // A bit for each byte. At most 16 bytes.
   u32 undefinedBytes(u32 offset, u32 bytes) const;
   Origin originAt(u32 offset) const;
   void define(u32 offset, u32 bytes);
+  // The end of the defined bytes from there on, and the start of those before it.
+  u32 endOfDefined(u32 offset) const;
+  u32 startOfDefined(u32 offset) const;
   void undefine(u32 offset, u32 bytes, Origin origin = {});
   void copyDefinedness(u32 offset, const Page& source, u32 sourceOffset, u32 bytes);
 
@@ -81,34 +109,41 @@ class Page {
 
   // Nothing is known of a page that has never been allocated. One that the host can write to
   // directly counts as defined.
-  enum class Tracking : uint8_t { None, Accesses, AccessesAndDefinedness };
+  enum class Tracking : uint8_t { None, Accesses, AccessesOnHost, AccessesAndDefinedness };
   std::atomic<Tracking> tracking = Tracking::None;
+  bool isOnHost() const {
+    return tracking.load(std::memory_order_relaxed) == Tracking::AccessesOnHost;
+  }
 
  private:
-  static constexpr u32 kWordBytes = 4;
-
   struct Undefined {
     std::array<u64, kBytes / 64> bits{};
     std::vector<Origin> origins;  // Of each word, once any has one.
   };
 
+  // Four bits for each of the low 16.
+  static u64 bytesOfWords(u32 words) {
+    static constexpr auto kSpread = [] {
+      std::array<u32, 256> table{};
+      for (u32 bit = 0; bit < 8 * table.size(); ++bit)
+        table[bit / 8] |= (bit / 8 >> bit % 8 & 1) * 0xfU << bit % 8 * 4;
+      return table;
+    }();
+    return kSpread[words & 0xff] | u64{kSpread[words >> 8 & 0xff]} << 32;
+  }
+
   void waitForLock();
-  void refine(unsigned shift);
+  void changeWriter(const History& writer);
   Undefined& undefinedInDetail();
 
   std::atomic_flag isLocked_;
   bool isAllUndefined_ = false;
-  uint8_t shift_ = kShift;
-  std::unique_ptr<Stamp[]> stamps_;
+  bool areWritersInOrder_ = true;  // Whoever is ordered after the latest, is after all.
+  const Operation* latestWriter_ = nullptr;
+  const Operation* refusedReader_ = nullptr;
+  std::atomic<InputMarks*> inputs_ = nullptr;
   std::unique_ptr<Undefined> undefined_;
   std::unique_ptr<std::map<u32, Released>> releases_;
 };
-
-// The largest power of two that divides both, as a shift, for a part of a page.
-inline unsigned grainOf(u32 offset, u32 bytes) {
-  constexpr unsigned kWordShift = 2;
-  const unsigned shift = std::countr_zero(offset | bytes);
-  return shift >= Page::kShift ? Page::kShift : std::min(shift, kWordShift);
-}
 
 }  // namespace hostwarp::check

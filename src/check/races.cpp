@@ -2,20 +2,14 @@
 
 #include <algorithm>
 
+#include "check/run_lists.h"
+#include "check/wide_vectors.h"
+
 namespace hostwarp::check {
 namespace {
 
-enum Slot { kWrite, kFirst, kSecond, kSlots };
-
-bool isOrdered(Relation relation) { return relation <= Relation::Ordered; }
-
-// For two accesses that are not ordered.
-bool clash(Stamp one, Stamp other, Relation relation) {
-  const Stamp either(one.bits | other.bits), both(one.bits & other.bits);
-  if (!either.has(Stamp::kWrites)) return false;
-  return !both.has(Stamp::kStrong) ||
-         (either.has(Stamp::kBlockScope) && relation > Relation::SameBlock);
-}
+using Slot = AccessRecord::Slot;
+using enum AccessRecord::Slot;
 
 // The lanes of a warp mostly find what the lanes of one other warp left. So this judges one cell,
 // and then treats all that follow and are like it in one sweep.
@@ -28,7 +22,8 @@ class Recorder {
         history_(history),
         isPrivate_(isPrivate),
         warp_(run.first.warp()),
-        cells_(page.cells(std::min(grainOf(run.offset, run.bytes), run.laneShift))),
+        cells_(page.accesses.cells(std::min(grainOf(run.offset, run.bytes), run.laneShift),
+                                   run.offset, run.bytes)),
         count_(run.bytes >> cells_.shift),
         cellsPerLaneShift_(run.laneShift - cells_.shift) {
     for (Stamp*& slot : cells_.slots) slot += run.offset >> cells_.shift;
@@ -42,7 +37,8 @@ class Recorder {
       for (const Slot slot : {kWrite, kFirst, kSecond}) {
         const Stamp earlier = cells_.slots[slot][cell];
         const Relation relation = relations[slot] = judge(slot, cell, end);
-        if (!isOrdered(relation) && clash(earlier, stamp, relation)) [[unlikely]] {
+        if (isOrdered(relation) ? run_.isReadOnly && isOwnWrite(earlier, relation)
+                                : clash(earlier, stamp, relation)) [[unlikely]] {
           conflicts.push_back({run_.offset + (cell << cells_.shift), earlier, stamp, relation});
         }
       }
@@ -162,19 +158,58 @@ class Recorder {
   const History& history_;
   const bool isPrivate_;
   const u32 warp_;
-  Page::Cells cells_;  // From the run's start.
+  AccessRecord::Cells cells_;  // From the run's start.
   const u32 count_;
   const unsigned cellsPerLaneShift_;
 };
 
-void recordPlainly(Page& page, const Run& run, const History& history, bool isPrivate,
+void recordInCells(Page& page, const Run& run, const History& history, bool isPrivate,
                    std::vector<Conflict>& conflicts) {
-  Recorder(page, run, history, isPrivate).record(conflicts);
+  withWideVectors([&] { Recorder(page, run, history, isPrivate).record(conflicts); });
 }
 
-[[gnu::target("avx2,bmi2")]] void recordWithAvx2(Page& page, const Run& run, const History& history,
-                                                 bool isPrivate, std::vector<Conflict>& conflicts) {
-  Recorder(page, run, history, isPrivate).record(conflicts);
+void recordByLine(Page& page, const Run& run, const History& history, bool isPrivate,
+                  std::vector<Conflict>& conflicts) {
+  constexpr int kWordsInLine = kLineBytes / kWordBytes;
+  AccessRecord::Lists& lists = page.accesses.lists();
+  const bool isOneLane = run.laneShift == Run::kOneThread;
+  const uint8_t shift = isOneLane ? ListedRun::kOneLane : run.laneShift - kWordShift;
+  const int count = run.bytes / kWordBytes;
+  u32 line = run.offset / kLineBytes;
+  // Where the run starts, in words from the start of each line.
+  for (int start = run.offset % kLineBytes / kWordBytes; start + count > 0;
+       start -= kWordsInLine, ++line) {
+    u32 words = firstLanes(start + count) & ~firstLanes(std::max(start, 0));
+    if (run.gaps) words &= ~(start >= 0 ? run.gaps << start : run.gaps >> -start);
+    const auto bias = static_cast<int16_t>((run.first.lane() << shift) - (isOneLane ? 0 : start));
+    const ListedRun added{run.first.bits & ~Stamp::kLaneBits, words, bias, shift};
+    if (!words || (!page.accesses.isInCells(line) &&
+                   addToList(lists, line, added, history, isPrivate, run.isReadOnly)))
+      continue;
+    forEachStretch(words, [&](u32 word, u32 length) {
+      const Run part{line * kLineBytes + word * kWordBytes,
+                     length * kWordBytes,
+                     run.laneShift,
+                     added.stampAt(word),
+                     0,
+                     run.isReadOnly};
+      recordInCells(page, part, history, isPrivate, conflicts);
+    });
+  }
+}
+
+void compareWithInputs(const InputMarks& marks, const Run& run, const History& history,
+                       std::vector<Conflict>& conflicts) {
+  Stamp judged;
+  for (u32 byte = 0; byte < run.bytes; ++byte) {
+    const u32 lane = byte >> run.laneShift;
+    const Stamp read = marks.readAt(run.offset + byte), write = run.first.plusLanes(lane);
+    if (!read.bits || (run.gaps >> lane & 1) || std::exchange(judged, read).bits == read.bits)
+      continue;
+    if (history.relationOf(read, write.warp(), false) == Relation::OtherOperation &&
+        !history.isKnownTo(read, write.thread()))
+      conflicts.push_back({run.offset + byte, read, write, Relation::OtherOperation, false});
+  }
 }
 
 }  // namespace
@@ -182,8 +217,19 @@ void recordPlainly(Page& page, const Run& run, const History& history, bool isPr
 void recordRun(Page& page, const Run& run, const History& history, bool isPrivate,
                std::vector<Conflict>& conflicts) {
   page.saturation.forgetUnless(history.tagFor(run.first, isPrivate));
-  const bool hasAvx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
-  (hasAvx2 ? recordWithAvx2 : recordPlainly)(page, run, history, isPrivate, conflicts);
+  if (isPrivate) {
+    page.accesses.startPhase(history.blockFloor());
+  } else if (run.first.has(Stamp::kWrites)) {
+    page.noteWriter(history);
+    if (const InputMarks* marks = page.inputs(); marks && !history.isAfter(*marks->latestReader()))
+      compareWithInputs(*marks, run, history, conflicts);
+  }
+  const bool isInWords = (run.offset | run.bytes) % kWordBytes == 0 && run.laneShift >= kWordShift;
+  if (isInWords && (run.bytes < Page::kBytes || page.accesses.hasLists())) {
+    recordByLine(page, run, history, isPrivate, conflicts);
+  } else {
+    recordInCells(page, run, history, isPrivate, conflicts);
+  }
 }
 
 }  // namespace hostwarp::check

@@ -6,19 +6,23 @@
 
 namespace hostwarp::check {
 
-// Consecutive lanes of a warp that access consecutive bytes, or one thread that accesses many.
+// Lanes of a warp that access bytes in the order of their numbers, or one thread that accesses
+// many.
 struct Run {
   static constexpr unsigned kOneThread = 31;
 
   u32 offset, bytes;   // In a page.
   unsigned laneShift;  // Each lane has 2 to this power of the bytes.
   Stamp first;
+  u32 gaps = 0;  // The lanes, counted from the first, that take no part. Only if each has a word.
+  bool isReadOnly = false;  // Then the launch's own writes conflict with it, in any order.
 };
 
 struct Conflict {
   u32 offset;
   Stamp earlier, later;
   Relation relation;
+  bool hasEarlierThread = true;
 };
 
 // Adds the conflicts that it finds, leaving out most that are alike. See History::relationOf for

@@ -56,7 +56,11 @@ std::string Region::describe() const {
   if (type == Type::Variable) return fmt::format("the {}-byte variable {}", bytes, name);
   const std::string place = name.empty() ? maker.describe() : name;
   return fmt::format("the {}{}-byte {} at {:#x}{}{}", isFreed ? "freed " : "", bytes, nounFor(type),
-                     begin, place.empty() ? "" : ", made at ", place);
+                     begin,
+                     place.empty()  ? ""
+                     : name.empty() ? ", made in "
+                                    : ", made at ",
+                     place);
 }
 
 std::string Region::describe(uint64_t address) const {

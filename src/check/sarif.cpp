@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <system_error>
 
+#include "os/installation.h"
 #include "os/message.h"
 
 namespace hostwarp::check {
@@ -50,19 +51,55 @@ json messageOf(std::string_view text) {
   return {{"text", literal}};
 }
 
+json physicalLocation(const std::string& file, unsigned long line) {
+  return {{"artifactLocation", {{"uri", uriOf(file)}}}, {"region", {{"startLine", line}}}};
+}
+
+// Null if none of them has a line.
+json locationAmong(const std::vector<os::SourceFrame>& frames) {
+  for (const os::SourceFrame& frame : frames) {
+    if (!frame.file.empty()) return physicalLocation(frame.file, frame.line);
+  }
+  return nullptr;
+}
+
 json locationOf(const Party& party) {
   json location{{"message", messageOf(os::printable(party.describe()))}};
   if (party.operation) {
     location["logicalLocations"] =
         json::array({{{"fullyQualifiedName", os::printable(*party.operation->name)}}});
   }
+  json physical;
   if (const std::string line = party.line(); !line.empty() && !line.starts_with(kPtxFile)) {
     const size_t colon = line.rfind(':');
-    location["physicalLocation"] = {
-        {"artifactLocation", {{"uri", uriOf(line.substr(0, colon))}}},
-        {"region", {{"startLine", std::stoul(line.substr(colon + 1))}}}};
+    physical = physicalLocation(line.substr(0, colon), std::stoul(line.substr(colon + 1)));
+  } else if (party.operation && party.operation->caller) {
+    physical = locationAmong(party.operation->caller->frames());
   }
+  if (!physical.is_null()) location["physicalLocation"] = physical;
   return location;
+}
+
+// Code hosts refuse a location with no file, so the binary stands in where no line is known.
+json locationsOf(const Finding& finding) {
+  json all = json::array();
+  const std::vector<os::SourceFrame> frames = finding.hostFrames();
+  if (const json caller = locationAmong(finding.caller.frames()); !caller.is_null())
+    all.push_back({{"physicalLocation", caller}});
+  for (const Party& party : finding.parties) all.push_back(locationOf(party));
+  if (all.empty()) all.push_back(json::object());
+
+  const auto isPlaced = [](const json& location) { return location.contains("physicalLocation"); };
+  const auto placed = std::find_if(all.begin(), all.end(), isPlaced);
+  std::error_code ignored;
+  const std::filesystem::path binary = std::filesystem::weakly_canonical(
+      frames.empty() ? os::programPath() : frames.front().object, ignored);
+  const json fallback =
+      placed != all.end() ? (*placed)["physicalLocation"] : physicalLocation(binary, 1);
+  for (json& location : all) {
+    if (!isPlaced(location)) location["physicalLocation"] = fallback;
+  }
+  return all;
 }
 
 }  // namespace
@@ -75,9 +112,11 @@ std::string resultOf(const Finding& finding) {
               {"message", messageOf(finding.text())},
               {"occurrenceCount", finding.count},
               {"properties", {{"process", process}, {"place", finding.place()}}}};
-  for (const Party& party : finding.parties) {
-    result[result.contains("locations") ? "relatedLocations" : "locations"].push_back(
-        locationOf(party));
+  for (json location : locationsOf(finding)) {
+    const bool isRelated = result.contains("locations");
+    // Related locations must all differ.
+    if (isRelated) location["id"] = result.value("relatedLocations", json::array()).size();
+    result[isRelated ? "relatedLocations" : "locations"].push_back(std::move(location));
   }
   return result.dump();
 }

@@ -6,6 +6,7 @@
 #include <array>
 #include <atomic>
 
+#include "check/access_record.h"
 #include "check/bitmap.h"
 
 namespace hostwarp::check {
@@ -22,6 +23,12 @@ class Saturation {
       missing |= bits & ~bits_[word].load(std::memory_order_relaxed);
     });
     return missing == 0;
+  }
+
+  bool coversWord(u64 tag, u32 offset) const {
+    const u32 word = offset / kWordBytes;
+    return tag_.load(std::memory_order_acquire) == tag &&
+           (bits_[word / 64].load(std::memory_order_relaxed) >> word % 64 & 1);
   }
 
   void add(u64 tag, u32 offset, u32 bytes) {
@@ -45,7 +52,6 @@ class Saturation {
 
  private:
   static constexpr u64 kNone = ~u64{0};
-  static constexpr u32 kWordBytes = 4;
 
   std::atomic<u64> tag_ = kNone;
   std::array<std::atomic<u64>, PageBytes / kWordBytes / 64> bits_{};

@@ -14,7 +14,8 @@ class Shadow {
   // Null if it is not tracked.
   Page* pageAt(u64 address) const {
     Page* page = pages_.find(address >> Page::kShift);
-    return page && page->tracking != Page::Tracking::None ? page : nullptr;
+    return page && page->tracking.load(std::memory_order_relaxed) != Page::Tracking::None ? page
+                                                                                          : nullptr;
   }
 
   // Visits each tracked page of a range, locked, with the address and length of its part.

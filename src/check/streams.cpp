@@ -29,12 +29,14 @@ class OrderedTask final : public scheduler::Task {
     Sequence& sequence = *ordering_.sequence;
     turn_.key = sequence.key;
     turn_.number = ++sequence.length;
-    turn_.before.join(sequence.clock());
     for (const auto& earlier : ordering_.follows) turn_.before.join(earlier->clock());
+    if (turn_.before.at(turn_.key) + 1 < turn_.number) turn_.previous = sequence.latest;
+    turn_.before.join(sequence.clock());
   }
 
   void end() {
     const Clock after = turn_.after();
+    ordering_.sequence->latest = turn_.latest;
     ordering_.sequence->add(after);
     for (const auto& later : ordering_.feeds) later->add(after);
   }

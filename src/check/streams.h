@@ -10,6 +10,8 @@
 
 namespace hostwarp::check {
 
+struct Operation;
+
 // All the work that is known to be done at some place: in a stream, at an event, or on the host.
 class Progress {
  public:
@@ -30,6 +32,7 @@ struct Sequence : Progress {
 
   const uint64_t key;  // In clocks.
   uint64_t length = 0;
+  const Operation* latest = nullptr;  // Of its last turn.
 };
 
 // An operation's place in the order.
@@ -43,6 +46,9 @@ struct Turn {
   uint64_t key = 0;
   uint64_t number = 0;
   Clock before;
+  // The operation just before, if nothing but their sequence orders the two; and its own latest.
+  const Operation* previous = nullptr;
+  const Operation* latest = nullptr;
 };
 
 struct Ordering {

@@ -4,9 +4,21 @@
 
 namespace hostwarp::check {
 
-Transfer::Transfer(Checker& checker, Operation::Type type, const std::string& name)
-    : checker_(checker), history_(Operation::begin(type, name), Turn::clockOfCurrent()) {
+Transfer::Transfer(Checker& checker, Operation::Type type, const std::string& name,
+                   const CallStack& caller)
+    : checker_(checker),
+      history_(Operation::begin({type, caller == CallStack() ? nullptr : &caller.kept()}, name),
+               Turn::clockOfCurrent()) {
   history_.startBlock({0, 0, 0});
+}
+
+Transfer::~Transfer() {
+  for (const auto& ranges : used_) checker_.host.guard(history_.operation(), ranges);
+}
+
+bool Transfer::isOnHost(u64 address) const {
+  const Page* page = checker_.shadow.pageAt(address);
+  return page && page->isOnHost();
 }
 
 Stamp Transfer::record(u64 address, u64 bytes, u64 flags) {
@@ -20,6 +32,8 @@ Stamp Transfer::record(u64 address, u64 bytes, u64 flags) {
                      [&] { return checker_.regions.describe(start - offset + conflict.offset); });
     }
   });
+  const bool writes = stamp.has(Stamp::kWrites);
+  if (isOnHost(address)) HostAccesses::append(used_[writes], {address, address + bytes, writes});
   return stamp;
 }
 
@@ -54,14 +68,35 @@ void Transfer::signal(u64 address, u64 bytes) {
   record(address, bytes, Stamp::kWrites | Stamp::kStrong);
   checker_.shadow.define(address, bytes);
   release(address);
+  if (isOnHost(address)) checker_.host.reach(turn_ ? turn_->before : Clock(), history_.operation());
 }
 
 void Transfer::acquire(u64 address) {
   checker_.shadow.forEachPart(address, 1, [&](Page& page, u64, u32) {
-    const Clock released = page.released(address % Page::kBytes).accesses;
+    Clock released = page.released(address % Page::kBytes).accesses;
+    if (page.isOnHost()) released.join(checker_.host.poll());
     history_.acquire(0, 1, released);
     if (turn_) turn_->before.join(released);
   });
+}
+
+void checkOverlap(Checker& checker, const Box& to, const Box& from) {
+  const auto startOf = [](const Box& box, u64 row) {
+    return box.address + row / box.rows * box.slicePitch + row % box.rows * box.rowPitch;
+  };
+  const u64 rows = to.rows * to.slices, last = rows - 1;
+  if (startOf(to, 0) == startOf(from, 0) && startOf(to, last) == startOf(from, last)) return;
+  for (u64 target = 0, source = 0; target < rows && source < rows;) {
+    const u64 written = startOf(to, target), read = startOf(from, source);
+    if (std::max(written, read) < std::min(written, read) + to.rowBytes) {
+      return checker.findings.report({Kind::Overlap,
+                                      "the source and the target of a copy overlap",
+                                      {},
+                                      checker.regions.describe(std::max(written, read)),
+                                      CallStack::here()});
+    }
+    ++(written < read ? target : source);
+  }
 }
 
 }  // namespace hostwarp::check

@@ -9,7 +9,10 @@ namespace hostwarp::check {
 
 class Transfer {
  public:
-  Transfer(Checker& checker, Operation::Type type, const std::string& name);
+  Transfer(Checker& checker, Operation::Type type, const std::string& name,
+           const CallStack& caller = {});
+  ~Transfer();
+  Transfer(const Transfer&) = delete;
 
   // An address of 0 stands for ordinary host memory.
   void copy(u64 to, u64 from, u64 bytes);
@@ -23,10 +26,21 @@ class Transfer {
  private:
   Stamp record(u64 address, u64 bytes, u64 flags);
   void release(u64 address);
+  bool isOnHost(u64 address) const;
 
   Checker& checker_;
   Turn* const turn_ = Turn::current();
   History history_;
+  std::array<std::vector<HostAccesses::Range>, 2> used_;  // Read, and written.
 };
+
+// Rows of bytes at rising addresses.
+struct Box {
+  u64 address, rowPitch, slicePitch;
+  u64 rowBytes, rows, slices;
+};
+
+// Reports a copy whose source and target have a byte in common, unless they are the same.
+void checkOverlap(Checker& checker, const Box& to, const Box& from);
 
 }  // namespace hostwarp::check

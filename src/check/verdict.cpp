@@ -23,7 +23,8 @@ std::string propertyOf(const json& result, const char* name) {
 
 json logOf(json results) {
   json rules;
-  for (const std::string_view name : kKindNames) rules.push_back({{"id", name}});
+  for (const KindInfo& info : kKinds)
+    rules.push_back({{"id", info.name}, {"shortDescription", {{"text", info.description}}}});
   const json driver{{"name", "Hostwarp"}, {"version", HOSTWARP_VERSION}, {"rules", rules}};
   const json run{{"tool", {{"driver", driver}}}, {"results", std::move(results)}};
   return {{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},

@@ -26,7 +26,7 @@ constexpr Pass kScalarPipeline[] = {
     {"normalize", normalize},
     {"restore-addresses", restoreAddresses},
     // Before the optimiser can choose values for them.
-    {"name-unset-values", nameUnsetValues},
+    {"unset-variables", unsetSmallVariables},
     // From here on there is one function, so every analysis sees the whole kernel.
     {"resolve-indirect-calls", resolveIndirectCalls},
     {"limit-recursion", limitRecursion},

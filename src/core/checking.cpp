@@ -87,12 +87,13 @@ class FreeTask final : public scheduler::Task {
       : allocation_(std::move(allocation)) {}
 
   scheduler::Step next() noexcept override {
-    checker()->onFreedInStream(allocation_->range.begin);
+    checker()->onFreedInStream(allocation_->range.begin, caller_);
     return scheduler::Done{};
   }
 
  private:
   const std::shared_ptr<const Allocation> allocation_;
+  const check::CallStack caller_ = check::CallStack::here();
 };
 
 }  // namespace

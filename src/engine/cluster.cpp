@@ -242,9 +242,9 @@ void Cluster::preempt(abi::Block* block) {
 }
 
 const u32* Cluster::observe(abi::Block* block, u32 site, u32 warp, u32 lanes,
-                            const abi::Operands* operands, u64 stride) {
-  return static_cast<Block*>(block)->observer->onEvent(block->rank, site, warp, lanes, *operands,
-                                                       stride);
+                            const abi::Operands* operands, abi::Rows rows) {
+  return static_cast<Block*>(block)->observer->onEvent(
+      site, block->rank * Observer::kMostWarps + warp, lanes, *operands, rows);
 }
 
 }  // namespace hostwarp::engine

@@ -47,7 +47,7 @@ class Cluster final : public scheduler::ParkedBlock {
   static void preempt(abi::Block* block);
 
   static const abi::u32* observe(abi::Block* block, abi::u32 site, abi::u32 warp, abi::u32 lanes,
-                                 const abi::Operands* operands, abi::u64 stride);
+                                 const abi::Operands* operands, abi::Rows rows);
 
   GridRun& grid_;
   const std::unique_ptr<Observer> observer_;

@@ -25,6 +25,8 @@ struct Guard {
 // Initial-exec, because other kinds of thread-local access may allocate inside a signal handler.
 [[gnu::tls_model("initial-exec")]] thread_local Guard* activeGuard = nullptr;
 
+constinit std::atomic<HostFaultFilter> hostFaultFilter = nullptr;
+
 // A program's handler often passes a signal on to the one that it replaced, which may be ours. If
 // we had only one, the two would call each other for ever. So each time that we move in front we
 // install a new generation, which knows just the handler that it displaced.
@@ -52,6 +54,9 @@ void passOn(const struct sigaction& action, int signal, siginfo_t* info, void* c
 template <size_t Generation>
 void onSignal(int signal, siginfo_t* info, void* context) {
   const bool wasSent = info->si_code <= 0;
+  const HostFaultFilter filter = hostFaultFilter;
+  const bool isProtected = signal == SIGSEGV && info->si_code == SEGV_ACCERR;
+  if (filter && !activeGuard && isProtected && filter(info->si_addr, context)) return;
   if (!activeGuard || wasSent) return passOn(displaced[Generation], signal, info, context);
   activeGuard->hostAddress = reinterpret_cast<uintptr_t>(info->si_addr);
   raiseFault(abi::Fault::IllegalAddress);
@@ -106,6 +111,11 @@ void claimFaultSignals(uint64_t ticket) {
     if (!isOursInFront(SIGBUS)) moveInFront(SIGBUS);
   }
   lastServed = latest;
+}
+
+void filterHostFaults(HostFaultFilter filter) {
+  hostFaultFilter = filter;
+  claimFaultSignals(newSignalTicket());
 }
 
 Outcome runGuarded(void (*body)(void*), void* argument) {

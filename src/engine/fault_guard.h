@@ -18,6 +18,11 @@ struct Outcome {
 uint64_t newSignalTicket();
 void claimFaultSignals(uint64_t ticket);
 
+// From now on the filter is asked about each access to a protected page by code that is no
+// kernel's. It gets the signal's context, and returns whether the instruction may run again.
+using HostFaultFilter = bool (*)(void* address, void* context);
+void filterHostFaults(HostFaultFilter filter);
+
 // Calls `body` in the default floating-point environment. A fault leaves it by a long jump, so it
 // must own nothing that needs destroying.
 Outcome runGuarded(void (*body)(void*), void* argument);

@@ -9,10 +9,11 @@ namespace hostwarp::engine {
 struct WarpEvent {
   abi::u32 rank, siteNumber, warp, lanes;
   const abi::Operands& operands;
-  abi::u64 stride;
+  abi::Rows rows;
 
   abi::u64 first(abi::u32 lane) const {
-    return stride == abi::kIrregular ? operands.first[lane] : operands.first[0] + lane * stride;
+    const abi::u32 row = lane >> rows.shift;
+    return operands.first[row] + static_cast<abi::u64>(rows.stride) * (lane - (row << rows.shift));
   }
   abi::u64 second(abi::u32 lane) const { return operands.second[lane]; }
 };
@@ -24,10 +25,11 @@ class Observer {
 
   // Called for each block of a cluster, in order of rank, before any of them runs.
   virtual void onStart(const abi::Block& block) = 0;
-  // Returns each lane's result. It takes the parts of a WarpEvent, since copying one that has only
-  // just been written stalls the processor.
-  virtual const abi::u32* onEvent(abi::u32 rank, abi::u32 site, abi::u32 warp, abi::u32 lanes,
-                                  const abi::Operands& operands, abi::u64 stride) = 0;
+  // Returns each lane's result. It takes the parts of a WarpEvent, few enough to be in registers.
+  // `warp` counts on from block to block of the cluster, by kMostWarps.
+  static constexpr abi::u32 kMostWarps = abi::kMaxBlockThreads / abi::kWarpSize;
+  virtual const abi::u32* onEvent(abi::u32 site, abi::u32 warp, abi::u32 lanes,
+                                  const abi::Operands& operands, abi::Rows rows) = 0;
   virtual void onFault(abi::Fault fault) = 0;
 };
 

@@ -90,6 +90,51 @@ class Options(Test):
             {"artifactLocation": {"uri": "caf%C3%A9%20%231.cu"}, "region": {"startLine": 6}},
         )
 
+    def places_in_sarif(self, app):
+        folder = new_folder()
+        self.hostwarp("run", "--check", "--leaks", "--sarif", "out.sarif", app, cwd=folder)
+        results = json.loads((folder / "out.sarif").read_text())["runs"][0]["results"]
+        places = [result["locations"][0]["physicalLocation"] for result in results]
+        return [(at["artifactLocation"]["uri"], at["region"]["startLine"]) for at in places]
+
+    def test_sarif_always_has_a_location(self):
+        lines = enumerate(SOURCE.read_text().splitlines(), 1)
+        leaks = [(SOURCE.as_uri(), number) for number, line in lines if "cudaMalloc" in line]
+        self.assertCountEqual(self.places_in_sarif(program("-lineinfo", "-g"))[2:], leaks)
+        self.assertEqual(self.places_in_sarif(program()), [(program().as_uri(), 1)] * 4)
+
+    def test_suppressions_match_host_functions(self):
+        path = new_folder() / "known.txt"
+        path.write_text("leak main")
+        self.assert_prints(self.check("--kinds=leak", "--suppressions", path), "done\n")
+
+    def test_a_kernel_that_cannot_run_is_a_finding(self):
+        app = built("nvcc", "-gencode=arch=compute_80,code=sm_80", "-g", SOURCE)
+        result = self.hostwarp("run", "--check", app)
+        self.assertEqual((result.returncode, set(kinds_in(result))), (1, {"not-run"}))
+        self.assertRegex(result.stderr, rf"launch of collide.*\n  host code: main \({SOURCE}:\d+\)")
+
+    def test_verdicts_do_not_depend_on_paths_or_lines(self):
+        folder = new_folder() / "cooperative_groups"
+        folder.mkdir()
+        shutil.copy(SOURCE.with_name("scenario.h"), folder)
+        source = shutil.copy(SOURCE.with_name("threads.cu"), folder)
+        for flags in ([], ["-lineinfo"]):
+            app = built("nvcc", "-std=c++17", "-arch=sm_90", *flags, source)
+            command = ["run", "--check", app, "barrier_in_two_places"]
+            self.assert_prints(self.hostwarp(*command), "cudaSuccess\n")
+            self.assertEqual(kinds_in(self.hostwarp(*command, "faulty")), ["barrier"])
+
+    def test_pytorch_gets_a_pool_that_the_checker_can_see_into(self):
+        name = "PYTORCH_CUDA_ALLOC_CONF"
+        for given, used in [
+            ("", "backend:cudaMallocAsync"),
+            ("max_split_size_mb:64", "max_split_size_mb:64,backend:cudaMallocAsync"),
+            ("backend:native", "backend:native"),
+        ]:
+            self.env[name] = given
+            self.assert_prints(self.hostwarp("run", "--check", "printenv", name), used + "\n")
+
     def test_sarif_of_a_clean_run_has_no_results(self):
         path = new_folder() / "out.sarif"
         self.assert_prints(self.check("--kinds=barrier", "--sarif", path), "done\n")

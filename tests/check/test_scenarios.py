@@ -13,7 +13,7 @@ class Scenarios(Test):
     def check(self, compiler, file, *flags):
         source = PROGRAMS / file
         text = source.read_text()
-        flags = ("-std=c++17", "-arch=sm_90", "-lineinfo", *flags)
+        flags = ("-std=c++17", "-arch=sm_90", "-lineinfo", "-g", *flags)
         program = built(COMPILERS[compiler], *flags, source)
         scenarios = re.findall(r'^SCENARIO\((\w+), "(.+?)"\)', text, re.MULTILINE)
         self.assertTrue(scenarios)
@@ -29,7 +29,7 @@ class Scenarios(Test):
                     self.assertIn(f"hostwarp: [{kind}] ", result.stderr)
                     for number, line in enumerate(text.splitlines(), 1):
                         if name in line.partition("// <- ")[2].split():
-                            self.assertIn(f"{file}:{number}\n", result.stderr)
+                            self.assertRegex(result.stderr, rf"{file}:{number}[\n)]")
 
     def test_memory_by_nvcc(self):
         self.check("nvcc", "memory.cu")
@@ -40,6 +40,12 @@ class Scenarios(Test):
     def test_streams_by_nvcc(self):
         self.check("nvcc", "streams.cu")
 
+    def test_asynchrony_by_nvcc(self):
+        self.check("nvcc", "asynchrony.cu")
+
+    def test_host_by_nvcc(self):
+        self.check("nvcc", "host.cu")
+
     def test_libraries_by_nvcc(self):
         self.check("nvcc", "libraries.cu")
 
@@ -48,6 +54,12 @@ class Scenarios(Test):
 
     def test_memory_from_source(self):
         self.check("source", "memory.cu")
+
+    def test_asynchrony_from_source(self):
+        self.check("source", "asynchrony.cu")
+
+    def test_host_from_source(self):
+        self.check("source", "host.cu")
 
     def test_threads_from_source(self):
         self.check("source", "threads.cu")

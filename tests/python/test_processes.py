@@ -63,16 +63,38 @@ def test_faulthandler_hears_of_the_programs_faults_but_not_a_kernels():
     assert "in string_at" in result.stderr
 
 
+def checked(*arguments, **options):
+    hostwarp = Path(os.environ["LD_LIBRARY_PATH"].split(":")[0]).parent / "bin/hostwarp"
+    return call(hostwarp, "run", "--check", *PYTHON, *arguments, **options)
+
+
+def test_the_checker_keeps_graphs_and_the_users_own_start_up_working(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("print('customised')")
+    script = """
+import cupy
+values = cupy.ones(100)
+values += values * 2
+with cupy.cuda.Stream() as stream:
+    stream.begin_capture()
+    values += values * 2
+    graph = stream.end_capture()
+    graph.launch()
+    graph.launch()
+    print(values.sum())
+"""
+    result = checked("-c", script, env=os.environ | {"PYTHONPATH": str(tmp_path)})
+    assert (result.returncode, result.stdout) == (0, "customised\n2700.0\n"), result.stderr
+
+
 def test_the_checker_finds_an_overrun_and_nothing_else():
     script = """
 import cupy
-cupy.cuda.set_allocator(None)
 values = cupy.sort(cupy.arange(1000) * 7 % 1000)
 print(values.sum())
 source = 'extern "C" __global__ void past(long* values) { values[1000] = 1; }'
 cupy.RawKernel(source, "past")((1,), (1,), (values,))
 """
-    result = call(*PYTHON, "-c", script, env=os.environ | {"HOSTWARP_CHECK": "all"})
+    result = checked("-c", script)
     assert (result.returncode, result.stdout) == (1, "499500\n")
     assert "0 bytes past the end of the 8000-byte device allocation" in result.stderr
     assert "hostwarp: 1 finding\n" in result.stderr
@@ -82,7 +104,6 @@ def test_a_finding_in_a_worker_fails_the_checked_run(tmp_path):
     (tmp_path / "test_past.py").write_text("""
 import cupy, multiprocessing
 def test():
-    cupy.cuda.set_allocator(None)
     source = 'extern "C" __global__ void past(long* values) { values[10] = 1; }'
     cupy.RawKernel(source, "past")((1,), (1,), (cupy.empty(10, "int64"),))
     cupy.cuda.Device().synchronize()
@@ -91,9 +112,8 @@ if __name__ == "__main__":
         pool.apply(test)
     print("1 passed")
 """)
-    hostwarp = Path(os.environ["LD_LIBRARY_PATH"].split(":")[0]).parent / "bin/hostwarp"
     for arguments in (["-m", "pytest", "-n1"], ["test_past.py"]):
-        result = call(hostwarp, "run", "--check", *PYTHON, *arguments, cwd=tmp_path)
+        result = checked(*arguments, cwd=tmp_path)
         assert "1 passed" in result.stdout
         assert result.returncode == 1
         assert "hostwarp: 1 finding\n  [out-of-bounds] past" in result.stderr

@@ -1,15 +1,21 @@
 // atomicAdd and its kin. All are relaxed, and a device's scope is as wide as the system's.
 #pragma once
 
-// Clang cannot express a block's scope, which the checker must know of, so that form is PTX.
-#define HOSTWARP_ATOMIC_SCOPES(name, Value, parameters, ptx, operands, ...)                      \
-  HOSTWARP_DEVICE Value name parameters { __VA_ARGS__; }                                         \
-  HOSTWARP_DEVICE Value name##_system parameters { __VA_ARGS__; }                                \
-  HOSTWARP_DEVICE Value name##_block parameters {                                                \
-    Value old;                                                                                   \
-    asm volatile("atom.cta." ptx : "=r"(old) : "l"(address), HOSTWARP_LIST operands : "memory"); \
-    return old;                                                                                  \
+#define HOSTWARP_ATOMIC_IN(scope, name, Value, parameters, ptx, operands) \
+  HOSTWARP_DEVICE Value name parameters {                                 \
+    Value old;                                                            \
+    asm volatile("atom." scope "." ptx                                    \
+                 : "=r"(old)                                              \
+                 : "l"(address), HOSTWARP_LIST operands                   \
+                 : "memory");                                             \
+    return old;                                                           \
   }
+
+// Clang cannot express the other scopes, which the checker must know of, so those forms are PTX.
+#define HOSTWARP_ATOMIC_SCOPES(name, Value, parameters, ptx, operands, ...)  \
+  HOSTWARP_DEVICE Value name parameters { __VA_ARGS__; }                     \
+  HOSTWARP_ATOMIC_IN("sys", name##_system, Value, parameters, ptx, operands) \
+  HOSTWARP_ATOMIC_IN("cta", name##_block, Value, parameters, ptx, operands)
 
 #define HOSTWARP_ATOMIC_WITH(name, Value, operation, operand, ...)                                \
   HOSTWARP_ATOMIC_SCOPES(name, Value, (Value * address, Value value), operation " %0, [%1], %2;", \
@@ -113,3 +119,4 @@ HOSTWARP_ATOMIC_WIDE(_system)
 #undef HOSTWARP_ATOMIC
 #undef HOSTWARP_ATOMIC_WITH
 #undef HOSTWARP_ATOMIC_SCOPES
+#undef HOSTWARP_ATOMIC_IN

@@ -8,6 +8,7 @@
 #include "compiler/back_end.h"
 #include "compiler/check/passes.h"
 #include "compiler/check/taints.h"
+#include "compiler/ir/unwritten.h"
 #include "compiler/ptx/front_end.h"
 
 namespace hostwarp::compiler {
@@ -351,7 +352,7 @@ void instrument(Kernel& kernel) {
   for (CallInst* call : instructionsOf<CallInst>(kernel.function)) {
     const Primitive primitive = primitiveOf(call);
     if (primitive == Primitive::Anchor) replace(call, call->getArgOperand(0));
-    if (primitive == Primitive::Unset) replace(call, Constant::getNullValue(call->getType()));
+    if (primitive == Primitive::Unset) replace(call, unwrittenValue(call->getType()));
     if (primitive == Primitive::LaunchDependents || primitive == Primitive::AwaitPrerequisite)
       call->eraseFromParent();
   }
@@ -363,7 +364,9 @@ void finishInstrumenting(Kernel& kernel) {
   for (CallInst* check : callsTo(kernel.function, Primitive::CheckAligned)) {
     const uint32_t alignment = constantOperand(*check, 1);
     const Access access(*check->getNextNode());
-    Site site = access ? siteOf(Event::Misaligned, access) : Site{Event::Misaligned, Site::kLocal};
+    // Otherwise it is for a matrix fragment, and has only the low half of the address or stride.
+    Site site =
+        access ? siteOf(Event::Misaligned, access) : Site{Event::Misaligned, Site::kDecidesAddress};
     site.bytes = alignment;
     builder.moveBefore(*check);
     Value* suspect = builder.integerOf(check->getArgOperand(0));

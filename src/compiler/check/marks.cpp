@@ -24,6 +24,24 @@ void keepMarkedAccesses(Kernel& kernel) {
   }
 }
 
+void unsetSmallVariables(Kernel& kernel) {
+  constexpr uint64_t kLargestVariable = 32;
+  if (kernel.variant.checks != abi::Checks::All) return;
+  for (Function& function : *kernel.function.getParent()) {
+    for (AllocaInst* variable : instructionsOf<AllocaInst>(function)) {
+      const std::optional<TypeSize> bytes = variable->getAllocationSize(function.getDataLayout());
+      if (!bytes || *bytes > kLargestVariable) continue;
+      const Align step = commonAlignment(std::min(variable->getAlign(), Align(4)), *bytes);
+      IRBuilder<> builder(variable->getNextNode());
+      Value* unset = UndefValue::get(builder.getIntNTy(8 * step.value()));
+      for (uint64_t offset = 0; offset < *bytes; offset += step.value())
+        builder.CreateAlignedStore(unset, builder.CreatePtrAdd(variable, builder.getInt64(offset)),
+                                   step);
+    }
+  }
+  nameUnsetValues(kernel);
+}
+
 void nameUnsetValues(Kernel& kernel) {
   if (kernel.variant.checks != abi::Checks::All) return;
   for (Function& function : *kernel.function.getParent()) {

@@ -18,6 +18,8 @@ void keepMarkedAccesses(Kernel& kernel);
 
 // Replaces each undefined number, in all functions, by a call that instrument() gives a taint.
 void nameUnsetValues(Kernel& kernel);
+// Also stores such a value in each small variable that is still in memory, but may not stay there.
+void unsetSmallVariables(Kernel& kernel);
 
 // Ends each asynchronous copy where it is issued, which leaves nothing to wait for. The checker
 // hears of both the copies and the waits. Needs anchorLocalArrays.

@@ -4,6 +4,7 @@
 #include "core/graphs/device_node.h"
 #include "core/graphs/update.h"
 #include "core/modules/module.h"
+#include "core/streams/guarded_work.h"
 #include "core/streams/stream.h"
 
 namespace hostwarp::core {
@@ -116,9 +117,11 @@ GraphLaunch Executable::prepareLaunch() {
 scheduler::Point Executable::launch(Stream& stream) {
   stream.requireRunsWork();
   const std::lock_guard lock(launchMutex_);
-  return lastLaunch_ = stream.enqueue(
-             taskFor(prepareLaunch(), stream.context()), lastLaunch_, {launches_, launches_},
-             hasTransfers_ ? Stream::Timing::Brief : Stream::Timing::Prompt);
+  lastLaunch_ = stream.enqueue(taskFor(prepareLaunch(), stream.context()), lastLaunch_,
+                               {launches_, launches_},
+                               hasTransfers_ ? Stream::Timing::Brief : Stream::Timing::Prompt);
+  if (checkerGuardsAnyMemory()) letCheckerSee(lastLaunch_);
+  return lastLaunch_;
 }
 
 GraphLaunch Executable::launchFromDevice() {

@@ -80,6 +80,8 @@ Block Heap::allocate(uint64_t size, uint64_t alignment) {
   // The checker can always tell an overrun that lands in a gap.
   const uint64_t usedBytes = size;
   if (checker()) size += std::clamp(size, kAllocationAlignment, kLargestGap);
+  // It protects whole pages from the host.
+  if (checker() && visibleToHost_) alignment = std::max(alignment, kPageBytes);
   std::unique_lock lock(mutex_);
   const bool isSmall = size <= kLargestSmallBlock && alignment < kLargestSmallBlock;
   const Range range =

@@ -1,5 +1,6 @@
 #include "core/streams/host_call.h"
 
+#include <atomic>
 #include <utility>
 
 #include "core/context.h"
@@ -8,6 +9,7 @@ namespace hostwarp::core {
 namespace {
 
 thread_local bool insideHostCall = false;
+constinit std::atomic<int> runningHostCalls = 0;
 
 class HostCallTask final : public scheduler::Task {
  public:
@@ -17,12 +19,15 @@ class HostCallTask final : public scheduler::Task {
     if (!std::exchange(hasThread_, true)) return scheduler::OnHostThread{};
     context_.printf().flush();
     const Status fault = context_.fault();
+    noteHostFunctionRuns();
     insideHostCall = true;
+    ++runningHostCalls;
     if (call_.callback) {
       call_.callback(call_.stream, static_cast<CUresult>(fault.code()), call_.data);
     } else if (fault.ok()) {
       call_.function(call_.data);
     }
+    --runningHostCalls;
     insideHostCall = false;
     return scheduler::Done{};
   }
@@ -40,5 +45,6 @@ std::unique_ptr<scheduler::Task> taskFor(HostCall call, Context& context) {
 }
 
 bool isInsideHostCall() { return insideHostCall; }
+bool isAnyHostCallRunning() { return runningHostCalls > 0; }
 
 }  // namespace hostwarp::core

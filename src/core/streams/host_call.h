@@ -23,5 +23,6 @@ std::unique_ptr<scheduler::Task> taskFor(HostCall call, Context& context);
 
 // Such a function must not call CUDA.
 bool isInsideHostCall();
+bool isAnyHostCallRunning();
 
 }  // namespace hostwarp::core

@@ -95,7 +95,7 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
     if (stage_ == Stage::Waiting) {
       if (!context_.fault().ok()) return scheduler::Done{};
       stage_ = Stage::Blocks;
-      if (checked_) checked_->start(grid_.launch());
+      if (checked_) checked_->start(grid_.launch(), launch_.mayStartEarly);
       if (grid_.mayPark()) context_.device().faults().cancelOnFault(grid_);
       startWatching(running_);
       if (choice_.demand) start_ = Clock::now();
@@ -104,6 +104,7 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
     if (std::exchange(stage_, Stage::Children) == Stage::Blocks) {
       if (grid_.mayPark()) context_.device().faults().forget(grid_);
       stopWatching(running_);
+      if (checked_) checked_->end();
       if (choice_.demand) choice_.demand->add(Clock::now() - start_);
     }
     return runtime_ ? runtime_->finish() : scheduler::Done{};

@@ -10,6 +10,7 @@
 #include "core/settings.h"
 #include "core/streams/brief_work.h"
 #include "core/streams/event.h"
+#include "core/streams/guarded_work.h"
 
 namespace hostwarp::core {
 namespace {
@@ -21,7 +22,7 @@ constexpr uint64_t kLongestBacklog = 8192;
 // An upload from pageable memory into a busy stream is buffered up to this size, and waits beyond.
 constexpr uint64_t kLargestStagedCopy = 16 << 20;
 // On an H100, a kernel in another stream never overtakes transfers of up to these sizes.
-constexpr uint64_t kLargestBriefWithHost = 256 << 10, kLargestBriefOnDevice = 4 << 20;
+constexpr uint64_t kLargestBriefWithHost = 192 << 10, kLargestBriefOnDevice = 4 << 20;
 // So much of a longer upload from pageable memory has yet to arrive when its call returns.
 constexpr uint64_t kLargestUploadTail = 512 << 10;
 
@@ -65,9 +66,14 @@ Point Stream::enqueue(std::unique_ptr<scheduler::Task> task, const Point& after,
 }
 
 Point Stream::submit(Operation operation, Timing timing) {
-  if (!isCapturing()) return enqueue(makeTask(std::move(operation), *context_), {}, {}, timing);
-  captures().submit(*this, std::move(operation));
-  return {};
+  if (isCapturing()) {
+    captures().submit(*this, std::move(operation));
+    return {};
+  }
+  const bool isGuarded = checkerGuardsMemoryOf(operation);
+  Point end = enqueue(makeTask(std::move(operation), *context_), {}, {}, timing);
+  if (isGuarded) letCheckerSee(end);
+  return end;
 }
 
 void Stream::submitAndWait(Operation operation) {
@@ -120,7 +126,8 @@ void Stream::copy(Copy copy, Call call) {
 }
 
 // The source must be read before the call returns, but the bytes need not have arrived. So the
-// checker does not hear of a wait for them. Copying all of them twice is the last resort.
+// checker hears of a wait for them only where nothing can overtake them. Copying all of them twice
+// is the last resort.
 void Stream::upload(Copy copy, Call call) {
   const Timing timing = timingOf(copy);
   const Point earlier = enqueue(nullptr);
@@ -135,9 +142,11 @@ void Stream::upload(Copy copy, Call call) {
       return;
     }
   }
+  copy.outlastsCall = call == Call::Synchronous && timing == Timing::Lengthy;
   std::optional<Copy> tail;
   if (timing == Timing::Lengthy) tail = copy.splitOffTail(kLargestUploadTail);
   submit(std::move(copy)).wait();
+  if (call == Call::Synchronous && !tail) context_->order().history().noteHostHasWaitedFor(*lane_);
   if (tail) {
     tail->stageSource();
     submit(*std::move(tail), timing);

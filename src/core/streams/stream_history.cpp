@@ -1,5 +1,6 @@
 #include "core/streams/stream_history.h"
 
+#include "check/checker.h"
 #include "core/checking.h"
 #include "core/streams/stream_order.h"
 
@@ -12,7 +13,12 @@ std::shared_ptr<check::Sequence> newSequence() {
 }
 
 void noteHostHasReached(const Milestone& milestone) {
-  if (milestone) check::hostProgress().add(milestone->clock());
+  if (milestone) checker()->host.reach(milestone->clock());
+}
+
+void noteHostFunctionRuns() {
+  // The earlier nodes of its graph share its turn.
+  if (const check::Turn* turn = check::Turn::current()) checker()->host.reach(turn->after());
 }
 
 void noteTaskHasAwaited(const Milestone& milestone) {

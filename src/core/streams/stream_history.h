@@ -18,6 +18,8 @@ using Milestone = std::shared_ptr<check::Progress>;
 Milestone newMilestone();
 std::shared_ptr<check::Sequence> newSequence();
 void noteHostHasReached(const Milestone& milestone);
+// In its turn. It may tell any of the host's threads how far its stream has got.
+void noteHostFunctionRuns();
 
 // For a task that runs others, as a graph's does. A branch runs beside it, on a queue of its own.
 void noteTaskHasAwaited(const Milestone& milestone);

@@ -86,18 +86,25 @@ Address checkedAddress(const Place& place, const Operand& operand) {
   return operand.isPageable() ? 0 : operand.address + (place.in(operand)-operand.bytes());
 }
 
-void tellChecker(const Copy& copy) {
-  check::Transfer checked(*checker(), check::Operation::Type::Transfer, "cudaMemcpy");
+void tellChecker(const Copy& copy, const check::CallStack& caller) {
+  using Type = check::Operation::Type;
+  check::Transfer checked(*checker(), copy.outlastsCall ? Type::Upload : Type::Transfer,
+                          "cudaMemcpy", caller);
   forEachRun(copy.extent, 0, copy.extent.bytes(), [&](const Place& place, uint64_t length) {
     checked.copy(checkedAddress(place, copy.to), checkedAddress(place, copy.from), length);
   });
 }
 
-void tellChecker(const Fill& fill) {
-  check::Transfer checked(*checker(), check::Operation::Type::Transfer, "cudaMemset");
+void tellChecker(const Fill& fill, const check::CallStack& caller) {
+  check::Transfer checked(*checker(), check::Operation::Type::Transfer, "cudaMemset", caller);
   forEachRun(fill.extent, 0, fill.extent.bytes(), [&](const Place& place, uint64_t length) {
     checked.fill(checkedAddress(place, fill.to), length);
   });
+}
+
+check::Box boxOf(const Layout& layout, const Extent& extent) {
+  return {layout.address,  layout.rowPitch, layout.slicePitch,
+          extent.rowBytes, extent.rows,     extent.slices};
 }
 
 template <class Transfer>
@@ -108,7 +115,7 @@ class TransferTask final : public scheduler::Task, scheduler::Grid {
 
   scheduler::Step next() noexcept override {
     if (std::exchange(started_, true) || !context_.fault().ok()) return scheduler::Done{};
-    if (checker() && checker()->hasShadow()) tellChecker(transfer_);
+    if (caller_) tellChecker(transfer_, *caller_);
     if (transfer_.extent.bytes() > kPieceBytes) return static_cast<Grid*>(this);
     run(0, 1);
     return scheduler::Done{};
@@ -127,6 +134,8 @@ class TransferTask final : public scheduler::Task, scheduler::Grid {
   const Transfer transfer_;
   const uint64_t pieceBytes_;
   Context& context_;
+  const check::CallStack* const caller_ =
+      checker() && checker()->hasShadow() ? &check::CallStack::here().kept() : nullptr;
   bool started_ = false;
 };
 
@@ -143,7 +152,9 @@ Operand Operand::within(std::shared_ptr<const Allocation> allocation, const Layo
 }
 
 std::byte* Operand::bytes() const {
-  return isVisibleToHost() ? reinterpret_cast<std::byte*>(address) : window().bytesAt(address);
+  // The checker may protect pinned and managed memory at the address that the program uses.
+  const bool usesOwnAddress = isVisibleToHost() && !(checker() && window().contains(address));
+  return usesOwnAddress ? reinterpret_cast<std::byte*>(address) : window().bytesAt(address);
 }
 
 void Copy::stageSource() {
@@ -175,6 +186,8 @@ Copy Copy::splitOffTail(uint64_t bytes) {
 
 std::unique_ptr<scheduler::Task> taskFor(Copy copy, Context& context) {
   copy.extent = flattened(copy.extent, {copy.to, copy.from});
+  if (checker())
+    check::checkOverlap(*checker(), boxOf(copy.to, copy.extent), boxOf(copy.from, copy.extent));
   // Pieces of an overlapping copy would race.
   const bool overlaps = copy.extent.rows == 1 &&
                         (Range{copy.to.address, copy.extent.rowBytes}.contains(copy.from.address) ||

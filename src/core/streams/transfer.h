@@ -54,6 +54,7 @@ struct Copy {
   Operand to, from;
   Extent extent;
   std::shared_ptr<const void> staging;
+  bool outlastsCall = false;  // Though that call is a synchronous one.
 };
 
 struct Fill {

@@ -89,6 +89,18 @@ void askForChecks(const RunOptions& options) {
   Options::fromEnvironment();  // Refuses bad ones before the program starts.
 }
 
+// A pool hands out parts of one allocation, and an overrun from one into the next cannot be seen.
+void turnMemoryPoolsOff() {
+  addToList("PYTHONPATH", os::installedPath("libexec/hostwarp/check/python"), Place::First);
+  // PyTorch reads its older variable in preference to the newer.
+  constexpr const char *kOlder = "PYTORCH_CUDA_ALLOC_CONF", *kNewer = "PYTORCH_ALLOC_CONF";
+  const char* variable = getenv(kNewer) && !getenv(kOlder) ? kNewer : kOlder;
+  const char* value = getenv(variable);
+  const std::string old = value ? value : "";
+  if (old.find("backend") == std::string::npos)
+    setenv(variable, ((old.empty() ? old : old + ",") + "backend:cudaMallocAsync").c_str(), 1);
+}
+
 // Empties it, and returns its real path: we soon close the descriptor that /dev/fd/3 would name.
 std::string takeOverFile(const std::string& path, const std::string& contents) {
   if (!std::ofstream(path)) throw os::failure("cannot write " + path);
@@ -171,6 +183,7 @@ int run(const RunOptions& options, char** command) {
   const bool isCheckedByVariable =
       check::Options::areInEnvironment() && !os::Inbox::isInEnvironment();
   const bool needsVerdict = options.check || isCheckedByVariable;
+  if (needsVerdict) turnMemoryPoolsOff();
   if (!needsVerdict && !options.shuffle && !options.timeout && !options.coverage)
     return become(command);
 

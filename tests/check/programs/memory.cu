@@ -223,6 +223,70 @@ SCENARIO(flag_decides_branch, "uninitialized") {
   keepFlagged<<<1, 32>>>(flags, zeros(32));
 }
 
+__global__ void sumTable(int filled, int* out) {
+  int table[16];
+  for (int i = 0; i < filled; ++i) table[i] = out[i];
+  const int entry = table[threadIdx.x];  // <- local_array
+  out[16 + threadIdx.x] = entry + 1;
+}
+
+SCENARIO(local_array, "uninitialized") { sumTable<<<1, 16>>>(16 - faulty, zeros(32)); }
+
+__device__ __noinline__ void findFirst(const int* values, int wanted, int* place) {
+  for (int i = 7; i >= 0; --i) {
+    if (values[i] == wanted) *place = i;
+  }
+}
+
+__global__ void markFirst(const int* values, int wanted, int* marks) {
+  int place;
+  findFirst(values, wanted, &place);
+  marks[place % 8u] = 1;  // <- result_by_pointer
+}
+
+SCENARIO(result_by_pointer, "uninitialized") { markFirst<<<1, 1>>>(zeros(8), faulty, zeros(8)); }
+
+__global__ void sumFrom(int first, int count, const float* in, float* out) {
+  float sum;
+#pragma unroll 1
+  for (int i = first; i < count; ++i) sum = i == 0 ? in[i] : sum + in[i];
+  *out = sum;  // <- local_variable
+}
+
+SCENARIO(local_variable, "uninitialized") {
+  sumFrom<<<1, 1>>>(faulty, 8, zeros<float>(8), zeros<float>(1));
+}
+
+__global__ void shareOwn(int owners, int* out) {
+  __shared__ int* volatile pointers[32];
+  int own = threadIdx.x;
+  pointers[threadIdx.x] = &own;
+  __syncthreads();
+  out[threadIdx.x] = *pointers[threadIdx.x % owners];  // <- another_threads_variable
+  __syncthreads();
+}
+
+SCENARIO(another_threads_variable, "out-of-bounds") { shareOwn<<<1, 32>>>(32 - faulty, zeros(32)); }
+
+__global__ void twoSteps(const int* __restrict__ in, int* __restrict__ middle, int* out) {
+  middle[threadIdx.x] = in[threadIdx.x] + 1;  // <- restrict_aliased
+  __syncthreads();
+  out[threadIdx.x] = in[63 - threadIdx.x + out[threadIdx.x]];  // <- restrict_aliased
+}
+
+SCENARIO(restrict_aliased, "read-only") {
+  int* in = zeros(64);
+  twoSteps<<<1, 64>>>(in, faulty ? in : zeros(64), zeros(64));
+}
+
+// Reading through the read-only cache and then writing, as libraries do in place, is harmless.
+__global__ void countAndReread(bool rereads, int* counts, int* out) {
+  counts[threadIdx.x] = __ldg(&counts[threadIdx.x]) + 1;  // <- own_write_reread
+  if (rereads) out[threadIdx.x] = __ldg(&counts[threadIdx.x + out[threadIdx.x]]);
+}
+
+SCENARIO(own_write_reread, "read-only") { countAndReread<<<1, 32>>>(faulty, zeros(32), zeros(32)); }
+
 template <class Texel>
 __global__ void fetchTexels(cudaTextureObject_t texture, int* out) {
   out[threadIdx.x] = tex1Dfetch<Texel>(texture, threadIdx.x);  // <- last_byte_texel last_half_texel

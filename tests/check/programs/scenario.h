@@ -40,8 +40,19 @@ inline cudaStream_t newStream(unsigned flags = cudaStreamNonBlocking) {
   return stream;
 }
 
+// Ends the stream's capture, and runs it there.
+inline cudaGraphExec_t launchCapture(cudaStream_t stream) {
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t executable = nullptr;
+  cudaStreamEndCapture(stream, &graph);
+  cudaGraphInstantiate(&executable, graph);
+  cudaGraphLaunch(executable, stream);
+  return executable;
+}
+
 int main(int argc, char** argv) {
   scenarios.at(argv[1])(argc > 2);
   const cudaError_t status = cudaDeviceSynchronize();
-  std::puts(cudaGetErrorName(status ? status : cudaGetLastError()));
+  // A faulty scenario may be one that leaves its error unread.
+  std::puts(cudaGetErrorName(status || argc > 2 ? status : cudaGetLastError()));
 }

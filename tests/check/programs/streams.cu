@@ -1,3 +1,5 @@
+#include <vector>
+
 #include "scenario.h"
 
 constexpr int kCount = 64;
@@ -69,13 +71,45 @@ SCENARIO(graph_branches, "stream-race") {
   consume<<<1, kCount, 0, trunk>>>(values, right);
   cudaStreamWaitEvent(trunk, recordedIn(branch));
   consume<<<1, kCount, 0, trunk>>>(left, values);
-  cudaGraph_t graph = nullptr;
-  cudaGraphExec_t executable = nullptr;
-  cudaStreamEndCapture(trunk, &graph);
-  cudaGraphInstantiate(&executable, graph);
-  cudaGraphLaunch(executable, trunk);
-  cudaGraphLaunch(executable, branch);
+  cudaGraphLaunch(launchCapture(trunk), branch);
   consume<<<1, kCount, 0, branch>>>(left, right);
+}
+
+SCENARIO(second_reader, "stream-race") {
+  int *values = zeros(kCount), *left = zeros(kCount), *right = zeros(kCount);
+  const cudaStream_t first = newStream(), second = newStream();
+  consume<<<1, kCount, 0, first>>>(values, left);
+  consume<<<1, kCount, 0, second>>>(values, right);
+  if (!faulty) cudaStreamWaitEvent(second, recordedIn(first));
+  produce<<<1, kCount, 0, second>>>(values);
+}
+
+SCENARIO(earlier_reader, "stream-race") {
+  int *values = zeros(2 * kCount), *out = zeros(kCount);
+  const cudaStream_t reader = newStream(), writer = newStream();
+  consume<<<1, kCount, 0, reader>>>(values, out);
+  cudaStreamWaitEvent(writer, recordedIn(reader));
+  consume<<<1, kCount, 0, reader>>>(values + kCount, out);
+  cudaStreamSynchronize(faulty ? writer : reader);
+  produce<<<1, kCount, 0, writer>>>(values + kCount);
+}
+
+void uploadAndConsume(size_t count, bool waits, cudaStream_t stream) {
+  int *values = zeros(count), *out = zeros(kCount);
+  const std::vector<int> pageable(count);
+  cudaMemcpy(values, pageable.data(), count * sizeof(int), cudaMemcpyHostToDevice);  // <- upload
+  if (waits) cudaStreamSynchronize(nullptr);
+  consume<<<1, kCount, 0, stream>>>(values + count - kCount, out);
+}
+
+SCENARIO(upload, "upload-race") { uploadAndConsume(1 << 18, !faulty, newStream()); }
+
+SCENARIO(upload_before_blocking_stream, "upload-race") {
+  uploadAndConsume(1 << 18, false, newStream(faulty ? cudaStreamNonBlocking : cudaStreamDefault));
+}
+
+SCENARIO(short_upload, "upload-race") {
+  uploadAndConsume(faulty ? 1 << 20 : 1 << 10, false, newStream());
 }
 
 struct FreedAtExit {

@@ -261,3 +261,78 @@ __global__ void overwriteInput(int writer, int* in, int* out) {
 SCENARIO(after_many_readers, "race") {
   overwriteInput<<<40, 32>>>(faulty ? 7 : 32, zeros(33), zeros(40 * 32));
 }
+
+__global__ void resetAfterManyPolls(int resetter, unsigned* tickets, unsigned* out) {
+  __shared__ volatile unsigned scratch[64];
+  for (int i = 0; i < 64; ++i) scratch[i] = i;
+  if (blockIdx.x == resetter) {
+    *tickets = 0;
+  } else if (atomicAdd(tickets, 1) == gridDim.x - 1) {  // <- ticket_reset
+    for (int i = 0; i < 64; ++i) *out += scratch[i];
+    *tickets = 0;
+  }
+}
+
+SCENARIO(ticket_reset, "race") {
+  resetAfterManyPolls<<<3, 1>>>(faulty ? 0 : -1, zeros<unsigned>(1), zeros<unsigned>(1));
+}
+
+__global__ void meetInTwoPlaces(bool isAligned, volatile int* out) {
+  if (threadIdx.x < 32) {
+    asm volatile("barrier.sync 0;");
+    out[threadIdx.x] = 1;
+  } else if (isAligned) {
+    out[threadIdx.x] = 2;
+    __syncthreads();  // <- barrier_in_two_places
+  } else {
+    asm volatile("barrier.sync 0; // Not merged with the other.");
+  }
+}
+
+SCENARIO(barrier_in_two_places, "barrier") { meetInTwoPlaces<<<1, 64>>>(faulty, zeros(64)); }
+
+__global__ void __cluster_dims__(2) visitNeighbour(bool syncsFirst, bool syncsLast, int visitor) {
+  __shared__ int word;
+  const auto sync = [] {
+    asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" : : : "memory");
+  };
+  if (syncsFirst) sync();
+  int* theirs = static_cast<int*>(__cluster_map_shared_rank(&word, blockIdx.x ^ 1));
+  if (blockIdx.x == visitor) *theirs = 1;  // <- block_not_started block_has_left block_may_leave
+  if (syncsLast) sync();
+}
+
+SCENARIO(block_not_started, "cluster-lifetime") { visitNeighbour<<<2, 1>>>(!faulty, true, 0); }
+
+SCENARIO(block_has_left, "cluster-lifetime") { visitNeighbour<<<2, 1>>>(true, !faulty, 1); }
+
+SCENARIO(block_may_leave, "cluster-lifetime") { visitNeighbour<<<2, 1>>>(true, !faulty, 0); }
+
+__global__ void rereadAfterFlag(bool fences, int index, int* data, volatile int* flags, int* out) {
+  if (blockIdx.x == 0) {
+    flags[0] = 1 + data[0];  // <- cached_neighbour
+    while (!flags[32]) continue;
+    if (fences) __threadfence();
+    *out = data[index];  // <- cached_neighbour
+  } else {
+    while (!flags[0]) continue;
+    data[index] = 42;
+    __threadfence();
+    flags[32] = 1;
+  }
+}
+
+SCENARIO(cached_neighbour, "stale-cache") {
+  rereadAfterFlag<<<2, 1>>>(!faulty, 1, zeros(8), zeros(64), zeros(1));
+}
+
+// Rows of 16 in a padded tile, and every other lane of a warp.
+__global__ void fillTile(int pitch, int* out) {
+  __shared__ int tile[16 * 18];
+  const int place = threadIdx.y * pitch + threadIdx.x;
+  if (threadIdx.x % 2 == 0) tile[place] = place;  // <- rows_overlap
+  __syncthreads();
+  if (threadIdx.x % 2 == 0) out[threadIdx.y * 16 + threadIdx.x] = tile[place];
+}
+
+SCENARIO(rows_overlap, "race") { fillTile<<<1, dim3(16, 16)>>>(faulty ? 14 : 18, zeros(256)); }

@@ -107,5 +107,6 @@ int main() {
 
   MUST(cuCtxPopCurrent(nullptr));
   show("a graph needs no context", cuGraphCreate(&graph, 0), cuGraphAddEmptyNode(&fill, graph, nullptr, 0));
-  show("nor does a launch", cuGraphLaunch(executable, stream), cuStreamSynchronize(stream));
+  const CUresult launched = cuGraphLaunch(executable, stream);
+  show("nor does a launch", launched, cuStreamSynchronize(stream));
 }

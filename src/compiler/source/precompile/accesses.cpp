@@ -1,8 +1,10 @@
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
+#include "compiler/back_end.h"
 #include "compiler/source/precompile/steps.h"
 
 namespace hostwarp::compiler {
@@ -32,7 +34,31 @@ void widen(MemCpyInst& copy) {
   copy.eraseFromParent();
 }
 
+bool readsRestrictedInput(const LoadInst& load) {
+  SmallVector<const Value*> objects;
+  getUnderlyingObjects(load.getPointerOperand(), objects);
+  return all_of(objects, [](const Value* object) {
+    const auto* parameter = dyn_cast<Argument>(object);
+    return parameter && parameter->getParent()->getCallingConv() == CallingConv::PTX_Kernel &&
+           (parameter->hasNoAliasAttr() || parameter->hasAttribute(kRestrictMark)) &&
+           parameter->onlyReadsMemory() && !parameter->hasByValAttr();
+  });
+}
+
 }  // namespace
+
+void markReadOnlyLoads(Module& module) {
+  for (Function& function : module) {
+    for (Instruction& instruction : instructions(function)) {
+      auto* load = dyn_cast<LoadInst>(&instruction);
+      if (!load || !load->isSimple() ||
+          !(load->getType()->isIntOrIntVectorTy() || load->getType()->isFPOrFPVectorTy()))
+        continue;
+      if (load->hasMetadata(LLVMContext::MD_invariant_load) || readsRestrictedInput(*load))
+        load->setMetadata(kReadOnlyMark, MDNode::get(module.getContext(), {}));
+    }
+  }
+}
 
 void widenCopies(Module& module) {
   for (Function& function : module)

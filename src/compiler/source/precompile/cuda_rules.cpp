@@ -119,7 +119,10 @@ void dropRestrictAroundBarriers(Module& module) {
   for (size_t next = 0; next < synchronizing.size(); ++next) {
     Function* function = synchronizing[next];
     for (Argument& argument : function->args())
-      if (!argument.hasStructRetAttr()) argument.removeAttr(Attribute::NoAlias);
+      if (argument.hasNoAliasAttr() && !argument.hasStructRetAttr()) {
+        argument.removeAttr(Attribute::NoAlias);
+        argument.addAttr(Attribute::get(argument.getContext(), kRestrictMark));
+      }
     for (User* user : function->users())
       if (auto* call = dyn_cast<CallInst>(user)) synchronizing.insert(call->getFunction());
   }

@@ -64,6 +64,7 @@ Expected<std::string> precompile(Module& module, MemoryBufferRef mathLibrary,
   polish(module, options);
   defineDivisions(module);
   markSignChanges(module);
+  markReadOnlyLoads(module);
   demandOnlyAccessAlignment(module);  // After the optimiser has merged what it could.
   append_range(*entries, describeFunctions(module, options));
 

@@ -58,6 +58,11 @@ void flattenAddressSpaces(llvm::Module& module);
 // would make: they are faster, and fault where its would.
 void widenCopies(llvm::Module& module);
 
+// An attribute of each __restrict__ parameter that has lost its noalias.
+constexpr const char* kRestrictMark = "hw-restrict";
+// Gives kReadOnlyMark to the loads that nvcc would send through the read-only cache.
+void markReadOnlyLoads(llvm::Module& module);
+
 // Narrows addresses to the shared space where it can, merges neighbouring accesses, and unrolls.
 void polish(llvm::Module& module, const SourceOptions& options);
 

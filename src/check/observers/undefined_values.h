@@ -2,7 +2,7 @@
 // code carries the taints in between: see compiler/check/taints.h.
 #pragma once
 
-#include "check/cluster.h"
+#include "check/observers/events.h"
 
 namespace hostwarp::check {
 
@@ -10,18 +10,27 @@ class UndefinedValues {
  public:
   explicit UndefinedValues(Cluster& cluster) : cluster_(cluster) {}
 
-  void start() { reads_.clear(); }
+  void start(u32 rank);
+
+  // Those that may be to local memory. Accesses tells of the others.
+  bool wants(const Site& site) const {
+    const abi::Code& code = *cluster_.launch.kernel().code;
+    const bool hasKnownArray = site.has(Site::kShared) || site.object || site.bounds;
+    return site.has(Site::kLocal) || (!hasKnownArray && (code.localBytes || code.usesStack));
+  }
+  void on(WhenAccessed, const Incident& incident);
+  void on(When<Event::UseUndefined>, const Incident& incident);
+  void on(When<Event::WriteUndefined>, const Incident& incident);
 
   // For a lane whose bytes may be undefined. The page is locked.
   void onRead(const Incident& incident, u32 lane, const Page& page, u32 offset);
   // Those of the event that has just been handled.
   const u32* takeTaints() {
     static constexpr std::array<u32, kWarpSize> kNone{};
-    return std::exchange(hasTaints_, false) ? taints_.data() : kNone.data();
+    if (!hasTaints_) return kNone.data();
+    hasTaints_ = false;
+    return taints_.data();
   }
-
-  void onUse(const Incident& incident);
-  void onWrite(const Incident& incident);
 
  private:
   struct Read {
@@ -29,12 +38,19 @@ class UndefinedValues {
     Origin origin;
   };
 
+  Cluster::Place localPlaceOf(u32 rank, u64 address);
   Read readBehind(const Incident& incident, u32 lane, u32 site) const;
   void report(const Incident& incident, u32 lane, u32 site, const Read& read, const char* use);
 
   Cluster& cluster_;
   // The latest of undefined bytes, by site, rank and thread.
   std::map<std::array<u32, 3>, Read> reads_;
+  // Each block's local memory, by rank and page. A page is reset when a new block first uses it.
+  struct LocalPage {
+    u64 blockKeys = 0;
+    Page page;
+  };
+  std::vector<std::vector<std::unique_ptr<LocalPage>>> locals_;
   std::array<u32, kWarpSize> taints_{};
   bool hasTaints_ = false;
 };

@@ -1,9 +1,7 @@
 // Orders threads by their barriers and warp operations, and finds those that cannot pair up.
 #pragma once
 
-#include <optional>
-
-#include "check/cluster.h"
+#include "check/observers/events.h"
 
 namespace hostwarp::check {
 
@@ -14,18 +12,32 @@ class Barriers {
   explicit Barriers(Cluster& cluster) : cluster_(cluster) {}
 
   void start(u32 rank);
-  void onEvent(const Incident& incident);
-  void onDeadlock();
+  void onFault(abi::Fault fault);
+
+  void on(When<Event::BarrierArrive>, const Incident& incident);
+  void on(When<Event::BarrierLeave>, const Incident& incident) {
+    Barrier& barrier = barrierOf(incident);
+    if (barrier.waiting[incident.warp] & incident.lanes) end(barrier, incident);
+  }
+  void on(When<Event::ClusterArrive>, const Incident& incident);
+  void on(When<Event::ClusterLeave>, const Incident& incident);
+  void on(When<Event::WarpArrive>, const Incident& incident);
+  void on(When<Event::WarpLeave>, const Incident& incident);
+  void on(When<Event::Shuffle, Event::Vote>, const Incident& incident);
+  void on(When<Event::Exit>, const Incident& incident) {
+    incident.history.exit(incident.warp, incident.lanes);
+  }
+
   // Between two threads of a block. The cause may be a barrier that one of them is about to skip.
   void noteRace(u32 rank, u32 thread, u32 otherThread);
 
  private:
-  static constexpr u32 kMostWarps = abi::kMaxBlockThreads / kWarpSize;
-
   struct Barrier {
-    std::array<u32, kMostWarps> waiting{};  // Lanes.
-    Clock arrived;                          // For a barrier of part of the block.
-    std::optional<Party> first;             // For one of the whole block.
+    std::array<u32, engine::Observer::kMostWarps> waiting{};  // Lanes.
+    Clock arrived;                                            // For a barrier of part of the block.
+    // The first to arrive, for one of the whole block.
+    const Site* firstSite = nullptr;
+    u32 firstThread = 0;
   };
 
   struct Warp {
@@ -42,17 +54,16 @@ class Barriers {
   };
 
   Warp& warpOf(const Incident& incident) { return blocks_[incident.rank].warps[incident.warp]; }
-  Barrier& barrierOf(const Incident& incident);
+  Barrier& barrierOf(const Incident& incident) {
+    const u64 id = incident.first(lowestLane(incident.lanes));
+    return blocks_[incident.rank].barriers[id % abi::kBarrierCount];
+  }
   void noteWait(const Incident& incident);
-  void arriveAtBarrier(const Incident& incident);
-  void leaveBarrier(const Incident& incident);
+  void end(Barrier& barrier, const Incident& incident);
+  static Party firstAt(const Barrier& barrier, const Incident& incident);
   void checkSameBarrier(const Incident& incident, const Party& first);
   void checkSkipped(const Incident& incident, const Party& first);
   void checkMembers(const Incident& incident);
-  void arriveInWarp(const Incident& incident);
-  void leaveInWarp(const Incident& incident);
-  void arriveInCluster(const Incident& incident);
-  void leaveInCluster(const Incident& incident);
 
   Cluster& cluster_;
   std::vector<Block> blocks_;

@@ -1,7 +1,7 @@
 // Finds accesses that are outside their array, in freed memory, or misaligned.
 #pragma once
 
-#include "check/accesses.h"
+#include "check/observers/accesses.h"
 
 namespace hostwarp::check {
 
@@ -9,13 +9,14 @@ class Bounds {
  public:
   Bounds(Cluster& cluster, Accesses& accesses) : cluster_(cluster), accesses_(accesses) {}
 
-  void onStray(const Incident& incident);
-  void onMisaligned(const Incident& incident);
-  void onMalloc(const Incident& incident);
-  void onFree(const Incident& incident);
-  void onIllegalAddress();
+  void on(When<Event::Stray>, const Incident& incident);
+  void on(When<Event::Misaligned>, const Incident& incident);
+  void on(When<Event::Malloc>, const Incident& incident);
+  void on(When<Event::Free>, const Incident& incident);
+  void onFault(abi::Fault fault);
 
  private:
+  void judgeLocal(const Incident& incident, u32 lane);
   void judgeGlobal(const Incident& incident, u32 lane);
   Regions::Pointer& find(u64 address);
   template <class Describe>

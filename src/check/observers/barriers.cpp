@@ -1,25 +1,13 @@
-#include "check/barriers.h"
+#include "check/observers/barriers.h"
 
 #include <fmt/core.h>
 
-#include <cstring>
 #include <set>
 
 namespace hostwarp::check {
 namespace {
 
-using abi::Event;
-using abi::Site;
-
 constexpr size_t kMostRacesKept = 256;
-
-// Cooperative groups use the form of barrier that may diverge, but their users must not.
-bool mayDiverge(const Site& site) {
-  if (!site.has(Site::kMayDiverge)) return false;
-  for (const char* line = site.location(); *line; line += std::strlen(line) + 1)
-    if (std::strstr(line, "cooperative_groups")) return false;
-  return true;
-}
 
 const char* waitAt(const Site& site) {
   switch (site.event) {
@@ -49,30 +37,6 @@ void Barriers::start(u32 rank) {
   clusterPhases_ = {};
 }
 
-void Barriers::onEvent(const Incident& incident) {
-  switch (incident.site.event) {
-    case Event::BarrierArrive:
-      return arriveAtBarrier(incident);
-    case Event::BarrierLeave:
-      return leaveBarrier(incident);
-    case Event::ClusterArrive:
-      return arriveInCluster(incident);
-    case Event::ClusterLeave:
-      return leaveInCluster(incident);
-    case Event::WarpArrive:
-      return arriveInWarp(incident);
-    case Event::WarpLeave:
-      return leaveInWarp(incident);
-    case Event::Shuffle:
-    case Event::Vote:
-      noteWait(incident);
-      checkMembers(incident);
-      return incident.history.meetInWarp(incident.warp, incident.lanes);
-    default:
-      return incident.history.exit(incident.warp, incident.lanes);
-  }
-}
-
 void Barriers::noteWait(const Incident& incident) {
   auto& lastWait = warpOf(incident).lastWait;
   if (incident.lanes == kAllLanes) return lastWait.fill(incident.siteNumber);
@@ -81,41 +45,40 @@ void Barriers::noteWait(const Incident& incident) {
 
 // ---- Blocks ----
 
-Barriers::Barrier& Barriers::barrierOf(const Incident& incident) {
-  const u64 id = incident.first(lowestLane(incident.lanes));
-  return blocks_[incident.rank].barriers[id % abi::kBarrierCount];
+Party Barriers::firstAt(const Barrier& barrier, const Incident& incident) {
+  return {"barrier", &incident.history.operation(), incident.history.blockKeys(),
+          barrier.firstThread, barrier.firstSite};
 }
 
-void Barriers::arriveAtBarrier(const Incident& incident) {
+void Barriers::on(When<Event::BarrierArrive>, const Incident& incident) {
   noteWait(incident);
   Barrier& barrier = barrierOf(incident);
   const u32 leader = lowestLane(incident.lanes);
   if (!incident.site.has(Site::kDoesNotWait)) barrier.waiting[incident.warp] |= incident.lanes;
   if (incident.second(leader) != 0) {
     barrier.arrived.join(incident.history.release(incident.warp, incident.lanes));
-  } else if (!barrier.first) {
-    barrier.first = incident.party(leader, "barrier");
-  } else if (barrier.first->site != &incident.site) {
-    checkSameBarrier(incident, *barrier.first);
+  } else if (!barrier.firstSite) {
+    barrier.firstSite = &incident.site;
+    barrier.firstThread = incident.threadOf(leader);
+  } else if (barrier.firstSite != &incident.site) {
+    checkSameBarrier(incident, firstAt(barrier, incident));
   }
 }
 
-void Barriers::leaveBarrier(const Incident& incident) {
-  Barrier& barrier = barrierOf(incident);
-  if (!(barrier.waiting[incident.warp] & incident.lanes)) return;
+void Barriers::end(Barrier& barrier, const Incident& incident) {
   History& history = incident.history;
   for (u32 warp = 0; warp < history.warpCount(); ++warp) {
     const u32 lanes = std::exchange(barrier.waiting[warp], 0);
     if (lanes && !barrier.arrived.isEmpty()) history.acquire(warp, lanes, barrier.arrived);
   }
-  if (!barrier.first) return;
-  checkSkipped(incident, *barrier.first);
-  barrier.first.reset();
+  if (!barrier.firstSite) return;
+  if (!blocks_[incident.rank].races.empty()) checkSkipped(incident, firstAt(barrier, incident));
+  barrier.firstSite = nullptr;
   history.syncBlock();
 }
 
 void Barriers::checkSameBarrier(const Incident& incident, const Party& first) {
-  if (mayDiverge(incident.site) && mayDiverge(*first.site)) return;
+  if (incident.site.has(Site::kMayDiverge) && first.site->has(Site::kMayDiverge)) return;
   cluster_.checker.findings.report(Kind::Barrier, &incident.site, first.site, [&] {
     return Finding{Kind::Barrier,
                    "threads of one block wait at different barriers",
@@ -160,7 +123,7 @@ void Barriers::checkMembers(const Incident& incident) {
   };
   for (u32 left = incident.lanes; left;) {
     const u32 members = membersOf(lowestLane(left));
-    u32 party = incident.stride == 0 ? left : 0;
+    u32 party = incident.rows.isUniform() ? left : 0;
     forEachLane(left & ~party, [&](u32 lane) { party |= u32{membersOf(lane) == members} << lane; });
     left &= ~party;
     if (party & ~members) {
@@ -171,7 +134,15 @@ void Barriers::checkMembers(const Incident& incident) {
   }
 }
 
-void Barriers::arriveInWarp(const Incident& incident) {
+void Barriers::on(When<Event::Shuffle, Event::Vote>, const Incident& incident) {
+  noteWait(incident);
+  const bool namesAll =
+      incident.rows.isUniform() && static_cast<u32>(incident.first(0)) == kAllLanes;
+  if (!namesAll) checkMembers(incident);
+  incident.history.meetInWarp(incident.warp, incident.lanes);
+}
+
+void Barriers::on(When<Event::WarpArrive>, const Incident& incident) {
   noteWait(incident);
   checkMembers(incident);
   Warp& warp = warpOf(incident);
@@ -179,7 +150,7 @@ void Barriers::arriveInWarp(const Incident& incident) {
   forEachLane(incident.lanes, [&](u32 lane) { warp.members[lane] = incident.first(lane); });
 }
 
-void Barriers::leaveInWarp(const Incident& incident) {
+void Barriers::on(When<Event::WarpLeave>, const Incident& incident) {
   Warp& warp = warpOf(incident);
   while (const u32 left = warp.syncing & incident.lanes) {
     const u32 lane = lowestLane(left), party = warp.syncing & (warp.members[lane] | 1U << lane);
@@ -190,20 +161,21 @@ void Barriers::leaveInWarp(const Incident& incident) {
 
 // ---- Clusters ----
 
-void Barriers::arriveInCluster(const Incident& incident) {
+void Barriers::on(When<Event::ClusterArrive>, const Incident& incident) {
   noteWait(incident);
   const bool isOdd = (warpOf(incident).inOddClusterPhase & incident.lanes) != 0;
   clusterPhases_[isOdd].join(incident.history.release(incident.warp, incident.lanes));
 }
 
-void Barriers::leaveInCluster(const Incident& incident) {
+void Barriers::on(When<Event::ClusterLeave>, const Incident& incident) {
   u32& odd = warpOf(incident).inOddClusterPhase;
   incident.history.acquire(incident.warp, incident.lanes,
                            clusterPhases_[(odd & incident.lanes) != 0]);
   odd ^= incident.lanes;
 }
 
-void Barriers::onDeadlock() {
+void Barriers::onFault(abi::Fault fault) {
+  if (fault != abi::Fault::Deadlock || !cluster_.checker.hasShadow()) return;
   Finding finding{Kind::Barrier, "threads wait for each other, and none can go on"};
   std::set<u32> seen;
   for (u32 rank = 0; rank < blocks_.size(); ++rank) {

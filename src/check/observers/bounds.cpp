@@ -1,10 +1,8 @@
-#include "check/bounds.h"
+#include "check/observers/bounds.h"
 
 #include <fmt/core.h>
 
 namespace hostwarp::check {
-
-using abi::Site;
 
 template <class Describe>
 void Bounds::report(Kind kind, const Incident& incident, u32 lane, Describe describeMemory) {
@@ -27,7 +25,7 @@ Regions::Pointer& Bounds::find(u64 address) {
   return recent_[nextRecent_++ % recent_.size()] = cluster_.checker.regions.find(address);
 }
 
-void Bounds::onStray(const Incident& incident) {
+void Bounds::on(When<Event::Stray>, const Incident& incident) {
   const Site& site = incident.site;
   forEachLane(incident.lanes, [&](u32 lane) {
     const u64 address = incident.addressOf(lane);
@@ -44,9 +42,21 @@ void Bounds::onStray(const Incident& incident) {
     } else if (site.has(Site::kShared) || cluster_.isShared(address)) {
       if (cluster_.isInSharedArray(address, site.bytes)) return;
       report(Kind::OutOfBounds, incident, lane, [&] { return cluster_.describe(address); });
-    } else if (!cluster_.isLocal(incident.rank, address)) {
+    } else if (cluster_.isLocal(incident.rank, address)) {
+      judgeLocal(incident, lane);
+    } else {
       judgeGlobal(incident, lane);
     }
+  });
+}
+
+void Bounds::judgeLocal(const Incident& incident, u32 lane) {
+  const u32 owner = cluster_.threadOwning(incident.rank, incident.addressOf(lane));
+  if (owner == incident.threadOf(lane)) return;
+  report(Kind::OutOfBounds, incident, lane, [&] {
+    return fmt::format(
+        "the local memory of the block's thread {}, which no other thread can reach on a GPU",
+        owner);
   });
 }
 
@@ -70,8 +80,8 @@ void Bounds::judgeGlobal(const Incident& incident, u32 lane) {
          [&] { return home ? home->describe(address) : cluster_.describe(address); });
 }
 
-void Bounds::onIllegalAddress() {
-  if (!suspect_.party.site) return;
+void Bounds::onFault(abi::Fault fault) {
+  if (fault != abi::Fault::IllegalAddress || !suspect_.party.site) return;
   suspect_.party.action = describeAccess(*suspect_.party.site);
   cluster_.checker.findings.report(
       {Kind::OutOfBounds,
@@ -82,23 +92,25 @@ void Bounds::onIllegalAddress() {
                                                                   : "perhaps a host pointer")});
 }
 
-void Bounds::onMisaligned(const Incident& incident) {
+void Bounds::on(When<Event::Misaligned>, const Incident& incident) {
   const Site& site = incident.site;
   forEachLane(incident.lanes, [&](u32 lane) {
     cluster_.checker.findings.report(Kind::Misaligned, &site, nullptr, [&] {
       const u64 address = incident.addressOf(lane);
-      const bool isLocal = site.has(Site::kLocal) || cluster_.isLocal(incident.rank, address);
+      const bool isFragment = site.has(Site::kDecidesAddress);
       return Finding{
           Kind::Misaligned,
           fmt::format("an address is {} past a multiple of {}",
                       counted(address % site.bytes, "byte"), site.bytes),
-          {incident.party(lane, site.has(Site::kLocal) ? "access" : describeAccess(site))},
-          isLocal ? "a local array" : cluster_.describe(address)};
+          {incident.party(lane, isFragment ? "access to a matrix fragment" : describeAccess(site))},
+          isFragment                                 ? ""
+          : cluster_.isLocal(incident.rank, address) ? "a local array"
+                                                     : cluster_.describe(address)};
     });
   });
 }
 
-void Bounds::onMalloc(const Incident& incident) {
+void Bounds::on(When<Event::Malloc>, const Incident& incident) {
   const std::string place = incident.party(0, {}).line();
   const std::string maker =
       (place.empty() ? "malloc" : place) + " in " + *incident.history.operation().name;
@@ -107,7 +119,7 @@ void Bounds::onMalloc(const Incident& incident) {
   });
 }
 
-void Bounds::onFree(const Incident& incident) {
+void Bounds::on(When<Event::Free>, const Incident& incident) {
   Checker& checker = cluster_.checker;
   forEachLane(incident.lanes, [&](u32 lane) {
     const u64 address = incident.addressOf(lane);
@@ -115,7 +127,7 @@ void Bounds::onFree(const Incident& incident) {
     const Regions::Pointer found = checker.regions.find(address);
     const bool isFromHeap = !found || found->type == Region::Type::DeviceHeap;
     if (const Regions::Pointer freed = isFromHeap ? checker.regions.free(address) : nullptr) {
-      if (checker.hasShadow()) accesses_.onFree(incident, lane, *freed);
+      if (checker.hasShadow()) accesses_.free(incident, lane, *freed);
       return;
     }
     const bool isTwice = found && found->isFreed && found->begin == address;

@@ -1,0 +1,78 @@
+#include "check/allowances.h"
+
+#include <cstring>
+
+namespace hostwarp::check {
+namespace {
+
+using abi::Site;
+
+bool isFlag(Stamp stamp, const Party& party) {
+  return stamp.has(Stamp::kStrong) && !(party.site && party.site->event == abi::Event::Update);
+}
+
+// A copy or a fill is how the host signals to a kernel that is running, or watches it.
+bool signals(const Party& host, Stamp access, const Party& kernel) {
+  const Operation::Type type = host.operation->type;
+  return (type == Operation::Type::Transfer || type == Operation::Type::Upload) &&
+         isFlag(access, kernel);
+}
+
+// Like many threads that all raise one flag.
+bool writeOneValue(const Site& first, const Site& second, Relation relation) {
+  const Site::Flag same = relation > Relation::SameBlock ? Site::kSameInGrid : Site::kSameInBlock;
+  return first.has(same) && second.has(same) && first.value == second.value;
+}
+
+}  // namespace
+
+bool Polled::covers(u64 address) const {
+  for (u64 distance = 0; distance < sizeof(u64); ++distance) {
+    if (all_.contains(address - distance)) return true;
+  }
+  return false;
+}
+
+bool isHarmless(const Conflict& conflict) {
+  const Party earlier = Party::of(conflict.earlier, {}), later = Party::of(conflict.later, {});
+  if (earlier.operation == later.operation)
+    return writeOneValue(*earlier.site, *later.site, conflict.relation);
+  // A read-only load may follow another launch's write.
+  if (conflict.relation != Relation::OtherOperation) return true;
+  // A dependent launch cannot start until the loads before the trigger have their values.
+  if (earlier.operation == later.operation->overlapped && !conflict.earlier.has(Stamp::kWrites) &&
+      !earlier.site->has(Site::kAfterTrigger))
+    return true;
+  return signals(earlier, conflict.later, later) || signals(later, conflict.earlier, earlier);
+}
+
+// Only a block's own writes are judged by their values, since another block's may not have reached
+// memory yet.
+bool storesSameValue(const Cluster& cluster, const Incident& incident, u32 lanes,
+                     const Conflict& conflict) {
+  const Stamp earlier = conflict.earlier, later = conflict.later;
+  if (!incident.site.has(Site::kTellsValue) || earlier.flags() != Stamp::kWrites ||
+      conflict.relation > Relation::SameBlock)
+    return false;
+  const u32 lane = later.lane(), other = earlier.lane();
+  if (((earlier.bits ^ later.bits) & ~Stamp::kLaneBits) == 0 && (incident.lanes >> other & 1) &&
+      incident.addressOf(other) == incident.addressOf(lane))
+    return incident.second(other) == incident.second(lane);
+  bool isSame = cluster.isShared(incident.addressOf(lane));
+  forEachLane(lanes, [&](u32 one) {
+    const u64 value = incident.second(one);
+    isSame = isSame && std::memcmp(cluster.bytesAt(incident.addressOf(one)), &value,
+                                   incident.site.bytes) == 0;
+  });
+  return isSame;
+}
+
+bool isSettledByPolling(const Polled& polled, const Conflict& conflict, u64 address) {
+  return conflict.earlier.has(Stamp::kStrong) && !conflict.later.has(Stamp::kStrong) &&
+         conflict.relation != Relation::OtherOperation &&
+         !Party::of(conflict.later, {}).site->has(Site::kReadOnly) &&
+         (conflict.later.has(Stamp::kWrites) || conflict.relation > Relation::SameBlock) &&
+         polled.covers(address);
+}
+
+}  // namespace hostwarp::check

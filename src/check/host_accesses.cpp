@@ -1,0 +1,177 @@
+#include "check/host_accesses.h"
+
+#include <sys/mman.h>
+
+#include "check/allowances.h"
+#include "check/checker.h"
+#include "check/conflicts.h"
+
+namespace hostwarp::check {
+namespace {
+
+// Each splits a mapping, of which a process may have about 65,000.
+constexpr size_t kMostGuards = 2048;
+// A harmless access to a protected page takes microseconds.
+constexpr u32 kMostSteps = 4096;
+
+u64 pageStart(u64 address) { return address / Page::kBytes * Page::kBytes; }
+u64 pageEnd(u64 address) { return pageStart(address + Page::kBytes - 1); }
+
+void allow(u64 begin, u64 end, int protection) {
+  if (begin < end) mprotect(reinterpret_cast<void*>(begin), end - begin, protection);
+}
+
+bool isLive(const Regions::Pointer& region) {
+  return region && !region->isFreed && region->type != Region::Type::Internal;
+}
+
+}  // namespace
+
+void HostAccesses::append(std::vector<Range>& ranges, const Range& range) {
+  Range* last = ranges.empty() ? nullptr : &ranges.back();
+  if (last && last->isWritten == range.isWritten && last->begin <= range.begin &&
+      pageStart(range.begin) <= pageEnd(last->end)) {
+    last->end = std::max(last->end, range.end);
+  } else {
+    ranges.push_back(range);
+  }
+}
+
+// A system call fails on a protected page, where an instruction would trap. So a long range leaves
+// open a page that it shares with the next part of its buffer, which the program may be reading a
+// file into.
+HostAccesses::Range HostAccesses::pagesToGuard(const Range& range) const {
+  Range pages{pageStart(range.begin), pageEnd(range.end), range.isWritten};
+  if (pageEnd(range.begin) >= pageStart(range.end)) return pages;
+  const auto isInUse = [&](u64 address) { return isLive(checker_.regions.find(address)); };
+  if (isInUse(range.begin - 1)) pages.begin = pageEnd(range.begin);
+  if (isInUse(range.end)) pages.end = pageStart(range.end);
+  return pages;
+}
+
+bool HostAccesses::canGuard(u64 address) const {
+  const Page* page = checker_.isInWindow(address) ? checker_.shadow.pageAt(address) : nullptr;
+  return page && page->isOnHost();
+}
+
+void HostAccesses::onAllocated(const Region& region) {
+  if (!checker_.looksFor(Kind::HostRace) || !canGuard(region.begin)) return;
+  hasMemory_ = true;
+  if (region.type == Region::Type::Variable) hasVariables_ = true;
+}
+
+void HostAccesses::guard(const Operation& operation, std::span<const Range> ranges) {
+  if (!hasMemory_) return;
+  for (const Range& range : ranges) {
+    if (!canGuard(range.begin)) continue;
+    const std::lock_guard lock(mutex_);
+    if (!operation.key || operation.isKnownIn(hostProgress().clock())) return;
+    if (!isLive(checker_.regions.find(range.begin))) continue;
+    listen();
+    const Guard added{&operation, pagesToGuard(range), kMostSteps};
+    // It stands for the same guard of earlier work in its stream.
+    std::erase_if(guards_, [&](const Guard& old) {
+      return old.operation->key == operation.key && old.pages.begin == added.pages.begin &&
+             old.pages.end == added.pages.end && old.pages.isWritten == range.isWritten;
+    });
+    if (guards_.size() == kMostGuards) return;
+    guards_.push_back(added);
+    protect(added.pages.begin, added.pages.end);
+  }
+}
+
+// Adds the protection that the guards ask for.
+void HostAccesses::protect(u64 begin, u64 end) const {
+  for (const bool isWritten : {false, true}) {
+    for (const Guard& guard : guards_) {
+      if (guard.pages.isWritten == isWritten)
+        allow(std::max(begin, guard.pages.begin), std::min(end, guard.pages.end),
+              isWritten ? PROT_NONE : PROT_READ);
+    }
+  }
+}
+
+template <class Test>
+void HostAccesses::dropIf(Test test) {
+  const auto kept = std::ranges::partition(guards_, std::not_fn(test));
+  const std::vector<Guard> dropped(kept.begin(), kept.end());
+  guards_.erase(kept.begin(), kept.end());
+  for (const Guard& guard : dropped) {
+    allow(guard.pages.begin, guard.pages.end, PROT_READ | PROT_WRITE);
+    protect(guard.pages.begin, guard.pages.end);
+  }
+}
+
+void HostAccesses::forget(u64 begin, u64 end) {
+  const std::lock_guard lock(mutex_);
+  dropIf([&](const Guard& guard) { return guard.pages.begin < end && begin < guard.pages.end; });
+}
+
+void HostAccesses::reach(const Clock& clock) {
+  hostProgress().add(clock);
+  const std::lock_guard lock(mutex_);
+  dropIf([&](const Guard& guard) { return guard.operation->isKnownIn(clock); });
+}
+
+void HostAccesses::reach(Clock before, const Operation& operation) {
+  before.raise(operation.key, operation.number);
+  reach(before);
+}
+
+Clock HostAccesses::poll() {
+  ++polls_;
+  return hostProgress().clock();
+}
+
+bool HostAccesses::onTouch(uintptr_t address, bool writes, bool& wantsStep) {
+  if (!canGuard(address)) return false;
+  // Freed memory may have no pages.
+  if (const Regions::Pointer region = checker_.regions.nearest(address); !isLive(region))
+    return false;
+  const u64 start = pageStart(address);
+  const bool isReported = reportIfPending(address, writes);
+
+  const std::lock_guard lock(mutex_);
+  const auto covers = [&](const Guard& guard) {
+    return guard.pages.begin <= address && address < guard.pages.end;
+  };
+  // There may be none, if the host has waited on another thread since the fault.
+  for (Guard& guard : guards_) {
+    if (covers(guard)) guard.stepsLeft = isReported ? 0 : guard.stepsLeft - 1;
+  }
+  dropIf([](const Guard& guard) { return guard.stepsLeft == 0; });
+  wantsStep = std::ranges::any_of(guards_, covers);
+  if (wantsStep) openPages_.push_back(start);
+  allow(start, start + Page::kBytes, PROT_READ | PROT_WRITE);
+  return true;
+}
+
+void HostAccesses::onStepped() {
+  const std::lock_guard lock(mutex_);
+  for (const u64 page : std::exchange(openPages_, {})) protect(page, page + Page::kBytes);
+}
+
+bool HostAccesses::reportIfPending(u64 address, bool writes) {
+  const Clock reached = hostProgress().clock();
+  Stamp pending;
+  checker_.shadow.forEachPart(address, 1, [&](const Page& page, u64, u32) {
+    page.accesses.forEachAt(address % Page::kBytes, [&](Stamp access) {
+      const Operation& operation = *Lease::of(access.tick()).operation;
+      if (operation.key && !operation.isKnownIn(reached) && !letsHostTouch(access, writes))
+        pending = access;
+    });
+  });
+  if (!pending.bits) return false;
+  const CallStack& caller = CallStack::here().kept();
+  checker_.findings.report(Kind::HostRace, causeOf(pending), &caller, [&] {
+    return Finding{Kind::HostRace,
+                   std::string("the host ") + (writes ? "writes" : "reads") +
+                       " memory without waiting for work that uses it",
+                   {describeParty(pending)},
+                   checker_.regions.describe(address),
+                   caller};
+  });
+  return true;
+}
+
+}  // namespace hostwarp::check

@@ -1,0 +1,74 @@
+// Finds the host's own accesses to pinned and managed memory that pending work uses.
+//
+// Such memory is mapped twice, and only the program uses it at its own address. The pages that an
+// operation has used are protected there until the host has waited for that operation.
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "check/operation.h"
+#include "check/page_traps.h"
+
+namespace hostwarp::check {
+
+class Checker;
+struct Region;
+
+class HostAccesses final : PageTraps {
+ public:
+  struct Range {
+    u64 begin, end;
+    bool isWritten;
+  };
+  // Joins it to the last if their pages follow each other.
+  static void append(std::vector<Range>& ranges, const Range& range);
+
+  explicit HostAccesses(Checker& checker) : checker_(checker) {}
+
+  // Whether it is in pinned or managed memory. Registered memory is mapped only once.
+  bool canGuard(u64 address) const;
+  void onAllocated(const Region& region);
+  // Whether there has ever been any, and any that kernels reach without a pointer to it.
+  bool hasMemory() const { return hasMemory_; }
+  bool hasVariables() const { return hasVariables_; }
+
+  // For what the operation has used. Any that it cannot guard is passed over.
+  void guard(const Operation& operation, std::span<const Range> ranges);
+  void forget(u64 begin, u64 end);
+
+  // The host has waited for this work.
+  void reach(const Clock& clock);
+  void reach(Clock before, const Operation& operation);
+
+  // Work has read a word that the host may have written as a signal. Returns what the host has
+  // waited for.
+  Clock poll();
+  u64 pollCount() const { return polls_; }
+
+ private:
+  struct Guard {
+    const Operation* operation;
+    Range pages;
+    u32 stepsLeft;
+  };
+
+  bool onTouch(uintptr_t address, bool writes, bool& wantsStep) override;
+  void onStepped() override;
+  bool reportIfPending(u64 address, bool writes);
+  Range pagesToGuard(const Range& range) const;
+  template <class Test>
+  void dropIf(Test test);
+  void protect(u64 begin, u64 end) const;
+
+  Checker& checker_;
+  std::atomic<u64> polls_ = 0;
+  std::atomic<bool> hasMemory_ = false, hasVariables_ = false;
+  std::mutex mutex_;
+  std::vector<Guard> guards_;
+  std::vector<u64> openPages_;  // For one instruction.
+};
+
+}  // namespace hostwarp::check

@@ -1,0 +1,73 @@
+// The reads of a page by launches that cannot write to it. Their threads cannot race with each
+// other, so it is enough to mark which launch and site have read each word, for other streams.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <memory>
+
+#include "check/access_record.h"
+
+namespace hostwarp::check {
+
+class InputMarks {
+ public:
+  static constexpr u32 kSites = 1 << 13;  // That it can tell apart.
+
+  // They are reused but never freed, since a faulty program frees memory under a running reader.
+  static InputMarks* take(unsigned shift);
+  void giveBack();
+
+  unsigned shift() const { return shift_; }  // Each mark stands for 2 to this power of bytes.
+
+  // These two need no lock. Threads that mark the same word at once write equally good values.
+  bool isOpenTo(const Operation& reader) const {
+    return open_.load(std::memory_order_acquire) == &reader;
+  }
+  [[gnu::always_inline]] void mark(u32 offset, u32 bytes, u32 site) {
+    uint16_t* marks = &marks_[offset >> shift_];
+    const size_t count = bytes >> shift_;
+    const uint16_t mark = readerCount_ * kSites + site;
+    if (count == 1) return markEach(marks, 1, mark);
+    if (count % kChunk) return markEach(marks, count, mark);
+    for (size_t index = 0; index < count; index += kChunk) markEach(marks + index, kChunk, mark);
+  }
+
+  // Each reader is ordered after the one before. `now` is any of its ticks.
+  void open(const Operation& reader, Tick now);
+  void closeUnlessTo(const Operation& reader) {
+    if (!isOpenTo(reader)) open_.store(nullptr, std::memory_order_relaxed);
+  }
+  const Operation* latestReader() const { return latest_; }
+
+  // The latest read of the byte, with no thread. All zeros if there is none.
+  Stamp readAt(u32 offset) const {
+    const uint16_t mark = marks_[offset >> shift_];
+    return mark < kSites ? Stamp() : Stamp(ticks_[mark / kSites], 0, 0, mark % kSites);
+  }
+  void forget(u32 offset, u32 bytes);
+
+ private:
+  static constexpr u32 kMostReaders = (1 << 16) / kSites - 1;
+
+  static constexpr size_t kChunk = 16;  // Marks that are done as vectors.
+
+  // Workers share their inputs, so a needless write would take the line from another's cache.
+  [[gnu::always_inline]] static void markEach(uint16_t* marks, size_t count, uint16_t mark) {
+    uint16_t difference = 0;
+    for (size_t index = 0; index < count; ++index) difference |= marks[index] ^ mark;
+    if (difference >= kSites) std::fill_n(marks, count, mark);
+  }
+
+  explicit InputMarks(unsigned shift)
+      : shift_(shift), marks_(std::make_unique<uint16_t[]>(kPageBytes >> shift)) {}
+
+  std::atomic<const Operation*> open_ = nullptr;
+  u32 readerCount_ = 0;
+  const unsigned shift_;
+  const std::unique_ptr<uint16_t[]> marks_;
+  const Operation* latest_ = nullptr;
+  std::array<Tick, kMostReaders + 1> ticks_{};
+};
+
+}  // namespace hostwarp::check

@@ -1,0 +1,72 @@
+// Finds uses of memory that an asynchronous copy may still be reading or writing.
+//
+// A copy marks its words with a key in clocks and a number. A wait raises that key in the waiting
+// threads' clocks, from where barriers pass it on like any other knowledge.
+#pragma once
+
+#include <unordered_map>
+
+#include "check/observers/events.h"
+
+namespace hostwarp::check {
+
+class AsyncCopies {
+ public:
+  explicit AsyncCopies(Cluster& cluster) : cluster_(cluster) {}
+
+  void start(u32 rank);
+
+  bool wants(const Site& site) const {
+    return cluster_.launch.traits().hasCopies && !site.has(Site::kLocal);
+  }
+  void on(WhenAccessed, const Incident& incident);
+  void on(When<Event::CopyIssue>, const Incident& incident);
+  void on(When<Event::CopyCommit>, const Incident& incident);
+  void on(When<Event::CopyWait>, const Incident& incident);
+  void on(When<Event::CopyAttach>, const Incident& incident);
+  void on(When<Event::CopyTest>, const Incident& incident);
+
+ private:
+  // Each warp has a key for each.
+  enum Queue { kGroups, kBulkReads, kBulkWrites, kQueues };
+  static_assert(Operation::kFirstCopyKey + kQueues * abi::kMaxBlockThreads / kWarpSize <
+                Operation::kKeysPerBlock);
+
+  struct Mark {
+    u64 key = 0;  // 0 for no copy.
+    u32 number = 0;
+    u32 site : 18 = 0, rank : 4 = 0, thread : 10 = 0;
+  };
+  struct Word {
+    Mark target, source;
+  };
+  using Words = std::array<Word, Page::kBytes / kWordBytes>;
+
+  // As on the GPU, a wait serves the copies of the whole warp up to the last that it covers.
+  struct Warp {
+    u32 issued = 0;
+    // For plain and bulk copies, each lane's latest groups: how many copies came before each ended.
+    std::array<std::array<std::vector<u32>, kWarpSize>, 2> groups;
+  };
+
+  struct Mbarrier {
+    u64 key = newKeys(1);
+    u32 issued = 0;
+    Clock copies;  // All that its phases stand for.
+  };
+
+  static u64 keyOf(const Incident& incident, Queue queue);
+  Warp& warpOf(const Incident& incident) {
+    return warps_[incident.history.blockKeys() + incident.warp];
+  }
+  std::array<std::vector<u32>, kWarpSize>& groupsOf(const Incident& incident);
+  void report(const Incident& incident, u32 lane, const Mark& mark);
+
+  Cluster& cluster_;
+  std::unordered_map<u64, Words> pages_;
+  bool hasGlobalPages_ = false;
+  std::unordered_map<u64, Warp> warps_;
+  std::unordered_map<u32, Mbarrier> mbarriers_;  // By shared address.
+};
+
+}  // namespace hostwarp::check

@@ -1,0 +1,31 @@
+// An observer is a class that follows one cluster. It says which events it hears of by overloads,
+//
+//     void on(When<Event::Malloc, Event::Free>, const Incident& incident);
+//
+// and may have start(rank) and onFault(fault). One that hears of accesses says for which sites, by
+// wants(site). To add one, list it in observers.cpp.
+#pragma once
+
+#include "check/cluster.h"
+
+namespace hostwarp::check {
+
+using abi::Event;
+using abi::Site;
+
+template <Event>
+struct Happened {};
+
+template <Event... Events>
+struct When {
+  template <Event One>
+    requires((One == Events) || ...)
+  When(Happened<One>) {}  // NOLINT(google-explicit-constructor)
+};
+
+constexpr bool isAccess(Event event) {
+  return event == Event::Read || event == Event::Write || event == Event::Update;
+}
+using WhenAccessed = When<Event::Read, Event::Write, Event::Update>;
+
+}  // namespace hostwarp::check

@@ -1,0 +1,42 @@
+// Orders threads by their atomic and volatile accesses and their fences: with each other, with
+// other launches and with the host.
+#pragma once
+
+#include <unordered_map>
+
+#include "check/allowances.h"
+#include "check/observers/events.h"
+
+namespace hostwarp::check {
+
+class Handoffs {
+ public:
+  explicit Handoffs(Cluster& cluster) : cluster_(cluster) {}
+
+  void start(u32 rank);
+
+  // A release comes before the write itself, and an acquire after its read, so whoever sees the
+  // value gets the clock.
+  static bool wants(const Site& site) { return site.has(Site::kStrong) && site.has(Site::kWrites); }
+  void on(WhenAccessed, const Incident& incident);
+  void on(When<Event::Acquire>, const Incident& incident);
+  void on(When<Event::Fence>, const Incident& incident);
+  void on(When<Event::AwaitPrerequisite>, const Incident& incident) {
+    incident.history.awaitOverlapped(incident.warp, incident.lanes);
+  }
+
+  const Polled& polledBy(u32 rank) const { return blocks_[rank].polled; }
+
+ private:
+  struct BlockState {
+    std::unordered_map<u64, Clock> released;  // To this block alone, by global address.
+    Polled polled;
+  };
+
+  void release(const Incident& incident, u32 lanes, u64 address, const Cluster::Place& place);
+
+  Cluster& cluster_;
+  std::vector<BlockState> blocks_;
+};
+
+}  // namespace hostwarp::check
