@@ -123,7 +123,6 @@ std::vector<KernelCounts> Folder::kernels() const {
       kernel.counts.push_back(reader.take<uint64_t>());
     kernel.name = reader.take(reader.rest().find('\0'));
     kernel.map = Map::parse(reader.rest().substr(1));
-    kernel.counts.resize(kernel.map.counterCount);
   }
   return kernels;
 }

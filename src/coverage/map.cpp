@@ -1,5 +1,6 @@
 #include "coverage/map.h"
 
+#include <algorithm>
 #include <iomanip>
 #include <sstream>
 #include <stdexcept>
@@ -23,6 +24,10 @@ Map Map::parse(std::string_view text) {
       auto& [copy, line, counter] = map.lines.emplace_back();
       in >> copy >> line >> counter;
       require(copy < map.copies.size() && counter < map.counterCount);
+    } else if (kind == 'R') {
+      auto& [counter, whole, part] = map.rests.emplace_back();
+      in >> counter >> whole >> part;
+      require(std::max({counter, whole, part}) < map.counterCount);
     } else {
       auto& [copy, line, number, first, ways] = map.branches.emplace_back();
       in >> copy >> line >> number >> first >> ways;
@@ -42,6 +47,8 @@ std::string Map::text() const {
     out << "L " << copy << ' ' << line << ' ' << counter << '\n';
   for (const auto& [copy, line, number, first, ways] : branches)
     out << "B " << copy << ' ' << line << ' ' << number << ' ' << first << ' ' << ways << '\n';
+  for (const auto& [counter, whole, part] : rests)
+    out << "R " << counter << ' ' << whole << ' ' << part << '\n';
   return out.str();
 }
 

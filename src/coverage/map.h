@@ -37,6 +37,12 @@ struct Map {
     uint32_t firstCounter, ways;
   };
 
+  // A counter that no code adds to, since it is the difference of two that do. So a branch needs
+  // only counters of its blocks, which cost much less than looking at each thread's condition.
+  struct Rest {
+    uint32_t counter, whole, part;
+  };
+
   // Throws std::runtime_error.
   static Map parse(std::string_view text);
   std::string text() const;
@@ -45,6 +51,7 @@ struct Map {
   std::vector<Copy> copies;
   std::vector<Line> lines;
   std::vector<Branch> branches;
+  std::vector<Rest> rests;
 };
 
 // Takes one function after another.
@@ -56,6 +63,7 @@ class MapBuilder {
   void addLine(const Stack& stack, uint32_t counter);
   // Returns the counter of its first way.
   uint32_t addBranch(const Stack& stack, uint32_t ways);
+  void addRest(const Map::Rest& rest) { map_.rests.push_back(rest); }
 
   const Map& map() const { return map_; }
 

@@ -32,14 +32,16 @@ Report::File* Report::fileAt(const std::string& path) {
   return entry->second = path.empty() || isLibraryHeader(normal) ? nullptr : &files_[normal];
 }
 
-void Report::add(const Map& map, std::span<const uint64_t> counts) {
-  const auto countOf = [&](uint32_t counter) { return counts.empty() ? 0 : counts[counter]; };
+void Report::add(const Map& map, std::vector<uint64_t> counts) {
+  counts.resize(map.counterCount);
+  for (const auto& [counter, whole, part] : map.rests)
+    counts[counter] = counts[whole] - std::min(counts[part], counts[whole]);
   // A line's code may be in several blocks. As with gcov, it has run as often as the busiest.
   std::vector<std::map<uint32_t, uint64_t>> linesOfCopy(map.copies.size());
   std::vector<Function> entries(map.copies.size());
   for (const auto& [copy, line, counter] : map.lines) {
     uint64_t& count = linesOfCopy[copy][line];
-    count = std::max(count, countOf(counter));
+    count = std::max(count, counts[counter]);
     // A function starts with its first line, and is entered by its first block that has run.
     if (entries[copy].line == UINT32_MAX) entries[copy].line = line;
     if (entries[copy].calls == 0) entries[copy].calls = count;
@@ -58,7 +60,7 @@ void Report::add(const Map& map, std::span<const uint64_t> counts) {
     if (!file) continue;
     std::vector<uint64_t>& taken = file->branches[{line, map.copies[copy].host, number}];
     taken.resize(std::max<size_t>(taken.size(), ways));
-    for (uint32_t way = 0; way < ways; ++way) taken[way] += countOf(firstCounter + way);
+    for (uint32_t way = 0; way < ways; ++way) taken[way] += counts[firstCounter + way];
   }
 }
 

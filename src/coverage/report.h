@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <map>
-#include <span>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -15,7 +14,7 @@ namespace hostwarp::coverage {
 class Report {
  public:
   // Without counts, none of the code has run. The headers of CUDA and of the system are left out.
-  void add(const Map& map, std::span<const uint64_t> counts = {});
+  void add(const Map& map, std::vector<uint64_t> counts = {});
 
   std::vector<std::string> files() const;
   std::string lcov() const;

@@ -77,9 +77,11 @@ void __hw_await_prerequisite();
 
 // ---- The rest. ----
 
-hw_u64 __hw_clock();                           // Nanoseconds. Never falls.
-void __hw_yield();                             // Lets other threads run for a while.
-void __hw_count(hw_u32 counter, bool counts);  // For coverage. The counter must be constant.
+hw_u64 __hw_clock();  // Nanoseconds. Never falls.
+void __hw_yield();    // Lets other threads run for a while.
+// For coverage: adds 1 to counter `first + way`. `first` is constant. The name may have a suffix,
+// and `way` may be a bool.
+void __hw_count(hw_u32 first, hw_u32 way);
 [[noreturn]] void __hw_exit();
 [[noreturn]] void __hw_fault(hostwarp::abi::Fault fault);
 // Calls the runtime once for each thread, in lane order.

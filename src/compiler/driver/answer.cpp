@@ -45,8 +45,12 @@ llvm::Expected<std::unique_ptr<llvm::Module>> lowerKernel(llvm::LLVMContext& con
                                                           coverage::MapBuilder& map) {
   const bool counts = request.variant.countsCoverage;
   const bool isChecked = request.variant.checks != abi::Checks::None;
-  if (program.units().front()->format() == image::Format::Bitcode)
-    return lowerSourceKernel(context, program, request.kernel, isChecked);
+  if (program.units().front()->format() == image::Format::Bitcode) {
+    return lowerSourceKernel(context, program, request.kernel, isChecked,
+                             [&](llvm::Module& module) {
+                               if (counts) addSourceCounters(module, map);
+                             });
+  }
   std::vector<const ptx::Module*> modules;
   for (const auto& unit : program.units()) modules.push_back(&image::ptxModuleOf(*unit));
   // A report of a hang names the source line, if the program was built with them.

@@ -31,17 +31,16 @@ coverage::Stack stackOf(const DILocation* location) {
   return stack;
 }
 
-// For each successor, whether a thread goes there. Empty if there is no choice.
-SmallVector<Value*> waysOf(Instruction& terminator, IRBuilder<>& builder) {
-  if (auto* branch = dyn_cast<BranchInst>(&terminator); branch && branch->isConditional())
-    return {branch->getCondition(), builder.CreateNot(branch->getCondition())};
-  auto* choice = dyn_cast<SwitchInst>(&terminator);
-  if (!choice || choice->getNumCases() == 0) return {};
-  SmallVector<Value*> ways(1);
-  for (const auto& each : choice->cases())
-    ways.push_back(builder.CreateICmpEQ(choice->getCondition(), each.getCaseValue()));
-  ways.front() = builder.CreateNot(builder.CreateOr(ArrayRef(ways).drop_front()));
-  return ways;
+// The number of the successor that a thread goes to.
+Value* wayTaken(Instruction& branch, IRBuilder<>& builder) {
+  auto* choice = dyn_cast<SwitchInst>(&branch);
+  if (!choice) return builder.CreateNot(cast<BranchInst>(branch).getCondition());
+  Value* way = builder.getInt32(0);
+  for (const auto& each : choice->cases()) {
+    way = builder.CreateSelect(builder.CreateICmpEQ(choice->getCondition(), each.getCaseValue()),
+                               builder.getInt32(each.getSuccessorIndex()), way);
+  }
+  return way;
 }
 
 class FunctionCounter {
@@ -53,20 +52,20 @@ class FunctionCounter {
     const coverage::Place start = placeIn(scope, scope.getLine(), 0);
     map_.startFunction(start.function);
     BasicBlock& entry = function.getEntryBlock();
-    map_.addLine({start}, counters_[&entry] = newCounterAt(*entry.getFirstNonPHIOrDbgOrAlloca()));
+    map_.addLine({start}, counters_[&entry] =
+                              countAt(*entry.getFirstNonPHIOrDbgOrAlloca(), map_.newCounter()));
     for (BasicBlock* block : ReversePostOrderTraversal(&function)) add(*block);
   }
 
  private:
-  void count(uint32_t counter, Value* counts) {
+  void count(uint32_t first, Value* way) {
     callPrimitive(builder_, Primitive::Count, builder_.getVoidTy(),
-                  {builder_.getInt32(counter), counts});
+                  {builder_.getInt32(first), way});
   }
 
-  uint32_t newCounterAt(Instruction& instruction) {
-    const uint32_t counter = map_.newCounter();
+  uint32_t countAt(Instruction& instruction, uint32_t counter) {
     builder_.SetInsertPoint(&instruction);
-    count(counter, builder_.getTrue());
+    count(counter, builder_.getFalse());
     return counter;
   }
 
@@ -75,29 +74,47 @@ class FunctionCounter {
     if (const auto known = counters_.find(&block); known != counters_.end())
       current = known->second;
     const DILocation* last = nullptr;
+    const bool isAlone = all_of(drop_end(block), [](const Instruction& instruction) {
+      return primitiveOf(&instruction) == Primitive::Count;
+    });
     for (Instruction& instruction : make_range(block.getFirstNonPHIOrDbgOrAlloca(), block.end())) {
       const DILocation* location = instruction.getDebugLoc();
       const auto* jump = dyn_cast<BranchInst>(&instruction);
       // A jump often has the line of the statement that it goes to.
       const bool isCode = location && primitiveOf(&instruction) != Primitive::Count &&
                           !isa<UnreachableInst>(instruction) &&
-                          !(jump && jump->isUnconditional() && block.size() > 1);
+                          !(jump && jump->isUnconditional() && !isAlone);
       if (isCode && location != std::exchange(last, location)) {
-        if (!current) current = newCounterAt(instruction);
+        if (!current) current = countAt(instruction, map_.newCounter());
         map_.addLine(stackOf(location), *current);
       }
     }
 
-    Instruction& terminator = *block.getTerminator();
-    builder_.SetInsertPoint(&terminator);
-    const SmallVector<Value*> ways = waysOf(terminator, builder_);
-    const uint32_t first =
-        ways.empty() ? 0 : map_.addBranch(stackOf(terminator.getDebugLoc()), ways.size());
-    for (const auto [way, isTaken] : enumerate(ways)) {
-      count(first + way, isTaken);
-      if (BasicBlock* next = terminator.getSuccessor(way); next->getSinglePredecessor())
+    if (block.getTerminator()->getNumSuccessors() > 1) addBranch(*block.getTerminator(), current);
+  }
+
+  // `arrivals` has counted the threads at the start of its block.
+  void addBranch(Instruction& branch, std::optional<uint32_t> arrivals) {
+    const uint32_t first = map_.addBranch(stackOf(branch.getDebugLoc()), branch.getNumSuccessors());
+    SmallVector<uint32_t> joining;  // The ways whose blocks have other predecessors too.
+    for (const auto [way, next] : enumerate(successors(&branch))) {
+      if (next->getSinglePredecessor())
         counters_[next] = first + way;
+      else
+        joining.push_back(way);
     }
+    if (isa<SwitchInst>(branch) || joining.size() == 2) {
+      builder_.SetInsertPoint(&branch);
+      return count(first, wayTaken(branch, builder_));
+    }
+    for (const auto [way, next] : enumerate(successors(&branch)))
+      if (!is_contained(joining, way)) countAt(*next->getFirstInsertionPt(), first + way);
+    if (joining.empty()) return;
+    const bool mayHaveEnded = any_of(*branch.getParent(), [](const Instruction& instruction) {
+      return instruction.mayReadOrWriteMemory() && primitiveOf(&instruction) != Primitive::Count;
+    });
+    if (!arrivals || mayHaveEnded) arrivals = countAt(branch, map_.newCounter());
+    map_.addRest({first + joining.front(), *arrivals, first + !joining.front()});
   }
 
   coverage::MapBuilder& map_;

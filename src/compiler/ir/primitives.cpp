@@ -67,7 +67,7 @@ constexpr Definition kDefinitions[] = {
     {Primitive::Exit, "exit", Effect::Memory},
     {Primitive::Fault, "fault", Effect::Memory},
     {Primitive::Service, "service", Effect::Memory},
-    {Primitive::Count, "count", Effect::Hidden},
+    {Primitive::Count, "count", Effect::Hidden, true},
     {Primitive::GlobalAccess, "global_access", Effect::Hidden},
     {Primitive::Parameter, "parameter", Effect::None, true},
     {Primitive::Symbol, "symbol", Effect::None},

@@ -267,17 +267,8 @@ const ptx::Form& BodyLowering::formOf(const ptx::Instruction& instruction, uint3
   return found->second;
 }
 
-void BodyLowering::count(Op& op, const Counters& counters) {
-  const auto add = [&](uint32_t counter, Value* counts) {
-    builder.call("__hw_count", builder.getVoidTy(), {builder.getInt32(counter), counts});
-  };
-  if (counters.arrivals) add(*counters.arrivals, builder.getTrue());
-  const ptx::Operand* guard = op.instruction().guard.get();
-  for (uint32_t way = 0; way < counters.ways; ++way) {
-    add(counters.firstWay + way,
-        guard ? builder.CreateXor(op.read(*guard, Type::Pred), builder.getInt1(way != 0))
-              : builder.CreateICmpEQ(op.readWord(0), builder.getInt32(way)));
-  }
+void BodyLowering::count(uint32_t first, Value* way) {
+  builder.call("__hw_count", builder.getVoidTy(), {builder.getInt32(first), way});
 }
 
 void BodyLowering::lower(const ptx::Instruction& instruction, uint32_t line) {
@@ -290,8 +281,19 @@ void BodyLowering::lower(const ptx::Instruction& instruction, uint32_t line) {
   }
   if (locations_) builder.SetCurrentDebugLocation(locations_->at(line));
   Op op(*this, instruction, form, line);
-  if (const auto found = counters_.find(&instruction); found != counters_.end())
-    count(op, found->second);
+  const auto found = counters_.find(&instruction);
+  if (found == counters_.end()) return lower(op, form);
+
+  const auto& [arrivals, passers, firstTarget, targets] = found->second;
+  if (arrivals) count(*arrivals, builder.getInt32(0));
+  if (targets != 0)
+    count(firstTarget, builder.minimum(op.readWord(0), builder.getInt32(targets - 1), false));
+  lower(op, form);
+  if (passers && canFallThrough()) count(*passers, builder.getInt32(0));
+}
+
+void BodyLowering::lower(Op& op, const ptx::Form& form) {
+  const ptx::Instruction& instruction = op.instruction();
   const auto emit = [&] {
     kLowerings[form.row](op);
     op.checkAllOperandsUsed();

@@ -106,7 +106,8 @@ class BodyLowering {
   void continueIn(llvm::BasicBlock* block);
   const ptx::Form& formOf(const ptx::Instruction& instruction, uint32_t line);
   void lower(const ptx::Instruction& instruction, uint32_t line);
-  void count(Op& op, const Counters& counters);
+  void lower(Op& op, const ptx::Form& form);
+  void count(uint32_t first, Value* way);
 
   llvm::Function& function_;
   const ptx::Function* source_ = nullptr;

@@ -1,5 +1,6 @@
 #include "compiler/ptx/counters.h"
 
+#include <algorithm>
 #include <map>
 #include <utility>
 
@@ -12,9 +13,15 @@ bool leavesBlock(const ptx::Instruction& instruction) {
          opcode == "trap";
 }
 
-uint32_t waysOf(const ptx::Instruction& instruction) {
-  if (instruction.guard) return leavesBlock(instruction) ? 2 : 0;
-  if (instruction.opcode != "brx" || instruction.operands.size() < 2) return 0;
+// The kernel may end here for all threads, by a fault, or for this one, in a callee.
+bool mayNotComplete(const ptx::Instruction& instruction) {
+  return instruction.opcode == "call" || instruction.opcode.starts_with("bar") ||
+         std::ranges::count(instruction.operands, ptx::Operand::Kind::Address,
+                            &ptx::Operand::kind) != 0;
+}
+
+uint32_t targetsOf(const ptx::Instruction& instruction) {
+  if (instruction.opcode != "brx" || instruction.guard || instruction.operands.size() < 2) return 0;
   const ptx::Statement* named = instruction.operands[1].binding.statement;
   const auto* list = named ? std::get_if<ptx::TargetList>(&named->content) : nullptr;
   return list ? list->targets.size() : 0;
@@ -33,7 +40,7 @@ FunctionCounters CounterPlacer::place(const ptx::Function& function,
                            place.column};
   };
   std::optional<uint32_t> current;  // It has counted the threads that get here.
-  bool isReachable = true, isLineNew = false;
+  bool isReachable = true, isLineNew = false, mayHaveEnded = false;
 
   for (const ptx::Statement& statement : body) {
     if (const auto* location = std::get_if<ptx::SourceLocation>(&statement.content)) {
@@ -51,18 +58,27 @@ FunctionCounters CounterPlacer::place(const ptx::Function& function,
       isReachable = true;
     } else if (const auto* instruction = std::get_if<ptx::Instruction>(&statement.content)) {
       if (stack.empty() || !isReachable) continue;
-      const uint32_t ways = waysOf(*instruction);
+      const bool isTwoWay = instruction->guard && leavesBlock(*instruction);
+      const uint32_t targets = targetsOf(*instruction);
+      if (isTwoWay && mayHaveEnded) current.reset();
       // Code that the compiler adds to a block, such as a jump or a copy, has no .loc of its own.
-      if (std::exchange(isLineNew, false) || ways != 0) {
-        if (!current) counters[instruction].arrivals = current = map_.newCounter();
+      if (std::exchange(isLineNew, false) || isTwoWay || targets != 0) {
+        if (!current) {
+          counters[instruction].arrivals = current = map_.newCounter();
+          mayHaveEnded = false;
+        }
         map_.addLine(stack, *current);
       }
-      if (ways != 0) {
-        counters[instruction].firstWay = map_.addBranch(stack, ways);
-        counters[instruction].ways = ways;
-        current = counters[instruction].firstWay + 1;
+      if (isTwoWay) {
+        const uint32_t passers = map_.addBranch(stack, 2);
+        map_.addRest({passers + 1, *current, passers});
+        counters[instruction].passers = current = passers;
+      } else if (targets != 0) {
+        counters[instruction].firstTarget = map_.addBranch(stack, targets);
+        counters[instruction].targets = targets;
       }
-      if (instruction->opcode == "call") current.reset();  // It may not return.
+      mayHaveEnded |= mayNotComplete(*instruction);
+      if (instruction->opcode == "call") current.reset();
       isReachable = instruction->guard || !leavesBlock(*instruction);
     }
   }

@@ -9,12 +9,11 @@
 
 namespace hostwarp::compiler::lowering {
 
-// What is counted just before one instruction.
+// What is counted at one instruction.
 struct Counters {
   std::optional<uint32_t> arrivals;
-  // With a guard, the threads for which it holds and then the others. For brx, those of each
-  // target.
-  uint32_t firstWay = 0, ways = 0;
+  std::optional<uint32_t> passers;  // Of a branch with a guard: the threads that go straight on.
+  uint32_t firstTarget = 0, targets = 0;  // Of brx.
 };
 using FunctionCounters = std::unordered_map<const ptx::Instruction*, Counters>;
 

@@ -104,11 +104,13 @@ void keepOnlyWhatIsUsed(Module& module, const Function& kernel) {
 
 Expected<std::unique_ptr<Module>> lowerSourceKernel(LLVMContext& context,
                                                     const image::Program& program, StringRef kernel,
-                                                    bool isChecked) {
+                                                    bool isChecked,
+                                                    function_ref<void(Module&)> instrument) {
   const image::Kernel* description = program.kernel(kernel);
   if (!description) return createStringError("the module has no such kernel");
   std::unique_ptr<Module> module;
   if (Error error = gatherKernel(context, program, kernel).moveInto(module)) return error;
+  if (instrument) instrument(*module);
 
   const Function& entry =
       readParametersFromBuffer(*module->getFunction(description->name), *description);

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Error.h>
 
@@ -18,10 +19,9 @@ class Program;
 namespace hostwarp::compiler {
 
 // Reads one kernel and all that it can reach, and links the device library. `kernel` names the
-// kernel's function in the result.
-llvm::Expected<std::unique_ptr<llvm::Module>> lowerSourceKernel(llvm::LLVMContext& context,
-                                                                const image::Program& program,
-                                                                llvm::StringRef kernel,
-                                                                bool isChecked);
+// kernel's function in the result. `instrument` gets the functions as they were stored.
+llvm::Expected<std::unique_ptr<llvm::Module>> lowerSourceKernel(
+    llvm::LLVMContext& context, const image::Program& program, llvm::StringRef kernel,
+    bool isChecked, llvm::function_ref<void(llvm::Module&)> instrument = {});
 
 }  // namespace hostwarp::compiler

@@ -4,6 +4,7 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicsX86.h>
 
+#include "compiler/widen/counters.h"
 #include "compiler/widen/debugger.h"
 #include "compiler/widen/frame.h"
 
@@ -89,7 +90,7 @@ class PrimitiveWidener {
       case Primitive::Service:
         return service();
       case Primitive::Count:
-        count();
+        widenCount(gang_, call_);
         return {};
       case Primitive::Observe:
       case Primitive::ObserveUnlessBelow:
@@ -234,20 +235,6 @@ class PrimitiveWidener {
     }
     return anyLaneHasBits(operand(0),
                           ConstantInt::get(builder_.scalarType(operand(0)->getType()), lowBits));
-  }
-
-  void count() {
-    Value* lanes = gang_.mask;
-    if (!isUniform(1)) lanes = builder_.both(lanes, gang_.vectorOf(operand(1)));
-    Type* i64 = builder_.getInt64Ty();
-    Value* bits = builder_.bits(lanes);
-    Value* threads =
-        builder_.CreateZExtOrTrunc(builder_.CreateUnaryIntrinsic(Intrinsic::ctpop, bits), i64);
-    if (isUniform(1))
-      threads = builder_.CreateSelect(gang_.baseOf(operand(1)), threads, builder_.getInt64(0));
-    Value* counter = builder_.CreateConstGEP1_64(
-        i64, environment_.ofBlock(offsetof(Block, counters)), constantOperand(call_, 0));
-    builder_.CreateStore(builder_.CreateAdd(builder_.CreateLoad(i64, counter), threads), counter);
   }
 
   Values service() {

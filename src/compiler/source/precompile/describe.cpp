@@ -115,6 +115,8 @@ image::Kernel describeKernel(const Function& function, const SourceOptions& opti
   bounds.maxThreads = options.assembler.threadLimit(ownLimit.empty() ? 0 : ownLimit.front());
   for (const uint32_t blocks : numbersIn(function, "nvvm.maxclusterrank"))
     bounds.maxClusterBlocks = blocks;
+  bounds.maxRegisters = function.getFnAttributeAsParsedInteger("nvvm.maxnreg");
+  bounds.leastBlocks = function.getFnAttributeAsParsedInteger("nvvm.minctasm", !ownLimit.empty());
   bounds.explicitCluster = function.hasFnAttribute(kClusterAttribute);
   if (SmallVector<uint32_t> shape = numbersIn(function, kClusterAttribute); !shape.empty()) {
     shape.resize(3, 1);
