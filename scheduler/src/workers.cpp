@@ -81,7 +81,12 @@ unsigned Workers::takeSeat() {
 
 void Workers::list(Client& client, int rank) {
   if (board_.empty()) anyListed_.store(true, std::memory_order_relaxed);
-  client.listing_ = board_.emplace(rank, &client);
+  if (client.spareListing_) {
+    client.spareListing_.key() = rank;
+    client.listing_ = board_.insert(std::move(client.spareListing_));
+  } else {
+    client.listing_ = board_.emplace(rank, &client);
+  }
   client.listed_.store(true, std::memory_order_relaxed);
   postedLately_ = true;
 }
@@ -89,7 +94,7 @@ void Workers::list(Client& client, int rank) {
 void Workers::unlist(Client& client) {
   if (!client.listed_.load(std::memory_order_relaxed)) return;
   client.listed_.store(false, std::memory_order_relaxed);
-  board_.erase(client.listing_);
+  client.spareListing_ = board_.extract(client.listing_);
   if (board_.empty()) anyListed_.store(false, std::memory_order_relaxed);
 }
 

@@ -48,6 +48,7 @@ class Client {
   // These are guarded by the workers' mutex.
   uint64_t members_ = 0;  // Threads that are in a turn at the job.
   Board::iterator listing_;
+  Board::node_type spareListing_;  // Saves each launch an allocation.
   std::atomic<bool> listed_ = false;
 
   // These are the shuffler's.

@@ -30,7 +30,7 @@ struct ThreadState {
   core::Status lastError;
   int defaultDevice = 0;
 };
-constinit thread_local ThreadState thread;
+[[gnu::tls_model("initial-exec")]] constinit thread_local ThreadState thread;
 
 std::shared_ptr<Stream> ownStreamIn(Context& context) {
   std::vector<std::shared_ptr<Stream>>& streams = perThread<Bindings>().ownStreams;

@@ -10,7 +10,7 @@ namespace hostwarp::api {
 // static destructors can still use it; and it takes just a pointer of the scarce static TLS.
 template <class T>
 T& perThread() {
-  static constinit thread_local T* instance = nullptr;
+  [[gnu::tls_model("initial-exec")]] static constinit thread_local T* instance = nullptr;
   if (instance) [[likely]]
     return *instance;
   static const pthread_key_t key = [] {

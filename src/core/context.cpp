@@ -72,6 +72,7 @@ std::shared_ptr<Context> Context::createGreen(const std::shared_ptr<Context>& pr
   std::shared_ptr<Context> green = open(created);
   const std::lock_guard lock(primary->mutex_);
   primary->greenContexts_.push_back(green);
+  primary->hasHadGreenContexts_ = true;
   return green;
 }
 
@@ -83,6 +84,7 @@ std::vector<std::shared_ptr<Context>> Context::greenContexts() {
 template <class Visit>
 void Context::visitWithGreenContexts(Visit visit) {
   visit(*this);
+  if (!hasHadGreenContexts_) return;
   for (const std::shared_ptr<Context>& green : greenContexts()) visit(*green);
 }
 

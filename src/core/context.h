@@ -94,6 +94,7 @@ class Context : public Published<Context, CUcontext>, public std::enable_shared_
   int multiprocessors_;
   std::atomic<unsigned> flags_;
   std::atomic<bool> destroyed_ = false;
+  std::atomic<bool> hasHadGreenContexts_ = false;  // Spares each wait a lock.
   ContextLimits limits_;
 
   StreamOrder order_;

@@ -84,7 +84,7 @@ void moveInFront(int signal) {
 
 // A fault on a thread that blocks its signal would kill the process.
 void unblockFaultSignals() {
-  thread_local bool done = false;
+  [[gnu::tls_model("initial-exec")]] thread_local bool done = false;
   if (std::exchange(done, true)) return;
   sigset_t signals;
   sigemptyset(&signals);
@@ -102,15 +102,14 @@ uint64_t newSignalTicket() { return ++lastTicket; }
 
 void claimFaultSignals(uint64_t ticket) {
   if (ticket <= lastServed) return;
-  static std::mutex mutex;
-  const std::scoped_lock lock(mutex);
-  if (ticket <= lastServed) return;
   const uint64_t latest = lastTicket;
   if (!isOursInFront(SIGSEGV)) {
-    moveInFront(SIGSEGV);
+    static std::mutex mutex;
+    const std::scoped_lock lock(mutex);
     if (!isOursInFront(SIGBUS)) moveInFront(SIGBUS);
+    if (!isOursInFront(SIGSEGV)) moveInFront(SIGSEGV);
   }
-  lastServed = latest;
+  lastServed.store(latest, std::memory_order_release);
 }
 
 void filterHostFaults(HostFaultFilter filter) {

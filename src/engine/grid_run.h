@@ -69,7 +69,7 @@ class GridRun final : public scheduler::Grid {
 
   const abi::Code& code() const { return code_; }
   const abi::Launch& launch() const { return launch_; }
-  uint64_t clusterCount() const { return launch_.grid.volume() / launch_.cluster.volume(); }
+  uint64_t clusterCount() const { return clusterCount_; }
   uint64_t residentClusters() const;
 
   // Whether it has no room for its next cluster, and the others have only polled for so long. It
@@ -94,6 +94,7 @@ class GridRun final : public scheduler::Grid {
   const abi::Code& code_;
   const abi::u32 counterCount_;
   abi::Launch launch_;
+  const uint64_t clusterCount_ = launch_.grid.volume() / launch_.cluster.volume();
   LaunchHost& host_;
   const uint64_t signalTicket_;
   std::atomic<bool> stopped_ = false;

@@ -23,7 +23,7 @@ size_t reservedBytes(const Workspace::Size& capacity) {
 }
 
 // Launches can run in exit handlers, after the main thread's thread-locals were destroyed.
-thread_local bool sparesAreGone = false;
+[[gnu::tls_model("initial-exec")]] thread_local bool sparesAreGone = false;
 
 struct Spares {
   std::vector<std::unique_ptr<Workspace>> list;  // The most recently used is last.
@@ -31,7 +31,7 @@ struct Spares {
 
   ~Spares() { sparesAreGone = true; }
 };
-thread_local Spares spares;
+[[gnu::tls_model("initial-exec")]] thread_local Spares spares;
 
 }  // namespace
 

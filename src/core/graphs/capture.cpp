@@ -10,7 +10,8 @@
 namespace hostwarp::core {
 namespace {
 
-constinit thread_local CUstreamCaptureMode threadMode = CU_STREAM_CAPTURE_MODE_GLOBAL;
+[[gnu::tls_model("initial-exec")]] constinit thread_local CUstreamCaptureMode threadMode =
+    CU_STREAM_CAPTURE_MODE_GLOBAL;
 
 void requireKnown(CUstreamCaptureMode mode) {
   require(isAtMost(mode, CU_STREAM_CAPTURE_MODE_RELAXED));

@@ -46,6 +46,21 @@ class Semaphore {
   sem_t semaphore_;
 };
 
+// Each launch takes it twice, which costs half of what std::mutex would. A report holds it for
+// long.
+class PollingMutex {
+ public:
+  void lock() {
+    constexpr int kTriesBeforeSleeping = 1000;
+    for (int tries = 0; isLocked_.exchange(true, std::memory_order_acquire); ++tries)
+      if (tries > kTriesBeforeSleeping) std::this_thread::sleep_for(50us);
+  }
+  void unlock() { isLocked_.store(false, std::memory_order_release); }
+
+ private:
+  std::atomic<bool> isLocked_ = false;
+};
+
 // A report that cannot be made must not end the program.
 template <class Body>
 void tryToReport(Body body) try {
@@ -121,7 +136,7 @@ class Watch {
     return !isAsleep_;
   }
 
-  std::mutex mutex_;
+  PollingMutex mutex_;
   RunningKernel* first_ = nullptr;
   bool hasNewKernel_ = false;
   bool isAsleep_ = false;

@@ -8,7 +8,7 @@
 namespace hostwarp::core {
 namespace {
 
-thread_local bool insideHostCall = false;
+[[gnu::tls_model("initial-exec")]] thread_local bool insideHostCall = false;
 constinit std::atomic<int> runningHostCalls = 0;
 
 class HostCallTask final : public scheduler::Task {

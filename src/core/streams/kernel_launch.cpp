@@ -78,7 +78,7 @@ constinit std::atomic<uint64_t> shuffledLaunches = 0;
 
 class KernelTask final : public scheduler::Task, engine::LaunchHost {
  public:
-  KernelTask(KernelLaunch launch, Context& context, const Ancestry& ancestry)
+  KernelTask(KernelLaunch&& launch, Context& context, const Ancestry& ancestry)
       : launch_(std::move(launch)),
         context_(context),
         ancestry_(ancestry),

@@ -17,7 +17,7 @@ using Operation = std::variant<KernelLaunch, Copy, Fill, HostCall, WordOperation
 
 // One run of it. The task does nothing if the context has faulted by then, and must end before
 // the context does.
-inline std::unique_ptr<scheduler::Task> makeTask(Operation operation, Context& context) {
+inline std::unique_ptr<scheduler::Task> makeTask(Operation&& operation, Context& context) {
   return std::visit([&](auto& chosen) { return taskFor(std::move(chosen), context); }, operation);
 }
 

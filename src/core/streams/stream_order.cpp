@@ -23,6 +23,7 @@ void StreamOrder::LaneList::dropIdle() {
 }
 
 std::vector<Point> StreamOrder::LaneList::ends() {
+  if (lanes_.empty()) return {};
   dropIdle();
   std::vector<Point> points;
   points.reserve(lanes_.size());
