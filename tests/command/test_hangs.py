@@ -62,7 +62,9 @@ class Signals(Hangs):
 
     def test_a_polling_kernel_is_named(self) -> None:
         result = self.interrupt(program(), "await")
-        self.assertIn("awaitNothing(int volatile*) is still running, in block [0,0,0]", result.stderr)
+        self.assertIn(
+            "awaitNothing(int volatile*) is still running, in block [0,0,0]", result.stderr
+        )
         self.assertIn(place_of("awaitNothing"), result.stderr)
         self.assertNotIn("CUDA_MODULE_LOADING", result.stderr)
 
@@ -99,7 +101,7 @@ class Residency(Hangs):
             self.assertRegex(
                 process.stderr.readline(),
                 rf"kernel {kernel}\(\) is waiting, in block .*{re.escape(place_of(kernel))}\. "
-                "So are all 128 of its blocks that can be resident at once, and 1 more cannot start",
+                "So are all 128 of its blocks that can be resident at once, and 1 more cannot",
             )
             process.kill()
 

@@ -87,7 +87,9 @@ class Shuffled(Ordering):
     def test_a_failure_names_its_seed(self) -> None:
         result = self.run_test("miss-barrier", "faulty", "--shuffle=41")
         self.assertEqual(result.returncode, 1)
-        self.assertEqual(result.stderr, "hostwarp: the run failed; --shuffle=41 repeats its order\n")
+        self.assertEqual(
+            result.stderr, "hostwarp: the run failed; --shuffle=41 repeats its order\n"
+        )
 
     def test_a_bad_seed_is_refused(self) -> None:
         for seed in ("x", "-1", "1.5", "4294967296"):
