@@ -69,7 +69,7 @@ int parseAndRun(int argc, char** argv) {
                     "Run blocks, warps and streams in a hostile order; --shuffle=SEED repeats one");
   running->add_option("--timeout", options.timeout, "End the run after so many seconds")
       ->check([](const std::string& text) {
-        return std::atof(text.c_str()) > 0 ? "" : "it needs a number of seconds above 0";
+        return std::strtod(text.c_str(), nullptr) > 0 ? "" : "it needs a number of seconds above 0";
       });
 
   CLI::App* building = addCommand(&app, "build", "Run a build, with hostwarp-cc as its nvcc", [&] {
