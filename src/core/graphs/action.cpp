@@ -19,7 +19,6 @@ bool KernelAttributes::includes(CUlaunchAttributeID which) {
     case CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP:
     case CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN:
     case CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT:
-    case CU_LAUNCH_ATTRIBUTE_NVLINK_UTIL_CENTRIC_SCHEDULING:
       return true;
     default:
       return false;
@@ -35,8 +34,10 @@ CUlaunchAttributeValue KernelAttributes::get(CUlaunchAttributeID which) const {
 }
 
 void KernelAttributes::set(CUlaunchAttributeID which, CUlaunchAttributeValue value) {
-  require(includes(which));
   requireValidAttribute(which, value);
+  // The driver takes this hint, but does not give it back.
+  if (which == CU_LAUNCH_ATTRIBUTE_NVLINK_UTIL_CENTRIC_SCHEDULING) return;
+  require(includes(which));
   if (which == CU_LAUNCH_ATTRIBUTE_PRIORITY)
     value.priority = std::clamp(value.priority, kGreatestPriority, kLeastPriority);
   values_[which] = value;
