@@ -143,8 +143,9 @@ bool Findings::isSuppressed(const Finding& finding) const {
     const auto matchesFrame = [&](const os::SourceFrame& frame) {
       return suppression.matchesFunction(frame.function) || suppression.matchesLine(placeOf(frame));
     };
-    return suppression.kinds.has(finding.kind) && (std::ranges::any_of(finding.parties, matches) ||
-                                                   std::ranges::any_of(frames, matchesFrame));
+    return suppression.kinds.has(finding.kind) && suppression.appliesToProcess() &&
+           (std::ranges::any_of(finding.parties, matches) ||
+            std::ranges::any_of(frames, matchesFrame));
   });
 }
 

@@ -1,6 +1,7 @@
 #include "check/options.h"
 
 #include <fnmatch.h>
+#include <link.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -64,6 +65,14 @@ bool Kinds::needShadow() const {
   });
 }
 
+bool Suppression::appliesToProcess() const {
+  const auto isLibrary = [](dl_phdr_info* loaded, size_t, void* wanted) -> int {
+    return matches(*static_cast<std::string*>(wanted), loaded->dlpi_name);
+  };
+  std::string wanted = library;
+  return wanted.empty() || dl_iterate_phdr(isLibrary, &wanted);
+}
+
 bool Suppression::matchesFunction(const std::string& name) const {
   if (matches(pattern, name)) return true;
   const size_t start = name.starts_with("void ") ? std::strlen("void ") : 0;
@@ -97,7 +106,11 @@ std::vector<Suppression> readSuppressions(const std::string& path) {
       if (line.find('\0') != std::string::npos) throw std::invalid_argument("save it as UTF-8");
       const size_t space = line.find_first_of(" \t");
       if (space == std::string::npos) throw std::invalid_argument("expected a kind and a pattern");
-      all.push_back({Kinds::parse(line.substr(0, space)), trimmed(line.substr(space))});
+      constexpr std::string_view kWith = " with */";
+      const size_t with = std::min(line.find(kWith, space + 1), line.size());
+      const size_t library = std::min(with + kWith.find('*'), line.size());
+      all.push_back({Kinds::parse(line.substr(0, space)), trimmed(line.substr(space, with - space)),
+                     line.substr(library)});
     } catch (const std::invalid_argument& error) {
       throw std::invalid_argument(path + ":" + std::to_string(number) + ": " + error.what());
     }

@@ -26,13 +26,16 @@ class Kinds {
 struct Suppression {
   Kinds kinds;
   std::string pattern;
+  std::string library;  // A pattern for a file that the process must have loaded. May be empty.
 
+  bool appliesToProcess() const;
   // A function's name matches with or without its types, and a "file:line" without its folders.
   bool matchesFunction(const std::string& name) const;
   bool matchesLine(const std::string& line) const;
 };
 
-// One to a line, as "KINDS PATTERN". Throws std::invalid_argument.
+// One to a line, as "KINDS PATTERN" or "KINDS PATTERN with */LIBRARY". Throws
+// std::invalid_argument.
 std::vector<Suppression> readSuppressions(const std::string& path);
 
 struct Options {

@@ -72,6 +72,8 @@ class Options(Test):
         self.assertEqual(kinds_in(self.suppressing(b"race collide\n")), ["out-of-bounds"])
         self.assertEqual(kinds_in(self.suppressing(b"all overrun")), ["race"])
         self.assertEqual(len(kinds_in(self.suppressing(b"race overrun\nall two_bugs.cu:1\n"))), 2)
+        self.assertEqual(len(kinds_in(self.suppressing(b"race collide with */libc.so*"))), 1)
+        self.assertEqual(len(kinds_in(self.suppressing(b"race collide with */libother.so"))), 2)
         both = b"\xef\xbb\xbfrace two_bugs.cu:10\r\n\r\n# caf\xe9\r\nout-of-bounds *.cu:*\r\n"
         self.assert_prints(self.suppressing(both), "done\n")
         self.assert_prints(self.suppressing(both.replace(b"\n", b"")), "done\n")

@@ -178,6 +178,7 @@ class OrderEvents {
       if (takesExtreme || isa<AtomicCmpXchgInst>(instruction)) {
         guessedAt_.insert(Access(*instruction).address());
       }
+      if (update && !update->use_empty()) peekedAt_.insert(Access(*instruction).address());
       const Primitive primitive = primitiveOf(instruction);
       announcesExit_ |= isBarrier(primitive) || isWarpOperation(primitive);
     }
@@ -188,7 +189,9 @@ class OrderEvents {
   void addAccess(const Access& access, const Site& array) {
     Instruction& instruction = *access.instruction;
     meeting_ = nullptr;
-    const bool isGuess = !access.value() && guessedAt_.contains(access.address());
+    const bool isPeek =
+        peekedAt_.contains(access.address()) && all_of(instruction.users(), IsaPred<ICmpInst>);
+    const bool isGuess = !access.value() && (isPeek || guessedAt_.contains(access.address()));
     const Event event = access.isUpdate() ? Event::Update
                         : access.value()  ? Event::Write
                                           : Event::Read;
@@ -287,6 +290,8 @@ class OrderEvents {
   bool announcesExit_;
   // A plain load from one of these only guesses at what an atomic update will find.
   SmallPtrSet<Value*, 8> guessedAt_;
+  // So does one from these, if it is only compared.
+  SmallPtrSet<Value*, 8> peekedAt_;
   DenseMap<Value*, uint32_t> values_;
   CallInst* meeting_ = nullptr;  // The latest shuffle or vote, unless an access has followed.
   EventCalls calls_;

@@ -336,3 +336,18 @@ __global__ void fillTile(int pitch, int* out) {
 }
 
 SCENARIO(rows_overlap, "race") { fillTile<<<1, dim3(16, 16)>>>(faulty ? 14 : 18, zeros(256)); }
+
+__global__ void popIfAny(int* count, int* out) {
+  if (*count > 0) out[threadIdx.x] = atomicSub(count, 1);
+}
+
+__global__ void popAndTell(int* count, int* out) {
+  const int seen = *count;  // <- peek_before_atomic
+  if (seen > 0) out[threadIdx.x] = atomicSub(count, 1) + seen;
+}
+
+SCENARIO(peek_before_atomic, "race") {
+  int* count = undefined(1);
+  cudaMemset(count, 1, sizeof(int));
+  (faulty ? popAndTell : popIfAny)<<<1, 64>>>(count, zeros(64));
+}

@@ -16,7 +16,10 @@ def allocate_exactly(cupy):
         # A graph goes on using the arrays of its capture after they are dropped.
         if cupy.cuda.get_current_stream().is_capturing():
             return pool.malloc(size)
-        return cupy.cuda.MemoryPointer(cupy.cuda.Memory(size), 0)
+        try:
+            return cupy.cuda.MemoryPointer(cupy.cuda.Memory(size), 0)
+        except cupy.cuda.runtime.CUDARuntimeError:
+            return pool.malloc(size)  # It collects garbage, and raises the error that users expect.
 
     cupy.cuda.set_allocator(allocate)
 
