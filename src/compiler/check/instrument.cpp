@@ -1,7 +1,9 @@
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/KnownBits.h>
 
 #include "compiler/analysis/provenance.h"
@@ -163,6 +165,18 @@ SmallPtrSet<const Instruction*, 8> instructionsAfter(ArrayRef<CallInst*> calls) 
   return found;
 }
 
+// An address as a value plus a constant, however its constants were grouped.
+using PlaceKey = std::pair<Value*, uint64_t>;
+
+PlaceKey placeKeyOf(const Access& access) {
+  using namespace PatternMatch;
+  PlaceKey key{access.address(), 0};
+  Value* base = nullptr;
+  for (uint64_t offset = 0; match(key.first, m_Add(m_Value(base), m_ConstantInt(offset)));)
+    key = {base, key.second + offset};
+  return key;
+}
+
 // Announces whatever races and barriers are judged by.
 class OrderEvents {
  public:
@@ -176,9 +190,9 @@ class OrderEvents {
                                                         AtomicRMWInst::UMin, AtomicRMWInst::UMax},
                                                        update->getOperation());
       if (takesExtreme || isa<AtomicCmpXchgInst>(instruction)) {
-        guessedAt_.insert(Access(*instruction).address());
+        guessedAt_.insert(placeKeyOf(Access(*instruction)));
       }
-      if (update && !update->use_empty()) peekedAt_.insert(Access(*instruction).address());
+      if (update && !update->use_empty()) peekedAt_.insert(placeKeyOf(Access(*instruction)));
       const Primitive primitive = primitiveOf(instruction);
       announcesExit_ |= isBarrier(primitive) || isWarpOperation(primitive);
     }
@@ -190,8 +204,8 @@ class OrderEvents {
     Instruction& instruction = *access.instruction;
     meeting_ = nullptr;
     const bool isPeek =
-        peekedAt_.contains(access.address()) && all_of(instruction.users(), IsaPred<ICmpInst>);
-    const bool isGuess = !access.value() && (isPeek || guessedAt_.contains(access.address()));
+        peekedAt_.contains(placeKeyOf(access)) && all_of(instruction.users(), IsaPred<ICmpInst>);
+    const bool isGuess = !access.value() && (isPeek || guessedAt_.contains(placeKeyOf(access)));
     const Event event = access.isUpdate() ? Event::Update
                         : access.value()  ? Event::Write
                                           : Event::Read;
@@ -289,9 +303,9 @@ class OrderEvents {
   const SmallPtrSet<const Instruction*, 8> afterTrigger_;
   bool announcesExit_;
   // A plain load from one of these only guesses at what an atomic update will find.
-  SmallPtrSet<Value*, 8> guessedAt_;
+  DenseSet<PlaceKey> guessedAt_;
   // So does one from these, if it is only compared.
-  SmallPtrSet<Value*, 8> peekedAt_;
+  DenseSet<PlaceKey> peekedAt_;
   DenseMap<Value*, uint32_t> values_;
   CallInst* meeting_ = nullptr;  // The latest shuffle or vote, unless an access has followed.
   EventCalls calls_;

@@ -7,12 +7,13 @@ import importlib.machinery
 import importlib.util
 import os
 import sys
+from typing import Any
 
 
-def allocate_exactly(cupy):
+def allocate_exactly(cupy: Any) -> None:
     pool = cupy.get_default_memory_pool()
 
-    def allocate(size):
+    def allocate(size: int) -> Any:
         # A graph goes on using the arrays of its capture after they are dropped.
         if cupy.cuda.get_current_stream().is_capturing():
             return pool.malloc(size)
@@ -29,18 +30,18 @@ class CupyFinder:
 
     is_searching = False
 
-    def find_spec(self, name, path=None, target=None):
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
         if name != "cupy" or self.is_searching:
             return None
         self.is_searching = True
         try:
-            spec = importlib.util.find_spec(name)
+            spec: Any = importlib.util.find_spec(name)
         finally:
             self.is_searching = False
         if spec and spec.loader:
             execute = spec.loader.exec_module
 
-            def execute_and_set_up(module):
+            def execute_and_set_up(module: Any) -> None:
                 execute(module)
                 if module.__name__ == name:
                     allocate_exactly(module)
@@ -49,7 +50,7 @@ class CupyFinder:
         return spec
 
 
-def run_hidden_sitecustomize():
+def run_hidden_sitecustomize() -> None:
     here = os.path.dirname(os.path.abspath(__file__))
     later = [folder for folder in sys.path if os.path.abspath(folder) != here]
     spec = importlib.machinery.PathFinder.find_spec(__name__, later)
