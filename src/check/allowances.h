@@ -24,6 +24,14 @@ class Polled {
   std::unordered_set<u64> all_;
 };
 
+// nvcc makes one vector load of the last words of dynamic shared memory. The bytes past the end are
+// undefined, so a use of them is still found.
+inline bool isWidenedLoad(const abi::Site& access, const abi::Site& array, u64 offset,
+                          u32 arrayBytes) {
+  return array.has(abi::Site::kDynamic) && !access.has(abi::Site::kWrites) &&
+         access.bytes > sizeof(u64) && offset < arrayBytes;
+}
+
 // ---- Conflicts ----
 
 // By what the two accesses are.

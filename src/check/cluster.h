@@ -69,6 +69,7 @@ class Cluster {
   u64 localOffsetOf(u32 rank, u64 local) const { return local - blocks_[rank]->localBegin; }
   u32 threadOwning(u32 rank, u64 local) const;
   u32 rankOf(u64 shared) const { return (shared - sharedBase_) >> abi::kClusterRankShift; }
+  u32 bytesOf(const abi::Site& array) const;
   bool isInSharedArray(u64 address, u32 bytes) const;
   // Not for registered memory.
   const char* bytesAt(u64 address) const {
@@ -108,7 +109,6 @@ class Cluster {
   u32 sharedOffsetOf(u64 address) const {
     return (address - sharedBase_) % (1U << abi::kClusterRankShift);
   }
-  u32 bytesOf(const abi::Site& array) const;
   const abi::Site* sharedArrayBefore(u32 offset) const;
 
   const abi::Site* const sites_;

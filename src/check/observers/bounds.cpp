@@ -38,6 +38,7 @@ void Bounds::on(When<Event::Stray>, const Incident& incident) {
         offset = cluster_.size() > 1 ? offset << kUnusedBits >> kUnusedBits
                                      : static_cast<int32_t>(offset);
       }
+      if (isWidenedLoad(site, array, offset, cluster_.bytesOf(array))) return;
       report(Kind::OutOfBounds, incident, lane, [&] { return cluster_.describe(array, offset); });
     } else if (site.has(Site::kShared) || cluster_.isShared(address)) {
       if (cluster_.isInSharedArray(address, site.bytes)) return;

@@ -287,6 +287,16 @@ __global__ void countAndReread(bool rereads, int* counts, int* out) {
 
 SCENARIO(own_write_reread, "read-only") { countAndReread<<<1, 32>>>(faulty, zeros(32), zeros(32)); }
 
+__global__ void readLastWords(bool usesFourth, int* out) {
+  extern __shared__ int4 quads[];
+  reinterpret_cast<int*>(quads)[threadIdx.x] = 1;
+  __syncthreads();
+  const int4 last = quads[1];  // <- widened_load
+  out[threadIdx.x] = last.x + last.y + last.z + (usesFourth ? last.w : 0);
+}
+
+SCENARIO(widened_load, "uninitialized") { readLastWords<<<1, 7, 28>>>(faulty, zeros(7)); }
+
 template <class Texel>
 __global__ void fetchTexels(cudaTextureObject_t texture, int* out) {
   out[threadIdx.x] = tex1Dfetch<Texel>(texture, threadIdx.x);  // <- last_byte_texel last_half_texel
