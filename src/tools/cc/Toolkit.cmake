@@ -18,3 +18,12 @@ foreach(header IN LISTS headers)
 endforeach()
 file(CREATE_LINK ../../libexec/hostwarp/cccl/cuda/cccl/headers/include "${toolkit}/include/cccl"
   SYMBOLIC)
+
+# Programs still name these, though every .cu file already has all that they declare.
+foreach(header common_functions device_atomic_functions device_double_functions host_config
+               math_functions sm_20_atomic_functions sm_20_intrinsics sm_30_intrinsics
+               sm_32_atomic_functions sm_32_intrinsics sm_35_atomic_functions sm_35_intrinsics
+               sm_60_atomic_functions sm_61_intrinsics surface_indirect_functions
+               texture_indirect_functions)
+  file(CREATE_LINK device_functions.h "${toolkit}/include/${header}.h" SYMBOLIC)
+endforeach()

@@ -140,7 +140,9 @@ Words Compiler::command(const std::string& source, Side side) const {
   if (toolkit_) words += {"-isystem", toolkit_->include, "-isystem", toolkit_->include + "/cccl"};
   words += options_.preprocessorFlags;
   words += {"-isystem", os::installedPath("include")};
-  if (!toolkit_) words += {"-isystem", os::installedPath("toolkit/include/cccl")};
+  if (!toolkit_)
+    words += {"-isystem", os::installedPath("toolkit/include/cccl"), "-isystem",
+              os::installedPath("toolkit/include")};
   if (language != "c" && !options_.standard.empty()) words += {options_.standard};
   if (options_.shared) words += {"-fPIC"};
   words += options_.hostFlags;

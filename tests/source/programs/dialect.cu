@@ -1,6 +1,7 @@
 // What nvcc builds and clang alone does not.
 // clang-format off
 #include <cuda_bf16.h>
+#include <sm_60_atomic_functions.h>
 
 #include "expect.h"
 

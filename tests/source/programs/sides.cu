@@ -33,10 +33,11 @@ template int instantiated(int);
 struct Defaulted { __device__ Defaulted() = default; int value = 4000; };
 __global__ void declarations(Defaulted given) { result = special(0) + special('a') + instantiated(0) + given.value; }
 
-// Each of these may throw.
+// The first two may throw, and the last needs the host's strlen.
 constexpr int positive(int value) { return value > 0 ? value : throw std::vector<int>(); }
-__global__ void standardLibrary(std::array<int, 2> pair, int index) {
-  result = pair.at(positive(index)) + std::string_view(index ? "abc" : "a").size();
+__global__ void standardLibrary(std::array<int, 2> pair, int index, const char* text) {
+  result = pair.at(positive(index));
+  if (text) result = std::string_view(text).size();
 }
 
 // The device's half reads this too, and must not judge it.
@@ -63,8 +64,8 @@ int main(int count, char** arguments) {
   expect(11, "types on the host");
   declarations<<<1, 1>>>(Defaulted());
   expect(4321, "declarations");
-  standardLibrary<<<1, 1>>>({10, 20}, 1);
-  expect(23, "the standard library");
+  standardLibrary<<<1, 1>>>({10, 20}, 1, nullptr);
+  expect(20, "the standard library");
   result = hostCodeForBoth();
   expect(2, "host code that tests __CUDA_ARCH__");
   puts("done");

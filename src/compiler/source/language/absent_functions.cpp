@@ -20,6 +20,14 @@ bool isAbsent(const llvm::Function& function) {
   return function.getFnAttribute(kAttributeInIr).getValueAsString() == kMark;
 }
 
+// What a `throw` and the built-ins become in the host's constexpr functions, which a kernel may
+// call.
+bool isInHostLibrary(const llvm::Function& function) {
+  return function.isDeclaration() &&
+         llvm::is_contained({"__cxa_rethrow", "abort", "memchr", "memcmp", "strlen"},
+                            function.getName());
+}
+
 void defineAsFailure(llvm::Function& function, bool isOnDevice) {
   llvm::Module& module = *function.getParent();
   const std::string name = llvm::demangle(function.getName());
@@ -64,8 +72,10 @@ void nvcc::emitBackendOutput(CompilerInstance& compiler, CodeGenOptions& options
                              llvm::Module* module, BackendAction action,
                              IntrusiveRefCntPtr<llvm::vfs::FileSystem> files,
                              std::unique_ptr<raw_pwrite_stream> output, BackendConsumer* consumer) {
+  const bool isOnDevice = compiler.getLangOpts().CUDAIsDevice;
   for (llvm::Function& function : *module)
-    if (isAbsent(function)) defineAsFailure(function, compiler.getLangOpts().CUDAIsDevice);
+    if (isAbsent(function) || (isOnDevice && isInHostLibrary(function)))
+      defineAsFailure(function, isOnDevice);
   stock::emitBackendOutput(compiler, options, layout, module, action, std::move(files),
                            std::move(output), consumer);
 }

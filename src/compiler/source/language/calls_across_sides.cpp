@@ -89,7 +89,7 @@ bool nvcc::checkFunctionCall(Sema& sema, FunctionDecl* callee, CallExpr* call,
          stock::checkFunctionCall(sema, callee, call, type);
 }
 
-// A kernel may call a constexpr function of the host's that can throw. A bare `throw` traps there.
+// A kernel may call a constexpr function of the host's that can throw. A bare `throw` fails there.
 ExprResult nvcc::buildThrow(Sema& sema, Scope* scope, SourceLocation place, Expr* exception) {
   const FunctionDecl* function = sema.getCurFunctionDecl(/*AllowLambda=*/true);
   if (!sema.LangOpts.CUDAIsDevice || !function || !function->isConstexpr() ||

@@ -103,19 +103,5 @@ EXPORT(int, ffsll, (LongLong x), __builtin_ffsll(x))
 // What the slot of a pure virtual or deleted function points to.
 extern "C" void __cxa_pure_virtual() { __builtin_trap(); }
 extern "C" void __cxa_deleted_virtual() { __builtin_trap(); }
-
-// What a `throw` and the built-ins become in constexpr functions of the host's.
-extern "C" void __cxa_rethrow() { __builtin_trap(); }
-EXPORT(void, abort, (), __builtin_trap())
-extern "C" [[clang::no_builtin]] ULongLong __nv_strlen(const char* text) {
-  ULongLong length = 0;
-  while (text[length]) ++length;
-  return length;
-}
-extern "C" [[clang::no_builtin]] int __nv_memcmp(const unsigned char* first, const unsigned char* second, ULongLong count) {
-  for (ULongLong index = 0; index < count; ++index)
-    if (first[index] != second[index]) return first[index] - second[index];
-  return 0;
-}
 // clang-format on
 // NOLINTEND(bugprone-macro-parentheses)
