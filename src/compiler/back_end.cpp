@@ -29,12 +29,15 @@ constexpr Pass kScalarPipeline[] = {
     {"unset-variables", unsetSmallVariables},
     // From here on there is one function, so every analysis sees the whole kernel.
     {"resolve-indirect-calls", resolveIndirectCalls},
+    // While the device library's functions are still calls.
+    {"choose-flushing", chooseFlushing},
     {"limit-recursion", limitRecursion},
     {"inline-calls", inlineCalls},
     {"merge-subroutines", mergeSubroutines},
     {"gather-variables", gatherVariables},
     // Before anything moves: what fuses must not depend on our optimisations.
     {"contract", contract},
+    {"flush-subnormals", flushSubnormals},
     {"bind-symbols", bindSymbols},
     {"check-address-spaces", checkAddressSpaces},
     {"anchor-local-arrays", anchorLocalArrays},

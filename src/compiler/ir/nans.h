@@ -46,14 +46,19 @@ inline llvm::Value* beforeSignChange(llvm::Value* value) {
              : nullptr;
 }
 
+// `result`, or a zero of its sign if |probe| is below the limit.
+inline llvm::Value* zeroIfBelow(llvm::IRBuilderBase& builder, llvm::Value* result,
+                                llvm::Value* probe, double limit) {
+  llvm::Value* isTiny =
+      builder.CreateFCmpOLT(builder.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, probe),
+                            llvm::ConstantFP::get(probe->getType(), limit));
+  return builder.CreateSelect(
+      isTiny, builder.CreateCopySign(llvm::ConstantFP::getZero(result->getType()), result), result);
+}
+
 // A subnormal float becomes a zero of its sign.
 inline llvm::Value* flushFloat(llvm::IRBuilderBase& builder, llvm::Value* value) {
-  llvm::Type* type = value->getType();
-  llvm::Value* isTiny =
-      builder.CreateFCmpOLT(builder.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, value),
-                            llvm::ConstantFP::get(type, 0x1p-126));
-  return builder.CreateSelect(
-      isTiny, builder.CreateCopySign(llvm::ConstantFP::getZero(type), value), value);
+  return zeroIfBelow(builder, value, value, 0x1p-126);
 }
 
 }  // namespace hostwarp::compiler

@@ -51,8 +51,10 @@ void fuse(Instruction& sum, unsigned productIndex) {
   const Term product = termOf(sum, productIndex), addend = termOf(sum, 1 - productIndex);
   const auto* multiply = cast<Instruction>(product.value);
   Value* factor = withSignOf(product, multiply->getOperand(0));
-  replace(&sum,
-          builder.CreateFMA(factor, multiply->getOperand(1), withSignOf(addend, addend.value)));
+  Value* fused =
+      builder.CreateFMA(factor, multiply->getOperand(1), withSignOf(addend, addend.value));
+  if (auto* call = dyn_cast<CallInst>(fused)) call->copyMetadata(sum);
+  replace(&sum, fused);
 }
 
 }  // namespace

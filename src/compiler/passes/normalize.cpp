@@ -3,6 +3,7 @@
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "compiler/back_end.h"
+#include "compiler/ir/flushing.h"
 #include "compiler/ir/instructions.h"
 #include "compiler/ir/nans.h"
 #include "compiler/ir/primitives.h"
@@ -34,7 +35,8 @@ void normalizeInstruction(Instruction& instruction) {
   const LLVMContext& context = instruction.getContext();
   instruction.dropUnknownNonDebugMetadata(
       {context.getMDKindID(kArrayStartMark), context.getMDKindID(kAnyNaNMark),
-       context.getMDKindID(kReadOnlyMark), LLVMContext::MD_nontemporal});
+       context.getMDKindID(kReadOnlyMark), context.getMDKindID(kFlushesMark),
+       context.getMDKindID(kMayFlushMark), LLVMContext::MD_nontemporal});
 }
 
 void normalizeFunction(Function& function) {

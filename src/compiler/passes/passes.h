@@ -37,6 +37,7 @@ struct Kernel {
   uint64_t localBytes = 0;
   uint64_t plainLocalBytes = 0;  // Those that are not interleaved.
   bool usesStack = false;
+  bool cpuFlushes = false;               // It runs with the CPU set to flush subnormals.
   uint64_t frameBytesOfSubroutines = 0;  // One frame of each.
   bool needsSeparateArrays = false;      // See abi::Kernel.
   uint32_t counterCount = 0;             // These two as well.
@@ -60,6 +61,10 @@ void resolveIndirectCalls(Kernel& kernel);
 constexpr const char* kRecursionBytesVariable = "hw.recursion_bytes";
 void limitRecursion(Kernel& kernel);
 
+// Lets the CPU flush subnormals, which costs nothing, if the kernel has operations that flush and
+// none that could meet a subnormal and must not. Needs resolveIndirectCalls.
+void chooseFlushing(Kernel& kernel);
+
 // Inlines every call but those that are recursive, or whose copies would take too much code or
 // local memory.
 void inlineCalls(Kernel& kernel);
@@ -70,6 +75,9 @@ void mergeSubroutines(Kernel& kernel);
 
 // Fuses multiplies with adds that allow it, much as nvcc and the GPU's assembler would.
 void contract(Kernel& kernel);
+
+// Writes out the flushing that the CPU will not do. Needs chooseFlushing and contract.
+void flushSubnormals(Kernel& kernel);
 
 // Gives shared variables their addresses, and reads those of other symbols from a table.
 void bindSymbols(Kernel& kernel);

@@ -1,6 +1,8 @@
 #include "compiler/ptx/body_lowering.h"
 
 #include "compiler/back_end.h"
+#include "compiler/ir/flushing.h"
+#include "compiler/ptx/instructions/floats.h"
 #include "compiler/ptx/locations.h"
 #include "compiler/ptx/op.h"
 #include "compiler/ptx/signatures.h"
@@ -11,6 +13,11 @@ namespace hostwarp::compiler::lowering {
 namespace {
 
 using llvm::BasicBlock;
+
+llvm::Instruction* lastInserted(const Builder& builder) {
+  const BasicBlock::iterator place = builder.GetInsertPoint();
+  return place == builder.GetInsertBlock()->begin() ? nullptr : &*std::prev(place);
+}
 
 constexpr void (*kLowerings[])(Op&) = {
 #define PTX_FORM(behavior, lowering, target, version, pattern) lowering,
@@ -295,7 +302,12 @@ void BodyLowering::lower(const ptx::Instruction& instruction, uint32_t line) {
 void BodyLowering::lower(Op& op, const ptx::Form& form) {
   const ptx::Instruction& instruction = op.instruction();
   const auto emit = [&] {
+    const llvm::Instruction* last = lastInserted(builder);
     kLowerings[form.row](op);
+    if (toleratesFlushing(op)) {
+      for (auto* made = lastInserted(builder); made != last; made = made->getPrevNode())
+        setMark(*made, kMayFlushMark);
+    }
     op.checkAllOperandsUsed();
   };
   if (!instruction.guard) return emit();

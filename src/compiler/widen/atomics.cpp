@@ -197,6 +197,12 @@ class Update {
 
 }  // namespace
 
-void widenUpdate(Gang& gang, const Access& access) { Update(gang, access).run(); }
+void widenUpdate(Gang& gang, const Access& access) {
+  // Whether an atomic sum flushes depends on its address, not on how the kernel was built.
+  const bool isReal = access.type->isFPOrFPVectorTy();
+  if (isReal) gang.environment.setKernelMode(false);
+  Update(gang, access).run();
+  if (isReal) gang.environment.setKernelMode(true);
+}
 
 }  // namespace hostwarp::compiler

@@ -1,5 +1,6 @@
 #include "compiler/widen/environment.h"
 
+#include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/Operator.h>
 
 namespace hostwarp::compiler {
@@ -73,11 +74,25 @@ Value* Environment::isInOwnShared(Value* address, uint32_t bytes) {
                                                    builder_.getInt32(staticSharedBytes_ - bytes)));
 }
 
+void Environment::setKernelMode(bool isOn) {
+  if (!cpuFlushes_) return;
+  // All exceptions are masked. Their flags are set already, because setting one is slow.
+  constexpr uint32_t kDefaultMxcsr = 0x1fbf;
+  constexpr uint32_t kFlushOperandsAndResults = 0x8040;
+  AllocaInst* mxcsr = builder_.newVariable(builder_.getInt32Ty());
+  builder_.CreateStore(builder_.getInt32(kDefaultMxcsr | (isOn ? kFlushOperandsAndResults : 0)),
+                       mxcsr);
+  builder_.CreateIntrinsic(Intrinsic::x86_sse_ldmxcsr, mxcsr);
+}
+
 Value* Environment::callEngine(size_t offset, Type* result, ArrayRef<Value*> arguments) {
   SmallVector<Type*> types;
   for (Value* argument : arguments) types.push_back(argument->getType());
   Value* callee = builder_.CreateLoad(builder_.getPtrTy(), inBlock(offset));
-  return builder_.CreateCall(FunctionType::get(result, types, false), callee, arguments);
+  setKernelMode(false);
+  Value* call = builder_.CreateCall(FunctionType::get(result, types, false), callee, arguments);
+  setKernelMode(true);
+  return call;
 }
 
 Value* Environment::eventOperands() {

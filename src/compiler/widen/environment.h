@@ -9,13 +9,15 @@ namespace hostwarp::compiler {
 // Each field that never changes is read once, in the function's entry block.
 class Environment {
  public:
-  // The function's first argument is the abi::Block. Its entry block must already be closed.
+  // The function's first argument is the abi::Block. Its entry block must be closed before any
+  // field is read.
   Environment(llvm::Function& function, LaneBuilder& builder, const abi::Variant& variant,
-              uint32_t staticSharedBytes)
+              uint32_t staticSharedBytes, bool cpuFlushes)
       : function_(function),
         builder_(builder),
         variant_(variant),
-        staticSharedBytes_(staticSharedBytes) {}
+        staticSharedBytes_(staticSharedBytes),
+        cpuFlushes_(cpuFlushes) {}
 
   const abi::Variant& variant() const { return variant_; }
 
@@ -44,6 +46,9 @@ class Environment {
   // Whether so many bytes, up to kReservedSharedBytes, at a shared address are this block's.
   llvm::Value* isInOwnShared(llvm::Value* address, uint32_t bytes);
 
+  // Enters or leaves the kernel's own floating-point mode, if it has one.
+  void setKernelMode(bool isOn);
+
   llvm::Value* callEngine(size_t offset, llvm::Type* result,
                           llvm::ArrayRef<llvm::Value*> arguments);
   void faultIf(llvm::Value* condition, abi::Fault fault);
@@ -57,6 +62,7 @@ class Environment {
   LaneBuilder& builder_;
   const abi::Variant& variant_;
   uint32_t staticSharedBytes_;
+  bool cpuFlushes_;
   llvm::DenseMap<std::tuple<llvm::Value*, size_t, llvm::Type*>, llvm::Value*> fields_;
   llvm::SmallDenseMap<unsigned, llvm::BasicBlock*> faults_;
   llvm::AllocaInst* eventOperands_ = nullptr;

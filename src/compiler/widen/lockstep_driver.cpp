@@ -36,7 +36,6 @@ class LockstepDriver final : public Driver {
                            /*isVolatile=*/true);  // For a fault's report.
       emitBlock();
     });
-    builder_.CreateRetVoid();
   }
 
   Value* blockIndexX() override { return blockX_; }

@@ -36,7 +36,6 @@ class StepDriver final : public Driver {
       emitRegions(index, width == 1 ? builder_.allLanes() : mask, next);
       builder_.SetInsertPoint(next);
     });
-    builder_.CreateRetVoid();
   }
 
   Value* blockIndexX() override { return environment_.ofBlock(offsetof(Block, index), i32_); }

@@ -2,6 +2,7 @@
 
 #include <llvm/IR/Module.h>
 
+#include "compiler/ir/flushing.h"
 #include "compiler/widen/debugger.h"
 #include "compiler/widen/drivers.h"
 
@@ -22,6 +23,8 @@ Function& createEntryPoint(Function& kernel, bool isLockstep) {
   function->setDoesNotThrow();
   function->setUWTableKind(UWTableKind::Async);
   function->addFnAttr(Attribute::NullPointerIsValid);
+  if (kernel.hasFnAttribute(kDenormalAttribute))
+    function->addFnAttr(kernel.getFnAttribute(kDenormalAttribute));
   return *function;
 }
 
@@ -103,12 +106,15 @@ Function& widen(const Kernel& kernel, Plan plan, VectorUnit unit) {
   Function& function = createEntryPoint(kernel.function, plan.isLockstep);
   LaneBuilder builder(function, plan.geometry(), unit);
   builder.SetInsertPoint(builder.newBlock("entry"));
+  Environment environment(function, builder, kernel.variant, kernel.sharedBytes, kernel.cpuFlushes);
+  environment.setKernelMode(true);
   BasicBlock* start = builder.newBlock();
   builder.CreateBr(start);
   builder.SetInsertPoint(start);
-  Environment environment(function, builder, kernel.variant, kernel.sharedBytes);
   Frame frame(plan, builder, environment);
   (plan.isLockstep ? emitRunBlocks : emitStep)(plan, builder, environment, frame);
+  environment.setKernelMode(false);
+  builder.CreateRetVoid();
   declareVariables(kernel, builder, environment);
 
   const uint64_t threads = kernel.variant.block.volume();

@@ -24,7 +24,15 @@ constexpr Comparison kComparisons[] = {
 };
 // clang-format on
 
+const Comparison& comparisonOf(const Op& op) {
+  return *llvm::find_if(kComparisons, [&](const Comparison& each) { return op.has(each.name); });
+}
+
 Values compareLanes(Op& op, Type type) {
+  if (flushesNearest(op, type)) {
+    Value *x = readForArithmetic(op, 1, type)[0], *y = readForArithmetic(op, 2, type)[0];
+    return {insertFlushing(op, new llvm::FCmpInst(comparisonOf(op).onFloats, x, y))};
+  }
   const auto lanesOf = [&](size_t position) {
     return isFloat(type) ? readFloats(op, position, type) : Values{op.read(position, type)};
   };
@@ -45,8 +53,7 @@ Value* combineWithLastOperand(Op& op, Value* result) {
 }  // namespace
 
 Value* compare(Op& op, Value* x, Value* y, bool isSigned) {
-  const Comparison& comparison =
-      *llvm::find_if(kComparisons, [&](const Comparison& each) { return op.has(each.name); });
+  const Comparison& comparison = comparisonOf(op);
   if (x->getType()->isFloatingPointTy()) return op.b.CreateFCmp(comparison.onFloats, x, y);
   const Cmp::Predicate predicate = comparison.onUnsigned;
   return op.b.CreateICmp(isSigned ? llvm::ICmpInst::getSignedPredicate(predicate) : predicate, x,

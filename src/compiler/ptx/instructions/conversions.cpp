@@ -35,6 +35,8 @@ Value* toDestination(Op& op, Value* value) {
   const Rounding mode = roundingOf(op);
   if (type == Type::F64)
     value = b.CreateFPExt(value, b.getDoubleTy());
+  else if (value->getType()->isDoubleTy() && flushesNearest(op, type))
+    value = insertFlushing(op, new llvm::FPTruncInst(value, b.getFloatTy()));
   else if (value->getType()->isDoubleTy())
     value = type == Type::F32 ? narrowDouble(b, value, mode, op.has("ftz"))
                               : narrowDouble(b, value, Rounding::Odd);

@@ -9,17 +9,16 @@ namespace hostwarp::compiler::lowering {
 namespace {
 
 namespace Intrinsic = llvm::Intrinsic;
+using llvm::Instruction;
+
+Value* flushing(Op& op, Instruction::BinaryOps opcode, Value* x, Value* y) {
+  return insertFlushing(op, llvm::BinaryOperator::Create(opcode, x, y));
+}
 
 Value* magnitudeOf(Builder& b, Value* x) { return b.CreateUnaryIntrinsic(Intrinsic::fabs, x); }
 
 Value* withSignOf(Builder& b, Value* magnitude, Value* sign) {
   return b.CreateBinaryIntrinsic(Intrinsic::copysign, magnitude, sign);
-}
-
-// `result`, or a zero of its sign if |probe| is below the limit.
-Value* zeroIfBelow(Builder& b, Value* result, Value* probe, double limit) {
-  Value* isTiny = b.CreateFCmpOLT(magnitudeOf(b, probe), Builder::floatLike(probe, limit));
-  return b.CreateSelect(isTiny, withSignOf(b, Builder::floatLike(result, 0), result), result);
 }
 
 // Arithmetic on constants is folded at once, and LLVM's NaN is not the GPU's.
@@ -52,6 +51,8 @@ class Arithmetic {
   }
 
   Value* add(Value* x, Value* y, bool subtracts) {
+    if (flushesNearest(op_, type_))
+      return flushing(op_, subtracts ? Instruction::FSub : Instruction::FAdd, x, y);
     Value* sum = nullptr;
     if (mode_ == Rounding::Nearest)
       sum = subtracts ? b.CreateFSubFMF(x, y, flags_) : b.CreateFAddFMF(x, y, flags_);
@@ -63,10 +64,8 @@ class Arithmetic {
   }
 
   Value* multiply(Value* x, Value* y) {
-    if (mode_ == Rounding::Nearest) {
-      Value* product = b.CreateFMulFMF(x, y, flags_);
-      return flushes_ ? flushByDouble(product, b.CreateFMul(twice(x), y)) : product;
-    }
+    if (mode_ == Rounding::Nearest)
+      return flushes_ ? flushing(op_, Instruction::FMul, x, y) : b.CreateFMulFMF(x, y, flags_);
     if (type_ == Type::F64)
       return b.call("__ptx_mul_f64", x->getType(), {x, y, b.enumerator(mode_)});
     Value* exact =
@@ -85,8 +84,10 @@ class Arithmetic {
       return markAsArithmetic(
           b, b.call("__ptx_fma_f32", type, {x, y, z, b.enumerator(mode_), b.getInt1(flushes_)}));
     }
-    Value* result = multiplyAdd(b, x, y, z, mode_);
-    return flushes_ ? flushByDouble(result, multiplyAdd(b, twice(x), y, twice(z), mode_)) : result;
+    if (!flushes_) return multiplyAdd(b, x, y, z, mode_);
+    return insertFlushing(
+        op_, llvm::CallInst::Create(
+                 Intrinsic::getOrInsertDeclaration(&b.module(), Intrinsic::fma, type), {x, y, z}));
   }
 
   Value* finish(Value* result) {
@@ -100,13 +101,6 @@ class Arithmetic {
   }
 
  private:
-  Value* twice(Value* x) { return b.CreateFAdd(x, x); }
-
-  // .ftz decides after rounding to full precision, which twice the result still has.
-  Value* flushByDouble(Value* result, Value* doubled) {
-    return zeroIfBelow(b, result, doubled, 0x1p-125);
-  }
-
   Op& op_;
   Builder& b;
   Type type_;
@@ -163,9 +157,9 @@ void lowerFloatArithmetic(Op& op) {
   Arithmetic arithmetic(op);
   const Fusions& fusions = op.body.fusions;
   const ptx::Instruction* self = &op.instruction();
-  Values x = readFloats(op, 1, op.type()), y = readFloats(op, 2, op.type()), z;
+  Values x = readForArithmetic(op, 1, op.type()), y = readForArithmetic(op, 2, op.type()), z;
   if (op.is("fma") || op.is("mad")) {
-    z = readFloats(op, 3, op.type());
+    z = readForArithmetic(op, 3, op.type());
   } else if (fusions.bySum.contains(self)) {
     const Fusions::Operand& fused = fusions.bySum.at(self);
     std::tie(x, y, z) = std::tuple_cat(fuse(op, fused, fused.position == 1 ? y : x));
@@ -186,12 +180,14 @@ void lowerFloatArithmetic(Op& op) {
 
 void lowerFloatDivide(Op& op) {
   Builder& b = op.b;
-  Value* y = readFloats(op, op.is("div") ? 2 : 1, op.type())[0];
-  Value* x = op.is("div") ? readFloats(op, 1, op.type())[0] : Builder::floatLike(y, 1);
+  const auto read = op.is("sqrt") ? readFloats : readForArithmetic;
+  Value* y = read(op, op.is("div") ? 2 : 1, op.type())[0];
+  Value* x = op.is("div") ? read(op, 1, op.type())[0] : Builder::floatLike(y, 1);
   const Rounding mode = roundingOf(op);
   // No root is subnormal, and f64 is never flushed.
   const bool flushes = op.has("ftz") && !op.is("sqrt") && op.type() == Type::F32;
-  if (mode == Rounding::Nearest && !flushes) return op.write(divideOrRoot(op, x, y));
+  if (mode == Rounding::Nearest)
+    return op.write(flushes ? flushing(op, Instruction::FDiv, x, y) : divideOrRoot(op, x, y));
   if (op.type() == Type::F32) {
     // An inexact result is too far from any f32, or tie of two, to be rounded onto it in f64.
     Value* wide =
@@ -250,7 +246,8 @@ void lowerFloatExtreme(Op& op) {
 // Both forms multiply by a reciprocal. For a huge divisor, that of .approx is 0.
 void lowerApproximateDivide(Op& op) {
   Builder& b = op.b;
-  Value *x = readFloats(op, 1, Type::F32)[0], *y = readFloats(op, 2, Type::F32)[0];
+  Value* x = (op.has("full") ? readFloats : readForArithmetic)(op, 1, Type::F32)[0];
+  Value* y = readFloats(op, 2, Type::F32)[0];
   const auto number = [&](double value) { return Builder::floatLike(y, value); };
   Value* isHuge = b.CreateFCmpOGT(magnitudeOf(b, y), number(0x1p126));
   Value* scale = op.has("full") ? b.CreateSelect(isHuge, number(0.25), number(1)) : number(1);
@@ -260,8 +257,9 @@ void lowerApproximateDivide(Op& op) {
   Value* reciprocal = approximateReciprocal(b, b.CreateFMul(y, scale));
   if (op.has("approx"))
     reciprocal = b.CreateSelect(isHuge, withSignOf(b, number(0), y), reciprocal);
-  Value* quotient = unlessFoldedToNaN(b.CreateFMul(b.CreateFMul(x, scale), reciprocal));
-  op.write(op.has("ftz") ? flush(op, quotient, Type::F32) : quotient);
+  Value* scaled = b.CreateFMul(x, scale);
+  op.write(op.has("ftz") ? flushing(op, Instruction::FMul, scaled, reciprocal)
+                         : unlessFoldedToNaN(b.CreateFMul(scaled, reciprocal)));
 }
 
 void lowerApproximation(Op& op) {

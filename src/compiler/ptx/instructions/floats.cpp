@@ -1,7 +1,9 @@
 #include "compiler/ptx/instructions/floats.h"
 
+#include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "compiler/ir/flushing.h"
 #include "compiler/ir/nans.h"
 
 namespace hostwarp::compiler::lowering {
@@ -51,6 +53,32 @@ Values readFloats(Op& op, size_t position, Type type) {
   for (Value*& lane : lanes)
     lane = widen(op.b, flushes ? flush(op, lane, laneType) : lane, laneType);
   return lanes;
+}
+
+// Other rounding modes look at an error, which may be subnormal.
+bool toleratesFlushing(const Op& op) {
+  return (op.has("ftz") && roundingOf(op) == Rounding::Nearest) || op.is("tanh");
+}
+
+bool flushesNearest(const Op& op, Type type) {
+  return type == Type::F32 && op.has("ftz") && roundingOf(op) == Rounding::Nearest;
+}
+
+Values readForArithmetic(Op& op, size_t position, Type type) {
+  if (!flushesNearest(op, type)) return readFloats(op, position, type);
+  Value* value = op.read(position, type);
+  return {llvm::isa<llvm::Constant>(value) ? flush(op, value, type) : value};
+}
+
+Value* insertFlushing(Op& op, llvm::Instruction* operation) {
+  op.b.Insert(operation);
+  // LLVM would fold it to a NaN that is not the GPU's.
+  llvm::Constant* folded = llvm::ConstantFoldInstruction(operation, operation->getDataLayout());
+  if (folded && folded->isNaN() && folded->getType()->isFloatTy())
+    return canonicalNaN(folded->getType());
+  setMark(*operation, kFlushesMark);
+  op.body.floats.flushed.insert(operation);
+  return operation;
 }
 
 Value* widen(Builder& b, Value* lane, Type type) {

@@ -53,8 +53,8 @@ Expected<std::string> precompile(Module& module, MemoryBufferRef mathLibrary,
   optimize(module, options);  // Before intrinsics become PTX, which it cannot see through.
   // Clang overlooks some in templates.
   if (module.getFunction("__cxa_throw"))
-    return createStringError("device code throws an exception; put that under #ifndef __CUDA_ARCH__");
-  if (options.flushSubnormals) flushSubnormals(module);
+    return createStringError(
+        "device code throws an exception; put that under #ifndef __CUDA_ARCH__");
   if (Error error = translateToPtx(module, options)) return error;
 
   auto entries = extractVariables(module);  // While their address spaces still say what they are.
@@ -64,6 +64,7 @@ Expected<std::string> precompile(Module& module, MemoryBufferRef mathLibrary,
   polish(module, options);
   defineDivisions(module);
   markSignChanges(module);
+  if (options.flushSubnormals) markFlushing(module);
   markReadOnlyLoads(module);
   demandOnlyAccessAlignment(module);  // After the optimiser has merged what it could.
   append_range(*entries, describeFunctions(module, options));

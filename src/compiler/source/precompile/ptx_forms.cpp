@@ -42,9 +42,9 @@ constexpr Form kMathForms[] = {
     {"fast_(sin|cos)f",                             R"(\1.approx<ftz f>.f32)"},
     {"fast_fdividef",                               "div.approx<ftz f>.f32"},
     {"fast_log2f",                                  "lg2.approx<ftz f>.f32"},
-    {"fast_(log|log10)f",                           R"(lg2.approx<ftz f>.f32 $0, $1; mul.rn.f32 $0, $0, <\1 of 2>;)"},
-    {"fast_(exp|exp10)f",                           R"(mul.rn.f32 $0, $1, <log2 of \1>; ex2.approx<ftz f>.f32 $0, $0;)"},
-    {"fast_powf",                                   "{ .reg .f32 t; lg2.approx<ftz f>.f32 t, $1; mul.rn.f32 t, t, $2;"
+    {"fast_(log|log10)f",                           R"(lg2.approx<ftz f>.f32 $0, $1; mul.rn<ftz f>.f32 $0, $0, <\1 of 2>;)"},
+    {"fast_(exp|exp10)f",                           R"(mul.rn<ftz f>.f32 $0, $1, <log2 of \1>; ex2.approx<ftz f>.f32 $0, $0;)"},
+    {"fast_powf",                                   "{ .reg .f32 t; lg2.approx<ftz f>.f32 t, $1; mul.rn<ftz f>.f32 t, t, $2;"
                                                     "  ex2.approx<ftz f>.f32 $0, t; }"},
     {"fast_tanf",                                   "{ .reg .f32 s, c; sin.approx<ftz f>.f32 s, $1; cos.approx<ftz f>.f32 c, $1;"
                                                     "  div.approx<ftz f>.f32 $0, s, c; }"},

@@ -43,7 +43,8 @@ void optimize(llvm::Module& module, const SourceOptions& options);
 void defineDivisions(llvm::Module& module);
 
 // Makes single-precision operations, but for those with `afn`, treat subnormals as zero.
-void flushSubnormals(llvm::Module& module);
+// No optimisation may follow.
+void markFlushing(llvm::Module& module);
 
 // Turns into inline PTX: NVVM intrinsics, and math functions that are one instruction.
 llvm::Error translateToPtx(llvm::Module& module, const SourceOptions& options);
