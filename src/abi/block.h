@@ -10,6 +10,7 @@ namespace hostwarp::abi {
 enum class Wait : u32 {
   Nothing,
   Turn,           // (whether they have long been doing nothing but poll) Others to run for a while.
+  Change,         // (shared address, bits, the word as it was) Those bits to change, or a turn.
   BlockBarrier,   // Barrier 0, for the whole block.
   Barrier,        // (id, threads, vote); the result is the number of votes.
   BarrierArrive,  // (id, threads)

@@ -77,6 +77,7 @@ struct Site {
     kNamesCache = 1 << 18,    // A load with a cache operator.
     kAfterTrigger = 1 << 19,  // It may come after __hw_launch_dependents.
     kGuesses = 1 << 20,       // A plain load from an address that an atomic compares with.
+    kBulk = 1 << 21,          // Of a bulk copy. The engine tells of it, with ranges of any size.
   };
 
   Event event = Event::None;

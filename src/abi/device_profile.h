@@ -33,6 +33,7 @@ struct DeviceProfile {
   constexpr int mostSharedBytesOfBlock() const { return sharedBytes() - reservedSharedBytes; }
   constexpr int persistingCacheBytes() const { return persistingCacheKibibytes * 1024; }
   constexpr bool hasClusters() const { return largestCluster != 0; }
+  constexpr bool hasTensorMaps() const { return capability >= 90; }
 };
 
 // With no setting, the device is the first of these that the program's modules allow.

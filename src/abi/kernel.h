@@ -89,7 +89,9 @@ enum class Service : u32 {
   SetNodeEnabled,
   UpdateNodes,
 
-  // The engine serves these itself, for Variant::shuffled.
+  BulkCopy,  // The engine serves it itself: see abi/bulk_copy.h.
+
+  // These too, for Variant::shuffled.
   BeforeLoad,    // (address, bytes, bypassesCache) -> the address to load from instead
   BeforeStore,   // (address, bytes)
   BeforeUpdate,  // (address, bytes)

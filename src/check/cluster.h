@@ -57,6 +57,7 @@ class Cluster {
     return {event, sites()[event.siteNumber], blocks_[event.rank]->history, sharedBase_};
   }
   const abi::Site* sites() const { return sites_; }
+  u64 sharedBase() const { return sharedBase_; }
   u32 size() const { return size_; }
   History& historyOf(u32 rank) { return blocks_[rank]->history; }
 
@@ -91,6 +92,16 @@ class Cluster {
     const bool exists = rank < size() && offset < sharedBytes_;
     return {exists ? &blocks_[rank]->shared[offset / Page::kBytes] : nullptr, offset % Page::kBytes,
             true};
+  }
+  // Visits the parts of a range that are tracked, a page at a time, each with its place.
+  template <class Visit>
+  void forEachPlace(engine::ByteRange range, Visit visit) const {
+    while (range.bytes) {
+      const Place place = placeOf(range.address);
+      const u64 bytes = std::min<u64>(range.bytes, Page::kBytes - place.offset);
+      if (place.page) visit(place, engine::ByteRange{range.address, bytes});
+      range = {range.address + bytes, range.bytes - bytes};
+    }
   }
   // Of the first block, at a shared address. Null if there is none.
   Page* sharedPageAt(u32 offset) const {

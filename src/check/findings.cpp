@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "abi/tensor_map.h"
 #include "check/sarif.h"
 #include "os/message.h"
 
@@ -36,6 +37,9 @@ std::string describeAccess(const abi::Site& site) {
   const char* verb = site.event == abi::Event::Update ? "update"
                      : site.has(abi::Site::kWrites)   ? "write"
                                                       : "read";
+  if (site.has(abi::Site::kBulk))
+    return site.bytes == sizeof(abi::TensorMap) ? "read of a tensor map"
+                                                : fmt::format("{} by a bulk copy", verb);
   const char* manner = site.has(abi::Site::kBlockScope)   ? "block-scoped atomic "
                        : site.event == abi::Event::Update ? "atomic "
                        : site.has(abi::Site::kStrong)     ? "volatile or atomic "

@@ -21,7 +21,7 @@ bool mayBeGlobal(const Site& site) { return !site.has(Site::kShared) && !site.ob
 
 KernelTraits::KernelTraits(const abi::Kernel& kernel) {
   for (const Site& site : sitesOf(kernel)) {
-    hasCopies |= site.event == Event::CopyIssue;
+    hasCopies |= site.event == Event::CopyIssue || site.has(Site::kBulk);
     if (!mayBeGlobal(site)) continue;
     hasFence |= site.event == Event::Fence && !site.has(Site::kBlockScope);
     ordersOtherLaunches |= hasFence || (site.event != Event::Fence && site.has(Site::kReleases)) ||

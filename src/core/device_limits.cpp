@@ -131,6 +131,8 @@ std::optional<int> attributeOfProfile(CUdevice_attribute which) {
       return profile().reservedSharedBytes;
     case CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH:
       return profile().hasClusters();
+    case CU_DEVICE_ATTRIBUTE_TENSOR_MAP_ACCESS_SUPPORTED:
+      return profile().hasTensorMaps();
     case CU_DEVICE_ATTRIBUTE_MEM_SYNC_DOMAIN_COUNT:
       return profile().memorySyncDomains;
     default:

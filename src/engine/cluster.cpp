@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstring>
 #include <cwchar>
 #include <system_error>
 
@@ -221,11 +222,27 @@ void Cluster::report(const Outcome& outcome, const Dim3& block) {
   if (outcome.fault == abi::Fault::None || grid_.stopped_.exchange(true)) return;
   if (observer_) observer_->onFault(outcome.fault);
   const u64 address = outcome.hostAddress ? outcome.hostAddress - grid_.launch_.hostOffset : 0;
-  grid_.host_.onFault({outcome.fault, block, address});
+  grid_.host_.onFault({outcome.fault, block, address, outcome.cause});
+}
+
+BulkCopies& Cluster::bulkCopies() {
+  if (!bulkCopies_) {
+    bulkCopies_ =
+        std::make_unique<BulkCopies>(grid_.launch_, *workspace_, observer_.get(),
+                                     shuffledServices_ ? &shuffledServices_->copies() : nullptr);
+  }
+  return *bulkCopies_;
 }
 
 u64 Cluster::serve(abi::Block* block, u32 thread, abi::Service service, const u64* arguments) {
-  const Cluster& cluster = *static_cast<Block*>(block)->cluster;
+  Cluster& cluster = *static_cast<Block*>(block)->cluster;
+  if (service == abi::Service::BulkCopy) {
+    abi::BulkCopy copy;
+    static_assert(sizeof copy == abi::kServiceArguments * sizeof *arguments);
+    std::memcpy(static_cast<void*>(&copy), arguments, sizeof copy);
+    cluster.bulkCopies().issue(copy, *block, thread);
+    return 0;
+  }
   const ServiceArguments list(arguments, abi::kServiceArguments);
   if (ShuffledServices* shuffled = cluster.shuffledServices_.get()) {
     if (ShuffledServices::includes(service))

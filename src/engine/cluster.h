@@ -5,6 +5,7 @@
 
 #include "abi/block.h"
 #include "engine/block_machine.h"
+#include "engine/bulk_copies.h"
 #include "engine/coverage_counts.h"
 #include "engine/fault_guard.h"
 #include "engine/grid_run.h"
@@ -36,6 +37,7 @@ class Cluster final : public scheduler::ParkedBlock {
 
   void fillUnwrittenMemory();
   Block makeBlock(abi::u32 rank);
+  BulkCopies& bulkCopies();
   bool takeWarpSlots();
   bool runTurns();
   bool runReadyLanes();
@@ -58,6 +60,7 @@ class Cluster final : public scheduler::ParkedBlock {
   std::vector<BlockMachine> machines_;
   std::vector<std::unique_ptr<WarpSlots>> warpSlots_;
   std::unique_ptr<ShuffledServices> shuffledServices_;
+  std::unique_ptr<BulkCopies> bulkCopies_;
   size_t running_ = 0;
   uint64_t number_ = 0;
   uint64_t lastStallRound_ = 0;

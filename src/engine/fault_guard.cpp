@@ -20,6 +20,7 @@ struct Guard {
   sigjmp_buf recovery;
   volatile abi::Fault fault = abi::Fault::None;
   volatile uintptr_t hostAddress = 0;
+  const char* volatile cause = nullptr;
 };
 
 // Initial-exec, because other kinds of thread-local access may allocate inside a signal handler.
@@ -128,12 +129,17 @@ Outcome runGuarded(void (*body)(void*), void* argument) {
   }
   activeGuard = outer;
   _mm_setcsr(callersMxcsr);
-  return {guard.fault, guard.hostAddress};
+  return {guard.fault, guard.hostAddress, guard.cause};
 }
 
 void raiseFault(abi::Fault fault) {
   activeGuard->fault = fault;
   siglongjmp(activeGuard->recovery, 1);
+}
+
+void raiseFaultBecause(abi::Fault fault, const char* cause) {
+  activeGuard->cause = cause;
+  raiseFault(fault);
 }
 
 }  // namespace hostwarp::engine

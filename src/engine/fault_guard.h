@@ -10,6 +10,7 @@ namespace hostwarp::engine {
 struct Outcome {
   abi::Fault fault = abi::Fault::None;
   uintptr_t hostAddress = 0;  // Of a bad access; 0 if not known.
+  const char* cause = nullptr;
 };
 
 // Puts our signal handlers in front again if the program had installed its own before it made the
@@ -34,5 +35,7 @@ Outcome runGuarded(Body body) {
 
 // Only inside runGuarded.
 [[noreturn]] void raiseFault(abi::Fault fault);
+// The cause is a literal, for the user.
+[[noreturn]] void raiseFaultBecause(abi::Fault fault, const char* cause);
 
 }  // namespace hostwarp::engine

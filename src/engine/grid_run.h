@@ -23,7 +23,8 @@ struct ThreadPlace {
 struct FaultReport {
   abi::Fault fault = abi::Fault::None;
   abi::Dim3 block;
-  uint64_t address = 0;  // The device address, for a bad access where it is known.
+  uint64_t address = 0;         // The device address, for a bad access where it is known.
+  const char* cause = nullptr;  // If the engine can say more than the fault does.
 };
 
 using ServiceArguments = std::span<const abi::u64, abi::kServiceArguments>;

@@ -1,29 +1,15 @@
 #include "engine/late_copies.h"
 
-#include <cstring>
-#include <span>
+#include <algorithm>
 
 namespace hostwarp::engine {
-namespace {
 
 using abi::Completion;
-
-void moveBytes(std::span<const LateCopies::Piece> pieces) {
-  for (const auto& [target, source, bytes] : pieces) {
-    if (source) {
-      std::memmove(target, source, bytes);
-    } else {
-      std::memset(target, 0, bytes);
-    }
-  }
-}
-
-}  // namespace
 
 void LateCopies::Groups::endUpTo(uint64_t count) {
   if (count <= ended) return;
   const auto end = pending.begin() + static_cast<ptrdiff_t>(count - ended);
-  moveBytes({pending.begin(), end});
+  std::for_each(pending.begin(), end, moveBytes);
   pending.erase(pending.begin(), end);
   ended = count;
 }
@@ -56,7 +42,7 @@ void LateCopies::attach(uint32_t thread, uint32_t mbarrier) {
 void LateCopies::endPhase(uint32_t mbarrier) {
   const auto phase = phases_.find(mbarrier);
   if (phase == phases_.end()) return;
-  moveBytes(phase->second.pieces);
+  std::ranges::for_each(phase->second.pieces, moveBytes);
   for (const auto& [groups, count] : phase->second.attached) groups->endUpTo(count);
   phases_.erase(phase);
 }

@@ -8,17 +8,12 @@
 #include <vector>
 
 #include "abi/copies.h"
+#include "engine/pieces.h"
 
 namespace hostwarp::engine {
 
 class LateCopies {
  public:
-  struct Piece {
-    std::byte* target;
-    const std::byte* source;  // Null for zeros.
-    uint32_t bytes;
-  };
-
   // Threads are numbered across the cluster.
   void issue(uint32_t thread, const Piece& piece, abi::Completion completion, uint32_t mbarrier);
   void commit(uint32_t thread, abi::Completion completion);

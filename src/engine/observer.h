@@ -1,6 +1,8 @@
 // What follows the blocks of a checked launch.
 #pragma once
 
+#include <span>
+
 #include "abi/block.h"
 
 namespace hostwarp::engine {
@@ -18,6 +20,25 @@ struct WarpEvent {
   abi::u64 second(abi::u32 lane) const { return operands.second[lane]; }
 };
 
+// A bulk copy, or one block's share of a multicast. Its addresses are generic.
+struct BulkEvent {
+  struct Move {
+    abi::u64 target, source;
+    abi::u32 bytes;
+    bool fills;  // Then it has no source.
+  };
+
+  abi::u32 firstSite;  // See abi::BulkCopy::Site.
+  abi::u32 thread;     // Numbered across the cluster, by abi::kMaxBlockThreads.
+  abi::u32 mbarrier;   // Its shared address, if the copy has one.
+  abi::u64 origin;     // The start of its tensor or array.
+  std::span<const Move> moves;
+};
+
+struct ByteRange {
+  abi::u64 address, bytes;
+};
+
 // It sees one cluster at a time, and is called by one thread at a time.
 class Observer {
  public:
@@ -30,6 +51,9 @@ class Observer {
   static constexpr abi::u32 kMostWarps = abi::kMaxBlockThreads / abi::kWarpSize;
   virtual const abi::u32* onEvent(abi::u32 site, abi::u32 warp, abi::u32 lanes,
                                   const abi::Operands& operands, abi::Rows rows) = 0;
+  // Both come before the access. A range is what a thread uses at a site with abi::Site::kBulk.
+  virtual void onBulkCopy(const BulkEvent& copy) = 0;
+  virtual void onRange(abi::u32 site, abi::u32 thread, ByteRange range) = 0;
   virtual void onFault(abi::Fault fault) = 0;
 };
 

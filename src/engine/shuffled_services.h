@@ -21,6 +21,7 @@ class ShuffledServices {
   // The runtime has written to device memory on the cluster's behalf.
   void noteForeignWrite() { view_.acquire(); }
   void endCluster();
+  LateCopies& copies() { return copies_; }
 
  private:
   std::byte* bytesAt(abi::u64 address, abi::Use use) const;

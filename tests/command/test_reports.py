@@ -9,7 +9,7 @@ PTX = """.version 8.0
 .target sm_90
 .address_size 64
 .visible .entry fine() { ret; }
-.visible .entry signalling() { tensormap.replace.tile.rank.global.b1024.b32 [0], 1; }
+.visible .entry signalling() { multimem.st.b32 [0], 1; }
 """
 
 
@@ -46,7 +46,7 @@ class Inspect(Test):
 
     def test_a_kernel_that_cannot_run_says_why(self):
         result = self.hostwarp("inspect", file_of("a.ptx", PTX))
-        self.assertRegex(result.stdout, "signalling\n  cannot run: .*tensormap")
+        self.assertRegex(result.stdout, "signalling\n  cannot run: .*multimem")
         self.assertIn("1 of 2 kernels can run", result.stdout)
 
     def test_files_as_people_save_them(self):

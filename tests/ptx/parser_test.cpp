@@ -226,8 +226,8 @@ TEST(Forms, NeverIgnoreAWord) {
   EXPECT_EQ(errorOfForm("popc.ftz.b32"), "line 7: 'popc.ftz.b32' has the unknown modifier '.ftz'");
   EXPECT_EQ(errorOfForm("add.rn.rz.f32"),
             "line 7: 'add.rn.rz.f32' lacks a modifier, or has some that do not go together");
-  EXPECT_EQ(errorOfForm("cp.async.bulk.tensor.2d"),
-            "line 7: 'cp.async.bulk.tensor.2d' cannot run: tensor maps are not supported");
+  EXPECT_EQ(errorOfForm("multimem.st.b32"),
+            "line 7: 'multimem.st.b32' cannot run: multicast objects are not supported");
 }
 
 // Bodies are skipped in steps of 16 bytes, so each shift puts the tricky parts somewhere else.

@@ -117,11 +117,7 @@ void Accesses::enter(const Incident& incident, const Group& whole, const Cluster
   const auto locked = lock(place);
 
   const bool isPrivate = cluster_.isPrivate(place);
-  if (isPrivate && site.has(Site::kWrites)) {
-    deferred_.beforeWrite(incident.history, [&](const engine::WarpEvent& read, Stamp earlier) {
-      enterDeferred(read, earlier);
-    });
-  }
+  if (isPrivate && site.has(Site::kWrites)) enterDeferredBeforeWrite(incident);
   const u32 gaps = group.isDense ? (firstLanes(highestLane(lanes) + 1) & ~lanes) >> lane : 0;
   const auto record = [&](u32 first) {
     const Run run{place.offset,           bytes, group.isDense ? laneShift : Run::kOneThread,
@@ -159,6 +155,22 @@ void Accesses::trackDefinedness(const Incident& incident, const Group& group,
   forEachStretch(group.lanes, [&](u32 lane, u32 count) {
     place.page->define(offsetOf(lane), count * site.bytes);
   });
+}
+
+void Accesses::on(const Incident& incident, ByteRange range) {
+  const bool writes = incident.site.has(Site::kWrites);
+  const Stamp stamp = stampOf(incident).plusLanes(lowestLane(incident.lanes));
+  cluster_.forEachPlace(range, [&](const Cluster::Place& place, ByteRange part) {
+    const bool isPrivate = cluster_.isPrivate(place);
+    if (isPrivate && writes) enterDeferredBeforeWrite(incident);
+    const auto locked = lock(place);
+    const auto bytes = static_cast<u32>(part.bytes);
+    recordRun(*place.page, {place.offset, bytes, Run::kOneThread, stamp}, incident.history,
+              isPrivate, conflicts_);
+    reportConflicts(incident, incident.lanes, part.address - place.offset);
+    if (place.page->isOnHost()) cluster_.launch.noteUse(*place.page, part.address, bytes, writes);
+  });
+  if (writes) deferred_.forgetDefined();
 }
 
 void Accesses::free(const Incident& incident, u32 lane, const Region& region) {

@@ -21,6 +21,7 @@ class Accesses {
 
   static bool wants(const Site& site) { return !site.has(Site::kLocal); }
   void on(WhenAccessed, const Incident& incident);
+  void on(const Incident& incident, ByteRange range);
   void on(When<Event::WriteUndefined>, const Incident&) { deferred_.forgetDefined(); }
 
   // Nearly all the checker's time goes to a few kinds of site, which each have a quick route.
@@ -44,6 +45,11 @@ class Accesses {
   // It takes a copy, so that the quick routes can keep theirs in registers.
   void enterLanes(Incident incident, u32 lanes, Stamp stamp);
   void enterDeferred(const engine::WarpEvent& read, Stamp stamp);
+  [[gnu::always_inline]] void enterDeferredBeforeWrite(const Incident& write) {
+    deferred_.beforeWrite(write.history, [&](const engine::WarpEvent& read, Stamp earlier) {
+      enterDeferred(read, earlier);
+    });
+  }
   u32 lanesThatAddNews(const Incident& incident, u32 lanes, Stamp stamp) const;
   void enter(const Incident& incident, const Group& group, const Cluster::Place& place,
              Stamp stamp);
@@ -71,9 +77,7 @@ template <Accesses::Route R>
       return enterLanes(incident, incident.lanes, stampOf(incident));
     listWords<true, false>(incident, stampOf(incident, 0));
   } else if constexpr (R == Route::SharedWordWrite) {
-    deferred_.beforeWrite(incident.history, [&](const engine::WarpEvent& read, Stamp earlier) {
-      enterDeferred(read, earlier);
-    });
+    enterDeferredBeforeWrite(incident);
     listWords<true, true>(incident, stampOf(incident, Stamp::kWrites));
   } else if constexpr (R == Route::WordRead || R == Route::WordWrite) {
     constexpr bool kWrites = R == Route::WordWrite;

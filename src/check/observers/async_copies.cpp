@@ -1,7 +1,5 @@
 #include "check/observers/async_copies.h"
 
-#include <span>
-
 namespace hostwarp::check {
 namespace {
 
@@ -14,6 +12,7 @@ constexpr size_t kMostGroupsKept = 128;  // No wait leaves half as many pending.
 void AsyncCopies::start(u32 rank) {
   if (rank != 0 || (warps_.empty() && mbarriers_.empty())) return;
   pages_.clear();
+  latestPage_ = {};
   hasGlobalPages_ = false;
   warps_.clear();
   mbarriers_.clear();
@@ -27,27 +26,57 @@ std::array<std::vector<u32>, kWarpSize>& AsyncCopies::groupsOf(const Incident& i
   return warpOf(incident).groups[incident.site.completion == Completion::BulkGroup];
 }
 
-void AsyncCopies::on(When<Event::CopyIssue>, const Incident& incident) {
-  const Site& site = incident.site;
-  if (site.bytes < kWordBytes) return;  // The rest of its word may be free to use.
-  const bool isTarget = site.has(Site::kWrites);
-  const Queue queue = site.completion == Completion::Group ? kGroups
-                      : isTarget                           ? kBulkWrites
-                                                           : kBulkReads;
-  Mark mark{keyOf(incident, queue), ++warpOf(incident).issued, incident.siteNumber, incident.rank};
-  hasGlobalPages_ |= !site.has(Site::kShared);
-  forEachLane(incident.lanes, [&](u32 lane) {
-    if (site.completion == Completion::Barrier) {
-      Mbarrier& mbarrier = mbarriers_[incident.second(lane)];
-      mark.key = mbarrier.key;
-      mark.number = ++mbarrier.issued;
+// Visits each word that the range has a part of.
+template <class Visit>
+void AsyncCopies::forEachWord(ByteRange range, bool addsPages, Visit visit) {
+  const u64 end = range.address + range.bytes;
+  for (u64 address = range.address; address < end;) {
+    const u64 number = address / Page::kBytes, stop = std::min(end, (number + 1) * Page::kBytes);
+    if (latestPage_.first != number || (addsPages && !latestPage_.second)) {
+      const auto page = addsPages ? pages_.try_emplace(number).first : pages_.find(number);
+      latestPage_ = {number, page == pages_.end() ? nullptr : &page->second};
     }
-    mark.thread = incident.threadOf(lane);
-    const u64 address = incident.addressOf(lane);
-    Word* words = &pages_[address / Page::kBytes][address % Page::kBytes / kWordBytes];
-    for (Word& word : std::span(words, site.bytes / kWordBytes))
-      (isTarget ? word.target : word.source) = mark;
+    if (Words* words = latestPage_.second) {
+      for (u64 word = address / kWordBytes; word * kWordBytes < stop; ++word)
+        visit((*words)[word % words->size()]);
+    }
+    address = stop;
+  }
+}
+
+AsyncCopies::Mark AsyncCopies::newMark(const Incident& incident) {
+  const Queue queue = incident.site.completion == Completion::Group ? kGroups
+                      : incident.site.has(Site::kWrites)            ? kBulkWrites
+                                                                    : kBulkReads;
+  hasGlobalPages_ |= !incident.site.has(Site::kShared);
+  return {keyOf(incident, queue), ++warpOf(incident).issued, incident.siteNumber, incident.rank};
+}
+
+void AsyncCopies::place(const Incident& incident, u32 lane, ByteRange range, Mark mark,
+                        u32 mbarrier) {
+  if (incident.site.completion == Completion::Barrier) {
+    Mbarrier& counter = mbarriers_[mbarrier];
+    mark.key = counter.key;
+    mark.number = ++counter.issued;
+  }
+  mark.thread = incident.threadOf(lane);
+  // The rest of a word that it has only a part of may be free to use.
+  const u64 begin = (range.address + kWordBytes - 1) & -u64{kWordBytes},
+            end = (range.address + range.bytes) & -u64{kWordBytes};
+  Mark Word::* const role = incident.site.has(Site::kWrites) ? &Word::target : &Word::source;
+  if (begin < end) forEachWord({begin, end - begin}, true, [&](Word& word) { word.*role = mark; });
+}
+
+void AsyncCopies::on(When<Event::CopyIssue>, const Incident& incident) {
+  const Mark mark = newMark(incident);
+  forEachLane(incident.lanes, [&](u32 lane) {
+    place(incident, lane, {incident.addressOf(lane), incident.site.bytes}, mark,
+          incident.second(lane));
   });
+}
+
+void AsyncCopies::hold(const Incident& incident, ByteRange range, u32 mbarrier) {
+  place(incident, lowestLane(incident.lanes), range, newMark(incident), mbarrier);
 }
 
 void AsyncCopies::on(When<Event::CopyCommit>, const Incident& incident) {
@@ -97,32 +126,36 @@ void AsyncCopies::on(When<Event::CopyTest>, const Incident& incident) {
 }
 
 void AsyncCopies::on(WhenAccessed, const Incident& incident) {
-  const Site& site = incident.site;
-  if (pages_.empty() || (site.bounds && !hasGlobalPages_)) return;
+  if (pages_.empty() || (incident.site.bounds && !hasGlobalPages_)) return;
   const bool lanesDiffer = incident.history.lanesDiffer(incident.warp);
-  Mark ended;  // The last that was found to have.
-  auto page = pages_.end();
+  Mark ended;
   forEachLane(incident.lanes, [&](u32 lane) {
-    const u64 address = incident.addressOf(lane);
-    if (page == pages_.end() || page->first != address / Page::kBytes)
-      page = pages_.find(address / Page::kBytes);
-    if (page == pages_.end()) return;
     if (lanesDiffer) ended = {};
-    const auto judge = [&](const Mark& mark) {
-      if (!mark.key || (mark.key == ended.key && mark.number <= ended.number)) return;
-      if (!incident.history.knows(incident.threadOf(lane), mark.key, mark.number))
-        return report(incident, lane, mark);
+    judge(incident, lane, {incident.addressOf(lane), incident.site.bytes}, ended);
+  });
+}
+
+void AsyncCopies::on(const Incident& incident, ByteRange range) {
+  Mark ended;
+  judge(incident, lowestLane(incident.lanes), range, ended);
+}
+
+// `ended` is the last copy that the lane was found to have waited for.
+void AsyncCopies::judge(const Incident& incident, u32 lane, ByteRange range, Mark& ended) {
+  Mark reported;
+  const auto requireEnded = [&](const Mark& mark) {
+    if (!mark.key || (mark.key == ended.key && mark.number <= ended.number)) return;
+    if (incident.history.knows(incident.threadOf(lane), mark.key, mark.number)) {
       ended = mark;
-    };
-    const u32 offset = address % Page::kBytes,
-              last = std::min(offset + site.bytes, Page::kBytes) - 1;
-    for (u32 index = offset / kWordBytes; index <= last / kWordBytes; ++index) {
-      Word& word = page->second[index];
-      judge(word.target);
-      if (!site.has(Site::kWrites)) continue;
-      judge(word.source);
-      word = {};
+    } else if (std::exchange(reported, mark).key != mark.key) {
+      report(incident, lane, mark);
     }
+  };
+  forEachWord(range, false, [&](Word& word) {
+    requireEnded(word.target);
+    if (!incident.site.has(Site::kWrites)) return;
+    requireEnded(word.source);
+    word = {};
   });
 }
 

@@ -20,7 +20,10 @@ class AsyncCopies {
     return cluster_.launch.traits().hasCopies && !site.has(Site::kLocal);
   }
   void on(WhenAccessed, const Incident& incident);
+  void on(const Incident& incident, ByteRange range);
   void on(When<Event::CopyIssue>, const Incident& incident);
+  // As CopyIssue, for a range that the incident's lanes start to use together.
+  void hold(const Incident& incident, ByteRange range, u32 mbarrier);
   void on(When<Event::CopyCommit>, const Incident& incident);
   void on(When<Event::CopyWait>, const Incident& incident);
   void on(When<Event::CopyAttach>, const Incident& incident);
@@ -60,10 +63,16 @@ class AsyncCopies {
     return warps_[incident.history.blockKeys() + incident.warp];
   }
   std::array<std::vector<u32>, kWarpSize>& groupsOf(const Incident& incident);
+  Mark newMark(const Incident& incident);
+  void place(const Incident& incident, u32 lane, ByteRange range, Mark mark, u32 mbarrier);
+  void judge(const Incident& incident, u32 lane, ByteRange range, Mark& ended);
+  template <class Visit>
+  void forEachWord(ByteRange range, bool addsPages, Visit visit);
   void report(const Incident& incident, u32 lane, const Mark& mark);
 
   Cluster& cluster_;
   std::unordered_map<u64, Words> pages_;
+  std::pair<u64, Words*> latestPage_{};  // That was looked for.
   bool hasGlobalPages_ = false;
   std::unordered_map<u64, Warp> warps_;
   std::unordered_map<u32, Mbarrier> mbarriers_;  // By shared address.

@@ -28,7 +28,6 @@ Regions::Pointer& Bounds::find(u64 address) {
 void Bounds::on(When<Event::Stray>, const Incident& incident) {
   const Site& site = incident.site;
   forEachLane(incident.lanes, [&](u32 lane) {
-    const u64 address = incident.addressOf(lane);
     if (site.object) {
       const Site& array = cluster_.sites()[site.object];
       int64_t offset = incident.second(lane);
@@ -40,15 +39,26 @@ void Bounds::on(When<Event::Stray>, const Incident& incident) {
       }
       if (isWidenedLoad(site, array, offset, cluster_.bytesOf(array))) return;
       report(Kind::OutOfBounds, incident, lane, [&] { return cluster_.describe(array, offset); });
-    } else if (site.has(Site::kShared) || cluster_.isShared(address)) {
-      if (cluster_.isInSharedArray(address, site.bytes)) return;
-      report(Kind::OutOfBounds, incident, lane, [&] { return cluster_.describe(address); });
-    } else if (cluster_.isLocal(incident.rank, address)) {
-      judgeLocal(incident, lane);
     } else {
-      judgeGlobal(incident, lane);
+      judgeAddress(incident, lane, site.bytes);
     }
   });
+}
+
+void Bounds::on(const Incident& incident, ByteRange range) {
+  judgeAddress(incident, lowestLane(incident.lanes), range.bytes);
+}
+
+void Bounds::judgeAddress(const Incident& incident, u32 lane, u32 bytes) {
+  const u64 address = incident.addressOf(lane);
+  if (incident.site.has(Site::kShared) || cluster_.isShared(address)) {
+    if (cluster_.isInSharedArray(address, bytes)) return;
+    report(Kind::OutOfBounds, incident, lane, [&] { return cluster_.describe(address); });
+  } else if (cluster_.isLocal(incident.rank, address)) {
+    judgeLocal(incident, lane);
+  } else {
+    judgeGlobal(incident, lane, bytes);
+  }
 }
 
 void Bounds::judgeLocal(const Incident& incident, u32 lane) {
@@ -61,10 +71,10 @@ void Bounds::judgeLocal(const Incident& incident, u32 lane) {
   });
 }
 
-void Bounds::judgeGlobal(const Incident& incident, u32 lane) {
+void Bounds::judgeGlobal(const Incident& incident, u32 lane, u32 bytes) {
   const u64 address = incident.addressOf(lane), pointer = incident.second(lane);
   const Region* hit = find(address).get();
-  const bool isValid = hit && !hit->isFreed && hit->holds(address, incident.site.bytes);
+  const bool isValid = hit && !hit->isFreed && hit->holds(address, bytes);
   // A pointer to the end of an array may also be one to the start of the next.
   if (isValid && (pointer == 0 || pointer - hit->begin <= hit->bytes)) return;
 

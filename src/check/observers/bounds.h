@@ -13,11 +13,13 @@ class Bounds {
   void on(When<Event::Misaligned>, const Incident& incident);
   void on(When<Event::Malloc>, const Incident& incident);
   void on(When<Event::Free>, const Incident& incident);
+  void on(const Incident& incident, ByteRange range);
   void onFault(abi::Fault fault);
 
  private:
   void judgeLocal(const Incident& incident, u32 lane);
-  void judgeGlobal(const Incident& incident, u32 lane);
+  void judgeAddress(const Incident& incident, u32 lane, u32 bytes);
+  void judgeGlobal(const Incident& incident, u32 lane, u32 bytes);
   Regions::Pointer& find(u64 address);
   template <class Describe>
   void report(Kind kind, const Incident& incident, u32 lane, Describe describeMemory);

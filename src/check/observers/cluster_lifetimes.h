@@ -19,6 +19,9 @@ class ClusterLifetimes {
     return cluster_.size() > 1 && !site.bounds && !site.has(Site::kLocal);
   }
   void on(WhenAccessed, const Incident& incident);
+  void on(const Incident& incident, ByteRange) {
+    if (wants(incident.site)) on(Happened<Event::Read>(), incident);
+  }
   void on(When<Event::Exit>, const Incident& incident) {
     if (cluster_.size() > 1) noteExit(incident);
   }

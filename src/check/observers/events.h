@@ -3,7 +3,8 @@
 //     void on(When<Event::Malloc, Event::Free>, const Incident& incident);
 //
 // and may have start(rank) and onFault(fault). One that hears of accesses says for which sites, by
-// wants(site). To add one, list it in observers.cpp.
+// wants(site), and hears of the ranges that bulk copies use by on(incident, range). To add one,
+// list it in observers.cpp.
 #pragma once
 
 #include "check/cluster.h"
@@ -12,6 +13,7 @@ namespace hostwarp::check {
 
 using abi::Event;
 using abi::Site;
+using engine::ByteRange;
 
 template <Event>
 struct Happened {};

@@ -2,17 +2,21 @@
 
 #include <tuple>
 
+#include "abi/bulk_copy.h"
 #include "check/observers/accesses.h"
 #include "check/observers/async_copies.h"
 #include "check/observers/barriers.h"
 #include "check/observers/bounds.h"
 #include "check/observers/cluster_lifetimes.h"
 #include "check/observers/handoffs.h"
+#include "check/observers/ranges.h"
 #include "check/observers/stale_cache.h"
 #include "check/observers/undefined_values.h"
 
 namespace hostwarp::check {
 namespace {
+
+using abi::BulkCopy;
 
 template <class Observer, Event E>
 concept Hears =
@@ -36,6 +40,31 @@ class Observers final : public engine::Observer {
     return handlers_[site](*this, site, warp, lanes, operands, rows);
   }
 
+  void onRange(u32 site, u32 thread, ByteRange range) override {
+    tellOfRange(incidentAt(site, thread, range.address), range);
+  }
+
+  void onBulkCopy(const engine::BulkEvent& copy) override {
+    for (const u32 end : {BulkCopy::kSource, BulkCopy::kTarget}) {
+      const Site& site = cluster_.sites()[copy.firstSite + end];
+      for (const ByteRange range : rangesOf(copy.moves, end == BulkCopy::kTarget)) {
+        const Incident incident =
+            incidentAt(copy.firstSite + end, copy.thread, range.address, copy.origin);
+        tellOfRange(incident, range);
+        // Reductions may overlap, and a source in global memory is not worth its marks.
+        const bool isHeld =
+            site.event == Event::Read ? site.has(Site::kShared) : site.event == Event::Write;
+        if (cluster_.checker.hasShadow() && isHeld) copies_.hold(incident, range, copy.mbarrier);
+      }
+    }
+    if (!cluster_.checker.hasShadow()) return;
+    undefined_.onBulkCopy(copy);
+    if (cluster_.sites()[copy.firstSite].completion != abi::Completion::Barrier) return;
+    tellAll<Event::Update>(incidentAt(copy.firstSite + BulkCopy::kMbarrier, copy.thread,
+                                      cluster_.sharedBase() + copy.mbarrier));
+    undefined_.takeTaints();
+  }
+
   void onFault(abi::Fault fault) override {
     forEach([&](auto& observer) {
       if constexpr (requires { observer.onFault(fault); }) observer.onFault(fault);
@@ -56,6 +85,7 @@ class Observers final : public engine::Observer {
   AsyncCopies copies_{cluster_};
   ClusterLifetimes lifetimes_{cluster_, handoffs_};
   StaleCache cache_{cluster_, handoffs_};
+  abi::Operands operands_{};  // Of the events that the engine tells of.
 
   // In the order in which they hear of an event. An access is judged before it releases anything.
   auto all() {
@@ -66,6 +96,27 @@ class Observers final : public engine::Observer {
   template <class Visit>
   void forEach(Visit visit) {
     std::apply([&](auto&... observers) { (visit(observers), ...); }, all());
+  }
+
+  // As if one thread had told of an access. It lasts until the next.
+  Incident incidentAt(u32 site, u32 thread, u64 address, u64 origin = 0) {
+    const u32 lane = thread % kWarpSize, warp = thread / kWarpSize;
+    const bool isShared = cluster_.sites()[site].has(Site::kShared);
+    operands_.first[0] = address - (isShared ? cluster_.sharedBase() : 0);
+    operands_.second[lane] = origin;
+    return cluster_.incidentOf({warp / kMostWarps,
+                                site,
+                                warp % kMostWarps,
+                                1U << lane,
+                                operands_,
+                                {0, abi::Rows::kWholeWarp}});
+  }
+
+  void tellOfRange(const Incident& incident, ByteRange range) {
+    if (!cluster_.checker.hasShadow()) return bounds_.on(incident, range);
+    forEach([&](auto& observer) {
+      if constexpr (requires { observer.on(incident, range); }) observer.on(incident, range);
+    });
   }
 
   // A handler for an event, or for an access that goes straight down a route of Accesses.

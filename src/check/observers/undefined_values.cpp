@@ -1,5 +1,7 @@
 #include "check/observers/undefined_values.h"
 
+#include "abi/bulk_copy.h"
+
 namespace hostwarp::check {
 namespace {
 
@@ -60,6 +62,39 @@ void UndefinedValues::onRead(const Incident& incident, u32 lane, const Page& pag
   if (!std::exchange(hasTaints_, true)) taints_ = {};
   taints_[lane] =
       bytes << abi::kTaintBytesShift | (read.origin.isComputed ? abi::kTaintComputed : 0) | site;
+}
+
+void UndefinedValues::onBulkCopy(const engine::BulkEvent& copy) {
+  const Site* sites = &cluster_.sites()[copy.firstSite];
+  const bool reduces = sites[abi::BulkCopy::kTarget].event == Event::Update;
+  const auto forEachPage = [&](ByteRange range, auto visit) {
+    cluster_.forEachPlace(range, [&](const Cluster::Place& place, ByteRange part) {
+      const auto locked = lock(place);
+      visit(*place.page, place.offset, part);
+    });
+  };
+  std::vector<std::pair<u64, Origin>> undefined;  // Bytes of the target.
+  for (const auto& [target, source, bytes, fills] : copy.moves) {
+    undefined.clear();
+    const u64 distance = target - source;
+    forEachPage({source, fills ? 0 : bytes}, [&](const Page& page, u32 offset, ByteRange part) {
+      if (page.isDefined(offset, part.bytes)) return;
+      for (u32 byte = 0; byte < part.bytes; ++byte) {
+        if (page.isDefined(offset + byte, 1)) continue;
+        const Origin origin = page.originAt(offset + byte);
+        undefined.emplace_back(part.address + byte + distance,
+                               Origin{origin.site ? origin.site : &sites[abi::BulkCopy::kSource],
+                                      origin.isComputed || reduces});
+      }
+    });
+    forEachPage({target, reduces ? 0 : bytes},
+                [](Page& page, u32 offset, ByteRange part) { page.define(offset, part.bytes); });
+    for (const auto& byte : undefined) {
+      forEachPage({byte.first, 1}, [&](Page& page, u32 offset, ByteRange) {
+        page.undefine(offset, 1, byte.second);
+      });
+    }
+  }
 }
 
 UndefinedValues::Read UndefinedValues::readBehind(const Incident& incident, u32 lane,

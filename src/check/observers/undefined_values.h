@@ -22,6 +22,9 @@ class UndefinedValues {
   void on(When<Event::UseUndefined>, const Incident& incident);
   void on(When<Event::WriteUndefined>, const Incident& incident);
 
+  // A copy uses no value: its target becomes as defined as its source is.
+  void onBulkCopy(const engine::BulkEvent& copy);
+
   // For a lane whose bytes may be undefined. The page is locked.
   void onRead(const Incident& incident, u32 lane, const Page& page, u32 offset);
   // Those of the event that has just been handled.

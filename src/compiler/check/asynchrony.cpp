@@ -1,5 +1,6 @@
 #include "compiler/check/event_builder.h"
 #include "compiler/check/passes.h"
+#include "compiler/ir/copies.h"
 
 namespace hostwarp::compiler {
 namespace {
@@ -40,6 +41,34 @@ void announceIssue(CallInst& issue, EventBuilder& builder) {
   }
 }
 
+// Returns the first. See abi::BulkCopy::Site.
+uint32_t addBulkSites(const CallInst& copy, Sites& sites) {
+  const abi::BulkForm form = formOf(copy);
+  const bool isStore = form.direction == abi::BulkForm::Store;
+  const bool reduces = form.reduction != abi::Reduction::None;
+  const auto add = [&](Event event, uint32_t flags, uint32_t bytes = abi::kBulkUnit) {
+    return sites.add(
+        {.event = event, .flags = flags, .bytes = bytes, .completion = form.completion()},
+        copy.getDebugLoc());
+  };
+  const uint32_t first =
+      add(Event::Read, Site::kBulk | (isStore || form.isWithinCluster ? Site::kShared : 0U));
+  add(reduces ? Event::Update : Event::Write, Site::kBulk | Site::kWrites |
+                                                  (isStore ? 0U : Site::kShared) |
+                                                  (reduces ? Site::kStrong : 0U));
+  add(Event::Read, Site::kBulk, sizeof(abi::TensorMap));
+  add(Event::Update, Site::kShared | Site::kWrites | Site::kStrong | Site::kReleases,
+      sizeof(uint64_t));
+  return first;
+}
+
+void passToEngine(CallInst& copy, bool isChecked, EventBuilder& builder) {
+  SmallVector<Value*> operands{builder.getInt32(static_cast<unsigned>(abi::Service::BulkCopy))};
+  append_range(operands, copy.args());
+  operands.push_back(builder.getInt64(isChecked ? addBulkSites(copy, builder.sites) : 0));
+  callPrimitive(builder, Primitive::Service, builder.getInt64Ty(), operands);
+}
+
 void announce(CallInst& call, Primitive primitive, EventBuilder& builder) {
   if (primitive == Primitive::CopyIssue) {
     announceIssue(call, builder);
@@ -62,14 +91,18 @@ void announce(CallInst& call, Primitive primitive, EventBuilder& builder) {
 
 void lowerAsynchrony(Kernel& kernel) {
   const bool checksAll = kernel.variant.checks == abi::Checks::All;
-  const bool announces = checksAll && !callsTo(kernel.function, Primitive::CopyIssue).empty();
+  const bool announces = checksAll && issuesCopies(kernel.function);
   EventBuilder builder(kernel.function.getContext(), kernel.sites);
   for (CallInst* call : instructionsOf<CallInst>(kernel.function)) {
     const Primitive primitive = primitiveOf(call);
     if (primitive >= Primitive::CopyIssue && primitive <= Primitive::CopyTest) {
       builder.moveBefore(*call);
       if (primitive == Primitive::CopyIssue) moveBytes(*call, builder);
-      if (announces) announce(*call, primitive, builder);
+      if (primitive == Primitive::CopyBulk) {
+        passToEngine(*call, kernel.variant.checks != abi::Checks::None, builder);
+      } else if (announces) {
+        announce(*call, primitive, builder);
+      }
       call->eraseFromParent();
     } else if (primitive == Primitive::LaunchDependents ||
                primitive == Primitive::AwaitPrerequisite) {

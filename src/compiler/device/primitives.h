@@ -62,6 +62,9 @@ void __hw_cluster_wait();
 // then has a suffix. A null source gives zeros. With a null target, the source is only held.
 void __hw_copy_issue(void* target, const void* source, hw_u32 bytes,
                      hostwarp::abi::Completion completion, hw_u32 mbarrier);
+// Starts the copy that the words describe: all of an abi::BulkCopy but its last. `form` is
+// constant.
+void __hw_copy_bulk(hw_u64 form, hw_u64, hw_u64, hw_u64, hw_u64, hw_u64, hw_u64);
 void __hw_copy_commit(hostwarp::abi::Completion completion);
 // For all but the latest groups. Without `forWrites`, only until their sources have been read.
 void __hw_copy_wait(hostwarp::abi::Completion completion, hw_u32 latestGroups, bool forWrites);

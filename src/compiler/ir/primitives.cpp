@@ -56,6 +56,7 @@ constexpr Definition kDefinitions[] = {
     {Primitive::ClusterArrive, "cluster_arrive", Effect::Memory},
     {Primitive::ClusterWait, "cluster_wait", Effect::Memory},
     {Primitive::CopyIssue, "copy_issue", Effect::Memory, true},
+    {Primitive::CopyBulk, "copy_bulk", Effect::Memory},
     {Primitive::CopyCommit, "copy_commit", Effect::Memory},
     {Primitive::CopyWait, "copy_wait", Effect::Memory},
     {Primitive::CopyAttach, "copy_attach", Effect::Memory},

@@ -46,6 +46,7 @@ enum class Primitive {
   ClusterArrive,
   ClusterWait,
   CopyIssue,
+  CopyBulk,
   CopyCommit,
   CopyWait,
   CopyAttach,

@@ -3,6 +3,7 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "compiler/analysis/provenance.h"
+#include "compiler/ir/copies.h"
 #include "compiler/ir/instructions.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/passes/passes.h"
@@ -32,7 +33,12 @@ Value* callService(IRBuilderBase& builder, Service service, ArrayRef<Value*> arg
 }
 
 void deferCopies(Function& function) {
-  if (callsTo(function, Primitive::CopyIssue).empty()) return;
+  if (!issuesCopies(function)) return;
+  for (CallInst* copy : callsTo(function, Primitive::CopyBulk)) {
+    abi::BulkForm form = formOf(*copy);
+    form.isLate = true;
+    copy->setArgOperand(0, IRBuilder<>(copy).getInt64(std::bit_cast<uint64_t>(form)));
+  }
   for (const auto [primitive, service] : {std::pair{Primitive::CopyIssue, Service::CopyIssue},
                                           {Primitive::CopyCommit, Service::CopyCommit},
                                           {Primitive::CopyWait, Service::CopyWait},

@@ -235,7 +235,10 @@ Value* Op::computeAddress(size_t position, Space space) {
   const Operand& whole = operand(position);
   const bool isBracketed = whole.kind == Kind::Address && whole.elements.size() == 1;
   if (!isBracketed && whole.kind != Kind::Element) fail("expected an address in brackets");
-  Operand base = isBracketed ? whole.elements[0] : whole;
+  return pointerTo(isBracketed ? whole.elements[0] : whole, space);
+}
+
+Value* Op::pointerTo(Operand base, Space space) {
   if (base.kind == Kind::Constant) return toPointer(read(base, Type::U64), space);
 
   const unsigned bits = space == Space::Shared ? 32 : 64;

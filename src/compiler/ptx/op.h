@@ -64,6 +64,8 @@ class Op {
   // A pointer that is about to be used, into the given state space. It is generic for all but
   // shared memory.
   Value* address(size_t position, Space space);
+  // The same for what stands inside the brackets.
+  Value* pointerTo(Operand base, Space space);
   Value* toPointer(Value* integer, Space space);
   // A register, constant or symbol as an address of 32 or 64 bits.
   Value* readAddress(const Operand& source);

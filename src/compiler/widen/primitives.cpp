@@ -239,19 +239,25 @@ class PrimitiveWidener {
 
   Values service() {
     Values inputs;
-    for (Value* argument : call_.args()) inputs.push_back(gang_.vectorOf(argument));
+    for (unsigned index = 0; index < call_.arg_size(); ++index)
+      if (!isUniform(index)) inputs.push_back(gang_.vectorOf(operand(index)));
+    Values scalars(call_.arg_size());
+    for (unsigned index = 0; index < call_.arg_size(); ++index)
+      if (isUniform(index)) scalars[index] = gang_.baseOf(operand(index));
     Value* arguments = builder_.scratch(inputs.size() + 1);
-    return builder_.forEachLane(
-        gang_.mask, inputs, type_, [&](Value* lane, ArrayRef<Value*> values) {
-          for (const auto [index, value] : enumerate(values.drop_front())) {
-            builder_.CreateStore(value,
-                                 builder_.CreateConstGEP1_32(value->getType(), arguments, index));
-          }
-          Value* thread = builder_.CreateAdd(gang_.firstThread, lane);
-          return Values{
-              environment_.callEngine(offsetof(Block, serve), type_,
-                                      {environment_.block(), thread, values.front(), arguments})};
-        });
+    const auto serve = [&](Value* lane, ArrayRef<Value*> varying) {
+      Values values = scalars;
+      for (Value*& value : values)
+        if (!value) value = varying.consume_front();
+      for (const auto [index, value] : enumerate(drop_begin(values)))
+        builder_.CreateStore(value,
+                             builder_.CreateConstGEP1_32(value->getType(), arguments, index));
+      Value* thread = builder_.CreateAdd(gang_.firstThread, lane);
+      return Values{
+          environment_.callEngine(offsetof(Block, serve), type_,
+                                  {environment_.block(), thread, values.front(), arguments})};
+    };
+    return builder_.forEachLane(gang_.mask, inputs, type_, serve);
   }
 
   Gang& gang_;

@@ -221,6 +221,7 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
   void onFault(const engine::FaultReport& report) override {
     const FaultMeaning meaning = meaningOf(report.fault);
     std::string cause = meaning.cause;
+    if (report.cause) cause += fmt::format(": {}", report.cause);
     if (report.fault == abi::Fault::IllegalAddress && report.address != 0)
       cause += describeAddress(report.address, context_.device().ordinal());
     if (report.fault == abi::Fault::OutOfMemory && os::addressLimit() != os::kUnlimited)

@@ -1,24 +1,17 @@
-// mbarrier objects, asynchronous copies and dependent launches.
+// mbarrier objects, small asynchronous copies and dependent launches.
 #include "abi/copies.h"
-#include "abi/kernel.h"
+#include "abi/mbarrier.h"
+#include "abi/tensor_map.h"
 #include "compiler/ptx/instructions/memory.h"
 
 namespace hostwarp::compiler::lowering {
 namespace {
 
+using namespace abi::mbarrier;
 using abi::Completion;
+using abi::kBulkUnit;
 using llvm::Align;
 using llvm::AtomicOrdering;
-
-// An mbarrier is one word of counters, so that a whole warp updates it with one atomic addition.
-// The phase is its lowest bit. The bytes still to come are on top, where they may be negative.
-constexpr unsigned kCountBits = 20;
-constexpr unsigned kExpectedShift = 1;
-constexpr unsigned kPendingShift = kExpectedShift + kCountBits;
-constexpr unsigned kBytesShift = kPendingShift + kCountBits;
-
-constexpr unsigned kBulkUnit = 16;
-constexpr uint32_t kWholeUnit = (1U << kBulkUnit) - 1;  // A bit for each of its bytes.
 
 Value* shifted(Builder& b, Value* count, unsigned shift) {
   return b.CreateShl(b.resize(count, 64), shift);
@@ -73,58 +66,6 @@ struct Copies {
             barrier ? numberOf(b, barrier) : b.getInt32(0)});
   }
 };
-
-// A bit for each byte that a bulk copy is to move, of the unit at that offset.
-using WantedBytes = std::function<Value*(Value* offset)>;
-
-WantedBytes wantedBytes(Op& op, Value* bytes) {
-  Builder& b = op.b;
-  Value* all = b.getInt32(kWholeUnit);
-  if (op.has("cp_mask")) {
-    Value* mask = b.resize(op.read(op.operandCount() - 1, Type::B16), 32);
-    return [mask](Value*) { return mask; };
-  }
-  if (!op.has("ignore_oob")) return nullptr;
-  Value* first = b.CreateAnd(b.CreateShl(all, op.readWord(3)), all);
-  Value* last = b.CreateLShr(all, op.readWord(4));
-  Value* lastOffset = b.CreateSub(bytes, b.getInt32(kBulkUnit));
-  return [=, &b](Value* offset) {
-    return b.CreateAnd(b.CreateSelect(b.CreateIsNull(offset), first, all),
-                       b.CreateSelect(b.CreateICmpEQ(offset, lastOffset), last, all));
-  };
-}
-
-void copyPartOfUnit(Op& op, const Copies& copies, Value* target, Value* source, Value* wanted) {
-  Builder& b = op.b;
-  Value* isWhole = b.CreateICmpEQ(wanted, b.getInt32(kWholeUnit));
-  op.body.when(isWhole, [&] { copies.issue(target, source, kBulkUnit); });
-  op.body.when(b.CreateNot(isWhole), [&] {
-    op.body.forEach(b.getInt32(kBulkUnit), 1, [&](Value* byte) {
-      op.body.when(b.resize(b.CreateLShr(wanted, byte), 1), [&] {
-        Value* to = b.offset(target, byte);
-        copies.issue(to, b.offset(source, byte), 1);
-      });
-    });
-  });
-}
-
-// Copies, or reduces into the target if the instruction has a type.
-void transfer(Op& op, const Copies& copies, Value* target, Value* source, Value* bytes) {
-  Builder& b = op.b;
-  const unsigned step = op.has("reduce") ? bytesOf(op.type()) : kBulkUnit;
-  const WantedBytes wanted = wantedBytes(op, bytes);
-  op.body.forEach(bytes, step, [&](Value* offset) {
-    Value *to = b.offset(target, offset), *from = b.offset(source, offset);
-    if (op.has("reduce")) {
-      updateAtomically(op, to, b.CreateAlignedLoad(b.typeOf(op.type()), from, Align(step)));
-      copies.issue(nullptr, from, step);
-    } else if (wanted) {
-      copyPartOfUnit(op, copies, to, from, wanted(offset));
-    } else {
-      copies.issue(to, from, step);
-    }
-  });
-}
 
 }  // namespace
 
@@ -218,29 +159,6 @@ void lowerCopyGroups(Op& op) {
 void lowerGridDependency(Op& op) {
   op.b.call(op.has("wait") ? "__hw_await_prerequisite" : "__hw_launch_dependents",
             op.b.getVoidTy());
-}
-
-void lowerBulkCopy(Op& op) {
-  Builder& b = op.b;
-  const bool toGlobal = op.has("bulk_group"), fromGlobal = !toGlobal && op.has("global");
-  Value* target = op.address(0, toGlobal ? Space::Global : Space::Shared);
-  Value* source = op.address(1, fromGlobal ? Space::Global : Space::Shared);
-  Value* bytes = op.readWord(2);
-  if (toGlobal) return transfer(op, {b, Completion::BulkGroup}, target, source, bytes);
-
-  Value* barrier = op.address(op.has("ignore_oob") ? 5 : 3, Space::Shared);
-  if (!op.has("multicast::cluster")) {
-    transfer(op, {b, Completion::Barrier, barrier}, target, source, bytes);
-    return completeBytes(op, barrier, bytes);
-  }
-  Value* ranks = b.resize(op.read(4, Type::B16), 32);
-  op.body.forEach(b.getInt32(abi::kMaxClusterBlocks), 1, [&](Value* rank) {
-    op.body.when(b.resize(b.CreateLShr(ranks, rank), 1), [&] {
-      Value* theirs = inBlock(b, barrier, rank);
-      transfer(op, {b, Completion::Barrier, theirs}, inBlock(b, target, rank), source, bytes);
-      completeBytes(op, theirs, bytes);
-    });
-  });
 }
 
 // Cancelling is allowed to fail, and here always does: every block runs by itself.

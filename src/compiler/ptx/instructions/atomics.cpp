@@ -60,8 +60,7 @@ Value* combineFloats(Op& op, Value* old, Value* operand) {
 
 Value* updateAtomically(Op& op, Value* address, Value* operand) {
   const bool isHalf = isFloat(op.type()) && operand->getType()->isIntegerTy();
-  // A bulk reduction keeps the subnormals that atomicrmw would flush.
-  if (isHalf || op.type() == Type::B128 || (op.type() == Type::F32 && op.has("bulk")))
+  if (isHalf || op.type() == Type::B128)
     return updateInLoop(op, address, op.b.getIntNTy(bitsOf(op.type())), [&](Value* old) {
       return isFloat(op.type()) ? combineFloats(op, old, operand) : operand;
     });

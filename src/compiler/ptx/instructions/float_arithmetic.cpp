@@ -2,6 +2,7 @@
 // for a sum or a product.
 #include <llvm/IR/PatternMatch.h>
 
+#include "abi/tensor_map.h"
 #include "compiler/ir/nans.h"
 #include "compiler/ptx/instructions/floats.h"
 
@@ -151,6 +152,17 @@ Value* cutToHalf(Builder& b, Value* value, Type type) {
   return narrow(b, b.CreateBitCast(cut, value->getType()), type);
 }
 
+// A factor that a tensor copy filled in makes the whole result 0, whatever is added.
+void zeroIfOutOfBounds(Op& op, Values& results) {
+  Builder& b = op.b;
+  for (const size_t position : {1, 2}) {
+    for (auto [result, factor] : llvm::zip(results, b.split(op.read(position), 16))) {
+      Value* isFill = b.CreateICmpEQ(b.CreateAnd(factor, 0x7fff), b.getInt16(abi::kOutOfBoundsNaN));
+      result = b.CreateSelect(isFill, b.getInt16(0), result);
+    }
+  }
+}
+
 }  // namespace
 
 void lowerFloatArithmetic(Op& op) {
@@ -175,6 +187,7 @@ void lowerFloatArithmetic(Op& op) {
     lanes.push_back(arithmetic.finish(!z.empty()     ? arithmetic.fma(x[i], y[i], z[i])
                                       : op.is("mul") ? arithmetic.multiply(x[i], y[i])
                                                      : arithmetic.add(x[i], y[i], op.is("sub"))));
+  if (op.has("oob")) zeroIfOutOfBounds(op, lanes);
   op.write(op.b.join(lanes));
 }
 
