@@ -1,5 +1,6 @@
 #include "compiler/analysis/address.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Constants.h>
 
 namespace hostwarp::compiler {
@@ -9,6 +10,7 @@ using namespace llvm;
 
 // With more unused elements than this between lanes, a gather is quicker.
 constexpr uint64_t kLongestDenseStep = 4;
+constexpr unsigned kLargestIndexing = 200;  // In instructions.
 
 int64_t multiply(int64_t a, int64_t b) {
   return static_cast<int64_t>(static_cast<uint64_t>(a) * static_cast<uint64_t>(b));
@@ -55,6 +57,25 @@ bool isDense(const Access& access, int64_t stride) {
          step <= std::max<uint64_t>(kLongestDenseStep, access.components());
 }
 
+// Whether it was put together from the parts of a flat index, as in code for tensors of any layout.
+// Their strides are unknown, but neighbouring threads then mostly get neighbouring elements.
+bool isRejoinedIndex(Value* index, const Divergence& divergence) {
+  SmallSetVector<Instruction*, 16> sources;
+  sources.insert(cast<Instruction>(index));
+  bool isSplit = false;
+  for (size_t next = 0; next < sources.size(); ++next) {
+    Instruction* source = sources[next];
+    if (next == kLargestIndexing || source->mayReadFromMemory() ||
+        !source->getType()->isIntegerTy())
+      return false;
+    isSplit |= source->isIntDivRem() && !isa<Constant>(source->getOperand(1));
+    for (Value* operand : source->operands()) {
+      if (!divergence.shapeOf(operand).isLinear()) sources.insert(cast<Instruction>(operand));
+    }
+  }
+  return isSplit;
+}
+
 }  // namespace
 
 AddressPattern classifyAddress(const Access& access, const Divergence& divergence) {
@@ -78,7 +99,11 @@ AddressPattern classifyAddress(const Access& access, const Divergence& divergenc
           isa<SExtInst>(pattern.root) ? AddressPattern::Signed : AddressPattern::Unsigned;
       pattern.root = cast<CastInst>(pattern.root)->getOperand(0);
     }
-    const Shape root = shapeOf(pattern.root);
+    Shape root = shapeOf(pattern.root);
+    if (root.kind == Shape::Varying && pattern.scale > 0 && access.bytes() % pattern.scale == 0 &&
+        isRejoinedIndex(pattern.root, divergence))
+      root = Shape::likely(access.bytes() / pattern.scale);
+    pattern.rootStride = root.stride;
     pattern.stride = multiply(root.stride, pattern.scale);
     for (const auto& [value, scale] : pattern.terms)
       pattern.stride += multiply(shapeOf(value).stride, scale);

@@ -29,6 +29,7 @@ struct AddressPattern {
   llvm::Value* root = nullptr;
   int64_t scale = 1;
   Extension extension = None;
+  int64_t rootStride = 0;  // Certain or likely, unless the access is scattered.
 };
 
 AddressPattern classifyAddress(const Access& access, const Divergence& divergence);

@@ -9,6 +9,7 @@
 #include "compiler/widen/prefetches.h"
 #include "compiler/widen/records.h"
 #include "compiler/widen/runs.h"
+#include "compiler/widen/tables.h"
 
 namespace hostwarp::compiler {
 namespace {
@@ -153,14 +154,14 @@ class Transfer {
 
   Values atManyAddresses() {
     const auto scatter = [&] { return scattered(); };
-    if (pattern_.kind == AddressPattern::Scattered || builder_.isSparse(gang_.mask))
-      return scattered();
+    if (builder_.isSparse(gang_.mask)) return scattered();
+    if (pattern_.kind == AddressPattern::Scattered)
+      return loadFromTableOr(gang_, access_, pattern_, scatter);
     const bool canMask =
         builder_.unit == VectorUnit::Avx512 || (builder_.unit == VectorUnit::Avx2 && bytes_ >= 4);
     const bool hasGaps = AbsoluteValue(pattern_.stride) != count_ * bytes_;
     if (!canMask && hasGaps && !isLoad()) return scattered();
     const bool mayBeTwoRuns = pattern_.kind == AddressPattern::Runs && canMask;
-    if (mayBeTwoRuns && runs_.entryToHoistTo()) return inTwoRunsOrScattered();
 
     Values roots;
     Value* isDense = runs_.findOne(roots);
@@ -175,7 +176,8 @@ class Transfer {
                  : builder_.choose(builder_.all(gang_.mask), full, masked);
     };
     const auto otherwise = [&] {
-      return mayBeTwoRuns && gang_.takeFromCopyBudget(kTwoRunsSize * geometry_.rows())
+      return mayBeTwoRuns && (runs_.isHoisted() ||
+                              gang_.takeFromCopyBudget(kTwoRunsSize * geometry_.rows()))
                  ? inTwoRunsOrScattered()
                  : scattered();
     };
@@ -218,7 +220,9 @@ class Transfer {
   }
 
   Values broadcast(Value* address, Value* lanes) {
-    Value* pointer = builder_.pick(builder_.any(lanes), hostPointer(address), environment_.block());
+    Value* pointer = hostPointer(address);
+    if (lanes != gang_.mask)
+      pointer = builder_.pick(builder_.any(lanes), pointer, environment_.block());
     return {builder_.CreateVectorSplat(geometry_.row, one(pointer, {}).front())};
   }
 

@@ -2,11 +2,11 @@
 #include "compiler/ir/primitives.h"
 
 #include <llvm/Analysis/VectorUtils.h>
-#include <llvm/IR/IntrinsicsX86.h>
 
 #include "compiler/widen/counters.h"
 #include "compiler/widen/debugger.h"
 #include "compiler/widen/frame.h"
+#include "compiler/widen/tables.h"
 
 namespace hostwarp::compiler {
 namespace {
@@ -35,27 +35,10 @@ Value* permuteLanes(LaneBuilder& builder, Value* values, Value* sources) {
   if (builder.unit == VectorUnit::Sse || width < native)
     return permuteThroughMemory(builder, values, sources);
 
-  const auto slice = [&](Value* vector, unsigned first) {
-    return builder.CreateShuffleVector(vector, createSequentialMask(first % width, native, 0));
-  };
-  Values results;
-  for (unsigned first = 0; first < width; first += native) {
-    Value* wanted = slice(sources, first);
-    if (builder.unit == VectorUnit::Avx512) {
-      results.push_back(builder.CreateIntrinsic(Intrinsic::x86_avx512_vpermi2var_d_512,
-                                                {slice(values, 0), wanted, slice(values, native)}));
-      continue;
-    }
-    Value* result = nullptr;
-    for (unsigned from = 0; from < width; from += native) {
-      Value* candidate =
-          builder.CreateIntrinsic(Intrinsic::x86_avx2_permd, {slice(values, from), wanted});
-      Value* isEarlier = builder.CreateICmpSLT(wanted, ConstantInt::get(wanted->getType(), from));
-      result = result ? builder.CreateSelect(isEarlier, result, candidate) : candidate;
-    }
-    results.push_back(result);
-  }
-  return builder.joinRows(results);
+  Values table;
+  for (unsigned first = 0; first < width; first += native)
+    table.push_back(builder.CreateShuffleVector(values, createSequentialMask(first, native, 0)));
+  return lookUpWords(builder, table, sources);
 }
 
 class PrimitiveWidener {

@@ -4,6 +4,7 @@
 
 #include "compiler/analysis/records.h"
 #include "compiler/widen/lane_addresses.h"
+#include "compiler/widen/tables.h"
 
 namespace hostwarp::compiler {
 namespace {
@@ -123,7 +124,8 @@ bool widenAsRecord(Gang& gang, const Access& access) {
       gang.environment.variant().registeredMemory)
     return false;
   const AddressPattern pattern = classifyAddress(access, gang.divergence);
-  if (pattern.kind != AddressPattern::Scattered) return false;
+  if (pattern.kind != AddressPattern::Scattered || readsSmallTable(gang, access, pattern))
+    return false;
   const std::optional<Record> record = gang.records.start(access);
   if (!record) return false;
 

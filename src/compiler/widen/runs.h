@@ -15,25 +15,33 @@ class RunFinder {
     llvm::Value* inSecond;
   };
 
-  RunFinder(Gang& gang, const AddressPattern& pattern)
-      : gang_(gang), builder_(gang.builder), geometry_(builder_.geometry), pattern_(pattern) {}
+  RunFinder(Gang& gang, const AddressPattern& pattern);
 
   // Each adds an element for every row, and returns whether those runs cover every lane.
   llvm::Value* findOne(Values& roots);
   llvm::Value* findTwo(llvm::SmallVector<Pair>& runs, bool mustBeApart);
 
-  // Of the outermost loop that leaves the root alone, where findTwo then does its work.
-  const Gang::LoopEntry* entryToHoistTo() const;
+  // Whether the lanes keep their distances throughout a loop, so that the search comes before it.
+  bool isHoisted() const { return entry_ != nullptr; }
 
  private:
+  struct Run {
+    llvm::Value* root;
+    llvm::Value* others;  // The lanes that are outside it.
+    llvm::Value* hasOthers;
+  };
+
   llvm::Value* staysUnwrapped(llvm::Value* first);
-  llvm::Value* startsOf(unsigned row);
-  std::pair<llvm::Value*, llvm::Value*> takeRun(llvm::Value* starts, llvm::Value* lanes);
+  Run takeRun(unsigned row, llvm::Value* lanes = nullptr);
 
   Gang& gang_;
   LaneBuilder& builder_;
   Geometry geometry_;
   const AddressPattern& pattern_;
+  // The root is their sum. The offset is linear, or null.
+  llvm::Value* irregular_;
+  llvm::Value* offset_ = nullptr;
+  const Gang::LoopEntry* entry_ = nullptr;
 };
 
 }  // namespace hostwarp::compiler
