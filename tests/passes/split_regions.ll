@@ -25,3 +25,22 @@ define void @kernel() {
 
 declare i32 @__hw_thread()
 declare void @__hw_barrier(i32, i32)
+
+; RUN(LOOP): --kernel=sums --show=regions --block=64
+; What a loop computes is saved after it, not in each iteration.
+; LOOP: br i1 %again
+; LOOP: call void @__hw_save
+define void @sums() {
+entry:
+  br label %loop
+loop:
+  %sum = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %loaded = load i32, ptr addrspace(3) null
+  %next = add i32 %sum, %loaded
+  %again = icmp slt i32 %next, 100
+  br i1 %again, label %loop, label %end
+end:
+  call void @__hw_barrier(i32 0, i32 0)
+  store i32 %next, ptr addrspace(3) null
+  ret void
+}

@@ -15,7 +15,8 @@ constexpr unsigned kMostInstructionsApart = 150;
 bool mayChangeMemory(const Instruction& instruction) {
   const Primitive primitive = primitiveOf(&instruction);
   return instruction.mayWriteToMemory() && primitive != Primitive::CheckAligned &&
-         primitive != Primitive::Count && primitive != Primitive::Prefetch &&
+         primitive != Primitive::Count && primitive != Primitive::Save &&
+         primitive != Primitive::Restore && primitive != Primitive::Prefetch &&
          primitive != Primitive::PrefetchSteps;
 }
 

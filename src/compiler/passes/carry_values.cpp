@@ -115,11 +115,24 @@ class Carrier {
     return provided_[{definition, block}] = result;
   }
 
+  // No loop holds a suspension any more, so only the value from the last iteration is needed.
+  BasicBlock::iterator placeToSave(Instruction& definition) const {
+    BasicBlock::iterator place = *definition.getInsertionPointAfterDef();
+    for (const Loop* loop = loops_.getLoopFor(definition.getParent()); loop;
+         loop = loop->getParentLoop()) {
+      BasicBlock* exit = loop->getUniqueExitBlock();
+      if (exit && dominators_.dominates(definition.getParent(), exit))
+        place = exit->getFirstInsertionPt();
+    }
+    return place;
+  }
+
   unsigned slotOf(Instruction& definition) {
     const auto [entry, isNew] = slots_.try_emplace(&definition, slotTypes_.size());
     if (isNew) {
       slotTypes_.push_back(definition.getType());
-      IRBuilder<> builder(definition.getParent(), *definition.getInsertionPointAfterDef());
+      const BasicBlock::iterator place = placeToSave(definition);
+      IRBuilder<> builder(place->getParent(), place);
       callPrimitive(builder, Primitive::Save, builder.getVoidTy(),
                     {builder.getInt32(entry->second), &definition});
     }
