@@ -182,6 +182,7 @@ Wide<Real> wideLog(Real x) {
 
 template <class Real>
 Real pow(Real x, Real y) {
+  if (y == 2) return x * x;
   const Real size = fabs(x);
   Wide<Real> logarithm = wideLog(size);
   logarithm.high = orSpecialLog(size, logarithm.high);
