@@ -33,6 +33,7 @@ constexpr Pass kScalarPipeline[] = {
     {"choose-flushing", chooseFlushing},
     {"limit-recursion", limitRecursion},
     {"inline-calls", inlineCalls},
+    {"peel-recursion", peelRecursion},
     {"merge-subroutines", mergeSubroutines},
     {"gather-variables", gatherVariables},
     // Before anything moves: what fuses must not depend on our optimisations.
@@ -62,6 +63,7 @@ constexpr Pass kScalarPipeline[] = {
     {"select-short-branches", selectShortBranches},
     {"separate-inductions", separateInductions},
     {"narrow-indices", narrowIndices},
+    {"separate-offsets", separateOffsets},
     {"check-alignment", checkAlignment},
     {"finish-instrumenting", finishInstrumenting},
     {"insert-prefetches", insertPrefetches},

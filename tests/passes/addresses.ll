@@ -34,3 +34,36 @@ define void @kernel() {
 declare i32 @__hw_thread_index(i32)
 declare i64 @__hw_parameter.i64(i32)
 declare i32 @__hw_parameter.i32(i32)
+
+; RUN(SPLIT): --kernel=split --run=all --block=256 --width=32 --show=addresses
+define void @split() {
+  %n = call i32 @__hw_parameter.i32(i32 0)
+  %pitch = call i32 @__hw_parameter.i32(i32 4)
+  %thread = call i32 @__hw_thread_index(i32 0)
+
+; The guard that a signed division has against -1 does not hide its shape.
+; SPLIT: load i32: runs, stride 0
+  %quotient = sdiv i32 %thread, %n
+  %negates = icmp eq i32 %n, -1
+  %negated = sub i32 0, %thread
+  %row = select i1 %negates, i32 %negated, i32 %quotient
+  %atRow = getelementptr i32, ptr null, i32 %row
+  %first = load i32, ptr %atRow
+  store volatile i32 %first, ptr null
+; An index that is mirrored at both edges.
+; SPLIT: load i32: runs, stride 4
+  %left = sub i32 %thread, %pitch
+  %inside = call i32 @llvm.abs.i32(i32 %left, i1 false)
+  %isBeyond = icmp sge i32 %inside, %n
+  %back = sub i32 %n, %inside
+  %mirrored = select i1 %isBeyond, i32 %back, i32 %inside
+  %atMirrored = getelementptr i32, ptr null, i32 %mirrored
+  %second = load volatile i32, ptr %atMirrored
+; The parts of a flat index, with a stride that is not known.
+; SPLIT: load i32: runs, stride 4
+  %column = urem i32 %thread, %n
+  %rejoined = mul i32 %column, %pitch
+  %atRejoined = getelementptr i32, ptr null, i32 %rejoined
+  %third = load volatile i32, ptr %atRejoined
+  ret void
+}

@@ -37,3 +37,27 @@ define void @product(i64 %stride, ptr %out) {
 }
 
 declare i32 @__hw_thread()
+
+; RUN(STEP): --kernel=steps --run=narrow-indices --show=addresses --block=32 --width=32
+; An int that steps by a 64-bit stride stays linear.
+; STEP: store i8: unwrapped, stride 1
+define void @steps() {
+entry:
+  %stride = call i64 @__hw_parameter.i64(i32 0)
+  %thread = call i32 @__hw_thread()
+  %first = zext i32 %thread to i64
+  br label %loop
+loop:
+  %wide = phi i64 [ %first, %entry ], [ %next, %loop ]
+  %index = trunc i64 %wide to i32
+  %address = sext i32 %index to i64
+  %place = inttoptr i64 %address to ptr
+  store i8 0, ptr %place
+  %next = add i64 %address, %stride
+  %again = icmp slt i32 %index, 4096
+  br i1 %again, label %loop, label %end
+end:
+  ret void
+}
+
+declare i64 @__hw_parameter.i64(i32)

@@ -16,6 +16,16 @@ set_tests_properties(device_transfers_builds PROPERTIES FIXTURES_SETUP device_tr
 set_tests_properties(device_transfers PROPERTIES
   FIXTURES_REQUIRED device_transfers ENVIRONMENT "${test_cache}")
 
+set(program "${CMAKE_CURRENT_BINARY_DIR}/access_patterns")
+add_test(NAME access_patterns_builds
+  COMMAND hostwarp-cc -O2 "${CMAKE_CURRENT_SOURCE_DIR}/access_patterns.cu" -o "${program}")
+set_tests_properties(access_patterns_builds PROPERTIES FIXTURES_SETUP access_patterns)
+foreach(setting HOSTWARP_WIDTH=32 HOSTWARP_WIDTH=128 HOSTWARP_CPU=x86-64-v2)
+  add_test(NAME access_patterns:${setting} COMMAND "${program}")
+  set_tests_properties(access_patterns:${setting} PROPERTIES
+    FIXTURES_REQUIRED access_patterns ENVIRONMENT "${test_cache};${setting}")
+endforeach()
+
 # The stress test, with the scheduler, the core and the APIs compiled again under a sanitizer.
 function(hostwarp_add_stress_test name sanitizers)
   # Of the cache, these keep tables that threads share.

@@ -5,6 +5,7 @@
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include "abi/kernel.h"
 #include "compiler/ir/primitives.h"
@@ -13,6 +14,7 @@ namespace hostwarp::compiler {
 namespace {
 
 using namespace llvm;
+using namespace PatternMatch;
 
 // A run shorter than this is not worth looking for.
 constexpr uint64_t kShortestRun = 16;
@@ -109,6 +111,8 @@ class Deriver {
     if (isa<MinMaxIntrinsic>(instruction_) && !general().isLinear()) {
       return operands_[0].meet(operands_[1]).mixed();
     }
+    if (match(&instruction_, m_Intrinsic<Intrinsic::abs>()) && operands_[0].stride != 0)
+      return likely(operands_[0].stride);
     switch (instruction_.getOpcode()) {
       case Instruction::Freeze:
         return operands_[0];
@@ -286,6 +290,13 @@ class Deriver {
   Shape ofSelection() const {
     const Shape& condition = operands_[0];
     Shape either = operands_[1].meet(operands_[2]);
+    // A value seldom equals a certain constant, as a divisor does 0 or -1.
+    CmpPredicate test;
+    if (either.kind != Shape::Linear && condition.isUniform() &&
+        match(instruction_.getOperand(0), m_ICmp(test, m_Value(), m_ConstantInt())) &&
+        ICmpInst::isEquality(test) && operands_[1].stride != operands_[2].stride &&
+        !operands_[test == CmpInst::ICMP_EQ ? 2 : 1].isLinear())
+      return operands_[test == CmpInst::ICMP_EQ ? 2 : 1];
     if (!condition.isLinear()) return either.mixed();
     if (either.isLinear()) either.perRow |= condition.perRow;
     return either;
@@ -304,6 +315,9 @@ Shape Shape::meet(const Shape& other) const {
   if (other.kind == Unknown) return *this;
   if (kind == Varying || other.kind == Varying) return varying();
   if (stride != other.stride) {
+    // An index that is mirrored at an edge mostly is not.
+    if (AbsoluteValue(stride) == AbsoluteValue(other.stride))
+      return likely(std::max(stride, other.stride));
     return stride == 0 || other.stride == 0 ? likely(stride + other.stride) : varying();
   }
   if (kind == Likely || other.kind == Likely) return likely(stride);

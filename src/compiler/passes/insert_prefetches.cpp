@@ -18,8 +18,7 @@ constexpr unsigned kThreadsAhead = 1024;
 constexpr unsigned kMostBlocksAhead = 8;
 constexpr unsigned kWordsAheadInLoop = 16;
 constexpr uint64_t kLongestStep = 64 << 20;
-constexpr unsigned kDeepestExpression = 10;
-constexpr unsigned kLargestIndexing = 200;  // In instructions.
+constexpr unsigned kLargestExpression = 200;  // In instructions.
 // The processor follows a stream in each page, and is quickest with several at once.
 constexpr uint64_t kStreamBytes = 4096;
 
@@ -30,18 +29,16 @@ class Growth {
   Growth(const Loop* loop, IRBuilder<>& builder) : loop_(loop), builder_(builder) {}
 
   // As i64; null for none.
-  Value* of(Value* value, unsigned depth = 0) {
+  Value* of(Value* value) {
     auto* instruction = dyn_cast<Instruction>(value);
-    if (!instruction || depth > kDeepestExpression || (loop_ && !loop_->contains(instruction)))
+    if (!instruction || ++visited_ > kLargestExpression || (loop_ && !loop_->contains(instruction)))
       return nullptr;
     if (primitiveOf(instruction) == Primitive::BlockIndex) {
       return !loop_ && constantOperand(cast<CallInst>(*instruction), 0) == 0 ? builder_.getInt64(1)
                                                                              : nullptr;
     }
     if (auto* phi = dyn_cast<PHINode>(instruction)) return ofPhi(*phi);
-    const auto operand = [&](unsigned index) {
-      return of(instruction->getOperand(index), depth + 1);
-    };
+    const auto operand = [&](unsigned index) { return of(instruction->getOperand(index)); };
     switch (instruction->getOpcode()) {
       case Instruction::SExt:
       case Instruction::ZExt:
@@ -94,6 +91,7 @@ class Growth {
 
   const Loop* loop_;
   IRBuilder<>& builder_;
+  unsigned visited_ = 0;
 };
 
 // Whether a value comes from a division of something that moves with the loop, as when a flat
@@ -106,7 +104,7 @@ bool isSplitIndex(Value* address, const Loop& loop) {
   };
   add(address);
   for (size_t index = 0; index < sources.size(); ++index) {
-    if (index == kLargestIndexing || sources[index]->mayReadFromMemory()) return false;
+    if (index == kLargestExpression || sources[index]->mayReadFromMemory()) return false;
     for_each(sources[index]->operands(), add);
   }
   return any_of(sources, [](const Instruction* source) { return source->isIntDivRem(); });

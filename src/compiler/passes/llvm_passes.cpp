@@ -36,6 +36,7 @@
 #include <llvm/Transforms/Utils/LowerSwitch.h>
 #include <llvm/Transforms/Utils/Mem2Reg.h>
 
+#include "compiler/ir/instructions.h"
 #include "compiler/passes/passes.h"
 
 namespace hostwarp::compiler {
@@ -135,6 +136,14 @@ void optimizeWide(Function& function, TargetMachine& machine) {
   Runner(&machine).run(function, PromotePass(), EarlyCSEPass(), ADCEPass(), SimplifyCFGPass(),
                        createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true),
                        EarlyCSEPass());
+  // Only in the gather's own block do its pointers become a base and narrow indices.
+  for (IntrinsicInst* call : instructionsOf<IntrinsicInst>(function)) {
+    if (call->getIntrinsicID() != Intrinsic::masked_gather) continue;
+    auto* pointers = dyn_cast<GetElementPtrInst>(call->getArgOperand(0));
+    if (!pointers || pointers->getParent() == call->getParent()) continue;
+    call->setArgOperand(0, IRBuilder<>(call).Insert(pointers->clone()));
+    if (pointers->use_empty()) pointers->eraseFromParent();
+  }
 }
 
 }  // namespace hostwarp::compiler

@@ -74,6 +74,28 @@ class Narrower {
   LowHalves lowHalves_;
 };
 
+bool onlyLowHalfIsUsed(const PHINode& phi) {
+  return phi.getType()->isIntegerTy(2 * kHalf) && all_of(phi.users(), [](const User* user) {
+           return isa<TruncInst>(user) && user->getType()->isIntegerTy(kHalf);
+         });
+}
+
+// As when an int steps by a 64-bit stride. Returns whether there were any.
+bool narrowPhis(Function& function) {
+  SmallVector<PHINode*> phis = instructionsOf<PHINode>(function);
+  erase_if(phis, [](const PHINode* phi) { return !onlyLowHalfIsUsed(*phi); });
+  for (PHINode* phi : phis) {
+    IRBuilder<> builder(phi);
+    PHINode* narrow = builder.CreatePHI(builder.getInt32Ty(), phi->getNumIncomingValues());
+    LowHalves lowHalves;
+    for (auto [value, block] : zip(phi->incoming_values(), phi->blocks()))
+      narrow->addIncoming(lowHalves.of(value, builder), block);
+    for (User* cut : to_vector(phi->users())) replace(cast<Instruction>(cut), narrow);
+    phi->eraseFromParent();
+  }
+  return !phis.empty();
+}
+
 }  // namespace
 
 void narrowIndices(Kernel& kernel) {
@@ -85,6 +107,10 @@ void narrowIndices(Kernel& kernel) {
   }
   for (const auto& [instruction, value] : replacements) replace(instruction, value);
   if (!replacements.empty()) removeDeadCode(kernel.function);
+  if (narrowPhis(kernel.function)) {
+    tidy(kernel);
+    separateInductions(kernel);
+  }
 }
 
 }  // namespace hostwarp::compiler

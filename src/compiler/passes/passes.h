@@ -69,6 +69,10 @@ void chooseFlushing(Kernel& kernel);
 // local memory.
 void inlineCalls(Kernel& kernel);
 
+// Inlines the outermost call of a small function that may recurse. Through a pointer it mostly does
+// not, and then needs no stack. Needs inlineCalls.
+void peelRecursion(Kernel& kernel);
+
 // Moves the functions that remain into the kernel. A call becomes a jump, with a frame on a stack
 // in local memory, so every later pass sees a single control-flow graph. Needs inlineCalls.
 void mergeSubroutines(Kernel& kernel);
@@ -149,6 +153,11 @@ void separateInductions(Kernel& kernel);
 // This gives it back its 32 bits, where it can be seen to be linear. Wide arithmetic whose result
 // is cut to 32 bits is done in those. Needs separateInductions.
 void narrowIndices(Kernel& kernel);
+
+// Rewrites an index in a loop as a thread's own start, which is computed before the loop, plus an
+// offset that all threads share. How the lanes lie in memory is then found out only once. Needs
+// narrowIndices.
+void separateOffsets(Kernel& kernel);
 
 // Guesses where each global access will be a few iterations, or a few blocks, from now. The
 // processor cannot: a kernel's strides are long, and masked loads do not train it. Needs

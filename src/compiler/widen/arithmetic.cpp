@@ -2,6 +2,7 @@
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include "compiler/ir/poison.h"
 #include "compiler/widen/gang.h"
@@ -29,15 +30,23 @@ Value* divideScalars(LaneBuilder& builder, Opcode opcode, Value* dividend, Value
   return builder.CreateBinOp(opcode, dividend, builder.CreateSelect(traps, one, divisor));
 }
 
-// A float with more digits than the integers have gives their exact quotient.
+// A float with more digits than the integers have gives their exact quotient. So does a product
+// with a reciprocal that is a little too large, which is quicker if the divisor is a scalar.
 Value* divideInFloat(LaneBuilder& builder, Opcode opcode, Value* dividend, Value* divisor) {
   Type* type = dividend->getType();
-  Type* real = builder.vectorType(type->getScalarSizeInBits() <= 16 ? builder.getFloatTy()
-                                                                    : builder.getDoubleTy());
+  const bool isShort = type->getScalarSizeInBits() <= 16;
+  Type* real = isShort ? builder.getFloatTy() : builder.getDoubleTy();
   const auto toReal = isSigned(opcode) ? Instruction::SIToFP : Instruction::UIToFP;
   const auto toInteger = isSigned(opcode) ? Instruction::FPToSI : Instruction::FPToUI;
-  Value* quotient = builder.CreateFDiv(builder.CreateCast(toReal, dividend, real),
-                                       builder.CreateCast(toReal, divisor, real));
+  Value* quotient = builder.CreateCast(toReal, dividend, builder.vectorType(real));
+  if (Value* common = getSplatValue(divisor)) {
+    Value* reciprocal = builder.CreateFDiv(ConstantFP::get(real, 1 + (isShort ? 0x1p-20 : 0x1p-40)),
+                                           builder.CreateCast(toReal, common, real));
+    quotient = builder.CreateFMul(quotient, builder.splat(reciprocal));
+  } else {
+    quotient =
+        builder.CreateFDiv(quotient, builder.CreateCast(toReal, divisor, quotient->getType()));
+  }
   quotient = builder.freeze(builder.CreateCast(toInteger, quotient, type));
   return isRemainder(opcode) ? builder.CreateSub(dividend, builder.CreateMul(quotient, divisor))
                              : quotient;
@@ -52,9 +61,12 @@ Value* divideVectors(Gang& gang, Opcode opcode, Value* dividend, Value* divisor)
       builder.CreateIsNotNull(builder.CreateLShr(builder.CreateOr(dividend, divisor), 31));
   const auto narrow = [&] {
     Type* i32 = builder.vectorType(builder.getInt32Ty());
+    Value* common = getSplatValue(divisor);
+    Value* small = common ? builder.splat(builder.CreateTrunc(common, builder.getInt32Ty()))
+                          : builder.CreateTrunc(divisor, i32);
     return Values{builder.CreateZExt(
         divideInFloat(builder, isRemainder(opcode) ? Instruction::SRem : Instruction::SDiv,
-                      builder.CreateTrunc(dividend, i32), builder.CreateTrunc(divisor, i32)),
+                      builder.CreateTrunc(dividend, i32), small),
         type)};
   };
   const auto laneByLane = [&] {
@@ -129,6 +141,21 @@ Value* divide(Gang& gang, const BinaryOperator& division, ArrayRef<Value*> opera
   return isFlatIndex ? divideLinear(gang, division, inGeneral) : inGeneral();
 }
 
+// Cuts 64 bits to 32. Code for doubles often wants the upper half, which needs no shift.
+Value* halfOf(LaneBuilder& builder, Value* wide) {
+  using namespace PatternMatch;
+  Value* whole = nullptr;
+  const APInt* shift = nullptr;
+  const uint64_t count =
+      match(wide, m_LShr(m_Value(whole), m_APInt(shift))) ? shift->getZExtValue() : 0;
+  const bool isUpper = count >= 32 && count < 64;
+  const unsigned width = builder.geometry.width;
+  Value* halves = builder.CreateBitCast(isUpper ? whole : wide,
+                                        FixedVectorType::get(builder.getInt32Ty(), 2 * width));
+  Value* half = builder.CreateShuffleVector(halves, createStrideMask(isUpper, 2, width));
+  return isUpper && count > 32 ? builder.CreateLShr(half, count - 32) : half;
+}
+
 bool isSafeDivisor(const Value* divisor) {
   const auto* constant = dyn_cast<ConstantInt>(divisor);
   return constant && !constant->isZero() && !constant->isMinusOne();
@@ -149,6 +176,9 @@ Value* apply(Gang& gang, Instruction& instruction, ArrayRef<Value*> operands, bo
   if (isa<PtrToIntInst, IntToPtrInst>(instruction)) {
     return builder.CreateZExtOrTrunc(operands[0], typeFor(instruction.getType()));
   }
+  if (isVector && isa<TruncInst>(instruction) && instruction.getType()->isIntegerTy(32) &&
+      operands[0]->getType()->getScalarSizeInBits() == 64)
+    return halfOf(builder, operands[0]);
   if (const auto* conversion = dyn_cast<CastInst>(&instruction)) {
     return builder.CreateCast(conversion->getOpcode(), operands[0], typeFor(instruction.getType()));
   }
