@@ -13,6 +13,7 @@
 #include <llvm/TargetParser/X86TargetParser.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "compiler/codegen/mask_extensions.h"
 #include "compiler/codegen/vector_masks.h"
 #include "compiler/passes/llvm_passes.h"
 
@@ -26,6 +27,7 @@ const llvm::Target& x86(const Triple& triple) {
   LLVMInitializeX86Target();
   LLVMInitializeX86TargetMC();
   LLVMInitializeX86AsmPrinter();
+  protectMaskExtensions();
   // It takes a twentieth of a compile, and gains nothing on a CPU that reorders.
   if (cl::Option* skip = cl::getRegisteredOptions().lookup("disable-post-ra");
       !skip->getNumOccurrences())
