@@ -6,5 +6,7 @@ target_link_libraries(hostwarp_os PUBLIC hostwarp_headers PRIVATE backtrace)
 execute_process(COMMAND g++ -print-file-name=include
   OUTPUT_VARIABLE gcc_headers OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 set_source_files_properties(symbols.cpp PROPERTIES COMPILE_OPTIONS "-idirafter${gcc_headers}")
+# Binding a function on its first call saves every vector register, on a stack that may be full.
+set_source_files_properties(stack.cpp PROPERTIES COMPILE_OPTIONS -fno-plt)
 # The preloaded library uses these, and has no C++ library.
 set_source_files_properties(elf_file.cpp message.cpp PROPERTIES COMPILE_OPTIONS -fno-exceptions)
