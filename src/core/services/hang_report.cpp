@@ -23,8 +23,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// One look may find a thread between blocks, or at an instruction that has no line.
-constexpr int kMostLooks = 20;
+// One look may find a thread between blocks, or at an instruction that has no line. One that
+// polls is mostly in the engine, and such looks do not count.
+constexpr int kEnoughLooks = 20;
 constexpr auto kLongestLooking = 500ms;
 
 const void* objectOf(const void* address) {
@@ -32,14 +33,20 @@ const void* objectOf(const void* address) {
   return dladdr(address, &info) ? info.dli_fbase : nullptr;
 }
 
-// Empty if it is not known.
-std::string sourceLinesOf(const engine::Sample& sample, const engine::GridRun& grid) {
+// 0 if the thread was not in the kernel's own code.
+uintptr_t instructionIn(const engine::GridRun& grid, const engine::Sample& sample) {
   const auto own = std::ranges::find(
       sample.instructions, objectOf(&grid.code()),
       [](uintptr_t instruction) { return objectOf(reinterpret_cast<const void*>(instruction)); });
-  if (own == sample.instructions.end()) return "";
+  return own == sample.instructions.end() ? 0 : *own;
+}
+
+// Empty if it is not known.
+std::string sourceLinesOf(const engine::Sample& sample, const engine::GridRun& grid) {
+  const uintptr_t instruction = instructionIn(grid, sample);
+  if (!instruction) return "";
   std::string lines;
-  for (const os::SourceFrame& frame : os::framesAt(*own)) {
+  for (const os::SourceFrame& frame : os::framesAt(instruction)) {
     if (frame.line == 0) break;
     lines +=
         fmt::format("{} {}:{}", lines.empty() ? "at" : ", called from", frame.file, frame.line);
@@ -52,9 +59,14 @@ std::map<const RunningKernel*, std::string> placesOf(
     std::span<const RunningKernel* const> kernels) {
   std::vector<engine::Sample> samples;
   const auto deadline = std::chrono::steady_clock::now() + kLongestLooking;
-  for (int look = 0; look < kMostLooks && std::chrono::steady_clock::now() < deadline; ++look) {
-    for (engine::Sample& sample : engine::sampleRunningBlocks())
-      samples.push_back(std::move(sample));
+  for (int looks = 0; looks < kEnoughLooks && std::chrono::steady_clock::now() < deadline;) {
+    const std::vector<engine::Sample> found = engine::sampleRunningBlocks();
+    looks += std::ranges::any_of(found, [&](const engine::Sample& sample) {
+      return std::ranges::any_of(kernels, [&](const RunningKernel* kernel) {
+        return instructionIn(kernel->grid, sample) != 0;
+      });
+    });
+    samples.insert(samples.end(), found.begin(), found.end());
     std::this_thread::sleep_for(500us);
   }
 
