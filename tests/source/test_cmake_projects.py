@@ -26,7 +26,8 @@ class Projects(TestWithoutToolkit):
     def test_a_makefile_that_names_nvcc_and_links_with_gcc(self):
         (self.folder / "Makefile").write_text(
             f"VPATH = {HERE / 'programs'}\n"
-            "app: main.o scale.o sum.o linked.o; g++ $^ -o $@ -L$(CUDA_HOME)/lib64 -lcudart_static\n"
+            "app: main.o scale.o sum.o linked.o;"
+            " g++ $^ -o $@ -L$(CUDA_HOME)/lib64 -lcudart_static\n"
             "linked.o: scale.o sum.o; $(CUDA_PATH)/bin/nvcc -dlink $^ -o $@\n"
             "%.o: %.cu; nvcc -dc -DFACTOR=3 $< -o $@\n"
             "%.o: %.cpp; g++ -include cuda_runtime.h -c $<\n"
