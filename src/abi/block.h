@@ -3,6 +3,7 @@
 
 #include "abi/check.h"
 #include "abi/kernel.h"
+#include "abi/tiles.h"
 
 namespace hostwarp::abi {
 
@@ -52,6 +53,7 @@ struct Block {
   u64 (*serve)(Block* block, u32 thread, Service service, const u64* arguments);
   void (*fault)(Fault fault);  // Does not return.
   u64 (*clock)();
+  TileRoutine tileRoutines[kVectorUnits];
   void (*preempt)(Block* block);  // When shuffled. Other warps and blocks may run meanwhile.
   // With checks. Returns each lane's result.
   const u32* (*observe)(Block* block, u32 site, u32 warp, u32 lanes, const Operands* operands,

@@ -21,6 +21,7 @@ enum class Event : u32 {
   Misaligned,      // (address)
   UseUndefined,    // (taint)
   WriteUndefined,  // (address, taint), after the Write
+  UsePendingSum,   // Of a wgmma that has not been waited for.
 
   Read,     // (address) -> taint
   Write,    // (address, and with kTellsValue the value)

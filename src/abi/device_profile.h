@@ -5,6 +5,21 @@
 
 namespace hostwarp::abi {
 
+// How matrix instructions add floats: see TileOperation.
+struct TensorCores {
+  enum Fp8 { kLikeOthers, kShortSums, kThroughHalves };  // In mma.
+
+  unsigned fractionBits, fusedDepth;
+  Fp8 fp8 = kLikeOthers;
+  bool hasQuadPairs = false;
+  bool hasWarpgroups = false;
+};
+inline constexpr TensorCores kTuring{.fractionBits = 24, .fusedDepth = 1, .hasQuadPairs = true};
+inline constexpr TensorCores kAmpere{24, 1, TensorCores::kShortSums};  // Only Ada has fp8.
+inline constexpr TensorCores kHopper{
+    .fractionBits = 25, .fusedDepth = 2, .fp8 = TensorCores::kThroughHalves, .hasWarpgroups = true};
+inline constexpr TensorCores kBlackwell{25, 2};
+
 struct DeviceProfile {
   Capability capability;
 
@@ -28,6 +43,8 @@ struct DeviceProfile {
   int memoryBusBits;
   int singleToDoubleRatio;
 
+  TensorCores tensorCores;
+
   constexpr int sharedBytes() const { return sharedKibibytes * 1024; }
   // Once a kernel has opted in.
   constexpr int mostSharedBytesOfBlock() const { return sharedBytes() - reservedSharedBytes; }
@@ -39,12 +56,12 @@ struct DeviceProfile {
 // With no setting, the device is the first of these that the program's modules allow.
 // clang-format off
 inline constexpr DeviceProfile kDeviceProfiles[] = {
-    { 90, 2048, 32, 228,  0, 1024, 128, 16, 4, 8, 8, 51200, 32000,  2619, 5120,  2},  // H100
-    { 80, 2048, 32, 164,  0, 1024, 128,  0, 1, 4, 2, 40960, 25600,  1215, 5120,  2},  // A100
-    { 86, 1536, 16, 100,  0, 1024, 128,  0, 1, 4, 2,  6144,  4224,  6251,  384, 64},  // A10
-    { 89, 1536, 24, 100,  0, 1024, 128,  0, 1, 4, 2, 49152, 33792,  6251,  192, 64},  // L4
-    { 75, 1024, 16,  64, 32,    0, 256,  0, 1, 2, 2,  4096,     0,  5001,  256, 32},  // T4
-    {120, 1536, 24, 100,  0, 1024, 128,  8, 4, 8, 8, 98304, 61440, 14001,  512, 64},  // RTX 5090
+    { 90, 2048, 32, 228,  0, 1024, 128, 16, 4, 8, 8, 51200, 32000,  2619, 5120,  2, kHopper},     // H100
+    { 80, 2048, 32, 164,  0, 1024, 128,  0, 1, 4, 2, 40960, 25600,  1215, 5120,  2, kAmpere},     // A100
+    { 86, 1536, 16, 100,  0, 1024, 128,  0, 1, 4, 2,  6144,  4224,  6251,  384, 64, kAmpere},     // A10
+    { 89, 1536, 24, 100,  0, 1024, 128,  0, 1, 4, 2, 49152, 33792,  6251,  192, 64, kAmpere},     // L4
+    { 75, 1024, 16,  64, 32,    0, 256,  0, 1, 2, 2,  4096,     0,  5001,  256, 32, kTuring},     // T4
+    {120, 1536, 24, 100,  0, 1024, 128,  8, 4, 8, 8, 98304, 61440, 14001,  512, 64, kBlackwell},  // RTX 5090
 };
 // clang-format on
 

@@ -9,7 +9,9 @@ using u64 = __UINT64_TYPE__;
 
 constexpr u32 kWarpSize = 32;
 constexpr u32 kMaxBlockThreads = 1024;
-constexpr u32 kBarrierCount = 16;
+constexpr u32 kWarpgroupThreads = 4 * kWarpSize;
+constexpr u32 kNamedBarriers = 16;  // Each warpgroup has one more, which PTX cannot name.
+constexpr u32 kBarrierCount = kNamedBarriers + kMaxBlockThreads / kWarpgroupThreads;
 constexpr u32 kClockKilohertz = 1'980'000;
 constexpr u32 kMaxParameterBytes = 32764;
 constexpr u32 kMaxConstantBytes = 64 * 1024;

@@ -42,6 +42,8 @@ constexpr Pass kScalarPipeline[] = {
     {"bind-symbols", bindSymbols},
     {"check-address-spaces", checkAddressSpaces},
     {"anchor-local-arrays", anchorLocalArrays},
+    // While waits are still there, and before the optimiser moves arithmetic past them.
+    {"check-pending-sums", checkPendingSums},
     {"defer-asynchrony", deferAsynchrony},
     // Before the optimiser, which then sees plain loads and stores.
     {"lower-asynchrony", lowerAsynchrony},
@@ -71,6 +73,8 @@ constexpr Pass kScalarPipeline[] = {
     // Afterwards, or each of its calls would count as a poll.
     {"insert-interference", insertInterference},
     {"show-frames", showFrames},
+    {"fuse-tile-accesses", fuseTileAccesses},
+    {"place-tiles", placeTiles},
     {"gather-components", gatherComponents},
 };
 

@@ -8,6 +8,7 @@
 
 #include "engine/sampling.h"
 #include "os/stack.h"
+#include "tiles/routines.h"
 
 namespace hostwarp::engine {
 namespace {
@@ -101,6 +102,7 @@ Cluster::Block Cluster::makeBlock(u32 rank) {
   block.serve = serve;
   block.fault = raiseFault;
   block.clock = nanoseconds;
+  std::ranges::copy(tiles::kRoutines, block.tileRoutines);
   const std::span registered(block.launch->registered, block.launch->registeredCount);
   block.registeredStart = registered.empty() ? 0 : registered.front().begin;
   block.registeredSpan = registered.empty() ? 0 : registered.back().end - block.registeredStart;

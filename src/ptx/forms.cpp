@@ -67,6 +67,15 @@ constexpr std::string_view takeUntil(std::string_view& rest, char separator) {
   return piece;
 }
 
+// A star in the model stands for a number.
+constexpr bool fits(std::string_view word, std::string_view model) {
+  const size_t star = model.find('*');
+  if (star == std::string_view::npos) return word == model;
+  const size_t end = word.find_first_not_of("0123456789", star);
+  return word.starts_with(model.substr(0, star)) && end > star && end < word.size() &&
+         word.substr(end) == model.substr(star + 1);
+}
+
 // One of the parts of a pattern that spaces separate.
 struct Choice {
   std::string_view words;
@@ -74,7 +83,7 @@ struct Choice {
 
   constexpr bool offers(std::string_view word) const {
     for (std::string_view rest = words; !rest.empty();)
-      if (takeUntil(rest, '|') == word) return true;
+      if (fits(word, takeUntil(rest, '|'))) return true;
     return false;
   }
 };

@@ -131,9 +131,10 @@ TEST_F(FrontEnd, AKnownGuardKeepsRegistersKnown) {
 }
 
 TEST_F(FrontEnd, FailsByNameAndLine) {
-  EXPECT_EQ(lowerBody("wgmma.fence.sync.aligned;"),
-            "PTX line 5: 'wgmma.fence.sync.aligned' cannot run: warpgroup matrix instructions are "
-            "not supported");
+  EXPECT_EQ(
+      lowerBody("tcgen05.fence::before_thread_sync;"),
+      "PTX line 5: 'tcgen05.fence::before_thread_sync' cannot run: the tensor cores of sm_100 "
+      "are not supported");
   EXPECT_EQ(lowerBody("add.s32 r0, r1;"), "PTX line 5: in 'add.s32', an operand is missing");
   EXPECT_EQ(lowerBody("neg.s32 r0, r1, r1;"),
             "PTX line 5: in 'neg.s32', there are too many operands");

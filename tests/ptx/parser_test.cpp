@@ -196,7 +196,7 @@ TEST(Errors, CountLinesTheSameWithCarriageReturns) {
 }
 
 TEST(Errors, SpareAModuleForWhatOnlyAKernelLacks) {
-  EXPECT_EQ(errorOfBody("wgmma.fence.sync.aligned;"), "");
+  EXPECT_EQ(errorOfBody("tcgen05.fence::before_thread_sync;"), "");
   EXPECT_EQ(errorOf(".version 8.7 .target sm_120 .entry k() { future.thing; }"), "");
 }
 

@@ -81,7 +81,9 @@ class Accepted(CompilerTest):
         self.assertEqual(self.output_of(program(kernel), STANDARD_HEADERS), "121")
 
     def test_inline_ptx_that_is_never_assembled_or_never_launched(self):
-        kernels = """__global__ void unsupported() { asm volatile("wgmma.fence.sync.aligned;"); }
+        kernels = """__global__ void unsupported(int* all) {
+            asm volatile("multimem.st.global.b32 [%0], 0;" : : "l"(all));
+          }
           __device__ void maybe(bool wanted) { if (wanted) asm volatile("no.such.thing;"); }
           __global__ void k(int* out) { maybe(false); *out = 5; }"""
         self.assertEqual(self.output_of(program(kernels), "-arch=sm_90a"), "5")

@@ -18,12 +18,18 @@ void AsyncCopies::start(u32 rank) {
   mbarriers_.clear();
 }
 
+AsyncCopies::Queue AsyncCopies::queueOf(Completion completion, bool isTarget) {
+  if (completion == Completion::Group) return kGroups;
+  if (completion == Completion::MatrixGroup) return kMatrixReads;
+  return isTarget ? kBulkWrites : kBulkReads;
+}
+
 u64 AsyncCopies::keyOf(const Incident& incident, Queue queue) {
   return incident.history.blockKeys() + Operation::kFirstCopyKey + incident.warp * kQueues + queue;
 }
 
 std::array<std::vector<u32>, kWarpSize>& AsyncCopies::groupsOf(const Incident& incident) {
-  return warpOf(incident).groups[incident.site.completion == Completion::BulkGroup];
+  return warpOf(incident).groups[static_cast<size_t>(incident.site.completion)];
 }
 
 // Visits each word that the range has a part of.
@@ -45,9 +51,7 @@ void AsyncCopies::forEachWord(ByteRange range, bool addsPages, Visit visit) {
 }
 
 AsyncCopies::Mark AsyncCopies::newMark(const Incident& incident) {
-  const Queue queue = incident.site.completion == Completion::Group ? kGroups
-                      : incident.site.has(Site::kWrites)            ? kBulkWrites
-                                                                    : kBulkReads;
+  const Queue queue = queueOf(incident.site.completion, incident.site.has(Site::kWrites));
   hasGlobalPages_ |= !incident.site.has(Site::kShared);
   return {keyOf(incident, queue), ++warpOf(incident).issued, incident.siteNumber, incident.rank};
 }
@@ -97,10 +101,9 @@ void AsyncCopies::on(When<Event::CopyWait>, const Incident& incident) {
     const u64 pending = incident.first(lane);
     if (all[lane].size() > pending) ended = std::max(ended, all[lane].rbegin()[pending]);
   });
-  const bool isBulk = incident.site.completion == Completion::BulkGroup;
   Clock clock;
-  clock.raise(keyOf(incident, isBulk ? kBulkReads : kGroups), ended);
-  if (isBulk && incident.site.has(Site::kWrites)) clock.raise(keyOf(incident, kBulkWrites), ended);
+  for (const bool isTarget : {false, incident.site.has(Site::kWrites)})
+    clock.raise(keyOf(incident, queueOf(incident.site.completion, isTarget)), ended);
   incident.history.acquire(incident.warp, incident.lanes, clock);
 }
 
@@ -163,12 +166,16 @@ void AsyncCopies::report(const Incident& incident, u32 lane, const Mark& mark) {
   const Site& issue = cluster_.sites()[mark.site];
   cluster_.checker.findings.report(Kind::MissingWait, &incident.site, &issue, [&] {
     const bool isTarget = issue.has(Site::kWrites);
-    const Party copy{issue.completion == Completion::Group ? "asynchronous copy" : "bulk copy",
+    const bool isProduct = issue.completion == Completion::MatrixGroup;
+    const Party copy{isProduct                               ? "wgmma"
+                     : issue.completion == Completion::Group ? "asynchronous copy"
+                                                             : "bulk copy",
                      &incident.history.operation(), cluster_.historyOf(mark.rank).blockKeys(),
                      mark.thread, &issue};
     return Finding{
         Kind::MissingWait,
-        isTarget
+        isProduct ? "a thread overwrites an operand of a wgmma that it has not waited for"
+        : isTarget
             ? "a thread uses the target of an asynchronous copy that it has not waited for"
             : "a thread overwrites the source of an asynchronous copy that it has not waited for",
         {incident.party(lane, describeAccess(incident.site)), copy},

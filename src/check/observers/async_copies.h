@@ -31,7 +31,7 @@ class AsyncCopies {
 
  private:
   // Each warp has a key for each.
-  enum Queue { kGroups, kBulkReads, kBulkWrites, kQueues };
+  enum Queue { kGroups, kBulkReads, kBulkWrites, kMatrixReads, kQueues };
   static_assert(Operation::kFirstCopyKey + kQueues * abi::kMaxBlockThreads / kWarpSize <
                 Operation::kKeysPerBlock);
 
@@ -48,8 +48,9 @@ class AsyncCopies {
   // As on the GPU, a wait serves the copies of the whole warp up to the last that it covers.
   struct Warp {
     u32 issued = 0;
-    // For plain and bulk copies, each lane's latest groups: how many copies came before each ended.
-    std::array<std::array<std::vector<u32>, kWarpSize>, 2> groups;
+    // For each Completion, each lane's latest groups: how many copies came before each ended.
+    std::array<std::array<std::vector<u32>, kWarpSize>, size_t(abi::Completion::MatrixGroup) + 1>
+        groups;
   };
 
   struct Mbarrier {
@@ -58,6 +59,7 @@ class AsyncCopies {
     Clock copies;  // All that its phases stand for.
   };
 
+  static Queue queueOf(abi::Completion completion, bool isTarget);
   static u64 keyOf(const Incident& incident, Queue queue);
   Warp& warpOf(const Incident& incident) {
     return warps_[incident.history.blockKeys() + incident.warp];

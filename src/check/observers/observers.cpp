@@ -9,6 +9,7 @@
 #include "check/observers/bounds.h"
 #include "check/observers/cluster_lifetimes.h"
 #include "check/observers/handoffs.h"
+#include "check/observers/pending_sums.h"
 #include "check/observers/ranges.h"
 #include "check/observers/stale_cache.h"
 #include "check/observers/undefined_values.h"
@@ -83,13 +84,14 @@ class Observers final : public engine::Observer {
   Accesses accesses_{cluster_, barriers_, handoffs_, undefined_};
   Bounds bounds_{cluster_, accesses_};
   AsyncCopies copies_{cluster_};
+  PendingSums sums_{cluster_};
   ClusterLifetimes lifetimes_{cluster_, handoffs_};
   StaleCache cache_{cluster_, handoffs_};
   abi::Operands operands_{};  // Of the events that the engine tells of.
 
   // In the order in which they hear of an event. An access is judged before it releases anything.
   auto all() {
-    return std::tie(bounds_, barriers_, undefined_, copies_, lifetimes_, cache_, accesses_,
+    return std::tie(bounds_, barriers_, undefined_, copies_, sums_, lifetimes_, cache_, accesses_,
                     handoffs_);
   }
 

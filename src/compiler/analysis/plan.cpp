@@ -36,7 +36,8 @@ Needs findNeeds(Function& function) {
   for (Instruction& instruction : instructions(function)) {
     const Primitive primitive = primitiveOf(&instruction);
     needs.hasWarpOperations |= isWarpOperation(primitive) || primitive == Primitive::ActiveLanes;
-    needs.asksForLockstep |= primitive == Primitive::ActiveLanes || instruction.isVolatile();
+    needs.asksForLockstep |= primitive == Primitive::ActiveLanes ||
+                             primitive == Primitive::RunTile || instruction.isVolatile();
     needs.warpSlots |=
         primitive == Primitive::Multiprocessor || primitive == Primitive::FirstWarpSlot;
   }

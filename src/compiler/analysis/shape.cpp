@@ -163,6 +163,7 @@ class Deriver {
         return operands_[0].isUniform() ? shape : Shape::varying();
       case Primitive::Service:
       case Primitive::Observe:
+      case Primitive::ReadTileRegister:
         return Shape::varying();
       default:
         return shape;

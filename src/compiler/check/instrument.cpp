@@ -273,7 +273,7 @@ class OrderEvents {
       return;
     }
     // One instruction of the source can be dozens of these.
-    const Event event = primitive == Primitive::Shuffle ? Event::Shuffle : Event::Vote;
+    const Event event = primitive == Primitive::Ballot ? Event::Vote : Event::Shuffle;
     const bool repeats = meeting_ && meeting_->getParent() == call.getParent() &&
                          meeting_->getArgOperand(1) == members && call.getDebugLoc() &&
                          meeting_->getDebugLoc() == call.getDebugLoc() &&

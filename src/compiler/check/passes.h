@@ -21,6 +21,9 @@ void nameUnsetValues(Kernel& kernel);
 // Also stores such a value in each small variable that is still in memory, but may not stay there.
 void unsetSmallVariables(Kernel& kernel);
 
+// Tells the checker where a result of wgmma is used before its wait.
+void checkPendingSums(Kernel& kernel);
+
 // Ends each asynchronous copy where it is issued, which leaves nothing to wait for. The checker
 // hears of both the copies and the waits. Needs anchorLocalArrays.
 void lowerAsynchrony(Kernel& kernel);

@@ -4,6 +4,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "compiler/ir/tiles.h"
+
 namespace hostwarp::compiler {
 namespace {
 
@@ -154,6 +156,10 @@ class Taints {
   // ---- The taint of each instruction ----
 
   Value* derive(Instruction& instruction) {
+    if (primitiveOf(&instruction) == Primitive::Tile) return ofTile(cast<CallInst>(instruction));
+    if (primitiveOf(&instruction) == Primitive::TileResult) {
+      return ofResults_[instruction.getOperand(0)][constantOperand(cast<CallInst>(instruction), 1)];
+    }
     if (primitiveOf(&instruction) == Primitive::Shuffle)
       return ofShuffle(cast<CallInst>(instruction));
     if (primitiveOf(&instruction) == Primitive::Unset) {
@@ -282,12 +288,24 @@ class Taints {
                  computedFrom(of(source)));
   }
 
+  // The same operation is done on the taints.
+  Value* ofTile(CallInst& tile) {
+    abi::TileOperation operation = operationOf(tile);
+    operation.flags |= abi::TileOperation::kOnTaints;
+    SmallVector<Value*> inputs;
+    for (Value* input : inputsOf(tile)) inputs.push_back(orClean(of(input)));
+    if (operation.has(abi::TileOperation::kMayIgnoreC)) inputs.back() = *std::prev(tile.arg_end());
+    ofResults_[&tile] = emitTile(builder_, operation, inputs);
+    return nullptr;
+  }
+
   const EventCalls& events_;
   const uint32_t unsetSite_;
   EventBuilder& builder_;
   SmallPtrSet<Value*, 32> suspects_;  // The values that may be undefined.
   SmallPtrSet<Value*, 32> spoiled_;   // Taints that are either 0, or computed and on every byte.
   DenseMap<Value*, Value*> taints_;
+  DenseMap<Value*, SmallVector<Value*>> ofResults_;  // For each tile.
 };
 
 }  // namespace

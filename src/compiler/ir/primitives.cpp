@@ -15,6 +15,7 @@ constexpr StringLiteral kPrefix = "__hw_";
 
 enum class Effect {
   None,
+  Fixed,   // The same, but it stays beside the call that it belongs to.
   Hidden,  // Must stay in place and in order, but touches no memory that the kernel can see.
   Memory,
 };
@@ -48,6 +49,8 @@ constexpr Definition kDefinitions[] = {
     {Primitive::GenericAddress, "generic_address", Effect::None},
     {Primitive::Shuffle, "shuffle", Effect::Hidden},
     {Primitive::Ballot, "ballot", Effect::Hidden},
+    {Primitive::Tile, "tile", Effect::Hidden, true},
+    {Primitive::RunTile, "run_tile", Effect::Memory, true},
     {Primitive::SyncWarp, "sync_warp", Effect::Memory},
     {Primitive::ActiveLanes, "active_lanes", Effect::Hidden},
     {Primitive::Barrier, "barrier", Effect::Memory},
@@ -70,6 +73,7 @@ constexpr Definition kDefinitions[] = {
     {Primitive::Service, "service", Effect::Memory},
     {Primitive::Count, "count", Effect::Hidden, true},
     {Primitive::GlobalAccess, "global_access", Effect::Hidden},
+    {Primitive::TileResult, "tile_result", Effect::Fixed},
     {Primitive::Parameter, "parameter", Effect::None, true},
     {Primitive::Symbol, "symbol", Effect::None},
     {Primitive::Table, "table", Effect::None},
@@ -83,6 +87,8 @@ constexpr Definition kDefinitions[] = {
     {Primitive::Result, "result", Effect::Hidden},
     {Primitive::Save, "save", Effect::Hidden, true},
     {Primitive::Restore, "restore", Effect::Hidden, true},
+    {Primitive::ReadTileRegister, "read_tile_register", Effect::Hidden},
+    {Primitive::WriteTileRegister, "write_tile_register", Effect::Hidden, true},
     {Primitive::Preempt, "preempt", Effect::Memory},
     {Primitive::ShowFrame, "show_frame", Effect::Memory},
     {Primitive::Anchor, "anchor", Effect::None, true},
@@ -112,6 +118,9 @@ void describe(Function& function, Primitive primitive) {
     function.setConvergent();
     if (definitionOf(primitive).effect == Effect::Hidden) {
       function.setOnlyAccessesInaccessibleMemory();
+    } else if (definitionOf(primitive).effect == Effect::Fixed) {
+      function.setDoesNotAccessMemory();
+      function.setWillReturn();
     }
   }
 }

@@ -38,6 +38,8 @@ enum class Primitive {
   GenericAddress,
   Shuffle,
   Ballot,
+  Tile,     // i32 (all lanes, operation, inputs...): see ir/tiles.h
+  RunTile,  // void (all lanes, operation, the registers of outputs and inputs)
   SyncWarp,
   ActiveLanes,
   Barrier,
@@ -60,6 +62,7 @@ enum class Primitive {
   Service,
   Count,
   GlobalAccess,
+  TileResult,  // i32 (tile, index)
 
   Parameter,     // T (offset)
   Symbol,        // ptr (index into Kernel::symbolNames)
@@ -69,15 +72,17 @@ enum class Primitive {
   // void (bytes, stripe, stripes): the next access will soon be wanted so much further on. It is
   // one of the stripes of a tile, each of which holds an element for every thread of the block.
   Prefetch,
-  PrefetchSteps,  // void (count): likewise, so many times as far as it moved since it last ran
-  AllPresent,     // i1 (members): whether a warp operation has nobody to wait for
-  Suspend,        // void (point, abi::Wait, operands...); the thread's region then ends
-  ResumePoint,    // i32 ()
-  Result,         // i32 (): what the wait that just ended gave
-  Save,           // void (slot, T)
-  Restore,        // T (slot)
-  Preempt,        // void (): see abi::Block::preempt
-  ShowFrame,      // void (address): see debug/variables.h
+  PrefetchSteps,      // void (count): likewise, so many times as far as it moved since it last ran
+  AllPresent,         // i1 (members): whether a warp operation has nobody to wait for
+  Suspend,            // void (point, abi::Wait, operands...); the thread's region then ends
+  ResumePoint,        // i32 ()
+  Result,             // i32 (): what the wait that just ended gave
+  Save,               // void (slot, T)
+  Restore,            // T (slot)
+  ReadTileRegister,   // i32 (number)
+  WriteTileRegister,  // void (number, T)
+  Preempt,            // void (): see abi::Block::preempt
+  ShowFrame,          // void (address): see debug/variables.h
 
   // For the checker: see abi/check.h.
   Anchor,              // T (address, site): the start of an array

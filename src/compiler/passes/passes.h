@@ -42,6 +42,7 @@ struct Kernel {
   bool needsSeparateArrays = false;      // See abi::Kernel.
   uint32_t counterCount = 0;             // These two as well.
   std::string coverageMap;
+  uint32_t tileRegisters = 0;  // Of each warp.
   Sites sites;
   std::vector<DebugVariable> variables;
 };
@@ -166,6 +167,14 @@ void insertPrefetches(Kernel& kernel);
 
 // Checks each address's alignment, as seldom as will do. Needs lowerPointers.
 void checkAlignment(Kernel& kernel);
+
+// Leaves a load or store to the matrix routine that takes or makes its words. Every pass that
+// looks at accesses must come first.
+void fuseTileAccesses(Kernel& kernel);
+
+// Keeps what matrix instructions take and make in registers that lie in the warp's memory. A run of
+// them is then only calls, and their sums need no saving at barriers. Needs fuseTileAccesses.
+void placeTiles(Kernel& kernel);
 
 // Puts the parts of each vector or struct beside the instruction that makes or takes it, so that
 // only scalars pass between blocks. No optimisation may follow.

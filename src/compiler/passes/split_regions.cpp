@@ -73,6 +73,7 @@ Wait waitOf(const CallInst& call) {
     case Primitive::Ballot:
       return Wait::Ballot;
     case Primitive::SyncWarp:
+    case Primitive::RunTile:
       return Wait::SyncWarp;
     default:
       return Wait::Nothing;
@@ -86,7 +87,8 @@ Value* suspendAt(Instruction* place, CallInst& call, unsigned point, BasicBlock*
   SmallVector<Value*> operands{builder.getInt32(point),
                                builder.getInt32(static_cast<unsigned>(wait))};
   if (wait != Wait::BlockBarrier) {
-    for (Value* operand : call.args()) {
+    for (Value* operand : make_range(
+             call.arg_begin(), wait == Wait::SyncWarp ? call.arg_begin() + 1 : call.arg_end())) {
       operands.push_back(builder.CreateZExt(operand, builder.getInt32Ty()));
     }
   }
@@ -117,7 +119,8 @@ BasicBlock* cutIfMembersAreMissing(CallInst& call, unsigned point) {
   Instruction* missing = nullptr;
   SplitBlockAndInsertIfThenElse(allPresent, &call, &present, &missing);
   BasicBlock* join = call.getParent();
-  call.moveBefore(present->getIterator());
+  // The engine does any other operation itself, since lanes may be at different ones.
+  if (primitiveOf(&call) != Primitive::RunTile) call.moveBefore(present->getIterator());
 
   BasicBlock* resume = BasicBlock::Create(call.getContext(), "", call.getFunction(), join);
   BranchInst::Create(join, resume);
@@ -134,12 +137,13 @@ BasicBlock* cutIfMembersAreMissing(CallInst& call, unsigned point) {
 SmallVector<BasicBlock*> cut(Function& function, bool parkWarpOperations, Regions& regions) {
   SmallVector<CallInst*> calls;
   for (BasicBlock* block : ReversePostOrderTraversal(&function)) {
+    bool isWarpWhole = false;  // All its lanes must be at the same matrix instruction.
     for (Instruction& instruction : *block) {
       const Primitive primitive = primitiveOf(&instruction);
-      if (isBarrier(primitive) || primitive == Primitive::Yield ||
-          (parkWarpOperations && isWarpOperation(primitive))) {
+      const bool suspends = isBarrier(primitive) || primitive == Primitive::Yield;
+      if (suspends || (parkWarpOperations && isWarpOperation(primitive) && !isWarpWhole))
         calls.push_back(cast<CallInst>(&instruction));
-      }
+      isWarpWhole = (isWarpWhole && !suspends) || primitive == Primitive::RunTile;
     }
   }
   SmallVector<BasicBlock*> resumes{&function.getEntryBlock()};

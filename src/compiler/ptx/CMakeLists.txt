@@ -11,5 +11,6 @@ add_library(hostwarp_ptx_front_end STATIC
   signatures.cpp
   special_registers.cpp
   ${families})
-target_link_libraries(hostwarp_ptx_front_end PUBLIC hostwarp_coverage hostwarp_ptx hostwarp_device_library)
+target_link_libraries(hostwarp_ptx_front_end PUBLIC hostwarp_coverage hostwarp_ptx hostwarp_device_library
+  PRIVATE hostwarp_back_end)
 target_precompile_headers(hostwarp_ptx_front_end PRIVATE op.h)

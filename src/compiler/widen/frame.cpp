@@ -8,8 +8,11 @@ namespace hostwarp::compiler {
 
 using namespace llvm;
 
-Frame::Frame(const Plan& plan, LaneBuilder& builder, Environment& environment)
-    : builder_(builder), environment_(environment) {
+Frame::Frame(const Plan& plan, LaneBuilder& builder, Environment& environment,
+             uint32_t tileRegisters)
+    : builder_(builder),
+      environment_(environment),
+      bytesPerGang_(tileRegisters * sizeof(abi::TileRegister)) {
   const unsigned regions = plan.regions.list.size();
   for (const auto [index, type] : enumerate(plan.regions.slots)) {
     Slot& slot =

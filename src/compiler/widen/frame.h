@@ -10,12 +10,17 @@ namespace hostwarp::compiler {
 // share their place. A value that a whole lockstep block has in common stays in a register.
 class Frame {
  public:
-  Frame(const Plan& plan, LaneBuilder& builder, Environment& environment);
+  Frame(const Plan& plan, LaneBuilder& builder, Environment& environment, uint32_t tileRegisters);
 
   uint32_t bytesPerGang() const { return bytesPerGang_; }
 
   void save(Gang& gang, unsigned index, llvm::Value* value);
   Values restore(Gang& gang, unsigned index);
+
+  // These come first.
+  llvm::Value* tileRegister(Gang& gang, uint32_t number) {
+    return pointerTo(gang.index, number * sizeof(abi::TileRegister));
+  }
 
   // Where a lockstep gang keeps the lanes that have not exited.
   llvm::Value* lanesOf(llvm::Value* gangIndex) { return pointerTo(gangIndex, lanesOffset_); }
@@ -48,7 +53,7 @@ class Frame {
   Environment& environment_;
   llvm::SmallVector<Slot, 0> slots_;
   llvm::SmallVector<llvm::SmallVector<const Slot*>> blockWideSlots_;  // That each region touches.
-  uint32_t bytesPerGang_ = 0;
+  uint32_t bytesPerGang_;
   uint32_t lanesOffset_ = 0;
 };
 

@@ -7,6 +7,7 @@
 #include "compiler/widen/debugger.h"
 #include "compiler/widen/frame.h"
 #include "compiler/widen/tables.h"
+#include "compiler/widen/tiles.h"
 
 namespace hostwarp::compiler {
 namespace {
@@ -64,6 +65,14 @@ class PrimitiveWidener {
         return {shuffle()};
       case Primitive::Ballot:
         return {ballot()};
+      case Primitive::ReadTileRegister:
+        return {readTileRegister(gang_, call_)};
+      case Primitive::WriteTileRegister:
+        writeTileRegister(gang_, call_);
+        return {};
+      case Primitive::RunTile:
+        runTile(gang_, call_);
+        return {};
       case Primitive::SyncWarp:
         return {};  // The lanes are together, and their accesses are already in order.
       case Primitive::ActiveLanes:

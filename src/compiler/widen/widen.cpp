@@ -111,7 +111,7 @@ Function& widen(const Kernel& kernel, Plan plan, VectorUnit unit) {
   BasicBlock* start = builder.newBlock();
   builder.CreateBr(start);
   builder.SetInsertPoint(start);
-  Frame frame(plan, builder, environment);
+  Frame frame(plan, builder, environment, kernel.tileRegisters);
   (plan.isLockstep ? emitRunBlocks : emitStep)(plan, builder, environment, frame);
   environment.setKernelMode(false);
   builder.CreateRetVoid();

@@ -25,14 +25,6 @@ QUAD_PAIRS(".row.col", ".f32", "{%0, %1, %2, %3, %4, %5, %6, %7}", exact_f32)
 QUAD_PAIRS(".col.row", ".f32", "{%0, %1, %2, %3, %4, %5, %6, %7}", exact_f32)
 QUAD_PAIRS(".row.col", ".f16", "{%0, %1, %2, %3}", exact_f16x2)
 
-// Each nibble names two of four places, in rising order. For tf32 they must be one whole element.
-__device__ u32 any_places(u32 word) {
-  u32 places = 0;
-  for (int i = 0; i < 32; i += 4) places |= (0xed9c84u >> (word >> i) % 16 % 6 * 4) % 16 << i;
-  return places;
-}
-__device__ u32 paired_places(u32 word) { return 0x44444444 + (word & 0x11111111) * 10; }
-
 #define NARROW "{%4, %5}, {%8, %9}"
 #define WIDE "{%4, %5, %6, %7}, {%8, %9, %10, %11}"
 #define SPARSE(form, factors, selector, make_factor, make_c, make_places)                              \

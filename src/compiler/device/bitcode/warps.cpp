@@ -81,13 +81,5 @@ u32 __ptx_redux_max_s32(u32 members, u32 value) {
   return reduce(members, value, [](s32 a, s32 b) { return atLeast(a, b); });
 }
 
-// An 8x8 matrix of 16-bit elements, of which lane 4 * row + n holds columns 2n and 2n + 1.
-u32 __ptx_transpose(u32 pair) {
-  const u32 row = __hw_lane() / 4, column = __hw_lane() % 4 * 2;
-  const u32 first = __hw_shuffle(kAllLanes, pair, 4 * column + row / 2);
-  const u32 second = __hw_shuffle(kAllLanes, pair, 4 * (column + 1) + row / 2);
-  return row % 2 ? first >> 16 | (second & 0xffff0000) : (first & 0xffff) | second << 16;
-}
-
 }  // extern "C"
 }  // namespace hostwarp::device

@@ -1,9 +1,12 @@
 // Moving matrices between memory and a warp's registers.
 #include "compiler/ptx/instructions/fragments.h"
 
+#include <bit>
+
 #include <llvm/Analysis/ValueTracking.h>
 
 #include "compiler/back_end.h"
+#include "compiler/ir/tiles.h"
 #include "compiler/ptx/instructions/memory.h"
 
 namespace hostwarp::compiler::lowering {
@@ -12,12 +15,39 @@ namespace {
 using llvm::Align;
 
 constexpr unsigned kHalfFragmentRegisters = 8;
+constexpr unsigned kBlockBytes = sizeof(abi::TileRegister);
 constexpr unsigned kMatrixRowBytes = 16;  // As ldmatrix and stmatrix move them.
 
 void syncWarp(Builder& b) { b.call("__hw_sync_warp", b.getVoidTy(), b.allLanes()); }
 
-Value* transpose(Builder& b, Value* pair) {
-  return b.call("__ptx_transpose", b.getInt32Ty(), pair);
+abi::TileOperation moveOf(abi::TileOperation::Kind kind, unsigned words, unsigned transposedBytes) {
+  return {.kind = kind,
+          .words = static_cast<abi::u8>(words),
+          .transposedBytes = static_cast<abi::u8>(transposedBytes)};
+}
+
+// Where the lane's run is, when so many blocks move at once.
+Value* addressOfRun(Builder& b, unsigned firstBlock, unsigned blocks, BlockAddress addressOf) {
+  Value* byte = b.CreateMul(b.lane(), b.getInt32(4 * blocks));
+  return addressOf(
+      b.CreateAdd(b.CreateLShr(byte, llvm::Log2_32(kBlockBytes)), b.getInt32(firstBlock)),
+      b.CreateAnd(byte, kBlockBytes - 1));
+}
+
+Values readElements(Op& op, size_t position, Type element, unsigned count) {
+  Values elements;
+  for (Value* held :
+       op.readVector(position, registerType(element), count / Shape::elementsPerRegister(element)))
+    elements.append(op.b.split(held, bitsOf(element)));
+  return elements;
+}
+
+void writeElements(Op& op, ArrayRef<Value*> elements, Type element) {
+  const unsigned count = Shape::elementsPerRegister(element);
+  Values registers;
+  for (size_t i = 0; i < elements.size(); i += count)
+    registers.push_back(op.b.join(elements.slice(i, count)));
+  op.writeVector(registers);
 }
 
 // A matrix in memory, seen from one lane. For B, rows and columns change places.
@@ -30,19 +60,18 @@ class LaneView {
         stride_(stride),
         isRowMajor_(isRowMajor),
         run_(run),
-        bits_(bitsOf(op.type())) {
+        bytes_(bytesOf(op.type())) {
     Value* lane = b.lane();
     row_ = b.CreateLShr(lane, 2);
     column_ = b.CreateMul(b.CreateAnd(lane, kQuadLanes - 1), b.getInt32(run));
   }
 
   Value* addressOf(unsigned rowBlock, unsigned columnBlock, unsigned element) {
-    Value* row = b.CreateAdd(row_, b.getInt32(rowBlock * kBlockRows));
+    Value* row = b.CreateAdd(row_, b.getInt32(rowBlock * kBlockLines));
     Value* column = b.CreateAdd(column_, b.getInt32(columnBlock * kQuadLanes * run_ + element));
     if (!isRowMajor_) std::swap(row, column);
     Value* index = b.CreateAdd(b.CreateMul(row, stride_), column);
-    return b.offset(start_, bits_ >= 8 ? b.CreateMul(index, b.getInt32(bits_ / 8))
-                                       : b.CreateLShr(index, llvm::Log2_32(8 / bits_)));
+    return b.offset(start_, b.CreateMul(index, b.getInt32(bytes_)));
   }
 
   Value* load(llvm::Type* type, unsigned rowBlock, unsigned columnBlock, unsigned element) {
@@ -50,20 +79,11 @@ class LaneView {
                                Align(type->getScalarSizeInBits() / 8));
   }
 
-  Value* loadRegister(Type type, unsigned rowBlock, unsigned columnBlock) {
-    if (isRowMajor_ || run_ == 1)
-      return load(b.typeOf(registerType(type)), rowBlock, columnBlock, 0);
-    Values elements;
-    for (unsigned i = 0; i < run_; ++i)
-      elements.push_back(load(b.typeOf(type), rowBlock, columnBlock, i));
-    return b.join(elements);
-  }
-
  private:
   Builder& b;
   Value *start_, *stride_, *row_, *column_;
   bool isRowMajor_;
-  unsigned run_, bits_;
+  unsigned run_, bytes_;
 };
 
 void requireAligned(Builder& b, Value* address, unsigned bytes) {
@@ -93,28 +113,46 @@ Value* alignToPieces(Op& op, Value* start, Value* stride, unsigned pieceBytes) {
 }
 
 void loadFactor(Op& op, const Shape& shape) {
+  Builder& b = op.b;
   const Type type = op.type();
   const bool isA = op.has("a"), isAlongK = op.has("row") == isA;
   if (bitsOf(type) < 8 && !isAlongK) op.fail("elements narrower than a byte must lie along k");
-  const unsigned rows = isA ? shape.m : shape.n, blocks = rows / kBlockRows;
+  const unsigned rows = isA ? shape.m : shape.n, blocks = rows / kBlockLines;
   Value* start = op.address(1, op.space());
   Value* stride = strideOf(op, isAlongK ? shape.k : rows);
   const bool isByWords = isAlongK || bitsOf(type) > 8;
   unsigned pieceBytes = isByWords ? std::max(4U, bytesOf(type)) : 1;
   if (isByWords && bitsOf(type) <= 16 && isInSharedMemory(op, start)) {  // As ldmatrix does.
     pieceBytes = kMatrixRowBytes;
-    requireAligned(op.b, stride, 8 * pieceBytes / bitsOf(type));
+    requireAligned(b, stride, 8 * pieceBytes / bitsOf(type));
   }
   stride = alignToPieces(op, start, stride, pieceBytes);
-  LaneView view(op, start, stride, isAlongK, Shape::elementsPerRegister(type));
 
-  const unsigned needed = blocks * shape.depth(type);
-  Values registers(registersListed(op, type, needed));
-  for (unsigned block = 0; block < blocks; ++block)
-    for (unsigned step = 0; step < shape.depth(type); ++step)
-      registers[isA ? shape.registerOfA(block, step) : shape.registerOfB(block, step, type)] =
-          view.loadRegister(type, block, step);
-  for (size_t i = needed; i < registers.size(); ++i) registers[i] = registers[i - needed];
+  const unsigned depth = shape.depth(type), needed = blocks * depth;
+  Values registers;
+  if (type == Type::F64) {
+    registers.push_back(LaneView(op, start, stride, isAlongK, 1).load(b.getDoubleTy(), 0, 0, 0));
+  } else {
+    // Along k, a block is a row of 16 bytes for each line. Across, it is a row for each k.
+    const unsigned transposedBytes = isAlongK ? 0 : bytesOf(type);
+    const unsigned rowBytes = isAlongK ? kMatrixRowBytes : kBlockLines * transposedBytes;
+    Value* strideBytes = bitsOf(type) >= 8 ? b.CreateMul(stride, b.getInt32(bytesOf(type)))
+                                           : b.CreateUDiv(stride, b.getInt32(8 / bitsOf(type)));
+    const auto addressOf = [&](Value* index, Value* byte) {
+      Value* inner = b.getInt32(isA ? blocks : depth);
+      Value *down = b.CreateURem(index, inner), *across = b.CreateUDiv(index, inner);
+      if (isA != isAlongK) std::swap(down, across);
+      Value* row = b.CreateAdd(b.CreateMul(down, b.getInt32(kBlockBytes / rowBytes)),
+                               b.CreateUDiv(byte, b.getInt32(rowBytes)));
+      Value* inRow =
+          b.CreateAdd(b.CreateMul(across, b.getInt32(rowBytes)), b.CreateAnd(byte, rowBytes - 1));
+      return b.offset(start, b.CreateAdd(b.CreateMul(row, strideBytes), inRow));
+    };
+    registers =
+        loadBlocks(op, {needed, transposedBytes, std::min(rowBytes, kMatrixRowBytes)}, addressOf);
+  }
+  while (registers.size() < registersListed(op, type, needed))
+    registers.push_back(Values::value_type{registers[registers.size() - needed]});
   op.writeVector(registers);
 }
 
@@ -159,20 +197,25 @@ unsigned registersListed(const Op& op, Type element, unsigned needed) {
   return op.is("wmma") && element == Type::F16 ? kHalfFragmentRegisters : needed;
 }
 
-Values readElements(Op& op, size_t position, Type element, unsigned count) {
-  Values elements;
-  for (Value* held :
-       op.readVector(position, registerType(element), count / Shape::elementsPerRegister(element)))
-    elements.append(op.b.split(held, bitsOf(element)));
-  return elements;
-}
-
-void writeElements(Op& op, ArrayRef<Value*> elements, Type element) {
-  const unsigned count = Shape::elementsPerRegister(element);
+Values loadBlocks(Op& op, const Blocks& blocks, BlockAddress addressOf,
+                  llvm::function_ref<void(Value*, unsigned)> afterEachLoad) {
+  Builder& b = op.b;
   Values registers;
-  for (size_t i = 0; i < elements.size(); i += count)
-    registers.push_back(op.b.join(elements.slice(i, count)));
-  op.writeVector(registers);
+  while (registers.size() < blocks.count) {
+    const unsigned first = registers.size();
+    const unsigned count = std::bit_floor(std::min(blocks.count - first, blocks.longestRun / 4));
+    Value* address = addressOfRun(b, first, count, addressOf);
+    llvm::Type* word = b.getInt32Ty();
+    Value* run = b.CreateAlignedLoad(count > 1 ? llvm::FixedVectorType::get(word, count) : word,
+                                     address, Align(1));
+    Values words;
+    for (unsigned i = 0; i < count; ++i)
+      words.push_back(count > 1 ? b.CreateExtractElement(run, i) : run);
+    registers.append(
+        emitTile(b, moveOf(abi::TileOperation::kSpread, count, blocks.transposedBytes), words));
+    if (afterEachLoad) afterEachLoad(address, 4 * count);
+  }
+  return registers;
 }
 
 Value* shuffle(Builder& b, Value* value, Value* sourceLane) {
@@ -187,25 +230,31 @@ void lowerMoveMatrices(Op& op) {
   Builder& b = op.b;
   const bool loads = op.is("ldmatrix");
   const unsigned count = op.oneOf({"x1", "x2", "x4"})[1] - '0';
+  const unsigned transposedBytes = op.has("trans") ? 2 : 0;
   Value* ownRow = b.CreatePtrToInt(sharedAddress(op, loads ? 1 : 0), b.getInt32Ty());
-  Values pairs = loads ? Values(count) : op.readVector(1, Type::B32, count);
-  Value* lane = b.lane();
-  Value *row = b.CreateLShr(lane, 2), *offset = b.CreateShl(b.CreateAnd(lane, kQuadLanes - 1), 2);
+  const auto addressOf = [&](Value* index, Value* byte) {
+    Value* holder = b.CreateAdd(b.CreateMul(index, b.getInt32(kBlockLines)), b.CreateLShr(byte, 4));
+    Value* row = count == 4 ? ownRow : shuffle(b, ownRow, holder);
+    requireAligned(b, row, kMatrixRowBytes);
+    return b.offset(op.toPointer(row, Space::Shared), b.CreateAnd(byte, kMatrixRowBytes - 1));
+  };
 
   syncWarp(b);
-  for (auto [i, pair] : llvm::enumerate(pairs)) {
-    Value* start = shuffle(b, ownRow, b.CreateAdd(row, b.getInt32(i * kBlockRows)));
-    requireAligned(b, start, kMatrixRowBytes);
-    Value* address = b.offset(op.toPointer(start, Space::Shared), offset);
-    if (loads) pair = b.CreateAlignedLoad(b.getInt32Ty(), address, Align(4));
-    if (op.has("trans")) pair = transpose(b, pair);
-    if (!loads) b.CreateAlignedStore(pair, address, Align(4));
+  if (loads) {
+    op.writeVector(loadBlocks(op, {count, transposedBytes}, addressOf));
+  } else {
+    Value* address = addressOfRun(b, 0, count, addressOf);
+    const Values blocks = op.readVector(1, Type::B32, count);
+    storeElements(b, address,
+                  emitTile(b, moveOf(abi::TileOperation::kCollect, count, transposedBytes), blocks))
+        ->setAlignment(Align(1));
   }
   syncWarp(b);
-  if (loads) op.writeVector(pairs);
 }
 
-void lowerTransposeMatrix(Op& op) { op.write(transpose(op.b, op.readWord(1))); }
+void lowerTransposeMatrix(Op& op) {
+  op.write(emitTile(op.b, moveOf(abi::TileOperation::kSpread, 1, 2), op.readWord(1)).front());
+}
 
 void lowerFragmentTransfer(Op& op) {
   if (op.has("store") != op.has("d")) op.fail("only d is stored, and only the others are loaded");

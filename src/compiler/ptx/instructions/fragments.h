@@ -3,27 +3,22 @@
 // elements of each for C and D. WMMA, whose layouts are opaque, uses the same as mma.sync.
 #pragma once
 
+#include "abi/tiles.h"
 #include "compiler/ptx/op.h"
 
 namespace hostwarp::compiler::lowering {
 
-constexpr unsigned kQuadLanes = 4;
-constexpr unsigned kBlockRows = 8;
+using abi::kBlockLines;
+using abi::kQuadLanes;
 
 struct Shape {
   explicit Shape(const Op& op);
 
-  unsigned rowBlocks() const { return m / kBlockRows; }
-  unsigned columnBlocks() const { return n / kBlockRows; }
+  unsigned rowBlocks() const { return m / kBlockLines; }
+  unsigned columnBlocks() const { return n / kBlockLines; }
   // How many registers of each lane one row of A or column of B takes.
   unsigned depth(Type type) const { return k / kQuadLanes / elementsPerRegister(type); }
 
-  unsigned registerOfA(unsigned rowBlock, unsigned step) const {
-    return step * rowBlocks() + rowBlock;
-  }
-  unsigned registerOfB(unsigned columnBlock, unsigned step, Type type) const {
-    return columnBlock * depth(type) + step;
-  }
   // The first of a lane's two.
   unsigned elementOfC(unsigned rowBlock, unsigned columnBlock) const {
     return 2 * (columnBlock * rowBlocks() + rowBlock);
@@ -43,8 +38,16 @@ inline Type registerType(Type element) {
 // WMMA's f16 operands always have eight registers, of which some are copies.
 unsigned registersListed(const Op& op, Type element, unsigned needed);
 
-Values readElements(Op& op, size_t position, Type element, unsigned count);
-void writeElements(Op& op, ArrayRef<Value*> elements, Type element);
+// A register of A or B is a block of 128 bytes. The warp loads up to four at once, each lane a run.
+struct Blocks {
+  unsigned count = 0;
+  unsigned transposedBytes = 0;  // See abi::TileOperation.
+  unsigned longestRun = 16;      // Of the bytes that follow each other in memory.
+};
+// Gives a pointer to a byte of a block.
+using BlockAddress = llvm::function_ref<Value*(Value* index, Value* byte)>;
+Values loadBlocks(Op& op, const Blocks& blocks, BlockAddress addressOf,
+                  llvm::function_ref<void(Value* address, unsigned bytes)> afterEachLoad = {});
 
 // Across the whole warp. The value is an integer of 32 bits, or a float.
 Value* shuffle(Builder& b, Value* value, Value* sourceLane);

@@ -18,6 +18,14 @@ const char* alignmentSuffix(const Op& op) {
   return op.is("barrier") && !op.has("aligned") ? ".unaligned" : "";
 }
 
+// One that PTX does not have becomes one that the engine faults on.
+Value* readBarrierNumber(Op& op, size_t position) {
+  Builder& b = op.b;
+  Value* number = op.readWord(position);
+  return b.CreateSelect(b.CreateICmpULT(number, b.getInt32(abi::kNamedBarriers)), number,
+                        b.getInt32(abi::kBarrierCount));
+}
+
 }  // namespace
 
 void lowerShuffle(Op& op) {
@@ -76,7 +84,7 @@ void lowerWarpBarrier(Op& op) { op.b.call("__hw_sync_warp", op.b.getVoidTy(), op
 
 void lowerBlockBarrier(Op& op) {
   Builder& b = op.b;
-  Value* id = op.readWord(0);
+  Value* id = readBarrierNumber(op, 0);
   Value* threads = op.has("arrive") || op.operandCount() > 1 ? op.readWord(1) : b.getInt32(0);
   const char* name = op.has("arrive") ? "__hw_barrier_arrive" : "__hw_barrier";
   b.call(llvm::Twine(name) + alignmentSuffix(op), b.getVoidTy(), {id, threads});
@@ -85,7 +93,7 @@ void lowerBlockBarrier(Op& op) {
 void lowerBarrierReduce(Op& op) {
   Builder& b = op.b;
   const bool hasCount = op.operandCount() > 3;
-  Value *id = op.readWord(1), *threads = hasCount ? op.readWord(2) : b.getInt32(0);
+  Value *id = readBarrierNumber(op, 1), *threads = hasCount ? op.readWord(2) : b.getInt32(0);
   Value* vote = op.read(hasCount ? 3 : 2, Type::Pred);
   Value* count = b.call(llvm::Twine("__hw_barrier_count") + alignmentSuffix(op), b.getInt32Ty(),
                         {id, threads, op.has("and") ? b.CreateNot(vote) : vote});

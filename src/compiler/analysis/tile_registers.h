@@ -1,0 +1,30 @@
+// Gives a place in the warp's memory to each value that matrix instructions take or make.
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SetVector.h>
+
+namespace llvm {
+class CallInst;
+class Function;
+class Instruction;
+class Value;
+}  // namespace llvm
+
+namespace hostwarp::compiler {
+
+// The value that this one has the bits of.
+llvm::Value* withoutBitCasts(llvm::Value* value);
+
+struct TileRegisters {
+  llvm::DenseMap<const llvm::Value*, unsigned> numbers;
+  unsigned count = 0;
+};
+
+// The residents are results of tiles, phis, and copies. Each lives in its register alone, up to its
+// last use. Every input of a tile must be one, and every output have a result. As far as they can,
+// a sum shares the register of its addend, and a phi that of its inputs.
+TileRegisters allocateTileRegisters(llvm::Function& function,
+                                    const llvm::SetVector<llvm::Instruction*>& residents);
+
+}  // namespace hostwarp::compiler

@@ -1,0 +1,63 @@
+#include "compiler/widen/tiles.h"
+
+#include <llvm/IR/Module.h>
+
+#include "compiler/ir/primitives.h"
+#include "compiler/ir/tiles.h"
+#include "compiler/widen/frame.h"
+
+namespace hostwarp::compiler {
+namespace {
+
+using namespace llvm;
+
+constexpr Align kAlignment = Align::Constant<4>();
+
+// As abi::TileInstruction, with the numbers of its registers.
+GlobalVariable* describe(LaneBuilder& builder, const CallInst& call) {
+  auto* numbers = cast<Constant>(call.getArgOperand(kFirstTileInput));
+  const unsigned outputs = outputCountOf(operationOf(call));
+  Constant* value = ConstantStruct::getAnon(
+      {cast<Constant>(call.getArgOperand(1)), builder.getInt16(outputs),
+       builder.getInt16(numbers->getType()->getArrayNumElements() - outputs), numbers},
+      /*Packed=*/true);
+  auto* instruction = new GlobalVariable(*builder.GetInsertBlock()->getModule(), value->getType(),
+                                         true, GlobalValue::PrivateLinkage, value);
+  instruction->setAlignment(Align::Of<abi::TileInstruction>());
+  return instruction;
+}
+
+}  // namespace
+
+Value* readTileRegister(Gang& gang, const CallInst& call) {
+  return gang.builder.CreateAlignedLoad(gang.builder.vectorType(call.getType()),
+                                        gang.frame.tileRegister(gang, constantOperand(call, 0)),
+                                        kAlignment);
+}
+
+void writeTileRegister(Gang& gang, const CallInst& call) {
+  LaneBuilder& builder = gang.builder;
+  const uint64_t number = constantOperand(call, 0);
+  Value* place = gang.frame.tileRegister(gang, number);
+  Value* vector = gang.vectorOf(call.getArgOperand(1));
+  // The other lanes may still need what they have there, unless it is an address.
+  if (gang.hasLanesElsewhere && number >= abi::kTileAddressRegisters)
+    vector = builder.blend(gang.mask, vector,
+                           builder.CreateAlignedLoad(vector->getType(), place, kAlignment));
+  builder.CreateAlignedStore(vector, place, kAlignment);
+}
+
+void runTile(Gang& gang, const CallInst& call) {
+  LaneBuilder& builder = gang.builder;
+  Environment& environment = gang.environment;
+  Value* base = operationOf(call).has(abi::TileOperation::kInShared)
+                    ? environment.ofBlock(offsetof(abi::Block, shared))
+                    : environment.ofLaunch(offsetof(abi::Launch, hostOffset));
+  environment.callEngine(
+      offsetof(abi::Block, tileRoutines) +
+          sizeof(abi::TileRoutine) * static_cast<size_t>(builder.unit),
+      builder.getVoidTy(),
+      {describe(builder, call), gang.frame.tileRegister(gang, 0), gang.laneBits(gang.mask), base});
+}
+
+}  // namespace hostwarp::compiler

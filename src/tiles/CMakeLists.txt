@@ -1,0 +1,19 @@
+# The routines are built once for each vector unit. A kernel calls those of the unit that it was
+# compiled for.
+set(flags_128 "")
+set(flags_256 -mavx2 -mfma -mf16c -mpopcnt)
+set(flags_512 ${flags_256} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mprefer-vector-width=512)
+
+add_library(hostwarp_tiles STATIC routines.cpp)
+target_link_libraries(hostwarp_tiles PUBLIC hostwarp_headers)
+foreach(bits 128 256 512)
+  add_library(hostwarp_tiles_${bits} OBJECT
+    double_product.cpp float_product.cpp integer_product.cpp moves.cpp quad_pairs.cpp run.cpp
+    sparse.cpp taints.cpp)
+  target_link_libraries(hostwarp_tiles_${bits} PRIVATE hostwarp_headers)
+  target_compile_definitions(hostwarp_tiles_${bits} PRIVATE HOSTWARP_VECTOR_BITS=${bits} HOSTWARP_UNIT=unit${bits})
+  # Unoptimised, one unit's copy of an inline function of the standard library could serve another.
+  target_compile_options(hostwarp_tiles_${bits} PRIVATE
+    ${flags_${bits}} -O2 -ffp-contract=off -fno-math-errno -Wno-psabi)
+  target_sources(hostwarp_tiles PRIVATE $<TARGET_OBJECTS:hostwarp_tiles_${bits}>)
+endforeach()

@@ -1,0 +1,47 @@
+// mma.m8n8k4 with f16 factors. Only 7.x has tensor cores for it; later GPUs use multiply-adds.
+#include "tiles/quad_pairs.h"
+
+#include "tiles/aligned_sum.h"
+
+namespace hostwarp::tiles::HOSTWARP_UNIT {
+namespace {
+
+float halfAt(QuadPairResult::Place place) {
+  return as<_Float16>(static_cast<uint16_t>(place.word >> place.shift));
+}
+
+float compute(const QuadPairResult& result, const Operation& operation) {
+  const bool isHalf = operation.sum == Element::F16;
+  const float addend = isHalf ? halfAt(result.c()) : as<float>(result.c().word);
+  Term products[QuadPairResult::kDepth];
+  for (u32 k = 0; k < QuadPairResult::kDepth; ++k) {
+    const float a = halfAt(result.a(k)), b = halfAt(result.b(k));
+    products[k] = {a * b, exponentOf(a, kLeastHalfExponent) + exponentOf(b, kLeastHalfExponent)};
+  }
+  if (operation.fractionBits) return alignedSum(products, addend, operation);
+
+  // The products are exact, so nothing needs fusing.
+  float sum = isHalf ? addend : 0;
+  for (const Term& product : products) sum += static_cast<float>(product.value);
+  if (!isHalf) sum += addend;
+  return std::isnan(sum) ? as<float>(kFloatNaN) : sum;
+}
+
+}  // namespace
+
+void multiplyQuadPairs(const Product& product) {
+  for (u32 index = 0; index < QuadPairResult::kCount; ++index) {
+    for (u32 lane = 0; lane < kWarpSize; ++lane) {
+      const QuadPairResult result(product, lane, index);
+      const float sum = compute(result, product.operation);
+      const auto [word, shift] = result.d();
+      if (product.operation.sum == Element::F32)
+        word = as<u32>(sum);
+      else
+        word = (word & ~(0xffffU << shift)) | u32{as<uint16_t>(static_cast<_Float16>(sum))}
+                                                  << shift;
+    }
+  }
+}
+
+}  // namespace hostwarp::tiles::HOSTWARP_UNIT

@@ -1,0 +1,115 @@
+// Vectors of the unit that this copy of the routines is built for. Each holds whole quads.
+#pragma once
+
+#include <immintrin.h>
+
+#include <cstdint>
+#include <cstring>
+#include <utility>
+
+#include "abi/tiles.h"
+
+namespace hostwarp::tiles::HOSTWARP_UNIT {
+
+using abi::kBlockLines;
+using abi::kQuadLanes;
+using abi::kWarpSize;
+using abi::TileRegister;
+using abi::u32;
+
+constexpr u32 kLanes = HOSTWARP_VECTOR_BITS / 32;
+constexpr u32 kParts = kWarpSize / kLanes;  // Of a register.
+
+template <class T, size_t Count>
+struct VectorOf {
+  // NOLINTNEXTLINE(modernize-use-using): GCC drops the attribute from an alias.
+  typedef T Type __attribute__((vector_size(Count * sizeof(T))));
+};
+template <class T, size_t Count = kLanes>
+using Vector = typename VectorOf<T, Count>::Type;
+
+using Words = Vector<u32>;
+using Integers = Vector<int32_t>;
+using Floats = Vector<float>;
+using Shorts = Vector<int16_t, size_t{2} * kLanes>;
+
+template <class To, class From>
+To as(const From& value) {
+  return __builtin_bit_cast(To, value);
+}
+
+template <class T = Words>
+T load(const void* source) {
+  T value;
+  std::memcpy(&value, source, sizeof value);
+  return value;
+}
+
+template <class T>
+void store(void* target, const T& value) {
+  std::memcpy(target, &value, sizeof value);
+}
+
+inline Words partOf(const TileRegister& whole, u32 part) {
+  return load(&whole.lanes[size_t{part} * kLanes]);
+}
+inline void setPart(TileRegister& whole, u32 part, Words value) {
+  store(&whole.lanes[size_t{part} * kLanes], value);
+}
+
+// Element i of the result is element Source(i) of the vector.
+template <size_t Count, auto Source, class T>
+auto permute(const T& vector) {
+  return [&]<size_t... Index>(std::index_sequence<Index...>) {
+    return __builtin_shufflevector(vector, vector, Source(Index)...);
+  }(std::make_index_sequence<Count>());
+}
+
+template <class T>
+T larger(T a, T b) {
+  return a > b ? a : b;
+}
+
+// In each lane, the sum of the products of its two signed halves.
+inline Integers multiplyPairs(Words a, Words b) {
+#if HOSTWARP_VECTOR_BITS == 512
+  return as<Integers>(_mm512_madd_epi16(as<__m512i>(a), as<__m512i>(b)));
+#elif HOSTWARP_VECTOR_BITS == 256
+  return as<Integers>(_mm256_madd_epi16(as<__m256i>(a), as<__m256i>(b)));
+#else
+  return as<Integers>(_mm_madd_epi16(as<__m128i>(a), as<__m128i>(b)));
+#endif
+}
+
+// Rounds toward zero. Unlike a cast, it is defined for a value that does not fit.
+inline Words truncate(Floats value) {
+#if HOSTWARP_VECTOR_BITS == 512
+  return as<Words>(_mm512_cvttps_epi32(value));
+#elif HOSTWARP_VECTOR_BITS == 256
+  return as<Words>(_mm256_cvttps_epi32(value));
+#else
+  return as<Words>(_mm_cvttps_epi32(value));
+#endif
+}
+
+inline bool anyNegative(Integers value) {
+#if HOSTWARP_VECTOR_BITS == 512
+  return _mm512_movepi32_mask(as<__m512i>(value)) != 0;
+#elif HOSTWARP_VECTOR_BITS == 256
+  return _mm256_movemask_ps(as<__m256>(value)) != 0;
+#else
+  return _mm_movemask_ps(as<__m128>(value)) != 0;
+#endif
+}
+
+// From and to the f16 in the low half of each lane.
+inline Floats fromHalves(Words words) {
+  const auto halves = __builtin_convertvector(words, Vector<uint16_t>);
+  return __builtin_convertvector(as<Vector<_Float16>>(halves), Floats);
+}
+inline Words toHalves(Floats values) {
+  const auto halves = __builtin_convertvector(values, Vector<_Float16>);
+  return __builtin_convertvector(as<Vector<uint16_t>>(halves), Words);
+}
+
+}  // namespace hostwarp::tiles::HOSTWARP_UNIT

@@ -1,0 +1,1 @@
+hostwarp_add_gtest(tiles_test SOURCES tiles_test.cpp LIBRARIES hostwarp_tiles)
