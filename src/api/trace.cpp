@@ -2,24 +2,18 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
 #include <iomanip>
 #include <sstream>
 
 #include "api/current.h"
 #include "api/entry.h"
 #include "core/error_texts.h"
+#include "os/message.h"
 #include "os/stack.h"
 
 namespace hostwarp::api {
 
-bool isTracing() noexcept {
-  static const bool enabled = [] {
-    const char* setting = std::getenv("HOSTWARP_LOG");
-    return setting && *setting && std::string_view(setting) != "0";
-  }();
-  return enabled;
-}
+bool isTracing() noexcept { return os::isLogging(); }
 
 std::string TraceValue::text() const {
   switch (kind_) {

@@ -18,10 +18,13 @@ using compiler::Reply;
 using compiler::Request;
 
 // The program's preloads, library paths and sanitizer options are not meant for the compiler.
-std::vector<std::string> ownSettings() {
-  std::vector<std::string> settings;
-  for (char** setting = environ; setting && *setting; ++setting)
-    if (std::string_view(*setting).starts_with("HOSTWARP_")) settings.emplace_back(*setting);
+const std::vector<std::string>& ownSettings() {
+  static const auto& settings = *[] {
+    auto* found = new std::vector<std::string>;  // Exit handlers may still launch kernels.
+    for (char** setting = environ; setting && *setting; ++setting)
+      if (std::string_view(*setting).starts_with("HOSTWARP_")) found->emplace_back(*setting);
+    return found;
+  }();
   return settings;
 }
 
@@ -33,24 +36,24 @@ class Connection {
   // The program may have forked, or closed our descriptor.
   bool isOurs() const { return socket_.get() >= 0 && owner_ == getpid(); }
 
-  std::optional<Reply> ask(Request request, const image::Program& program) {
+  std::optional<Reply> ask(Request request, const image::Program& program, Urgency urgency) {
     if (std::exchange(program_, program.hash()) != program.hash())
       request.image = image::writeImage(program);
     if (!compiler::sendMessage(socket_.get(), request)) return std::nullopt;
-    awaitReply(request.kernel);
+    awaitReply(request.kernel, /*announces=*/urgency == Urgency::Awaited);
     return compiler::receiveMessage<Reply>(socket_.get());
   }
 
  private:
   // In steps, since another thread may close the descriptor meanwhile.
-  void awaitReply(const std::string& kernel) const {
+  void awaitReply(const std::string& kernel, bool announces) const {
     constexpr int kStepMilliseconds = 2000;
     constexpr size_t kLongestName = 100;
-    for (bool hasAnnounced = false; isOurs();) {
+    while (isOurs()) {
       pollfd reply{.fd = socket_.get(), .events = POLLIN};
       const int ready = poll(&reply, 1, kStepMilliseconds);
       if (ready > 0) return;
-      if (ready == 0 && !std::exchange(hasAnnounced, true) && isatty(STDERR_FILENO))
+      if (ready == 0 && std::exchange(announces, false) && isatty(STDERR_FILENO))
         os::say({"compiling ", image::demangled(kernel).substr(0, kLongestName),
                  "; later runs take it from the cache"});
     }
@@ -97,21 +100,26 @@ std::string withLikelyCause(const std::string& failure, const char* otherwise) {
 }  // namespace
 
 std::string_view targetCpu() {
-  const char* cpu = getenv("HOSTWARP_CPU");
-  return cpu && std::string_view(cpu) != "native" ? cpu : "";
+  constexpr std::string_view kName = "HOSTWARP_CPU=";
+  for (const std::string_view setting : ownSettings()) {
+    if (setting.starts_with(kName) && setting.substr(kName.size()) != "native")
+      return setting.substr(kName.size());
+  }
+  return "";
 }
 
 Reply askCompiler(Request::Task task, const image::Program& program, std::string_view kernel,
-                  const abi::Variant& variant) {
+                  const abi::Variant& variant, const compiler::Recipe& recipe, Urgency urgency) {
   const Request request{.task = task,
                         .device = program.device().capability,
                         .kernel = std::string(kernel),
                         .variant = variant,
+                        .recipe = recipe,
                         .cpu = std::string(targetCpu())};
   while (true) {
     std::optional<Connection> idle = idleConnections().take();
     Connection connection = idle ? std::move(*idle) : Connection();
-    if (std::optional<Reply> reply = connection.ask(request, program)) {
+    if (std::optional<Reply> reply = connection.ask(request, program, urgency)) {
       idleConnections().add(std::move(connection));
       if (reply->error.starts_with(compiler::kInternalFailure))
         reply->error = withLikelyCause(reply->error, "");

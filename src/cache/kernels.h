@@ -1,27 +1,21 @@
-// Native code for kernels: from memory, from the cache on disk, or from the compiler process.
+// The kernels that this process has loaded.
 #pragma once
 
 #include <memory>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 
 #include "abi/kernel.h"
+#include "cache/tuner.h"
 #include "compiler/driver/protocol.h"
 #include "image/program.h"
 
 namespace hostwarp::cache {
 
-// what() says why the kernel cannot run, without its name.
-class CompileError : public std::runtime_error {
- public:
-  using runtime_error::runtime_error;
-};
-
 // Waits for the compiler if need be, and throws CompileError. Safe to call from any thread. The
 // kernel stays loaded while it is shared, and for a while after. A repeat call costs a lookup.
-std::shared_ptr<const abi::Kernel> loadKernel(const image::Program& program, std::string_view name,
-                                              const abi::Variant& variant);
+std::shared_ptr<Tuner> loadKernel(const image::Program& program, std::string_view name,
+                                  const abi::Variant& variant, const Tuner::Start& start);
 
 // The text of the compiler's reply, from the cache if possible. Throws CompileError.
 std::string query(compiler::Request::Task task, const image::Program& program,

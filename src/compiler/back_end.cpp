@@ -18,7 +18,10 @@ namespace {
 
 using namespace llvm;
 
-constexpr unsigned kLargestCheckedCode = 5000;  // That is still worth optimising.
+// In instructions of vector code. A checked kernel spends its time in the checker, and is several
+// times the size.
+constexpr unsigned kLargestAffordableCode = 40'000;
+constexpr unsigned kLargestCheckedCode = 5000;
 
 constexpr Pass kScalarPipeline[] = {
     {"pin-variables", pinVariables},
@@ -86,7 +89,7 @@ void dump(StringRef step, const Function& function) {
   verifyFunction(function, &errs());
 }
 
-Expected<Plan> lower(Kernel& kernel, const Target& target);
+Expected<Plan> lower(Kernel& kernel, const Target& target, const Recipe& recipe = {});
 
 // A debugger shows one thread at a time, if the kernel cannot tell. Variables that are kept in
 // memory for it would hide that, so a copy without them is asked.
@@ -103,17 +106,19 @@ Error narrowForDebugger(Kernel& kernel, const Target& target) {
   return Error::success();
 }
 
-Expected<Plan> lower(Kernel& kernel, const Target& target) {
+Expected<Plan> lower(Kernel& kernel, const Target& target, const Recipe& recipe) {
   dump("front-end", kernel.function);
   if (isForDebugger(kernel) && kernel.variant.width == 0) {
     if (Error error = narrowForDebugger(kernel, target)) return error;
   }
+  const bool prefetches = recipe.tier != Tier::Quick && !recipe.omitsPrefetches;
   for (const Pass& pass : kScalarPipeline) {
+    if (pass.run == insertPrefetches && !prefetches) continue;
     pass.run(kernel);
     dump(pass.name, kernel.function);
   }
   if (Error error = checkSupported(kernel)) return error;
-  Plan plan = planKernel(kernel, bitsOf(target.vectorUnit()));
+  Plan plan = planKernel(kernel, bitsOf(target.vectorUnit()), recipe);
   for (const Region& region : plan.regions.list) dump("split-regions", *region.function);
   return plan;
 }
@@ -140,10 +145,11 @@ Expected<CompiledKernel> compileKernel(Function& function, const Options& option
   kernel.sharedGranule = options.sharedGranule;
   kernel.counterCount = options.counterCount;
   kernel.coverageMap = options.coverageMap;
-  Expected<Plan> plan = lower(kernel, *target);
+  const Recipe recipe = isForDebugger(kernel) ? Recipe() : options.recipe;
+  Expected<Plan> plan = lower(kernel, *target, recipe);
   if (!plan) return plan.takeError();
 
-  CompiledKernel compiled{summaryOf(*plan)};
+  CompiledKernel compiled{summaryOf(*plan), plan->prospects};
   Function& wide = widen(kernel, std::move(*plan), target->vectorUnit());
   dump("widen", wide);
   // A mistake of ours must fail the kernel, not give a wrong answer.
@@ -152,9 +158,13 @@ Expected<CompiledKernel> compileKernel(Function& function, const Options& option
     problems = toString(verifyDefined(wide));
   if (!problems.empty())
     return createStringError("Hostwarp generated invalid code, which is a bug: " + problems);
-  // A checked kernel spends its time in the checker, and is several times the size.
-  const bool hurries =
-      kernel.variant.checks == abi::Checks::All && wide.getInstructionCount() > kLargestCheckedCode;
+  const unsigned size = wide.getInstructionCount();
+  if (recipe.tier == Tier::Affordable && size > kLargestAffordableCode)
+    compiled.prospects.isOptimized = false;
+  if (!compiled.prospects.isOptimized)
+    compiled.prospects.optimizingCosts = compiled.summary.width == 1 ? 6 : 3;  // As measured.
+  const bool hurries = !compiled.prospects.isOptimized ||
+                       (kernel.variant.checks == abi::Checks::All && size > kLargestCheckedCode);
   compiled.object = target->compile(wide, hurries);
   return compiled;
 }

@@ -7,6 +7,7 @@
 #include <llvm/Support/Error.h>
 
 #include "abi/kernel.h"
+#include "compiler/recipe.h"
 
 namespace llvm {
 class Function;
@@ -28,6 +29,7 @@ constexpr const char* kIndirectTargetMark = "hw-indirect";
 
 struct Options {
   abi::Variant variant;
+  Recipe recipe;
   std::string cpu;  // An LLVM name such as "x86-64-v3"; empty for this machine.
   uint32_t sharedGranule = abi::kReservedSharedBytes;  // The device's.
   uint32_t counterCount = 0;                           // See abi::Kernel for both.
@@ -43,6 +45,7 @@ struct Summary {
 
 struct CompiledKernel {
   Summary summary;
+  Prospects prospects;
   llvm::SmallVector<char, 0> object;  // ELF, to be linked as a shared object.
 };
 

@@ -39,6 +39,18 @@ std::optional<unsigned> numberIn(const char* variable, unsigned least, unsigned 
   return value;
 }
 
+cache::Tiering tieringInEnvironment() {
+  using enum cache::Tiering;
+  const char* text = std::getenv("HOSTWARP_TIER");
+  const std::string_view name = text ? text : "";
+  if (name.empty() || name == "measured") return Measured;
+  if (name == "quick") return Quick;
+  if (name == "optimized") return Optimized;
+  if (name == "mixed") return Mixed;
+  fail(CUDA_ERROR_NOT_INITIALIZED,
+       fmt::format("HOSTWARP_TIER is '{}', but must be measured, quick, optimized or mixed", name));
+}
+
 // The devices are all alike, so only their number matters. The list ends at its first bad entry.
 int visibleAmong(unsigned devices) {
   const char* list = std::getenv("CUDA_VISIBLE_DEVICES");
@@ -61,6 +73,7 @@ Settings::Settings() {
   width = numberIn("HOSTWARP_WIDTH", 0, abi::kMaxBlockThreads).value_or(0);
   if (width != 0 && !std::has_single_bit(width))
     fail(CUDA_ERROR_NOT_INITIALIZED, "HOSTWARP_WIDTH must be a power of two");
+  tiering = tieringInEnvironment();
   try {
     image::profileInEnvironment();
   } catch (const std::invalid_argument& error) {

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <optional>
 
+#include "cache/tiering.h"
+
 namespace hostwarp::core {
 
 constexpr int kMaxDevices = 16;
@@ -15,6 +17,7 @@ struct Settings {
   unsigned workers;
   int devices;
   unsigned width;  // Threads per vector; 0 leaves it to the compiler.
+  cache::Tiering tiering;
   bool blockingLaunches;
   bool eagerLoading;
   std::optional<unsigned> shuffleSeed;

@@ -35,7 +35,30 @@ GridRun::GridRun(const abi::Kernel& kernel, const abi::Launch& launch, LaunchHos
       host_(host),
       signalTicket_(newSignalTicket()) {}
 
-GridRun::~GridRun() = default;
+GridRun::GridRun(const abi::Kernel& kernel, GridRun& first)
+    : code_(*kernel.code),
+      counterCount_(kernel.counterCount),
+      launch_(first.launch_),
+      host_(first.host_),
+      signalTicket_(first.signalTicket_),
+      stopped_(first.stopped_) {}
+
+GridRun::~GridRun() { delete next_.load(); }
+
+GridRun& GridRun::inCodeOf(const abi::Kernel& kernel) {
+  if (&code_ == kernel.code) return *this;
+  if (!next_) {
+    auto* made = new GridRun(kernel, *this);
+    if (GridRun* none = nullptr; !next_.compare_exchange_strong(none, made)) delete made;
+  }
+  return next_.load()->inCodeOf(kernel);
+}
+
+const GridRun* GridRun::runOf(const abi::Launch* launch) const {
+  const GridRun* run = this;
+  while (run && &run->launch_ != launch) run = run->next_;
+  return run;
+}
 
 void GridRun::shuffle(const Chance& chance) {
   shuffled_ = std::make_unique<ShuffledRun>(*this, chance);

@@ -63,6 +63,12 @@ class GridRun final : public scheduler::Grid {
   GridRun(const abi::Kernel& kernel, const abi::Launch& launch, LaunchHost& host);
   ~GridRun() override;
 
+  // The same launch in another build of its kernel, for blocks that this run is not given. The two
+  // stop together, and it lasts as long as this one. Safe from many threads.
+  GridRun& inCodeOf(const abi::Kernel& kernel);
+  // The one of them whose launch() that is, or null.
+  const GridRun* runOf(const abi::Launch* launch) const;
+
   // For a kernel that was compiled to be shuffled, before it runs.
   void shuffle(const Chance& chance);
   // See ShuffledRun::runEarly.
@@ -85,12 +91,13 @@ class GridRun final : public scheduler::Grid {
 
   // Blocks that have not started, or are parked, end without running further.
   void cancel() { stopped_.store(true, std::memory_order_relaxed); }
+  bool isStopped() const { return stopped_.load(std::memory_order_relaxed); }
 
  private:
   friend class Cluster;
   friend class ShuffledRun;
 
-  bool isStopped() const { return stopped_.load(std::memory_order_relaxed); }
+  GridRun(const abi::Kernel& kernel, GridRun& first);
 
   const abi::Code& code_;
   const abi::u32 counterCount_;
@@ -98,7 +105,9 @@ class GridRun final : public scheduler::Grid {
   const uint64_t clusterCount_ = launch_.grid.volume() / launch_.cluster.volume();
   LaunchHost& host_;
   const uint64_t signalTicket_;
-  std::atomic<bool> stopped_ = false;
+  std::atomic<bool> firstIsStopped_ = false;
+  std::atomic<bool>& stopped_ = firstIsStopped_;
+  std::atomic<GridRun*> next_ = nullptr;       // In other code. Owned.
   std::atomic<uint64_t> startedClusters_ = 0;  // Counted only if it polls.
   StallDetector stall_;
   std::unique_ptr<ShuffledRun> shuffled_;

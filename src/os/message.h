@@ -12,6 +12,9 @@ namespace hostwarp::os {
 // False if it is closed, or if its number has gone to a file that the program opened for itself.
 bool hasStandardError();
 
+// Whether HOSTWARP_LOG asks for a trace.
+bool isLogging() noexcept;
+
 // Writes "hostwarp: " and the parts, made printable, as one line.
 void say(std::initializer_list<std::string_view> parts);
 inline void say(std::string_view line) { say({line}); }

@@ -60,6 +60,13 @@ def copy_of_product(name: str = "copy") -> Path:
     return copy
 
 
+def product_with_compiler(script: str) -> Path:
+    """The script stands in for the compiler, and finds the real one in $real."""
+    product = copy_of_product()
+    (product / COMPILER).write_text(f"#!/bin/sh\nreal='{BUILD / COMPILER}'\n{script}\n")
+    return product
+
+
 class Test(unittest.TestCase):
     """Each test has an empty kernel cache of its own."""
 

@@ -6,23 +6,15 @@ import select
 import signal
 
 from support import (
-    BUILD,
     COMPILER,
     HOSTWARP,
     THRICE,
     TWICE,
     Test,
-    copy_of_product,
     main,
     probe,
+    product_with_compiler,
 )
-
-
-def product_with_compiler(script):
-    """The script stands in for the compiler, and finds the real one in $real."""
-    product = copy_of_product()
-    (product / COMPILER).write_text(f"#!/bin/sh\nreal='{BUILD / COMPILER}'\n{script}\n")
-    return product
 
 
 class Cache(Test):

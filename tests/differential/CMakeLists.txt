@@ -17,7 +17,7 @@ function(add_differential_test name first count)
   add_test(NAME differential:${name}
     COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/run" ${first} ${count}
       --build "${PROJECT_BINARY_DIR}" --batch ${count} --route ptx --width default --cpu native
-      --workers 2 --variant exact ${ARGN})
+      --workers 2 --variant exact --tier optimized ${ARGN})
   set_tests_properties(differential:${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
@@ -28,6 +28,12 @@ endforeach()
 foreach(cpu x86-64-v2 x86-64-v3)
   add_differential_test(${cpu} 1 25 --cpu ${cpu} --width 32)
 endforeach()
+foreach(cpu native x86-64-v2 x86-64-v3)
+  add_differential_test(quick-${cpu} 1 40 --tier quick --cpu ${cpu})
+endforeach()
+add_differential_test(quick-source 1 30 --tier quick --route source)
+# Each block of a launch in another build. Without warp operations, more widths are open.
+add_differential_test(mixed 1 25 --tier mixed --without=warps)
 add_differential_test(any-shape 1 30 --variant any-shape)
 add_differential_test(checked 1 50 --variant checked --workers 4)
 foreach(route source nvcc)

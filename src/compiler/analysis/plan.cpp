@@ -1,13 +1,15 @@
+// Choices of speed, among the plans that the rules allow. The runtime measures a guess against its
+// rivals if the kernel runs for long, so a guess need only be good for kernels that do not.
 #include "compiler/analysis/plan.h"
 
 #include <bit>
+#include <map>
 
-#include "abi/block.h"
+#include "compiler/analysis/brevity.h"
 #include "compiler/analysis/cost.h"
-#include "compiler/analysis/lane_traffic.h"
 #include "compiler/analysis/per_thread.h"
+#include "compiler/analysis/plan_rules.h"
 #include "compiler/analysis/streaming_loops.h"
-#include "compiler/ir/instructions.h"
 #include "compiler/ir/primitives.h"
 
 namespace hostwarp::compiler {
@@ -18,230 +20,200 @@ using abi::kWarpSize;
 
 constexpr unsigned kShortestRow = 8;
 constexpr unsigned kMostStreams = 16;  // That the processor prefetches.
+constexpr unsigned kMostRegistersForValue = 8;
 // Several warps at once must gain this much, and stay this small, to be worth compiling.
 constexpr double kLeastGainFromWidth = 1.1;
 constexpr double kLargestWideCode = 2500;
 // With more code than this, four registers for each value spill, and are slow to compile.
 constexpr double kLargestCodeInManyRegisters = 700;
 constexpr unsigned kMostValuesInManyRegisters = 5;
+// The most that the cost model has been seen to be wrong by.
+constexpr double kLargestError = 4.5;
 
-struct Needs {
-  bool hasWarpOperations = false;
-  bool asksForLockstep = false;  // Even against HOSTWARP_WIDTH.
-  bool warpSlots = false;        // A block may have to wait for them, so it must be able to park.
+struct Candidate {
+  std::unique_ptr<Divergence> divergence;
+  Cost cost;
+
+  unsigned width() const { return divergence->geometry().width; }
+  unsigned row() const { return divergence->geometry().row; }
 };
-
-Needs findNeeds(Function& function) {
-  Needs needs;
-  for (Instruction& instruction : instructions(function)) {
-    const Primitive primitive = primitiveOf(&instruction);
-    needs.hasWarpOperations |= isWarpOperation(primitive) || primitive == Primitive::ActiveLanes;
-    needs.asksForLockstep |= primitive == Primitive::ActiveLanes ||
-                             primitive == Primitive::RunTile || instruction.isVolatile();
-    needs.warpSlots |=
-        primitive == Primitive::Multiprocessor || primitive == Primitive::FirstWarpSlot;
-  }
-  return needs;
-}
 
 class Planner {
  public:
-  Planner(Kernel& kernel, unsigned vectorBits)
+  Planner(Kernel& kernel, unsigned vectorBits, const Recipe& recipe)
       : kernel_(kernel),
+        rules_(kernel),
+        recipe_(recipe),
         vectorBits_(vectorBits),
-        threads_(kernel.variant.block.volume()),
-        warpWidth_(threads_ ? std::min(std::bit_ceil(threads_), kWarpSize) : kWarpSize),
-        needs_(findNeeds(kernel.function)) {}
+        lanesInRegister_(vectorBits / 32) {}
 
   Plan run() {
-    plan_.needsWarpSlots = needs_.warpSlots;
-    unsigned forced = forcedWidth();
+    prospects_.isOptimized = recipe_.tier != Tier::Quick;
     if (kernel_.prefersOneLane) {
-      split(false);
-      forced = allowsPartOfAWarp() ? 1 : warpWidth_;
+      rules_.split();
+      return obey(rules_.allowsPartOfAWarp() ? 1 : rules_.warpWidth());
     }
-    const bool slicesWarpOperations = forced && forced < warpWidth_ && needs_.hasWarpOperations;
-    StreamingLoops streaming(kernel_.function);
-    split(slicesWarpOperations);
-    if (!forced && movesAsOneBlock() &&
-        streaming.addBarriers(plan_.regions, plan_.orders, threads_)) {
-      split(false);
-      if (!movesAsOneBlock()) {
-        streaming.removeBarriers();
-        split(false);
-      }
-    }
-    if (forced) {
-      chooseRow(plan_.isLockstep ? forced : std::min(forced, kWarpSize));
-      plan_.reason = "as asked, as far as the kernel allows";
-    } else {
-      chooseWidth();
-    }
-    if (plan_.divergence->splitsGangs() && needs_.hasWarpOperations && !parks_) {
-      const Geometry geometry = plan_.geometry();
-      split(true);
-      plan_.divergence = analyze(geometry);
-    }
-    if (plan_.isLockstep) {
-      for (unsigned slot = 0; slot < plan_.regions.slots.size(); ++slot) {
-        if (!plan_.divergence->shapeOfSlot(slot).isUniform()) plan_.isBlockWideSlot.reset(slot);
-      }
-    }
-    kernel_.needsSeparateArrays |=
-        plan_.geometry().width < warpWidth_ && traffic_ == LaneTraffic::IfArraysOverlap;
-    return std::move(plan_);
+    if (kernel_.variant.width) return obey(kernel_.variant.width);
+
+    splitWithTurns();
+    prospects_.mayNeedSeparateArrays =
+        rules_.warpWidth() > 1 && rules_.allows(1) && rules_.partOfAWarpNeedsSeparateArrays();
+    if (atWidth(rules_.warpWidth()).cost.scatters) strides_ = findStrides(kernel_.function);
+    if (recipe_.tier == Tier::Quick) return finish(atWidth(quickestToBuild()), "soon built");
+    const auto [chosen, reason] = recipe_.width && rules_.allows(recipe_.width)
+                                      ? Choice(at(recipe_.width, recipe_.row), "on trial")
+                                      : guessFastest();
+    // Blocks that wait for each other cannot be timed apart.
+    if (!rules_.plan().regions.yields && !rules_.plan().needsWarpSlots) findRivals(chosen);
+    return finish(chosen, reason);
   }
 
  private:
-  bool movesAsOneBlock() const { return plan_.isLockstep && !plan_.threadsExitEarly; }
+  using Choice = std::pair<Candidate&, const char*>;  // With the reason.
 
-  unsigned forcedWidth() const {
-    unsigned width = kernel_.variant.width;
-    if (!width) return 0;
-    width = std::min(std::bit_floor(width), needs_.hasWarpOperations ? warpWidth_ : widest());
-    return needs_.asksForLockstep ? std::max(width, warpWidth_) : width;
+  Plan obey(unsigned width) {
+    return finish(atWidth(rules_.obey(width)), "as asked, as far as the kernel allows");
   }
 
-  // The one rule for running fewer lanes together than the GPU does. See docs/open-results.md.
-  bool allowsPartOfAWarp() {
-    if (needs_.asksForLockstep) return false;
-    if (!traffic_)
-      traffic_ = findLaneTraffic(plan_.regions, plan_.orders, *analyze({warpWidth_, warpWidth_}));
-    return traffic_ == LaneTraffic::None ||
-           (traffic_ == LaneTraffic::IfArraysOverlap && !kernel_.variant.arraysMayOverlap);
+  Plan finish(Candidate& chosen, const char* reason) {
+    prospects_.plan = recipeFor(chosen);
+    Plan plan = rules_.finish(std::move(chosen.divergence));
+    plan.reason = reason;
+    plan.strides = strides_;
+    plan.prospects = prospects_;
+    return plan;
   }
 
-  unsigned widest() const {
-    return threads_ ? std::min(std::bit_ceil(threads_), abi::kMaxWidth) : kWarpSize;
-  }
-
-  void split(bool parks) {
-    parks_ = parks;
-    plan_.orders.clear();
-    plan_.threadsExitEarly = false;
-    plan_.regions = splitRegions(kernel_.function, parks);
-    for (const Region& region : plan_.regions.list) plan_.orders.emplace_back(*region.function);
-    plan_.isLockstep = plan_.regions.onlyBlockBarriers && !kernel_.variant.clustered &&
-                       !kernel_.variant.shuffled && !needs_.warpSlots;
-    plan_.isBlockWideSlot = BitVector(plan_.regions.slots.size());
-    const bool suspends = plan_.regions.list.size() > 1 || plan_.regions.list[0].points.size() > 1;
-    if (plan_.isLockstep && suspends) examineWholeBlock();
-  }
-
-  void examineWholeBlock() {
-    const Divergence block(plan_.regions, plan_.orders, Geometry::wholeBlock(false));
-    if (block.splitsGangs()) {
-      // A correct kernel's barriers cannot depend on a race, but which threads exit can.
-      plan_.isLockstep =
-          !Divergence(plan_.regions, plan_.orders, Geometry::wholeBlock(true)).splitsGangs();
-      plan_.threadsExitEarly = true;
+  // Lets the warps take turns in loops that stream through memory, if all of them get there.
+  void splitWithTurns() {
+    const Plan& plan = rules_.plan();
+    const auto movesAsOneBlock = [&] { return plan.isLockstep && !plan.threadsExitEarly; };
+    StreamingLoops streaming(kernel_.function);
+    rules_.split();
+    if (recipe_.tier == Tier::Quick || !movesAsOneBlock() ||
+        !streaming.addBarriers(plan.regions, plan.orders, rules_.threads()))
       return;
-    }
-    for (unsigned slot = 0; slot < plan_.regions.slots.size(); ++slot) {
-      plan_.isBlockWideSlot[slot] = block.shapeOfSlot(slot).isUniform();
-    }
-    for (const auto [index, order] : enumerate(plan_.orders)) {
-      for (const auto [basicBlock, flow] : zip(order.blocks(), block.flowOf(index))) {
-        const bool suspends = any_of(*basicBlock, [](const Instruction& instruction) {
-          return primitiveOf(&instruction) == Primitive::Suspend;
-        });
-        plan_.threadsExitEarly |= suspends && !hasAllLanes(order, block.flowOf(index), flow);
-      }
-    }
+    rules_.split();
+    if (movesAsOneBlock()) return;
+    streaming.removeBarriers();
+    rules_.split();
   }
 
-  static bool hasAllLanes(const BlockOrder& order, ArrayRef<BlockFlow> flows,
-                          const BlockFlow& flow) {
-    unsigned source = flow.sameLanesAs;
-    while (flows[source].keepsLanes) source = flows[order.ancestorOf(source)].sameLanesAs;
-    return source == 0;
-  }
-
-  std::unique_ptr<Divergence> analyze(Geometry geometry) const {
-    return std::make_unique<Divergence>(plan_.regions, plan_.orders, geometry, parks_);
-  }
-
-  // Keeps the geometry if it beats the best so far by `margin`.
-  bool consider(Geometry geometry, double margin = 1) {
-    std::unique_ptr<Divergence> divergence = analyze(geometry);
-    Cost cost = estimateCost(plan_.orders, *divergence, vectorBits_);
-    if (divergence->splitsGangs()) cost.cycles *= 2;
-    if (plan_.divergence) {
-      if (cost.cycles * margin >= best_.cycles) return false;
-      if (geometry.width > plan_.geometry().width && cost.codeSize > kLargestWideCode) return false;
-    }
-    plan_.divergence = std::move(divergence);
-    best_ = cost;
-    return true;
+  Candidate& at(unsigned width, unsigned row) {
+    Candidate& candidate = candidates_[{width, row}];
+    if (candidate.divergence) return candidate;
+    candidate.divergence = rules_.analyze({width, row});
+    candidate.cost = estimateCost(rules_.plan().orders, *candidate.divergence, vectorBits_);
+    if (candidate.divergence->splitsGangs()) candidate.cost.cycles *= 2;
+    return candidate;
   }
 
   // The longest row that never straddles two of the block's.
   unsigned naturalRow(unsigned width) const {
     const abi::Dim3& block = kernel_.variant.block;
-    if (block.x == 0 || block.x == threads_) return width;
+    if (block.x == 0 || block.x == rules_.threads()) return width;
     const unsigned row = 1U << std::countr_zero(block.x);
     return row < kShortestRow ? width : std::min(row, width);
   }
 
-  void chooseRow(unsigned width, double margin = 1) {
+  // With the row that seems best.
+  Candidate& atWidth(unsigned width) {
     const unsigned natural = naturalRow(width);
+    Candidate* best = &at(width, natural);
     // Only a whole row can know that a warp's lanes are together.
-    if (needs_.hasWarpOperations && natural != width) consider({width, width}, margin);
-    consider({width, natural}, margin);
+    if (rules_.hasWarpOperations() && at(width, width).cost.cycles <= best->cost.cycles)
+      best = &at(width, width);
+    if (natural <= kShortestRow * 2) return *best;
     // Indices are often derived from the warp's number or from half a warp.
-    if (natural > kShortestRow * 2)
-      consider({width, std::min(natural / 2, kWarpSize)}, margin * kLeastGainFromWidth);
+    Candidate& shorter = at(width, std::min(natural / 2, kWarpSize));
+    return shorter.cost.cycles * kLeastGainFromWidth < best->cost.cycles ? shorter : *best;
   }
 
-  bool narrowTo(unsigned width, const char* reason) {
-    if (width >= warpWidth_ || !allowsPartOfAWarp()) return false;
-    plan_.divergence = nullptr;
-    chooseRow(width);
-    plan_.reason = reason;
-    return true;
+  // Scalar code is by far the quickest to build, but so slow that the runtime must get the chance
+  // to replace it, which it has only between blocks.
+  unsigned quickestToBuild() {
+    const unsigned warp = rules_.warpWidth();
+    if (!rules_.allows(1)) return warp;
+    const bool isScalar =
+        atWidth(1).cost.cycles < atWidth(warp).cost.cycles || threadsAreBrief(kernel_.function);
+    return isScalar ? 1 : std::min(lanesInRegister_, warp);
   }
 
-  void chooseWidth() {
-    chooseRow(warpWidth_);
-    if (best_.scatters) plan_.strides = findStrides(kernel_.function);
-    plan_.reason = warpWidth_ == kWarpSize ? "one warp to a vector" : "the block is no larger";
-    if (needs_.hasWarpOperations || warpWidth_ == 1) return;
+  Choice guessFastest() {
+    const unsigned warpWidth = rules_.warpWidth();
+    Candidate& warp = atWidth(warpWidth);
+    const auto narrowsTo = [&](unsigned width) {
+      return width < warpWidth && rules_.allows(width);
+    };
+    if (narrowsTo(1) && atWidth(1).cost.cycles < warp.cost.cycles)
+      return {atWidth(1), "its lanes mostly gather, or go their own ways"};
+    if (warp.cost.walksRows && narrowsTo(kMostStreams))
+      return {atWidth(kMostStreams), "memory serves only so many rows at once"};
+    const bool spills = warp.cost.liveVectors > kMostValuesInManyRegisters;
+    if (warp.cost.codeSize > kLargestCodeInManyRegisters * (spills ? 1 : 2) &&
+        narrowsTo(2 * lanesInRegister_))
+      return {atWidth(2 * lanesInRegister_), "a whole warp would not fit in the registers"};
 
-    if (allowsPartOfAWarp() && consider({1, 1})) {
-      plan_.reason = "its lanes mostly gather, or go their own ways";
-      return;
-    }
-    const unsigned lanesInRegister = vectorBits_ / 32;
-    if (best_.walksRows && narrowTo(kMostStreams, "memory serves only so many rows at once"))
-      return;
-    const bool spills = best_.liveVectors > kMostValuesInManyRegisters;
-    if (best_.codeSize > kLargestCodeInManyRegisters * (spills ? 1 : 2) &&
-        narrowTo(2 * lanesInRegister, "a whole warp would not fit in the registers"))
-      return;
     // Between barriers, a branch often leaves out whole warps, which a wider gang cannot skip.
-    const unsigned mostRegisters = best_.diverges && plan_.regions.list.size() > 1 ? 4 : 8;
-    for (unsigned width = 2 * kWarpSize; plan_.isLockstep && threads_ && threads_ % width == 0 &&
-                                         width <= mostRegisters * lanesInRegister;
-         width *= 2) {
-      chooseRow(width, kLeastGainFromWidth);
-      if (plan_.geometry().width != width) break;
-      plan_.reason = "several warps at once hide latency";
+    const bool skipsWarps = warp.cost.diverges && rules_.plan().regions.list.size() > 1;
+    const unsigned widest = kMostRegistersForValue * lanesInRegister_ / (skipsWarps ? 2 : 1);
+    Candidate* best = &warp;
+    for (unsigned width = 2 * kWarpSize; width <= widest && rules_.allows(width); width *= 2) {
+      Candidate& wider = atWidth(width);
+      if (wider.cost.cycles * kLeastGainFromWidth >= best->cost.cycles ||
+          wider.cost.codeSize > kLargestWideCode)
+        break;
+      best = &wider;
     }
+    if (best != &warp) return {*best, "several warps at once hide latency"};
+    return {warp, warpWidth == kWarpSize ? "one warp to a vector" : "the block is no larger"};
+  }
+
+  Recipe recipeFor(const Candidate& candidate) const {
+    return {.width = candidate.width(),
+            .row = candidate.row(),
+            .omitsPrefetches = recipe_.omitsPrefetches};
+  }
+
+  // Each differs in one way. A rival that wins has rivals of its own.
+  void findRivals(const Candidate& chosen) {
+    const auto add = [&](const Recipe& rival) {
+      if (prospects_.rivalCount < Prospects::kMostRivals)
+        prospects_.rivals[prospects_.rivalCount++] = rival;
+    };
+    const auto consider = [&](const Candidate& rival) {
+      if (&rival != &chosen && rival.cost.cycles < chosen.cost.cycles * kLargestError)
+        add(recipeFor(rival));
+    };
+    if (rules_.allows(1)) consider(atWidth(1));
+    const unsigned near = chosen.width() == 1 ? rules_.warpWidth() : chosen.width();
+    for (const unsigned width : {near, near / 2, near * 2}) {
+      if (width >= lanesInRegister_ && width <= kMostRegistersForValue * lanesInRegister_ &&
+          width != chosen.width() && rules_.allows(width))
+        consider(atWidth(width));
+    }
+    if (!callsTo(kernel_.function, Primitive::Prefetch).empty()) {
+      Recipe without = recipeFor(chosen);
+      without.omitsPrefetches = true;
+      add(without);
+    }
+    consider(at(chosen.width(), naturalRow(chosen.width())));
   }
 
   Kernel& kernel_;
+  PlanRules rules_;
+  Recipe recipe_;
   unsigned vectorBits_;
-  unsigned threads_;    // 0 if not known.
-  unsigned warpWidth_;  // The least that holds a whole warp.
-  Needs needs_;
-  std::optional<LaneTraffic> traffic_;
-  bool parks_ = false;
-  Plan plan_;
-  Cost best_;
+  unsigned lanesInRegister_;
+  std::map<std::pair<unsigned, unsigned>, Candidate> candidates_;  // By width and row.
+  SmallVector<abi::Stride> strides_;
+  Prospects prospects_;
 };
 
 }  // namespace
 
-Plan planKernel(Kernel& kernel, unsigned vectorBits) { return Planner(kernel, vectorBits).run(); }
+Plan planKernel(Kernel& kernel, unsigned vectorBits, const Recipe& recipe) {
+  return Planner(kernel, vectorBits, recipe).run();
+}
 
 }  // namespace hostwarp::compiler

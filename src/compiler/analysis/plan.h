@@ -7,6 +7,7 @@
 
 #include "compiler/analysis/divergence.h"
 #include "compiler/passes/passes.h"
+#include "compiler/recipe.h"
 
 namespace hostwarp::compiler {
 
@@ -16,6 +17,7 @@ struct Plan {
   std::unique_ptr<Divergence> divergence;
   std::string reason;                      // Why that width.
   llvm::SmallVector<abi::Stride> strides;  // Whose values might spare it some gathers.
+  Prospects prospects;
 
   // All threads that have not exited reach the same barriers, and wait for nothing else. The code
   // then loops over the gangs of each region itself. Otherwise the engine runs it in steps.
@@ -32,6 +34,6 @@ struct Plan {
 };
 
 // Needs gatherComponents.
-Plan planKernel(Kernel& kernel, unsigned vectorBits);
+Plan planKernel(Kernel& kernel, unsigned vectorBits, const Recipe& recipe = {});
 
 }  // namespace hostwarp::compiler

@@ -1,8 +1,10 @@
 #include "compiler/codegen/target.h"
 
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/CommandLine.h>
@@ -15,12 +17,16 @@
 
 #include "compiler/codegen/mask_extensions.h"
 #include "compiler/codegen/vector_masks.h"
+#include "compiler/ir/instructions.h"
 #include "compiler/passes/llvm_passes.h"
 
 namespace hostwarp::compiler {
 namespace {
 
 using namespace llvm;
+
+constexpr size_t kLongestBlock = 5000;
+constexpr size_t kLongestQuickBlock = 300;
 
 const llvm::Target& x86(const Triple& triple) {
   LLVMInitializeX86TargetInfo();
@@ -51,6 +57,41 @@ class FrameRecorder final : public DiagnosticHandler {
  private:
   GlobalVariable& bytes_;
 };
+
+// Selecting and scheduling a block's instructions takes time that grows as its square.
+void cutLongBlocks(Function& function, size_t longest) {
+  for (BasicBlock* block : to_vector(make_pointer_range(function))) {
+    SmallVector<Instruction*> cuts;
+    size_t length = 0;
+    for (Instruction& instruction : *block) {
+      if (isa<PHINode, AllocaInst>(instruction)) {
+        cuts.clear();  // These must stay in the first part.
+      } else if (++length % longest == 0) {
+        cuts.push_back(&instruction);
+      }
+    }
+    // Once its address is taken, LLVM does not join a block to the one before.
+    for (Instruction* cut : reverse(cuts)) BlockAddress::get(block->splitBasicBlock(cut));
+  }
+}
+
+// Optimised code negates a term within the sum's own instruction, which leaves a NaN its sign, as
+// the GPU does. The quick selector for scalars would flip the bit, but keeps a multiplication.
+void keepSignsOfNaNs(Function& function) {
+  using namespace PatternMatch;
+  for (Instruction* sum : instructionsOf(function)) {
+    const bool subtracts = sum->getOpcode() == Instruction::FSub;
+    const bool adds =
+        sum->getOpcode() == Instruction::FAdd || match(sum, m_Intrinsic<Intrinsic::fma>());
+    if (!sum->getType()->isDoubleTy() || (!adds && !subtracts)) continue;
+    for (Use& operand : drop_begin(sum->operands(), subtracts)) {
+      if (Value* negated = nullptr; match(operand.get(), m_FNeg(m_Value(negated)))) {
+        operand = BinaryOperator::CreateFMul(negated, ConstantFP::get(sum->getType(), -1), "",
+                                             sum->getIterator());
+      }
+    }
+  }
+}
 
 }  // namespace
 
@@ -86,7 +127,15 @@ SmallVector<char, 0> Target::compile(Function& function, bool hurries) const {
   const std::string bits = std::to_string(bitsOf(vectorUnit_));
   function.addFnAttr("prefer-vector-width", bits);
   function.addFnAttr("min-legal-vector-width", bits);
-  if (!function.hasOptNone()) optimizeWide(function, *machine_);
+  if (!function.hasOptNone()) {
+    if (hurries) {
+      tidyWide(function);
+      keepSignsOfNaNs(function);
+    } else {
+      optimizeWide(function, *machine_);
+    }
+    cutLongBlocks(function, hurries ? kLongestQuickBlock : kLongestBlock);
+  }
   if (vectorUnit_ != VectorUnit::Avx512) {
     EliminateUnreachableBlocks(function);
     holdMasksInVectors(function, bitsOf(vectorUnit_));

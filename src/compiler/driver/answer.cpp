@@ -78,11 +78,13 @@ llvm::Expected<Reply> mapCoverage(const image::Program& program) {
   return Reply{.text = map.map().text()};
 }
 
-Reply replyWith(const Summary& summary, std::string sharedObject = {}) {
+Reply replyWith(const Summary& summary, std::string sharedObject = {},
+                const Prospects& prospects = {}) {
   return {.sharedObject = std::move(sharedObject),
           .width = summary.width,
           .reason = summary.reason,
-          .engine = summary.engine};
+          .engine = summary.engine,
+          .prospects = prospects};
 }
 
 llvm::Expected<Reply> tryToAnswer(const Request& request, const image::Program& program) {
@@ -98,6 +100,7 @@ llvm::Expected<Reply> tryToAnswer(const Request& request, const image::Program& 
   if (request.task == Request::Task::EstimateRegisters)
     return Reply{.text = std::to_string(estimateRegisters(kernel))};
   const Options options{.variant = request.variant,
+                        .recipe = request.recipe,
                         .cpu = request.cpu,
                         .sharedGranule = static_cast<uint32_t>(program.device().sharedGranule),
                         .counterCount = map.map().counterCount,
@@ -112,14 +115,17 @@ llvm::Expected<Reply> tryToAnswer(const Request& request, const image::Program& 
   if (!compiled) return compiled.takeError();
   auto linked = linkSharedObject({compiled->object.data(), compiled->object.size()});
   if (!linked) return linked.takeError();
-  return replyWith(compiled->summary, std::move(*linked));
+  return replyWith(compiled->summary, std::move(*linked), compiled->prospects);
 }
 
 }  // namespace
 
 Reply answer(const Request& request, const image::Program& program) {
+  const auto start = std::chrono::steady_clock::now();
   llvm::Expected<Reply> reply = tryToAnswer(request, program);
-  return reply ? std::move(*reply) : Reply{.error = llvm::toString(reply.takeError())};
+  if (!reply) return {.error = llvm::toString(reply.takeError())};
+  reply->time = std::chrono::steady_clock::now() - start;
+  return std::move(*reply);
 }
 
 }  // namespace hostwarp::compiler

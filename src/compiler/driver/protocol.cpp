@@ -17,11 +17,11 @@ template <class Message, class Visit>
 bool allFields(Message& message, Visit visit) {
   const auto all = [&](auto&... fields) { return (visit(fields) && ...); };
   if constexpr (std::same_as<const Message, const Request>) {
-    auto& [task, image, device, kernel, variant, cpu, programsCpu] = message;
-    return all(task, image, device, kernel, variant, cpu, programsCpu);
+    auto& [task, image, device, kernel, variant, recipe, cpu, programsCpu] = message;
+    return all(task, image, device, kernel, variant, recipe, cpu, programsCpu);
   } else {
-    auto& [error, sharedObject, width, reason, engine, text] = message;
-    return all(error, sharedObject, width, reason, engine, text);
+    auto& [error, sharedObject, width, reason, engine, text, prospects, time] = message;
+    return all(error, sharedObject, width, reason, engine, text, prospects, time);
   }
 }
 

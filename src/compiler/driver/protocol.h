@@ -2,11 +2,13 @@
 // from one build, so this may change freely. No LLVM here.
 #pragma once
 
+#include <chrono>
 #include <optional>
 #include <string>
 
 #include "abi/architecture.h"
 #include "abi/kernel.h"
+#include "compiler/recipe.h"
 
 namespace hostwarp::compiler {
 
@@ -37,6 +39,7 @@ struct Request {
   abi::Capability device = 0;
   std::string kernel;
   abi::Variant variant;
+  Recipe recipe;
   std::string cpu;
   VisibleCpu programsCpu = VisibleCpu::ofThisProcess();
 };
@@ -48,6 +51,8 @@ struct Reply {
   std::string reason;
   std::string engine;
   std::string text;
+  Prospects prospects;
+  std::chrono::nanoseconds time{};  // That the compiler took.
 };
 
 // For Request and Reply. Each fails once the other end has gone.

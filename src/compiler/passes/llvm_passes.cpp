@@ -132,6 +132,10 @@ void closeLoops(Function& function) {
   Runner().run(function, LCSSAPass());
 }
 
+void tidyWide(Function& function) {
+  Runner().run(function, PromotePass(), EarlyCSEPass(), ADCEPass(), SimplifyCFGPass());
+}
+
 void optimizeWide(Function& function, TargetMachine& machine) {
   Runner(&machine).run(function, PromotePass(), EarlyCSEPass(), ADCEPass(), SimplifyCFGPass(),
                        createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true),

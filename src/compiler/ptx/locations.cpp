@@ -21,7 +21,7 @@ llvm::DISubprogram* DebugUnit::describe(llvm::StringRef function, llvm::StringRe
   llvm::DIFile* where = builder_.createFile(file, "");
   return builder_.createFunction(where, function, "", where, line,
                                  builder_.createSubroutineType(builder_.getOrCreateTypeArray({})),
-                                 line, llvm::DINode::FlagZero,
+                                 /*ScopeLine=*/0, llvm::DINode::FlagZero,
                                  llvm::DISubprogram::SPFlagDefinition);
 }
 

@@ -25,10 +25,20 @@ namespace {
 constexpr size_t kMostExactBlocks = 4;
 
 constexpr size_t kMostStrideVariants = 8;
-// Either says that the general code costs about as much as compiling does. Threads are known before
-// they run, and time also shows the few threads that loop for long.
-constexpr uint64_t kThreadsToSpecialize = 1 << 22;
-constexpr std::chrono::milliseconds kTimeToSpecialize{40};
+
+// The quick build of a kernel without loops would take about as long to run these as the optimised
+// one takes to compile, whatever its size.
+constexpr uint64_t kThreadsOfLargeLaunch = 1 << 16;
+
+// A cooperative grid's blocks all start at once, and so could never change to better code.
+bool isLarge(const LaunchShape& shape) {
+  return shape.cooperative || shape.grid.volume() >= kThreadsOfLargeLaunch / shape.block.volume();
+}
+
+// These tools keep tables for one build of a kernel, or must repeat themselves exactly.
+bool needsOneBuild(const abi::Variant& variant) {
+  return variant.checks != abi::Checks::None || variant.countsCoverage || variant.shuffled;
+}
 
 // The sizes of elements and small records, and powers of two, which turn divisions into shifts.
 bool isSmallStride(int64_t value) {
@@ -119,38 +129,54 @@ abi::Variant Function::variantFor(const LaunchShape& shape, bool registeredMemor
 }
 
 void Function::prepare(const LaunchShape& shape, bool registeredMemory) {
-  std::unique_lock lock(mutex_);
-  codeForArguments(variantFor(shape.asRun(description_.bounds), registeredMemory), {}, lock);
+  const LaunchShape actual = shape.asRun(description_.bounds);
+  Lock lock(mutex_);
+  chooseForArguments(variantFor(actual, registeredMemory), {.isLarge = isLarge(actual)}, lock);
 }
 
 Function::Choice Function::choose(const LaunchShape& shape, bool registeredMemory,
                                   const std::byte* arguments) {
-  std::unique_lock lock(mutex_);
-  abi::Variant variant = variantFor(shape, registeredMemory);
-  const std::span bytes(arguments, description_.parameterBytes);
-  const Code& general = codeForArguments(variant, bytes, lock);
-  variant = general.variant;
-  if (!general.kernel.strides) return {general};
-  variant.strides = smallStrides(*general.kernel.strides, arguments);
-  Demand* demand = variant == general.variant ? nullptr : demandFor(variant);
-  if (!demand) return {general};
-  demand->threads_ += std::min(shape.grid.volume(), kThreadsToSpecialize) * shape.block.volume();
-  if (demand->threads_ < kThreadsToSpecialize &&
-      Demand::Clock::duration(demand->ticks_) < kTimeToSpecialize)
-    return {general, demand};
-  return {codeForArguments(variant, bytes, lock)};
+  const Need need{{arguments, description_.parameterBytes}, isLarge(shape)};
+  Lock lock(mutex_);
+  const Choice choice = chooseWithStrides(variantFor(shape, registeredMemory), need, lock);
+  lock.unlock();
+  if (need.isLarge) choice.code.tuner->demandOptimized(module_.sharedProgram());
+  return choice;
+}
+
+Function::Choice Function::chooseWithStrides(abi::Variant variant, Need need, Lock& lock) {
+  const Choice general = chooseForArguments(variant, need, lock);
+  const abi::Strides* wanted = general.build.kernel->strides;
+  if (!wanted || needsOneBuild(variant)) return general;
+  variant = general.code.variant;
+  variant.strides = smallStrides(*wanted, need.arguments.data());
+  if (variant.strides == abi::Strides()) return general;
+  if (!std::ranges::count(knownStrides_, variant.strides)) {
+    if (knownStrides_.size() == kMostStrideVariants) return general;
+    knownStrides_.push_back(variant.strides);
+  }
+  need.standIn = &general.build;
+  return chooseForArguments(variant, need, lock);
 }
 
 // Looks at the arguments only if that can matter, and compiles for overlap only once it is seen.
-const Function::Code& Function::codeForArguments(const abi::Variant& variant,
-                                                 std::span<const std::byte> arguments,
-                                                 std::unique_lock<std::mutex>& lock) {
-  const Code* code = findCode(variant);
-  if (code && !code->kernel.needsSeparateArrays) return *code;
+Function::Choice Function::chooseForArguments(const abi::Variant& variant, const Need& need,
+                                              Lock& lock) {
   abi::Variant cautious = variant;
   cautious.arraysMayOverlap = true;
-  if (const Code* any = code ? nullptr : findCode(cautious)) return *any;
-  return codeOf(arraysMayOverlap(arguments) ? cautious : variant, lock);
+  const Code* code = findCode(variant);
+  if (!code) code = findCode(cautious);
+  if (code) {
+    const bool isSettled = code->tuner->isSettled();
+    const cache::Build& best = code->tuner->best();
+    if (!best.kernel->needsSeparateArrays) {
+      const bool mayMatter = !isSettled && best.prospects.mayNeedSeparateArrays;
+      return {*code, best, mayMatter && !arraysMayOverlap(need.arguments)};
+    }
+  }
+  const bool areSeparate = !arraysMayOverlap(need.arguments);
+  code = &codeOf(areSeparate ? variant : cautious, need, lock);
+  return {*code, code->tuner->best(), areSeparate};
 }
 
 const Function::Code* Function::findCode(const abi::Variant& variant) const {
@@ -158,30 +184,26 @@ const Function::Code* Function::findCode(const abi::Variant& variant) const {
   return known == codes_.end() ? nullptr : &*known;
 }
 
-Function::Demand* Function::demandFor(const abi::Variant& variant) {
-  const auto known = std::ranges::find(demands_, variant, &Demand::variant_);
-  if (known != demands_.end()) return &*known;
-  return demands_.size() < kMostStrideVariants ? &demands_.emplace_back(variant) : nullptr;
-}
-
-const Function::Code& Function::codeOf(const abi::Variant& variant,
-                                       std::unique_lock<std::mutex>& lock) {
+const Function::Code& Function::codeOf(const abi::Variant& variant, const Need& need, Lock& lock) {
   if (const Code* known = findCode(variant)) return *known;
   lock.unlock();
-  Code code = compile(variant);
+  Code code = compile(variant, need);
   lock.lock();
   return codes_.emplace_front(std::move(code));
 }
 
-Function::Code Function::compile(const abi::Variant& variant) const {
+Function::Code Function::compile(const abi::Variant& variant, const Need& need) const {
   const auto refuse = [&](const std::string& cause) {
     return fmt::format("kernel {} cannot run: {}", readableName(), cause);
   };
   try {
-    const auto kernel = cache::loadKernel(module_.program(), description_.name, variant);
+    const cache::Tiering tiering =
+        needsOneBuild(variant) ? cache::Tiering::Optimized : settings().tiering;
+    Code code{variant, cache::loadKernel(module_.program(), description_.name, variant,
+                                         {tiering, need.isLarge, need.standIn})};
+    const std::shared_ptr<const abi::Kernel>& kernel = code.tuner->best().kernel;
     if (checker()) keepForReports(kernel);
-    Code code{variant, *kernel, kernel};
-    for (const char* name : std::span(code.kernel.symbolNames, code.kernel.symbolCount)) {
+    for (const char* name : std::span(kernel->symbolNames, kernel->symbolCount)) {
       const std::optional<Address> address = module_.addressOf(name);
       if (!address) fail(CUDA_ERROR_INVALID_PTX, refuse(fmt::format("{} is not defined", name)));
       code.symbols.push_back(*address);

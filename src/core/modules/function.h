@@ -2,9 +2,7 @@
 #pragma once
 
 #include <atomic>
-#include <chrono>
 #include <forward_list>
-#include <list>
 #include <mutex>
 #include <span>
 #include <string>
@@ -12,6 +10,11 @@
 
 #include "core/handles.h"
 #include "core/modules/launch_rules.h"
+
+namespace hostwarp::cache {
+struct Build;
+class Tuner;
+}  // namespace hostwarp::cache
 
 namespace hostwarp::core {
 
@@ -22,32 +25,16 @@ class Function : public Published<Function, CUfunction> {
  public:
   struct Code {
     abi::Variant variant;
-    const abi::Kernel& kernel;
-    std::shared_ptr<const void> owner;  // Keeps it loaded.
+    std::shared_ptr<cache::Tuner> tuner;
     std::vector<abi::u64> symbols;
     std::shared_ptr<abi::u64> counters;  // With coverage.
   };
 
-  // What the launches with one set of strides have cost in the code for any strides.
-  class Demand {
-   public:
-    using Clock = std::chrono::steady_clock;
-
-    explicit Demand(const abi::Variant& variant) : variant_(variant) {}
-    void add(Clock::duration time) { ticks_ += time.count(); }
-
-   private:
-    friend Function;
-
-    abi::Variant variant_;
-    uint64_t threads_ = 0;
-    std::atomic<Clock::rep> ticks_ = 0;
-  };
-
-  // Both last as long as the function.
+  // For one launch. Both last as long as the function.
   struct Choice {
     const Code& code;
-    Demand* demand = nullptr;  // If set, it is to hear how long the launch took.
+    const cache::Build& build;       // It can run in this one, if in no later one.
+    bool hasSeparateArrays = false;  // Looked into only if some build may need it.
   };
 
   Function(Module& module, const image::Kernel& description, const LaunchRules& rules)
@@ -64,19 +51,25 @@ class Function : public Published<Function, CUfunction> {
   std::atomic<CUkernel> kernel = nullptr;  // Set if it is a library's.
   std::atomic<bool> isLoaded = false;      // See Module::loadFunction.
 
-  // Both compile on first need. Small strides that are in demand are compiled in.
+  // Both compile on first need. Each set of small strides is a variant of its own.
   void prepare(const LaunchShape& shape, bool registeredMemory);
   Choice choose(const LaunchShape& shape, bool registeredMemory, const std::byte* arguments);
 
  private:
+  struct Need {
+    std::span<const std::byte> arguments;
+    bool isLarge = false;
+    const cache::Build* standIn = nullptr;
+  };
+  using Lock = std::unique_lock<std::mutex>;
+
   abi::Variant variantFor(const LaunchShape& shape, bool registeredMemory);
-  Demand* demandFor(const abi::Variant& variant);
-  const Code& codeForArguments(const abi::Variant& variant, std::span<const std::byte> arguments,
-                               std::unique_lock<std::mutex>& lock);
-  const Code* findCode(const abi::Variant& variant) const;
-  const Code& codeOf(const abi::Variant& variant, std::unique_lock<std::mutex>& lock);
   abi::Dim3 blockToCompileFor(const abi::Dim3& block);
-  Code compile(const abi::Variant& variant) const;
+  Choice chooseWithStrides(abi::Variant variant, Need need, Lock& lock);
+  Choice chooseForArguments(const abi::Variant& variant, const Need& need, Lock& lock);
+  const Code* findCode(const abi::Variant& variant) const;
+  const Code& codeOf(const abi::Variant& variant, const Need& need, Lock& lock);
+  Code compile(const abi::Variant& variant, const Need& need) const;
 
   Module& module_;
   const image::Kernel& description_;
@@ -84,7 +77,7 @@ class Function : public Published<Function, CUfunction> {
   mutable std::mutex mutex_;
   LaunchRules rules_;
   std::vector<abi::Dim3> exactBlocks_;
-  std::list<Demand> demands_;
+  std::vector<abi::Strides> knownStrides_;
   std::forward_list<Code> codes_;
 };
 

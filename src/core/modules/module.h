@@ -55,6 +55,7 @@ class Module : public Published<Module, CUmodule>, public std::enable_shared_fro
 
   Context& context() const { return *context_; }
   const image::Program& program() const { return *program_; }
+  const std::shared_ptr<const image::Program>& sharedProgram() const { return program_; }
   const std::shared_ptr<const Variables>& managedVariables() const { return managed_; }
   Range constants() const { return onDevice_.constants(); }
 

@@ -35,8 +35,10 @@ const void* objectOf(const void* address) {
 
 // 0 if the thread was not in the kernel's own code.
 uintptr_t instructionIn(const engine::GridRun& grid, const engine::Sample& sample) {
+  const engine::GridRun* run = grid.runOf(sample.launch);
+  if (!run) return 0;
   const auto own = std::ranges::find(
-      sample.instructions, objectOf(&grid.code()),
+      sample.instructions, objectOf(&run->code()),
       [](uintptr_t instruction) { return objectOf(reinterpret_cast<const void*>(instruction)); });
   return own == sample.instructions.end() ? 0 : *own;
 }
@@ -75,7 +77,7 @@ std::map<const RunningKernel*, std::string> placesOf(
     std::map<std::string, int> counts;
     int best = -1;
     for (const engine::Sample& sample : samples) {
-      if (sample.launch != &kernel->grid.launch()) continue;
+      if (!kernel->grid.runOf(sample.launch)) continue;
       const std::string lines = sourceLinesOf(sample, kernel->grid);
       const int count = lines.empty() ? 0 : ++counts[lines];
       if (count <= best) continue;

@@ -1,11 +1,9 @@
 #include "core/services/hang_watch.h"
 
-#include <pthread.h>
 #include <semaphore.h>
 
 #include <atomic>
 #include <chrono>
-#include <csignal>
 #include <mutex>
 #include <system_error>
 #include <thread>
@@ -18,6 +16,7 @@
 #include "os/ending_signals.h"
 #include "os/message.h"
 #include "os/stack.h"
+#include "os/thread.h"
 
 namespace hostwarp::core {
 namespace {
@@ -73,14 +72,7 @@ class Watch {
  public:
   // Without its thread, kernels run all the same.
   Watch() {
-    sigset_t all, callers;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &callers);
-    try {
-      std::thread([this] { watch(); }).detach();
-    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
-    }
-    pthread_sigmask(SIG_SETMASK, &callers, nullptr);
+    os::startQuietThread([this] { watch(); });
   }
 
   void add(RunningKernel& kernel) {

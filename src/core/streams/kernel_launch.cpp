@@ -12,6 +12,7 @@
 #include "core/services/device_runtime.h"
 #include "core/services/hang_watch.h"
 #include "core/settings.h"
+#include "core/streams/tuned_grid.h"
 #include "engine/chance.h"
 #include "engine/grid_run.h"
 #include "os/limits.h"
@@ -87,7 +88,7 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
                                          launch_.arguments.data())),
         workspace_(launch_.shape.cooperative ? allocateWorkspace() : nullptr),
         checked_(checker() ? makeChecked() : nullptr),
-        grid_(choice_.code.kernel, describe(), *this) {
+        grid_(*choice_.build.kernel, describe(), *this) {
     if (choice_.code.variant.shuffled) grid_.shuffle({*settings().shuffleSeed, shuffledLaunches++});
   }
 
@@ -97,21 +98,19 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
       stage_ = Stage::Blocks;
       if (checked_) checked_->start(grid_.launch(), launch_.mayStartEarly);
       if (grid_.mayPark()) context_.device().faults().cancelOnFault(grid_);
-      startWatching(running_);
-      if (choice_.demand) start_ = Clock::now();
-      return &grid_;
+      startWatching(running_.emplace(RunningKernel{*launch_.function, context_, tuned_.start()}));
+      return &tuned_.blocks();
     }
     if (std::exchange(stage_, Stage::Children) == Stage::Blocks) {
       if (grid_.mayPark()) context_.device().faults().forget(grid_);
-      stopWatching(running_);
+      stopWatching(*running_);
       if (checked_) checked_->end();
-      if (choice_.demand) choice_.demand->add(Clock::now() - start_);
+      tuned_.end();
     }
     return runtime_ ? runtime_->finish() : scheduler::Done{};
   }
 
  private:
-  using Clock = Function::Demand::Clock;
   enum class Stage { Waiting, Blocks, Children };
 
   DeviceRuntime& runtime() {
@@ -131,7 +130,8 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
 
   std::unique_ptr<check::Launch> makeChecked() const {
     const Function& function = *launch_.function;
-    return std::make_unique<check::Launch>(*checker(), choice_.code.kernel, function.readableName(),
+    return std::make_unique<check::Launch>(*checker(), *choice_.build.kernel,
+                                           function.readableName(),
                                            function.description().parameterBytes);
   }
 
@@ -243,9 +243,9 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
   const Block workspace_;
   const std::unique_ptr<check::Launch> checked_;
   engine::GridRun grid_;
-  RunningKernel running_{*launch_.function, context_, grid_};
+  TunedGrid tuned_{grid_, *launch_.function, choice_};
+  std::optional<RunningKernel> running_;
   Stage stage_ = Stage::Waiting;
-  Clock::time_point start_;
   std::once_flag hasRuntime_;
   std::unique_ptr<DeviceRuntime> runtime_;  // Few kernels call it.
 };

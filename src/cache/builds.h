@@ -1,0 +1,45 @@
+// Native code for kernels, from the cache on disk or from the compiler process.
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "abi/kernel.h"
+#include "cache/compiler_client.h"
+#include "cache/store.h"
+#include "compiler/recipe.h"
+#include "image/program.h"
+
+namespace hostwarp::cache {
+
+// what() says why the kernel cannot run, without its name.
+class CompileError : public std::runtime_error {
+ public:
+  using runtime_error::runtime_error;
+};
+
+const Store& store();
+
+// One kernel of a program, in one variant.
+struct Subject {
+  Subject(const image::Program& program, std::string_view kernel, const abi::Variant& variant);
+
+  std::string kernel;
+  abi::Variant variant;
+  image::Hash key;
+};
+
+struct Build {
+  std::shared_ptr<const abi::Kernel> kernel;  // Keeps it loaded.
+  compiler::Prospects prospects;
+  std::chrono::nanoseconds compileTime{};  // Even if that was in an earlier run.
+};
+
+// Waits for the compiler if need be, and throws CompileError. Not for workers: see Slots.
+Build loadBuild(const image::Program& program, const Subject& subject,
+                const compiler::Recipe& recipe, Urgency urgency = Urgency::Awaited);
+
+}  // namespace hostwarp::cache

@@ -1,0 +1,98 @@
+// Gives a kernel better code as its running time earns it: first a quick build, then an optimised
+// one, and then whichever of that one's rivals proves faster. See docs/kernel-cache.md.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "cache/builds.h"
+#include "cache/tiering.h"
+#include "cache/trial.h"
+
+namespace hostwarp::cache {
+
+// Safe to use from many threads. Its builds last as long as it does.
+class Tuner : public std::enable_shared_from_this<Tuner> {
+ public:
+  using Duration = std::chrono::nanoseconds;
+  using Program = std::shared_ptr<const image::Program>;
+
+  struct Start {
+    Tiering tiering = Tiering::Measured;
+    bool isInDemand = false;  // A quick build would not pay.
+    // Of a more general variant. If set, it serves until the kernel has earned code of its own.
+    const Build* standIn = nullptr;
+  };
+
+  // Some neighbouring blocks, and the code to run them in.
+  struct Slice {
+    const Build* build;
+    uint64_t blocks;
+    const Build* onTrial = nullptr;  // The rival, if the slice is part of its trial.
+  };
+
+  // Waits for the first build, and throws CompileError.
+  Tuner(const image::Program& program, Subject subject, const Start& start);
+
+  const Build& best() const { return *best_.load(std::memory_order_acquire); }
+  // Whether best() is final. Until then, it wants to plan and hear of all that the kernel runs.
+  bool isSettled() const { return isSettled_.load(std::memory_order_acquire); }
+
+  Slice planSlice(uint64_t mostBlocks);
+  // By the thread that ran it, with the CPU time that it took.
+  void noteTrial(const Slice& slice, Duration time);
+  // A launch cannot run in this rival's code, so its trial might never end.
+  void dismiss(const Build& rival);
+  void noteSlice(const Slice& slice, Duration time);
+
+  // The kernel has kept the device busy for so long. Returns whether that has started a compile
+  // which is worth a call of awaitCompile.
+  bool noteRunningTime(Duration time, const Program& program);
+  // A large launch is coming.
+  void demandOptimized(const Program& program);
+  void awaitCompile();
+
+ private:
+  using Lock = std::unique_lock<std::mutex>;
+
+  // All of these need the mutex.
+  const Build& keep(Build build);
+  void planNextStep();
+  bool order(const Program& program);
+  void receive(std::vector<Build> builds);
+  void endTrial(Trial::Side winner);
+  void remember(const compiler::Recipe& best) const;
+  std::vector<compiler::Recipe> recall() const;
+  void log(std::string_view event, const Build& build) const;
+
+  void loadEveryBuild(const image::Program& program);
+
+  const Subject subject_;
+  const Tiering tiering_;
+
+  std::atomic<const Build*> best_ = nullptr;
+  std::atomic<const Build*> rival_ = nullptr;  // The first of rivals_.
+  std::atomic<bool> isSettled_ = false;
+  std::atomic<uint64_t> blocksInSlice_ = 1;
+  std::atomic<uint64_t> turns_ = 0;            // When mixed.
+  std::atomic<Duration::rep> timeToEarn_ = 0;  // Before wanted_ is compiled.
+
+  std::mutex mutex_;
+  std::condition_variable hasCompiled_;
+  std::deque<Build> builds_;
+  bool isOwnOptimized_ = false;
+  compiler::Recipe bestRecipe_;  // By which the cache finds best_.
+  std::vector<compiler::Recipe> wanted_;
+  Duration wantedCompileTime_{};
+  bool isCompiling_ = false;
+  std::deque<const Build*> rivals_;
+  Trial trial_;
+  std::vector<compiler::Recipe> beaten_;
+};
+
+}  // namespace hostwarp::cache

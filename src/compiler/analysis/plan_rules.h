@@ -1,0 +1,50 @@
+// The plans that give a kernel's right results. Which of them is fastest is for plan.cpp to guess.
+#pragma once
+
+#include <optional>
+
+#include "compiler/analysis/lane_traffic.h"
+#include "compiler/analysis/plan.h"
+
+namespace hostwarp::compiler {
+
+class PlanRules {
+ public:
+  explicit PlanRules(Kernel& kernel);
+
+  unsigned threads() const { return threads_; }      // 0 if not known.
+  unsigned warpWidth() const { return warpWidth_; }  // The least that holds a whole warp.
+  bool hasWarpOperations() const { return hasWarpOperations_; }
+
+  // Cuts the kernel into regions, and finds the engine that they need. It must precede all that
+  // follows, and be done again if the kernel changes. A gang below a warp takes part in warp
+  // operations only if it `parks` at them.
+  void split(bool parks = false);
+  const Plan& plan() const { return plan_; }
+  std::unique_ptr<Divergence> analyze(Geometry geometry) const;
+
+  // Whether the kernel's results are those of whole warps. See docs/open-results.md.
+  bool allows(unsigned width);
+  bool allowsPartOfAWarp();
+  // Whether that holds only for some launches; see abi::Kernel::needsSeparateArrays.
+  bool partOfAWarpNeedsSeparateArrays();
+  // The nearest to what the user asks for that can run at all. It may break lockstep. Splits.
+  unsigned obey(unsigned width);
+
+  // For a geometry whose width is allowed, or has been asked for.
+  Plan finish(std::unique_ptr<Divergence> divergence);
+
+ private:
+  void examineWholeBlock();
+
+  Kernel& kernel_;
+  unsigned threads_;
+  unsigned warpWidth_;
+  bool hasWarpOperations_ = false;
+  bool asksForLockstep_ = false;  // Even against HOSTWARP_WIDTH.
+  std::optional<LaneTraffic> traffic_;
+  bool parks_ = false;
+  Plan plan_;
+};
+
+}  // namespace hostwarp::compiler

@@ -1,0 +1,40 @@
+// How to build a kernel, among ways that all give the same results. No LLVM here.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+namespace hostwarp::compiler {
+
+enum class Tier : uint32_t {
+  Quick,       // Soon built, and slow.
+  Affordable,  // Optimised, unless that would take many seconds.
+  Optimized,
+};
+
+// Part of the cache key.
+struct Recipe {
+  Tier tier = Tier::Optimized;
+  uint32_t width = 0;  // These are the Geometry. With 0, the compiler guesses.
+  uint32_t row = 0;
+  uint32_t omitsPrefetches = 0;
+
+  friend bool operator==(const Recipe&, const Recipe&) = default;
+};
+static_assert(std::has_unique_object_representations_v<Recipe>);
+
+// What else a build of a kernel could have been.
+struct Prospects {
+  static constexpr uint32_t kMostRivals = 5;
+
+  Recipe plan;  // Names the choices that were made.
+  uint32_t isOptimized = 1;
+  uint32_t optimizingCosts = 1;        // About so many times what this build did.
+  uint32_t mayNeedSeparateArrays = 0;  // This build or another; see abi::Kernel.
+  // Optimised builds that may well be faster. One that runs a thread at a time comes first.
+  uint32_t rivalCount = 0;
+  Recipe rivals[kMostRivals];
+};
+static_assert(std::has_unique_object_representations_v<Prospects>);
+
+}  // namespace hostwarp::compiler
