@@ -4,6 +4,7 @@ add_library(hostwarp_cache STATIC
   compiler_client.cpp
   identity.cpp
   kernels.cpp
+  lookahead.cpp
   spawn.cpp
   store.cpp
   trial.cpp

@@ -9,6 +9,7 @@
 
 #include "cache/background.h"
 #include "cache/identity.h"
+#include "cache/lookahead.h"
 #include "os/descriptor.h"
 #include "os/message.h"
 
@@ -19,7 +20,8 @@ using image::bytesOf;
 using image::Hash;
 using image::hashOf;
 
-Hash keyOf(const image::Program& program, std::string_view name, const abi::Variant& variant) {
+Hash keyOfVariant(const image::Program& program, std::string_view name,
+                  const abi::Variant& variant) {
   // Naming every field makes a new one a compile error here, rather than a stale kernel.
   const auto& [block, clustered, registeredMemory, hugeGrid, arraysMayOverlap, countsCoverage,
                shuffled, width, checks, strides] = variant;
@@ -71,12 +73,24 @@ struct Facts {
   int64_t nanoseconds = 0;
 };
 
+Hash factsKeyOf(const Hash& key) { return hashOf("facts", key); }
+
 std::optional<Facts> readFacts(const Hash& key) {
-  const std::optional<std::string> bytes = store().read(key);
+  const std::optional<std::string> bytes = store().read(factsKeyOf(key));
   if (!bytes || bytes->size() != sizeof(Facts)) return std::nullopt;
   Facts facts;
   std::memcpy(&facts, bytes->data(), sizeof facts);
   return facts;
+}
+
+compiler::Reply compile(const SharedProgram& program, const Subject& subject,
+                        const compiler::Recipe& recipe, Urgency urgency) {
+  std::optional<Lookahead> lookahead;
+  if (urgency == Urgency::Awaited) {
+    if (auto reply = lookahead.emplace(program, subject, recipe).claim()) return std::move(*reply);
+  }
+  return askCompiler(compiler::Request::Task::Compile, *program, subject.kernel, subject.variant,
+                     recipe, urgency);
 }
 
 }  // namespace
@@ -93,25 +107,30 @@ const Store& store() {
 
 Subject::Subject(const image::Program& program, std::string_view kernel,
                  const abi::Variant& variant)
-    : kernel(kernel), variant(variant), key(keyOf(program, kernel, variant)) {}
+    : kernel(kernel), variant(variant), key(keyOfVariant(program, kernel, variant)) {}
 
-Build loadBuild(const image::Program& program, const Subject& subject,
+Hash Subject::keyOf(const compiler::Recipe& recipe) const { return hashOf(bytesOf(recipe), key); }
+
+bool isStored(const Subject& subject, const compiler::Recipe& recipe) {
+  return readFacts(subject.keyOf(recipe)).has_value();
+}
+
+Build loadBuild(const SharedProgram& program, const Subject& subject,
                 const compiler::Recipe& recipe, Urgency urgency) try {
-  const Hash key = hashOf(bytesOf(recipe), subject.key), factsKey = hashOf("facts", key);
+  const Hash key = subject.keyOf(recipe);
   const auto open = [&](std::string_view sharedObject, bool isStored, const Facts& facts) {
     std::optional<ForkDelay> delay;
     if (urgency == Urgency::Background) delay.emplace();
     return Build{load(key, sharedObject, isStored), facts.prospects,
                  std::chrono::nanoseconds(facts.nanoseconds)};
   };
-  if (const std::optional<Facts> facts = readFacts(factsKey))
+  if (const std::optional<Facts> facts = readFacts(key))
     if (const auto stored = store().read(key)) return open(*stored, true, *facts);
 
-  const compiler::Reply reply = askCompiler(compiler::Request::Task::Compile, program,
-                                            subject.kernel, subject.variant, recipe, urgency);
+  const compiler::Reply reply = compile(program, subject, recipe, urgency);
   if (!reply.error.empty()) throw CompileError(reply.error);
   const Facts facts{reply.prospects, reply.time.count()};
-  store().write(factsKey, bytesOf(facts));
+  store().write(factsKeyOf(key), bytesOf(facts));
   return open(reply.sharedObject, store().write(key, reply.sharedObject), facts);
 } catch (const std::system_error& error) {
   throw CompileError(error.what());

@@ -23,9 +23,13 @@ class CompileError : public std::runtime_error {
 
 const Store& store();
 
+using SharedProgram = std::shared_ptr<const image::Program>;
+
 // One kernel of a program, in one variant.
 struct Subject {
   Subject(const image::Program& program, std::string_view kernel, const abi::Variant& variant);
+
+  image::Hash keyOf(const compiler::Recipe& recipe) const;
 
   std::string kernel;
   abi::Variant variant;
@@ -38,8 +42,10 @@ struct Build {
   std::chrono::nanoseconds compileTime{};  // Even if that was in an earlier run.
 };
 
+bool isStored(const Subject& subject, const compiler::Recipe& recipe);
+
 // Waits for the compiler if need be, and throws CompileError. Not for workers: see Slots.
-Build loadBuild(const image::Program& program, const Subject& subject,
+Build loadBuild(const SharedProgram& program, const Subject& subject,
                 const compiler::Recipe& recipe, Urgency urgency = Urgency::Awaited);
 
 }  // namespace hostwarp::cache

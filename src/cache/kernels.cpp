@@ -64,13 +64,13 @@ class Slots {
 
 }  // namespace
 
-std::shared_ptr<Tuner> loadKernel(const image::Program& program, std::string_view name,
+std::shared_ptr<Tuner> loadKernel(const SharedProgram& program, std::string_view name,
                                   const abi::Variant& variant, const Tuner::Start& start) {
-  const image::Symbol* symbol = program.find(name);
+  const image::Symbol* symbol = program->find(name);
   if (!symbol || symbol->kind != image::SymbolKind::Kernel)
     throw CompileError("its module has no such kernel");
 
-  const Subject subject(program, symbol->name, variant);
+  const Subject subject(*program, symbol->name, variant);
   static auto& slots = *new Slots;  // Exit handlers may still launch kernels.
   const std::shared_ptr<Slot> shared = slots.find(subject.key);
   Slot& slot = *shared;

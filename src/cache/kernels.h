@@ -14,7 +14,7 @@ namespace hostwarp::cache {
 
 // Waits for the compiler if need be, and throws CompileError. Safe to call from any thread. The
 // kernel stays loaded while it is shared, and for a while after. A repeat call costs a lookup.
-std::shared_ptr<Tuner> loadKernel(const image::Program& program, std::string_view name,
+std::shared_ptr<Tuner> loadKernel(const SharedProgram& program, std::string_view name,
                                   const abi::Variant& variant, const Tuner::Start& start);
 
 // The text of the compiler's reply, from the cache if possible. Throws CompileError.

@@ -43,7 +43,7 @@ bool haveSameSymbols(const abi::Kernel& one, const abi::Kernel& other) {
 
 }  // namespace
 
-Tuner::Tuner(const image::Program& program, Subject subject, const Start& start)
+Tuner::Tuner(const SharedProgram& program, Subject subject, const Start& start)
     : subject_(std::move(subject)), tiering_(start.tiering) {
   if (tiering_ == Tiering::Mixed) {
     loadEveryBuild(program);
@@ -71,7 +71,7 @@ Tuner::Tuner(const image::Program& program, Subject subject, const Start& start)
   planNextStep();
 }
 
-void Tuner::loadEveryBuild(const image::Program& program) {
+void Tuner::loadEveryBuild(const SharedProgram& program) {
   const Build& optimized = keep(loadBuild(program, subject_, {Tier::Optimized}));
   keep(loadBuild(program, subject_, {Tier::Quick}));
   for (const Recipe& rival : rivalsOf(optimized)) keep(loadBuild(program, subject_, rival));
@@ -102,7 +102,7 @@ void Tuner::noteSlice(const Slice& slice, Duration time) {
                        std::memory_order_relaxed);
 }
 
-bool Tuner::noteRunningTime(Duration time, const Program& program) {
+bool Tuner::noteRunningTime(Duration time, const SharedProgram& program) {
   if (timeToEarn_.load(std::memory_order_relaxed) <= 0 ||
       timeToEarn_.fetch_sub(time.count(), std::memory_order_relaxed) > time.count())
     return false;
@@ -110,7 +110,7 @@ bool Tuner::noteRunningTime(Duration time, const Program& program) {
   return timeToEarn_ <= 0 && order(program);
 }
 
-void Tuner::demandOptimized(const Program& program) {
+void Tuner::demandOptimized(const SharedProgram& program) {
   if (isSettled() || best().prospects.isOptimized) return;
   Lock lock(mutex_);
   if (isOwnOptimized_ || wantedCompileTime_ > kBriefCompile || !order(program)) return;
@@ -149,7 +149,7 @@ void Tuner::planNextStep() {
 }
 
 // Returns whether the compile is one to wait for.
-bool Tuner::order(const Program& program) {
+bool Tuner::order(const SharedProgram& program) {
   if (wanted_.empty()) return false;
   timeToEarn_ = 0;
   isCompiling_ =
@@ -157,7 +157,7 @@ bool Tuner::order(const Program& program) {
         std::vector<Build> builds;
         try {
           for (const Recipe& recipe : recipes)
-            builds.push_back(loadBuild(*program, self->subject_, recipe, Urgency::Background));
+            builds.push_back(loadBuild(program, self->subject_, recipe, Urgency::Background));
         } catch (const std::exception&) {
           builds.clear();  // The code that the kernel has is right, so nobody need know.
         }

@@ -20,7 +20,6 @@ namespace hostwarp::cache {
 class Tuner : public std::enable_shared_from_this<Tuner> {
  public:
   using Duration = std::chrono::nanoseconds;
-  using Program = std::shared_ptr<const image::Program>;
 
   struct Start {
     Tiering tiering = Tiering::Measured;
@@ -37,7 +36,7 @@ class Tuner : public std::enable_shared_from_this<Tuner> {
   };
 
   // Waits for the first build, and throws CompileError.
-  Tuner(const image::Program& program, Subject subject, const Start& start);
+  Tuner(const SharedProgram& program, Subject subject, const Start& start);
 
   const Build& best() const { return *best_.load(std::memory_order_acquire); }
   // Whether best() is final. Until then, it wants to plan and hear of all that the kernel runs.
@@ -52,9 +51,9 @@ class Tuner : public std::enable_shared_from_this<Tuner> {
 
   // The kernel has kept the device busy for so long. Returns whether that has started a compile
   // which is worth a call of awaitCompile.
-  bool noteRunningTime(Duration time, const Program& program);
+  bool noteRunningTime(Duration time, const SharedProgram& program);
   // A large launch is coming.
-  void demandOptimized(const Program& program);
+  void demandOptimized(const SharedProgram& program);
   void awaitCompile();
 
  private:
@@ -63,14 +62,14 @@ class Tuner : public std::enable_shared_from_this<Tuner> {
   // All of these need the mutex.
   const Build& keep(Build build);
   void planNextStep();
-  bool order(const Program& program);
+  bool order(const SharedProgram& program);
   void receive(std::vector<Build> builds);
   void endTrial(Trial::Side winner);
   void remember(const compiler::Recipe& best) const;
   std::vector<compiler::Recipe> recall() const;
   void log(std::string_view event, const Build& build) const;
 
-  void loadEveryBuild(const image::Program& program);
+  void loadEveryBuild(const SharedProgram& program);
 
   const Subject subject_;
   const Tiering tiering_;

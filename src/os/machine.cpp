@@ -86,6 +86,13 @@ unsigned usableCpus() {
   return std::max<int64_t>(cpus, 1);
 }
 
+unsigned idleCpus() {
+  std::string average;
+  int64_t running = 0;
+  if (!(std::ifstream("/proc/loadavg") >> average >> average >> average >> running)) return 0;
+  return std::clamp<int64_t>(sysconf(_SC_NPROCESSORS_ONLN) - running, 0, usableCpus() - 1);
+}
+
 uint64_t totalMemory() {
   uint64_t bytes = physicalMemory();
   forEachMemoryLimit([&](auto&, auto&, uint64_t limit) { bytes = std::min(bytes, limit); });

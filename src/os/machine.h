@@ -7,6 +7,8 @@ namespace hostwarp::os {
 
 // By affinity and quota. At least 1.
 unsigned usableCpus();
+// Those of them, other than the caller's, on which nothing runs just now.
+unsigned idleCpus();
 
 // In bytes. What is available leaves out what any process uses now, but not the cache of files.
 uint64_t totalMemory();

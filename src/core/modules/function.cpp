@@ -199,7 +199,7 @@ Function::Code Function::compile(const abi::Variant& variant, const Need& need) 
   try {
     const cache::Tiering tiering =
         needsOneBuild(variant) ? cache::Tiering::Optimized : settings().tiering;
-    Code code{variant, cache::loadKernel(module_.program(), description_.name, variant,
+    Code code{variant, cache::loadKernel(module_.sharedProgram(), description_.name, variant,
                                          {tiering, need.isLarge, need.standIn})};
     const std::shared_ptr<const abi::Kernel>& kernel = code.tuner->best().kernel;
     if (checker()) keepForReports(kernel);
