@@ -104,14 +104,13 @@ void setBox(TensorMap& map, unsigned axis, cuuint32_t elements) {
   map.boxLessOne[axis] = elements - 1;
 }
 
-// The corners are for the first `count` dimensions of the image.
-void setPixels(TensorMap& map, const int* lower, const int* upper, unsigned count,
-               cuuint32_t channels, cuuint32_t pixels) {
+void setPixels(TensorMap& map, const int* lower, const int* upper, cuuint32_t channels,
+               cuuint32_t pixels) {
   require(lower && upper && isFromOneTo(pixels, kMostPixels));
   setBox(map, 0, channels);
   map.pixels = pixels;
   const int limit = 1 << (abi::pixelOffsetBits(map.rankLessOne + 1) - 1);
-  for (unsigned i = 0; i < count; ++i) {
+  for (unsigned i = 0; i + 1 < map.rankLessOne; ++i) {
     require(std::min(lower[i], upper[i]) >= -limit && std::max(lower[i], upper[i]) < limit);
     const uint32_t size = map.sizesLessOne[map.firstPixelDimension() + i] + 1;
     require(static_cast<int32_t>(size + upper[i]) > lower[i]);
@@ -156,7 +155,7 @@ HOSTWARP_API(cuTensorMapEncodeIm2col, CUtensorMap* result, CUtensorMapDataType t
   TensorMap map =
       describe({type, rank, address, sizes, strides, steps, interleave, swizzle, promotion, fill},
                TensorMode::Im2col);
-  setPixels(map, lowerCorner, upperCorner, rank - 2, channels, pixels);
+  setPixels(map, lowerCorner, upperCorner, channels, pixels);
   finish(result, map, uint64_t{channels} * pixels);
 }
 
@@ -171,7 +170,8 @@ HOSTWARP_API(cuTensorMapEncodeIm2colWide, CUtensorMap* result, CUtensorMapDataTy
       describe({type, rank, address, sizes, strides, steps, interleave, swizzle, promotion, fill},
                TensorMode::Im2col);
   require(core::isAtMost(mode, CU_TENSOR_MAP_IM2COL_WIDE_MODE_W128));
-  setPixels(map, &lowerCorner, &upperCorner, 1, channels, pixels);
+  using Corner = std::array<int, TensorMap::kMostPixelDimensions>;
+  setPixels(map, Corner{lowerCorner}.data(), Corner{upperCorner}.data(), channels, pixels);
   finish(result, map, uint64_t{channels} * pixels);
 }
 

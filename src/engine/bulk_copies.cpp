@@ -77,8 +77,10 @@ void BulkCopies::deliver(const Delivery& delivery) {
         late_->issue(delivery.thread, piece, copy.form.completion(), delivery.mbarrier);
       });
     }
+  } else if (isStore(copy)) {
+    moveAtOnce<true>(delivery);
   } else {
-    moveAtOnce(delivery);
+    moveAtOnce<false>(delivery);
   }
   if (!isStore(copy)) completeBytes(delivery);
 }
@@ -90,7 +92,7 @@ void BulkCopies::forEachPart(const Delivery& delivery, const CopyRow& row, Visit
   if (!rows_.swizzle) return visit(0, start, row.bytes);
   for (u32 done = 0; done < row.bytes;) {
     const u32 bytes = std::min(kBulkUnit - (start + done) % kBulkUnit, row.bytes - done);
-    visit(done, rows_.swizzled(start + done), bytes);
+    visit(done, rows_.swizzle(start + done), bytes);
     done += bytes;
   }
 }
@@ -106,16 +108,33 @@ void BulkCopies::forEachPiece(const Delivery& delivery, const CopyRow& row, Visi
   });
 }
 
+// Nearly all bytes are in rows of whole units that arrive as they are.
+template <bool Stores>
 void BulkCopies::moveAtOnce(const Delivery& delivery) const {
+  // These are copies, which the compiler need not read again after each store.
   const bool keepsBits = rows_.treatment.keepsBits();
-  for (const CopyRow& row : rows_.list) {
-    forEachPiece(delivery, row, [&](const Piece& piece) {
-      if (keepsBits && piece.source && piece.bytes == kBulkUnit) {
-        std::memmove(piece.target, piece.source, kBulkUnit);  // One load and one store.
-      } else {
-        moveBytes(piece);
-      }
-    });
+  const Swizzle swizzle = rows_.swizzle;
+  std::byte* const memory = delivery.sharedMemory;
+  const u32 start = delivery.shared;
+  for (const CopyRow row : rows_.list) {
+    if (!keepsBits || row.isOutside || (row.offset | row.bytes) % kBulkUnit) [[unlikely]] {
+      forEachPiece(delivery, row, moveBytes);
+      continue;
+    }
+    std::byte* other = bytesAt(row.address, Stores ? Use::Write : Use::Read);
+    const auto move = [&](u32 offset, u32 bytes) {
+      std::byte* shared = memory + static_cast<int>(swizzle(start + row.offset + offset));
+      std::memmove(Stores ? other + offset : shared, Stores ? shared : other + offset, bytes);
+    };
+    if (!swizzle) {
+      move(0, row.bytes);
+    } else if (row.bytes == Swizzle::kLineBytes) {
+#pragma GCC unroll 8
+      for (u32 offset = 0; offset < Swizzle::kLineBytes; offset += kBulkUnit)
+        move(offset, kBulkUnit);
+    } else {
+      for (u32 offset = 0; offset < row.bytes; offset += kBulkUnit) move(offset, kBulkUnit);
+    }
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <utility>
 
 #include "engine/fault_guard.h"
 
@@ -69,7 +70,7 @@ class BoxWalk {
     if (copy_.form.layout == BulkForm::Im2col) return walkPixels();
     if (copy_.form.layout == BulkForm::Tile) return walkTile();
     require(!map_.interleave && boxOf(1) == 1, "a gather needs a tensor map with a box of one row");
-    for (unsigned row = 1; row < start_.size(); ++row) addRow({start_[0], start_[row]}, boxOf(0));
+    for (unsigned row = 1; row < start_.size(); ++row) addRows({start_[0], start_[row]}, boxOf(0));
   }
 
  private:
@@ -136,13 +137,17 @@ class BoxWalk {
   }
 
   void walkTile() {
+    const bool skipsInRows = map_.interleave && stepOf(0) > 1;
+    // Rows that differ only in the second dimension are added together.
+    const unsigned firstAxis = skipsInRows || rank_ == 1 || staysPut(1) ? 1 : 2;
+    const unsigned rows = firstAxis == 2 ? (boxOf(1) - 1) / stepOf(1) + 1 : 1;
     for (Place place = start_;;) {
-      if (map_.interleave && stepOf(0) > 1) {
-        for (Place one = place; one[0] < start_[0] + boxOf(0); one[0] += stepOf(0)) addRow(one, 1);
+      if (skipsInRows) {
+        for (Place one = place; one[0] < start_[0] + boxOf(0); one[0] += stepOf(0)) addRows(one, 1);
       } else {
-        addRow(place, boxOf(0));
+        addRows(place, boxOf(0), rows);
       }
-      unsigned axis = 1;
+      unsigned axis = firstAxis;
       for (; axis < rank_; ++axis) {
         place[axis] += stepOf(axis);
         if (!staysPut(axis) && place[axis] < start_[axis] + boxOf(axis)) break;
@@ -166,7 +171,7 @@ class BoxWalk {
     for (unsigned pixel = 0; pixel < map_.pixels; ++pixel) {
       Place place = corner;
       for (unsigned i = 0; i < count; ++i) place[first + i] += pixelOffsetOf(i);
-      addRow(place, map_.interleave ? 1 : boxOf(0));
+      addRows(place, map_.interleave ? 1 : boxOf(0));
       unsigned i = 0;
       for (; i < count && (corner[first + i] += stepOf(first + i)) >= endOf(i); ++i)
         corner[first + i] = map_.lowerCorner[i];
@@ -174,31 +179,39 @@ class BoxWalk {
     }
   }
 
-  void addRow(const Place& place, unsigned elements) {
-    const int64_t bytes = int64_t{elements} * elementBytes_, begin = place[0] * elementBytes_;
+  // From that place on, a step apart in the second dimension.
+  void addRows(const Place& place, unsigned elements, unsigned count = 1) {
+    const uint32_t bytes = elements * elementBytes_;
+    // A row that is narrower than its swizzle leaves a gap.
+    const uint32_t pitch = map_.swizzle && !map_.interleave ? map_.swizzleBytes() : bytes;
+    uint32_t offset = std::exchange(offset_, offset_ + count * pitch);
+    requireRoom(offset_);
+    rows_.countedBytes += count * bytes;
+
+    const int64_t begin = place[0] * elementBytes_;
     uint64_t address = map_.address + begin;
     bool isInside = true;
     for (unsigned axis = 1; axis < rank_; ++axis) {
-      isInside &= place[axis] >= 0 && place[axis] < sizeOf(axis);
+      isInside &= axis == 1 || (place[axis] >= 0 && place[axis] < sizeOf(axis));
       address += place[axis] * strideOf(axis);
     }
     // A store writes the whole unit that a row of the tensor ends in.
     int64_t tensorBytes = sizeOf(0) * elementBytes_;
     if (isStore_) tensorBytes += -tensorBytes & (kBulkUnit - 1);
-    const int64_t from = isInside ? std::clamp<int64_t>(-begin, 0, bytes) : bytes;
-    const int64_t to = std::clamp(tensorBytes - begin, from, bytes);
-    const auto add = [&](int64_t first, int64_t end, bool isOutside) {
-      if (first == end || (isOutside && isStore_)) return;
-      rows_.list.push_back({address + first, static_cast<uint32_t>(offset_ + first),
-                            static_cast<uint32_t>(end - first), isOutside});
-    };
-    add(0, from, true);
-    add(from, to, false);
-    add(to, bytes, true);
-    rows_.countedBytes += bytes;
-    // A row that is narrower than its swizzle leaves a gap.
-    offset_ += map_.swizzle && !map_.interleave ? map_.swizzleBytes() : bytes;
-    requireRoom(offset_);
+    const auto from =
+        static_cast<uint32_t>(isInside ? std::clamp<int64_t>(-begin, 0, bytes) : bytes);
+    const auto to = static_cast<uint32_t>(std::clamp<int64_t>(tensorBytes - begin, from, bytes));
+
+    const bool fills = !isStore_;
+    const uint64_t step = stepOf(1), stride = step * strideOf(1);
+    const uint64_t height = rank_ > 1 ? sizeOf(1) : 1;
+    std::vector<CopyRow>& list = rows_.list;
+    for (uint64_t y = place[1]; count--; y += step, address += stride, offset += pitch) {
+      const uint32_t first = y < height ? from : bytes, end = y < height ? to : bytes;
+      if (fills && first > 0) list.push_back({0, offset, first, true});
+      if (first < end) list.push_back({address + first, offset + first, end - first, false});
+      if (fills && end < bytes) list.push_back({0, offset + end, bytes - end, true});
+    }
   }
 
   const BulkCopy& copy_;
@@ -221,7 +234,7 @@ void CopyRows::listLinear(const BulkCopy& copy) {
   requireRoom(bytes);
   list.clear();
   treatment = {copy.form.reduction, copy.form.type};
-  swizzle = 0;
+  swizzle = {};
   countedBytes = bytes;
   origin = copy.address;
   if (bytes && (linear.ofEachUnit & linear.ofFirstUnit & linear.ofLastUnit) == BulkCopy::kWholeUnit)
@@ -246,10 +259,10 @@ void CopyRows::listBox(const BulkCopy& copy, const TensorMap& map) {
   list.clear();
   treatment = {copy.form.reduction, map.type, isTf32 && copy.form.direction == BulkForm::Load,
                map.fillsWithNaN != 0};
-  swizzle = map.swizzle;
   countedBytes = 0;
   origin = map.address;
   BoxWalk(copy, map, *this).run();
+  swizzle = {map.swizzleBytes() - kBulkUnit};
 }
 
 }  // namespace hostwarp::engine

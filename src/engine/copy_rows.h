@@ -15,22 +15,28 @@ struct CopyRow {
   uint32_t isOutside : 1;  // Then a load fills it. A store has no such rows.
 };
 
+// Each line of shared memory has its units in another order, and the orders repeat.
+struct Swizzle {
+  static constexpr uint32_t kLineBytes = 128;
+
+  uint32_t changedBits = 0;
+
+  explicit operator bool() const { return changedBits != 0; }
+  uint32_t operator()(uint32_t shared) const {
+    return shared ^ (shared / (kLineBytes / abi::kBulkUnit) & changedBits);
+  }
+};
+
 struct CopyRows {
   std::vector<CopyRow> list;
   Treatment treatment;
-  uint32_t swizzle = 0;       // As in the map.
+  Swizzle swizzle;
   uint32_t countedBytes = 0;  // What the mbarrier is told.
   uint64_t origin = 0;        // The start of the tensor or array.
 
   // These raise the fault that the GPU has for a copy that it cannot make.
   void listLinear(const abi::BulkCopy& copy);
   void listBox(const abi::BulkCopy& copy, const abi::TensorMap& map);
-
-  // Each 128 bytes of shared memory have their units in another order, which repeats.
-  uint32_t swizzled(uint32_t shared) const {
-    constexpr unsigned kLineBytes = 128;
-    return shared ^ (shared / kLineBytes & ((1U << swizzle) - 1)) * abi::kBulkUnit;
-  }
 };
 
 }  // namespace hostwarp::engine
