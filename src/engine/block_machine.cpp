@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <span>
 
 #include "engine/fault_guard.h"
@@ -89,13 +90,30 @@ bool BlockMachine::runReadyLanes() {
     ran = false;
     for (u32 left = liveWarps_; left;) {
       const u32 index = takeWarp(left);
-      const Suspension group = warps_[index].takeReadyGroup();
+      const Suspension group = takeReadyGroup(index);
       if (!group.lanes) continue;
       step(index, group);
       ran = true;
     }
   }
   return ranAny;
+}
+
+// A group wakes as one, for the word of its first lane. The next turn serves any other words.
+Suspension BlockMachine::takeReadyGroup(u32 index) {
+  Warp& warp = warps_[index];
+  const auto& [addresses, bits, seen] = warp.mailbox.operands;
+  for (Suspension& group : std::span(warp.groups.data(), warp.groupCount)) {
+    if (group.wait != Wait::Change) continue;
+    const int lane = std::countr_zero(group.lanes);
+    u32 word = 0;
+    std::memcpy(&word, block_->shared + static_cast<int>(addresses[lane]), sizeof word);
+    if (!((word ^ seen[lane]) & bits[lane])) continue;
+    group.wait = Wait::Nothing;
+    ++progress_;
+    hasWorked_ = true;
+  }
+  return warp.takeReadyGroup();
 }
 
 u32 BlockMachine::takeWarp(u32& warps) {
@@ -107,7 +125,7 @@ u32 BlockMachine::takeWarp(u32& warps) {
 bool BlockMachine::runAnotherWarp() {
   for (u32 left = liveWarps_ & ~steppingWarps_; left;) {
     const u32 index = takeWarp(left);
-    const Suspension group = warps_[index].takeReadyGroup();
+    const Suspension group = takeReadyGroup(index);
     if (!group.lanes) continue;
     const abi::Block interrupted = *block_;
     step(index, group);
@@ -120,7 +138,7 @@ bool BlockMachine::runAnotherWarp() {
 bool BlockMachine::beginTurn() {
   u32 any = 0;
   for (Warp& warp : warps_) {
-    const u32 lanes = warp.lanesWaitingFor(Wait::Turn);
+    const u32 lanes = warp.lanesWaitingFor(Wait::Turn) | warp.lanesWaitingFor(Wait::Change);
     warp.release(lanes);
     any |= lanes;
   }
@@ -140,6 +158,8 @@ void BlockMachine::step(u32 index, const Suspension& group) {
   for (const Suspension& next : std::span(block_->suspensions, block_->suspensionCount)) {
     exited &= ~next.lanes;
     progress_ += next.point != group.point;
+    hasWorked_ |=
+        next.wait == Wait::Change && (next.point != group.point || next.lanes != group.lanes);
     suspend(warp, next);
   }
   progress_ += exited != 0;

@@ -25,7 +25,8 @@ class BlockMachine {
   // From inside a step: runs one step of another warp. Returns whether any was ready.
   bool runAnotherWarp();
 
-  // Readies the lanes that gave up their turn. Returns whether there were any.
+  // Readies the lanes that gave up their turn, or sleep until a word changes. Returns whether there
+  // were any.
   bool beginTurn();
 
   bool hasEnded() const { return liveWarps_ == 0; }
@@ -66,6 +67,7 @@ class BlockMachine {
     bool counts = false;
   };
 
+  abi::Suspension takeReadyGroup(u32 index);
   u32 takeWarp(u32& warps);
   void step(u32 index, const abi::Suspension& group);
   void suspend(Warp& warp, abi::Suspension group);

@@ -49,3 +49,36 @@ take:
 done:
   ret void
 }
+
+; RUN(SLEEPS): --run=insert-yields --kernel=awaits_a_phase
+; It sleeps at the first failure, until the one bit that it tests has changed.
+; SLEEPS: sleep:
+; SLEEPS: call void @__hw_yield.void.i32.i32.i32(i32 1024, i32 1, i32 %
+; SLEEPS-NEXT: br label %wait
+define void @awaits_a_phase() {
+entry:
+  br label %wait
+wait:
+  %state = load atomic i64, ptr addrspace(3) inttoptr (i32 1024 to ptr addrspace(3)) acquire, align 8
+  %phase = trunc i64 %state to i1
+  br i1 %phase, label %done, label %wait
+done:
+  ret void
+}
+
+; RUN(COUNTS): --run=insert-yields --kernel=gives_up
+; This one also ends by itself.
+; COUNTS-NOT: sleep:
+; COUNTS: call void @__hw_yield.void.i1(
+define void @gives_up() {
+entry:
+  br label %wait
+wait:
+  %i = phi i32 [ 0, %entry ], [ %next, %wait ]
+  %flag = load volatile i32, ptr addrspace(3) inttoptr (i32 1024 to ptr addrspace(3))
+  %next = add i32 %i, 1
+  %ends = icmp ugt i32 %next, %flag
+  br i1 %ends, label %done, label %wait
+done:
+  ret void
+}

@@ -1,3 +1,5 @@
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/DemandedBits.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
@@ -103,6 +105,46 @@ bool onlyPolls(const Loop& loop) {
   return polls;
 }
 
+// A loop that waits for some bits of one word of shared memory, as for the phase of an mbarrier.
+struct Watch {
+  const Loop* loop;
+  LoadInst* load;
+  uint32_t bits;
+};
+
+// Nothing passes from one iteration to the next, so another is of no use until those bits change.
+std::optional<Watch> findWatch(const Loop& loop, DemandedBits& demanded) {
+  if (!loop.isInnermost() || !loop.getHeader()->phis().empty()) return std::nullopt;
+  SmallVector<Instruction*> accesses;
+  for (BasicBlock* block : loop.blocks()) {
+    for (Instruction& instruction : *block) {
+      const Primitive primitive = primitiveOf(&instruction);
+      if (isBarrier(primitive) || primitive == Primitive::Yield) return std::nullopt;
+      if (Access(instruction) || isPoll(instruction)) accesses.push_back(&instruction);
+    }
+  }
+  auto* load = accesses.size() == 1 ? dyn_cast<LoadInst>(accesses.front()) : nullptr;
+  if (!load || load->getParent() != loop.getHeader() || !load->getType()->isIntegerTy() ||
+      !Access(*load).isShared() || load->getAlign() < sizeof(uint32_t))
+    return std::nullopt;
+  const APInt bits = demanded.getDemandedBits(load);
+  if (!bits.isIntN(32)) return std::nullopt;
+  return Watch{&loop, load, static_cast<uint32_t>(bits.getZExtValue())};
+}
+
+void sleepUntilChanged(const Watch& watch) {
+  BasicBlock *latch = watch.loop->getLoopLatch(), *header = watch.loop->getHeader();
+  BasicBlock* again = BasicBlock::Create(header->getContext(), "sleep", header->getParent());
+  latch->getTerminator()->replaceSuccessorWith(header, again);
+  IRBuilder<> builder(again);
+  builder.SetCurrentDebugLocation(watch.load->getDebugLoc());
+  Type* i32 = builder.getInt32Ty();
+  callPrimitive(builder, Primitive::Yield, builder.getVoidTy(),
+                {builder.CreateBitOrPointerCast(Access(*watch.load).address(), i32),
+                 builder.getInt32(watch.bits), builder.CreateZExtOrTrunc(watch.load, i32)});
+  builder.CreateBr(header);
+}
+
 // Returns the number of the iteration, from 1.
 Instruction* countIterations(const Loop& loop) {
   BasicBlock* header = loop.getHeader();
@@ -129,11 +171,20 @@ void yieldBefore(Instruction* place, ArrayRef<Value*> polls) {
 
 void insertYields(Kernel& kernel) {
   canonicalizeLoops(kernel.function);
-  const DominatorTree dominators(kernel.function);
+  DominatorTree dominators(kernel.function);
   const LoopInfo loops(dominators);
   SmallVector<const Loop*> waiting;
-  copy_if(loops.getLoopsInPreorder(), std::back_inserter(waiting),
-          [&](const Loop* loop) { return mayWait(*loop, dominators); });
+  SmallVector<Watch> watches;
+  AssumptionCache assumptions(kernel.function);
+  DemandedBits demanded(kernel.function, assumptions, dominators);
+  for (const Loop* loop : loops.getLoopsInPreorder()) {
+    if (!mayWait(*loop, dominators)) continue;
+    if (const std::optional<Watch> watch = findWatch(*loop, demanded)) {
+      watches.push_back(*watch);
+    } else {
+      waiting.push_back(loop);
+    }
+  }
 
   SmallVector<std::pair<Instruction*, SmallVector<Value*, 2>>> iterationsAndPolls;
   DenseMap<const BasicBlock*, SmallVector<Value*, 2>> pollsIn;
@@ -147,6 +198,7 @@ void insertYields(Kernel& kernel) {
     yieldBefore(yield, pollsIn.lookup(yield->getParent()));
     yield->eraseFromParent();
   }
+  for_each(watches, sleepUntilChanged);
   // At the start of an iteration the lanes that are still in the loop are all together.
   for (const auto& [iterations, polls] : iterationsAndPolls) {
     IRBuilder<> builder(iterations->getNextNode());

@@ -111,7 +111,7 @@ void flatten(Kernel& kernel);
 void canonicalizeNaNs(Kernel& kernel);
 
 // Lets a loop that may be waiting for another thread give up its turn now and then.
-// Every yield gets the operand of abi::Wait::Turn.
+// Every yield gets the operands of abi::Wait::Turn or, where it waits for one word, of Change.
 void insertYields(Kernel& kernel);
 
 // When shuffled, leaves asynchronous copies and dependent launches to the engine.
