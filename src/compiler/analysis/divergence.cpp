@@ -3,6 +3,7 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/ModuleSlotTracker.h>
 
+#include "abi/block.h"
 #include "compiler/ir/primitives.h"
 
 namespace hostwarp::compiler {
@@ -48,7 +49,11 @@ class Divergence::Sweep {
         lastDropBefore_(flow.size()) {}
 
   // Returns whether something changed that an earlier block, or region, may depend on.
-  bool run() {
+  bool run(const Region& region) {
+    for (const auto [point, resume] : zip(region.points, region.resumes)) {
+      if (!result_.pointsApart_.contains(point)) continue;
+      setApart(resume ? order_.positionOf(cast<BasicBlock>(resume)) : 0);
+    }
     // Only what comes round a loop is kept, because the rest follows from it.
     for (unsigned position = 0; position < flow_.size(); ++position) {
       Positions& waiting = flow_[position].waiting;
@@ -93,39 +98,59 @@ class Divergence::Sweep {
     return lower(known, shape);
   }
 
+  void setApart(unsigned position) {
+    if (position != order_.exit() && !std::exchange(flow_[position].mayBeApart, true))
+      result_.splitsGangs_ = changed_ = true;
+  }
+
+  void visitMeeting(CallInst& call, unsigned position) {
+    const Positions& waiting = flow_[position].waiting;
+    const bool suspends = primitiveOf(&call) == Primitive::Suspend;
+    if (!suspends && result_.geometry_.isWholeBlock()) return;
+    if (any_of(waiting, [&](unsigned other) { return order_.reachesMeeting(other); })) {
+      setApart(position);
+      for (const unsigned other : waiting) setApart(other);
+    }
+    if (!suspends) {
+      if (flow_[position].mayBeApart) result_.operationsApart_.insert(numberOfWarpOperation(call));
+      return;
+    }
+    // The engine ends a warp operation for each of its parties by itself.
+    const bool isWarpOperation =
+        static_cast<abi::Wait>(constantOperand(call, 1)) >= abi::Wait::Shuffle;
+    if (flow_[position].mayBeApart || isWarpOperation)
+      changed_ |= result_.pointsApart_.insert(constantOperand(call, 0)).second;
+  }
+
   void visit(Instruction& instruction, unsigned position) {
     const Positions& waiting = flow_[position].waiting;
     const Primitive primitive = primitiveOf(&instruction);
-    const bool isRelevant = !result_.geometry_.isWholeBlock() || primitive == Primitive::Suspend;
-    if (primitive != Primitive::None && !result_.splitsGangs_ && isRelevant &&
-        isMeeting(instruction) &&
-        any_of(waiting, [&](unsigned other) { return order_.reachesMeeting(other); })) {
-      result_.splitsGangs_ = changed_ = true;
-    }
+    if (primitive != Primitive::None && isMeeting(instruction))
+      visitMeeting(cast<CallInst>(instruction), position);
+    const bool mayBeApart = flow_[position].mayBeApart;
 
     if (auto* phi = dyn_cast<PHINode>(&instruction)) {
       visitPhi(*phi, position);
     } else if (primitive == Primitive::Save) {
       Shape shape = result_.shapeOf(instruction.getOperand(1));
       if (shape.kind == Shape::Unknown) shape = Shape::uniform();
-      if (result_.geometry_.width != 1 && (result_.splitsGangs_ || !waiting.empty()))
-        shape = shape.mixed();
+      if (result_.geometry_.width != 1 && (mayBeApart || !waiting.empty())) shape = shape.mixed();
       Shape& slot = result_.slots_[constantOperand(cast<CallInst>(instruction), 0)];
       const bool wasKnown = slot.kind != Shape::Unknown;
       changed_ |= lower(slot, shape) && wasKnown;
     } else if (!instruction.getType()->isVoidTy()) {
-      const Shape shape = derive(instruction, primitive);
+      const Shape shape = derive(instruction, primitive, mayBeApart);
       lower(result_.shapes_[&instruction], shape);
     }
   }
 
-  Shape derive(Instruction& instruction, Primitive primitive) {
+  Shape derive(Instruction& instruction, Primitive primitive, bool mayBeApart) {
     if (primitive == Primitive::Restore) {
       Shape& slot = result_.slots_[constantOperand(cast<CallInst>(instruction), 0)];
       if (slot.kind == Shape::Unknown) slot = Shape::uniform();
       return slot;
     }
-    if (primitive == Primitive::Result && result_.splitsGangs_ && result_.geometry_.width != 1) {
+    if (primitive == Primitive::Result && mayBeApart && result_.geometry_.width != 1) {
       return Shape::varying();
     }
     return deriveShape(instruction, result_.geometry_,
@@ -150,6 +175,9 @@ class Divergence::Sweep {
     if (flow.sameLanesAs == position && position != 0 && !order_.isHeader(position)) {
       goOn(flow.waiting, lastDropBefore_[position]);  // It is skipped when it has no lanes.
     }
+    if (flow.mayBeApart)
+      for (BasicBlock* next : successors(order_.blocks()[position]))
+        setApart(order_.positionOf(next));
     const auto* branch = dyn_cast<BranchInst>(order_.blocks()[position]->getTerminator());
     flow.isDivergent =
         branch && branch->isConditional() && !result_.shapeOf(branch->getCondition()).isUniform();
@@ -193,12 +221,13 @@ class Divergence::Sweep {
 Divergence::Divergence(const Regions& regions, const BlockOrders& orders, Geometry geometry,
                        bool forceSplit)
     : geometry_(geometry), slots_(regions.slots.size()), splitsGangs_(forceSplit) {
-  for (const BlockOrder& order : orders) flows_.emplace_back(order.blocks().size());
+  for (const BlockOrder& order : orders)
+    flows_.emplace_back(order.blocks().size()).front().mayBeApart = forceSplit;
   bool changed = true;
   for (unsigned sweeps = 0; changed; ++sweeps) {
     changed = false;
-    for (auto [order, flow] : zip(orders, flows_)) {
-      changed |= Sweep(*this, order, flow, sweeps < kPatientSweeps).run();
+    for (auto [region, order, flow] : zip(regions.list, orders, flows_)) {
+      changed |= Sweep(*this, order, flow, sweeps < kPatientSweeps).run(region);
     }
   }
 }
@@ -216,7 +245,8 @@ void Divergence::print(raw_ostream& stream, const BlockOrders& orders) const {
     stream << function.getName() << ":\n";
     for (auto [block, flow] : zip(order.blocks(), flows)) {
       block->printAsOperand(stream, false, names);
-      stream << (flow.isDivergent ? " diverges" : "") << (flow.waiting.empty() ? "" : " waiting:");
+      stream << (flow.mayBeApart ? " apart" : "") << (flow.isDivergent ? " diverges" : "")
+             << (flow.waiting.empty() ? "" : " waiting:");
       for (const unsigned other : flow.waiting) {
         order.blocks()[other]->printAsOperand(stream << ' ', false, names);
       }

@@ -22,6 +22,7 @@ struct BlockFlow {
   // have none, unless it is the entry or a loop's header.
   unsigned sameLanesAs = 0;
   bool keepsLanes = false;  // A header whose loop all lanes leave together.
+  bool mayBeApart = false;  // Other lanes of the gang may be suspended meanwhile.
 };
 
 // The successors that get lanes, for each way that a block can end. Exits are left out.
@@ -42,8 +43,11 @@ class Divergence {
   llvm::ArrayRef<BlockFlow> flowOf(unsigned region) const { return flows_[region]; }
 
   // Whether some lanes of a gang may suspend, or do a warp operation, while others are on their
-  // way to one. Nothing that crosses a suspension is then linear, since lanes regroup freely.
+  // way to one. From there on nothing that crosses a suspension is linear, since lanes regroup
+  // freely. Code that they cannot reach, such as that of a pipeline's other warps, is unharmed.
   bool splitsGangs() const { return splitsGangs_; }
+  // Those that may have to wait for such lanes.
+  const WarpOperations& operationsApart() const { return operationsApart_; }
 
   void print(llvm::raw_ostream& stream, const BlockOrders& orders) const;
 
@@ -55,6 +59,8 @@ class Divergence {
   llvm::SmallVector<Shape> slots_;
   llvm::SmallVector<llvm::SmallVector<BlockFlow, 0>> flows_;
   bool splitsGangs_;
+  llvm::DenseSet<unsigned> pointsApart_;  // Where part of a gang may resume.
+  WarpOperations operationsApart_;
 };
 
 }  // namespace hostwarp::compiler

@@ -22,6 +22,8 @@ using abi::Wait;
 // Regions that overlap get copies of their own, up to twice the kernel's size plus this.
 constexpr size_t kSpareInstructions = 300;
 
+constexpr const char* kNumberMark = "hw.operation";
+
 Function* copyReachable(BasicBlock* start, const Twine& name) {
   Function* original = start->getParent();
   Function* copy = Function::Create(original->getFunctionType(), GlobalValue::InternalLinkage, name,
@@ -57,7 +59,7 @@ bool isForWholeBlock(const CallInst& barrier) {
 Wait waitOf(const CallInst& call) {
   switch (primitiveOf(&call)) {
     case Primitive::Yield:
-      return Wait::Turn;
+      return call.arg_size() == 1 ? Wait::Turn : Wait::Change;
     case Primitive::Barrier:
       return isForWholeBlock(call) ? Wait::BlockBarrier : Wait::Barrier;
     case Primitive::BarrierCount:
@@ -133,15 +135,26 @@ BasicBlock* cutIfMembersAreMissing(CallInst& call, unsigned point) {
   return resume;
 }
 
+void numberWarpOperations(Function& function) {
+  IRBuilder<> builder(function.getContext());
+  unsigned count = 0;
+  for (CallInst* call : instructionsOf<CallInst>(function)) {
+    if (!isWarpOperation(primitiveOf(call))) continue;
+    call->setMetadata(kNumberMark, MDNode::get(function.getContext(),
+                                               ConstantAsMetadata::get(builder.getInt32(count++))));
+  }
+}
+
 // Returns the block that each point resumes at.
-SmallVector<BasicBlock*> cut(Function& function, bool parkWarpOperations, Regions& regions) {
+SmallVector<BasicBlock*> cut(Function& function, function_ref<bool(Instruction&)> parks,
+                             Regions& regions) {
   SmallVector<CallInst*> calls;
   for (BasicBlock* block : ReversePostOrderTraversal(&function)) {
     bool isWarpWhole = false;  // All its lanes must be at the same matrix instruction.
     for (Instruction& instruction : *block) {
       const Primitive primitive = primitiveOf(&instruction);
       const bool suspends = isBarrier(primitive) || primitive == Primitive::Yield;
-      if (suspends || (parkWarpOperations && isWarpOperation(primitive) && !isWarpWhole))
+      if (suspends || (isWarpOperation(primitive) && parks(instruction) && !isWarpWhole))
         calls.push_back(cast<CallInst>(&instruction));
       isWarpWhole = (isWarpWhole && !suspends) || primitive == Primitive::RunTile;
     }
@@ -180,10 +193,19 @@ bool copiesAreAffordable(const Function& function, ArrayRef<BasicBlock*> resumes
 
 }  // namespace
 
-Regions splitRegions(Function& kernel, bool parkWarpOperations) {
+unsigned numberOfWarpOperation(const Instruction& copy) {
+  return mdconst::extract<ConstantInt>(copy.getMetadata(kNumberMark)->getOperand(0))
+      ->getZExtValue();
+}
+
+Regions splitRegions(Function& kernel, bool parkWarpOperations, const WarpOperations& parked) {
   Regions regions;
   Function* whole = copyReachable(&kernel.getEntryBlock(), "regions");
-  const SmallVector<BasicBlock*> resumes = cut(*whole, parkWarpOperations, regions);
+  numberWarpOperations(*whole);
+  const auto parks = [&](Instruction& operation) {
+    return parkWarpOperations || parked.contains(numberOfWarpOperation(operation));
+  };
+  const SmallVector<BasicBlock*> resumes = cut(*whole, parks, regions);
   if (resumes.size() > 1) {
     addDispatch(*whole, resumes);
     regions.slots = carryValues(*whole);
@@ -191,11 +213,13 @@ Regions splitRegions(Function& kernel, bool parkWarpOperations) {
   }
   if (resumes.size() > 1 && copiesAreAffordable(*whole, resumes)) {
     for (unsigned point = 0; point < resumes.size(); ++point) {
-      regions.list.push_back({copyReachable(resumes[point], "region" + Twine(point)), {point}});
+      regions.list.push_back(
+          {copyReachable(resumes[point], "region" + Twine(point)), {point}, {nullptr}});
     }
     whole->eraseFromParent();
   } else {
-    regions.list.push_back({whole, to_vector<1>(seq<unsigned>(resumes.size()))});
+    regions.list.push_back(
+        {whole, to_vector<1>(seq<unsigned>(resumes.size())), {resumes.begin(), resumes.end()}});
   }
   for (const Region& region : regions.list) closeLoops(*region.function);
   return regions;

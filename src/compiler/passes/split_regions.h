@@ -1,10 +1,13 @@
 // Cuts a kernel at the points where a thread can suspend.
 #pragma once
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/SmallVector.h>
+#include <llvm/IR/ValueHandle.h>
 
 namespace llvm {
 class Function;
+class Instruction;
 class Type;
 }  // namespace llvm
 
@@ -15,6 +18,8 @@ namespace hostwarp::compiler {
 struct Region {
   llvm::Function* function;
   llvm::SmallVector<unsigned, 1> points;
+  // The block that each goes on at, or null if that is not known.
+  llvm::SmallVector<llvm::WeakTrackingVH, 1> resumes;
 };
 
 struct Regions {
@@ -27,9 +32,14 @@ struct Regions {
   unsigned regionOf(unsigned point) const { return list.size() == 1 ? 0 : point; }
 };
 
-// Leaves the kernel as it is. Barriers and yields always suspend. With `parkWarpOperations`, a
-// warp operation does too when a member is missing. Needs gatherComponents; the regions have
-// closed loops.
-Regions splitRegions(llvm::Function& kernel, bool parkWarpOperations);
+// A kernel's warp operations have numbers, which their copies in regions keep.
+using WarpOperations = llvm::DenseSet<unsigned>;
+unsigned numberOfWarpOperation(const llvm::Instruction& copy);
+
+// Leaves the kernel as it is. Barriers and yields always suspend. A warp operation does too when a
+// member is missing, if it is among the `parked` or all of them park. Needs gatherComponents; the
+// regions have closed loops.
+Regions splitRegions(llvm::Function& kernel, bool parkWarpOperations,
+                     const WarpOperations& parked = WarpOperations());
 
 }  // namespace hostwarp::compiler

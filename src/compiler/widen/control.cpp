@@ -106,7 +106,7 @@ class RegionWidener {
 
   void emitBlock(unsigned position, const Waiting& waiting) {
     gang_.mask = stops_[position].mask;
-    gang_.hasLanesElsewhere = !waiting.empty() || gang_.divergence.splitsGangs();
+    gang_.hasLanesElsewhere = !waiting.empty() || flow_[position].mayBeApart;
     gang_.loop = order_.loopOf(position);
     BasicBlock& block = *order_.blocks()[position];
     for (Instruction& instruction : make_range(block.getFirstNonPHIIt(), std::prev(block.end()))) {
