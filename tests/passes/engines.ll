@@ -21,6 +21,38 @@ other:
   ret void
 }
 
+; One warp's lanes part. The other's counter stays uniform, and its warp operation never suspends.
+; RUN(ROLES): --run=all --block=64 --kernel=two_roles --show=shapes
+; ROLES: gangs split
+; ROLES: %more: uniform
+; ROLES: %rejoin apart
+; ROLES-NOT: region4
+define void @two_roles() {
+entry:
+  %thread = call i32 @__hw_thread()
+  %produces = icmp ult i32 %thread, 32
+  br i1 %produces, label %producer, label %consumer
+producer:
+  %leads = icmp eq i32 %thread, 0
+  br i1 %leads, label %leader, label %rejoin
+leader:
+  call void @__hw_yield()
+  br label %rejoin
+rejoin:
+  call void @__hw_sync_warp(i32 -1)
+  ret void
+consumer:
+  %round = phi i32 [ 0, %entry ], [ %next, %consumer ]
+  call void @__hw_barrier(i32 1, i32 32)
+  call void @__hw_sync_warp(i32 -1)
+  store i32 %round, ptr null
+  %next = add i32 %round, 1
+  %more = icmp ult i32 %next, 1000
+  br i1 %more, label %consumer, label %done
+done:
+  ret void
+}
+
 ; Lanes that only exit hold nobody up, and a known pattern is one permutation.
 ; RUN(EXIT): --run=all --block=64 --kernel=after_exit --show=wide
 ; EXIT-NOT: vpermi2
@@ -44,3 +76,4 @@ declare i32 @__hw_lane()
 declare void @__hw_barrier(i32, i32)
 declare i32 @__hw_shuffle(i32, i32, i32)
 declare void @__hw_sync_warp(i32)
+declare void @__hw_yield()

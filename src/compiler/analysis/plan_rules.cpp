@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include <llvm/ADT/SetOperations.h>
+
 #include "abi/block.h"
 #include "compiler/ir/instructions.h"
 #include "compiler/ir/primitives.h"
@@ -39,7 +41,7 @@ void PlanRules::split(bool parks) {
   parks_ = parks;
   plan_.orders.clear();
   plan_.threadsExitEarly = false;
-  plan_.regions = splitRegions(kernel_.function, parks);
+  plan_.regions = splitRegions(kernel_.function, parks, parked_);
   for (const Region& region : plan_.regions.list) plan_.orders.emplace_back(*region.function);
   plan_.isLockstep = plan_.regions.onlyBlockBarriers && !kernel_.variant.clustered &&
                      !kernel_.variant.shuffled && !plan_.needsWarpSlots;
@@ -104,8 +106,9 @@ unsigned PlanRules::obey(unsigned width) {
 
 Plan PlanRules::finish(std::unique_ptr<Divergence> divergence) {
   const Geometry geometry = divergence->geometry();
-  if (divergence->splitsGangs() && hasWarpOperations_ && !parks_) {
-    split(/*parks=*/true);
+  // Cutting at some operations may make the lanes part at others.
+  while (!parks_ && set_union(parked_, divergence->operationsApart())) {
+    split();
     divergence = analyze(geometry);
   }
   if (plan_.isLockstep) {

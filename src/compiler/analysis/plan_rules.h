@@ -44,6 +44,7 @@ class PlanRules {
   bool asksForLockstep_ = false;  // Even against HOSTWARP_WIDTH.
   std::optional<LaneTraffic> traffic_;
   bool parks_ = false;
+  WarpOperations parked_;  // Those that park even so.
   Plan plan_;
 };
 
