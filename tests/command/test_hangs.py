@@ -68,6 +68,9 @@ class Signals(Hangs):
         self.assertIn(place_of("awaitNothing"), result.stderr)
         self.assertNotIn("CUDA_MODULE_LOADING", result.stderr)
 
+    def test_a_kernel_that_sleeps_at_an_mbarrier_is_named(self) -> None:
+        self.assertIn(place_of("awaitPhase"), self.interrupt(program(), "phase").stderr)
+
     def test_a_load_that_waits_is_named(self) -> None:
         self.assertIn("CUDA_MODULE_LOADING=EAGER", self.interrupt(program(), "load").stderr)
 

@@ -23,6 +23,16 @@ __global__ void awaitNothing(volatile int* started) {
   while (!*static_cast<volatile int*>(&never)) __nanosleep(100);  // <- awaitNothing
 }
 
+// Nobody arrives.
+__global__ void awaitPhase(volatile int* started) {
+  __shared__ unsigned long long mbarrier;
+  const unsigned address = __cvta_generic_to_shared(&mbarrier);
+  asm volatile("mbarrier.init.shared.b64 [%0], 1;" ::"r"(address) : "memory");
+  *started = 1;
+#define TEST "{ .reg .pred p; L: mbarrier.try_wait.parity.shared.b64 p, [%0], 0; @!p bra L; }"
+  asm volatile(TEST ::"r"(address) : "memory");  // <- awaitPhase
+}
+
 __global__ void meet() {
   if (threadIdx.x == 0) {
     atomicAdd(&arrivals, 1);
@@ -92,6 +102,7 @@ int main(int count, char** arguments) {
   } else {
     if (name == "overshoot") overshoot<<<dim3(1, 3), 1>>>(2, started);
     if (name == "await" || name == "load") awaitNothing<<<1, 64>>>(started);
+    if (name == "phase") awaitPhase<<<1, 1>>>(started);
     if (name == "load") nothing<<<1, 1, 0, other>>>();
     if (name == "drain") drain<<<blocksThatFit(1024) + 1, 1024>>>(started);
     while (!*started || hasDefaultAction(SIGTERM)) usleep(1000);
