@@ -22,6 +22,15 @@ u32 inBlock(u32 shared, u32 rank) {
   return shared % (1U << abi::kClusterRankShift) | rank << abi::kClusterRankShift;
 }
 
+void moveRounded(std::byte* target, const std::byte* source, u32 bytes) {
+  for (u32 done = 0; done < bytes; done += kBulkUnit) {
+    u32 unit[kBulkUnit / sizeof(u32)];
+    std::memcpy(unit, source + done, sizeof unit);
+    for (u32& element : unit) element = roundToTf32(element);
+    std::memcpy(target + done, unit, sizeof unit);
+  }
+}
+
 bool isStore(const BulkCopy& copy) { return copy.form.direction == BulkForm::Store; }
 
 }  // namespace
@@ -78,9 +87,11 @@ void BulkCopies::deliver(const Delivery& delivery) {
       });
     }
   } else if (isStore(copy)) {
-    moveAtOnce<true>(delivery);
+    moveAtOnce</*Stores=*/true, /*Rounds=*/false>(delivery);
+  } else if (rows_.treatment.roundsToTf32) {
+    moveAtOnce</*Stores=*/false, /*Rounds=*/true>(delivery);
   } else {
-    moveAtOnce<false>(delivery);
+    moveAtOnce</*Stores=*/false, /*Rounds=*/false>(delivery);
   }
   if (!isStore(copy)) completeBytes(delivery);
 }
@@ -108,22 +119,23 @@ void BulkCopies::forEachPiece(const Delivery& delivery, const CopyRow& row, Visi
   });
 }
 
-// Nearly all bytes are in rows of whole units that arrive as they are.
-template <bool Stores>
+// Nearly all bytes are in rows of whole units that are not reduced.
+template <bool Stores, bool Rounds>
 void BulkCopies::moveAtOnce(const Delivery& delivery) const {
   // These are copies, which the compiler need not read again after each store.
-  const bool keepsBits = rows_.treatment.keepsBits();
+  const bool reduces = rows_.treatment.reduction != abi::Reduction::None;
   const Swizzle swizzle = rows_.swizzle;
   std::byte* const memory = delivery.sharedMemory;
   const u32 start = delivery.shared;
   for (const CopyRow row : rows_.list) {
-    if (!keepsBits || row.isOutside || (row.offset | row.bytes) % kBulkUnit) [[unlikely]] {
+    if (reduces || row.isOutside || (row.offset | row.bytes) % kBulkUnit) [[unlikely]] {
       forEachPiece(delivery, row, moveBytes);
       continue;
     }
     std::byte* other = bytesAt(row.address, Stores ? Use::Write : Use::Read);
     const auto move = [&](u32 offset, u32 bytes) {
       std::byte* shared = memory + static_cast<int>(swizzle(start + row.offset + offset));
+      if (Rounds) return moveRounded(shared, other + offset, bytes);
       std::memmove(Stores ? other + offset : shared, Stores ? shared : other + offset, bytes);
     };
     if (!swizzle) {

@@ -38,7 +38,7 @@ class BulkCopies {
   template <class Visit>
   void forEachPiece(const Delivery& delivery, const CopyRow& row, Visit visit) const;
   void announce(const Delivery& delivery);
-  template <bool Stores>
+  template <bool Stores, bool Rounds>
   void moveAtOnce(const Delivery& delivery) const;
   void completeBytes(const Delivery& delivery);
 

@@ -18,18 +18,9 @@ namespace {
 using abi::ElementType;
 using abi::Reduction;
 
-constexpr uint32_t kFloatSign = 0x80000000, kFloatInfinity = 0x7f800000, kFloatNaN = 0x7fffffff;
-
 template <class Element>
 std::span<Element> targetOf(const Piece& piece) {
   return {reinterpret_cast<Element*>(piece.target), piece.bytes / sizeof(Element)};
-}
-
-// To the nearest, with ties to even. cvt.rna rounds them away from zero.
-uint32_t roundToTf32(uint32_t bits) {
-  constexpr uint32_t kLeastKept = 1 << 13;
-  const bool isNaN = (bits & ~kFloatSign) > kFloatInfinity, isOdd = bits & kLeastKept;
-  return (isNaN ? kFloatNaN : bits + kLeastKept / 2 - 1 + isOdd) & -kLeastKept;
 }
 
 template <class Integer>
