@@ -10,6 +10,7 @@
 #include <thread>
 #include <vector>
 
+#include "check/findings.h"
 #include "core/context.h"
 #include "core/modules/function.h"
 #include "core/streams/kernel_launch.h"
@@ -79,7 +80,9 @@ std::map<const RunningKernel*, std::string> placesOf(
     for (const engine::Sample& sample : samples) {
       if (!kernel->grid.runOf(sample.launch)) continue;
       const std::string lines = sourceLinesOf(sample, kernel->grid);
-      const int count = lines.empty() ? 0 : ++counts[lines];
+      // A warp that sleeps spends much of its time entering the kernel, which has no source line.
+      const bool isOfSource = lines.find(check::kPtxFile) == std::string::npos;
+      const int count = lines.empty() ? 0 : isOfSource ? 1 + ++counts[lines] : 1;
       if (count <= best) continue;
       best = count;
       places[kernel] =
