@@ -7,7 +7,6 @@
 #include <bit>
 #include <cerrno>
 #include <cstdio>
-#include <cstdlib>
 
 namespace hostwarp::os {
 namespace {
@@ -80,14 +79,6 @@ class Writer {
 };
 
 }  // namespace
-
-bool isLogging() noexcept {
-  static const bool enabled = [] {
-    const char* setting = std::getenv("HOSTWARP_LOG");
-    return setting && *setting && std::string_view(setting) != "0";
-  }();
-  return enabled;
-}
 
 bool hasStandardError() { return !startedWithoutStandardError && looksLikeStandardError(); }
 

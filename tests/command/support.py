@@ -17,6 +17,7 @@ PROJECT = PROGRAMS.parents[2]
 BUILD = Path(os.environ.get("HOSTWARP_BUILD", PROJECT / "build"))
 HOSTWARP = BUILD / "bin/hostwarp"
 COMPILER = "libexec/hostwarp/hostwarp-compiler"
+PRIVATE_MOUNTS = ["unshare", "--map-root-user", "--mount"]
 TWICE, THRICE = "999000\n", "1498500\n"  # What programs/probe.cu prints for these steps.
 
 Command = Sequence[str | Path]

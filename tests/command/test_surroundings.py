@@ -8,6 +8,7 @@ import sys
 from support import (
     BUILD,
     HOSTWARP,
+    PRIVATE_MOUNTS,
     PROGRAMS,
     PROJECT,
     TWICE,
@@ -22,7 +23,6 @@ from support import (
 
 NOBODY = 65534
 MIB = 1 << 20
-PRIVATE_MOUNTS = ["unshare", "--map-root-user", "--mount"]
 
 
 def neighbour():

@@ -1,11 +1,13 @@
 """A kernel gets better code as it runs, and keeps its results."""
 
+import os
 import re
 import time
 
 from support import (
     COMPILER,
     HOSTWARP,
+    PRIVATE_MOUNTS,
     PROGRAMS,
     Test,
     built,
@@ -75,6 +77,21 @@ class Tiers(Test):
     def test_an_unknown_tier_is_named(self):
         self.env["HOSTWARP_TIER"] = "fast"
         self.assertIn("HOSTWARP_TIER is 'fast'", self.hostwarp("run", program(), "brief").stderr)
+
+    def test_only_idle_cores_compile_ahead(self):
+        if self.call(*PRIVATE_MOUNTS, "true").returncode or len(os.sched_getaffinity(0)) < 2:
+            self.skipTest("needs a mount namespace and two CPUs")
+        stages = built("nvcc", "-arch=sm_90", PROGRAMS / "stages.cu")
+        for running in (1, 9999):
+            self.setUp()
+            product = product_with_compiler('echo >>"$0.starts"; exec "$real"')
+            (product / "load").write_text(f"0.0 0.0 0.0 {running}/9999 1\n")
+            script = 'mount --bind "$0/load" /proc/loadavg && exec "$0/bin/hostwarp" run "$1"'
+            result = self.call(*PRIVATE_MOUNTS, "sh", "-c", script, product, stages)
+            self.assert_prints(result, "right\n")
+            starts = (product / f"{COMPILER}.starts").read_text()
+            self.assertEqual(len(starts) > 1, running == 1)
+            self.assertEqual(len(self.cached_kernels()), 3)
 
 
 if __name__ == "__main__":
