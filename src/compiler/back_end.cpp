@@ -76,6 +76,7 @@ constexpr Pass kScalarPipeline[] = {
     // Afterwards, or each of its calls would count as a poll.
     {"insert-interference", insertInterference},
     {"show-frames", showFrames},
+    {"merge-products", mergeProducts},
     {"fuse-tile-accesses", fuseTileAccesses},
     {"place-tiles", placeTiles},
     {"gather-components", gatherComponents},

@@ -37,15 +37,15 @@ struct Format {
   }
 
   // A subnormal factor counts with the least normal exponent.
-  static Words exponents(Words words, u32 pair) {
+  static Shorts exponents(Words words, u32 pair) {
     constexpr int kFieldBits = Type == E4m3 ? 4 : Type == F16 || Type == E5m2 ? 5 : 8;
     constexpr int16_t kShift = 15 - kFieldBits, kBias = (1 << (kFieldBits - 1)) - 1;
     constexpr int16_t kLargest = Type == E4m3 ? 0x7eff : (0x7fff >> kShift << kShift) - 1;
     const auto magnitude = as<Shorts>(pairOf(words, pair) & 0x7fff7fff);
     const Shorts exponent = larger(magnitude >> kShift, Shorts{} + 1) - kBias;
-    return as<Words>(magnitude == 0         ? Shorts{} + kZeroExponent
-                     : magnitude > kLargest ? Shorts{} + kNotFiniteExponent
-                                            : exponent);
+    return (magnitude == 0         ? Shorts{} + kZeroExponent
+            : magnitude > kLargest ? Shorts{} + kNotFiniteExponent
+                                   : exponent);
   }
 };
 

@@ -1,258 +1,175 @@
-// Products of f16, bf16, tf32 and fp8. Vectors follow the rule of aligned_sum.h in 32-bit integers,
-// and leave to it the lanes whose exponents or sums do not fit.
+// Products of f16, bf16, tf32 and fp8.
 #include <algorithm>
 
-#include "tiles/aligned_sum.h"
-#include "tiles/factors.h"
-#include "tiles/float_formats.h"
+#include "tiles/float_factors.h"
 
 namespace hostwarp::tiles::HOSTWARP_UNIT {
 namespace {
 
-constexpr int kLeastQuickExponent = -100, kMostQuickExponent = 120;
-constexpr u32 kTermsThatFit = 16;  // Each is below 2 to the 27.
-constexpr u32 kMostDepth = 4;
+// Tests often multiply whole numbers, to get exact sums. Below these limits nothing is cut at 24
+// bits or more, so plain multiply-adds give the same result, and sooner.
+constexpr float kLargestWholeFactor = 0x1p8, kLargestWholeAddend = 0x1p23;
 
-// The two neighbouring sums of each lane of one part of a block.
-struct Sums {
-  Floats columns[2];
-};
-
-Sums loadSums(Element type, Registers held, u32 part) {
-  const Words first = partOf(held[0], part);
-  if (type == Element::F16) return {fromHalves(first), fromHalves(first >> 16)};
-  return {as<Floats>(first), as<Floats>(partOf(held[1], part))};
-}
-
-void storeSums(Element type, Registers held, u32 part, const Sums& sums) {
-  const auto& [first, second] = sums.columns;
-  if (type == Element::F16) return setPart(held[0], part, toHalves(first) | toHalves(second) << 16);
-  setPart(held[0], part, as<Words>(first));
-  setPart(held[1], part, as<Words>(second));
-}
-
-// One vector of sums on its way through the rule.
-class QuickSum {
- public:
-  // `pairs` has the largest exponents of the even and of the odd products.
-  void start(Floats addend, Shorts pairs, const Operation& operation) {
-    const auto halves = as<Integers>(pairs);
-    const auto magnitude = as<Integers>(as<Words>(addend) & 0x7fffffff);
-    const Integers own =
-        larger((magnitude >> 23) - 127, Integers{} + leastExponentOf(operation.sum));
-    Integers largest = larger(halves >> 16, as<Integers>(as<Words>(halves) << 16) >> 16);
-    largest = magnitude == 0 ? largest : larger(largest, own);
-    const Integers isAllZeros = largest - kZeroExponent / 2;
-    isUnfit_ = (kMostQuickExponent - largest) | ((largest - kLeastQuickExponent) & ~isAllZeros);
-    const auto unit =
-        as<Words>(larger(largest, Integers{} + kLeastQuickExponent) - operation.fractionBits);
-    scale_ = as<Floats>((127 - unit) << 23);
-    units_ = truncate(addend * scale_);
-  }
-
-  Words unitsOf(Floats a, Floats b) const { return truncate(a * b * scale_); }
-
-  void add(Words units) {
-    const Words sum = units_ + units;
-    isUnfit_ |= as<Integers>((sum ^ units) & (sum ^ units_));
-    units_ = sum;
-  }
-
-  Floats finish(const Operation& operation) const {
-    const Words exact = as<Integers>(units_) < 0 ? -units_ : units_;
-    // Without the first bit that does not fit, rounding to nearest goes toward zero.
-    const Floats cut = __builtin_convertvector(as<Integers>(exact & ~(exact >> 24)), Floats);
-    const auto unit = as<Floats>((254U << 23) - as<Words>(scale_));
-    const Words result = as<Words>(cut * unit) | (units_ & 0x80000000);
-    if (operation.sum == Element::F16) {
-      // Rounded to odd, it can be rounded again.
-      const Words odd = truncate(cut) == exact ? result : result | 1;
-      return fromHalves(toHalves(as<Floats>(odd))) + 0.0F;
-    }
-    if (!operation.has(Operation::kShortSums)) return as<Floats>(result);
-    return as<Floats>(result & (~0U << (23 - operation.fractionBits)));
-  }
-
-  Integers isUnfit() const { return isUnfit_; }  // Negative for yes.
-
- private:
-  Floats scale_;
-  Words units_;
-  Integers isUnfit_;
-};
-
-template <Element A, Element B>
+// Each step is done for several blocks of columns before the next, which would have to wait for it.
+template <Element A, Element B, Element Sum>
 class Multiplier {
  public:
-  explicit Multiplier(const Product& product) : product_(product), operation_(product.operation) {}
+  explicit Multiplier(const Product& product)
+      : product_(product), operation_(product.operation), factors_(product) {}
 
-  void run() {
-    for (u32 first = 0; first < operation_.rowBlocks; first += kRowBlocksAtOnce) {
-      const u32 count = operation_.rowBlocks > 1 ? kRowBlocksAtOnce : 1;
-      for (u32 block = 0; block < count; ++block) prepareA(rows_[block], first + block);
-      for (u32 column = 0; column < operation_.columnBlocks; ++column) {
-        prepareB(column);
-        for (u32 block = 0; block < count; ++block) {
-          for (u32 part = 0; part < kParts; part += kPartsAtOnce)
-            multiply(rows_[block], part, operation_.indexInSums(first + block, column));
+  [[gnu::noinline, gnu::flatten]] void run() {
+    const bool keepsWholeSums = Sum == Element::F32 && !operation_.has(Operation::kShortSums);
+    for (u32 number = 0; number < RowGroup::countOf(operation_); ++number) {
+      const RowGroup group(operation_, number);
+      factors_.loadA(group);
+      const bool isAWhole = keepsWholeSums && factors_.isAWhole(kLargestWholeFactor);
+      bool hasExponentsOfA = false;
+      for (u32 first = 0; first < operation_.columnBlocks; first += kBlocksAtOnce) {
+        const u32 blocks = std::min<u32>(kBlocksAtOnce, operation_.columnBlocks - first);
+        const u32 columns = blocks * kBlockLines;
+        factors_.loadB(first, blocks);
+        for (u32 block = 0; block < blocks; ++block)
+          loadSums(group, first + block, &sums_[size_t{block} * kBlockLines]);
+        if (isAWhole && factors_.isBWhole(blocks, kLargestWholeFactor) &&
+            areWhole(sums_, columns, kLargestWholeAddend)) {
+          for (u32 column = 0; column < columns; column += kBlockLines) addPlainly(column);
+        } else {
+          if (!std::exchange(hasExponentsOfA, true)) factors_.findExponentsOfA(group);
+          factors_.findExponentsOfB(first, blocks);
+          for (u32 step = 0; step < operation_.depth; step += operation_.fusedDepth)
+            addAligned(columns, step);
         }
+        for (u32 block = 0; block < blocks; ++block)
+          storeSums(group, first + block, &sums_[size_t{block} * kBlockLines]);
       }
     }
   }
 
  private:
-  static constexpr u32 kPerWord = Format<A>::kPerWord, kPairs = Format<A>::kPairsPerWord;
-  static constexpr u32 kRowBlocksAtOnce = 2, kPartsAtOnce = 2;
+  static constexpr u32 kPerWord = Factors<A, B>::kPerWord, kPairs = Factors<A, B>::kPairs;
+  static constexpr u32 kColumns = kBlocksAtOnce * kBlockLines;
 
-  // Places count the registers, then their elements, and then the lanes of a quad.
-  struct RowsOfA {
-    Rows<kMostDepth * kPerWord * kQuadLanes> values;
-    Rows<kMostDepth * kPairs * kQuadLanes> exponents;
-  };
-
-  void prepareA(RowsOfA& rows, u32 rowBlock) const {
-    const u32 sign = operation_.has(Operation::kNegates) ? 0x80000000 : 0;
-    for (u32 step = 0; step < operation_.depth; ++step) {
-      const u32 index = operation_.indexInA(rowBlock, step);
-      for (u32 part = 0; part < kParts; ++part) {
-        const Words words = partOf(product_.a[index], part);
-#pragma GCC unroll 4
-        for (u32 i = 0; i < kPerWord; ++i) {
-          rows.values.set(part, (step * kPerWord + i) * kQuadLanes,
-                          as<Words>(Format<A>::value(words, i)) ^ sign);
-        }
-#pragma GCC unroll 2
-        for (u32 pair = 0; pair < kPairs; ++pair) {
-          auto exponents = as<Shorts>(Format<A>::exponents(words, pair));
-          if (product_.listed) {
-            const auto listed =
-                as<Shorts>(Format<A>::pairOf(partOf(product_.listed[index], part), pair));
-            exponents = listed == 0 ? Shorts{} + kUnlistedExponent : exponents;
-          }
-          rows.exponents.set(part, (step * kPairs + pair) * kQuadLanes, as<Words>(exponents));
-        }
-      }
-    }
+  auto sumsIn(Registers registers, u32 columnBlock, u32 offset) const {
+    constexpr u32 kPerBlock = bitsOf(Sum) / 16;
+    const u32 first = columnBlock * operation_.rowBlocks * kPerBlock + offset;
+    return [=](u32 rowBlock) -> auto& { return registers[first + rowBlock * kPerBlock]; };
   }
 
-  void prepareB(u32 columnBlock) {
-    for (u32 step = 0; step < operation_.depth; ++step) {
-      const TileRegister held = reorderB(product_.b[operation_.indexInB(columnBlock, step)]);
-#pragma GCC unroll 8
-      for (u32 part = 0; part < kParts; ++part) {
-        const Words words = partOf(held, part);
-#pragma GCC unroll 4
-        for (u32 i = 0; i < kPerWord; ++i)
-          setPart(valuesOfB_[step * kPerWord + i], part, as<Words>(Format<B>::value(words, i)));
-#pragma GCC unroll 2
-        for (u32 pair = 0; pair < kPairs; ++pair)
-          setPart(exponentsOfB_[step * kPairs + pair], part, Format<B>::exponents(words, pair));
-      }
-    }
-  }
-
-  // Calls body(part, column) for each vector of sums that is worked on at once.
-  template <class Body>
-  [[gnu::always_inline]] static void forEachVector(Body body) {
-    static_assert(kPartsAtOnce == 2);
-    body(0, 0), body(0, 1), body(1, 0), body(1, 1);
-  }
-
-  void multiply(const RowsOfA& rows, u32 firstPart, u32 index) const {
-    Sums sums[kPartsAtOnce] = {};
-    if (product_.addsC) {
-      for (u32 part = 0; part < kPartsAtOnce; ++part)
-        sums[part] = loadSums(operation_.sum, product_.c.from(index), firstPart + part);
-    }
-    for (u32 step = 0; step < operation_.depth; step += operation_.fusedDepth)
-      addProducts(sums, rows, firstPart, step, step + operation_.fusedDepth);
-    for (u32 part = 0; part < kPartsAtOnce; ++part)
-      storeSums(operation_.sum, product_.d.from(index), firstPart + part, sums[part]);
-  }
-
-  [[gnu::always_inline]] void addProducts(Sums (&sums)[kPartsAtOnce], const RowsOfA& rows,
-                                          u32 firstPart, u32 firstStep, u32 endStep) const {
-    Shorts largest[kPartsAtOnce][2];
-    forEachVector([&](u32 part, u32 column) { largest[part][column] = Shorts{} + kZeroExponent; });
-    for (u32 pair = firstStep * kPairs; pair < endStep * kPairs; ++pair) {
-#pragma GCC unroll 4
-      for (u32 lane = 0; lane < kQuadLanes; ++lane) {
-        forEachVector([&](u32 part, u32 column) {
-          const auto a =
-              as<Shorts>(rows.exponents.words[firstPart + part][pair * kQuadLanes + lane]);
-          const auto b = as<Shorts>(columnsAt(exponentsOfB_[pair], lane, column));
-          largest[part][column] = larger(largest[part][column], a + b);
-        });
-      }
-    }
-
-    QuickSum quick[kPartsAtOnce][2];
-    forEachVector([&](u32 part, u32 column) {
-      quick[part][column].start(sums[part].columns[column], largest[part][column], operation_);
+  // A lane of a quad holds two neighbouring columns.
+  [[gnu::always_inline]] void loadSums(const RowGroup& group, u32 block, Floats* sums) const {
+    if (!product_.addsC) return forEach<kBlockLines>([&](u32 column) { sums[column] = Floats{}; });
+    forEach<2>([&](u32 odd) {
+      const Quad words = group.read(sumsIn(product_.c, block, Sum == Element::F32 ? odd : 0));
+      forEach<kQuadLanes>([&](u32 holder) {
+        sums[2 * holder + odd] =
+            Sum == Element::F32 ? as<Floats>(words[holder]) : fromHalves(words[holder] >> 16 * odd);
+      });
     });
-    for (u32 word = firstStep * kPerWord; word < endStep * kPerWord;) {
-      Words units[kPartsAtOnce][2] = {};
+  }
+
+  [[gnu::always_inline]] void storeSums(const RowGroup& group, u32 block,
+                                        const Floats* sums) const {
+    forEach<bitsOf(Sum) / 16>([&](u32 odd) {
+      Quad words;
+      forEach<kQuadLanes>([&](u32 holder) {
+        const Floats* pair = &sums[size_t{2} * holder];
+        words[holder] = Sum == Element::F32 ? as<Words>(pair[odd])
+                                            : toHalves(pair[0]) | toHalves(pair[1]) << 16;
+      });
+      group.write(sumsIn(product_.d, block, odd), words);
+    });
+  }
+
+  void addPlainly(size_t first) {
+    Floats sums[kBlockLines];
+    forEach<kBlockLines>([&](u32 i) { sums[i] = sums_[first + i] + 0.0F; });
+    for (size_t word = 0; word < operation_.depth * kPerWord; ++word) {
+      forEach<kQuadLanes * kBlockLines>([&](u32 i) {
+        const u32 holder = i / kBlockLines, column = i % kBlockLines;
+        sums[column] = multiplyAdd(factors_.a(word, holder),
+                                   factors_.b(word, holder, first + column), sums[column]);
+      });
+    }
+    forEach<kBlockLines>([&](u32 i) { sums_[first + i] = sums[i]; });
+  }
+
+  [[gnu::always_inline]] void addAligned(u32 columns, u32 firstStep) {
+    const u32 endStep = firstStep + operation_.fusedDepth;
+    for (u32 first = 0; first < columns; first += kBlockLines)
+      findLargest(first, firstStep * kPairs, endStep * kPairs);
+    const u32 fractionBits = operation_.fractionBits;
+    for (size_t column = 0; column < columns; ++column)
+      quick_[column] = {sums_[column], largest_[column], fractionBits};
+    for (u32 word = firstStep * kPerWord; word < endStep * kPerWord;
+         word += kTermsThatFit / kQuadLanes) {
       const u32 end = std::min(word + kTermsThatFit / kQuadLanes, endStep * kPerWord);
-      for (; word < end; ++word) {
-#pragma GCC unroll 4
-        for (u32 lane = 0; lane < kQuadLanes; ++lane) {
-          forEachVector([&](u32 part, u32 column) {
-            units[part][column] += quick[part][column].unitsOf(
-                as<Floats>(rows.values.words[firstPart + part][word * kQuadLanes + lane]),
-                as<Floats>(columnsAt(valuesOfB_[word], lane, column)));
-          });
-        }
-      }
-      forEachVector([&](u32 part, u32 column) { quick[part][column].add(units[part][column]); });
+      for (u32 first = 0; first < columns; first += kColumnsAtOnce) addProducts(first, word, end);
     }
-
-    forEachVector([&](u32 part, u32 column) {
-      Floats& sum = sums[part].columns[column];
-      const Floats result = quick[part][column].finish(operation_);
-      const Integers isUnfit = quick[part][column].isUnfit();
-      sum = anyNegative(isUnfit)
-                ? mend(result, isUnfit, sum, {rows, firstPart + part, column, firstStep, endStep})
-                : result;
-    });
+    const u32 kept = operation_.has(Operation::kShortSums) ? ~0U << (23 - fractionBits) : ~0U;
+    for (size_t column = 0; column < columns; ++column) {
+      Floats result = quick_[column].result();
+      if (kPerWord == 4 && Sum == Element::F32) result = as<Floats>(as<Words>(result) & kept);
+      if (anyNegative(quick_[column].isUnfit())) [[unlikely]]
+        result = mend(column, firstStep, result);
+      sums_[column] = result;
+    }
   }
 
-  struct Terms {
-    const RowsOfA& rows;
-    u32 part, column, firstStep, endStep;
-  };
+  void findLargest(size_t first, size_t firstPair, size_t endPair) {
+    Shorts largest[kBlockLines];
+    forEach<kBlockLines>([&](u32 i) { largest[i] = Shorts{} + kZeroExponent; });
+    for (size_t pair = firstPair; pair < endPair; ++pair) {
+      forEach<kQuadLanes * kBlockLines>([&](u32 i) {
+        Shorts& known = largest[i % kBlockLines];
+        known = larger(known, factors_.exponents(pair, i / kBlockLines, first + i % kBlockLines));
+        keepInOrder(known);
+      });
+    }
+    forEach<kBlockLines>([&](u32 i) { largest_[first + i] = largest[i]; });
+  }
 
-  [[gnu::noinline, gnu::cold]] Floats mend(Floats results, Integers isUnfit, Floats addends,
-                                           const Terms& terms) const {
-    for (u32 lane = 0; lane < kLanes; ++lane) {
+  void addProducts(size_t first, size_t firstWord, size_t endWord) {
+    Words units[kColumnsAtOnce] = {};
+    Floats scales[kColumnsAtOnce];
+    forEach<kColumnsAtOnce>([&](u32 i) { scales[i] = quick_[first + i].scale(); });
+    for (size_t word = firstWord; word < endWord; ++word) {
+      forEach<kQuadLanes * kColumnsAtOnce>([&](u32 i) {
+        const u32 holder = i / kColumnsAtOnce, column = i % kColumnsAtOnce;
+        units[column] += truncate(factors_.a(word, holder) *
+                                  factors_.b(word, holder, first + column) * scales[column]);
+        keepInOrder(units[column]);
+      });
+    }
+    forEach<kColumnsAtOnce>([&](u32 i) { quick_[first + i].add(units[i]); });
+  }
+
+  [[gnu::noinline]] Floats mend(u32 column, u32 firstStep, Floats results) const {
+    // Rows and columns that only pad a tile are often zeros.
+    const auto hasProducts = as<Integers>(largest_[column] > kZeroExponent / 2);
+    Integers isUnfit = quick_[column].isUnfit() & (hasProducts != 0 || sums_[column] != 0);
+    for (u32 lane = 0; anyNegative(isUnfit); isUnfit[lane++] = 0) {
       if (isUnfit[lane] >= 0) continue;
-      Term products[kMostDepth * kPerWord * kQuadLanes];
-      size_t count = 0;
-      for (u32 word = terms.firstStep * kPerWord; word < terms.endStep * kPerWord; ++word) {
-        const u32 pair = word * kPairs / kPerWord, shift = word % kPerWord % 2 * 16;
-        for (u32 holder = 0; holder < kQuadLanes; ++holder) {
-          const auto ofA = [&](const auto& rows, u32 index) -> u32 {
-            return rows.words[terms.part][index * kQuadLanes + holder][lane];
-          };
-          const u32 inB = placeInReordered(holder, terms.column) + lane % kQuadLanes;
-          const auto exponent = static_cast<int16_t>(ofA(terms.rows.exponents, pair) >> shift);
-          if (exponent == kUnlistedExponent) continue;
-          products[count++] = {
-              double{as<float>(ofA(terms.rows.values, word))} *
-                  as<float>(valuesOfB_[word].lanes[inB]),
-              exponent + static_cast<int16_t>(exponentsOfB_[pair].lanes[inB] >> shift)};
-        }
-      }
-      results[lane] = alignedSum({products, count}, addends[lane], operation_);
+      Term terms[kMostDepth * kPerWord * kQuadLanes];
+      const size_t count = factors_.listTerms(terms, lane, column, firstStep);
+      results[lane] = alignedSum({terms, count}, sums_[column][lane], operation_);
     }
     return results;
   }
 
   const Product& product_;
   const Operation operation_;
-  RowsOfA rows_[kRowBlocksAtOnce];
-  alignas(Words) TileRegister valuesOfB_[kMostDepth * kPerWord];
-  alignas(Words) TileRegister exponentsOfB_[kMostDepth * kPairs];
+  Factors<A, B> factors_;
+  Floats sums_[kColumns];
+  Shorts largest_[kColumns];
+  QuickSum<Sum> quick_[kColumns];
 };
+
+template <Element A, Element B = A>
+void multiply(const Product& product) {
+  if constexpr (A != Element::Bf16 && A != Element::Tf32)
+    if (product.operation.sum == Element::F16) return Multiplier<A, B, Element::F16>(product).run();
+  Multiplier<A, B, Element::F32>(product).run();
+}
 
 // Leaves in the low half of each lane the two bytes that one of the two products takes. They take
 // every other pair of k, or with a sparse A, every other four.
@@ -268,6 +185,11 @@ Words widenPair(Element type, Words bytes) {
   using E4m3 = Format<Element::E4m3>;
   if (type == Element::E5m2) return Format<Element::E5m2>::pairOf(bytes, 0);
   return toHalves(E4m3::value(bytes, 0)) | toHalves(E4m3::value(bytes, 1)) << 16;
+}
+
+Floats add(Floats a, Floats b) {
+  const auto sum = as<Words>(a + b);
+  return as<Floats>((sum & 0x7fffffff) > 0x7f800000 ? Words{} + kFloatNaN : sum);
 }
 
 // Hopper's mma has no fp8 of its own. It makes two products of f16, and then an addition.
@@ -295,18 +217,17 @@ void multiplyThroughHalves(const Product& product) {
                        Registers(b),
                        pair > 0,
                        product.listed ? listed : nullptr};
-    Multiplier<Element::F16, Element::F16>(step).run();
+    multiply<Element::F16>(step);
   }
-  for (u32 index = 0; index < whole.sums(); index += whole.sumsOfBlock()) {
+  for (u32 index = 0; index < whole.sums(); ++index) {
     for (u32 part = 0; part < kParts; ++part) {
-      Sums result = loadSums(whole.sum, Registers(sums).from(index), part);
-      const Sums addends = loadSums(whole.sum, product.c.from(index), part);
-      for (u32 column = 0; column < 2; ++column) {
-        const Floats sum = result.columns[column] + addends.columns[column];
-        const auto isNaN = (as<Words>(sum) & 0x7fffffff) > 0x7f800000;
-        result.columns[column] = as<Floats>(isNaN ? Words{} + kFloatNaN : as<Words>(sum));
-      }
-      storeSums(whole.sum, product.d.from(index), part, result);
+      const Words sum = partOf(sums[index], part), addend = partOf(product.c[index], part);
+      const auto element = [&](u32 shift) {
+        return toHalves(add(fromHalves(sum >> shift), fromHalves(addend >> shift))) << shift;
+      };
+      setPart(product.d[index], part,
+              whole.sum == Element::F16 ? element(0) | element(16)
+                                        : as<Words>(add(as<Floats>(sum), as<Floats>(addend))));
     }
   }
 }
@@ -316,16 +237,16 @@ void multiplyThroughHalves(const Product& product) {
 void multiplyFloats(const Product& product) {
   using enum Element;
   const Operation& operation = product.operation;
-  if (operation.a == F16) return Multiplier<F16, F16>(product).run();
-  if (operation.a == Bf16) return Multiplier<Bf16, Bf16>(product).run();
-  if (operation.a == Tf32) return Multiplier<Tf32, Tf32>(product).run();
+  if (operation.a == F16) return multiply<F16>(product);
+  if (operation.a == Bf16) return multiply<Bf16>(product);
+  if (operation.a == Tf32) return multiply<Tf32>(product);
   if (operation.has(Operation::kThroughHalves)) return multiplyThroughHalves(product);
   if (operation.a == E4m3) {
-    if (operation.b == E4m3) return Multiplier<E4m3, E4m3>(product).run();
-    return Multiplier<E4m3, E5m2>(product).run();
+    if (operation.b == E4m3) return multiply<E4m3>(product);
+    return multiply<E4m3, E5m2>(product);
   }
-  if (operation.b == E4m3) return Multiplier<E5m2, E4m3>(product).run();
-  Multiplier<E5m2, E5m2>(product).run();
+  if (operation.b == E4m3) return multiply<E5m2, E4m3>(product);
+  multiply<E5m2>(product);
 }
 
 }  // namespace hostwarp::tiles::HOSTWARP_UNIT

@@ -1,13 +1,12 @@
 // Products of 8-bit and 4-bit integers, and of single bits.
 #include <bit>
 
-#include "tiles/factors.h"
-#include "tiles/operands.h"
+#include "tiles/row_groups.h"
 
 namespace hostwarp::tiles::HOSTWARP_UNIT {
 namespace {
 
-constexpr u32 kMostDepth = 4, kMostRowBlocks = 4;
+constexpr u32 kMostDepth = 4;
 
 // A word becomes so many pairs of 16-bit factors. Single bits stay as they are.
 template <u32 Bits>
@@ -40,51 +39,52 @@ void multiply(const Product& product) {
     return countBits(operation.has(Operation::kXor) ? a ^ b : a & b);
   };
 
-  Rows<kMostDepth * kPairs<Bits> * kQuadLanes> rows[kMostRowBlocks];
-  for (u32 block = 0; block < operation.rowBlocks; ++block) {
+  for (u32 number = 0; number < RowGroup::countOf(operation); ++number) {
+    const RowGroup group(operation, number);
+    Quad a[kMostDepth * kPairs<Bits>];
     for (u32 step = 0; step < operation.depth; ++step) {
-      for (u32 part = 0; part < kParts; ++part) {
-        const Words words = partOf(product.a[operation.indexInA(block, step)], part);
-#pragma GCC unroll 4
-        for (u32 pair = 0; pair < kPairs<Bits>; ++pair) {
-          rows[block].set(part, (step * kPairs<Bits> + pair) * kQuadLanes,
-                          pairOf<Bits>(words, pair, operation.a));
-        }
-      }
-    }
-  }
-
-  for (u32 columnBlock = 0; columnBlock < operation.columnBlocks; ++columnBlock) {
-    alignas(Words) TileRegister columns[kMostDepth * kPairs<Bits>];
-    for (u32 step = 0; step < operation.depth; ++step) {
-      const TileRegister held = reorderB(product.b[operation.indexInB(columnBlock, step)]);
-#pragma GCC unroll 32
-      for (u32 i = 0; i < kParts * kPairs<Bits>; ++i) {
-        setPart(columns[step * kPairs<Bits> + i / kParts], i % kParts,
-                pairOf<Bits>(partOf(held, i % kParts), i / kParts, operation.b));
-      }
+      const Quad words = group.read(
+          [&](u32 block) -> auto& { return product.a[operation.indexInA(block, step)]; });
+      forEach<kQuadLanes * kPairs<Bits>>([&](u32 i) {
+        a[step * kPairs<Bits> + i / kQuadLanes][i % kQuadLanes] =
+            pairOf<Bits>(words[i % kQuadLanes], i / kQuadLanes, operation.a);
+      });
     }
 
-    constexpr u32 kPartsAtOnce = kParts < 4 ? kParts : 4, kVectors = 2 * kPartsAtOnce;
-    for (u32 block = 0; block < operation.rowBlocks; ++block) {
-      for (u32 first = 0; first < kParts; first += kPartsAtOnce) {
-        Words sums[kVectors] = {};
-        for (u32 place = 0; place < operation.depth * kPairs<Bits> * kQuadLanes; ++place) {
-#pragma GCC unroll 8
-          for (u32 i = 0; i < kVectors; ++i) {
-            sums[i] += combine(rows[block].words[first + i / 2][place],
-                               columnsAt(columns[place / kQuadLanes], place % kQuadLanes, i % 2));
-          }
-        }
-#pragma GCC unroll 8
-        for (u32 i = 0; i < kVectors; ++i) {
-          const u32 index = operation.indexInSums(block, columnBlock) + i % 2, part = first + i / 2;
-          const Words addend = product.addsC ? partOf(product.c[index], part) : Words{};
-          setPart(product.d[index], part,
-                  operation.has(Operation::kSaturates) ? addSaturating(sums[i], addend)
-                                                       : sums[i] + addend);
-        }
+    for (u32 columnBlock = 0; columnBlock < operation.columnBlocks; ++columnBlock) {
+      alignas(Words) TileRegister b[kMostDepth * kPairs<Bits>];
+      for (u32 step = 0; step < operation.depth; ++step) {
+        const TileRegister& held = product.b[operation.indexInB(columnBlock, step)];
+        forEach<kParts * kPairs<Bits>>([&](u32 i) {
+          setPart(b[step * kPairs<Bits> + i / kParts], i % kParts,
+                  pairOf<Bits>(partOf(held, i % kParts), i / kParts, operation.b));
+        });
       }
+
+      Quad sums[2] = {};  // Of the even and the odd columns.
+      for (u32 pair = 0; pair < operation.depth * kPairs<Bits>; ++pair) {
+        forEach<kWarpSize>([&](u32 i) {
+          const u32 holder = i / kBlockLines, column = i % kBlockLines;
+          Words& sum = sums[column % 2][column / 2];
+          sum += combine(a[pair][holder], Words{} + b[pair].lanes[column * kQuadLanes + holder]);
+          keepInOrder(sum);
+        });
+      }
+      forEach<2>([&](u32 odd) {
+        const auto indexOf = [&](u32 block) {
+          return operation.indexInSums(block, columnBlock) + odd;
+        };
+        const Quad addends =
+            product.addsC
+                ? group.read([&](u32 block) -> auto& { return product.c[indexOf(block)]; })
+                : Quad{};
+        forEach<kQuadLanes>([&](u32 i) {
+          Words& sum = sums[odd][i];
+          sum = operation.has(Operation::kSaturates) ? addSaturating(sum, addends[i])
+                                                     : sum + addends[i];
+        });
+        group.write([&](u32 block) -> auto& { return product.d[indexOf(block)]; }, sums[odd]);
+      });
     }
   }
 }

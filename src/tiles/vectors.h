@@ -57,6 +57,13 @@ inline void setPart(TileRegister& whole, u32 part, Words value) {
   store(&whole.lanes[size_t{part} * kLanes], value);
 }
 
+// Unrolled, so that arrays of vectors stay in registers.
+template <u32 Count, class Body>
+[[gnu::always_inline]] inline void forEach(Body body) {
+#pragma GCC unroll 32
+  for (u32 i = 0; i < Count; ++i) body(i);
+}
+
 // Element i of the result is element Source(i) of the vector.
 template <size_t Count, auto Source, class T>
 auto permute(const T& vector) {
@@ -68,6 +75,23 @@ auto permute(const T& vector) {
 template <class T>
 T larger(T a, T b) {
   return a > b ? a : b;
+}
+
+// For a product that is exact, so that it does not matter whether it is fused.
+inline Floats multiplyAdd(Floats a, float b, Floats c) {
+#if HOSTWARP_VECTOR_BITS == 512
+  return _mm512_fmadd_ps(a, _mm512_set1_ps(b), c);
+#elif HOSTWARP_VECTOR_BITS == 256
+  return _mm256_fmadd_ps(a, _mm256_set1_ps(b), c);
+#else
+  return a * b + c;
+#endif
+}
+
+// The compiler would otherwise add in another order, for which it has too few registers.
+template <class T>
+[[gnu::always_inline]] inline void keepInOrder(T& sum) {
+  asm("" : "+v"(sum));
 }
 
 // In each lane, the sum of the products of its two signed halves.
@@ -89,6 +113,17 @@ inline Words truncate(Floats value) {
   return as<Words>(_mm256_cvttps_epi32(value));
 #else
   return as<Words>(_mm_cvttps_epi32(value));
+#endif
+}
+
+inline Floats towardZero(Integers value) {
+#if HOSTWARP_VECTOR_BITS == 512
+  return _mm512_cvt_roundepi32_ps(as<__m512i>(value), _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC);
+#else
+  // Without the first bit that does not fit, rounding to nearest goes toward zero.
+  const Words magnitude = value < 0 ? -as<Words>(value) : as<Words>(value);
+  const Floats cut = __builtin_convertvector(as<Integers>(magnitude & ~(magnitude >> 24)), Floats);
+  return as<Floats>(as<Words>(cut) | (as<Words>(value) & 0x80000000));
 #endif
 }
 

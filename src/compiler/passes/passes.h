@@ -168,6 +168,9 @@ void insertPrefetches(Kernel& kernel);
 // Checks each address's alignment, as seldom as will do. Needs lowerPointers.
 void checkAlignment(Kernel& kernel);
 
+// Makes one wider product of those that have the same A, which is then taken apart only once.
+void mergeProducts(Kernel& kernel);
+
 // Leaves a load or store to the matrix routine that takes or makes its words. Every pass that
 // looks at accesses must come first.
 void fuseTileAccesses(Kernel& kernel);
