@@ -11,6 +11,15 @@ constexpr int kTile = 128, kThreads = 256, kRowBytes = 128, kPieces = kRowBytes 
 template <class Factor>
 using SumOf = std::conditional_t<sizeof(Factor) == 1, int, float>;
 
+// A has fractions, unless it is built with -DWHOLE: Hostwarp adds whole numbers in a quicker way.
+#ifdef WHOLE
+constexpr bool kIsWhole = true;
+#else
+constexpr bool kIsWhole = false;
+#endif
+template <class Factor>
+constexpr float kUnit = kIsWhole || sizeof(Factor) == 1 ? 1 : 0x1p-6F;
+
 // With the 128-byte swizzle.
 __device__ inline unsigned pieceAt(unsigned tile, int row, int piece) {
   return tile + row * kRowBytes + (piece ^ row % 8) * 16;
@@ -58,7 +67,9 @@ template <class Factor, class Warp>
 void timeGemm(Bench& bench) {
   const int n = bench.pick(128, 1024, 2176);
   const auto as = bench.random.ints(n * n, -4, 5), bs = bench.random.ints(n * n, -4, 5);
-  auto a = bench.input(std::vector<Factor>(as.begin(), as.end()));
+  std::vector<Factor> left;
+  for (const int number : as) left.push_back(Factor(number * kUnit<Factor>));
+  auto a = bench.input(left);
   auto b = bench.input(std::vector<Factor>(bs.begin(), bs.end()));
   auto c = bench.output<SumOf<Factor>>(n * n);
 
@@ -67,7 +78,7 @@ void timeGemm(Bench& bench) {
   const auto dot = [&](size_t i) {
     int sum = 0;
     for (int k = 0; k < n; ++k) sum += as[i / n * n + k] * bs[i % n * n + k];
-    return sum;
+    return sum * kUnit<Factor>;
   };
   bench.check(c, dot, {0, 37});
 }
