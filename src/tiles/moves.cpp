@@ -87,11 +87,12 @@ void collectInMemory(const Operation& operation, Registers inputs, const TileReg
     for (u32 index = 0; index < words; ++index) {
       TileRegister block = inputs[index];
       transposeIfAsked(operation, block);
-      for (u32 i = 0; i < kTargets; ++i) {
-        const u32 lane = index * kTargets + i;
+      // As on the GPU, the first lane of the last block wins an address that several have.
+      forEach<kTargets>([&](u32 turn) {
+        const u32 i = kTargets - 1 - turn, lane = index * kTargets + i;
         if (lanes >> lane & 1)
           std::memcpy(base + addressOf(lane), &block.lanes[size_t{i} * words], 4 * words);
-      }
+      });
     }
   });
 }

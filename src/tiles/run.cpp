@@ -32,7 +32,9 @@ void run(const abi::TileInstruction* instruction, TileRegister* registers, u32 l
   const Registers outputs(registers, reinterpret_cast<const abi::u16*>(instruction + 1));
   const Registers inputs = outputs.from(instruction->outputs);
   const bool isOnTaints = operation.has(Operation::kOnTaints);
-  if (lanes != ~0U) clearAbsentLanes(inputs, instruction->inputs, lanes);
+  // A store in one run for each lane leaves the other lanes out by itself.
+  const bool isPlainStore = operation.isInMemory() && !operation.transposedBytes;
+  if (lanes != ~0U && !isPlainStore) clearAbsentLanes(inputs, instruction->inputs, lanes);
 
   if (!operation.multiplies()) {
     if (!operation.isInMemory()) return (isOnTaints ? taintMove : move)(operation, outputs, inputs);

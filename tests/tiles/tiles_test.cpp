@@ -102,6 +102,18 @@ TileRegister drawRegister(std::mt19937& random, const Format& format, int centre
   return drawn;
 }
 
+// Drops the fractions.
+void makeWhole(TileRegister& held, const Format& format) {
+  for (u32& word : held.lanes) {
+    for (int shift = 0; shift < 32; shift += format.bits()) {
+      const int exponent = decode(format, word >> shift).exponent;
+      const int dropped =
+          exponent < 0 ? format.bits() - 1 : std::max(format.fractionBits - exponent, 0);
+      word &= ~(((1U << dropped) - 1) << shift);
+    }
+  }
+}
+
 u32 expectedSum(const TileOperation& operation, const Format& format, const Registers& inputs,
                 u32 index, u32 lane) {
   const u32 rowBlock = index / 2 % operation.rowBlocks,
@@ -129,24 +141,29 @@ u32 expectedSum(const TileOperation& operation, const Format& format, const Regi
 
 TEST(Products, FollowTheRuleOfEachDevice) {
   std::mt19937 random(1);
-  for (int round = 0; round < 400; ++round) {
+  for (int round = 0; round < 900; ++round) {
     const Format format = std::array{kF16, kBf16, kTf32, kE4m3, kE5m2}[round % 5];
     const bool isShort = format.bits() == 8 && random() % 2;
     const TileOperation operation{.flags = abi::u16(isShort ? TileOperation::kShortSums : 0),
                                   .rowBlocks = abi::u8(1 << random() % 3),
-                                  .columnBlocks = abi::u8(1 + random() % 3),
+                                  .columnBlocks = abi::u8(1 + random() % 6),
                                   .depth = 2,
                                   .a = format.element,
                                   .b = format.element,
                                   .fractionBits = abi::u8(isShort ? 13 : 24 + random() % 2),
                                   .fusedDepth = abi::u8(1 + random() % 2)};
-    const int centre = std::array{0, 0, -52, -66, 61}[random() % 5];
+    const int centre = std::array{0, 0, 5, 7, 11, -52, -66, 61}[random() % 8];
     const int spread = std::array{0, 2, 9, 60}[random() % 4];
     Registers inputs;
     while (inputs.size() < operation.sums())
       inputs.push_back(drawRegister(random, kF32, 2 * centre, spread));
     while (inputs.size() < operation.metadata())
       inputs.push_back(drawRegister(random, format, centre, spread));
+
+    if (round % 3 == 0) {
+      for (u32 index = 0; index < inputs.size(); ++index)
+        makeWhole(inputs[index], index < operation.sums() ? kF32 : format);
+    }
 
     Registers expected(operation.sums());
     for (u32 index = 0; index < operation.sums(); ++index)

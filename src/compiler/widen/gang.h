@@ -4,6 +4,7 @@
 #include "compiler/analysis/divergence.h"
 #include "compiler/analysis/records.h"
 #include "compiler/ir/instructions.h"
+#include "compiler/widen/copies.h"
 #include "compiler/widen/environment.h"
 
 namespace hostwarp::compiler {
@@ -41,6 +42,8 @@ class Gang {
   const llvm::CallInst* prefetch = nullptr;  // For the next access.
 
   RecordFinder records;
+
+  Copies copies;
 
   // Fast paths that copy code are made while this lasts, so big kernels stay quick to compile.
   size_t copyBudget = 400;

@@ -370,7 +370,7 @@ class Transfer {
 
 // x86 keeps all orders but that of a store before a load, so mostly only LLVM needs holding back.
 void widenLoadOrStore(Gang& gang, const Access& access) {
-  if (widenAsRecord(gang, access)) {
+  if (gang.copies.widen(gang, access) || widenAsRecord(gang, access)) {
     gang.prefetch = nullptr;
     return;
   }

@@ -13,12 +13,12 @@ using namespace llvm;
 
 constexpr Align kAlignment = Align::Constant<4>();
 
-// As abi::TileInstruction, with the numbers of its registers.
-GlobalVariable* describe(LaneBuilder& builder, const CallInst& call) {
-  auto* numbers = cast<Constant>(call.getArgOperand(kFirstTileInput));
-  const unsigned outputs = outputCountOf(operationOf(call));
+// As abi::TileInstruction.
+GlobalVariable* describe(LaneBuilder& builder, const abi::TileOperation& operation,
+                         Constant* numbers) {
+  const unsigned outputs = outputCountOf(operation);
   Constant* value = ConstantStruct::getAnon(
-      {cast<Constant>(call.getArgOperand(1)), builder.getInt16(outputs),
+      {encode(builder.getContext(), operation), builder.getInt16(outputs),
        builder.getInt16(numbers->getType()->getArrayNumElements() - outputs), numbers},
       /*Packed=*/true);
   auto* instruction = new GlobalVariable(*builder.GetInsertBlock()->getModule(), value->getType(),
@@ -48,16 +48,22 @@ void writeTileRegister(Gang& gang, const CallInst& call) {
 }
 
 void runTile(Gang& gang, const CallInst& call) {
+  const abi::TileOperation operation = operationOf(call);
+  Value* base = operation.has(abi::TileOperation::kInShared)
+                    ? gang.environment.ofBlock(offsetof(abi::Block, shared))
+                    : gang.environment.ofLaunch(offsetof(abi::Launch, hostOffset));
+  callTileRoutine(gang, operation, cast<Constant>(call.getArgOperand(kFirstTileInput)),
+                  gang.frame.tileRegister(gang, 0), base);
+}
+
+void callTileRoutine(Gang& gang, const abi::TileOperation& operation, Constant* numbers,
+                     Value* registers, Value* base) {
   LaneBuilder& builder = gang.builder;
-  Environment& environment = gang.environment;
-  Value* base = operationOf(call).has(abi::TileOperation::kInShared)
-                    ? environment.ofBlock(offsetof(abi::Block, shared))
-                    : environment.ofLaunch(offsetof(abi::Launch, hostOffset));
-  environment.callEngine(
+  gang.environment.callEngine(
       offsetof(abi::Block, tileRoutines) +
           sizeof(abi::TileRoutine) * static_cast<size_t>(builder.unit),
       builder.getVoidTy(),
-      {describe(builder, call), gang.frame.tileRegister(gang, 0), gang.laneBits(gang.mask), base});
+      {describe(builder, operation, numbers), registers, gang.laneBits(gang.mask), base});
 }
 
 }  // namespace hostwarp::compiler
