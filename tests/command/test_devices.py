@@ -171,6 +171,17 @@ class Loads(DeviceTest):
         self.assertIn(int(re.findall(r"(\d+) kernels are mapped", output)[0]), range(1, 200))
 
 
+class NewerCopies(DeviceTest):
+    def test_they_need_their_device(self):
+        source = PROGRAMS / "newer_copies.cu"
+        program = built("nvcc", *gencode("120:compute_120"), source, "-lcuda")
+        gap = "ff" * 6
+        output = f"68 71 0\n20 23 0\n0 0 0\n68 71 0\n4400{gap}46{gap}000000{gap}00{gap}00\n"
+        for flags in ([], ["--check"], ["--shuffle=1"]):
+            self.assert_prints(self.hostwarp("run", *flags, program), output)
+        self.assert_pairs(program, {"sm_89": "encoding gives 801\n"})
+
+
 class Libraries(DeviceTest):
     def test_a_stripped_one_is_named(self):
         library = built("nvcc", "-shared", "-Xcompiler=-fPIC", "-Xlinker=-s", PROGRAMS / "probe.cu")

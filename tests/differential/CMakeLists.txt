@@ -44,6 +44,8 @@ endforeach()
 # More of them at the width where lane numbers are constants, and as users run them.
 add_differential_test(width-32 1 80 --width 32)
 add_differential_test(defaults 1000 100)
+# Lanes that part, in some warps or for some of the way.
+add_differential_test(naps 1 60 --naps)
 # Few guards turn a wrong lane into a wrong result, so these are many and small.
 add_differential_test(guards 1 400 --statements 3
   --without=longs,floats,tables,calls,barriers,warps,open-operands,conflicting-stores)

@@ -85,6 +85,7 @@ int main(int argc, char** argv) try {
   app.add_option("--without", options.without, "Features that no kernel has")
       ->delimiter(',')
       ->transform(CLI::CheckedTransformer(features));
+  app.add_flag("--naps", options.naps, "Threads give up their turns here and there");
   app.add_option("--statements", options.statements, "About so many to a kernel");
   app.add_option("--omit", options.omitted, "Statements to leave out, by number")->delimiter(',');
   CLI11_PARSE(app, argc, argv);

@@ -65,6 +65,8 @@ void tradeThroughShared(Body& body, const Place& place) {
   absorb(body, got);
 }
 
+void nap(Body& body, const Place&) { body.code.write({"nanosleep.u32 0;", "__nanosleep(0);"}); }
+
 void countThreads(Body& body, const Place& place) {
   absorb(body, countInBlock(body.code, condition(body, place, Scope::Thread)));
 }

@@ -27,6 +27,7 @@ struct Options {
   Language language = Language::Ptx;
   std::set<Feature> without;
   u32 statements = 0;     // About so many; with 0 the seed decides.
+  bool naps = false;      // Threads give up their turns here and there, which parts their warps.
   std::set<u32> omitted;  // Statements by number. The others stay as they are.
 };
 

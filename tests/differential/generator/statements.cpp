@@ -39,6 +39,7 @@ Statement anyStatement(Body& body, const Place& place) {
       {tradeThroughShared, 12, program.has(Feature::Barriers) && warpIsTogether},
       {countThreads, 2, program.has(Feature::Barriers) && place.scope == Scope::Block},
       {cooperateInWarp, 16, program.has(Feature::Warps) && warpIsTogether},
+      {nap, 8, program.options.naps},
       {storeFromWarp, 4, program.has(Feature::ConflictingStores) && warpIsTogether},
   };
   std::vector<Statement> tickets;

@@ -51,6 +51,7 @@ void callFromKernel(Body& body, const Place& place);
 
 // cooperation.cpp
 void tradeThroughShared(Body& body, const Place& place);
+void nap(Body& body, const Place& place);
 void countThreads(Body& body, const Place& place);
 void cooperateInWarp(Body& body, const Place& place);
 void storeFromWarp(Body& body, const Place& place);
