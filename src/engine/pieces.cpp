@@ -75,7 +75,8 @@ double addDoubles(Reduction, double old, double operand) {
 // Several elements share one atomic update, which is most of the cost.
 template <class Element, Element (*Combine)(Reduction, Element, Element)>
 void reduceAs(const Piece& piece) {
-  using Elements = std::array<Element, sizeof(uint64_t) / sizeof(Element)>;
+  constexpr size_t kWordBytes = sizeof(uint64_t);
+  using Elements = std::array<Element, kWordBytes / sizeof(Element)>;
   const std::byte* source = piece.source;
   for (uint64_t& word : targetOf<uint64_t>(piece)) {
     Elements operands, results;
