@@ -80,6 +80,15 @@ class Accepted(CompilerTest):
           }"""
         self.assertEqual(self.output_of(program(kernel), STANDARD_HEADERS), "121")
 
+    def test_the_parameters_of_cutlass_stay_out_of_local_memory(self):
+        kernel = """struct Parameters { int words[64]; };
+          __global__ void look(CUTLASS_GRID_CONSTANT const Parameters all, int* out) {
+            asm volatile("{ .reg .pred p; isspacep.local p, %1; selp.u32 %0, 1, 2, p; }"
+                         : "=r"(*out) : "l"(&all));
+          }
+          __global__ void k(int* out) { look<<<1, 1>>>({}, out); }"""
+        self.assertEqual(self.output_of(program(kernel), "-rdc=true"), "2")
+
     def test_inline_ptx_that_is_never_assembled_or_never_launched(self):
         kernels = """__global__ void unsupported(int* all) {
             asm volatile("multimem.st.global.b32 [%0], 0;" : : "l"(all));

@@ -15,6 +15,11 @@
 #define __grid_constant__ __attribute__((grid_constant))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 
+// CUTLASS would leave the qualifier out for clang, and its tensor maps would be in local memory.
+#ifndef CUTLASS_GRID_CONSTANT
+#define CUTLASS_GRID_CONSTANT __grid_constant__
+#endif
+
 // Clang lacks these. hostwarp-cc finds the marks in its output.
 #undef __managed__
 #undef __cluster_dims__
