@@ -22,6 +22,8 @@ using namespace llvm;
 // times the size.
 constexpr unsigned kLargestAffordableCode = 40'000;
 constexpr unsigned kLargestCheckedCode = 5000;
+// In instructions of one thread.
+constexpr unsigned kLargestWholeKernel = 10'000;
 
 constexpr Pass kScalarPipeline[] = {
     {"pin-variables", pinVariables},
@@ -151,6 +153,8 @@ Expected<CompiledKernel> compileKernel(Function& function, const Options& option
   if (!plan) return plan.takeError();
 
   CompiledKernel compiled{summaryOf(*plan), plan->prospects};
+  const bool isHuge =
+      function.getInstructionCount() > kLargestWholeKernel && !isForDebugger(kernel);
   Function& wide = widen(kernel, std::move(*plan), target->vectorUnit());
   dump("widen", wide);
   // A mistake of ours must fail the kernel, not give a wrong answer.
@@ -166,7 +170,8 @@ Expected<CompiledKernel> compileKernel(Function& function, const Options& option
     compiled.prospects.optimizingCosts = compiled.summary.width == 1 ? 6 : 3;  // As measured.
   const bool hurries = !compiled.prospects.isOptimized ||
                        (kernel.variant.checks == abi::Checks::All && size > kLargestCheckedCode);
-  compiled.object = target->compile(wide, hurries);
+  using enum Target::Effort;
+  compiled.object = target->compile(wide, hurries ? Quick : (isHuge ? InPieces : Whole));
   return compiled;
 }
 

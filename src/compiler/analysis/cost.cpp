@@ -57,6 +57,7 @@ class Estimator {
       }
       cost_.cycles += total / geometry_.width;
     }
+    cost_.hasUnevenLoop |= !uneven.empty();
     cost_.cycles += kGangCycles / geometry_.width;
     countLiveVectors(order);
   }

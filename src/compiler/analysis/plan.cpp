@@ -27,7 +27,7 @@ constexpr double kLargestWideCode = 2500;
 // With more code than this, four registers for each value spill, and are slow to compile.
 constexpr double kLargestCodeInManyRegisters = 700;
 constexpr unsigned kMostValuesInManyRegisters = 5;
-// The most that the cost model has been seen to be wrong by.
+// A plan that the cost model takes for so many times slower is not worth a trial.
 constexpr double kLargestError = 4.5;
 
 struct Candidate {
@@ -185,7 +185,10 @@ class Planner {
       if (&rival != &chosen && rival.cost.cycles < chosen.cost.cycles * kLargestError)
         add(recipeFor(rival));
     };
-    if (rules_.allows(1)) consider(atWidth(1));
+    if (rules_.allows(1) && chosen.width() > 1) {
+      // The model cannot know how many lanes idle in such a loop.
+      chosen.cost.hasUnevenLoop ? add(recipeFor(atWidth(1))) : consider(atWidth(1));
+    }
     const unsigned near = chosen.width() == 1 ? rules_.warpWidth() : chosen.width();
     for (const unsigned width : {near, near / 2, near * 2}) {
       if (width >= lanesInRegister_ && width <= kMostRegistersForValue * lanesInRegister_ &&

@@ -16,6 +16,7 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "compiler/codegen/mask_extensions.h"
+#include "compiler/codegen/pieces.h"
 #include "compiler/codegen/vector_masks.h"
 #include "compiler/ir/instructions.h"
 #include "compiler/passes/llvm_passes.h"
@@ -25,8 +26,10 @@ namespace {
 
 using namespace llvm;
 
+// In instructions.
 constexpr size_t kLongestBlock = 5000;
 constexpr size_t kLongestQuickBlock = 300;
+constexpr size_t kPieceSize = 1500;
 
 const llvm::Target& x86(const Triple& triple) {
   LLVMInitializeX86TargetInfo();
@@ -49,31 +52,16 @@ class FrameRecorder final : public DiagnosticHandler {
 
   bool handleDiagnostics(const DiagnosticInfo& diagnostic) override {
     const auto* frame = dyn_cast<DiagnosticInfoStackSize>(&diagnostic);
-    if (frame)
-      bytes_.setInitializer(ConstantInt::get(bytes_.getValueType(), frame->getStackSize()));
-    return frame != nullptr;
+    if (!frame) return false;
+    total_ += frame->getStackSize();
+    bytes_.setInitializer(ConstantInt::get(bytes_.getValueType(), total_));
+    return true;
   }
 
  private:
   GlobalVariable& bytes_;
+  uint64_t total_ = 0;  // Of the kernel and its pieces.
 };
-
-// Selecting and scheduling a block's instructions takes time that grows as its square.
-void cutLongBlocks(Function& function, size_t longest) {
-  for (BasicBlock* block : to_vector(make_pointer_range(function))) {
-    SmallVector<Instruction*> cuts;
-    size_t length = 0;
-    for (Instruction& instruction : *block) {
-      if (isa<PHINode, AllocaInst>(instruction)) {
-        cuts.clear();  // These must stay in the first part.
-      } else if (++length % longest == 0) {
-        cuts.push_back(&instruction);
-      }
-    }
-    // Once its address is taken, LLVM does not join a block to the one before.
-    for (Instruction* cut : reverse(cuts)) BlockAddress::get(block->splitBasicBlock(cut));
-  }
-}
 
 // Optimised code negates a term within the sum's own instruction, which leaves a NaN its sign, as
 // the GPU does. The quick selector for scalars would flip the bit, but keeps a multiplication.
@@ -120,7 +108,8 @@ Expected<Target> Target::create(const std::string& cpu) {
   return target;
 }
 
-SmallVector<char, 0> Target::compile(Function& function, bool hurries) const {
+SmallVector<char, 0> Target::compile(Function& function, Effort effort) const {
+  const bool hurries = effort == Effort::Quick;
   Module& module = *function.getParent();
   module.setTargetTriple(machine_->getTargetTriple());
   module.setDataLayout(machine_->createDataLayout());
@@ -134,7 +123,6 @@ SmallVector<char, 0> Target::compile(Function& function, bool hurries) const {
     } else {
       optimizeWide(function, *machine_);
     }
-    cutLongBlocks(function, hurries ? kLongestQuickBlock : kLongestBlock);
   }
   if (vectorUnit_ != VectorUnit::Avx512) {
     EliminateUnreachableBlocks(function);
@@ -143,6 +131,12 @@ SmallVector<char, 0> Target::compile(Function& function, bool hurries) const {
   }
 
   function.addFnAttr("warn-stack-size", "0");
+  if (effort == Effort::InPieces) {
+    EliminateUnreachableBlocks(function);
+    outlinePieces(function, kPieceSize);
+  } else if (!function.hasOptNone()) {
+    cutLongBlocks(function, hurries ? kLongestQuickBlock : kLongestBlock);
+  }
   module.getContext().setDiagnosticHandler(
       std::make_unique<FrameRecorder>(*module.getNamedGlobal(kNativeFrameVariable)));
   if (hurries) machine_->setOptLevel(CodeGenOptLevel::None);

@@ -23,13 +23,15 @@ constexpr const char* kNativeFrameVariable = "native.frame";
 
 class Target {
  public:
+  enum class Effort { Quick, InPieces, Whole };
+
   // `cpu` is an LLVM name, or empty for this machine.
   static llvm::Expected<Target> create(const std::string& cpu);
 
   VectorUnit vectorUnit() const { return vectorUnit_; }
 
   // Optimises widened code and compiles its module, which must hold no other function body.
-  llvm::SmallVector<char, 0> compile(llvm::Function& function, bool hurries) const;
+  llvm::SmallVector<char, 0> compile(llvm::Function& function, Effort effort) const;
 
  private:
   std::shared_ptr<llvm::TargetMachine> machine_;
