@@ -21,9 +21,9 @@ float compute(const QuadPairResult& result, const Operation& operation) {
   if (operation.fractionBits) return alignedSum(products, addend, operation);
 
   // The products are exact, so nothing needs fusing.
-  float sum = isHalf ? addend : 0;
-  for (const Term& product : products) sum += static_cast<float>(product.value);
-  if (!isHalf) sum += addend;
+  const auto term = [&](u32 k) { return static_cast<float>(products[k].value); };
+  const float sum = isHalf ? term(0) + term(1) + addend + (term(2) + term(3))
+                           : 0.0F + term(0) + term(1) + term(2) + term(3) + addend;
   return std::isnan(sum) ? as<float>(kFloatNaN) : sum;
 }
 

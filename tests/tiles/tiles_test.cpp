@@ -206,6 +206,20 @@ TEST(Products, AreTheSameOnEveryUnitForAnyBits) {
   }
 }
 
+// Added to 2048 one by one, the three small products would be lost, and the tie would go down.
+TEST(Products, OfQuadPairsAddHalvesInPairs) {
+  const TileOperation operation{.kind = TileOperation::kQuadPairProduct,
+                                .rowBlocks = 2,
+                                .columnBlocks = 2,
+                                .depth = 1,
+                                .sum = Element::F16};
+  Registers inputs;
+  for (const u32 pair : {0x68006800, 0x68006800, 0x68006800, 0x68006800, 0x08003c00, 0x08000800,
+                         0x3c003c00, 0x3c003c00})
+    std::ranges::fill(inputs.emplace_back().lanes, pair);
+  EXPECT_EQ(run(0, operation, inputs, 4)[3].lanes[31], 0x68016801);
+}
+
 TEST(Moves, CollectUndoesSpread) {
   std::mt19937 random(3);
   for (const abi::u8 words : {1, 2, 4}) {
