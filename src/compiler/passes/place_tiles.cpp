@@ -19,7 +19,7 @@ class Placer {
 
   unsigned run() {
     for (CallInst* tile : tiles_) addResults(*tile);
-    for (size_t index = 0; index < residents_.size(); ++index) addPhisOf(*residents_[index]);
+    for (size_t done = 0; done < residents_.size();) addPhisOf(*residents_[done++]);
     for (CallInst* tile : tiles_) copyInputs(*tile);
     registers_ = allocateTileRegisters(function_, residents_);
 
