@@ -26,7 +26,8 @@ MIB = 1 << 20
 
 
 def neighbour():
-    return built("nvcc", "-arch=compute_90", PROGRAMS / "neighbour.cu", "-lcuda")
+    # With AVX-512, binding the program's own calls lazily would overflow its smallest stack.
+    return built("nvcc", "-arch=compute_90", PROGRAMS / "neighbour.cu", "-lcuda", "-Xlinker=-znow")
 
 
 class SurroundingsTest(Test):
