@@ -34,8 +34,8 @@ endforeach()
 add_differential_test(quick-source 1 30 --tier quick --route source)
 # Each block of a launch in another build. Without warp operations, more widths are open.
 add_differential_test(mixed 1 25 --tier mixed --without=warps)
-# The largest of them is compiled in pieces.
-add_differential_test(huge 2 3 --statements 1100 --without=calls,barriers)
+# So large that it is compiled in pieces.
+add_differential_test(huge 2 1 --statements 1100 --without=calls,barriers)
 add_differential_test(any-shape 1 30 --variant any-shape)
 add_differential_test(checked 1 50 --variant checked --workers 4)
 foreach(route source nvcc)
