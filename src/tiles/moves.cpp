@@ -61,22 +61,22 @@ void spreadFromMemory(const Operation& operation, Registers outputs, const TileR
   withLayout(operation, addresses, [&](auto words, auto addressOf) {
     constexpr u32 kSources = kWarpSize / words;
     for (u32 index = 0; index < words; ++index) {
-      TileRegister block;
+      TileRegister& block = outputs[index];
       const auto fetch = [&](u32 i) {
         std::memcpy(&block.lanes[size_t{i} * words], base + addressOf(index * kSources + i),
                     4 * words);
       };
       if (lanes == ~0U) {
-#pragma GCC unroll 32
-        for (u32 i = 0; i < kSources; ++i) fetch(i);
+        forEach<kSources>(fetch);
       } else {
         block = {};
         for (u32 i = 0; i < kSources; ++i)
           if (lanes >> (index * kSources + i) & 1) fetch(i);
       }
-      transposeIfAsked(operation, block);
-      outputs[index] = block;
     }
+    // Afterwards, since a wide load has to wait for the narrow stores that it reads.
+    for (u32 index = 0; operation.transposedBytes && index < words; ++index)
+      transposeIfAsked(operation, outputs[index]);
   });
 }
 
