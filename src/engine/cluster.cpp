@@ -223,6 +223,9 @@ bool Cluster::runReadyLanes() {
 void Cluster::report(const Outcome& outcome, const Dim3& block) {
   if (outcome.fault == abi::Fault::None || grid_.stopped_.exchange(true)) return;
   if (observer_) observer_->onFault(outcome.fault);
+  if (workspace_ && workspace_->isReachedAsShared(outcome.hostAddress))
+    return grid_.host_.onFault(
+        {outcome.fault, block, 0, "it is outside the block's shared memory"});
   const u64 address = outcome.hostAddress ? outcome.hostAddress - grid_.launch_.hostOffset : 0;
   grid_.host_.onFault({outcome.fault, block, address, outcome.cause});
 }

@@ -96,6 +96,10 @@ bool Workspace::contains(const void* address) const {
          reservedBytes(capacity_);
 }
 
+bool Workspace::isReachedAsShared(uintptr_t address) const {
+  return address - reinterpret_cast<uintptr_t>(reservation_) < 2 * kSharedReach;
+}
+
 char* Workspace::privateMemory() const { return reservation_ + 2 * kSharedReach; }
 
 }  // namespace hostwarp::engine

@@ -33,6 +33,7 @@ class Workspace {
   char* shared(size_t sharedBytes) const;
   char* privateMemory() const;
   bool contains(const void* address) const;
+  bool isReachedAsShared(uintptr_t address) const;  // By some 32-bit shared address.
   // Returns whether another grid used it last.
   bool passTo(uint64_t grid) { return std::exchange(lastGrid_, grid) != grid; }
 

@@ -59,6 +59,13 @@ TEST(Faults, AreReportedOnceWithTheKernelAndTheCause) {
   });
 }
 
+TEST(Faults, NameAnOverrunOfSharedMemory) {
+  EXPECT_IN_NEW_PROCESS({}, "illegal address: it is outside the block's shared memory", {
+    EXPECT_OK(launch("overrun_shared", nullptr));
+    EXPECT_EQ(cudaDeviceSynchronize(), cudaErrorIllegalAddress);
+  });
+}
+
 TEST(Faults, IncludeUsingALargeAllocationAfterItIsFreed) {
   EXPECT_IN_NEW_PROCESS({}, "which is in no allocation", {
     void* data = deviceZeros(8 << 20);

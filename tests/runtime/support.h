@@ -81,6 +81,12 @@ again:
   ret;
 }
 
+.visible .entry overrun_shared(.param .u64 unused) {
+  .shared .b32 word;
+  st.volatile.shared.u32 [word+65536], 1;
+  ret;
+}
+
 .func descend(.param .b64 counter) {
   .reg .b64 %address;
   .param .b64 argument;
