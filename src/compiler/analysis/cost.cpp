@@ -43,8 +43,10 @@ class Estimator {
       cost_.diverges |= flow[position].isDivergent;
       if (flow[position].isDivergent) {
         cycles += kMaskedBlockCycles * registers(32);
-        if (loop && loop->isLoopExiting(block) && dependsOnData(*block->getTerminator()))
-          uneven.insert(loop);
+        if (loop && dependsOnData(*block->getTerminator())) {
+          cost_.hasUnevenLoop = true;
+          if (loop->isLoopExiting(block)) uneven.insert(loop);
+        }
       }
     }
     for (const auto& [loop, cycles] : iterationCycles) {
@@ -57,7 +59,6 @@ class Estimator {
       }
       cost_.cycles += total / geometry_.width;
     }
-    cost_.hasUnevenLoop |= !uneven.empty();
     cost_.cycles += kGangCycles / geometry_.width;
     countLiveVectors(order);
   }
