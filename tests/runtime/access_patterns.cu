@@ -146,6 +146,7 @@ int main() {
   CHECK(Table<float, 128>);
   CHECK(Table<uint64_t, 16>);
   CHECK(Table<uint2, 4>);
+  CHECK(Table<uint2, 4000>);
   CHECK(Division);
   CHECK(MirroredWindow);
   CHECK(WrappingIndex);

@@ -1,5 +1,4 @@
-// Looks values up in a table that fits in a few registers, which is far quicker than gathering
-// them.
+// Looks values up in a table that fits in a few registers, which is far quicker than a gather.
 #pragma once
 
 #include "compiler/analysis/address.h"
@@ -15,8 +14,7 @@ llvm::Value* lookUpWords(LaneBuilder& builder, llvm::ArrayRef<llvm::Value*> tabl
 // Whether a scattered load's index is known to be so small.
 bool readsSmallTable(Gang& gang, const Access& access, const AddressPattern& pattern);
 
-// Widens a scattered load as such a look-up, if it can be. `gather` is the
-// general way.
+// Widens a scattered load as such a look-up, if it can be. `gather` is the general way.
 Values loadFromTableOr(Gang& gang, const Access& access, const AddressPattern& pattern,
                        llvm::function_ref<Values()> gather);
 
