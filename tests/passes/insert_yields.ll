@@ -82,3 +82,28 @@ wait:
 done:
   ret void
 }
+
+; RUN(SWEEP): --run=insert-yields --kernel=sweeps
+; Each try is a whole loop, so few of them make a turn.
+; SWEEP: sweep:
+; SWEEP: and i32 %{{.*}}, 1
+; SWEEP: call void @__hw_yield
+define void @sweeps() {
+entry:
+  br label %sweep
+sweep:
+  br label %visit
+visit:
+  %node = phi i64 [ 0, %sweep ], [ %next, %visit ]
+  %waits = phi i1 [ false, %sweep ], [ %any, %visit ]
+  %place = inttoptr i64 %node to ptr
+  %own = load volatile i1, ptr %place
+  %any = or i1 %waits, %own
+  %next = add i64 %node, 1
+  %more = icmp ult i64 %next, 100
+  br i1 %more, label %visit, label %swept
+swept:
+  br i1 %any, label %sweep, label %done
+done:
+  ret void
+}

@@ -145,6 +145,16 @@ void sleepUntilChanged(const Watch& watch) {
   builder.CreateBr(header);
 }
 
+// A loop that starts afresh on a whole inner loop, as when it sweeps over its share of a graph
+// until all is done, gains little from another try before others have run.
+unsigned iterationsPerTurn(const Loop& loop) {
+  const bool sweeps = !loop.isInnermost() && loop.getHeader()->phis().empty() &&
+                      none_of(loop.blocks(), [](BasicBlock* block) {
+                        return any_of(*block, IsaPred<AtomicRMWInst, AtomicCmpXchgInst>);
+                      });
+  return sweeps ? 2 : kIterationsPerTurn;
+}
+
 // Returns the number of the iteration, from 1.
 Instruction* countIterations(const Loop& loop) {
   BasicBlock* header = loop.getHeader();
@@ -186,13 +196,14 @@ void insertYields(Kernel& kernel) {
     }
   }
 
-  SmallVector<std::pair<Instruction*, SmallVector<Value*, 2>>> iterationsAndPolls;
+  SmallVector<std::tuple<Instruction*, unsigned, SmallVector<Value*, 2>>> iterationsAndPolls;
   DenseMap<const BasicBlock*, SmallVector<Value*, 2>> pollsIn;
   for (const Loop* loop : waiting) {
+    const unsigned period = iterationsPerTurn(*loop);
     Instruction* iterations = countIterations(*loop);
     if (onlyPolls(*loop))
       for (const BasicBlock* block : loop->blocks()) pollsIn[block].push_back(iterations);
-    iterationsAndPolls.emplace_back(iterations, pollsIn.lookup(loop->getHeader()));
+    iterationsAndPolls.emplace_back(iterations, period, pollsIn.lookup(loop->getHeader()));
   }
   for (CallInst* yield : callsTo(kernel.function, Primitive::Yield)) {
     yieldBefore(yield, pollsIn.lookup(yield->getParent()));
@@ -200,9 +211,9 @@ void insertYields(Kernel& kernel) {
   }
   for_each(watches, sleepUntilChanged);
   // At the start of an iteration the lanes that are still in the loop are all together.
-  for (const auto& [iterations, polls] : iterationsAndPolls) {
+  for (const auto& [iterations, period, polls] : iterationsAndPolls) {
     IRBuilder<> builder(iterations->getNextNode());
-    Value* isDue = builder.CreateIsNull(builder.CreateAnd(iterations, kIterationsPerTurn - 1));
+    Value* isDue = builder.CreateIsNull(builder.CreateAnd(iterations, period - 1));
     yieldBefore(SplitBlockAndInsertIfThen(isDue, builder.GetInsertPoint(), false), polls);
   }
 }
