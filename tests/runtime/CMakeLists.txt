@@ -23,7 +23,7 @@ set_tests_properties(access_patterns_builds PROPERTIES FIXTURES_SETUP access_pat
 foreach(setting HOSTWARP_WIDTH=32 HOSTWARP_WIDTH=128 HOSTWARP_CPU=x86-64-v2)
   add_test(NAME access_patterns:${setting} COMMAND "${program}")
   set_tests_properties(access_patterns:${setting} PROPERTIES
-    FIXTURES_REQUIRED access_patterns ENVIRONMENT "${test_cache};${setting}")
+    FIXTURES_REQUIRED access_patterns ENVIRONMENT "${test_cache};HOSTWARP_TIER=mixed;${setting}")
 endforeach()
 
 # The stress test, with the scheduler, the core and the APIs compiled again under a sanitizer.
