@@ -36,6 +36,8 @@ add_differential_test(quick-source 1 30 --tier quick --route source)
 add_differential_test(mixed 1 25 --tier mixed --without=warps)
 # So large that it is compiled in pieces.
 add_differential_test(huge 2 1 --statements 1100 --without=calls,barriers)
+# This one indexes a local array by the difference of two pointers that it has loaded.
+add_differential_test(index_from_pointers 1 1 --statements 1500 --without=calls,barriers)
 add_differential_test(any-shape 1 30 --variant any-shape)
 add_differential_test(checked 1 50 --variant checked --workers 4)
 foreach(route source nvcc)

@@ -96,14 +96,16 @@ void interleave(const Array& array, Value* start) {
                       {offset, builder.getInt32(access.alignment.value())});
       }
       Value* pointer = builder.CreateIntToPtr(builder.CreateAdd(start, spread), builder.getPtrTy());
+      Instruction* part = nullptr;
       if (isa<StoreInst>(whole)) {
         Value* value = whole->getOperand(0);
-        builder.CreateAlignedStore(isVector ? builder.CreateExtractElement(value, index) : value,
-                                   pointer, Align(1));
+        part = builder.CreateAlignedStore(
+            isVector ? builder.CreateExtractElement(value, index) : value, pointer, Align(1));
       } else {
-        Value* value = builder.CreateAlignedLoad(type, pointer, Align(1));
-        loaded = isVector ? builder.CreateInsertElement(loaded, value, index) : value;
+        part = builder.CreateAlignedLoad(type, pointer, Align(1));
+        loaded = isVector ? builder.CreateInsertElement(loaded, part, index) : part;
       }
+      part->setMetadata(kInterleavedMark, MDNode::get(whole->getContext(), {}));
     }
     if (isa<LoadInst>(whole)) whole->replaceAllUsesWith(loaded);
     whole->eraseFromParent();

@@ -19,6 +19,8 @@ void ownLocalPointers(Kernel& kernel) {
   for (Instruction* instruction : instructionsOf(kernel.function)) {
     const Access access(*instruction);
     if (!access || access.isShared() || !flow.indirect.contains(access.address())) continue;
+    // Only its index can have come from another pointer.
+    if (instruction->hasMetadata(kInterleavedMark)) continue;
     IRBuilder<> builder(instruction);
     Type *i32 = builder.getInt32Ty(), *i64 = builder.getInt64Ty();
     Value* warpBytes = builder.getInt32(abi::kWarpSize * kernel.localBytes);

@@ -129,6 +129,7 @@ void fitSharedMemory(Kernel& kernel);
 
 // Places arrays in local memory. One whose address is only used for accesses is interleaved across
 // the warp, so that the same index in every lane is one vector. Needs lowerPointers.
+constexpr const char* kInterleavedMark = "hw.interleaved";  // On the accesses to such an array.
 void layOutLocals(Kernel& kernel);
 
 // On the GPU a local address is the same in all threads, so another thread's pointer leads to one's
