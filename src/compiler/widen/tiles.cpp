@@ -37,11 +37,10 @@ Value* readTileRegister(Gang& gang, const CallInst& call) {
 
 void writeTileRegister(Gang& gang, const CallInst& call) {
   LaneBuilder& builder = gang.builder;
-  const uint64_t number = constantOperand(call, 0);
-  Value* place = gang.frame.tileRegister(gang, number);
+  Value* place = gang.frame.tileRegister(gang, constantOperand(call, 0));
   Value* vector = gang.vectorOf(call.getArgOperand(1));
-  // The other lanes may still need what they have there, unless it is an address.
-  if (gang.hasLanesElsewhere && number >= abi::kTileAddressRegisters)
+  // The other lanes may still need what they have there.
+  if (gang.hasLanesElsewhere)
     vector = builder.blend(gang.mask, vector,
                            builder.CreateAlignedLoad(vector->getType(), place, kAlignment));
   builder.CreateAlignedStore(vector, place, kAlignment);
