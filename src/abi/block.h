@@ -66,6 +66,10 @@ struct Block {
   // For Code::step alone.
   Mailbox* mailbox;
   u32 liveLanes;  // Those of the warp that have not exited.
+  // A kernel with lines calls it as it suspends. If it only waits, its thread is seldom found in
+  // it.
+  void (*noteSuspension)(Block* block);
+  u64 latestSuspension = 0;  // An address within that call.
   u32 suspensionCount;
   Suspension suspensions[kWarpSize];
 };

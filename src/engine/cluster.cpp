@@ -40,6 +40,10 @@ Outcome runKernelCode(const abi::Code& code, const abi::Block& block, Body body)
   return {abi::Fault::OutOfMemory};
 }
 
+void noteSuspension(abi::Block* block) {
+  block->latestSuspension = reinterpret_cast<u64>(__builtin_return_address(0)) - 1;
+}
+
 }  // namespace
 
 Cluster::Cluster(GridRun& grid)
@@ -109,6 +113,7 @@ Cluster::Block Cluster::makeBlock(u32 rank) {
   block.hostOffsetOf = hostOffsetOf;
   block.observe = observe;
   block.preempt = preempt;
+  block.noteSuspension = noteSuspension;
   block.cluster = this;
   block.observer = observer_.get();
   return block;

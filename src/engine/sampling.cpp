@@ -68,6 +68,8 @@ void answer(int) {
   if (block) {
     ownRunner->index = block->index;
     _Unwind_Backtrace(addFrame, nullptr);
+    if (ownRunner->frameCount < kMostFrames)
+      ownRunner->frames[ownRunner->frameCount++] = block->latestSuspension;
   }
   ownRunner->isAsked = false;
 }

@@ -25,7 +25,8 @@ class RunningBlock {
 struct Sample {
   const abi::Launch* launch;
   abi::Dim3 block;
-  std::vector<uintptr_t> instructions;  // One in each native frame, innermost first.
+  // One in each native frame, innermost first, and then where the block last suspended.
+  std::vector<uintptr_t> instructions;
 };
 
 // One for each thread that runs a block and answers soon. Not for several threads at once.

@@ -50,6 +50,9 @@ class Signals(Hangs):
                 self.assertEqual((result.returncode, result.stdout), (-ending, "counting\n"))
                 self.assertRegex(result.stderr, expected)
 
+    def test_its_text_comes_out_though_the_program_has_stdout_locked(self) -> None:
+        self.assertEqual(self.interrupt(program(), "overshoot", "locked").stdout, "counting\n")
+
     def test_it_is_also_found_when_shuffled_or_checked(self) -> None:
         for flag in ("--shuffle=1", "--check"):
             with self.subTest(flag):

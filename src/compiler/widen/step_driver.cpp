@@ -67,6 +67,9 @@ class StepDriver final : public Driver {
     set(offsetof(abi::Suspension, point), call.getArgOperand(0));
     set(offsetof(abi::Suspension, wait), call.getArgOperand(1));
     set(offsetof(abi::Suspension, lanes), gang.laneBits(gang.mask));
+    if (call.getDebugLoc())
+      environment_.callEngine(offsetof(Block, noteSuspension), builder_.getVoidTy(),
+                              environment_.block());
   }
 
  private:

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstring>
 #include <string_view>
+#include <utility>
 
 namespace hostwarp::core {
 namespace {
@@ -124,6 +125,18 @@ void DevicePrintf::flush() {
   if (!hasText_) return;
   const std::lock_guard lock(mutex_);
   writeOut();
+}
+
+void DevicePrintf::flushWithoutWaiting() {
+  if (!hasText_) return;
+  const std::lock_guard lock(mutex_);
+  if (ftrylockfile(stdout) == 0) {
+    writeOut();
+    funlockfile(stdout);
+    return;
+  }
+  dprintf(fileno_unlocked(stdout), "%s", std::exchange(text_, {}).c_str());
+  hasText_ = false;
 }
 
 void DevicePrintf::writeOut() {

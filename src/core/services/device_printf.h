@@ -21,6 +21,8 @@ class DevicePrintf {
   // Returns the number of arguments that the format takes, or -1 if it is null.
   int print(Address format, Address arguments, const DeviceReader& read);
   void flush();
+  // For a signal, which may have stopped a thread while it had stdout locked.
+  void flushWithoutWaiting();
   bool isInUse() const { return isInUse_; }
 
  private:

@@ -24,8 +24,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// One look may find a thread between blocks, or at an instruction that has no line. One that
-// polls is mostly in the engine, and such looks do not count.
+// One look may find a thread at an instruction that has no line. One that finds it between blocks
+// does not count.
 constexpr int kEnoughLooks = 20;
 constexpr auto kLongestLooking = 500ms;
 
@@ -106,7 +106,7 @@ void reportRunningKernels(std::span<const RunningKernel* const> kernels) {
     os::say(
         "a kernel was first used after this work began, so as on a GPU, all later work waits for "
         "it; use each kernel once beforehand, or set CUDA_MODULE_LOADING=EAGER");
-  for (const RunningKernel* kernel : kernels) kernel->context.printf().flush();
+  for (const RunningKernel* kernel : kernels) kernel->context.printf().flushWithoutWaiting();
 }
 
 void reportStall(const RunningKernel& kernel) {

@@ -106,6 +106,7 @@ int main(int count, char** arguments) {
     if (name == "load") nothing<<<1, 1, 0, other>>>();
     if (name == "drain") drain<<<blocksThatFit(1024) + 1, 1024>>>(started);
     while (!*started || hasDefaultAction(SIGTERM)) usleep(1000);
+    if (signals == "locked") flockfile(stdout);
     std::puts("started");
     std::fflush(stdout);
   }
