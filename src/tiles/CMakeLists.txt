@@ -14,6 +14,7 @@ foreach(bits 128 256 512)
   target_compile_definitions(hostwarp_tiles_${bits} PRIVATE HOSTWARP_VECTOR_BITS=${bits} HOSTWARP_UNIT=unit${bits})
   # Unoptimised, one unit's copy of an inline function of the standard library could serve another.
   target_compile_options(hostwarp_tiles_${bits} PRIVATE
-    ${flags_${bits}} -O2 -ffp-contract=off -fno-math-errno -Wno-psabi)
+    ${flags_${bits}} -O2 -ffp-contract=off -fno-math-errno -Wno-psabi
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>) # Of its own AVX-512 header.
   target_sources(hostwarp_tiles PRIVATE $<TARGET_OBJECTS:hostwarp_tiles_${bits}>)
 endforeach()

@@ -145,7 +145,7 @@ class Multiplier {
 
   [[gnu::noinline]] Floats mend(u32 column, u32 firstStep, Floats results) const {
     // Rows and columns that only pad a tile are often zeros.
-    const auto hasProducts = as<Integers>(largest_[column] > kZeroExponent / 2);
+    const auto hasProducts = as<Integers>(largest_[column] > int16_t{kZeroExponent / 2});
     Integers isUnfit = quick_[column].isUnfit() & (hasProducts != 0 || sums_[column] != 0);
     for (u32 lane = 0; anyNegative(isUnfit); isUnfit[lane++] = 0) {
       if (isUnfit[lane] >= 0) continue;
