@@ -237,20 +237,6 @@ void BodyLowering::forEach(Value* end, unsigned step, llvm::function_ref<void(Va
   });
 }
 
-void BodyLowering::fold(Values& carried, unsigned count, llvm::function_ref<void(Value*)> emit) {
-  Values slots;
-  for (Value* value : carried) {
-    slots.push_back(registers.allocate(value->getType(), llvm::Align(8)));
-    builder.CreateStore(value, slots.back());
-  }
-  forEach(builder.getInt32(count), 1, [&](Value* index) {
-    for (auto [value, slot] : llvm::zip(carried, slots))
-      value = builder.CreateLoad(value->getType(), slot);
-    emit(index);
-    for (const auto [value, slot] : llvm::zip(carried, slots)) builder.CreateStore(value, slot);
-  });
-}
-
 void BodyLowering::emitReturn() {
   if (!function_.getReturnType()->isVoidTy()) {
     builder.CreateRet(readWhole(source_->results[0]));

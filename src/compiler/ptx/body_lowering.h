@@ -89,8 +89,6 @@ class BodyLowering {
   void repeat(llvm::function_ref<Value*()> emit);
   // Counts from 0 by `step` while below `end`.
   void forEach(Value* end, unsigned step, llvm::function_ref<void(Value*)> emit);
-  // The same, up to a constant. `emit` updates `carried` for the next round.
-  void fold(Values& carried, unsigned count, llvm::function_ref<void(Value*)> emit);
 
   Builder builder;
   Registers registers;
