@@ -52,6 +52,14 @@ void replaceEachUse(llvm::Value* value, Make make) {
   }
 }
 
+// The store that is the value's only use, alone or as part of a vector. Null if there is none.
+inline llvm::StoreInst* onlyStoreOf(llvm::Value* value) {
+  while (value->hasOneUse() && llvm::isa<llvm::InsertElementInst>(value->user_back()))
+    value = value->user_back();
+  auto* store = value->hasOneUse() ? llvm::dyn_cast<llvm::StoreInst>(value->user_back()) : nullptr;
+  return store && store->getValueOperand() == value ? store : nullptr;
+}
+
 // A load, a store or an atomic update, seen alike.
 struct Access {
   llvm::Instruction* instruction = nullptr;

@@ -35,12 +35,11 @@ StoreInst* storeOf(CallInst& collect) {
   const SmallVector<CallInst*> results = resultsOf(collect);
   if (!all_of(results, [](CallInst* result) { return result && result->hasOneUse(); }))
     return nullptr;
-  Value* last = results.front();
-  while (last->hasOneUse() && isa<InsertElementInst>(last->user_back())) last = last->user_back();
-  auto* store = last->hasOneUse() ? dyn_cast<StoreInst>(last->user_back()) : nullptr;
-  if (!store || store->getValueOperand() != last) return nullptr;
+  StoreInst* store = onlyStoreOf(results.front());
+  if (!store) return nullptr;
+  Value* whole = store->getValueOperand();
   for (const auto [index, result] : enumerate(results)) {
-    if (result != (last->getType()->isVectorTy() ? findScalarElement(last, index) : last))
+    if (result != (whole->getType()->isVectorTy() ? findScalarElement(whole, index) : whole))
       return nullptr;
   }
   return store;

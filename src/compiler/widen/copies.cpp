@@ -21,9 +21,7 @@ bool isWholeRun(const Access& access) {
 // The one store, in the same block, that takes all components of the load in their order.
 StoreInst* storeOf(const Access& load) {
   if (!load.instruction->hasNUses(load.components())) return nullptr;
-  Value* last = load.instruction->user_back();
-  while (last->hasOneUse() && isa<InsertElementInst>(last->user_back())) last = last->user_back();
-  auto* store = last->hasOneUse() ? dyn_cast<StoreInst>(last->user_back()) : nullptr;
+  StoreInst* store = onlyStoreOf(load.instruction->user_back());
   if (!store || store->getParent() != load.instruction->getParent()) return nullptr;
   const Access access(*store);
   if (!isWholeRun(access)) return nullptr;
