@@ -19,6 +19,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include "api/exports/export.h"
 #include "api/trace.h"
 #include "core/status.h"
 
@@ -30,13 +31,6 @@ using core::Status;
 
 // Most functions need CUDA to be initialised, and are refused in a forked child and in callbacks.
 enum class When { Initialized, Always };
-
-// The linker gathers these into an array. GCC would pad a smaller one to a multiple of 16 bytes.
-struct alignas(32) Entry {
-  const char* name;
-  const char* parameters;  // As they are declared.
-  void (*function)();
-};
 
 // The parts of the wrapper that do not depend on the signature.
 Status perform(When when, void (*body)(void*), void* argument);

@@ -10,7 +10,13 @@
 
 namespace hostwarp::api {
 
-struct Entry;
+// A definition. The linker gathers these into an array. GCC would pad a smaller one to a multiple
+// of 16 bytes.
+struct alignas(32) Entry {
+  const char* name;
+  const char* parameters;  // As they are declared.
+  void (*function)();
+};
 
 enum class Api : uint8_t { Driver = 0, Runtime12 = 12, Runtime13 = 13 };
 

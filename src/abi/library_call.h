@@ -1,0 +1,52 @@
+// What the runtime and the replacement libraries share. Each is a shared object with a C++ library
+// of its own, so no exception passes through these calls.
+#pragma once
+
+#include <cstdint>
+
+namespace hostwarp::abi {
+
+// Which bytes a call touches, from some address on: matrices whose columns are contiguous.
+struct Footprint {
+  // The part of each matrix that is used. The strict ones leave out the diagonal.
+  enum class Part : uint8_t { All, Upper, Lower, StrictUpper, StrictLower };
+
+  uint64_t elementBytes = 1;
+  int64_t rows = 0, columns = 1, matrices = 1;  // Nothing is touched unless all are positive.
+  int64_t columnStride = 0, matrixStride = 0;   // In elements. They may be 0 or negative.
+  Part part = Part::All;
+};
+
+enum class MemoryUse : uint8_t {
+  None,  // It must exist, but the checker hears nothing of it.
+  Read,
+  Write,
+  Update,  // Read, and then written.
+};
+
+// One run of a library call, as the runtime serves it.
+class LibraryRun {
+ public:
+  using Tiles = void (*)(void* state, uint64_t first, uint64_t last) noexcept;
+
+  // Where the CPU finds that device memory. Null if the device may not use it, which is a fault.
+  virtual void* locate(const void* address, const Footprint& footprint, MemoryUse use) noexcept = 0;
+  // Returns, perhaps on another thread, when tiles [0, count) have run.
+  virtual void runTiles(uint64_t count, Tiles tiles, void* state) noexcept = 0;
+  // Gives the device a sticky error, as a kernel's fault does.
+  virtual void fault(int cudaError, const char* cause) noexcept = 0;
+  virtual unsigned workers() const noexcept = 0;
+  virtual bool isChecked() const noexcept = 0;
+
+ protected:
+  ~LibraryRun() = default;
+};
+
+// It holds all that it needs. A graph runs it many times, and two graphs may do so at once.
+class LibraryWork {
+ public:
+  virtual ~LibraryWork() = default;
+  virtual void run(LibraryRun& run) const noexcept = 0;
+};
+
+}  // namespace hostwarp::abi
