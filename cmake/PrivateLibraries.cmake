@@ -24,7 +24,8 @@ add_library(hostwarp_tbb INTERFACE)
 target_include_directories(hostwarp_tbb SYSTEM INTERFACE
   $<TARGET_PROPERTY:TBB::tbb,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(hostwarp_tbb INTERFACE
-  tbb=hwt scalable_malloc=hwtalloc_malloc scalable_free=hwtalloc_free)
+  tbb=hwt scalable_malloc=hwtalloc_malloc scalable_free=hwtalloc_free
+  scalable_aligned_malloc=hwtalloc_aligned_malloc)
 
 # It stands in for the C++ library, with what the copies need of that.
 set(aliases "${PROJECT_BINARY_DIR}/tbb_runtime.ld")

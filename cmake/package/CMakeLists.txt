@@ -2,9 +2,14 @@
 include(HostwarpFunctions.cmake)
 
 add_executable(Hostwarp::cc ALIAS hostwarp-cc)
-foreach(library cudart cuda)
+get_property(replaced_libraries GLOBAL PROPERTY HOSTWARP_REPLACED_LIBRARIES)
+foreach(library cudart cuda ${replaced_libraries})
+  set(shim hostwarp_${library})
+  if(library IN_LIST replaced_libraries)
+    string(APPEND shim 13)
+  endif()
   add_library(hostwarp_${library}_package INTERFACE)
-  target_link_libraries(hostwarp_${library}_package INTERFACE hostwarp_${library})
+  target_link_libraries(hostwarp_${library}_package INTERFACE ${shim})
   target_include_directories(hostwarp_${library}_package SYSTEM INTERFACE
     "${PROJECT_SOURCE_DIR}/include")
   target_link_options(hostwarp_${library}_package INTERFACE "LINKER:--disable-new-dtags")

@@ -1,12 +1,15 @@
-# find_package(Hostwarp): the targets Hostwarp::cudart, Hostwarp::cuda and Hostwarp::cc, and the
-# functions of HostwarpFunctions.cmake. With HOSTWARP_BACKEND=cuda they stand for NVIDIA's toolkit.
+# find_package(Hostwarp): the targets Hostwarp::cudart, Hostwarp::cuda and Hostwarp::cc, one for
+# each library below, and the functions of HostwarpFunctions.cmake. With HOSTWARP_BACKEND=cuda they
+# stand for NVIDIA's toolkit.
 include("${CMAKE_CURRENT_LIST_DIR}/HostwarpFunctions.cmake")
+
+set(_hostwarp_replaced cublas cublasLt cufft curand cusolver cusparse)
 
 function(_hostwarp_import)
   get_filename_component(prefix "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../.." ABSOLUTE)
   add_executable(Hostwarp::cc IMPORTED)
   set_target_properties(Hostwarp::cc PROPERTIES IMPORTED_LOCATION "${prefix}/bin/hostwarp-cc")
-  foreach(library cudart cuda)
+  foreach(library cudart cuda nvidia-ml ${_hostwarp_replaced})
     add_library(Hostwarp::${library} SHARED IMPORTED)
     set_target_properties(Hostwarp::${library} PROPERTIES
       IMPORTED_LOCATION "${prefix}/lib/lib${library}.so"
@@ -24,6 +27,12 @@ function(_hostwarp_import_toolkit)
   target_link_libraries(Hostwarp::cudart INTERFACE
     CUDA::cudart "${CUDAToolkit_LIBRARY_DIR}/libcudadevrt.a")
   target_link_libraries(Hostwarp::cuda INTERFACE CUDA::cuda_driver)
+  add_library(Hostwarp::nvidia-ml INTERFACE IMPORTED)
+  target_link_libraries(Hostwarp::nvidia-ml INTERFACE CUDA::nvml)
+  foreach(library IN LISTS _hostwarp_replaced)
+    add_library(Hostwarp::${library} INTERFACE IMPORTED)
+    target_link_libraries(Hostwarp::${library} INTERFACE CUDA::${library})
+  endforeach()
 endfunction()
 
 if(TARGET Hostwarp::cc)

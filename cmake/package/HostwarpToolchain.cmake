@@ -8,8 +8,11 @@ set(Hostwarp_DIR "${CMAKE_CURRENT_LIST_DIR}" CACHE PATH "Hostwarp's CMake packag
 set(CUDAToolkit_BIN_DIR "${_hostwarp}/bin" CACHE PATH "")
 set(CUDAToolkit_NVCC_EXECUTABLE "${CMAKE_CUDA_COMPILER}" CACHE FILEPATH "")
 set(CUDA_cuda_driver_LIBRARY "${_hostwarp}/lib/libcuda.so" CACHE FILEPATH "")
-foreach(_variable CUDA_CUDART CUDA_cudart_LIBRARY CUDA_cudart_static_LIBRARY)
-  set(${_variable} "${_hostwarp}/lib/libcudart.so" CACHE FILEPATH "")
+set(CUDA_CUDART "${_hostwarp}/lib/libcudart.so" CACHE FILEPATH "")
+foreach(_library cudart cublas cublasLt cufft curand cusolver cusparse)
+  foreach(_variable CUDA_${_library}_LIBRARY CUDA_${_library}_static_LIBRARY)
+    set(${_variable} "${_hostwarp}/lib/lib${_library}.so" CACHE FILEPATH "")
+  endforeach()
 endforeach()
 # `hostwarp build` sets these for Makefiles. CMake would take the folders for the compiler's own, and
 # leave them out of its commands.

@@ -15,6 +15,21 @@ struct Footprint {
   int64_t rows = 0, columns = 1, matrices = 1;  // Nothing is touched unless all are positive.
   int64_t columnStride = 0, matrixStride = 0;   // In elements. They may be 0 or negative.
   Part part = Part::All;
+
+  struct Span {
+    uint64_t begin, bytes;
+  };
+  // From the lowest byte to the highest. One that no memory could hold has the largest size.
+  Span spanAt(uint64_t address) const {
+    constexpr __int128 kTooFar = __int128{1} << 60;
+    const __int128 across = __int128{columns - 1} * columnStride,
+                   deep = __int128{matrices - 1} * matrixStride;
+    const __int128 lowest = (across < 0 ? across : 0) + (deep < 0 ? deep : 0);
+    const __int128 elements = rows + (across + deep - lowest) - lowest;
+    if (elements >= kTooFar || elements * elementBytes >= kTooFar) return {address, UINT64_MAX};
+    return {address + static_cast<uint64_t>(lowest) * elementBytes,
+            static_cast<uint64_t>(elements) * elementBytes};
+  }
 };
 
 enum class MemoryUse : uint8_t {

@@ -6,7 +6,7 @@ add_link_options(LINKER:--disable-new-dtags)
 # signal handlers outlive any dlclose.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(hostwarp_api SHARED ${sources})
-target_link_libraries(hostwarp_api PRIVATE hostwarp_core hostwarp_foreign_runtime hostwarp_os)
+target_link_libraries(hostwarp_api PRIVATE hostwarp_core hostwarp_foreign_runtime hostwarp_os hostwarp_tbb)
 target_precompile_headers(hostwarp_api PRIVATE
   ${HOSTWARP_STANDARD_HEADERS} <fmt/core.h> entry.h ../core/context.h)
 add_dependencies(hostwarp_api hostwarp-compiler)

@@ -66,6 +66,7 @@ void initialize() {
   cache::expectKernels();
 }
 
+bool isInitialized() { return phase == Phase::Initialized; }
 bool isForkedChild() { return phase == Phase::Forked; }
 
 void requireInitialized() {

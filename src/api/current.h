@@ -26,6 +26,7 @@ core::Status& lastError();
 // What cuInit does. The runtime API does it by itself.
 void initialize();
 void requireInitialized();
+bool isInitialized();
 bool isForkedChild();
 
 using ContextStack = std::vector<std::shared_ptr<core::Context>>;

@@ -9,6 +9,7 @@
 
 #include "api/current.h"
 #include "api/exports/export.h"
+#include "api/libraries.h"
 #include "image/error.h"
 #include "os/stack.h"
 
@@ -20,7 +21,9 @@ namespace hostwarp::api {
 namespace {
 
 const Entry* findEntry(std::string_view name) {
-  const std::span entries(__start_hostwarp_entries, __stop_hostwarp_entries);
+  const LibraryEntries* library = libraryOf(name);
+  const std::span entries =
+      library ? library->definitions : std::span(__start_hostwarp_entries, __stop_hostwarp_entries);
   const auto found =
       std::ranges::find_if(entries, [&](const Entry& entry) { return entry.name == name; });
   return found == entries.end() ? nullptr : &*found;
@@ -89,13 +92,13 @@ int endCall(Status status) noexcept {
   return status.code();
 }
 
-// Notes who is calling, and returns the function to go on to.
 extern "C" [[gnu::used]] void (*hostwarp_dispatch(Export& called))() {
   setCaller(called);
   const Entry* entry = called.entry.load(std::memory_order_relaxed);
   if (!entry) [[unlikely]] {
     entry = findEntry(called.name(), called.api);
-    if (!entry) entry = &kUnsupported;
+    const LibraryEntries* library = libraryOf(called.name());
+    if (!entry) entry = library ? library->unsupported : &kUnsupported;
     called.entry.store(entry, std::memory_order_relaxed);
   }
   return entry->function;
@@ -108,27 +111,35 @@ extern "C" [[gnu::visibility("default")]] bool hostwarp_implements(const char* n
 
 }  // namespace hostwarp::api
 
-// Keeps the argument registers safe while it asks hostwarp_dispatch where to go. No function of
-// either API takes more than one floating-point argument that we read.
+// Keeps the argument registers safe while it asks hostwarp_dispatch where to go. No function
+// takes more than 8 bytes in one vector register.
 asm(R"(
   .pushsection .text
   .globl hostwarp_enter
   .type hostwarp_enter, @function
 hostwarp_enter:
   .cfi_startproc
-  movq %xmm0, %rax
-  .irp register, rdi, rsi, rdx, rcx, r8, r9, rax
+  .irp register, rdi, rsi, rdx, rcx, r8, r9
     pushq %\register
     .cfi_adjust_cfa_offset 8
+  .endr
+  subq $72, %rsp
+  .cfi_adjust_cfa_offset 72
+  .irp number, 0, 1, 2, 3, 4, 5, 6, 7
+    movq %xmm\number, 8 * \number(%rsp)
   .endr
   movq %r11, %rdi
   callq hostwarp_dispatch
   movq %rax, %r11
-  .irp register, rax, r9, r8, rcx, rdx, rsi, rdi
+  .irp number, 0, 1, 2, 3, 4, 5, 6, 7
+    movq 8 * \number(%rsp), %xmm\number
+  .endr
+  addq $72, %rsp
+  .cfi_adjust_cfa_offset -72
+  .irp register, r9, r8, rcx, rdx, rsi, rdi
     popq %\register
     .cfi_adjust_cfa_offset -8
   .endr
-  movq %rax, %xmm0
   jmpq *%r11
   .cfi_endproc
   .size hostwarp_enter, . - hostwarp_enter

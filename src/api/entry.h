@@ -37,6 +37,9 @@ Status perform(When when, void (*body)(void*), void* argument);
 Status statusOf(const std::exception& exception) noexcept;
 int endCall(Status status) noexcept;
 
+// Notes who is calling, and returns the function to go on to.
+extern "C" void (*hostwarp_dispatch(Export& called))();
+
 // A body that returns void or a Status gives an error code. Any other value is returned as it is.
 template <auto Body, When when>
 struct Wrapper;

@@ -40,7 +40,7 @@ std::string explainForeignCaller() {
     return path + " is starting NVIDIA's own runtime, which cannot run here; use `hostwarp run`";
   return path +
          " needs the private tables of NVIDIA's driver, as its static runtime and closed libraries "
-         "such as cuBLAS do. Use `hostwarp run`; if the file is stripped, link it with "
+         "such as NPP do. Use `hostwarp run`; if the file is stripped, link it with "
          "-cudart=shared";
 }
 

@@ -66,9 +66,21 @@ void change(CUgraphExec executable, CUgraphNode handle, NodeContents contents) {
       ->setParameters(node(handle), std::move(contents));
 }
 
-void setAttributes(actions::RunKernel& kernel, core::KernelAttributes attributes) {
-  attributes.applyTo(kernel.launch);
-  kernel.attributes = std::move(attributes);
+core::KernelAttributes& attributesOf(core::Node& node) {
+  return std::holds_alternative<actions::CallLibrary>(node.action())
+             ? node.as<actions::CallLibrary>().attributes
+             : node.as<actions::RunKernel>().attributes;
+}
+
+std::shared_ptr<core::DeviceNode> deviceNodeOf(const core::Node& node) {
+  const auto* kernel = std::get_if<actions::RunKernel>(&node.action());
+  return kernel ? kernel->deviceNode : nullptr;
+}
+
+void setAttributes(core::Node& node, core::KernelAttributes attributes) {
+  if (std::holds_alternative<actions::RunKernel>(node.action()))
+    attributes.applyTo(node.as<actions::RunKernel>().launch);
+  attributesOf(node) = std::move(attributes);
 }
 
 }  // namespace
@@ -151,11 +163,11 @@ HOSTWARP_ALIAS(cudaGraphKernelNodeGetParams, cuGraphKernelNodeGetParams);
 
 HOSTWARP_API(cuGraphKernelNodeGetAttribute, CUgraphNode handle, CUkernelNodeAttrID which,
              CUkernelNodeAttrValue* value) {
-  const auto& kernel = node(handle).as<actions::RunKernel>();
+  const core::KernelAttributes& attributes = attributesOf(node(handle));
   if (which != CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE) {
-    out(value) = kernel.attributes.get(which);
-  } else if (kernel.deviceNode) {
-    out(value).deviceUpdatableKernelNode = {1, kernel.deviceNode->handle()};
+    out(value) = attributes.get(which);
+  } else if (const auto deviceNode = deviceNodeOf(node(handle))) {
+    out(value).deviceUpdatableKernelNode = {1, deviceNode->handle()};
   } else {
     out(value).deviceUpdatableKernelNode = {};
   }
@@ -164,12 +176,12 @@ HOSTWARP_ALIAS(cudaGraphKernelNodeGetAttribute, cuGraphKernelNodeGetAttribute);
 
 HOSTWARP_API(cuGraphKernelNodeSetAttribute, CUgraphNode handle, CUkernelNodeAttrID which,
              const CUkernelNodeAttrValue* value) {
-  auto& kernel = node(handle).as<actions::RunKernel>();
   if (which != CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE) {
-    core::KernelAttributes attributes = kernel.attributes;
+    core::KernelAttributes attributes = attributesOf(node(handle));
     attributes.set(which, in(value));
-    return setAttributes(kernel, std::move(attributes));
+    return setAttributes(node(handle), std::move(attributes));
   }
+  auto& kernel = node(handle).as<actions::RunKernel>();
   // There is no way back.
   const bool isUpdatable = in(value).deviceUpdatableKernelNode.deviceUpdatable;
   require(isUpdatable || !kernel.deviceNode);
@@ -178,10 +190,10 @@ HOSTWARP_API(cuGraphKernelNodeSetAttribute, CUgraphNode handle, CUkernelNodeAttr
 HOSTWARP_ALIAS(cudaGraphKernelNodeSetAttribute, cuGraphKernelNodeSetAttribute);
 
 HOSTWARP_API(cuGraphKernelNodeCopyAttributes, CUgraphNode to, CUgraphNode from) {
-  auto& target = node(to).as<actions::RunKernel>();
-  const auto& source = node(from).as<actions::RunKernel>();
-  require(!target.deviceNode && !source.deviceNode, CUDA_ERROR_NOT_SUPPORTED);
-  setAttributes(target, source.attributes);
+  attributesOf(node(to));  // Fails unless it is a kernel node.
+  const core::KernelAttributes& attributes = attributesOf(node(from));
+  require(!deviceNodeOf(node(to)) && !deviceNodeOf(node(from)), CUDA_ERROR_NOT_SUPPORTED);
+  setAttributes(node(to), attributes);
 }
 HOSTWARP_ALIAS(cudaGraphKernelNodeCopyAttributes, cuGraphKernelNodeCopyAttributes);
 

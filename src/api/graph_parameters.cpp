@@ -87,6 +87,12 @@ NodeContents contentsOf(const CUDA_KERNEL_NODE_PARAMS_v1& kernel) {
 }
 
 void readBack(core::Node& node, CUDA_KERNEL_NODE_PARAMS& kernel) {
+  if (const auto* library = std::get_if<actions::CallLibrary>(&node.action())) {
+    // NVIDIA's runtime does not know a library's kernels either.
+    require(!isRuntimeCall(), cudaErrorInvalidDeviceFunction);
+    fail(CUDA_ERROR_NOT_SUPPORTED, std::string("the node of ") + library->call.name +
+                                       " has no kernel whose parameters could be read");
+  }
   auto& [function, shape, arguments, mayStartEarly] = node.as<actions::RunKernel>().launch;
   std::vector<void*>& pointers = node.lent.arguments;
   pointers.clear();

@@ -52,9 +52,13 @@ void Transfer::copy(u64 to, u64 from, u64 bytes) {
   checker_.shadow.copyDefinedness(to, from, bytes);
 }
 
+void Transfer::write(u64 address, u64 bytes) {
+  record(address, bytes, Stamp::kWrites);
+  checker_.shadow.define(address, bytes);
+}
+
 void Transfer::fill(u64 to, u64 bytes) {
-  record(to, bytes, Stamp::kWrites);
-  checker_.shadow.define(to, bytes);
+  write(to, bytes);
   // It may be a flag that a kernel is polling.
   if (bytes <= sizeof(u64)) release(to);
 }

@@ -14,9 +14,14 @@ class Transfer {
   ~Transfer();
   Transfer(const Transfer&) = delete;
 
+  const Operation& operation() const { return history_.operation(); }
+
   // An address of 0 stands for ordinary host memory.
   void copy(u64 to, u64 from, u64 bytes);
   void fill(u64 to, u64 bytes);
+  // Of bytes that are used as values.
+  void read(u64 address, u64 bytes) { record(address, bytes, 0); }
+  void write(u64 address, u64 bytes);
   void free(const Region& region);
 
   // For a word that a stream writes, or has waited for.

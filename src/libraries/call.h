@@ -111,8 +111,8 @@ class Run {
 
 namespace detail {
 
-class Work : public abi::LibraryWork {
-  void run(abi::LibraryRun& run) const noexcept final;
+struct Work : abi::LibraryWork {
+  void run(abi::LibraryRun& served) const noexcept final;
   virtual void perform(Run& run) const = 0;
 };
 

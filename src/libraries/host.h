@@ -28,28 +28,26 @@ T& onHost(T* pointer) {
 
 namespace detail {
 
-cudaError_t callRuntime(const char* name, cudaError_t (*call)(void (*function)(), void* state),
-                        void* state);
+int callExport(const char* name, int (*call)(void (*function)(), void* state), void* state);
 
-template <class... Parameters>
-auto runtimeFunction(const char* name, cudaError_t (* /*signature*/)(Parameters...)) {
+template <class Result, class... Parameters>
+auto exportedFunction(const char* name, Result (* /*signature*/)(Parameters...)) {
   return [name](Parameters... arguments) {
     auto call = [&](void (*function)()) {
-      return reinterpret_cast<cudaError_t (*)(Parameters...)>(function)(arguments...);
+      return reinterpret_cast<int (*)(Parameters...)>(function)(arguments...);
     };
-    return callRuntime(
-        name,
-        [](void (*function)(), void* erased) {
-          return (*static_cast<decltype(call)*>(erased))(function);
-        },
-        &call);
+    const auto erased = [](void (*function)(), void* state) {
+      return (*static_cast<decltype(call)*>(state))(function);
+    };
+    return static_cast<Result>(callExport(name, erased, &call));
   };
 }
 
 }  // namespace detail
 }  // namespace hostwarp::libraries
 
-// A function of the runtime API, which leaves the program's last error alone:
+// A function of the runtime API, or of another library that is loaded. It leaves the program's last
+// error alone:
 //   cudaError_t error = HOSTWARP_RUNTIME(cudaMemsetAsync)(pointer, 0, bytes, stream);
 #define HOSTWARP_RUNTIME(name) \
-  ::hostwarp::libraries::detail::runtimeFunction(#name, decltype(+::name){})
+  ::hostwarp::libraries::detail::exportedFunction(#name, decltype(+::name){})

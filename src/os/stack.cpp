@@ -9,12 +9,7 @@
 #include <utility>
 
 #include "os/limits.h"
-
-// Present under AddressSanitizer, which has to know the bounds of the stack in use.
-extern "C" [[gnu::weak]] void __sanitizer_start_switch_fiber(void** state, const void* bottom,
-                                                             size_t size);
-extern "C" [[gnu::weak]] void __sanitizer_finish_switch_fiber(void* state, const void** oldBottom,
-                                                              size_t* oldSize);
+#include "os/sanitizer_fibres.h"
 
 // Unlike swapcontext, this makes no system call, and backtraces go on into the caller's stack.
 extern "C" void callOnStack(void* argument, void (*body)(void*), void* top);
@@ -124,21 +119,18 @@ class SpareStack {
   } call{body, argument};
   const auto enter = [](void* erased) {
     const Call& call = *static_cast<Call*>(erased);
-    if (!__sanitizer_start_switch_fiber) return call.body(call.argument);
     Stack callers;
-    __sanitizer_finish_switch_fiber(nullptr, &callers.bottom, &callers.size);
+    finishStackSwitch(nullptr, &callers.bottom, &callers.size);
     call.body(call.argument);
-    __sanitizer_start_switch_fiber(nullptr, callers.bottom, callers.size);
+    startStackSwitch(nullptr, callers.bottom, callers.size);
   };
 
   const SpareStack spare(room);
   const Stack callers = std::exchange(currentStack, spare.stack());
   void* sanitizerState = nullptr;
-  if (__sanitizer_start_switch_fiber)
-    __sanitizer_start_switch_fiber(&sanitizerState, currentStack.bottom, currentStack.size);
+  startStackSwitch(&sanitizerState, currentStack.bottom, currentStack.size);
   callOnStack(&call, enter, spare.top());
-  if (__sanitizer_finish_switch_fiber)
-    __sanitizer_finish_switch_fiber(sanitizerState, nullptr, nullptr);
+  finishStackSwitch(sanitizerState, nullptr, nullptr);
   currentStack = callers;
 }
 

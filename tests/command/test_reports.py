@@ -104,7 +104,7 @@ class Doctor(Test):
         self.assert_cure(built("gcc", "-static", PROGRAMS / "mock_runtime.c"), "without -static")
 
     def test_missing_and_closed_libraries(self):
-        for name, cure in (("libgone.so", "LD_LIBRARY_PATH"), ("libcublas.so.13", "NVIDIA's")):
+        for name, cure in (("libgone.so", "LD_LIBRARY_PATH"), ("libcudnn.so.9", "NVIDIA's")):
             library = built("gcc", "-shared", f"-Wl,-soname={name}", "-xc", "/dev/null")
             program = built("gcc", PROGRAMS / "mock_runtime.c", "-Wl,--no-as-needed", library)
             self.assert_cure(program, f"{name} .*{cure}")

@@ -105,6 +105,13 @@ void JumpWriter::point(const Elf64_Sym& function, const void* target) {
     fail(object_, "an entry point is too short; let the library path find this library instead");
 }
 
+void skipConstructors(const link_map& object) {
+  for (Elf64_Dyn* entry = object.l_ld; entry->d_tag != DT_NULL; ++entry) {
+    if (entry->d_tag == DT_INIT_ARRAYSZ || entry->d_tag == DT_FINI_ARRAYSZ)
+      store<Elf64_Xword>(object, entry->d_un.d_val, 0, PROT_READ | PROT_WRITE);
+  }
+}
+
 void wrapExports(const link_map& object, const os::ElfFile& file, WrapperOf wrapperOf) {
   const auto table = file.symbols(SHT_DYNSYM);
   for (size_t index = 0; index < table.symbols.size(); ++index) {

@@ -42,6 +42,9 @@ void replaceFunctions(const link_map& object, const os::ElfFile::SymbolTable& ta
   }
 }
 
+// And its destructors. This works until its _init returns.
+void skipConstructors(const link_map& object);
+
 // A wrapper stands in for a function of three arguments, and gets that function as a fourth. So
 // the function's code has to stay whole, and what changes is the addresses that lead to it.
 using WrapperOf = const void* (*)(std::string_view name);

@@ -1,22 +1,19 @@
 // The library that `hostwarp run` preloads. It sees each object of the process before that object's
 // constructors run. Wherever NVIDIA's runtime or driver gets in, in spite of the library path
 // (linked statically, or found by RPATH or an absolute path), each of its entry points becomes a
-// jump to ours. NVIDIA's compilers are made to keep PTX, and its closed libraries to say that they
-// cannot run.
+// jump to ours. NVIDIA's compilers are made to keep PTX, and its closed libraries to call ours
+// or to say that they cannot run.
 #include <dlfcn.h>
 #include <link.h>
-#include <sys/stat.h>
 
 #include <cerrno>
-#include <climits>
-#include <cstdio>
 #include <cstring>
 
 #include "api/redirect/closed_libraries.h"
 #include "api/redirect/foreign_runtime.h"
 #include "api/redirect/keep_ptx.h"
+#include "api/redirect/own_files.h"
 #include "api/redirect/patch.h"
-#include "os/installation.h"
 #include "os/message.h"
 
 namespace hostwarp::redirect {
@@ -24,38 +21,14 @@ namespace {
 
 bool hearsOfEveryObject = false;
 
-const link_map* objectAt(const void* address) {
-  Dl_info symbol;
-  link_map* object = nullptr;
-  dladdr1(address, &symbol, reinterpret_cast<void**>(&object), RTLD_DL_LINKMAP);
-  return object;
-}
-
-const link_map& ownObject() { return *objectAt(&hearsOfEveryObject); }
-
-bool isSameFile(const char* path, const char* other) {
-  struct stat first, second;
-  return stat(path, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
-         first.st_ino == second.st_ino;
-}
-
-const char* pathOf(const link_map& object) {
-  return isProgram(object) ? os::programPath() : object.l_name;
-}
-
 void replaceRuntime(const link_map& object, const os::ElfFile& file) {
   const ForeignRuntime runtime = findForeignRuntime(file);
   // A library may be loaded and never used. If it is used, our driver speaks up.
   if (runtime.problem && isProgram(object)) os::say({nameOf(object), " ", runtime.problem});
   if (!runtime.replacement) return;
 
-  const char* ownPath = ownObject().l_name;
-  char path[PATH_MAX];
-  snprintf(path, sizeof path, "%.*s/%s", int(strrchr(ownPath, '/') - ownPath), ownPath,
-           runtime.replacement);
-  if (isSameFile(path, pathOf(object))) return;
-  void* library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
-  if (!library) fail(object, dlerror());
+  void* library = loadReplacement(object, runtime.replacement);
+  if (!library) return;
   const bool isDriver = strcmp(runtime.replacement, "libcuda.so.1") == 0;
   replaceFunctions(object, runtime.entryPoints, [&](std::string_view name) -> const void* {
     // The program's own functions may have such names too; we export none of those.
@@ -65,13 +38,14 @@ void replaceRuntime(const link_map& object, const os::ElfFile& file) {
     return isOurs ? dlsym(library, name.data()) : nullptr;
   });
   dlerror();  // Leave none of our failed look-ups for the program to find.
+  if (!isDriver) replaceStaticLibraries(object, runtime);
 }
 
 void redirect(const link_map& object) {
   const os::ElfFile file(pathOf(object));
   replaceRuntime(object, file);
   keepPtxInLibraries(object, file);
-  refuseClosedLibrary(object, file);
+  replaceClosedLibrary(object, file);
 }
 
 // This runs after the constructors of the program's libraries, but before the program's own.

@@ -58,6 +58,7 @@ Condition::Condition(Context& context, std::optional<uint32_t> atLaunch)
 }
 
 CUgraphNodeType typeOf(const Action& action) {
+  if (std::holds_alternative<actions::CallLibrary>(action)) return CU_GRAPH_NODE_TYPE_KERNEL;
   constexpr size_t kSemaphoreTypes = 2;
   const bool isLater = action.index() >= CU_GRAPH_NODE_TYPE_EXT_SEMAS_SIGNAL;
   return static_cast<CUgraphNodeType>(action.index() + (isLater ? kSemaphoreTypes : 0));
@@ -67,11 +68,11 @@ Action withParameters(const Action& action, Action parameters) {
   const CUgraphNodeType type = typeOf(action);
   require(type == typeOf(parameters) && type != CU_GRAPH_NODE_TYPE_MEM_ALLOC &&
           type != CU_GRAPH_NODE_TYPE_MEM_FREE && type != CU_GRAPH_NODE_TYPE_CONDITIONAL);
-  if (auto* kernel = std::get_if<actions::RunKernel>(&parameters)) {
-    const auto& old = std::get<actions::RunKernel>(action);
-    kernel->attributes = old.attributes;
-    kernel->deviceNode = old.deviceNode;
-    old.attributes.applyTo(kernel->launch);
+  auto* kernel = std::get_if<actions::RunKernel>(&parameters);
+  if (const auto* old = std::get_if<actions::RunKernel>(&action); old && kernel) {
+    kernel->attributes = old->attributes;
+    kernel->deviceNode = old->deviceNode;
+    old->attributes.applyTo(kernel->launch);
   }
   return parameters;
 }

@@ -50,6 +50,12 @@ struct RunKernel {
   std::shared_ptr<DeviceNode> deviceNode;
 };
 
+// To the program it is a kernel node.
+struct CallLibrary {
+  LibraryCall call;
+  KernelAttributes attributes;
+};
+
 struct Transfer {
   Copy copy;
   std::optional<CUDA_MEMCPY3D> description;  // As the program gave it, unless it was captured.
@@ -81,11 +87,11 @@ struct Branch {
 
 }  // namespace actions
 
-// In the order of CUgraphNodeType, less the semaphores.
+// In the order of CUgraphNodeType, less the semaphores; and then a library's call.
 using Action =
     std::variant<actions::RunKernel, actions::Transfer, Fill, HostCall, actions::RunChild,
                  actions::Nothing, actions::WaitForEvent, actions::RecordEvent, actions::Allocate,
-                 actions::Free, WordOperations, actions::Branch>;
+                 actions::Free, WordOperations, actions::Branch, actions::CallLibrary>;
 
 CUgraphNodeType typeOf(const Action& action);
 

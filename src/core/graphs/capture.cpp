@@ -207,6 +207,7 @@ void Captures::submit(const Stream& stream, Operation operation) {
                    if (call.callback) requireOutside(stream);
                    add(stream, call);
                  },
+                 [&](LibraryCall& call) { add(stream, actions::CallLibrary{std::move(call)}); },
                  [&](WordOperations& words) { add(stream, std::move(words)); }},
       operation);
 }

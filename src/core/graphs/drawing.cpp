@@ -26,6 +26,7 @@ constexpr Kind kKinds[std::variant_size_v<Action>] = {
     {"MEM_FREE", CU_GRAPH_DEBUG_DOT_FLAGS_MEM_FREE_NODE_PARAMS},
     {"BATCH_MEM_OP", CU_GRAPH_DEBUG_DOT_FLAGS_BATCH_MEM_OP_NODE_PARAMS},
     {"CONDITIONAL", CU_GRAPH_DEBUG_DOT_FLAGS_CONDITIONAL_NODE_PARAMS},
+    {"KERNEL", 0},
 };
 
 std::string textOf(const abi::Dim3& shape) {
@@ -108,6 +109,8 @@ class Drawing {
     std::string label = kind.name;
     if (const auto* kernel = std::get_if<actions::RunKernel>(&node.action()))
       label += "\\n" + kernel->launch.function->description().name;
+    if (const auto* library = std::get_if<actions::CallLibrary>(&node.action()))
+      label += fmt::format("\\n{}", library->call.name);
     if (flags_ & kind.detailFlag) label += "\\n" + detailsOf(node.action());
     if (flags_ & CU_GRAPH_DEBUG_DOT_FLAGS_HANDLES)
       label += fmt::format("\\nhandle {}", fmt::ptr(node.handle()));

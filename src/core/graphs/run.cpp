@@ -202,6 +202,7 @@ TaskPointer GraphRun::start(const Plan::Step& step, TaskChain& chain) noexcept t
       Overloaded{
           [&](const actions::RunKernel&) { return startKernel(step, chain); },
           [&](const actions::Transfer& transfer) { return taskFor(transfer.copy, context_); },
+          [&](const actions::CallLibrary& library) { return taskFor(library.call, context_); },
           [&](const Fill& fill) { return taskFor(fill, context_); },
           [&](const HostCall& call) { return taskFor(call, context_); },
           [&](const WordOperations& operations) { return taskFor(operations, context_); },

@@ -70,7 +70,8 @@ CUgraphExecUpdateResultInfo compareEdges(const Plan::Step& old, const Plan::Step
 }  // namespace
 
 CUgraphExecUpdateResult checkUpdate(const Action& old, const Action& next, uint64_t flags) {
-  if (old.index() != next.index()) return CU_GRAPH_EXEC_UPDATE_ERROR_NODE_TYPE_CHANGED;
+  if (old.index() != next.index())
+    return acceptIf(typeOf(old) == typeOf(next), CU_GRAPH_EXEC_UPDATE_ERROR_NODE_TYPE_CHANGED);
   return std::visit(
       [&]<class T>(const T& action) { return check(action, std::get<T>(next), flags); }, old);
 }

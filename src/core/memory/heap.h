@@ -17,9 +17,9 @@ namespace hostwarp::core {
 constexpr uint64_t kAllocationAlignment = 512;
 
 inline Access accessOf(CUmemAccess_flags flags) {
-  const auto access = static_cast<Access>(flags);
-  require(access == Access::None || access == Access::Read || access == Access::ReadWrite);
-  return access;
+  require(flags == CU_MEM_ACCESS_FLAGS_PROT_NONE || flags == CU_MEM_ACCESS_FLAGS_PROT_READ ||
+          flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
+  return static_cast<Access>(flags);
 }
 
 using DeviceAccess = std::array<Access, kMaxDevices>;

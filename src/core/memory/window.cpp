@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cerrno>
+#include <cstdlib>
 
 #include "core/immortal.h"
 #include "core/settings.h"
@@ -49,6 +50,9 @@ Window::Window() : devices_(settings().devices), views_(devices_ > 1 ? devices_ 
     if (start == MAP_FAILED) continue;
     extent_ = {roundUp(reinterpret_cast<Address>(start), kChunkBytes), size};
     free_.release(extent_);
+    // Unlike new, calloc touches none of the pages.
+    chunkAccess_ = static_cast<Access*>(std::calloc(size / kChunkBytes, devices_));
+    requireSystem(chunkAccess_ != nullptr);
     return;
   }
 }
@@ -78,6 +82,7 @@ void Window::mapPrivate(Range range) const {
                 view);
   hideFromChildren(view, range.size);
   madvise(view, range.size, MADV_HUGEPAGE);
+  noteAccess(range, 0, Access::ReadWrite);
 }
 
 void Window::mapShared(Range range, const os::SharedPages& pages, bool visibleToHost) const {
@@ -95,6 +100,24 @@ void Window::setAccess(Range range, int device, Access access) const {
                                                   : PROT_READ | PROT_WRITE;
   void* start = pointerTo(range.begin + hostOffset(device));
   requireSystem(mprotect(start, range.size, protection) == 0);
+  noteAccess(range, device, access);
+}
+
+std::atomic_ref<Access> Window::accessAt(Address address, int device) const {
+  return std::atomic_ref(chunkAccess_[(address - extent_.begin) / kChunkBytes * devices_ + device]);
+}
+
+void Window::noteAccess(Range range, int device, Access access) const {
+  for (Address chunk = range.begin; chunk < range.end(); chunk += kChunkBytes)
+    accessAt(chunk, device).store(access, std::memory_order_relaxed);
+}
+
+Address Window::endOfAccess(Range range, int device, Access access) const {
+  Address end = range.begin;
+  while (end - range.begin < range.size && contains(end) &&
+         accessAt(end, device).load(std::memory_order_relaxed) >= access)
+    end = roundUp(end + 1, kChunkBytes);
+  return end;
 }
 
 void Window::discard(Range range) const {
@@ -105,6 +128,7 @@ void Window::discard(Range range) const {
 }
 
 void Window::unmap(Range range) const {
+  for (int device = 0; device < devices_; ++device) noteAccess(range, device, Access::None);
   for (int view = 0; view <= views_; ++view) {
     // If this fails, the pages just stay until the range is mapped again.
     (void)mmap(pointerTo(range.begin + view * stride_), range.size, PROT_NONE,

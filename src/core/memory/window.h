@@ -6,6 +6,7 @@
 // to copies and fills.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <mutex>
 
@@ -19,7 +20,7 @@ constexpr uint64_t kPageBytes = 4096;
 constexpr uint64_t kChunkBytes = 2 << 20;
 
 // The values are those of CUmemAccess_flags.
-enum class Access { None = 0, Read = 1, ReadWrite = 3 };
+enum class Access : uint8_t { None = 0, Read = 1, ReadWrite = 3 };
 
 class Window {
  public:
@@ -43,15 +44,21 @@ class Window {
   // No device has access yet.
   void mapShared(Range range, const os::SharedPages& pages, bool visibleToHost) const;
   void setAccess(Range range, int device, Access access) const;
+  // How far from the start of the range the device has that access. It may be beyond the end.
+  Address endOfAccess(Range range, int device, Access access) const;
   // Gives the system the whole pages in the range, which stay mapped.
   void discard(Range range) const;
   void unmap(Range range) const;
 
  private:
+  std::atomic_ref<Access> accessAt(Address address, int device) const;
+  void noteAccess(Range range, int device, Access access) const;
+
   const int devices_;
   const int views_;
   Range extent_;
   uint64_t stride_ = 0;
+  Access* chunkAccess_ = nullptr;  // For each chunk and device.
 
   std::mutex mutex_;
   RangeAllocator free_{kChunkBytes};

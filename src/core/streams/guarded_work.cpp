@@ -45,6 +45,8 @@ bool checkerGuardsMemoryOf(const Operation& operation) {
   if (const auto* copy = std::get_if<Copy>(&operation))
     return guards(copy->to.address) || guards(copy->from.address);
   if (const auto* fill = std::get_if<Fill>(&operation)) return guards(fill->to.address);
+  // What a library uses is known only as it runs.
+  if (std::holds_alternative<LibraryCall>(operation)) return true;
   const auto* launch = std::get_if<KernelLaunch>(&operation);
   return launch && guards(*launch);
 }

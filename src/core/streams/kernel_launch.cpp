@@ -8,6 +8,7 @@
 #include "core/checking.h"
 #include "core/context.h"
 #include "core/device_profile.h"
+#include "core/memory/device_view.h"
 #include "core/modules/module.h"
 #include "core/services/device_runtime.h"
 #include "core/services/hang_watch.h"
@@ -59,19 +60,6 @@ FaultMeaning meaningOf(abi::Fault fault) {
       break;
   }
   return {CUDA_ERROR_LAUNCH_FAILED, "trapped"};
-}
-
-std::string describeAddress(Address address, int device) {
-  const char* what = "which is host memory that is neither pinned nor registered";
-  if (address < kChunkBytes) {
-    what = "which is null or near it";
-  } else if (const std::shared_ptr<Allocation> holder = allocations().find(address)) {
-    what = holder->device != device ? "which is on another device (enable peer access)"
-                                    : "which it has not been given that access to";
-  } else if (window().contains(address)) {
-    what = "which is in no allocation";
-  }
-  return fmt::format(", {:#x}, {}", address, what);
 }
 
 // Each launch makes choices of its own.
@@ -223,7 +211,7 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
     std::string cause = meaning.cause;
     if (report.cause) cause += fmt::format(": {}", report.cause);
     if (report.fault == abi::Fault::IllegalAddress && report.address != 0)
-      cause += describeAddress(report.address, context_.device().ordinal());
+      cause += describeIllegal(report.address, context_.device().ordinal());
     if (report.fault == abi::Fault::OutOfMemory && os::addressLimit() != os::kUnlimited)
       cause = "needs 4 GiB of addresses for each running block: " + os::explain(ENOMEM);
     raise(meaning.status, report.block, cause);

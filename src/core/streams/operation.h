@@ -7,13 +7,14 @@
 
 #include "core/streams/host_call.h"
 #include "core/streams/kernel_launch.h"
+#include "core/streams/library_call.h"
 #include "core/streams/transfer.h"
 #include "core/streams/word_operation.h"
 #include "scheduler/queue.h"
 
 namespace hostwarp::core {
 
-using Operation = std::variant<KernelLaunch, Copy, Fill, HostCall, WordOperations>;
+using Operation = std::variant<KernelLaunch, Copy, Fill, HostCall, WordOperations, LibraryCall>;
 
 // One run of it. The task does nothing if the context has faulted by then, and must end before
 // the context does.

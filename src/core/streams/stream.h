@@ -45,6 +45,8 @@ class Stream : public Published<Stream, CUstream> {
   Address allocate(Pool& pool, uint64_t size);
   void free(const std::shared_ptr<Allocation>& allocation);
 
+  void submitAndWait(Operation operation);
+
   // These wait where the GPU's runtime does, which depends on the kinds of memory.
   void copy(Copy copy, Call call);
   void fill(Fill fill, Call call);
@@ -73,7 +75,6 @@ class Stream : public Published<Stream, CUstream> {
 
   Attributes attributes() const;
   std::vector<scheduler::Point> workToAwait() const;
-  void submitAndWait(Operation operation);
   void upload(Copy copy, Call call);
 
   const std::shared_ptr<Context> context_;

@@ -14,9 +14,14 @@ endif()
 
 # Builds name NVIDIA's static libraries, so these linker scripts and empty archives stand in.
 set(stand_ins "${PROJECT_BINARY_DIR}/lib/hostwarp")
-file(CONFIGURE OUTPUT "${stand_ins}/libcudart_static.a" CONTENT "INPUT(-lcudart)\n")
-file(CONFIGURE OUTPUT "${stand_ins}/libcudadevrt.a" CONTENT "!<arch>\n")
-file(CONFIGURE OUTPUT "${stand_ins}/libculibos.a" CONTENT "!<arch>\n")
+get_property(replaced_libraries GLOBAL PROPERTY HOSTWARP_REPLACED_LIBRARIES)
+foreach(library cudart ${replaced_libraries})
+  file(CONFIGURE OUTPUT "${stand_ins}/lib${library}_static.a" CONTENT "INPUT(-l${library})\n")
+endforeach()
+file(CONFIGURE OUTPUT "${stand_ins}/libcufft_static_nocallback.a" CONTENT "INPUT(-lcufft)\n")
+foreach(library cudadevrt culibos cusolver_lapack_static cusolver_metis_static)
+  file(CONFIGURE OUTPUT "${stand_ins}/lib${library}.a" CONTENT "!<arch>\n")
+endforeach()
 # Clang's parallel regions need LLVM's OpenMP runtime. It serves GCC's too, and two would not agree.
 file(CONFIGURE OUTPUT "${stand_ins}/libgomp.so" CONTENT "INPUT(libomp.so.5)\n")
 

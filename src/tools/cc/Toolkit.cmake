@@ -6,8 +6,11 @@ file(MAKE_DIRECTORY "${toolkit}/bin" "${toolkit}/include" "${toolkit}/lib64/stub
 file(CREATE_LINK ../../bin/hostwarp-cc "${toolkit}/bin/nvcc" SYMBOLIC)
 file(CREATE_LINK lib64 "${toolkit}/lib" SYMBOLIC)
 file(CREATE_LINK ../libcuda.so "${toolkit}/lib64/stubs/libcuda.so" SYMBOLIC)
-foreach(library libcuda.so libcuda.so.1 libcudart.so libcudart.so.13 hostwarp/libcudart_static.a
-                hostwarp/libcudadevrt.a hostwarp/libculibos.a hostwarp/libgomp.so)
+file(GLOB libraries RELATIVE "${PROJECT_BINARY_DIR}/lib" "${stand_ins}/*")
+foreach(library cuda cudart ${replaced_libraries})
+  list(APPEND libraries lib${library}.so)
+endforeach()
+foreach(library ${libraries} libcuda.so.1 libcudart.so.13)
   cmake_path(GET library FILENAME name)
   file(CREATE_LINK "../../lib/${library}" "${toolkit}/lib64/${name}" SYMBOLIC)
 endforeach()

@@ -12,6 +12,7 @@
 #include <sstream>
 #include <vector>
 
+#include "abi/libraries.h"
 #include "api/redirect/foreign_runtime.h"
 #include "cache/store.h"
 #include "os/message.h"
@@ -23,11 +24,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
-
-// These hold machine code only, and call the driver through private tables.
-constexpr std::string_view kClosedLibraries[] = {
-    "libcublas", "libcudnn",    "libcufft", "libcurand", "libcusolver", "libcusparse",
-    "libcupti",  "libcutensor", "libnccl",  "libnpp",    "libnvjpeg"};
 
 class Findings {
  public:
@@ -76,7 +72,10 @@ std::vector<std::string> librariesOf(const std::string& program, Findings& findi
     const size_t arrow = line.find(" => ");
     const std::string name = fs::path(line.substr(0, arrow)).filename();
     const std::string path = arrow == std::string::npos ? line : line.substr(arrow + 4);
-    if (std::ranges::any_of(kClosedLibraries, [&](auto stem) { return name.starts_with(stem); }))
+    const abi::NvidiaLibrary* library = abi::nvidiaLibraryOf(name);
+    if (library && library->hasOursNamed(name))
+      findings.good(fmt::format("{} calls go to Hostwarp's {}", library->title, name));
+    else if (library)
       findings.problem(name + " works only on NVIDIA's driver; skip the tests that call it");
     else if (!path.starts_with("not found"))
       paths.push_back(path);

@@ -1,0 +1,134 @@
+#include "api/libraries.h"
+
+#include <oneapi/tbb/scalable_allocator.h>
+
+#include <cstring>
+#include <map>
+#include <mutex>
+
+#include "api/current.h"
+#include "api/entry.h"
+#include "core/context.h"
+#include "core/streams/stream.h"
+#include "os/default_floats.h"
+#include "os/stack.h"
+
+namespace hostwarp::api {
+namespace {
+
+constinit std::atomic<const LibraryEntries*> latestLibrary = nullptr;
+
+template <class Body>
+int codeOf(Body body) noexcept try {
+  body();
+  return CUDA_SUCCESS;
+} catch (const std::exception& exception) {
+  return statusOf(exception).code();
+}
+
+// What a shim would hold for that name.
+Export& exportNamed(const char* name) {
+  struct Named {
+    Export head;
+    char rest[128];
+  };
+  struct Table {
+    std::mutex mutex;
+    std::map<const char*, Named> byLiteral;
+  };
+  Table& table = core::immortal<Table>();
+  const std::lock_guard lock(table.mutex);
+  const auto [entry, isNew] = table.byLiteral.try_emplace(name);
+  Named& named = entry->second;
+  if (isNew) {
+    named.head.api = Api::Runtime13;
+    std::strncpy(reinterpret_cast<char*>(&named) + offsetof(Export, firstLetter), name,
+                 sizeof named.rest);
+  }
+  return named.head;
+}
+
+class Runtime final : public LibraryRuntime {
+  int enter(void (*body)(void*), void* argument) noexcept override {
+    const os::DefaultFloats floats;
+    return codeOf([&] { os::withStackRoom(body, argument, 0); });
+  }
+
+  const Export& caller() noexcept override { return api::caller(); }
+  bool isTracing() noexcept override { return api::isTracing(); }
+
+  void trace(std::initializer_list<TraceValue> arguments,
+             const TraceValue& result) noexcept override {
+    codeOf([&] { traceCall(arguments, result); });
+  }
+
+  void reportOnce(const char* message) noexcept override {
+    codeOf([&] { core::reportOnce(message); });
+  }
+
+  int useDevice(int& ordinal) noexcept override {
+    return codeOf([&] {
+      requireInitialized();
+      ordinal = context().device().ordinal();
+    });
+  }
+
+  Memory memoryAt(const void* pointer) noexcept override {
+    if (!isInitialized()) return Memory::Unknown;
+    const auto allocation = core::allocations().find(addressOf(pointer));
+    if (allocation && allocation->isVisibleToHost()) return Memory::VisibleToHost;
+    return core::window().contains(addressOf(pointer)) ? Memory::DeviceOnly : Memory::Unknown;
+  }
+
+  int callExport(const char* name, int (*call)(void (*)(), void*), void* state) noexcept override {
+    const Export& library = api::caller();
+    const Status programsError = lastError();
+    const int result = call(hostwarp_dispatch(exportNamed(name)), state);
+    lastError() = programsError;
+    setCaller(library);
+    return result;
+  }
+
+  int submit(CUstream handle, Work work, bool waits) noexcept override {
+    return codeOf([&] {
+      requireInitialized();
+      const std::shared_ptr<core::Stream> target = stream(handle);
+      core::LibraryCall call(api::caller().name(), std::move(work),
+                             target->context().device().ordinal());
+      if (!waits) return static_cast<void>(target->submit(std::move(call)));
+      target->requireRunsWork();
+      target->submitAndWait(std::move(call));
+    });
+  }
+
+  int runOnHost(const abi::LibraryWork& work) noexcept override {
+    return codeOf([&] { core::runOnHost(work); });
+  }
+
+  uint64_t newHandle() noexcept override { return core::newHandleValue(); }
+
+  void* allocateScratch(size_t bytes) noexcept override {
+    constexpr size_t kCacheLine = 64;
+    return scalable_aligned_malloc(bytes, kCacheLine);
+  }
+  void freeScratch(void* memory) noexcept override { scalable_free(memory); }
+};
+
+constinit Runtime runtime;
+
+}  // namespace
+
+const LibraryEntries* libraryOf(std::string_view function) {
+  const LibraryEntries* library = latestLibrary;
+  while (library && !function.starts_with(library->prefix)) library = library->next;
+  return library;
+}
+
+// The dynamic loader runs one constructor at a time.
+LibraryRuntime* hostwarp_add_library(LibraryEntries& entries) {
+  entries.next = latestLibrary;
+  latestLibrary = &entries;
+  return &runtime;
+}
+
+}  // namespace hostwarp::api
