@@ -8,7 +8,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(hostwarp_api SHARED ${sources})
 target_link_libraries(hostwarp_api PRIVATE hostwarp_core hostwarp_foreign_runtime hostwarp_os hostwarp_tbb)
 target_precompile_headers(hostwarp_api PRIVATE
-  ${HOSTWARP_STANDARD_HEADERS} <fmt/core.h> entry.h ../core/context.h)
+  ${HOSTWARP_STANDARD_HEADERS} <fmt/core.h> entry.h ../core/contexts/context.h)
 add_dependencies(hostwarp_api hostwarp-compiler)
 set(version_script "${CMAKE_CURRENT_SOURCE_DIR}/exports/core.map")
 target_link_options(hostwarp_api PRIVATE

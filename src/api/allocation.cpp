@@ -1,9 +1,9 @@
 // Allocating and freeing device, managed, pinned and registered memory.
 #include "api/current.h"
 #include "api/entry.h"
-#include "core/context.h"
-#include "core/device_limits.h"
-#include "core/graphs/capture.h"
+#include "core/contexts/context.h"
+#include "core/contexts/device_limits.h"
+#include "core/streams/capture.h"
 
 namespace hostwarp::api {
 namespace {
@@ -21,7 +21,9 @@ void allocate(CUdeviceptr* result, MemoryKind kind, size_t size, unsigned hostFl
   core::Context& owner = context();
   out(result) = 0;
   require(size > 0 || isRuntimeCall() || kind == MemoryKind::Pinned);
-  if (size > 0) *result = owner.allocate(kind, size, hostFlags);
+  if (size == 0) return;
+  core::captures().requireUnsafeCallAllowed();
+  *result = owner.allocate(kind, size, hostFlags);
 }
 
 CUdeviceptr* asAddress(void** pointer) { return reinterpret_cast<CUdeviceptr*>(pointer); }
@@ -46,6 +48,8 @@ void release(CUdeviceptr address, Predicate isRightKind) {
   const std::shared_ptr<Allocation> allocation = core::allocations().findToFree(address);
   require(allocation && allocation->range.begin == address && !allocation->isVariable &&
           isRightKind(*allocation));
+  if (allocation->kind == MemoryKind::Graph)
+    return (void)core::graphMemory().free(allocation->range.begin);
   current.free(*allocation);
 }
 
@@ -122,7 +126,9 @@ HOSTWARP_ALIAS(cudaFreeHost, cuMemFreeHost);
 
 HOSTWARP_API(cuMemHostRegister, void* pointer, size_t size, unsigned flags) {
   require((flags & ~kHostRegisterFlags) == 0);
-  context().registerHostMemory({addressOf(pointer), size}, flags);
+  core::Context& owner = context();
+  core::captures().requireUnsafeCallAllowed();
+  owner.registerHostMemory({addressOf(pointer), size}, flags);
 }
 HOSTWARP_ALIAS(cudaHostRegister, cuMemHostRegister);
 HOSTWARP_OLD_NAME(cuMemHostRegister, cuMemHostRegister);

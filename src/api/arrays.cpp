@@ -2,7 +2,7 @@
 #include "api/channel_formats.h"
 #include "api/current.h"
 #include "api/entry.h"
-#include "core/graphs/capture.h"
+#include "core/streams/capture.h"
 #include "core/textures/array.h"
 
 namespace hostwarp::api {

@@ -2,7 +2,7 @@
 #include "api/current.h"
 #include "api/entry.h"
 #include "api/graph_parameters.h"
-#include "core/graphs/capture.h"
+#include "core/streams/capture.h"
 
 namespace hostwarp::api {
 

@@ -1,9 +1,9 @@
 // Contexts: their lives, each thread's stack of them, and their settings.
 #include "api/current.h"
 #include "api/entry.h"
-#include "core/context.h"
-#include "core/device_limits.h"
-#include "core/graphs/capture.h"
+#include "core/contexts/context.h"
+#include "core/contexts/device_limits.h"
+#include "core/streams/capture.h"
 
 namespace hostwarp::api {
 namespace {
@@ -150,7 +150,11 @@ HOSTWARP_API(cuCtxGetLimit, size_t* value, CUlimit limit) {
 HOSTWARP_ALIAS(cudaDeviceGetLimit, cuCtxGetLimit);
 HOSTWARP_OLD_NAME(cudaThreadGetLimit, cuCtxGetLimit);
 
-HOSTWARP_API(cuCtxSetLimit, CUlimit limit, size_t value) { context().setLimit(limit, value); }
+HOSTWARP_API(cuCtxSetLimit, CUlimit limit, size_t value) {
+  core::Context& current = context();
+  core::captures().requireUnsafeCallAllowed();
+  current.setLimit(limit, value);
+}
 HOSTWARP_ALIAS(cudaDeviceSetLimit, cuCtxSetLimit);
 HOSTWARP_OLD_NAME(cudaThreadSetLimit, cuCtxSetLimit);
 

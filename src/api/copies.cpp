@@ -5,7 +5,7 @@
 #include "api/current.h"
 #include "api/entry.h"
 #include "api/transfers.h"
-#include "core/context.h"
+#include "core/contexts/context.h"
 #include "core/textures/array.h"
 
 namespace hostwarp::api {

@@ -4,10 +4,10 @@
 
 #include "api/per_thread.h"
 #include "cache/kernels.h"
-#include "core/checking.h"
-#include "core/context.h"
-#include "core/streams/event.h"
+#include "core/contexts/context.h"
+#include "core/memory/checking.h"
 #include "core/streams/stream.h"
+#include "core/work/event.h"
 
 namespace hostwarp::api {
 namespace {
@@ -126,7 +126,7 @@ void setDefaultDevice(int ordinal) { thread.defaultDevice = ordinal; }
 
 std::shared_ptr<Stream> stream(CUstream handle) {
   if (!handle) handle = caller().perThreadStream ? CU_STREAM_PER_THREAD : CU_STREAM_LEGACY;
-  if (handle == CU_STREAM_LEGACY) return context().legacyStream();
+  if (handle == CU_STREAM_LEGACY) return Stream::legacyOf(context());
   if (handle == CU_STREAM_PER_THREAD) return ownStreamIn(context());
   std::shared_ptr<Stream> found = Stream::get(handle);
   found->context().requireUsable();

@@ -3,8 +3,8 @@
 
 #include "api/device_properties_12.h"
 #include "api/entry.h"
-#include "core/device.h"
-#include "core/device_limits.h"
+#include "core/contexts/device.h"
+#include "core/contexts/device_limits.h"
 
 namespace hostwarp::api {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "api/current.h"
 #include "api/entry.h"
-#include "core/context.h"
-#include "core/device_limits.h"
+#include "core/contexts/context.h"
+#include "core/contexts/device_limits.h"
 #include "core/settings.h"
 
 namespace hostwarp::api {
@@ -90,14 +90,10 @@ HOSTWARP_ALIAS(cudaDeviceGetPCIBusId, cuDeviceGetPCIBusId);
 
 HOSTWARP_API(cuDeviceGetByPCIBusId, CUdevice* device, const char* id) {
   require(device && id);
-  unsigned domain = 0, bus = 0, slot = 0;
-  if (std::sscanf(id, "%x:%x:%x", &domain, &bus, &slot) != 3) {  // NOLINT(*-string-to-number-*)
-    domain = 0;
-    require(std::sscanf(id, "%x:%x", &bus, &slot) == 2);  // NOLINT(*-string-to-number-*)
-  }
+  const std::optional<core::PciAddress> address = core::parsePciAddress(id);
+  require(address.has_value());
   for (int ordinal = 0; Device::exists(ordinal); ++ordinal) {
-    const unsigned itsBus = core::deviceAttribute(CU_DEVICE_ATTRIBUTE_PCI_BUS_ID, ordinal);
-    if (domain != 0 || bus != itsBus || slot != 0) continue;
+    if (address != core::pciAddressOf(core::settings().visibleDevices[ordinal])) continue;
     *device = ordinal;
     return;
   }

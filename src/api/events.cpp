@@ -1,9 +1,9 @@
 // Events.
 #include "api/current.h"
 #include "api/entry.h"
-#include "core/context.h"
-#include "core/graphs/capture.h"
-#include "core/streams/event.h"
+#include "core/contexts/context.h"
+#include "core/streams/capture.h"
+#include "core/streams/event_waits.h"
 #include "core/streams/stream.h"
 
 namespace hostwarp::api {
@@ -38,29 +38,31 @@ HOSTWARP_API(cuEventRecord, CUevent handle, CUstream into) {
 HOSTWARP_ALIAS(cudaEventRecord, cuEventRecord);
 
 HOSTWARP_API_RETURNING(Status, Initialized, cuEventQuery, CUevent handle) {
-  return event(handle)->query() ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
+  return core::query(*event(handle)) ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
 }
 HOSTWARP_ALIAS(cudaEventQuery, cuEventQuery);
 
-HOSTWARP_API(cuEventSynchronize, CUevent handle) { event(handle)->synchronize(); }
+HOSTWARP_API(cuEventSynchronize, CUevent handle) { core::synchronize(*event(handle)); }
 HOSTWARP_ALIAS(cudaEventSynchronize, cuEventSynchronize);
 
 HOSTWARP_API_RETURNING(Status, Initialized, cuEventElapsedTime, float* milliseconds, CUevent start,
                        CUevent end) {
   float& result = out(milliseconds);
-  return event(end)->millisecondsSince(*event(start), result);
+  return core::millisecondsBetween(*event(start), *event(end), result);
 }
 HOSTWARP_ALIAS(cudaEventElapsedTime, cuEventElapsedTime);
 HOSTWARP_OLD_NAME(cudaEventElapsedTime_v2, cuEventElapsedTime);
 HOSTWARP_OLD_NAME(cuEventElapsedTime, cuEventElapsedTime);
 
 HOSTWARP_API(cuCtxRecordEvent, CUcontext handle, CUevent recorded) {
-  contextOrCurrent(handle)->record(*event(recorded));
+  const std::shared_ptr<core::Context> owner = contextOrCurrent(handle);
+  core::recordAllWork(*owner, *event(recorded));
 }
 HOSTWARP_ALIAS(cuGreenCtxRecordEvent, cuCtxRecordEvent);
 
 HOSTWARP_API(cuCtxWaitEvent, CUcontext handle, CUevent awaited) {
-  contextOrCurrent(handle)->waitFor(*event(awaited));
+  const std::shared_ptr<core::Context> owner = contextOrCurrent(handle);
+  core::holdBackAllWork(*owner, *event(awaited));
 }
 HOSTWARP_ALIAS(cuGreenCtxWaitEvent, cuCtxWaitEvent);
 

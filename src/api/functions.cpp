@@ -3,8 +3,8 @@
 #include "api/entry.h"
 #include "api/launch.h"
 #include "api/registration.h"
-#include "core/context.h"
-#include "core/device_limits.h"
+#include "core/contexts/context.h"
+#include "core/contexts/device_limits.h"
 
 namespace hostwarp::api {
 namespace {

@@ -3,9 +3,9 @@
 #include "api/entry.h"
 #include "api/graph_parameters.h"
 #include "api/launch.h"
-#include "core/context.h"
-#include "core/graphs/capture.h"
-#include "core/graphs/executable.h"
+#include "core/contexts/context.h"
+#include "core/executables/executable.h"
+#include "core/streams/capture.h"
 #include "core/streams/stream.h"
 
 namespace hostwarp::api {

@@ -5,9 +5,9 @@
 #include "api/entry.h"
 #include "api/graph_parameters.h"
 #include "api/symbols.h"
-#include "core/context.h"
-#include "core/graphs/device_node.h"
-#include "core/graphs/executable.h"
+#include "core/contexts/context.h"
+#include "core/executables/executable.h"
+#include "core/work/device_node.h"
 
 namespace hostwarp::api {
 namespace {

@@ -9,8 +9,8 @@
 #include "api/registration.h"
 #include "api/transfers.h"
 #include "api/word_operations.h"
-#include "core/context.h"
-#include "core/streams/event.h"
+#include "core/contexts/context.h"
+#include "core/work/event.h"
 
 namespace hostwarp::api {
 namespace {

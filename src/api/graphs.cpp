@@ -9,7 +9,7 @@
 #include "api/current.h"
 #include "api/entry.h"
 #include "api/graph_parameters.h"
-#include "core/context.h"
+#include "core/contexts/context.h"
 #include "core/graphs/drawing.h"
 
 namespace hostwarp::api {

@@ -5,8 +5,8 @@
 
 #include "api/current.h"
 #include "api/entry.h"
-#include "core/context.h"
-#include "core/device_limits.h"
+#include "core/contexts/context.h"
+#include "core/contexts/device_limits.h"
 #include "core/streams/stream.h"
 
 namespace hostwarp::api {

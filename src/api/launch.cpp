@@ -9,11 +9,11 @@
 #include "api/per_thread.h"
 #include "api/refused_launches.h"
 #include "api/registration.h"
-#include "core/context.h"
-#include "core/graphs/capture.h"
-#include "core/graphs/device_node.h"
+#include "core/contexts/context.h"
 #include "core/modules/launch_attributes.h"
+#include "core/streams/capture.h"
 #include "core/streams/stream.h"
+#include "core/work/device_node.h"
 
 namespace hostwarp::api {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "core/streams/kernel_launch.h"
+#include "core/work/kernel_launch.h"
 
 namespace hostwarp::api {
 

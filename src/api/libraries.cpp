@@ -8,7 +8,7 @@
 
 #include "api/current.h"
 #include "api/entry.h"
-#include "core/context.h"
+#include "core/contexts/context.h"
 #include "core/streams/stream.h"
 #include "os/default_floats.h"
 #include "os/stack.h"

@@ -4,7 +4,7 @@
 
 #include "api/current.h"
 #include "api/entry.h"
-#include "core/context.h"
+#include "core/contexts/context.h"
 #include "core/memory/managed_advice.h"
 #include "core/streams/stream.h"
 

@@ -3,7 +3,7 @@
 #include "api/entry.h"
 #include "api/jit_log.h"
 #include "api/jit_options.h"
-#include "core/context.h"
+#include "core/contexts/context.h"
 #include "core/device_profile.h"
 #include "core/modules/library.h"
 #include "image/open.h"

@@ -3,8 +3,8 @@
 
 #include "api/current.h"
 #include "api/entry.h"
-#include "core/context.h"
-#include "core/graphs/capture.h"
+#include "core/contexts/context.h"
+#include "core/streams/capture.h"
 #include "core/streams/stream.h"
 
 namespace hostwarp::api {

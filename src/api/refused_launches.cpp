@@ -6,9 +6,9 @@
 #include "api/current.h"
 #include "api/registration.h"
 #include "check/checker.h"
-#include "core/checking.h"
-#include "core/context.h"
+#include "core/contexts/context.h"
 #include "core/error_texts.h"
+#include "core/memory/checking.h"
 #include "image/description.h"
 
 namespace hostwarp::api {

@@ -6,7 +6,7 @@
 
 #include "api/current.h"
 #include "api/entry.h"
-#include "core/context.h"
+#include "core/contexts/context.h"
 #include "core/device_profile.h"
 
 namespace hostwarp::api {

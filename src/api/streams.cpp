@@ -1,10 +1,10 @@
 // Streams, and the host calls that can be queued in them.
 #include "api/current.h"
 #include "api/entry.h"
-#include "core/context.h"
-#include "core/graphs/capture.h"
-#include "core/streams/event.h"
+#include "core/contexts/context.h"
+#include "core/streams/capture.h"
 #include "core/streams/stream.h"
+#include "core/work/event.h"
 
 namespace hostwarp::api {
 

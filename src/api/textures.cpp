@@ -5,7 +5,7 @@
 #include "api/channel_formats.h"
 #include "api/current.h"
 #include "api/entry.h"
-#include "core/device.h"
+#include "core/contexts/device.h"
 #include "core/textures/texture_object.h"
 
 namespace hostwarp::api {

@@ -2,7 +2,7 @@
 
 #include "api/channel_formats.h"
 #include "api/current.h"
-#include "core/context.h"
+#include "core/contexts/context.h"
 #include "core/streams/stream.h"
 #include "core/textures/array.h"
 

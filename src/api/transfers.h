@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "core/streams/transfer.h"
+#include "core/work/transfer.h"
 
 namespace hostwarp::api {
 

@@ -5,7 +5,7 @@
 
 #include "api/current.h"
 #include "api/entry.h"
-#include "core/context.h"
+#include "core/contexts/context.h"
 
 namespace hostwarp::api {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "core/streams/word_operation.h"
+#include "core/work/word_operation.h"
 
 namespace hostwarp::api {
 

@@ -7,4 +7,4 @@ target_include_directories(hostwarp_core PUBLIC "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(hostwarp_core
   PUBLIC hostwarp_cache hostwarp_check hostwarp_coverage hostwarp_engine hostwarp_fmt hostwarp_image hostwarp_scheduler
     Boost::context)
-target_precompile_headers(hostwarp_core PRIVATE ${HOSTWARP_STANDARD_HEADERS} <fmt/core.h> context.h)
+target_precompile_headers(hostwarp_core PRIVATE ${HOSTWARP_STANDARD_HEADERS} <fmt/core.h> contexts/context.h)

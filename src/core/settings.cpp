@@ -6,11 +6,13 @@
 #include <bit>
 #include <charconv>
 #include <cstdlib>
+#include <numeric>
 #include <optional>
-#include <set>
+#include <ranges>
 #include <sstream>
 
 #include "abi/kernel.h"
+#include "core/device_identity.h"
 #include "core/immortal.h"
 #include "core/status.h"
 #include "image/device_choice.h"
@@ -51,17 +53,29 @@ cache::Tiering tieringInEnvironment() {
        fmt::format("HOSTWARP_TIER is '{}', but must be measured, quick, optimized or mixed", name));
 }
 
-// The devices are all alike, so only their number matters. The list ends at its first bad entry.
-int visibleAmong(unsigned devices) {
+// By its number, or by a start of its UUID that no other device shares.
+std::optional<int> deviceNamed(const std::string& name, int installed) {
+  const auto all = std::views::iota(0, installed);
+  const auto isNamed = [&](int device) {
+    return name.starts_with("GPU-") ? uuidTextOf(device).starts_with(name)
+                                    : parseNumber(name) == static_cast<unsigned>(device);
+  };
+  if (std::ranges::count_if(all, isNamed) != 1) return std::nullopt;
+  return *std::ranges::find_if(all, isNamed);
+}
+
+// The list ends at its first bad entry.
+std::vector<int> visibleAmong(int installed) {
   const char* list = std::getenv("CUDA_VISIBLE_DEVICES");
-  if (!list) return static_cast<int>(devices);
-  std::set<unsigned> visible;
-  std::istringstream entries(list);
+  std::vector<int> visible(list ? 0 : installed);
+  std::iota(visible.begin(), visible.end(), 0);
+  std::istringstream entries(list ? list : "");
   for (std::string entry; std::getline(entries, entry, ',');) {
-    const std::optional<unsigned> index = parseNumber(entry);
-    if (!index || *index >= devices || !visible.insert(*index).second) break;
+    const std::optional<int> device = deviceNamed(entry, installed);
+    if (!device || std::ranges::count(visible, *device) > 0) break;
+    visible.push_back(*device);
   }
-  return static_cast<int>(visible.size());
+  return visible;
 }
 
 }  // namespace
@@ -69,7 +83,9 @@ int visibleAmong(unsigned devices) {
 Settings::Settings() {
   workers = numberIn("HOSTWARP_THREADS", 1, kMaxWorkers)
                 .value_or(std::min(os::usableCpus(), kMaxWorkers));
-  devices = visibleAmong(numberIn("HOSTWARP_DEVICES", 0, kMaxDevices).value_or(1));
+  installedDevices = static_cast<int>(numberIn("HOSTWARP_DEVICES", 0, kMaxDevices).value_or(1));
+  visibleDevices = visibleAmong(installedDevices);
+  devices = static_cast<int>(visibleDevices.size());
   width = numberIn("HOSTWARP_WIDTH", 0, abi::kMaxBlockThreads).value_or(0);
   if (width != 0 && !std::has_single_bit(width))
     fail(CUDA_ERROR_NOT_INITIALIZED, "HOSTWARP_WIDTH must be a power of two");

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "cache/tiering.h"
 
@@ -15,8 +16,10 @@ struct Settings {
   Settings();
 
   unsigned workers;
-  int devices;
-  unsigned width;  // Threads per vector; 0 leaves it to the compiler.
+  int installedDevices;
+  std::vector<int> visibleDevices;  // For each of CUDA's ordinals, which of those it is.
+  int devices;                      // That are visible.
+  unsigned width;                   // Threads per vector; 0 leaves it to the compiler.
   cache::Tiering tiering;
   bool blockingLaunches;
   bool eagerLoading;

@@ -43,7 +43,7 @@ function(hostwarp_add_stress_test name sanitizers)
     LIBRARIES hostwarp_cudart_stubs hostwarp_core hostwarp_foreign_runtime hostwarp_tbb)
   target_compile_definitions(${name} PRIVATE HOSTWARP_SHIM_API=0)
   target_precompile_headers(${name} PRIVATE
-    ${HOSTWARP_STANDARD_HEADERS} <fmt/core.h> "${PROJECT_SOURCE_DIR}/src/core/context.h")
+    ${HOSTWARP_STANDARD_HEADERS} <fmt/core.h> "${PROJECT_SOURCE_DIR}/src/core/contexts/context.h")
   target_compile_options(${name} PRIVATE -fsanitize=${sanitizers} -fno-sanitize-recover=all)
   target_link_options(${name} PRIVATE -fsanitize=${sanitizers})
   # It finds the compiler as a program in bin/ would. Its sources are linted where they belong.
@@ -90,6 +90,8 @@ if(CUDAToolkit_FOUND)
   list(APPEND originals
     "${CUDAToolkit_LIBRARY_DIR}/libcudart.so.13" "${CUDAToolkit_LIBRARY_DIR}/stubs/libcuda.so")
 endif()
+add_test(NAME core_layers COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/core_layers.py")
+
 set(exports Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/exports.py")
 set(places "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}" "${PROJECT_SOURCE_DIR}/docs/api-coverage.md")
 add_test(NAME exports COMMAND ${exports} check ${places} ${originals})

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/context.h"
-#include "core/device_limits.h"
+#include "core/contexts/context.h"
+#include "core/contexts/device_limits.h"
 #include "core/modules/launch_attributes.h"
 #include "core/modules/module.h"
 

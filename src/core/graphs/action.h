@@ -6,7 +6,7 @@
 #include <optional>
 #include <variant>
 
-#include "core/streams/operation.h"
+#include "core/work/operation.h"
 
 namespace hostwarp::core {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/streams/event.h"
+#include "core/work/event.h"
 
 namespace hostwarp::core {
 namespace {

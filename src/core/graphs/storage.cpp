@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "core/device.h"
+#include "core/contexts/device.h"
 
 namespace hostwarp::core {
 

@@ -1,8 +1,8 @@
 #include "core/memory/allocation.h"
 
 #include "check/checker.h"
-#include "core/checking.h"
 #include "core/handles.h"
+#include "core/memory/checking.h"
 
 namespace hostwarp::core {
 namespace {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "check/checker.h"
-#include "core/checking.h"
+#include "core/memory/checking.h"
 
 namespace hostwarp::core {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/checking.h"
+#include "core/memory/checking.h"
 #include "core/memory/managed_advice.h"
 #include "core/shared_scheduler.h"
 

@@ -10,10 +10,10 @@
 
 #include "cache/kernels.h"
 #include "check/checker.h"
-#include "core/checking.h"
-#include "core/context.h"
+#include "core/contexts/context.h"
 #include "core/immortal.h"
 #include "core/memory/allocation.h"
+#include "core/memory/checking.h"
 #include "core/modules/module.h"
 #include "core/settings.h"
 #include "coverage/folder.h"

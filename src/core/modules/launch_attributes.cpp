@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/device_limits.h"
+#include "core/contexts/device_limits.h"
 #include "core/status.h"
 
 namespace hostwarp::core {

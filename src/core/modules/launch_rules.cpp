@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/device_limits.h"
+#include "core/contexts/device_limits.h"
 #include "core/memory/range.h"
 #include "core/modules/registers.h"
 #include "core/status.h"

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/context.h"
+#include "core/contexts/context.h"
 #include "core/device_profile.h"
 #include "coverage/folder.h"
 #include "image/device_choice.h"

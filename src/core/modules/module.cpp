@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/context.h"
-#include "core/device_limits.h"
+#include "core/contexts/context.h"
+#include "core/contexts/device_limits.h"
 #include "core/memory/managed_advice.h"
 #include "coverage/folder.h"
 
@@ -88,7 +88,9 @@ void Variables::hide() const {
 Module::Module(Context& context, std::shared_ptr<const image::Program> program)
     : context_(context.shared_from_this()),
       program_(std::move(program)),
-      onDevice_(*program_, Variables::Which::OnDevice, context) {}
+      onDevice_(*program_, Variables::Which::OnDevice, context) {
+  context.callOnDestroy(unloadAllOf);
+}
 
 std::shared_ptr<Module> Module::load(Context& context,
                                      std::shared_ptr<const image::Program> program,
@@ -119,7 +121,7 @@ void Module::unload() {
   onDevice_.hide();
 }
 
-void Module::unloadAllOf(const Context& context) {
+void Module::unloadAllOf(Context& context) {
   for (const std::shared_ptr<Module>& module : all())
     if (module->context_.get() == &context) module->unload();
 }

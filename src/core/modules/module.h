@@ -51,7 +51,7 @@ class Module : public Published<Module, CUmodule>, public std::enable_shared_fro
                                       std::shared_ptr<const Variables> managed = nullptr);
   // Launches that are under way keep what they need.
   void unload();
-  static void unloadAllOf(const Context& context);
+  static void unloadAllOf(Context& context);
 
   Context& context() const { return *context_; }
   const image::Program& program() const { return *program_; }

@@ -6,8 +6,8 @@
 #include <thread>
 
 #include "check/checker.h"
-#include "core/checking.h"
 #include "core/immortal.h"
+#include "core/memory/checking.h"
 
 namespace hostwarp::core {
 namespace {

@@ -2,7 +2,7 @@
 // So with a checker, such work gets a moment to end before its call returns.
 #pragma once
 
-#include "core/streams/operation.h"
+#include "core/work/operation.h"
 
 namespace hostwarp::core {
 

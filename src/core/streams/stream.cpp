@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "core/checking.h"
-#include "core/context.h"
-#include "core/device_limits.h"
-#include "core/graphs/capture.h"
+#include "core/contexts/context.h"
+#include "core/contexts/device_limits.h"
+#include "core/memory/checking.h"
 #include "core/modules/launch_attributes.h"
 #include "core/settings.h"
 #include "core/streams/brief_work.h"
-#include "core/streams/event.h"
+#include "core/streams/capture.h"
 #include "core/streams/guarded_work.h"
+#include "core/work/event.h"
 
 namespace hostwarp::core {
 namespace {
@@ -44,7 +44,18 @@ int clampedPriority(int priority) {
 Stream::Stream(std::shared_ptr<Context> context, Lane::Kind kind, int priority)
     : context_(std::move(context)),
       attributes_{.priority = clampedPriority(priority)},
-      lane_(std::make_shared<Lane>(kind, attributes_.priority)) {}
+      lane_(std::make_shared<Lane>(kind, attributes_.priority)) {
+  context_->withdrawOnDestroy<Stream>();
+}
+
+const std::shared_ptr<Stream>& Stream::legacyOf(Context& context) {
+  std::call_once(context.legacy.isMade, [&] {
+    context.legacy.stream =
+        std::make_shared<Stream>(context.shared_from_this(), Lane::Kind::Legacy);
+    context.callOnDestroy([](Context& ended) { ended.legacy.stream = nullptr; });
+  });
+  return context.legacy.stream;
+}
 
 Stream::~Stream() { captures().forget(*this); }
 

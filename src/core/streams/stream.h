@@ -4,9 +4,9 @@
 #include <memory>
 #include <mutex>
 
+#include "core/contexts/stream_order.h"
 #include "core/handles.h"
-#include "core/streams/operation.h"
-#include "core/streams/stream_order.h"
+#include "core/work/operation.h"
 
 namespace hostwarp::core {
 
@@ -27,6 +27,7 @@ class Stream : public Published<Stream, CUstream> {
 
   Stream(std::shared_ptr<Context> context, Lane::Kind kind, int priority = 0);
   ~Stream();
+  static const std::shared_ptr<Stream>& legacyOf(Context& context);
 
   Context& context() const { return *context_; }
   uint64_t id() const { return id_; }

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <bit>
 
-#include "core/context.h"
-#include "core/device_limits.h"
+#include "core/contexts/context.h"
+#include "core/contexts/device_limits.h"
+#include "core/streams/capture.h"
 
 namespace hostwarp::core {
 namespace {
@@ -56,6 +57,7 @@ std::vector<std::shared_ptr<Array>> allocateLevels(Context& context, const Array
                       roundUp(shape.atLevel(level).extent().bytes(), kAllocationAlignment));
   checkTextureSize(offsets.back(), shape.format());
 
+  captures().requireUnsafeCallAllowed();
   const std::shared_ptr<const Allocation> memory =
       allocations().find(context.allocate(MemoryKind::Device, offsets.back()));
   std::vector<std::shared_ptr<Array>> levels;
@@ -85,7 +87,10 @@ Array::Array(Context& context, const ArrayShape& shape, std::shared_ptr<const Al
       shape_(shape),
       memory_(std::move(memory)),
       offset_(offset),
-      isLevel_(isLevel) {}
+      isLevel_(isLevel) {
+  if (isLevel) context.withdrawOnDestroy<MipmappedArray>();
+  context.withdrawOnDestroy<Array>();
+}
 
 CUarray Array::create(Context& context, const ArrayShape& shape) {
   check(shape, /*isMipmapped=*/false);

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "core/handles.h"
-#include "core/streams/transfer.h"
 #include "core/textures/format.h"
+#include "core/work/transfer.h"
 
 namespace hostwarp::core {
 

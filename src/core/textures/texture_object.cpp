@@ -4,8 +4,8 @@
 #include <bit>
 #include <cstring>
 
-#include "core/context.h"
-#include "core/device_limits.h"
+#include "core/contexts/context.h"
+#include "core/contexts/device_limits.h"
 #include "core/textures/array.h"
 #include "core/textures/sampling.h"
 
@@ -138,7 +138,9 @@ TextureObject::TextureObject(Context& context, const TextureSettings& settings, 
       context_(context),
       settings_(settings),
       format_(settings.format()),
-      descriptor_(std::move(descriptor)) {}
+      descriptor_(std::move(descriptor)) {
+  context.withdrawOnDestroy<TextureObject>();
+}
 
 CUtexObject TextureObject::create(Context& context, const TextureSettings& settings) {
   Texture texture = describe(settings);

@@ -1,0 +1,145 @@
+#include "core/work/hang_watch.h"
+
+#include <semaphore.h>
+
+#include <atomic>
+#include <chrono>
+#include <mutex>
+#include <system_error>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "core/immortal.h"
+#include "core/work/hang_report.h"
+#include "engine/grid_run.h"
+#include "os/ending_signals.h"
+#include "os/message.h"
+#include "os/stack.h"
+#include "os/thread.h"
+
+namespace hostwarp::core {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto kTick = 20ms;
+constexpr auto kLongestStall = 500ms;
+// The thread that the signal interrupted may hold a lock that the report needs.
+constexpr auto kLongestReport = 3s;
+
+// A signal's handler may use it, which the standard library's does not promise.
+class Semaphore {
+ public:
+  Semaphore() { sem_init(&semaphore_, 0, 0); }
+
+  void post() { sem_post(&semaphore_); }
+  void wait() { TEMP_FAILURE_RETRY(sem_wait(&semaphore_)); }
+  void waitFor(std::chrono::nanoseconds time) {
+    const std::chrono::nanoseconds end = std::chrono::steady_clock::now().time_since_epoch() + time;
+    const timespec deadline{end / 1s, (end % 1s).count()};
+    TEMP_FAILURE_RETRY(sem_clockwait(&semaphore_, CLOCK_MONOTONIC, &deadline));
+  }
+
+ private:
+  sem_t semaphore_;
+};
+
+// Each launch takes it twice, which costs half of what std::mutex would. A report holds it for
+// long.
+class PollingMutex {
+ public:
+  void lock() {
+    constexpr int kTriesBeforeSleeping = 1000;
+    for (int tries = 0; isLocked_.exchange(true, std::memory_order_acquire); ++tries)
+      if (tries > kTriesBeforeSleeping) std::this_thread::sleep_for(50us);
+  }
+  void unlock() { isLocked_.store(false, std::memory_order_release); }
+
+ private:
+  std::atomic<bool> isLocked_ = false;
+};
+
+// A report that cannot be made must not end the program.
+template <class Body>
+void tryToReport(Body body) try {
+  os::withStackRoom(body);
+} catch (const std::system_error& error) {
+  os::say({"cannot say what the running kernels are doing: ", error.what()});
+}
+
+class Watch {
+ public:
+  // Without its thread, kernels run all the same.
+  Watch() {
+    os::startQuietThread([this] { watch(); });
+  }
+
+  void add(RunningKernel& kernel) {
+    const std::lock_guard lock(mutex_);
+    kernel.next = std::exchange(first_, &kernel);
+    if (kernel.next) kernel.next->previous = &kernel;
+    hasNewKernel_ = true;
+    if (std::exchange(isAsleep_, false)) wakeUp_.post();
+  }
+
+  void remove(RunningKernel& kernel) {
+    const std::lock_guard lock(mutex_);
+    (kernel.previous ? kernel.previous->next : first_) = kernel.next;
+    if (kernel.next) kernel.next->previous = kernel.previous;
+    if (!first_ && std::exchange(interceptsSignals_, false)) os::releaseEndingSignals();
+  }
+
+ private:
+  static void onEndingSignal() {
+    Watch& watch = immortal<Watch>();
+    watch.isReportWanted_ = true;
+    watch.wakeUp_.post();
+    watch.hasReported_.waitFor(kLongestReport);
+  }
+
+  void watch() {
+    while (true) {
+      if (!isReportWanted_) wakeUp_.waitFor(kTick);
+      if (!look()) wakeUp_.wait();
+    }
+  }
+
+  // Returns whether to look again soon. The lock keeps the kernels from ending meanwhile.
+  bool look() {
+    const std::lock_guard lock(mutex_);
+    if (isReportWanted_.exchange(false)) {
+      std::vector<const RunningKernel*> kernels;
+      for (const RunningKernel* kernel = first_; kernel; kernel = kernel->next)
+        kernels.insert(kernels.begin(), kernel);
+      tryToReport([&] { reportRunningKernels(kernels); });
+      hasReported_.post();
+    }
+    if (first_) {
+      interceptsSignals_ = true;
+      os::interceptEndingSignals(onEndingSignal);
+    }
+    for (RunningKernel* kernel = first_; kernel; kernel = kernel->next) {
+      if (kernel->isStallReported || !kernel->grid.lookForStall(kLongestStall)) continue;
+      kernel->isStallReported = true;
+      tryToReport([&] { reportStall(*kernel); });
+    }
+    isAsleep_ = !std::exchange(hasNewKernel_, false) && !first_;
+    return !isAsleep_;
+  }
+
+  PollingMutex mutex_;
+  RunningKernel* first_ = nullptr;
+  bool hasNewKernel_ = false;
+  bool isAsleep_ = false;
+  bool interceptsSignals_ = false;
+  std::atomic<bool> isReportWanted_ = false;
+  Semaphore wakeUp_, hasReported_;
+};
+
+}  // namespace
+
+void startWatching(RunningKernel& kernel) { immortal<Watch>().add(kernel); }
+void stopWatching(RunningKernel& kernel) { immortal<Watch>().remove(kernel); }
+
+}  // namespace hostwarp::core
