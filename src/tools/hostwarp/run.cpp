@@ -151,6 +151,8 @@ void prepareEnvironment() {
     throw std::runtime_error(path + " is missing; build or install Hostwarp again");
 
   addToList("LD_LIBRARY_PATH", folder, Place::First);
+  // For nvidia-smi. Without the variable, the system has a default that must stay in force.
+  if (getenv("PATH")) addToList("PATH", os::installedPath("libexec/hostwarp/bin"), Place::First);
   // LD_PRELOAD is split at spaces, but a bare name is looked up on the library path.
   addToList("LD_PRELOAD", folder.find(' ') == std::string::npos ? path : redirect, Place::Last);
   // GCC's AddressSanitizer otherwise refuses to start behind any preloaded library.
