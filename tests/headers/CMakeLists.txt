@@ -38,6 +38,10 @@ if(CUDAToolkit_FOUND)
   add_test(NAME headers_match_toolkit
     COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/test_against_toolkit.py"
             "${HOSTWARP_CLANG}" "${PROJECT_SOURCE_DIR}/include" "${toolkit_include}")
+  add_test(NAME headers_of_libraries_match_toolkit
+    COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/test_libraries_against_toolkit.py"
+            "${HOSTWARP_CLANG}" "${PROJECT_SOURCE_DIR}/include" "${toolkit_include}"
+            cublas.h cublasLt.h cublasXt.h)
   add_test(NAME headers_wmma_match_nvcc
     COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/test_same_output.py")
   set_tests_properties(headers_wmma_match_nvcc PROPERTIES ENVIRONMENT
@@ -45,4 +49,5 @@ if(CUDAToolkit_FOUND)
 else()
   hostwarp_skip_test(headers_wmma_match_nvcc "the CUDA 13.0 toolkit")
   hostwarp_skip_test(headers_match_toolkit "the CUDA 13.0 toolkit")
+  hostwarp_skip_test(headers_of_libraries_match_toolkit "the CUDA 13.0 toolkit")
 endif()
