@@ -1,0 +1,2 @@
+hostwarp_add_library(cusolver)
+target_link_libraries(hostwarp_cusolver PRIVATE hostwarp_numeric)

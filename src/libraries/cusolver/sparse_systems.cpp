@@ -1,0 +1,221 @@
+// The solvers of cusolverSp that take one call. The matrix is reordered into a band, which LAPACK
+// factors: by Cholesky, or by LU with pivots, which also stands in for QR.
+#include <cusolverSp.h>
+
+#include "libraries/cusolver/band_order.h"
+#include "libraries/cusolver/matrix.h"
+#include "libraries/cusolver/routines.h"
+#include "libraries/entry.h"
+#include "libraries/handles.h"
+#include "libraries/host.h"
+
+namespace hostwarp::libraries::cusolver {
+namespace {
+
+using Streams = Handles<cudaStream_t, cusolverSpHandle_t, CUSOLVER_STATUS_NOT_INITIALIZED>;
+
+enum class Method { Lu, Cholesky };
+
+// The arrays of a call, which lie on the device or, for the Host forms, on the host.
+struct Memory {
+  Run& run;
+  bool isHost;
+
+  template <class T>
+  const T* read(const T* address, int64_t count) const {
+    return isHost ? &onHost(address) : run.read(address, contiguous(count));
+  }
+  template <class T>
+  T* write(T* address, int64_t count) const {
+    return isHost ? &onHost(address) : run.write(address, contiguous(count));
+  }
+};
+
+template <class T>
+struct Csr {
+  int n, count;
+  cusparseMatDescr_t description;
+  const T* values;
+  const int *offsets, *columns;
+};
+
+template <class T>
+struct Entries {
+  int n;
+  std::vector<std::pair<int, int>> positions;
+  std::vector<T> values;
+};
+
+template <class T>
+Entries<T> load(const Memory& memory, const Csr<T>& a, int base, Method method) {
+  const int* const offsets = memory.read(a.offsets, a.n + int64_t{1});
+  const int* const columns = memory.read(a.columns, a.count);
+  const T* const values = memory.read(a.values, a.count);
+  auto within = [](int64_t index, int64_t end) {
+    if (index < 0 || index >= end)
+      fail(kStatuses.invalidValue, "an index of the matrix is out of range");
+    return index;
+  };
+  Entries<T> entries{a.n, {}, {}};
+  for (int i = 0; i < a.n; ++i) {
+    for (int64_t k = int64_t{offsets[i]} - base; k < int64_t{offsets[i + 1]} - base; ++k) {
+      const int j = within(int64_t{columns[within(k, a.count)]} - base, a.n);
+      if (method == Method::Cholesky && j > i) continue;
+      entries.positions.emplace_back(i, j);
+      entries.values.push_back(values[k]);
+    }
+  }
+  return entries;
+}
+
+// The factors of a - shift * I.
+template <class T>
+class BandFactors {
+ public:
+  BandFactors(const Entries<T>& a, Method method, T shift = 0)
+      : method_(method),
+        order_(narrowBand(a.n, a.positions)),
+        diagonal_(method == Method::Lu ? 2 * int64_t{order_.width} : 0),
+        band_(lapackSize(diagonal_ + order_.width + 1), a.n),
+        pivots_(a.n) {
+    band_.forEachEntry(Part::All,
+                       [&](T& entry, int i, int) { entry = i == diagonal_ ? -shift : 0; });
+    for (size_t k = 0; k < a.values.size(); ++k) {
+      const int i = order_.places[a.positions[k].first], j = order_.places[a.positions[k].second];
+      if (method == Method::Cholesky && i < j) {
+        band_(j - i, i) += conjugate(a.values[k]);
+      } else {
+        band_(diagonal_ + i - j, j) += a.values[k];
+      }
+    }
+    const int width = order_.width;
+    if (method == Method::Lu) {
+      lapack::gbtrf<T>(a.n, a.n, width, width, band_.data, band_.ld, pivots_.data(), &failure_);
+    } else {
+      lapack::pbtrf<T>('L', a.n, width, band_.data, band_.ld, &failure_);
+    }
+  }
+
+  // The first column whose pivot is no larger than the tolerance, or -1.
+  int singularity(double tolerance) const {
+    for (int j = 0; j < band_.columns; ++j) {
+      const int place = order_.places[j];
+      if (place + 1 == failure_ || std::abs(band_(diagonal_, place)) <= tolerance) return j;
+    }
+    return -1;
+  }
+
+  void solve(const T* b, T* x) const {
+    const int n = band_.columns, width = order_.width;
+    const OwnedMatrix<T> y(n, 1);
+    for (int i = 0; i < n; ++i) y(order_.places[i], 0) = b[i];
+    int unused = 0;
+    if (method_ == Method::Lu) {
+      lapack::gbtrs<T>('N', n, width, width, 1, band_.data, band_.ld, pivots_.data(), y.data, n,
+                       &unused);
+    } else if (failure_ == 0) {
+      lapack::pbtrs<T>('L', n, width, 1, band_.data, band_.ld, y.data, n, &unused);
+    } else {
+      y.fillWithNan();
+    }
+    for (int i = 0; i < n; ++i) x[i] = y(order_.places[i], 0);
+  }
+
+ private:
+  Method method_;
+  BandOrder order_;
+  int64_t diagonal_;  // The row of the band that holds it.
+  OwnedMatrix<T> band_;
+  Scratch<int> pivots_;
+  int failure_ = 0;
+};
+
+// Checks the matrix, and calls body(memory, entries) when the stream has come to it.
+template <bool kIsHost, class T, class Body>
+void withEntries(cusolverSpHandle_t handle, const Csr<T>& a, Method method, Body body) {
+  const cudaStream_t stream = *Streams::get(handle);
+  require(a.n > 0 && a.count > 0 && a.description != nullptr);
+  require(HOSTWARP_RUNTIME(cusparseGetMatType)(a.description) == CUSPARSE_MATRIX_TYPE_GENERAL,
+          CUSOLVER_STATUS_MATRIX_TYPE_NOT_SUPPORTED);
+  const int base = HOSTWARP_RUNTIME(cusparseGetMatIndexBase)(a.description);
+  auto work = [&](Run& run) {
+    const Memory memory{run, kIsHost};
+    body(memory, load(memory, a, base, method));
+  };
+  kIsHost ? runOnHost(work) : runAndWait(stream, work);
+}
+
+template <class T, Method kMethod, bool kIsHost>
+void solveSystem(cusolverSpHandle_t handle, int n, int nnz, cusparseMatDescr_t descr,
+                 const T* values, const int* offsets, const int* columns, const T* b,
+                 Real<T> tolerance, int reorder, T* x, int* singularity) {
+  require(reorder >= 0 && reorder <= 3);
+  requireOnHost(singularity);
+  const Csr<T> a{n, nnz, descr, values, offsets, columns};
+  withEntries<kIsHost>(handle, a, kMethod, [&](const Memory& memory, const Entries<T>& entries) {
+    const BandFactors<T> factors(entries, kMethod);
+    *singularity = factors.singularity(tolerance);
+    const T* const right = memory.read(b, n);
+    factors.solve(right, memory.write(x, n));
+  });
+}
+
+// Inverse iteration, towards the eigenvalue that is nearest to the guess.
+template <class T, bool kIsHost>
+void findEigenvalue(cusolverSpHandle_t handle, int n, int nnz, cusparseMatDescr_t descr,
+                    const T* values, const int* offsets, const int* columns, T guess,
+                    const T* start, int steps, Real<T> tolerance, T* mu, T* result) {
+  const Csr<T> a{n, nnz, descr, values, offsets, columns};
+  withEntries<kIsHost>(handle, a, Method::Lu, [&](const Memory& memory, const Entries<T>& entries) {
+    const BandFactors<T> factors(entries, Method::Lu, guess);
+    const T* const first = memory.read(start, n);
+    std::vector<T> x(first, first + n), product;
+    T value = guess;
+    for (int step = 0; step < steps; ++step) {
+      factors.solve(x.data(), x.data());
+      blas::scal<T>(n, 1 / blas::nrm2<T>(n, x.data(), 1), x.data(), 1);
+      product.assign(n, 0);
+      for (size_t k = 0; k < entries.values.size(); ++k)
+        product[entries.positions[k].first] += entries.values[k] * x[entries.positions[k].second];
+      value = 0;
+      for (int i = 0; i < n; ++i) value += conjugate(x[i]) * product[i];
+      blas::axpy<T>(n, -value, x.data(), 1, product.data(), 1);
+      if (!(blas::nrm2<T>(n, product.data(), 1) > tolerance)) break;
+    }
+    *memory.write(mu, 1) = value;
+    std::ranges::copy(x, memory.write(result, n));
+  });
+}
+
+}  // namespace
+
+HOSTWARP_FUNCTION(cusolverSpCreate, cusolverSpHandle_t* handle) {
+  requireOnHost(handle);
+  useDevice();
+  *handle = Streams::create();
+}
+
+HOSTWARP_FUNCTION(cusolverSpDestroy, cusolverSpHandle_t handle) { Streams::destroy(handle); }
+
+HOSTWARP_FUNCTION(cusolverSpSetStream, cusolverSpHandle_t handle, cudaStream_t stream) {
+  *Streams::get(handle) = stream;
+}
+
+HOSTWARP_FUNCTION(cusolverSpGetStream, cusolverSpHandle_t handle, cudaStream_t* stream) {
+  onHost(stream) = *Streams::get(handle);
+}
+
+#define HOSTWARP_SPARSE_SOLVERS(P, T)                                                     \
+  HOSTWARP_DEFINE(cusolverSp##P##csrlsvqr, solveSystem<T, Method::Lu, false>);            \
+  HOSTWARP_DEFINE(cusolverSp##P##csrlsvqrHost, solveSystem<T, Method::Lu, true>);         \
+  HOSTWARP_DEFINE(cusolverSp##P##csrlsvluHost, solveSystem<T, Method::Lu, true>);         \
+  HOSTWARP_DEFINE(cusolverSp##P##csrlsvchol, solveSystem<T, Method::Cholesky, false>);    \
+  HOSTWARP_DEFINE(cusolverSp##P##csrlsvcholHost, solveSystem<T, Method::Cholesky, true>); \
+  HOSTWARP_DEFINE(cusolverSp##P##csreigvsi, findEigenvalue<T, false>);                    \
+  HOSTWARP_DEFINE(cusolverSp##P##csreigvsiHost, findEigenvalue<T, true>)
+HOSTWARP_SPARSE_SOLVERS(S, float);
+HOSTWARP_SPARSE_SOLVERS(D, double);
+HOSTWARP_SPARSE_SOLVERS(C, ComplexFloat);
+HOSTWARP_SPARSE_SOLVERS(Z, ComplexDouble);
+
+}  // namespace hostwarp::libraries::cusolver

@@ -1,0 +1,2 @@
+hostwarp_add_library(cusparse)
+target_link_libraries(hostwarp_cusparse PRIVATE hostwarp_numeric)
