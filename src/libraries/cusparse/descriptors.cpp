@@ -309,7 +309,7 @@ HOSTWARP_FUNCTION(cusparseDnMatSetStridedBatch, cusparseDnMatDescr_t matrix, int
                   int64_t stride) {
   DenseMatrix& a = *DenseMatrices::get(matrix);
   require(count > 0);
-  requireStride(stride, product(a.ld, a.isByRow() ? a.rows : a.columns));
+  if (count > 1) requireStride(stride, product(a.ld, a.isByRow() ? a.rows : a.columns));
   a.batchCount = count;
   a.batchStride = stride;
 }

@@ -207,7 +207,7 @@ void multiplyMatrix(cusparseHandle_t handle, cusparseOperation_t opA, cusparseOp
   requireSupported(algorithm != CUSPARSE_SPMM_CSR_ALG3 || opA == kPlain);
   operands.checkTypes(false);
   if (kStep == Step::Size) return giveBufferSize(last);
-  require(last != nullptr || !a.isIn(CUSPARSE_FORMAT_CSR) || operands.c.isByRow(),
+  require(last != nullptr || !a.isIn(CUSPARSE_FORMAT_CSR, CUSPARSE_FORMAT_CSC) || a.count == 0,
           kStatuses.internalError);
   if (kStep == Step::Perform) operands.submit();
 }

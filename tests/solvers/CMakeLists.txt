@@ -1,0 +1,2 @@
+hostwarp_add_gtest(solver_faults_test SOURCES faults_test.cpp
+  LIBRARIES hostwarp_cusolver13 hostwarp_cusparse13 hostwarp_cudart)
