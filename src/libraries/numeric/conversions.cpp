@@ -14,11 +14,11 @@ bool dispatchAny(cudaDataType type, Body body) {
 }
 
 // The conversions that programs spend time in: between float and what is stored in fewer bits, and
-// between int32_t and double, which holds the products of 8-bit integers.
+// between integers and double, which holds the products of 8-bit integers.
 template <class Stored, class T>
 constexpr bool kIsCommon =
     std::is_same_v<T, float> ? !kIsComplex<Stored> && sizeof(Stored) <= sizeof(float)
-                             : std::is_same_v<T, double> && std::is_same_v<Stored, int32_t>;
+                             : std::is_same_v<T, double> && std::is_integral_v<Stored>;
 
 template <bool kInVectors, class From, class To>
 void convertAll(const From* from, int64_t fromStep, To* to, int64_t toStep, int64_t count) {

@@ -1,0 +1,92 @@
+// geam and dgmm.
+#include "libraries/cublas/elementwise.h"
+
+#include "libraries/cublas/definitions.h"
+#include "libraries/cublas/vectors.h"
+
+namespace hostwarp::libraries::cublas {
+
+void addMatrices(Run& run, Type sumType, Size rows, Size columns, const Term& a, const Term& b,
+                 const View& c) {
+  // The cache holds a block, so a transposed one costs little more.
+  constexpr Size kRows = 128, kColumns = 32;
+  const Size down = divideUp(rows, kRows);
+  forEachRun(run, down * divideUp(columns, kColumns), std::min(rows, kRows) * kColumns,
+             [&](Size first, Size count) {
+               inWorkingType(sumType, [&]<class T>(T) {
+                 const Scratch<T> sums(kRows * kColumns), term(kRows * kColumns);
+                 for (Size block = first; block < first + count; ++block) {
+                   const Size row = block % down * kRows, column = block / down * kColumns;
+                   const Size height = std::min(kRows, rows - row),
+                              width = std::min(kColumns, columns - column);
+                   std::fill_n(sums.data(), height * width, T{0});
+                   for (const Term* source : {&a, &b}) {
+                     if (source->factor == 0.0) continue;
+                     source->matrix.from(row, column).load(height, width, term.data(), height);
+                     const T factor = convert<T>(source->factor);
+                     for (Size i = 0; i < height * width; ++i) sums[i] += multiply(factor, term[i]);
+                   }
+                   for (Size i = 0; isOneOf(c.type, {CUDA_R_8I, CUDA_R_32I}) && i < height * width;
+                        ++i) {
+                     const int32_t whole = convert<int32_t>(std::trunc(std::real(sums[i])));
+                     sums[i] = c.type == CUDA_R_8I ? static_cast<int8_t>(whole) : whole;
+                   }
+                   c.from(row, column).store(height, width, sums.data(), height);
+                 }
+               });
+             });
+}
+
+namespace {
+
+void geam(Form form, Handle handle, Operation transa, Operation transb, Size m, Size n,
+          const void* alpha, const void* aData, Size lda, const void* beta, const void* bData,
+          Size ldb, void* cData, Size ldc) {
+  const Context context = contextOf(handle);
+  const Matrix a = Matrix::before(transa, aData, form.type, m, n, lda),
+               b = Matrix::before(transb, bData, form.type, m, n, ldb);
+  const Matrix c{cData, form.type, m, n, ldc};
+  requireAllValid(transa, transb, a, b, c);
+  if (m == 0 || n == 0) return;
+  require(aData != cData || (transa == CUBLAS_OP_N && lda == ldc));
+  require(bData != cData || (transb == CUBLAS_OP_N && ldb == ldc));
+  const auto factorAt = [&](const void* pointer) {
+    return pointer ? scalarOf(context, pointer, form.type) : Scalar(0);
+  };
+  submit(context.stream, [=, ofA = factorAt(alpha), ofB = factorAt(beta)](Run& run) {
+    Term first{ofA.read(run)}, second{ofB.read(run)};
+    if (first.factor != 0.0) first.matrix = a.open(run, Use::Read).after(transa);
+    if (second.factor != 0.0) second.matrix = b.open(run, Use::Read).after(transb);
+    addMatrices(run, form.type, m, n, first, second, c.open(run, Use::Write));
+  });
+}
+
+void dgmm(Form form, Handle handle, Side side, Size m, Size n, const void* aData, Size lda,
+          const void* xData, Size incx, void* cData, Size ldc) {
+  const Context context = contextOf(handle);
+  const Matrix a{aData, form.type, m, n, lda}, c{cData, form.type, m, n, ldc};
+  requireAllValid(side, a, c);
+  if (m == 0 || n == 0) return;
+  const bool scalesRows = side == CUBLAS_SIDE_LEFT;
+  const Matrix diagonal = Matrix::vector(xData, form.type, scalesRows ? m : n, incx);
+  submit(context.stream, [=](Run& run) {
+    inWorkingType(form.type, [&]<class T>(T) {
+      const Slice<T> factors(diagonal.open(run, Use::Read), 0, diagonal.columns);
+      const T *const from = static_cast<const T*>(a.open(run, Use::Read).data), *const x =
+                                                                                    factors.data();
+      T* const to = static_cast<T*>(c.open(run, Use::Write).data);
+      forEachRun(run, n, m, [&](Size first, Size count) {
+        for (Size j = first; j < first + count; ++j) {
+          for (Size i = 0; i < m; ++i)
+            to[j * ldc + i] = multiply(from[j * lda + i], x[scalesRows ? i : j]);
+        }
+      });
+    });
+  });
+}
+
+DEFINE_ALL(geam, geam);
+DEFINE_ALL(dgmm, dgmm);
+
+}  // namespace
+}  // namespace hostwarp::libraries::cublas
