@@ -58,7 +58,21 @@ inline llvm::Value* zeroIfBelow(llvm::IRBuilderBase& builder, llvm::Value* resul
 
 // A subnormal float becomes a zero of its sign.
 inline llvm::Value* flushFloat(llvm::IRBuilderBase& builder, llvm::Value* value) {
+  const auto* constant = llvm::dyn_cast<llvm::ConstantFP>(value);
+  if (constant && !constant->getValueAPF().isDenormal()) return value;
   return zeroIfBelow(builder, value, value, 0x1p-126);
+}
+
+// The operand of flushFloat, or else null.
+inline llvm::Value* beforeFlush(llvm::Value* flushed) {
+  using namespace llvm::PatternMatch;
+  llvm::Value* value = nullptr;
+  const auto isTiny =
+      m_SpecificFCmp(llvm::CmpInst::FCMP_OLT, m_FAbs(m_Value(value)), m_SpecificFP(0x1p-126));
+  return match(flushed,
+               m_Select(isTiny, m_CopySign(m_PosZeroFP(), m_Deferred(value)), m_Deferred(value)))
+             ? value
+             : nullptr;
 }
 
 }  // namespace hostwarp::compiler

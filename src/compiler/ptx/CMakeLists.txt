@@ -2,6 +2,7 @@ file(GLOB families CONFIGURE_DEPENDS instructions/*.cpp)
 add_library(hostwarp_ptx_front_end STATIC
   body_lowering.cpp
   counters.cpp
+  exponentials.cpp
   front_end.cpp
   fusion.cpp
   inline_ptx.cpp

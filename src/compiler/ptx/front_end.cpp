@@ -3,6 +3,7 @@
 #include "compiler/back_end.h"
 #include "compiler/device/library.h"
 #include "compiler/ptx/body_lowering.h"
+#include "compiler/ptx/exponentials.h"
 #include "compiler/ptx/locations.h"
 #include "compiler/ptx/signatures.h"
 #include "ptx/lexer.h"
@@ -48,6 +49,7 @@ class KernelLowering : Environment {
     function->setLinkage(llvm::GlobalValue::ExternalLinkage);
     if (debugUnit_) debugUnit_->finish();
 
+    llvm::for_each(module_, recognizeExponentials);
     linkDeviceLibrary(module_, isChecked_);
     for (const auto& [callee, line] : externalCalls_)
       if (callee->isDeclaration())

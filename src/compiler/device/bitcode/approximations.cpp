@@ -11,6 +11,7 @@ constexpr float kNaN = fromBits(0x7fffffffU);
 constexpr float kSmallestNormal = 0x1p-126F;
 // Adding this to a small number rounds it to an integer, which is then in the low bits.
 constexpr float kRoundingBias = 0x1.8p23F;
+constexpr float kSlopeOfExp2 = 0.693147063F;
 
 template <class... Rest>
 float polynomial(float x, float value, Rest... rest) {
@@ -22,25 +23,30 @@ bool isPositiveNormal(float x) {
   return bitsOf(x) - bitsOf(kSmallestNormal) < bitsOf(kInfinity) - bitsOf(kSmallestNormal);
 }
 
+// From 0 to 1.
+float exp2OfFraction(float x, float slope = kSlopeOfExp2) {
+  return polynomial(x, 0.000216129149F, 0.00124678458F, 0.00967545155F, 0.0554852821F, 0.240229309F,
+                    slope, 1.0F);
+}
+
 // Gives 0 below 2^-126.
 float normalExp2(float x) {
   const float limited = clamp(x, -127.0F, 128.0F), whole = __builtin_elementwise_floor(limited);
   const float scale = fromBits(bitsOf(whole + (kRoundingBias + 127)) << 23);
   // Below -1 the GPU's result is about half a place too small.
-  const float slope = whole < -1 ? 0.693147063F - 0x1p-23F : 0.693147063F;
-  return scale * polynomial(limited - whole, 0.000216129149F, 0.00124678458F, 0.00967545155F,
-                            0.0554852821F, 0.240229309F, slope, 1.0F);
+  const float slope = whole < -1 ? kSlopeOfExp2 - 0x1p-23F : kSlopeOfExp2;
+  return scale * exp2OfFraction(limited - whole, slope);
 }
 
 // The GPU turns an angle into turns with one product, which it rounds toward zero, and keeps 25
 // bits after the point. So the error grows with the angle, and a tiny one is 0. This gives that
 // many half turns, less the nearest multiple of two.
 float halfTurnsIn(float angle) {
-  constexpr float kInversePi = 0.318309873F;
-  const float product = angle * kInversePi;
-  const bool isRoundedUp = fma(angle, kInversePi, -product) < 0;
+  constexpr float kStepsInRadian = 0.318309873F * 0x1p24F;
+  const float product = angle * kStepsInRadian;
+  const bool isRoundedUp = fma(angle, kStepsInRadian, -product) < 0;
   const float steps = __builtin_elementwise_trunc(
-      fromBits(bitsOf(atMost(product, 0x1p30F)) - (isRoundedUp ? 1 : 0)) * 0x1p24F);
+      fromBits(bitsOf(atMost(product, 0x1p54F)) - (isRoundedUp ? 1 : 0)));
   return fma(__builtin_elementwise_roundeven(steps * 0x1p-25F), -0x1p25F, steps) * 0x1p-24F;
 }
 
@@ -51,6 +57,8 @@ float sineOfHalfTurns(float r) {
   return clamp(r * slope, -1.0F, 1.0F);
 }
 
+float orNaNUnlessFinite(float result, float operand) { return fma(operand, 0.0F, result); }
+
 }  // namespace
 
 // With `flush`, a subnormal operand or result counts as zero.
@@ -60,6 +68,17 @@ float __ptx_ex2(float x, bool flush) {
   const bool isScaled = !flush & (x < -126);
   const float result = normalExp2(isScaled ? x + 64 : x);
   return isScaled ? result * 0x1p-64F : result;
+}
+
+// What nvcc's expf gives with that ex2; see ptx/exponentials.h.
+float __ptx_exp(float operand) {
+  constexpr float kLog2EHigh = 0x1.715476p0F, kLog2ELow = 0x1.4ae0cp-26F;
+  const float x = clamp(operand, -105.0F, 89.0F);
+  const float whole = __builtin_elementwise_floor(x * kLog2EHigh);
+  const float power = exp2OfFraction(fma(x, kLog2ELow, fma(x, kLog2EHigh, -whole)));
+  // In two steps, so that neither factor leaves the normal range.
+  const u32 both = bitsOf(whole + (kRoundingBias + 2 * 127)), first = both >> 1;
+  return power * fromBits(first << 23) * fromBits((both - first) << 23);
 }
 
 float __ptx_lg2(float operand, bool flush) {
@@ -107,12 +126,12 @@ float __ptx_sqrt(float x) {
 
 float __ptx_sin(float x, bool /*flush*/) {
   const float r = halfTurnsIn(abs(x));
-  const float sine = sineOfHalfTurns(abs(r) > 0.5F ? withSignOf(1.0F, r) - r : r);
-  return isFinite(x) ? fromBits(bitsOf(sine) ^ (bitsOf(x) & bitsOf(-0.0F))) : kNaN;
+  const float sine = sineOfHalfTurns(atLeast(atMost(r, 1 - r), -1 - r));
+  return orNaNUnlessFinite(fromBits(bitsOf(sine) ^ (bitsOf(x) & bitsOf(-0.0F))), x);
 }
 
 float __ptx_cos(float x, bool /*flush*/) {
-  return isFinite(x) ? sineOfHalfTurns(0.5F - abs(halfTurnsIn(abs(x)))) : kNaN;
+  return orNaNUnlessFinite(sineOfHalfTurns(0.5F - abs(halfTurnsIn(abs(x)))), x);
 }
 
 // The GPU's has about 17 good bits, and is x itself for a small x.

@@ -3,6 +3,7 @@
 #include <llvm/IR/PatternMatch.h>
 
 #include "abi/tensor_map.h"
+#include "compiler/ir/flushing.h"
 #include "compiler/ir/nans.h"
 #include "compiler/ptx/instructions/floats.h"
 
@@ -80,8 +81,12 @@ class Arithmetic {
       return b.call("__ptx_add_f32", type, {b.CreateFMul(x, y), z, b.enumerator(Rounding::Odd)});
     if (type_ == Type::BF16) return multiplyAdd(b, x, y, z, Rounding::Odd);
     if (type_ == Type::F32 && mode_ != Rounding::Nearest) {
-      if (hasSmallProduct(x, y, z))
-        return b.call("__ptx_fma_small_product_f32", type, {x, y, z, b.enumerator(mode_)});
+      if (hasSmallProduct(x, y, z)) {
+        auto* sum = llvm::cast<Instruction>(
+            b.call("__ptx_fma_small_product_f32", type, {x, y, z, b.enumerator(mode_)}));
+        if (flushes_) setMark(*sum, kMayFlushMark);  // Only x could have been subnormal.
+        return sum;
+      }
       return markAsArithmetic(
           b, b.call("__ptx_fma_f32", type, {x, y, z, b.enumerator(mode_), b.getInt1(flushes_)}));
     }
