@@ -239,9 +239,13 @@ std::vector<Recipe> Tuner::recall() const {
 void Tuner::log(std::string_view event, const Build& build) const {
   if (!os::isLogging()) return;
   const Recipe& plan = build.prospects.plan;
+  std::string reversals;
+  for (uint32_t index = 0; index < std::size(compiler::kTechniqueNames); ++index) {
+    if (plan.reverses(compiler::Technique{index}))
+      reversals.append(", against the guess on ").append(compiler::kTechniqueNames[index]);
+  }
   os::say({"kernel ", image::demangled(subject_.kernel), " ", event, " at width ",
-           std::to_string(plan.width), ", in rows of ", std::to_string(plan.row),
-           plan.omitsPrefetches ? ", without prefetching" : ""});
+           std::to_string(plan.width), ", in rows of ", std::to_string(plan.row), reversals});
 }
 
 }  // namespace hostwarp::cache

@@ -82,6 +82,7 @@ constexpr Pass kScalarPipeline[] = {
     {"fuse-tile-accesses", fuseTileAccesses},
     {"place-tiles", placeTiles},
     {"gather-components", gatherComponents},
+    {"serialize-rare-paths", serializeRarePaths},
 };
 
 // HOSTWARP_DUMP names a step after which to print the IR, or is "all".
@@ -114,9 +115,10 @@ Expected<Plan> lower(Kernel& kernel, const Target& target, const Recipe& recipe)
   if (isForDebugger(kernel) && kernel.variant.width == 0) {
     if (Error error = narrowForDebugger(kernel, target)) return error;
   }
-  const bool prefetches = recipe.tier != Tier::Quick && !recipe.omitsPrefetches;
+  const bool prefetches = recipe.tier != Tier::Quick && !recipe.reverses(Technique::Prefetching);
   for (const Pass& pass : kScalarPipeline) {
     if (pass.run == insertPrefetches && !prefetches) continue;
+    if (pass.run == serializeRarePaths && recipe.reverses(Technique::SerialRarePaths)) continue;
     pass.run(kernel);
     dump(pass.name, kernel.function);
   }

@@ -12,12 +12,26 @@ enum class Tier : uint32_t {
   Optimized,
 };
 
+// A way of building that suits some kernels and not others.
+enum class Technique : uint32_t {
+  Prefetching,
+  SerialRarePaths,  // See serializeRarePaths.
+  RowSweeps,        // See Plan::sweepsRows.
+};
+constexpr const char* kTechniqueNames[] = {"prefetching", "rare paths", "row sweeps"};
+
 // Part of the cache key.
 struct Recipe {
   Tier tier = Tier::Optimized;
   uint32_t width = 0;  // These are the Geometry. With 0, the compiler guesses.
   uint32_t row = 0;
-  uint32_t omitsPrefetches = 0;
+  uint32_t reversed = 0;  // A bit for each technique on which it goes against the compiler's guess.
+
+  bool reverses(Technique technique) const { return reversed & bitOf(technique); }
+  Recipe reversing(Technique technique) const {
+    return {tier, width, row, reversed ^ bitOf(technique)};
+  }
+  static uint32_t bitOf(Technique technique) { return 1U << static_cast<uint32_t>(technique); }
 
   friend bool operator==(const Recipe&, const Recipe&) = default;
 };
@@ -25,7 +39,7 @@ static_assert(std::has_unique_object_representations_v<Recipe>);
 
 // What else a build of a kernel could have been.
 struct Prospects {
-  static constexpr uint32_t kMostRivals = 5;
+  static constexpr uint32_t kMostRivals = 7;
 
   Recipe plan;  // Names the choices that were made.
   uint32_t isOptimized = 1;

@@ -10,7 +10,7 @@ define void @kernel() {
 ; 256 bytes fill four of the larger registers, and too many of the smaller.
 ; AVX512-COUNT-4: vpermi2var
 ; AVX2-NOT: permd
-; AVX2: load i8
+; AVX2: masked.gather
   %byte = lshr i32 %word, 24
   %atByte = getelementptr i8, ptr %table, i32 %byte
   %small = load i8, ptr %atByte
@@ -23,6 +23,15 @@ define void @kernel() {
   %atFew = getelementptr i32, ptr %table, i32 %few
   %chosen = load i32, ptr %atFew
   store i32 %chosen, ptr %own
+
+; Of two entries, each lane selects one.
+; AVX512-NOT: vpermi2var
+; AVX512-COUNT-2: load i32
+; AVX512: select <32 x i1>
+  %either = and i32 %word, 16
+  %atEither = getelementptr i32, ptr %table, i32 %either
+  %selected = load i32, ptr %atEither
+  store i32 %selected, ptr %own
 
 ; AVX512-NOT: vpermi2var
 ; AVX2-NOT: permd

@@ -43,6 +43,17 @@ struct Table {
   }
 };
 
+// Elements so many apart, from a start of any alignment, at indices of either sign.
+template <class T, int step>
+struct Gathered {
+  __host__ __device__ static void run(Case c, int i) {
+    const T* middle = reinterpret_cast<const T*>(c.in + kWords / 2) + c.a;
+    if (c.in[i] % 5 == 0) return;
+    const T value = middle[ptrdiff_t{int(c.in[i]) % (c.b * 7)} * step];
+    std::memcpy(&c.out[2 * i], &value, sizeof value);
+  }
+};
+
 struct Division {
   __host__ __device__ static void run(Case c, int i) {
     // Multiples of the divisor and their neighbours are the closest calls.
@@ -145,8 +156,15 @@ int main() {
   CHECK(Table<uint16_t, 32>);
   CHECK(Table<float, 128>);
   CHECK(Table<uint64_t, 16>);
+  CHECK(Table<uint2, 2>);
   CHECK(Table<uint2, 4>);
   CHECK(Table<uint2, 4000>);
+  CHECK(Gathered<uint8_t, 1>);
+  CHECK(Gathered<uint8_t, 7>);
+  CHECK(Gathered<uchar3, 1>);
+  CHECK(Gathered<uchar4, 1>);
+  CHECK(Gathered<uint16_t, 3>);
+  CHECK(Gathered<ushort4, 1>);
   CHECK(Division);
   CHECK(MirroredWindow);
   CHECK(WrappingIndex);

@@ -3,11 +3,10 @@
 #include <cmath>
 
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/PatternMatch.h>
 
-#include "compiler/analysis/provenance.h"
-#include "compiler/ir/instructions.h"
-#include "compiler/ir/primitives.h"
+#include "compiler/ir/rare_paths.h"
 
 namespace hostwarp::compiler {
 namespace {
@@ -16,18 +15,6 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 
 constexpr double kMostInstructions = 50'000;
-constexpr unsigned kElementsOfLocalArray = 8;
-
-// Such a loop ends with its array. The slow paths of sines and cosines are of this kind.
-bool fillsLocalArray(const Loop& loop, const Provenance& provenance) {
-  return loop.getNumBlocks() == 1 && any_of(*loop.getHeader(), [&](Instruction& instruction) {
-           const Access access(instruction);
-           const Value* root =
-               isa<StoreInst>(instruction) ? provenance.rootOf(access.address()) : nullptr;
-           return root && primitiveOf(root) == Primitive::LocalBase &&
-                  !loop.isLoopInvariant(access.address());
-         });
-}
 
 // Infinite unless it counts up to a constant. LLVM's own analysis can take cubic time.
 double likelyTrips(const Loop& loop) {
@@ -49,12 +36,10 @@ bool threadsAreBrief(Function& kernel) {
   DominatorTree dominators(kernel);
   LoopInfo loops(dominators);
   if (loops.empty()) return true;
-  const Provenance provenance(kernel);
 
   DenseMap<const Loop*, double> runs{{nullptr, 1}};
   for (const Loop* loop : loops.getLoopsInPreorder()) {
-    const double trips =
-        fillsLocalArray(*loop, provenance) ? kElementsOfLocalArray : likelyTrips(*loop);
+    const double trips = isOnRarePath(loop) ? 1 : likelyTrips(*loop);
     runs.try_emplace(loop, runs.lookup(loop->getParentLoop()) * trips);
   }
   double instructions = 0;

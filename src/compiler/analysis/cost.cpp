@@ -7,6 +7,7 @@
 #include "compiler/analysis/address.h"
 #include "compiler/analysis/records.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/ir/rare_paths.h"
 
 namespace hostwarp::compiler {
 namespace {
@@ -36,6 +37,8 @@ class Estimator {
     for (unsigned position = 0; position < flow.size(); ++position) {
       const BasicBlock* block = order.blocks()[position];
       const Loop* loop = order.loopOf(position);
+      if (isOnRarePath(loop)) continue;
+      cost_.loopsOverMemory |= loop && any_of(*block, IsaPred<LoadInst, StoreInst>);
       double& cycles = iterationCycles[loop];
       hasRecord_ = false;
       for (Instruction& instruction : *order.blocks()[position]) cycles += cyclesOf(instruction);

@@ -11,6 +11,7 @@ struct Cost {
   bool diverges = false;
   bool hasUnevenLoop = false;  // In it, each lane branches by its own data.
   bool scatters = false;
+  bool loopsOverMemory = false;
   unsigned liveVectors = 0;  // The most values that are held as vectors at once.
 };
 

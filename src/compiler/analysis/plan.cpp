@@ -77,11 +77,19 @@ class Planner {
 
   Plan finish(Candidate& chosen, const char* reason) {
     prospects_.plan = recipeFor(chosen);
+    // In a loop or a transposition, a block's rows mostly share their lines of memory.
+    const bool suitsSweeps = !chosen.cost.scatters && !chosen.cost.loopsOverMemory;
+    const bool sweepsRows = maySweepRows() && suitsSweeps != recipe_.reverses(Technique::RowSweeps);
     Plan plan = rules_.finish(std::move(chosen.divergence));
     plan.reason = reason;
+    plan.sweepsRows = sweepsRows;
     plan.strides = strides_;
     plan.prospects = prospects_;
     return plan;
+  }
+
+  bool maySweepRows() const {
+    return rules_.allowsRowSweeps() && rules_.threads() > kernel_.variant.block.x;
   }
 
   // Lets the warps take turns in loops that stream through memory, if all of them get there.
@@ -170,9 +178,7 @@ class Planner {
   }
 
   Recipe recipeFor(const Candidate& candidate) const {
-    return {.width = candidate.width(),
-            .row = candidate.row(),
-            .omitsPrefetches = recipe_.omitsPrefetches};
+    return {.width = candidate.width(), .row = candidate.row(), .reversed = recipe_.reversed};
   }
 
   // Each differs in one way. A rival that wins has rivals of its own.
@@ -195,11 +201,15 @@ class Planner {
           width != chosen.width() && rules_.allows(width))
         consider(atWidth(width));
     }
-    if (!callsTo(kernel_.function, Primitive::Prefetch).empty()) {
-      Recipe without = recipeFor(chosen);
-      without.omitsPrefetches = true;
-      add(without);
+    const auto calls = [&](Primitive primitive) {
+      return !callsTo(kernel_.function, primitive).empty();
+    };
+    if (calls(Primitive::Prefetch)) add(recipeFor(chosen).reversing(Technique::Prefetching));
+    if (calls(Primitive::IsFirstLane) && chosen.width() > 1) {
+      add(recipeFor(atWidth(std::min(chosen.width(), rules_.warpWidth())))
+              .reversing(Technique::SerialRarePaths));
     }
+    if (maySweepRows()) add(recipeFor(chosen).reversing(Technique::RowSweeps));
     consider(at(chosen.width(), naturalRow(chosen.width())));
   }
 

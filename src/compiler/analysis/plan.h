@@ -25,6 +25,9 @@ struct Plan {
   llvm::BitVector isBlockWideSlot;  // Lockstep: one value serves all gangs.
   bool threadsExitEarly = false;    // Lockstep: before a barrier that others reach.
   bool needsWarpSlots = false;
+  // Lockstep: a gang runs in all of a row of blocks before the next one starts. Blocks that are
+  // tiles of an image then read a few long rows at a time, not many short ones.
+  bool sweepsRows = false;
 
   Geometry geometry() const { return divergence->geometry(); }
   const char* engine() const {

@@ -31,6 +31,10 @@ PlanRules::PlanRules(Kernel& kernel)
     hasWarpOperations_ |= isWarpOperation(primitive) || primitive == Primitive::ActiveLanes;
     asksForLockstep_ |= primitive == Primitive::ActiveLanes || primitive == Primitive::RunTile ||
                         instruction.isVolatile();
+    const Access access(instruction);
+    showsOrderOfGangs_ |= (access && access.isShared()) || primitive == Primitive::SharedBase ||
+                          primitive == Primitive::Service || primitive == Primitive::RunTile ||
+                          primitive == Primitive::ShowFrame;
     // A block may have to wait for them, so it must be able to park.
     plan_.needsWarpSlots |=
         primitive == Primitive::Multiprocessor || primitive == Primitive::FirstWarpSlot;
@@ -46,8 +50,16 @@ void PlanRules::split(bool parks) {
   plan_.isLockstep = plan_.regions.onlyBlockBarriers && !kernel_.variant.clustered &&
                      !kernel_.variant.shuffled && !plan_.needsWarpSlots;
   plan_.isBlockWideSlot = BitVector(plan_.regions.slots.size());
-  const bool suspends = plan_.regions.list.size() > 1 || plan_.regions.list[0].points.size() > 1;
-  if (plan_.isLockstep && suspends) examineWholeBlock();
+  if (plan_.isLockstep && suspends()) examineWholeBlock();
+}
+
+bool PlanRules::suspends() const {
+  return plan_.regions.list.size() > 1 || plan_.regions.list[0].points.size() > 1;
+}
+
+bool PlanRules::allowsRowSweeps() const {
+  return plan_.isLockstep && !suspends() && !showsOrderOfGangs_ &&
+         kernel_.variant.checks == abi::Checks::None;
 }
 
 void PlanRules::examineWholeBlock() {

@@ -28,6 +28,8 @@ class PlanRules {
   bool allowsPartOfAWarp();
   // Whether that holds only for some launches; see abi::Kernel::needsSeparateArrays.
   bool partOfAWarpNeedsSeparateArrays();
+  // Whether the gangs of different blocks may take turns; see Plan::sweepsRows.
+  bool allowsRowSweeps() const;
   // The nearest to what the user asks for that can run at all. It may break lockstep. Splits.
   unsigned obey(unsigned width);
 
@@ -35,6 +37,7 @@ class PlanRules {
   Plan finish(std::unique_ptr<Divergence> divergence);
 
  private:
+  bool suspends() const;
   void examineWholeBlock();
 
   Kernel& kernel_;
@@ -42,6 +45,7 @@ class PlanRules {
   unsigned warpWidth_;
   bool hasWarpOperations_ = false;
   bool asksForLockstep_ = false;  // Even against HOSTWARP_WIDTH.
+  bool showsOrderOfGangs_ = false;
   std::optional<LaneTraffic> traffic_;
   bool parks_ = false;
   WarpOperations parked_;  // Those that park even so.

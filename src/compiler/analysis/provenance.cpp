@@ -83,6 +83,7 @@ Provenance::Origin Provenance::derive(Instruction& instruction) const {
   if (isArray(instruction)) return {Origin::Pointer, &instruction, true};
   if (mayBePointer(instruction)) return {Origin::Pointer, &instruction, false};
   const auto operand = [&](unsigned index) { return ofOperand(instruction, index); };
+  if (primitiveOf(&instruction) == Primitive::OfFirstLane) return operand(0);
   switch (instruction.getOpcode()) {
     case Instruction::PHI:
       return ofPhi(cast<PHINode>(instruction));

@@ -161,6 +161,7 @@ class Deriver {
         return operands_[2].isUniform() ? shape : Shape::varying();
       case Primitive::Ballot:
         return operands_[0].isUniform() ? shape : Shape::varying();
+      case Primitive::IsFirstLane:
       case Primitive::Service:
       case Primitive::Observe:
       case Primitive::ReadTileRegister:

@@ -82,6 +82,8 @@ constexpr Definition kDefinitions[] = {
     {Primitive::Prefetch, "prefetch", Effect::Hidden},
     {Primitive::PrefetchSteps, "prefetch_steps", Effect::Hidden},
     {Primitive::AllPresent, "all_present", Effect::Hidden},
+    {Primitive::IsFirstLane, "is_first_lane", Effect::Hidden},
+    {Primitive::OfFirstLane, "of_first_lane", Effect::Hidden, true},
     {Primitive::Suspend, "suspend", Effect::Memory, true},
     {Primitive::ResumePoint, "resume_point", Effect::Hidden},
     {Primitive::Result, "result", Effect::Hidden},

@@ -74,6 +74,8 @@ enum class Primitive {
   Prefetch,
   PrefetchSteps,      // void (count): likewise, so many times as far as it moved since it last ran
   AllPresent,         // i1 (members): whether a warp operation has nobody to wait for
+  IsFirstLane,        // i1 (): among those of its gang that are here
+  OfFirstLane,        // T (T): that lane's value
   Suspend,            // void (point, abi::Wait, operands...); the thread's region then ends
   ResumePoint,        // i32 ()
   Result,             // i32 (): what the wait that just ended gave

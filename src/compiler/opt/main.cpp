@@ -80,7 +80,8 @@ void printPlanned(Kernel& kernel) {
   Plan plan = planKernel(kernel, bitsOf(unit));
   if (show == Print::Plan) {
     outs() << "width " << plan.geometry().width << ", row " << plan.geometry().row << ", "
-           << plan.engine() << (kernel.needsSeparateArrays ? ", for separate arrays" : "") << '\n';
+           << plan.engine() << (kernel.needsSeparateArrays ? ", for separate arrays" : "")
+           << (plan.sweepsRows ? ", sweeping rows" : "") << '\n';
   } else if (show == Print::Regions) {
     for (const Region& region : plan.regions.list) outs() << *region.function;
   } else if (show == Print::Shapes) {

@@ -1,3 +1,5 @@
+#include <set>
+
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
@@ -17,6 +19,7 @@ using namespace llvm;
 constexpr unsigned kThreadsAhead = 1024;
 constexpr unsigned kMostBlocksAhead = 8;
 constexpr unsigned kWordsAheadInLoop = 16;
+constexpr uint64_t kNearBytes = 32;
 constexpr uint64_t kLongestStep = 64 << 20;
 constexpr unsigned kLargestExpression = 200;  // In instructions.
 // The processor follows a stream in each page, and is quickest with several at once.
@@ -155,12 +158,19 @@ void insertPrefetches(Kernel& kernel) {
   const LoopInfo loops(dominators);
   SmallVector<Access> accesses;
   DenseMap<const Loop*, unsigned> wordsInLoop;
-  DenseSet<Value*> addresses;
+  std::map<std::map<Value*, uint64_t>, std::set<int64_t>> offsetsByTerms;
+  // Neighbouring threads have the words beside one that is fetched already.
+  const auto isNew = [&](const Access& access) {
+    const AddressSum sum(access.address(), AddressSum::Guess);
+    std::set<int64_t>& offsets = offsetsByTerms[sum.terms];
+    const auto offset = static_cast<int64_t>(sum.constant);
+    const auto near = offsets.upper_bound(sum.constant - kNearBytes);
+    return (near == offsets.end() || *near - sum.constant + kNearBytes >= 2 * kNearBytes) &&
+           offsets.insert(offset).second;
+  };
   for (Instruction& instruction : instructions(kernel.function)) {
     const Access access(instruction);
-    if (!access || access.isShared() || access.isOrdered() ||
-        !addresses.insert(access.address()).second)
-      continue;
+    if (!access || access.isShared() || access.isOrdered() || !isNew(access)) continue;
     accesses.push_back(access);
     wordsInLoop[loops.getLoopFor(instruction.getParent())] += divideCeil(access.bytes(), 4);
   }

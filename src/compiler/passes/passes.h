@@ -184,6 +184,10 @@ void placeTiles(Kernel& kernel);
 // only scalars pass between blocks. No optimisation may follow.
 void gatherComponents(Kernel& kernel);
 
+// Makes the lanes take turns on a long path that is seldom taken, such as the reduction of a huge
+// angle. It then needs only scalar code, however wide the gang. Needs gatherComponents.
+void serializeRarePaths(Kernel& kernel);
+
 // Fails on whatever the passes above left that cannot be widened.
 llvm::Error checkSupported(const Kernel& kernel);
 

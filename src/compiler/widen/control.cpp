@@ -3,6 +3,7 @@
 #include <map>
 
 #include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/ProfDataUtils.h>
 
 #include "compiler/ir/primitives.h"
 #include "compiler/widen/edge_tests.h"
@@ -24,6 +25,12 @@ struct Arrival {
 // While code is being built, undef stands for a value that no lane has, and spares a blend.
 Value* defined(Value* value) {
   return isa<UndefValue>(value) ? Constant::getNullValue(value->getType()) : value;
+}
+
+bool isRareEdge(const BasicBlock& from, const BasicBlock& to) {
+  uint64_t first = 0, second = 0;
+  return extractBranchWeights(*from.getTerminator(), first, second) &&
+         from.getTerminator()->getSuccessor(second < first) == &to;
 }
 
 class RegionWidener {
@@ -180,13 +187,14 @@ class RegionWidener {
 
   // A block that may have no lanes. Returns the position to go on from.
   unsigned emitGuarded(unsigned position, const Waiting& waiting) {
+    const BasicBlock* source = order_.blocks()[position]->getSinglePredecessor();
     const auto skipIf = [&](Value* condition) {
-      BasicBlock* otherwise = continueIf(condition);
+      const bool isRare = source && isRareEdge(*source, *order_.blocks()[position]);
+      BasicBlock* otherwise = continueIf(condition, isRare ? likely() : nullptr);
       goOn(waiting);
       builder_.SetInsertPoint(otherwise);
     };
     Value* mask = stops_[position].mask;
-    const BasicBlock* source = order_.blocks()[position]->getSinglePredecessor();
     const unsigned from = order_.positionOf(source);
     const bool followsBranch =
         source && order_.loopOf(from) == order_.loopOf(position) && !isa<Constant>(mask);
@@ -290,7 +298,8 @@ class RegionWidener {
     SmallVector<BasicBlock*, 2> starts{builder_.GetInsertBlock()};
     if (outcomes.size() == 2) {
       starts = {builder_.newBlock(), builder_.newBlock()};
-      builder_.CreateCondBr(gang_.baseOf(branch->getCondition()), starts[0], starts[1]);
+      builder_.CreateCondBr(gang_.baseOf(branch->getCondition()), starts[0], starts[1],
+                            getBranchWeightMDNode(*branch));
     }
     for (const auto [targets, start] : zip(outcomes, starts)) {
       builder_.SetInsertPoint(start);

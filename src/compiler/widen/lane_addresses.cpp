@@ -75,4 +75,24 @@ Value* LaneAddresses::hostPointers(uint64_t bytes) const {
   return builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), scale_), start, indices_);
 }
 
+// start + scale (4 q + r) lies in word scale q + (start + scale r) / 4, which keeps indices narrow.
+std::pair<Value*, Value*> LaneAddresses::hostWords() const {
+  LaneBuilder& builder = gang_.builder;
+  Value* indices = scale_ < 4
+                       ? indices_
+                       : builder.CreateSExt(indices_, builder.vectorType(builder.getInt64Ty()));
+  Type* type = indices->getType();
+  Value* scale = ConstantInt::get(type, scale_);
+  Value* start = gang_.environment.hostPointer(start_, use_);
+  Value* skew = builder.CreateAnd(builder.CreatePtrToInt(start, builder.getInt64Ty()), 3);
+  Value* bytes = builder.CreateAdd(builder.CreateMul(builder.CreateAnd(indices, 3), scale),
+                                   builder.splat(builder.CreateTrunc(skew, type->getScalarType())));
+  Value* words = builder.CreateAdd(builder.CreateMul(builder.CreateAShr(indices, 2), scale),
+                                   builder.CreateLShr(bytes, 2));
+  Value* places = builder.CreateTrunc(bytes, builder.vectorType(builder.getInt32Ty()));
+  return {builder.CreateGEP(builder.getInt32Ty(),
+                            builder.CreatePtrAdd(start, builder.CreateNeg(skew)), words),
+          builder.CreateAnd(builder.CreateShl(places, 3), 31)};
+}
+
 }  // namespace hostwarp::compiler

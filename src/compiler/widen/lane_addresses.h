@@ -29,6 +29,9 @@ class LaneAddresses {
   // Of all lanes, `bytes` further on. Not with registered memory.
   llvm::Value* hostPointers(uint64_t bytes) const;
 
+  // Likewise, of the aligned 4-byte words that they lie in, with their places there in bits.
+  std::pair<llvm::Value*, llvm::Value*> hostWords() const;
+
  private:
   Gang& gang_;
   abi::Use use_;

@@ -29,13 +29,11 @@ class LockstepDriver final : public Driver {
     threads_ = environment_.threads();
     gangs_ = builder_.CreateUDiv(builder_.CreateAdd(threads_, builder_.getInt32(width - 1)),
                                  builder_.getInt32(width));
-    constexpr size_t kIndexX = offsetof(abi::Block, index);
-    builder_.repeat(environment_.ofBlock(kIndexX, i32_), environment_.argument(1), [&](Value* x) {
-      blockX_ = x;
-      builder_.CreateStore(x, environment_.inBlock(kIndexX),
-                           /*isVolatile=*/true);  // For a fault's report.
-      emitBlock();
-    });
+    if (plan_.sweepsRows) {
+      forEachGang([&](Value* gang) { forEachBlock([&] { emitGang(gang); }); });
+    } else {
+      forEachBlock([&] { emitBlock(); });
+    }
   }
 
   Value* blockIndexX() override { return blockX_; }
@@ -69,6 +67,16 @@ class LockstepDriver final : public Driver {
 
   void keepLanes(Value* gang, Value* mask) {
     builder_.CreateAlignedStore(builder_.bits(mask), frame_.lanesOf(gang), Align(1));
+  }
+
+  void forEachBlock(function_ref<void()> body) {
+    constexpr size_t kIndexX = offsetof(abi::Block, index);
+    builder_.repeat(environment_.ofBlock(kIndexX, i32_), environment_.argument(1), [&](Value* x) {
+      blockX_ = x;
+      builder_.CreateStore(x, environment_.inBlock(kIndexX),
+                           /*isVolatile=*/true);  // For a fault's report.
+      body();
+    });
   }
 
   void forEachGang(function_ref<void(Value*)> body) {

@@ -5,6 +5,7 @@
 
 #include "compiler/analysis/records.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/widen/gathers.h"
 #include "compiler/widen/lane_addresses.h"
 #include "compiler/widen/prefetches.h"
 #include "compiler/widen/records.h"
@@ -322,25 +323,9 @@ class Transfer {
     return builder_.CreateShuffleVector(vector, Constant::getNullValue(vector->getType()), indices);
   }
 
-  bool canGather() {
-    const uint64_t bits = type_->getPrimitiveSizeInBits();
-    return isLoad() && builder_.unit != VectorUnit::Sse && (bits == 32 || bits == 64) &&
-           geometry_.width >= 8 && !builder_.isSparse(gang_.mask) &&
-           !(access_.isOrdered() && count_ > 1) && !environment_.variant().registeredMemory;
-  }
-
   Values scattered() {
     const LaneAddresses addresses(gang_, access_, pattern_);
-    if (canGather()) {
-      Values components;
-      Type* type = builder_.vectorType(type_);
-      for (unsigned component = 0; component < count_; ++component) {
-        components.push_back(
-            builder_.CreateMaskedGather(type, addresses.hostPointers(component * bytes_), Align(1),
-                                        gang_.mask, Constant::getNullValue(type)));
-      }
-      return components;
-    }
+    if (canGather(gang_, access_)) return gather(gang_, access_, addresses);
     Values inputs{addresses.indices()};
     append_range(inputs, stored_);
     return builder_.forEachLane(

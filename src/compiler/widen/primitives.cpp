@@ -79,6 +79,10 @@ class PrimitiveWidener {
         return {gang_.laneBits(gang_.mask)};
       case Primitive::AllPresent:
         return {allPresent()};
+      case Primitive::IsFirstLane:
+        return {isFirstLane()};
+      case Primitive::OfFirstLane:
+        return {ofFirstLane()};
       case Primitive::Service:
         return service();
       case Primitive::Count:
@@ -110,9 +114,7 @@ class PrimitiveWidener {
         environment_.faultIf(isMisaligned(), abi::Fault::MisalignedAddress);
         return {};
       case Primitive::Fault:
-        environment_.callEngine(offsetof(Block, fault), type_,
-                                builder_.CreateExtractElement(gang_.vectorOf(operand(0)),
-                                                              builder_.firstLane(gang_.mask)));
+        environment_.callEngine(offsetof(Block, fault), type_, ofFirstLane());
         return {};
       default:
         return {fact()};
@@ -180,6 +182,17 @@ class PrimitiveWidener {
           gang_.firstThread, builder_.getInt32(row * builder_.geometry.row), "", true, true));
     }
     return bases;
+  }
+
+  Value* isFirstLane() {
+    Value* lanes = builder_.bits(gang_.mask);
+    return builder_.maskFrom(builder_.CreateAnd(lanes, builder_.CreateNeg(lanes)));
+  }
+
+  Value* ofFirstLane() {
+    if (isUniform(0)) return gang_.baseOf(operand(0));
+    return builder_.CreateExtractElement(gang_.vectorOf(operand(0)),
+                                         builder_.firstLane(gang_.mask));
   }
 
   // A lane that takes no part gives 0, as on the GPU. So does one beyond the end of a small block.

@@ -102,7 +102,21 @@ Values loadFromTableOr(Gang& gang, const Access& access, const AddressPattern& p
   Type* type = FixedVectorType::get(i32, wordsInRegister(builder));
   Value* start =
       gang.environment.hostPointer(addressInRow(gang, access, pattern, 0, nullptr), abi::Use::Read);
+  const KnownBits known = computeKnownBits(pattern.root, access.instruction->getDataLayout());
+  const auto chooseOfTwo = [&] {
+    Value* isFirst = builder.CreateIsNull(gang.vectorOf(pattern.root));
+    const auto entry = [&](uint64_t at) {
+      return builder.splat(builder.CreateAlignedLoad(
+          access.componentType(), builder.CreatePtrAdd(start, builder.getInt64(at)), Align(1)));
+    };
+    const uint64_t distance = known.getMaxValue().getZExtValue() * pattern.scale;
+    Values components;
+    for (uint64_t at = 0; at < access.bytes(); at += access.bytes() / access.components())
+      components.push_back(builder.CreateSelect(isFirst, entry(at), entry(distance + at)));
+    return components;
+  };
   const auto lookUp = [&] {
+    if (known.getMaxValue().isPowerOf2()) return chooseOfTwo();
     Values table;
     for (unsigned index = 0; index < registers; ++index) {
       table.push_back(builder.CreateAlignedLoad(
