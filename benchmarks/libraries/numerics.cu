@@ -1,0 +1,94 @@
+// usage: numerics ROW SIZE
+// Prints the seconds that one library call takes, waiting for it included. numerics.py compares them
+// with NumPy's and SciPy's.
+#include <cublas_v2.h>
+#include <cuda_runtime.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <functional>
+#include <map>
+#include <random>
+#include <string>
+#include <vector>
+
+#define MUST(...) must(int(__VA_ARGS__), #__VA_ARGS__)
+
+void must(int status, const char* call) {
+  if (status == 0) return;
+  fprintf(stderr, "%s gave %d\n", call, status);
+  exit(1);
+}
+
+template <class T>
+std::vector<T> random_values(size_t count) {
+  static std::minstd_rand engine;
+  std::vector<T> values(count);
+  for (T& value : values) value = T(std::uniform_real_distribution<float>(-1, 1)(engine));
+  return values;
+}
+
+template <class T>
+T* upload(const std::vector<T>& values) {
+  T* data;
+  MUST(cudaMalloc(&data, values.size() * sizeof(T)));
+  MUST(cudaMemcpy(data, values.data(), values.size() * sizeof(T), cudaMemcpyHostToDevice));
+  return data;
+}
+
+// Makes a row's inputs, checks one result, and returns the call to time.
+using Call = std::function<void()>;
+using Row = Call (*)(int size);
+
+template <class T, class Scalar, cudaDataType kType, cublasComputeType_t kCompute>
+Call gemm(int n) {
+  cublasHandle_t handle;
+  MUST(cublasCreate(&handle));
+  const std::vector<T> x = random_values<T>(size_t(n) * n), y = random_values<T>(x.size());
+  T *a = upload(x), *b = upload(y), *c = upload(x);
+  const Call call = [=] {
+    const Scalar one = 1, zero = 0;
+    MUST(cublasGemmEx(handle, CUBLAS_OP_N, CUBLAS_OP_N, n, n, n, &one, a, kType, n, b, kType, n,
+                      &zero, c, kType, n, kCompute, CUBLAS_GEMM_DEFAULT));
+  };
+
+  call();
+  T corner;
+  MUST(cudaMemcpy(&corner, c + x.size() - 1, sizeof corner, cudaMemcpyDeviceToHost));
+  double expected = 0;
+  for (size_t i = 0; i < size_t(n); ++i)
+    expected += double(x[i * n + n - 1]) * double(y[x.size() - n + i]);
+  MUST(!(std::abs(double(corner) - expected) < 1e-3 * std::sqrt(n)));
+  return call;
+}
+
+const std::map<std::string, Row> rows{
+    {"sgemm", gemm<float, float, CUDA_R_32F, CUBLAS_COMPUTE_32F>},
+    {"dgemm", gemm<double, double, CUDA_R_64F, CUBLAS_COMPUTE_64F>},
+    {"hgemm", gemm<__half, float, CUDA_R_16F, CUBLAS_COMPUTE_32F>},
+};
+
+int main(int count, char** arguments) {
+  MUST(count != 3 || !rows.count(arguments[1]));
+  const Call call = rows.at(arguments[1])(atoi(arguments[2]));
+  const auto seconds_each = [&](int calls) {
+    const auto start = std::chrono::steady_clock::now();
+    for (int i = 0; i < calls; ++i) {
+      call();
+      MUST(cudaDeviceSynchronize());
+    }
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / calls;
+  };
+  // As numerics.py times the others: the best of some spells of about 10 ms.
+  double best = seconds_each(1);
+  for (double spent = 0; spent < 0.1;) {
+    const int calls = 1 + int(0.01 / best);
+    const double each = seconds_each(calls);
+    best = std::min(best, each);
+    spent += each * calls;
+  }
+  printf("%g\n", best);
+}
