@@ -8,6 +8,7 @@
 
 #include "api/current.h"
 #include "api/entry.h"
+#include "api/launch.h"
 #include "core/contexts/context.h"
 #include "core/streams/stream.h"
 #include "os/default_floats.h"
@@ -95,7 +96,7 @@ class Runtime final : public LibraryRuntime {
       const std::shared_ptr<core::Stream> target = stream(handle);
       core::LibraryCall call(api::caller().name(), std::move(work),
                              target->context().device().ordinal());
-      if (!waits) return static_cast<void>(target->submit(std::move(call)));
+      if (!waits) return waitIfLaunchesBlock(target->submit(std::move(call)), target->context());
       target->requireRunsWork();
       target->submitAndWait(std::move(call));
     });

@@ -49,6 +49,9 @@ class Scenarios(Test):
     def test_libraries_by_nvcc(self):
         self.check("nvcc", "libraries.cu")
 
+    def test_library_calls_by_nvcc(self):
+        self.check("nvcc", "library_calls.cu", "-lcublas")
+
     def test_device_runtime_by_nvcc(self):
         self.check("nvcc", "device_runtime.cu", "-rdc=true")
 
