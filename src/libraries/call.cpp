@@ -71,6 +71,13 @@ void Run::fault(const std::string& cause) {
   fail(kStatuses.executionFailed);
 }
 
+void Run::requireAligned(const void* pointer, size_t bytes) {
+  if (reinterpret_cast<uintptr_t>(pointer) % bytes == 0) return;
+  const std::string cause = "needs an address that is a multiple of " + std::to_string(bytes);
+  run_.fault(CUDA_ERROR_MISALIGNED_ADDRESS, cause.c_str());
+  fail(kStatuses.executionFailed);
+}
+
 // Only the first fault counts, so this adds nothing to one that has been raised.
 void detail::Work::run(abi::LibraryRun& served) const noexcept {
   try {

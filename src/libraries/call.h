@@ -96,6 +96,8 @@ class Run {
   // For data on which the GPU would fault, such as an index out of range. The device gets a sticky
   // cudaErrorIllegalAddress, and the message is "FUNCTION cause".
   [[noreturn]] void fault(const std::string& cause);
+  // The same with cudaErrorMisalignedAddress, unless the pointer is a multiple of `bytes`.
+  void requireAligned(const void* pointer, size_t bytes);
 
  private:
   template <class T>

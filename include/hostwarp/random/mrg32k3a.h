@@ -79,10 +79,14 @@ using First = Recurrence<209, -810728, 1403580, 0>;
 using Second = Recurrence<22853, -1370589, 0, 527612>;
 
 // From 1 to the first modulus.
-HOSTWARP_RANDOM double next(curandStateMRG32k3a* state) {
+HOSTWARP_RANDOM unsigned next(curandStateMRG32k3a* state) {
   const unsigned first = First::next(state->s1), second = Second::next(state->s2);
   return first - second + (first <= second ? First::kModulus : 0);
 }
+
+// Stretched to cover 32 bits.
+HOSTWARP_RANDOM unsigned bitsOf(double number) { return unsigned(number * 1.000000048662); }
+HOSTWARP_RANDOM double unitOf(double number) { return number * 2.3283065498378288e-10; }
 
 template <int kShift>
 HOSTWARP_RANDOM void skip(curandStateMRG32k3a* state, unsigned long long count) {
@@ -93,9 +97,8 @@ HOSTWARP_RANDOM void skip(curandStateMRG32k3a* state, unsigned long long count) 
 }  // namespace mrg
 }  // namespace __hostwarp
 
-// Stretched to cover 32 bits.
 HOSTWARP_RANDOM unsigned int curand(curandStateMRG32k3a_t* state) {
-  return unsigned(__hostwarp::mrg::next(state) * 1.000000048662);
+  return __hostwarp::mrg::bitsOf(__hostwarp::mrg::next(state));
 }
 
 HOSTWARP_RANDOM void skipahead(unsigned long long count, curandStateMRG32k3a_t* state) {

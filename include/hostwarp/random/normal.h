@@ -13,7 +13,7 @@ constexpr float kTwoPi = 6.2831855f;
 
 HOSTWARP_RANDOM float2 boxMuller(float uniform, float angle) {
   const float radius = sqrtf(-2 * logf(uniform));
-#ifdef __CUDA_ARCH__
+#ifdef HOSTWARP_RANDOM_HAS_DEVICE_MATH
   return {__sinf(angle) * radius, __cosf(angle) * radius};
 #else
   return {sinf(angle) * radius, cosf(angle) * radius};
@@ -28,7 +28,7 @@ HOSTWARP_RANDOM float2 boxMuller(unsigned first, unsigned second) {
 HOSTWARP_RANDOM double2 boxMuller(double2 uniforms) {
   const double radius = sqrt(-2 * log(uniforms.x));
   double sine, cosine;
-#ifdef __CUDA_ARCH__
+#ifdef HOSTWARP_RANDOM_HAS_DEVICE_MATH
   sincospi(2 * uniforms.y, &sine, &cosine);
 #else
   sine = sin(2 * uniforms.y * M_PI), cosine = cos(2 * uniforms.y * M_PI);

@@ -32,7 +32,7 @@ HOSTWARP_RANDOM double curand_uniform_double(curandStateXORWOW_t* state) {
   return __hostwarp::unitDouble(low, curand(state));
 }
 HOSTWARP_RANDOM double curand_uniform_double(curandStateMRG32k3a_t* state) {
-  return __hostwarp::mrg::next(state) * 2.3283065498378288e-10;
+  return __hostwarp::mrg::unitOf(__hostwarp::mrg::next(state));
 }
 template <class State>
 HOSTWARP_RANDOM auto curand_uniform_double(State* state) -> decltype(curand(state), 0.0) {

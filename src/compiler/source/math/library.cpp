@@ -10,6 +10,10 @@ namespace math = hostwarp::math;
 using LongLong = long long;
 using ULongLong = unsigned long long;
 
+// The back end gives such a float the GPU's NaN, however its bits were put together.
+static float asArithmetic(float x) { return __builtin_canonicalizef(x); }
+static double asArithmetic(double x) { return x; }
+
 // NOLINTBEGIN(bugprone-macro-parentheses)
 // clang-format off
 #define EXPORT(Result, name, parameters, ...) \
@@ -19,8 +23,8 @@ using ULongLong = unsigned long long;
 #define BOTH(Result, name, parameters, ...)                                                    \
   namespace doubles { using Real = double; EXPORT(Result, name, parameters, __VA_ARGS__) }     \
   namespace floats { using Real = float; EXPORT(Result, name##f, parameters, __VA_ARGS__) }
-#define UNARY(name) BOTH(Real, name, (Real x), math::asArithmetic(math::name(x)))
-#define BINARY(name) BOTH(Real, name, (Real x, Real y), math::asArithmetic(math::name(x, y)))
+#define UNARY(name) BOTH(Real, name, (Real x), asArithmetic(math::name(x)))
+#define BINARY(name) BOTH(Real, name, (Real x, Real y), asArithmetic(math::name(x, y)))
 #define NORMS(prefix, reciprocal)                                                              \
   BOTH(Real, prefix##hypot, (Real x, Real y), math::normOf<reciprocal>(x, y))                  \
   BOTH(Real, prefix##norm3d, (Real x, Real y, Real z), math::normOf<reciprocal>(x, y, z))      \

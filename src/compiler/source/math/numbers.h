@@ -66,10 +66,6 @@ inline double fma(double a, double b, double c) { return __builtin_fma(a, b, c);
 inline float copysign(float size, float sign) { return __builtin_copysignf(size, sign); }
 inline double copysign(double size, double sign) { return __builtin_copysign(size, sign); }
 
-// The back end gives such a float the GPU's NaN, however its bits were put together.
-inline float asArithmetic(float x) { return __builtin_canonicalizef(x); }
-inline double asArithmetic(double x) { return x; }
-
 template <class Real>
 bool isNan(Real x) {
   return __builtin_isnan(x);
