@@ -1,0 +1,12 @@
+hostwarp_add_library(cufft)
+
+# Debian 12 has pocketfft's header only as a part of gemmi-dev.
+find_path(HOSTWARP_POCKETFFT pocketfft_hdronly.h PATH_SUFFIXES gemmi/third_party REQUIRED)
+target_include_directories(hostwarp_cufft SYSTEM PRIVATE "${HOSTWARP_POCKETFFT}")
+target_compile_definitions(hostwarp_cufft PRIVATE POCKETFFT_NO_MULTITHREADING POCKETFFT_CACHE_SIZE=0)
+
+# Without contraction, every vector unit gives the same bits. Unoptimised, one unit's copy of an
+# inline function could serve another.
+target_compile_options(hostwarp_cufft PRIVATE -O2 -ffp-contract=off)
+set_source_files_properties(lines_avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
+set_source_files_properties(lines_avx512.cpp PROPERTIES COMPILE_OPTIONS "-mavx512vl;-mavx512dq")
