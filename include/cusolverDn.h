@@ -14,6 +14,8 @@ extern "C" {
 
 typedef struct cusolverDnContext* cusolverDnHandle_t;
 typedef struct cusolverDnParams* cusolverDnParams_t;
+typedef struct cusolverDnIRSParams* cusolverDnIRSParams_t;
+typedef struct cusolverDnIRSInfos* cusolverDnIRSInfos_t;
 typedef struct syevjInfo* syevjInfo_t;
 typedef struct gesvdjInfo* gesvdjInfo_t;
 
@@ -265,6 +267,45 @@ HOSTWARP_REFINED(ZK, cuDoubleComplex)
 HOSTWARP_REFINED(ZE, cuDoubleComplex)
 HOSTWARP_REFINED(ZY, cuDoubleComplex)
 #undef HOSTWARP_REFINED
+
+/* Their expert forms. */
+cusolverStatus_t cusolverDnIRSParamsCreate(cusolverDnIRSParams_t* params);
+cusolverStatus_t cusolverDnIRSParamsDestroy(cusolverDnIRSParams_t params);
+cusolverStatus_t cusolverDnIRSParamsSetRefinementSolver(cusolverDnIRSParams_t params,
+                                                        cusolverIRSRefinement_t method);
+cusolverStatus_t cusolverDnIRSParamsSetSolverMainPrecision(cusolverDnIRSParams_t params,
+                                                           cusolverPrecType_t precision);
+cusolverStatus_t cusolverDnIRSParamsSetSolverLowestPrecision(cusolverDnIRSParams_t params,
+                                                             cusolverPrecType_t precision);
+cusolverStatus_t cusolverDnIRSParamsSetSolverPrecisions(cusolverDnIRSParams_t params,
+                                                        cusolverPrecType_t precision,
+                                                        cusolverPrecType_t lowest);
+cusolverStatus_t cusolverDnIRSParamsSetTol(cusolverDnIRSParams_t params, double tolerance);
+cusolverStatus_t cusolverDnIRSParamsSetTolInner(cusolverDnIRSParams_t params, double tolerance);
+cusolverStatus_t cusolverDnIRSParamsSetMaxIters(cusolverDnIRSParams_t params, int iterations);
+cusolverStatus_t cusolverDnIRSParamsSetMaxItersInner(cusolverDnIRSParams_t params, int iterations);
+cusolverStatus_t cusolverDnIRSParamsGetMaxIters(cusolverDnIRSParams_t params, int* iterations);
+cusolverStatus_t cusolverDnIRSParamsEnableFallback(cusolverDnIRSParams_t params);
+cusolverStatus_t cusolverDnIRSParamsDisableFallback(cusolverDnIRSParams_t params);
+cusolverStatus_t cusolverDnIRSInfosCreate(cusolverDnIRSInfos_t* infos);
+cusolverStatus_t cusolverDnIRSInfosDestroy(cusolverDnIRSInfos_t infos);
+cusolverStatus_t cusolverDnIRSInfosGetNiters(cusolverDnIRSInfos_t infos, int* iterations);
+cusolverStatus_t cusolverDnIRSInfosGetOuterNiters(cusolverDnIRSInfos_t infos, int* iterations);
+cusolverStatus_t cusolverDnIRSInfosGetMaxIters(cusolverDnIRSInfos_t infos, int* iterations);
+cusolverStatus_t cusolverDnIRSXgesv_bufferSize(cusolverDnHandle_t handle,
+                                               cusolverDnIRSParams_t params, int n, int nrhs,
+                                               size_t* workBytes);
+cusolverStatus_t cusolverDnIRSXgesv(cusolverDnHandle_t handle, cusolverDnIRSParams_t params,
+                                    cusolverDnIRSInfos_t infos, int n, int nrhs, void* A, int lda,
+                                    void* B, int ldb, void* X, int ldx, void* work,
+                                    size_t workBytes, int* iterations, int* info);
+cusolverStatus_t cusolverDnIRSXgels_bufferSize(cusolverDnHandle_t handle,
+                                               cusolverDnIRSParams_t params, int m, int n, int nrhs,
+                                               size_t* workBytes);
+cusolverStatus_t cusolverDnIRSXgels(cusolverDnHandle_t handle, cusolverDnIRSParams_t params,
+                                    cusolverDnIRSInfos_t infos, int m, int n, int nrhs, void* A,
+                                    int lda, void* B, int ldb, void* X, int ldx, void* work,
+                                    size_t workBytes, int* iterations, int* info);
 
 /* The forms with 64-bit sizes. */
 cusolverStatus_t cusolverDnXpotrf_bufferSize(cusolverDnHandle_t handle, cusolverDnParams_t params,

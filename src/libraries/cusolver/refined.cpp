@@ -35,8 +35,8 @@ void gelsSize(cusolverDnHandle_t handle, int m, int n, int nrhs, void*, int lda,
 }
 
 template <class T>
-void gesv(cusolverDnHandle_t handle, int n, int nrhs, T* A, int lda, int* ipiv, T* B, int ldb, T* X,
-          int ldx, void* work, size_t bytes, int* steps, int* info) {
+void gesv(cusolverDnHandle_t handle, int n, int nrhs, void* A, int lda, int* ipiv, void* B, int ldb,
+          void* X, int ldx, void* work, size_t bytes, int* steps, int* info) {
   SolverCall call(handle, info);
   checkSquare(call.needingInfo(), n, nrhs, lda, ldb, ldx);
   require(bytes >= kWorkspace, CUSOLVER_STATUS_INVALID_WORKSPACE);
@@ -59,8 +59,8 @@ void gesv(cusolverDnHandle_t handle, int n, int nrhs, T* A, int lda, int* ipiv, 
 }
 
 template <class T>
-void gels(cusolverDnHandle_t handle, int m, int n, int nrhs, T* A, int lda, T* B, int ldb, T* X,
-          int ldx, void* work, size_t bytes, int* steps, int* info) {
+void gels(cusolverDnHandle_t handle, int m, int n, int nrhs, void* A, int lda, void* B, int ldb,
+          void* X, int ldx, void* work, size_t bytes, int* steps, int* info) {
   SolverCall call(handle, info);
   checkTall(call.needingInfo(), m, n, nrhs, lda, ldb, ldx);
   require(bytes >= kWorkspace, CUSOLVER_STATUS_INVALID_WORKSPACE);
@@ -104,5 +104,141 @@ HOSTWARP_REFINED(ZK, ComplexDouble);
 HOSTWARP_REFINED(ZE, ComplexDouble);
 HOSTWARP_REFINED(ZY, ComplexDouble);
 
+// The options of the expert forms. Only the main precision changes a result here.
+struct Options {
+  int precision = 0, lowestPrecision = 0;
+  cusolverIRSRefinement_t method = CUSOLVER_IRS_REFINE_NOT_SET;
+  int mostSteps = 50;
+};
+using AllOptions =
+    Handles<Options, cusolverDnIRSParams_t, CUSOLVER_STATUS_IRS_PARAMS_NOT_INITIALIZED>;
+
+struct Outcome {
+  int steps = 0, mostSteps = 0;
+};
+using Outcomes = Handles<Outcome, cusolverDnIRSInfos_t, CUSOLVER_STATUS_IRS_INFOS_NOT_INITIALIZED>;
+
+cudaDataType checkedType(const Options& options, int nrhs) {
+  const auto [precision, lowest, method, steps] = options;
+  const bool isReal = precision == CUSOLVER_R_64F || precision == CUSOLVER_R_32F;
+  const bool isDouble = precision == CUSOLVER_R_64F || precision == CUSOLVER_C_64F;
+  // The precisions of each kind are numbered from the highest down.
+  require((isReal || isDouble || precision == CUSOLVER_C_32F) && lowest >= precision &&
+              lowest <= (isReal ? CUSOLVER_R_TF32 : CUSOLVER_C_TF32),
+          CUSOLVER_STATUS_IRS_PARAMS_INVALID_PREC);
+  require(method >= CUSOLVER_IRS_REFINE_NONE && method <= CUSOLVER_IRS_REFINE_GMRES_NOPCOND,
+          CUSOLVER_STATUS_IRS_PARAMS_INVALID_REFINE);
+  require(nrhs <= 1 || method <= CUSOLVER_IRS_REFINE_CLASSICAL, CUSOLVER_STATUS_IRS_NOT_SUPPORTED);
+  if (isReal) return isDouble ? CUDA_R_64F : CUDA_R_32F;
+  return isDouble ? CUDA_C_64F : CUDA_C_32F;
+}
+
+// Calls solve(a zero of the element type), and keeps its count of steps.
+template <class Solve>
+void solveAsExpert(cusolverDnIRSParams_t params, cusolverDnIRSInfos_t infos, int nrhs,
+                   const int* steps, Solve solve) {
+  const Options options = *AllOptions::get(params);
+  const auto outcome = Outcomes::get(infos);
+  Types{{checkedType(options, nrhs)}}.dispatch(solve);
+  *outcome = {*steps, options.mostSteps};
+}
+
+template <class Value, Value Options::* kField>
+void set(cusolverDnIRSParams_t params, Value value) {
+  (*AllOptions::get(params)).*kField = value;
+}
+
+template <class... Values>
+void ignore(cusolverDnIRSParams_t params, Values... /*values*/) {
+  AllOptions::get(params);
+}
+
+template <int Outcome::* kField>
+void get(cusolverDnIRSInfos_t infos, int* value) {
+  onHost(value) = (*Outcomes::get(infos)).*kField;
+}
+
 }  // namespace
+
+HOSTWARP_FUNCTION(cusolverDnIRSParamsCreate, cusolverDnIRSParams_t* params) {
+  onHost(params) = AllOptions::create();
+}
+HOSTWARP_FUNCTION(cusolverDnIRSParamsDestroy, cusolverDnIRSParams_t params) {
+  AllOptions::destroy(params);
+}
+HOSTWARP_FUNCTION(cusolverDnIRSInfosCreate, cusolverDnIRSInfos_t* infos) {
+  onHost(infos) = Outcomes::create();
+}
+HOSTWARP_FUNCTION(cusolverDnIRSInfosDestroy, cusolverDnIRSInfos_t infos) {
+  Outcomes::destroy(infos);
+}
+
+HOSTWARP_DEFINE(cusolverDnIRSParamsSetRefinementSolver,
+                set<cusolverIRSRefinement_t, &Options::method>);
+HOSTWARP_DEFINE(cusolverDnIRSParamsSetSolverMainPrecision, set<int, &Options::precision>);
+HOSTWARP_DEFINE(cusolverDnIRSParamsSetSolverLowestPrecision, set<int, &Options::lowestPrecision>);
+HOSTWARP_DEFINE(cusolverDnIRSParamsSetMaxIters, set<int, &Options::mostSteps>);
+HOSTWARP_DEFINE(cusolverDnIRSParamsSetMaxItersInner, ignore<int>);
+HOSTWARP_DEFINE(cusolverDnIRSParamsSetTol, ignore<double>);
+HOSTWARP_DEFINE(cusolverDnIRSParamsSetTolInner, ignore<double>);
+HOSTWARP_DEFINE(cusolverDnIRSParamsEnableFallback, ignore<>);
+HOSTWARP_DEFINE(cusolverDnIRSParamsDisableFallback, ignore<>);
+HOSTWARP_DEFINE(cusolverDnIRSInfosGetNiters, get<&Outcome::steps>);
+HOSTWARP_DEFINE(cusolverDnIRSInfosGetOuterNiters, get<&Outcome::steps>);
+HOSTWARP_DEFINE(cusolverDnIRSInfosGetMaxIters, get<&Outcome::mostSteps>);
+
+HOSTWARP_FUNCTION(cusolverDnIRSParamsSetSolverPrecisions, cusolverDnIRSParams_t params,
+                  cusolverPrecType_t precision, cusolverPrecType_t lowest) {
+  const auto options = AllOptions::get(params);
+  options->precision = precision;
+  options->lowestPrecision = lowest;
+}
+
+HOSTWARP_FUNCTION(cusolverDnIRSParamsGetMaxIters, cusolverDnIRSParams_t params, int* steps) {
+  onHost(steps) = AllOptions::get(params)->mostSteps;
+}
+
+HOSTWARP_FUNCTION(cusolverDnIRSXgels_bufferSize, cusolverDnHandle_t handle,
+                  cusolverDnIRSParams_t params, int m, int n, int nrhs, size_t* bytes) {
+  checkedType(*AllOptions::get(params), nrhs);
+  gelsSize(handle, m, n, nrhs, nullptr, INT_MAX, nullptr, INT_MAX, nullptr, INT_MAX, nullptr,
+           bytes);
+}
+
+HOSTWARP_FUNCTION(cusolverDnIRSXgesv_bufferSize, cusolverDnHandle_t handle,
+                  cusolverDnIRSParams_t params, int n, int nrhs, size_t* bytes) {
+  body::cusolverDnIRSXgels_bufferSize(handle, params, n, n, nrhs, bytes);
+}
+
+HOSTWARP_FUNCTION(cusolverDnIRSXgesv, cusolverDnHandle_t handle, cusolverDnIRSParams_t params,
+                  cusolverDnIRSInfos_t infos, int n, int nrhs, void* A, int lda, void* B, int ldb,
+                  void* X, int ldx, void* work, size_t bytes, int* steps, int* info) {
+  SolverCall call(handle, info);
+  call.failingWith(CUSOLVER_STATUS_SUCCESS)
+      .size(4, n)
+      .size(5, nrhs)
+      .leading(7, lda, n)
+      .leading(10, ldb, n)
+      .leading(12, ldx, n);
+  solveAsExpert(params, infos, nrhs, steps, [&]<class T>(T) {
+    gesv<T>(handle, n, nrhs, A, lda, nullptr, B, ldb, X, ldx, work, bytes, steps, info);
+  });
+}
+
+HOSTWARP_FUNCTION(cusolverDnIRSXgels, cusolverDnHandle_t handle, cusolverDnIRSParams_t params,
+                  cusolverDnIRSInfos_t infos, int m, int n, int nrhs, void* A, int lda, void* B,
+                  int ldb, void* X, int ldx, void* work, size_t bytes, int* steps, int* info) {
+  SolverCall call(handle, info);
+  call.failingWith(CUSOLVER_STATUS_SUCCESS).size(4, m);
+  call.failingWith(CUSOLVER_STATUS_IRS_NOT_SUPPORTED).check(5, n >= 0 && n <= m);
+  call.failingWith(CUSOLVER_STATUS_SUCCESS)
+      .size(6, nrhs)
+      .leading(8, lda, m)
+      .leading(11, ldb, m)
+      .leading(13, ldx, n);
+  solveAsExpert(params, infos, nrhs, steps, [&]<class T>(T) {
+    gels<T>(handle, m, n, nrhs, A, lda, B, ldb, X, ldx, work, bytes, steps, info);
+  });
+}
+
 }  // namespace hostwarp::libraries::cusolver

@@ -1,18 +1,19 @@
-// The solvers of cusolverSp that take one call. The matrix is reordered into a band, which LAPACK
+// The solvers of cusolverSp. The matrix is reordered into a band, which LAPACK
 // factors: by Cholesky, or by LU with pivots, which also stands in for QR.
 #include <cusolverSp.h>
 
 #include "libraries/cusolver/band_order.h"
 #include "libraries/cusolver/matrix.h"
 #include "libraries/cusolver/routines.h"
-#include "libraries/entry.h"
-#include "libraries/handles.h"
-#include "libraries/host.h"
+#include "libraries/cusolver/solver_call.h"
 
 namespace hostwarp::libraries::cusolver {
 namespace {
 
 using Streams = Handles<cudaStream_t, cusolverSpHandle_t, CUSOLVER_STATUS_NOT_INITIALIZED>;
+
+struct QrAnalysis {};  // Each solve makes its own.
+using QrAnalyses = Handles<QrAnalysis, csrqrInfo_t, CUSOLVER_STATUS_INVALID_VALUE>;
 
 enum class Method { Lu, Cholesky };
 
@@ -37,6 +38,7 @@ struct Csr {
   cusparseMatDescr_t description;
   const T* values;
   const int *offsets, *columns;
+  int rows = n;
 };
 
 template <class T>
@@ -48,7 +50,7 @@ struct Entries {
 
 template <class T>
 Entries<T> load(const Memory& memory, const Csr<T>& a, int base, Method method) {
-  const int* const offsets = memory.read(a.offsets, a.n + int64_t{1});
+  const int* const offsets = memory.read(a.offsets, a.rows + int64_t{1});
   const int* const columns = memory.read(a.columns, a.count);
   const T* const values = memory.read(a.values, a.count);
   auto within = [](int64_t index, int64_t end) {
@@ -57,7 +59,7 @@ Entries<T> load(const Memory& memory, const Csr<T>& a, int base, Method method) 
     return index;
   };
   Entries<T> entries{a.n, {}, {}};
-  for (int i = 0; i < a.n; ++i) {
+  for (int i = 0; i < a.rows; ++i) {
     for (int64_t k = int64_t{offsets[i]} - base; k < int64_t{offsets[i + 1]} - base; ++k) {
       const int j = within(int64_t{columns[within(k, a.count)]} - base, a.n);
       if (method == Method::Cholesky && j > i) continue;
@@ -130,14 +132,20 @@ class BandFactors {
   int failure_ = 0;
 };
 
-// Checks the matrix, and calls body(memory, entries) when the stream has come to it.
+// Checks the matrix, and returns its index base.
+template <class T>
+int baseOf(const Csr<T>& a) {
+  require(a.n > 0 && a.rows >= a.n && a.count > 0 && a.description != nullptr);
+  require(HOSTWARP_RUNTIME(cusparseGetMatType)(a.description) == CUSPARSE_MATRIX_TYPE_GENERAL,
+          CUSOLVER_STATUS_MATRIX_TYPE_NOT_SUPPORTED);
+  return HOSTWARP_RUNTIME(cusparseGetMatIndexBase)(a.description);
+}
+
+// Calls body(memory, entries) when the stream has come to it.
 template <bool kIsHost, class T, class Body>
 void withEntries(cusolverSpHandle_t handle, const Csr<T>& a, Method method, Body body) {
   const cudaStream_t stream = *Streams::get(handle);
-  require(a.n > 0 && a.count > 0 && a.description != nullptr);
-  require(HOSTWARP_RUNTIME(cusparseGetMatType)(a.description) == CUSPARSE_MATRIX_TYPE_GENERAL,
-          CUSOLVER_STATUS_MATRIX_TYPE_NOT_SUPPORTED);
-  const int base = HOSTWARP_RUNTIME(cusparseGetMatIndexBase)(a.description);
+  const int base = baseOf(a);
   auto work = [&](Run& run) {
     const Memory memory{run, kIsHost};
     body(memory, load(memory, a, base, method));
@@ -187,7 +195,61 @@ void findEigenvalue(cusolverSpHandle_t handle, int n, int nnz, cusparseMatDescr_
   });
 }
 
+// A tall matrix has no band, so its least squares are found as a dense one's.
+template <class T>
+void fit(const Entries<T>& entries, int rows, const T* b, T* x) {
+  if (rows == entries.n) return BandFactors<T>(entries, Method::Lu).solve(b, x);
+  const OwnedMatrix<T> a(rows, entries.n), y(Matrix<T>{const_cast<T*>(b), rows, 1, rows});
+  a.forEachEntry(Part::All, [](T& entry, int, int) { entry = 0; });
+  for (size_t k = 0; k < entries.values.size(); ++k)
+    a(entries.positions[k].first, entries.positions[k].second) += entries.values[k];
+  const int zero = lapack::withWorkspace<T>([&](auto... rest) {
+    lapack::gels<T>('N', rows, a.columns, 1, a.data, a.ld, y.data, y.ld, rest...);
+  });
+  if (zero != 0) y.fillWithNan();
+  std::copy_n(y.data, a.columns, x);
+}
+
+void analyseBatch(cusolverSpHandle_t handle, int m, int n, int nnz, cusparseMatDescr_t descr,
+                  const int* offsets, const int* columns, csrqrInfo_t info) {
+  Streams::get(handle);
+  QrAnalyses::get(info);
+  baseOf<float>({n, nnz, descr, nullptr, offsets, columns, m});
+}
+
+void sizeBatch(cusolverSpHandle_t handle, int m, int n, int nnz, cusparseMatDescr_t descr,
+               const void*, const int* offsets, const int* columns, int batchSize, csrqrInfo_t info,
+               size_t* internalBytes, size_t* bufferBytes) {
+  analyseBatch(handle, m, n, nnz, descr, offsets, columns, info);
+  require(batchSize > 0);
+  onHost(internalBytes) = 0;
+  onHost(bufferBytes) = kWorkspace;
+}
+
+template <class T>
+void solveBatch(cusolverSpHandle_t handle, int m, int n, int nnz, cusparseMatDescr_t descr,
+                const T* values, const int* offsets, const int* columns, const T* b, T* x,
+                int batchSize, csrqrInfo_t info, void* buffer) {
+  analyseBatch(handle, m, n, nnz, descr, offsets, columns, info);
+  require(batchSize > 0 && buffer != nullptr);
+  const Csr<T> first{n, nnz, descr, values, offsets, columns, m};
+  submit(*Streams::get(handle), [=, base = baseOf(first)](Run& run) {
+    run.forEach(batchSize, [&](int64_t i) {
+      Csr<T> a = first;
+      a.values += i * nnz;
+      const T* const right = run.read(b + i * m, contiguous(m));
+      fit(load({run, false}, a, base, Method::Lu), m, right, run.write(x + i * n, contiguous(n)));
+    });
+  });
+}
+
 }  // namespace
+
+HOSTWARP_FUNCTION(cusolverSpCreateCsrqrInfo, csrqrInfo_t* info) {
+  onHost(info) = QrAnalyses::create();
+}
+HOSTWARP_FUNCTION(cusolverSpDestroyCsrqrInfo, csrqrInfo_t info) { QrAnalyses::destroy(info); }
+HOSTWARP_DEFINE(cusolverSpXcsrqrAnalysisBatched, analyseBatch);
 
 HOSTWARP_FUNCTION(cusolverSpCreate, cusolverSpHandle_t* handle) {
   requireOnHost(handle);
@@ -211,6 +273,8 @@ HOSTWARP_FUNCTION(cusolverSpGetStream, cusolverSpHandle_t handle, cudaStream_t* 
   HOSTWARP_DEFINE(cusolverSp##P##csrlsvluHost, solveSystem<T, Method::Lu, true>);         \
   HOSTWARP_DEFINE(cusolverSp##P##csrlsvchol, solveSystem<T, Method::Cholesky, false>);    \
   HOSTWARP_DEFINE(cusolverSp##P##csrlsvcholHost, solveSystem<T, Method::Cholesky, true>); \
+  HOSTWARP_DEFINE(cusolverSp##P##csrqrBufferInfoBatched, sizeBatch);                      \
+  HOSTWARP_DEFINE(cusolverSp##P##csrqrsvBatched, solveBatch<T>);                          \
   HOSTWARP_DEFINE(cusolverSp##P##csreigvsi, findEigenvalue<T, false>);                    \
   HOSTWARP_DEFINE(cusolverSp##P##csreigvsiHost, findEigenvalue<T, true>)
 HOSTWARP_SPARSE_SOLVERS(S, float);

@@ -35,9 +35,10 @@ struct Operands {
   DenseMatrix dense;
   SparseMatrix sparse;
 
-  void check(unsigned algorithm, const void* last) const {
+  void check(unsigned algorithm, const void* last, bool hasGoodFormat = false) const {
     require(algorithm == 0 && last != nullptr);
-    requireSupported(sparse.isIn(CUSPARSE_FORMAT_CSR, CUSPARSE_FORMAT_CSC, CUSPARSE_FORMAT_COO) &&
+    requireSupported((hasGoodFormat ||
+                      sparse.isIn(CUSPARSE_FORMAT_CSR, CUSPARSE_FORMAT_CSC, CUSPARSE_FORMAT_COO)) &&
                      sparse.type == dense.type);
     require(sparse.rows == dense.rows && sparse.columns == dense.columns);
   }
@@ -72,6 +73,17 @@ struct Operands {
     return writeOffsets(run, sparse, [&](int64_t i) { return lengths[i]; });
   }
 
+  // Blocked ELL comes with its pattern. The blocks of padding are left as they are.
+  void fillBlocks(Run& run) const {
+    const StoredEntries entries(run, sparse);
+    const DenseView view = DenseView::read(run, dense);
+    void* const values =
+        run.write(const_cast<void*>(sparse.values), valueShape(sparse, entries.places()));
+    entries.forEach([&, bytes = bytesOf(dense.type)](int64_t i, int64_t j, int64_t k) {
+      copyElement(values, k, view.data(), view.place(i, j), bytes);
+    });
+  }
+
   void compress(Run& run) const {
     const DenseView view = DenseView::read(run, dense);
     std::vector<int64_t> next = rowLengths(dense, view);
@@ -104,12 +116,14 @@ template <Step kStep>
 void toSparse(cusparseHandle_t handle, cusparseConstDnMatDescr_t A, cusparseSpMatDescr_t B,
               unsigned algorithm, void* last) {
   const Operands given{contextOf(handle), operand(A), operand(B)}, operands = given.byRows();
-  if (given.sparse.isIn(CUSPARSE_FORMAT_BLOCKED_ELL))
-    fail(kStatuses.notSupported, "cannot make a blocked ELL matrix");
-  given.check(algorithm, last);
+  const bool isEll = given.sparse.isIn(CUSPARSE_FORMAT_BLOCKED_ELL);
+  given.check(algorithm, last, isEll);
   if (kStep == Step::Size) return giveBufferSize(last);
   const cudaStream_t stream = given.context.stream;
-  if (kStep == Step::Perform) return submit(stream, [=](Run& run) { operands.compress(run); });
+  if (kStep == Step::Perform)
+    return submit(stream,
+                  [=](Run& run) { isEll ? operands.fillBlocks(run) : operands.compress(run); });
+  if (isEll) return;
   const auto result = SparseMatrices::get(B);
   runAndWait(stream, [&](Run& run) { result->count = operands.count(run); });
 }

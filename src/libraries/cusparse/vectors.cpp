@@ -45,6 +45,12 @@ struct Pair {
   }
 };
 
+bool isCapturing(cudaStream_t stream) {
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  HOSTWARP_RUNTIME(cudaStreamIsCapturing)(stream, &status);
+  return status == cudaStreamCaptureStatusActive;
+}
+
 template <Step kStep>
 void dot(cusparseHandle_t handle, cusparseOperation_t operation, cusparseConstSpVecDescr_t sparse,
          cusparseConstDnVecDescr_t dense, const void* result, cudaDataType computeType,
@@ -59,18 +65,23 @@ void dot(cusparseHandle_t handle, cusparseOperation_t operation, cusparseConstSp
   });
   if (kStep == Step::Size) return giveBufferSize(last);
   withArithmeticFor(computeType, [&]<class T>(T) {
-    pair.context.deliver(
-        const_cast<void*>(result), bytesOf(computeType), [=](Run& run, void* place) {
-          const Values<T> values(run, pair.x, pair.x.count,
-                                 operation == CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE);
-          Sum<T> sum = 0;
-          pair.forEach(run, abi::MemoryUse::Read, [&](int64_t k, const Line& element) {
-            T value;
-            element.load(&value, 1);
-            sum += multiply(values[k], value);
-          });
-          storeElements(computeType, &sum, place, 1);
-        });
+    auto body = [=](Run& run, void* place) {
+      const Values<T> values(run, pair.x, pair.x.count,
+                             operation == CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE);
+      Sum<T> sum = 0;
+      pair.forEach(run, abi::MemoryUse::Read, [&](int64_t k, const Line& element) {
+        T value;
+        element.load(&value, 1);
+        sum += multiply(values[k], value);
+      });
+      storeElements(computeType, &sum, place, 1);
+    };
+    void* const place = const_cast<void*>(result);
+    if (!pair.context.usesHost() || !isCapturing(pair.context.stream))
+      return pair.context.deliver(place, bytesOf(computeType), body);
+    // Alone among the results for the host, this one can come from a graph.
+    requireOnHost(place);
+    submit(pair.context.stream, [=](Run& run) { body(run, place); });
   });
 }
 

@@ -110,6 +110,51 @@ void refined_solvers() {
   SWEEP(DSgels, m, n, 2, A, m, B, m, U, n, work, kept(bytes), &steps, info);
 }
 
+// The expert forms, whose options must fit together.
+void expert_solvers() {
+  cusolverDnIRSParams_t options;
+  cusolverDnIRSInfos_t infos;
+  size_t bytes = 1 << 23;
+  int steps;
+  MUST(cusolverDnIRSInfosCreate(&infos));
+  auto solve = [&](int sides) {
+    sweep.prepare();
+    return static_cast<int>(cusolverDnIRSXgesv(handle, options, infos, n, sides, A, n, B, n, U, n,
+                                               work, bytes, &steps, info));
+  };
+  MUST(cusolverDnIRSParamsCreate(&options));
+  MUST(cusolverDnIRSParamsGetMaxIters(options, &steps));
+  show("most steps", steps);
+  show("no options", solve(1));
+  MUST(cusolverDnIRSParamsSetSolverPrecisions(options, CUSOLVER_R_64F, CUSOLVER_R_32F));
+  show("no method", solve(1));
+  for (auto method :
+       {CUSOLVER_IRS_REFINE_NONE, CUSOLVER_IRS_REFINE_GMRES, CUSOLVER_IRS_REFINE_CLASSICAL_GMRES,
+        CUSOLVER_IRS_REFINE_GMRES_GMRES, CUSOLVER_IRS_REFINE_CLASSICAL}) {
+    MUST(cusolverDnIRSParamsSetRefinementSolver(options, method));
+    show("method", solve(1), solve(2));
+  }
+  for (auto main :
+       {CUSOLVER_R_16F, CUSOLVER_C_32F, CUSOLVER_C_64F, CUSOLVER_R_32F, CUSOLVER_R_64F}) {
+    std::vector<int> answers;
+    for (int first : {CUSOLVER_C_8I, CUSOLVER_R_8I}) {
+      for (int lowest = first + 6; lowest > first; --lowest) {
+        MUST(cusolverDnIRSParamsSetSolverPrecisions(options, main,
+                                                    static_cast<cusolverPrecType_t>(lowest)));
+        answers.push_back(solve(1));
+      }
+    }
+    show("precisions", answers);
+  }
+  MUST(cusolverDnIRSParamsSetSolverLowestPrecision(options, CUSOLVER_R_32F));
+  SWEEP(IRSXgesv, nullable(options), nullable(infos), n, kept(2), A, n, B, n, U, n, work,
+        kept(bytes), &steps, info);
+  SWEEP(IRSXgels, nullable(options), nullable(infos), m, n, 2, A, m, B, m, U, n, work, kept(bytes),
+        &steps, info);
+  MUST(cusolverDnIRSInfosDestroy(infos));
+  MUST(cusolverDnIRSParamsDestroy(options));
+}
+
 void wide_forms() {
   cusolverDnParams_t params;
   MUST(cusolverDnCreateParams(&params));
@@ -179,6 +224,7 @@ int main() {
   singular_values();
   eigenvalues();
   refined_solvers();
+  expert_solvers();
   wide_forms();
   show("no handle", static_cast<int>(cusolverDnDgetrf(nullptr, m, n, A, m, work, pivots, info)),
        static_cast<int>(cusolverDnDsyevd_bufferSize(nullptr, kValues, kLower, n, A, n, S, &lwork)));

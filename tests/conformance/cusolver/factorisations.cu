@@ -165,11 +165,35 @@ void refined_solvers(Query gesv_size, Solver gesv, FitQuery gels_size, Fitter ge
   refined_solvers(cusolverDn##precisions##gesv_bufferSize, cusolverDn##precisions##gesv, \
                   cusolverDn##precisions##gels_bufferSize, cusolverDn##precisions##gels)
 
+void expert_solver() {
+  const Matrix a = type.positive_definite(9), b = type.random(9, 1);
+  const auto A = on_device(a), B = on_device(b), X = room(9);
+  const auto precision = type.is_complex ? (type.is_double ? CUSOLVER_C_64F : CUSOLVER_C_32F)
+                                         : (type.is_double ? CUSOLVER_R_64F : CUSOLVER_R_32F);
+  cusolverDnIRSParams_t options;
+  cusolverDnIRSInfos_t infos;
+  size_t bytes;
+  int steps, counted, most;
+  MUST(cusolverDnIRSParamsCreate(&options));
+  MUST(cusolverDnIRSInfosCreate(&infos));
+  MUST(cusolverDnIRSParamsSetSolverPrecisions(options, precision,
+                                              type.is_complex ? CUSOLVER_C_32F : CUSOLVER_R_32F));
+  MUST(cusolverDnIRSParamsSetRefinementSolver(options, CUSOLVER_IRS_REFINE_CLASSICAL));
+  MUST(cusolverDnIRSParamsSetMaxIters(options, 20));
+  MUST(cusolverDnIRSXgesv_bufferSize(handle, options, 9, 1, &bytes));
+  MUST(cusolverDnIRSXgesv(handle, options, infos, 9, 1, A, A.ld, B, B.ld, X, X.ld,
+                          device_bytes(bytes), bytes, &steps, info));
+  MUST(cusolverDnIRSInfosGetNiters(infos, &counted));
+  MUST(cusolverDnIRSInfosGetMaxIters(infos, &most));
+  report("IRSXgesv", counted == steps, most, same(a * X.get(), b));
+}
+
 int main() {
   for_each_type([] {
     for (auto fill : kFills) cholesky(fill, 5), batched_cholesky(fill), ldl(fill);
     lu(1, 1), lu(7, 4), lu(4, 7), lu_solves(6);
     qr(1, 1), qr(9, 4), qr(4, 9);
+    expert_solver();
     if (type.id == CUDA_R_32F) REFINED_SOLVERS(SS);
     if (type.id == CUDA_R_64F) REFINED_SOLVERS(DS);
     if (type.id == CUDA_C_32F) REFINED_SOLVERS(CC);

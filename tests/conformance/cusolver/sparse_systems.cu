@@ -59,9 +59,32 @@ void systems() {
                                              4, X, &singularity)));
 }
 
+// Two matrices of one pattern, each solved in the sense of least squares.
+void batches(int m, int n) {
+  const Matrix a = random_sparse(m, n) + 9.0 * part(identity(m), m, n), b = type.random(m, 2);
+  const Csr A(a);
+  const Matrix both =
+      tabulate(A.count, 2, [&](int k, int j) { return A.host.values(k, 0) * (j + 1.0); });
+  const DeviceMatrix values(type, both, 0), B(type, b, 0), X(type, Matrix(n, 2), 0);
+  csrqrInfo_t info;
+  size_t internal;
+  MUST(cusparseSetMatIndexBase(general, CUSPARSE_INDEX_BASE_ZERO));
+  MUST(cusolverSpCreateCsrqrInfo(&info));
+  MUST(cusolverSpXcsrqrAnalysisBatched(solver, m, n, A.count, general, A.offsets, A.indices, info));
+#define BATCHED(name, ...)                                                                         \
+  MUST(TYPED(cusolverSp, name, name, solver, m, n, A.count, general, values, A.offsets, A.indices, \
+             __VA_ARGS__))
+  BATCHED(csrqrBufferInfoBatched, 2, info, &internal, &bytes);
+  BATCHED(csrqrsvBatched, B, X, 2, info, device_bytes(bytes));
+  const Matrix x = X.get(),
+               scaled = tabulate(n, 2, [&](int i, int j) { return x(i, j) * (j + 1.0); });
+  report("csrqrsvBatched", same(adjoint(a) * a * scaled, adjoint(a) * b));
+  MUST(cusolverSpDestroyCsrqrInfo(info));
+}
+
 int main() {
   MUST(cusolverSpCreate(&solver));
   MUST(cusparseCreateMatDescr(&general));
-  for_each_type(systems);
+  for_each_type([] { systems(), batches(8, 8), batches(9, 5); });
   MUST(cusolverSpDestroy(solver));
 }

@@ -135,6 +135,16 @@ void padded_products() {
   WITH_BUFFER(SpMM, kPlain, kPlain, one, A, B.matrix, zero, C.matrix, type.id,
               CUSPARSE_SPMM_ALG_DEFAULT);
   report("SpMM blocked ELL", same(C.get(), blocked * b));
+
+  const Dense dense(blocked, kByRow);
+  const DeviceMatrix kept(type, Matrix(2, 4), 0);
+  const DevicePointer buffer = device_bytes(1 << 16);
+  MUST(cusparseCreateBlockedEll(&A, 4, 4, 2, 2, upload<int>({1, 0}), kept, i32, kZero, type.id));
+  for (auto step : {cusparseDenseToSparse_analysis, cusparseDenseToSparse_convert})
+    MUST(step(handle, dense.matrix, A, CUSPARSE_DENSETOSPARSE_ALG_DEFAULT, buffer));
+  report("dense to blocked ELL", same(kept.get(), tabulate(2, 4, [&](int j, int i) {
+                                        return blocked(i, i < 2 ? j + 2 : j);
+                                      })));
 }
 
 // Small whole numbers, as 8-bit integers and as 16-bit floats, summed in a wider type.
@@ -208,6 +218,21 @@ void triangular_solves(const Form& form) {
   report(std::string("SpSV, SpSM ") + form.name, facts);
 }
 
+void in_graph(const std::function<void()>& calls, const std::function<void()>& before_launch) {
+  const cudaStream_t stream = new_stream(cudaStreamDefault);
+  cudaGraph_t graph;
+  cudaGraphExec_t executable;
+  MUST(cusparseSetStream(handle, stream));
+  MUST(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  calls();
+  MUST(cudaStreamEndCapture(stream, &graph));
+  MUST(cusparseSetStream(handle, nullptr));
+  MUST(cudaGraphInstantiate(&executable, graph));
+  before_launch();
+  MUST(cudaGraphLaunch(executable, stream));
+  MUST(cudaStreamSynchronize(stream));
+}
+
 // A solve uses the values that the analysis saw, until it is told of new ones. A graph can hold it.
 void updated_solves() {
   const Scalar one(1);
@@ -234,17 +259,8 @@ void updated_solves() {
   MUST(cusparseSpSV_updateMatrix(handle, solver, ones, CUSPARSE_SPSV_UPDATE_DIAGONAL));
   MUST(cudaDeviceSynchronize());
 
-  const cudaStream_t stream = new_stream(cudaStreamDefault);
-  cudaGraph_t graph;
-  cudaGraphExec_t executable;
-  MUST(cusparseSetStream(handle, stream));
-  MUST(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-  MUST(cusparseSpSV_solve(SYSTEM));
-  MUST(cudaStreamEndCapture(stream, &graph));
-  MUST(cusparseSetStream(handle, nullptr));
-  const bool has_waited = same(y.get(), fresh);
-  MUST(cudaGraphInstantiate(&executable, graph));
-  MUST(cudaGraphLaunch(executable, stream));
+  bool has_waited;
+  in_graph([&] { MUST(cusparseSpSV_solve(SYSTEM)); }, [&] { has_waited = same(y.get(), fresh); });
   report("SpSV_updateMatrix", too_early, same(a * stale, b), same(2.0 * a * fresh, b), has_waited,
          same(triangle(2.0 * a, true, true) * y.get(), b));
 }
@@ -349,6 +365,11 @@ void vectors() {
   const auto operation = type.is_complex ? CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE : kPlain;
   char sum[16];
   WITH_BUFFER(SpVV, operation, X, Y.vector, sum, type.id);
+  char later[16];
+  const DevicePointer buffer = device_bytes(bytes);
+  in_graph([&] { MUST(cusparseSpVV(handle, operation, X, Y.vector, later, type.id, buffer)); },
+           [&] { std::memset(later, 0, sizeof later); });
+  report("SpVV from a graph to the host", type.unpack(later) == type.unpack(sum));
   MUST(cusparseSetPointerMode(handle, CUSPARSE_POINTER_MODE_DEVICE));
   WITH_BUFFER(SpVV, kPlain, X, Y.vector, result, type.id);
   MUST(cusparseAxpby(handle, upload(alpha.packed), X, upload(beta.packed), Y.vector));
