@@ -1,6 +1,6 @@
 // usage: numerics ROW SIZE
-// Prints the seconds that one library call takes, waiting for it included. numerics.py compares them
-// with NumPy's and SciPy's.
+// Prints the seconds that one library call takes, waiting for it included. numerics.py compares
+// them with NumPy's and SciPy's.
 #include <cublas_v2.h>
 #include <cuda_runtime.h>
 

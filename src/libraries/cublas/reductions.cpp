@@ -35,10 +35,15 @@ void deliver(const Context& context, void* result, size_t bytes,
   require(result != nullptr);
   if (!context.hasDeviceScalars()) {
     requireOnHost(result);
+    // NVIDIA's library has one status for a stream that is being captured, and one for a fault.
+    Status ifFailed = CUBLAS_STATUS_INTERNAL_ERROR;
     try {
-      return runAndWait(context.stream, [&](Run& run) { compute(run, result); });
+      return runAndWait(context.stream, [&](Run& run) {
+        ifFailed = CUBLAS_STATUS_MAPPING_ERROR;
+        compute(run, result);
+      });
     } catch (const Error& error) {
-      require(error.status() != CUBLAS_STATUS_EXECUTION_FAILED, CUBLAS_STATUS_MAPPING_ERROR);
+      require(error.status() != CUBLAS_STATUS_EXECUTION_FAILED, ifFailed);
       throw;
     }
   }
