@@ -59,21 +59,31 @@ TEST(Blas, ChoosesKernelsByTheCpusFeatures) {
   EXPECT_STREQ(gotoblas_corename(), __builtin_cpu_supports("avx512bw") ? "SkylakeX" : "Haswell");
 }
 
+// Large enough to need a buffer for packing.
+bool squaresCorrectly(double value) {
+  constexpr int kSize = 200;
+  const std::vector<double> a(kSize * kSize, value);
+  std::vector<double> c(a.size());
+  blas::gemm<double>('N', 'T', kSize, kSize, kSize, 1, a.data(), kSize, a.data(), kSize, 0,
+                     c.data(), kSize);
+  return c == std::vector<double>(a.size(), kSize * value * value);
+}
+
 TEST(Blas, ThreadsDoNotShareBuffers) {
-  static constexpr int kSize = 200;
   std::vector<std::jthread> threads;
   for (int thread = 1; thread <= 4; ++thread) {
     threads.emplace_back([thread] {
-      const std::vector<double> a(kSize * kSize, thread);
-      const std::vector<double> expected(a.size(), kSize * thread * thread);
-      std::vector<double> c(a.size());
-      for (int round = 0; round < 30; ++round) {
-        blas::gemm<double>('N', 'T', kSize, kSize, kSize, 1, a.data(), kSize, a.data(), kSize, 0,
-                           c.data(), kSize);
-        ASSERT_TRUE(c == expected);
-      }
+      for (int round = 0; round < 30; ++round) ASSERT_TRUE(squaresCorrectly(thread));
     });
   }
+}
+
+TEST(Blas, WorksWhileTheProcessExits) {
+  const auto multiplyBeforeAndAfter = [] {
+    std::atexit([] { _Exit(squaresCorrectly(2) ? 0 : 1); });
+    std::exit(squaresCorrectly(1) ? 2 : 3);
+  };
+  EXPECT_EXIT(multiplyBeforeAndAfter(), testing::ExitedWithCode(0), "");
 }
 
 TEST(Lapack, SolvesLeastSquares) {

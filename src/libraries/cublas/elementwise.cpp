@@ -5,11 +5,33 @@
 #include "libraries/cublas/vectors.h"
 
 namespace hostwarp::libraries::cublas {
+namespace {
+
+template <class T>
+void addBlock(T factor, const View& block, Size height, Size width, T* __restrict sums,
+              T* __restrict spare) {
+  if (block.rowStep == 1) {
+    block.load(height, width, spare, height);
+    for (Size i = 0; i < height * width; ++i) sums[i] += multiply(factor, spare[i]);
+    return;
+  }
+  block.transposed().load(width, height, spare, width);
+  for (Size j = 0; j < width; ++j) {
+    for (Size i = 0; i < height; ++i)
+      sums[j * height + i] += multiply(factor, spare[i * width + j]);
+  }
+}
+
+}  // namespace
 
 void addMatrices(Run& run, Type sumType, Size rows, Size columns, const Term& a, const Term& b,
                  const View& c) {
-  // The cache holds a block, so a transposed one costs little more.
-  constexpr Size kRows = 128, kColumns = 32;
+  if (c.rowStep > 1 && c.columnStep == 1) {
+    return addMatrices(run, sumType, columns, rows, {a.factor, a.matrix.transposed()},
+                       {b.factor, b.matrix.transposed()}, c.transposed());
+  }
+  // The cache holds a block, so it can be read along its rows or its columns, as it is stored.
+  constexpr Size kRows = 64, kColumns = 64;
   const Size down = divideUp(rows, kRows);
   forEachRun(run, down * divideUp(columns, kColumns), std::min(rows, kRows) * kColumns,
              [&](Size first, Size count) {
@@ -22,9 +44,8 @@ void addMatrices(Run& run, Type sumType, Size rows, Size columns, const Term& a,
                    std::fill_n(sums.data(), height * width, T{0});
                    for (const Term* source : {&a, &b}) {
                      if (source->factor == 0.0) continue;
-                     source->matrix.from(row, column).load(height, width, term.data(), height);
-                     const T factor = convert<T>(source->factor);
-                     for (Size i = 0; i < height * width; ++i) sums[i] += multiply(factor, term[i]);
+                     addBlock(convert<T>(source->factor), source->matrix.from(row, column), height,
+                              width, sums.data(), term.data());
                    }
                    for (Size i = 0; isOneOf(c.type, {CUDA_R_8I, CUDA_R_32I}) && i < height * width;
                         ++i) {

@@ -176,15 +176,15 @@ Tile tileFor(const Product& product) {
                  kMostSide = 4096;
   if (product.part != Part::All) return {0, 0, kTriangleSide, kTriangleSide};
   Tile tile{0, 0, product.m, product.n};
-  for (Size count = product.count;; count *= 2) {
+  for (double count = product.count;; count *= 2) {
     const bool splitsRows = tile.rows > tile.columns;
     Size& side = splitsRows ? tile.rows : tile.columns;
     const Size other = splitsRows ? tile.columns : tile.rows, half = divideUp(side, 32) * 16;
     // With few lines on one side, the time goes to reading the other.
     const double work = 1.0 * side * std::max<Size>(other, 16) * std::max<Size>(product.k, 16);
-    const bool isCheap = count < kManyTiles && (half >= kWideEnough || half >= 8 * other);
-    if (half >= side || (side <= kMostSide && (work <= 1e6 || !(isCheap || count < kFewTiles))))
-      return tile;
+    const bool isCheap = half >= std::clamp(8 * other, kWideEnough / 2, kWideEnough);
+    const Size wanted = isCheap ? kManyTiles : half >= kWideEnough / 2 ? 2 * kFewTiles : kFewTiles;
+    if (half >= side || (side <= kMostSide && (work <= 1e6 || count >= wanted))) return tile;
     side = half;
   }
 }

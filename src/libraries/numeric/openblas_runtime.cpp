@@ -8,7 +8,7 @@
 #include <new>
 #include <string>
 #include <string_view>
-#include <vector>
+#include <utility>
 
 #include "libraries/numeric/wide_vectors.h"
 #include "os/message.h"
@@ -20,12 +20,22 @@ namespace {
 constexpr size_t kHugePageBytes = size_t{2} << 20;
 constexpr size_t kBufferBytes = (size_t{128} << 20) + kHugePageBytes;
 
-struct IdleBuffers : std::vector<void*> {
-  ~IdleBuffers() {
-    for (void* buffer : *this) munmap(buffer, kBufferBytes);
+// A list that outlives its thread's destructors, since the main thread may still do work after
+// them.
+struct IdleBuffer {
+  IdleBuffer* next;
+};
+constinit thread_local IdleBuffer* idleBuffers = nullptr;
+
+void* takeIdleBuffer() {
+  return idleBuffers ? std::exchange(idleBuffers, idleBuffers->next) : nullptr;
+}
+
+struct BufferOwner {
+  ~BufferOwner() {
+    while (void* const buffer = takeIdleBuffer()) munmap(buffer, kBufferBytes);
   }
 };
-thread_local IdleBuffers idleBuffers;
 
 const char* bestKernels() {
   __builtin_cpu_init();
@@ -47,11 +57,8 @@ const char* __wrap_getenv(const char* name) {
 }
 
 void* blas_memory_alloc(int /*position*/) {
-  if (!idleBuffers.empty()) {
-    void* const buffer = idleBuffers.back();
-    idleBuffers.pop_back();
-    return buffer;
-  }
+  if (void* const idle = takeIdleBuffer()) return idle;
+  thread_local const BufferOwner owner;
   void* const buffer = mmap(nullptr, kBufferBytes, PROT_READ | PROT_WRITE,
                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (buffer == MAP_FAILED) throw std::bad_alloc();
@@ -59,7 +66,7 @@ void* blas_memory_alloc(int /*position*/) {
   return buffer;
 }
 
-void blas_memory_free(void* buffer) { idleBuffers.push_back(buffer); }
+void blas_memory_free(void* buffer) { idleBuffers = new (buffer) IdleBuffer{idleBuffers}; }
 
 // Arguments are checked before they get here. But LAPACK's helpers, xLASCL and xGEBAL, also
 // complain of a NaN in the data, and then carry on.

@@ -116,7 +116,7 @@ HOSTWARP_FUNCTION(cublasLtMatmul, cublasLtHandle_t handle, cublasLtMatmulDesc_t 
   require(alpha && d && (c || matmul.beta.isKnownZero()) &&
           ((a && b) || problem.k == 0 || matmul.alpha.isKnownZero()));
   require(c != d || (problem.c.type == problem.d.type && problem.c.ld == problem.d.ld &&
-                     problem.c.stride == problem.d.stride));
+                     problem.c.stored(c).stride == problem.d.stored(d).stride));
   require(problem.usesBias() == (settings.bias != nullptr));
   require(settings.auxiliary || !problem.has(kReluGradient | kGeluGradient));
   problem.requireKernel();
