@@ -19,6 +19,8 @@ HOSTWARP = BUILD / "bin/hostwarp"
 COMPILER = "libexec/hostwarp/hostwarp-compiler"
 PRIVATE_MOUNTS = ["unshare", "--map-root-user", "--mount"]
 TWICE, THRICE = "999000\n", "1498500\n"  # What programs/probe.cu prints for these steps.
+LIBRARY_FLAGS = ["-lcublas", "-lcublasLt", "-lcufft", "-lcurand", "-lcusolver", "-lcusparse"]
+EACH_LIBRARY = "5 6 7 2 80000000\n"  # What programs/each_library.c prints.
 
 Command = Sequence[str | Path]
 Result = subprocess.CompletedProcess[str]

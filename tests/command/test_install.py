@@ -5,7 +5,17 @@ import re
 import shutil
 import unittest
 
-from support import BUILD, PROJECT, Test, main, new_folder, require
+from support import (
+    BUILD,
+    EACH_LIBRARY,
+    LIBRARY_FLAGS,
+    PROGRAMS,
+    PROJECT,
+    Test,
+    main,
+    new_folder,
+    require,
+)
 
 DOUBLED = "^100000 of 100000 doubled on Hostwarp"
 
@@ -33,6 +43,10 @@ class Adoption(Test):
         require(commands / "hostwarp-cc", "twice.cu", "-o", "twice", cwd=project)
         self.assert_doubles(project / "twice")
         self.assert_doubles(commands / "hostwarp", "run", project / "twice")
+        source = PROGRAMS / "each_library.c"
+        require(commands / "hostwarp-cc", source, *LIBRARY_FLAGS, "-o", "each", cwd=project)
+        self.assertEqual(require(project / "each"), EACH_LIBRARY)
+        self.assertIn("Hostwarp", require(commands / "hostwarp", "run", "nvidia-smi", "-L"))
 
     def assert_project_builds(self, *settings):
         project = new_project()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from support import HOSTWARP, PROGRAMS, PROJECT, TWICE, Test, built, main, new_folder, require
 
-CLOSED = ["cuBLAS", "cuFFT", "cuRAND", "cuSPARSE", "cuSOLVER", "cuDNN", "NCCL"]
+CLOSED = ["cuDNN", "NCCL"]
 
 
 def clients(binding="now"):

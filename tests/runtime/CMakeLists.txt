@@ -89,6 +89,9 @@ endif()
 if(CUDAToolkit_FOUND)
   list(APPEND originals
     "${CUDAToolkit_LIBRARY_DIR}/libcudart.so.13" "${CUDAToolkit_LIBRARY_DIR}/stubs/libcuda.so")
+  foreach(name cublas.so.13 cublasLt.so.13 cufft.so.12 curand.so.10 cusolver.so.12 cusparse.so.12)
+    list(APPEND originals "${CUDAToolkit_LIBRARY_DIR}/lib${name}")
+  endforeach()
 endif()
 add_test(NAME core_layers COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/core_layers.py")
 
@@ -96,4 +99,4 @@ set(exports Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/exports.py")
 set(places "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}" "${PROJECT_SOURCE_DIR}/docs/api-coverage.md")
 add_test(NAME exports COMMAND ${exports} check ${places} ${originals})
 add_custom_target(update-api-coverage COMMAND ${exports} update ${places}
-  DEPENDS hostwarp_cuda hostwarp_cudart hostwarp_cudart12)
+  DEPENDS hostwarp_cuda hostwarp_cudart hostwarp_cudart12 hostwarp_libraries)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks that each folder of src/core includes only those that docs/architecture.md puts above it."""
+"""Checks that each folder of src/core includes only those above it in docs/architecture.md."""
 
 import re
 import sys

@@ -1,6 +1,6 @@
 """Users' projects, built against our package, with our toolchain file and by `hostwarp build`."""
 
-from support import BUILD, HOSTWARP, main
+from support import BUILD, EACH_LIBRARY, HOSTWARP, LIBRARY_FLAGS, PROGRAMS, main
 from without_toolkit import HERE, TestWithoutToolkit
 
 TOOLCHAIN = f"--toolchain={BUILD}/lib/cmake/Hostwarp/HostwarpToolchain.cmake"
@@ -15,10 +15,10 @@ class Projects(TestWithoutToolkit):
         )
 
     def test_the_package(self):
-        self.assert_passes("package", 2, "-GNinja", f"-DCMAKE_PREFIX_PATH={BUILD}")
+        self.assert_passes("package", 3, "-GNinja", f"-DCMAKE_PREFIX_PATH={BUILD}")
 
     def test_an_unchanged_cuda_project(self):
-        self.assert_passes("cuda_language", 3, TOOLCHAIN, "-DCMAKE_CUDA_ARCHITECTURES=native")
+        self.assert_passes("cuda_language", 4, TOOLCHAIN, "-DCMAKE_CUDA_ARCHITECTURES=native")
 
     def test_a_project_that_uses_the_old_module_and_finds_cccl(self):
         self.assert_passes("find_cuda", 1, TOOLCHAIN)
@@ -34,6 +34,12 @@ class Projects(TestWithoutToolkit):
         )
         self.succeed(HOSTWARP, "build", "make", "-j2")
         self.assertEqual(self.succeed("./app"), "14850\n")
+
+    def test_the_libraries_by_either_name_with_nvcc_and_gcc(self):
+        static = [f"{flag}_static" for flag in LIBRARY_FLAGS] + ["-lculibos"]
+        for compiler, flags in (("nvcc", LIBRARY_FLAGS), ("gcc", [*static, "-lcudart"])):
+            self.succeed(HOSTWARP, "build", compiler, PROGRAMS / "each_library.c", *flags)
+            self.assertEqual(self.succeed("./a.out"), EACH_LIBRARY)
 
     def test_cmake_under_hostwarp_build(self):
         self.succeed(HOSTWARP, "build", "cmake", "-S", HERE / "projects/cuda_language", "-B", ".")

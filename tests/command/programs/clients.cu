@@ -1,12 +1,7 @@
 // Links NVIDIA's libraries, and says whether each one that it is given does as it should. See
 // main.c.
-#include <cublas_v2.h>
 #include <cuda.h>
 #include <cudnn.h>
-#include <cufft.h>
-#include <curand.h>
-#include <cusolverDn.h>
-#include <cusparse.h>
 #include <nccl.h>
 #include <nvJitLink.h>
 #include <nvrtc.h>
@@ -52,25 +47,11 @@ std::string link(const std::string& ptx) {
 
 bool isAsExpected(const std::string& name) {
   union {
-    cublasHandle_t blas;
-    cufftHandle fft;
-    curandGenerator_t generator;
-    cusparseHandle_t sparse;
-    cusolverDnHandle_t solver;
     cudnnHandle_t dnn;
     ncclComm_t communicator;
   } made;
   if (name == "NVRTC") return loads(compile(nvrtcGetCUBINSize, nvrtcGetCUBIN));
   if (name == "nvJitLink") return loads(link(compile(nvrtcGetPTXSize, nvrtcGetPTX)));
-  if (name == "cuBLAS")
-    return cublasGetStatusName(cublasCreate(&made.blas)) ==
-           std::string("CUBLAS_STATUS_NOT_SUPPORTED");
-  if (name == "cuFFT") return cufftPlan1d(&made.fft, 8, CUFFT_C2C, 1) == CUFFT_NOT_SUPPORTED;
-  if (name == "cuRAND")
-    return curandCreateGenerator(&made.generator, CURAND_RNG_PSEUDO_DEFAULT) ==
-           CURAND_STATUS_ARCH_MISMATCH;
-  if (name == "cuSPARSE") return cusparseCreate(&made.sparse) == CUSPARSE_STATUS_NOT_SUPPORTED;
-  if (name == "cuSOLVER") return cusolverDnCreate(&made.solver) == CUSOLVER_STATUS_NOT_SUPPORTED;
   if (name == "cuDNN") return cudnnCreate(&made.dnn) == CUDNN_STATUS_NOT_SUPPORTED;
   if (name == "NCCL") return ncclCommInitAll(&made.communicator, 1, nullptr) == ncclInvalidUsage;
   return name == "versions" && cudnnGetVersion() == CUDNN_VERSION;

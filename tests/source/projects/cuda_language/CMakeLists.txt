@@ -24,3 +24,9 @@ add_executable(load_module ${programs}/load_module.c)
 target_link_libraries(load_module PRIVATE CUDA::cuda_driver)
 add_test(NAME module COMMAND load_module $<TARGET_OBJECTS:answer>)
 set_tests_properties(module PROPERTIES PASS_REGULAR_EXPRESSION "^42\n")
+
+add_executable(each_library ../../../command/programs/each_library.c)
+target_link_libraries(each_library PRIVATE
+  CUDA::cublas CUDA::cufft CUDA::curand_static CUDA::cusolver_static CUDA::cudart CUDA::nvml)
+add_test(NAME libraries COMMAND each_library)
+set_tests_properties(libraries PROPERTIES PASS_REGULAR_EXPRESSION "^5 6 7 2 80000000\n")
