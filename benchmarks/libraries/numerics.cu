@@ -3,6 +3,8 @@
 // them with NumPy's and SciPy's.
 #include <cublas_v2.h>
 #include <cuda_runtime.h>
+#include <cusolverDn.h>
+#include <cusparse.h>
 
 #include <algorithm>
 #include <chrono>
@@ -65,10 +67,78 @@ Call gemm(int n) {
   return call;
 }
 
+// Each call first copies the matrix, as the peers do.
+template <class T, auto kSize, auto kFactor>
+Call lu(int n) {
+  cusolverDnHandle_t handle;
+  MUST(cusolverDnCreate(&handle));
+  const std::vector<T> x = random_values<T>(size_t(n) * n);
+  T *original = upload(x), *a = upload(x);
+  int size, *pivots = upload(std::vector<int>(n + 1));
+  MUST(kSize(handle, n, n, a, n, &size));
+  T* work = upload(std::vector<T>(size));
+  const size_t bytes = x.size() * sizeof(T);
+  const Call call = [=] {
+    MUST(cudaMemcpyAsync(a, original, bytes, cudaMemcpyDeviceToDevice));
+    MUST(kFactor(handle, n, n, a, n, work, pivots, pivots + n));
+  };
+
+  call();
+  std::vector<T> factors(x.size()), last(x.end() - n, x.end());
+  std::vector<int> chosen(n);
+  MUST(cudaMemcpy(factors.data(), a, bytes, cudaMemcpyDeviceToHost));
+  MUST(cudaMemcpy(chosen.data(), pivots, n * sizeof(int), cudaMemcpyDeviceToHost));
+  for (int i = 0; i < n; ++i) std::swap(last[i], last[chosen[i] - 1]);
+  double corner = factors.back();
+  for (size_t i = 0; i + 1 < size_t(n); ++i)
+    corner += double(factors[i * n + n - 1]) * factors[x.size() - n + i];
+  MUST(!(std::abs(corner - last.back()) < 1e-3 * std::sqrt(n)));
+  return call;
+}
+
+// A square CSR matrix with every 16th entry.
+Call spmv(int n) {
+  std::vector<int> offsets{0}, columns;
+  for (int i = 0; i < n; ++i) {
+    for (int j = i % 16; j < n; j += 16) columns.push_back(j);
+    offsets.push_back(columns.size());
+  }
+  const std::vector<double> values = random_values<double>(columns.size());
+  const std::vector<double> input = random_values<double>(n);
+  double* output = upload(input);
+  cusparseHandle_t handle;
+  cusparseSpMatDescr_t a;
+  cusparseDnVecDescr_t x, y;
+  MUST(cusparseCreate(&handle));
+  MUST(cusparseCreateCsr(&a, n, n, columns.size(), upload(offsets), upload(columns), upload(values),
+                         CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO,
+                         CUDA_R_64F));
+  MUST(cusparseCreateDnVec(&x, n, upload(input), CUDA_R_64F));
+  MUST(cusparseCreateDnVec(&y, n, output, CUDA_R_64F));
+  const auto step = [=](auto function, auto last) {
+    const double one = 1, zero = 0;
+    MUST(function(handle, CUSPARSE_OPERATION_NON_TRANSPOSE, &one, a, x, &zero, y, CUDA_R_64F,
+                  CUSPARSE_SPMV_ALG_DEFAULT, last));
+  };
+  size_t size;
+  step(cusparseSpMV_bufferSize, &size);
+  const Call call = [=, buffer = upload(std::vector<char>(size))] { step(cusparseSpMV, buffer); };
+
+  call();
+  double first;
+  MUST(cudaMemcpy(&first, output, sizeof first, cudaMemcpyDeviceToHost));
+  for (int k = 0; k < offsets[1]; ++k) first -= values[k] * input[columns[k]];
+  MUST(!(std::abs(first) < 1e-9));
+  return call;
+}
+
 const std::map<std::string, Row> rows{
     {"sgemm", gemm<float, float, CUDA_R_32F, CUBLAS_COMPUTE_32F>},
     {"dgemm", gemm<double, double, CUDA_R_64F, CUBLAS_COMPUTE_64F>},
     {"hgemm", gemm<__half, float, CUDA_R_16F, CUBLAS_COMPUTE_32F>},
+    {"sgetrf", lu<float, cusolverDnSgetrf_bufferSize, cusolverDnSgetrf>},
+    {"dgetrf", lu<double, cusolverDnDgetrf_bufferSize, cusolverDnDgetrf>},
+    {"dspmv", spmv},
 };
 
 int main(int count, char** arguments) {

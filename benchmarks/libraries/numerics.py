@@ -19,11 +19,12 @@ from pathlib import Path
 os.environ.pop("OPENBLAS_CORETYPE", None)
 
 import numpy as np
-from scipy.linalg import get_blas_funcs
+from scipy.linalg import get_blas_funcs, get_lapack_funcs
+from scipy.sparse import csr_array
 
 Call = Callable[[], object]
 SIZES = (4, 64, 128, 256, 512, 1024, 2048, 4096)
-LIBRARIES = ["-lcublas"]
+LIBRARIES = ["-lcublas", "-lcusolver", "-lcusparse"]
 ROUNDS = 3
 
 
@@ -37,11 +38,24 @@ def gemm(dtype: type, size: int) -> list[Call]:
     return [partial(np.matmul, a, b, c), partial(scipy_gemm, 1, a, b, 0, c, overwrite_c=True)]
 
 
+def lu(dtype: type, size: int) -> list[Call]:
+    a = random_matrix(size, dtype)
+    return [partial(np.linalg.slogdet, a), partial(get_lapack_funcs("getrf", dtype=dtype), a)]
+
+
+def spmv(size: int) -> list[Call]:
+    a, places = random_matrix(size, np.float64), np.arange(size) % 16
+    return [partial(csr_array(a * np.equal.outer(places, places)).__matmul__, a[:, 0])]
+
+
 # Each gives the peers' ways to do the work. They have no fast product of halves, so use floats.
 ROWS: dict[str, Callable[[int], list[Call]]] = {
     "sgemm": partial(gemm, np.float32),
     "dgemm": partial(gemm, np.float64),
     "hgemm": partial(gemm, np.float32),
+    "sgetrf": partial(lu, np.float32),
+    "dgetrf": partial(lu, np.float64),
+    "dspmv": spmv,
 }
 
 
