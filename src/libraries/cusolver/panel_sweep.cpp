@@ -9,6 +9,8 @@
 namespace hostwarp::libraries::cusolver {
 namespace {
 
+constexpr int kLooksBeforeYielding = 1 << 18;
+
 // Workers take any step that is ready, so none waits at the end of a panel. One waits only for a
 // step that another has begun, so a single worker can do them all.
 class Progress {
@@ -24,7 +26,9 @@ class Progress {
       if (index < 0) {
         const int64_t seen = stepsLeft_;
         lock.unlock();
-        while (stepsLeft_ == seen) std::this_thread::yield();
+        // A small step is over sooner than a thread that has yielded gets its core back.
+        for (int64_t looks = 0; stepsLeft_ == seen; ++looks)
+          if (looks > kLooksBeforeYielding) std::this_thread::yield();
         lock.lock();
         continue;
       }
