@@ -35,6 +35,8 @@
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 #include <llvm/Transforms/Utils/LowerSwitch.h>
 #include <llvm/Transforms/Utils/Mem2Reg.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
+#include <llvm/Transforms/Utils/SSAUpdater.h>
 
 #include "compiler/ir/instructions.h"
 #include "compiler/passes/passes.h"
@@ -100,9 +102,30 @@ InstCombinePass combineOnce() {
   return InstCombinePass(InstCombineOptions().setVerifyFixpoint(false));
 }
 
+// For each variable, PromotePass walks all that its stores dominate. SSAUpdater is slower as a
+// rule, but walks only where the variable is live.
+void promoteOneByOne(Function& function) {
+  for (AllocaInst* variable : instructionsOf<AllocaInst>(function)) {
+    SmallVector<Instruction*> accesses;
+    for (User* user : variable->users()) {
+      const Access access(*cast<Instruction>(user));
+      if (access && access.type == variable->getAllocatedType())
+        accesses.push_back(access.instruction);
+    }
+    if (accesses.empty() || !variable->hasNUses(accesses.size()) || !isAllocaPromotable(variable) ||
+        variable->isUsedByMetadata())
+      continue;
+    SSAUpdater updater;
+    LoadAndStorePromoter(accesses, updater).run(accesses);
+    variable->eraseFromParent();
+  }
+}
+
 }  // namespace
 
 void promoteRegisters(Function& function) {
+  constexpr size_t kManyBlocks = 1000;
+  if (function.size() > kManyBlocks) promoteOneByOne(function);
   Runner().run(function, PromotePass(), SROAPass(SROAOptions::ModifyCFG));
 }
 

@@ -159,15 +159,17 @@ SmallVector<BasicBlock*> cut(Function& function, function_ref<bool(Instruction&)
       isWarpWhole = (isWarpWhole && !suspends) || primitive == Primitive::RunTile;
     }
   }
-  SmallVector<BasicBlock*> resumes{&function.getEntryBlock()};
-  for (CallInst* call : calls) {
+  SmallVector<BasicBlock*> resumes(calls.size() + 1, &function.getEntryBlock());
+  // Last to first, because a cut moves the rest of the block.
+  for (unsigned point = calls.size(); point > 0; --point) {
+    CallInst* call = calls[point - 1];
     const Primitive primitive = primitiveOf(call);
     regions.yields |= primitive == Primitive::Yield;
     regions.onlyBlockBarriers &=
         (primitive == Primitive::Barrier || primitive == Primitive::BarrierCount) &&
         isForWholeBlock(*call);
     const auto cutter = isWarpOperation(primitive) ? cutIfMembersAreMissing : cutAlways;
-    resumes.push_back(cutter(*call, resumes.size()));
+    resumes[point] = cutter(*call, point);
   }
   return resumes;
 }

@@ -23,14 +23,13 @@ Frame::Frame(const Plan& plan, LaneBuilder& builder, Environment& environment,
       slot.*copy = builder.newVariable(slot.type);
   }
 
-  SmallVector<BitVector> follows(regions, BitVector(regions));
+  auto stages = to_vector(seq(regions));
   blockWideSlots_.resize(regions);
   for (const auto [index, region] : enumerate(plan.regions.list)) {
-    follows[index].set(index);
     for (CallInst* call : instructionsOf<CallInst>(*region.function)) {
       const Primitive primitive = primitiveOf(call);
       if (primitive == Primitive::Suspend)
-        follows[index].set(plan.regions.regionOf(constantOperand(*call, 0)));
+        stages[index] = std::min(stages[index], plan.regions.regionOf(constantOperand(*call, 0)));
       if (primitive != Primitive::Save && primitive != Primitive::Restore) continue;
       Slot& slot = slots_[constantOperand(*call, 0)];
       if (slot.current && !slot.savers[index] && !slot.restorers[index])
@@ -38,12 +37,12 @@ Frame::Frame(const Plan& plan, LaneBuilder& builder, Environment& environment,
       (primitive == Primitive::Save ? slot.savers : slot.restorers).set(index);
     }
   }
-  for (unsigned via = 0; via < regions; ++via) {
-    for (BitVector& later : follows) {
-      if (later[via]) later |= follows[via];
-    }
+  // A jump back joins all the regions that it passes over.
+  for (unsigned region = regions - 1; region > 0; --region) {
+    if (stages[region] < region) stages[region - 1] = std::min(stages[region - 1], stages[region]);
   }
-  layOut(follows);
+  for (unsigned& stage : stages) stage = stages[stage];
+  layOut(stages);
   lanesOffset_ = bytesPerGang_;
   if (plan.isLockstep && plan.threadsExitEarly)
     bytesPerGang_ += divideCeil(builder.geometry.width, 8);
@@ -51,33 +50,30 @@ Frame::Frame(const Plan& plan, LaneBuilder& builder, Environment& environment,
 }
 
 // Only slots of one kind share, because lanes of a gang may be in different regions.
-void Frame::layOut(ArrayRef<BitVector> follows) {
-  struct Place {
-    uint32_t offset;
-    BitVector regions;
+void Frame::layOut(ArrayRef<unsigned> stages) {
+  struct Life {
+    unsigned last;
+    Slot* slot;
   };
-  std::map<std::tuple<uint32_t, bool, bool>, SmallVector<Slot*>, std::greater<>> byKind;
+  using LivesByStart = std::multimap<unsigned, Life>;
+  std::map<std::tuple<uint32_t, bool, bool>, LivesByStart, std::greater<>> byKind;
   for (Slot& slot : slots_) {
-    if (!slot.current)
-      byKind[{bytesOf(slot), slot.shape.isLinear(), slot.type->isIntegerTy(1)}].push_back(&slot);
+    if (slot.current) continue;
+    BitVector users = slot.savers;
+    users |= slot.restorers;
+    if (users.none()) continue;
+    byKind[{bytesOf(slot), slot.shape.isLinear(), slot.type->isIntegerTy(1)}].emplace(
+        stages[users.find_first()], Life{stages[users.find_last()], &slot});
   }
-  for (const auto& slots : make_second_range(byKind)) {
-    SmallVector<Place> places;
-    for (Slot* slot : slots) {
-      BitVector needed = slot->savers;
-      for (const unsigned saver : slot->savers.set_bits()) {
-        for (const unsigned later : follows[saver].set_bits()) {
-          if (follows[later].anyCommon(slot->restorers)) needed.set(later);
-        }
+  for (const LivesByStart& lives : make_second_range(byKind)) {
+    std::multimap<unsigned, uint32_t> offsetsByLastStage;
+    for (const auto& [first, life] : lives) {
+      if (!offsetsByLastStage.empty() && offsetsByLastStage.begin()->first < first) {
+        life.slot->offset = offsetsByLastStage.extract(offsetsByLastStage.begin()).mapped();
+      } else {
+        life.slot->offset = std::exchange(bytesPerGang_, bytesPerGang_ + bytesOf(*life.slot));
       }
-      auto* place =
-          find_if(places, [&](const Place& other) { return !other.regions.anyCommon(needed); });
-      if (place == places.end()) {
-        place = &places.emplace_back(Place{bytesPerGang_});
-        bytesPerGang_ += bytesOf(*slot);
-      }
-      place->regions |= needed;
-      slot->offset = place->offset;
+      offsetsByLastStage.emplace(life.last, life.slot->offset);
     }
   }
 }

@@ -43,7 +43,8 @@ class Frame {
   };
   using Copy = llvm::AllocaInst* Slot::*;
 
-  void layOut(llvm::ArrayRef<llvm::BitVector> follows);
+  // A stage is a run of regions, named by its first. No thread returns to an earlier stage.
+  void layOut(llvm::ArrayRef<unsigned> stages);
   uint32_t bytesOf(const Slot& slot) const;
   llvm::Type* storedType(const Slot& slot) const;
   llvm::Value* pointerTo(llvm::Value* gangIndex, uint32_t offset);
