@@ -45,6 +45,37 @@ TEST(DeviceCode, CountsCyclesAtTheReportedClockRate) {
   EXPECT_LE(read[4] - read[1], cyclesIn(read[5] - read[0]) + 1);
 }
 
+// With so many blocks, registers are promoted in another way.
+TEST(DeviceCode, KeepsRegistersApartInAKernelOfManyBranches) {
+  constexpr unsigned kBranches = 600, kRounds = 3;
+  std::string text =
+      ".entry kernel(.param .u64 out) { .reg .b64 %out; .reg .pred %p;"
+      ".reg .b32 %round, %bit, %r<8>; ld.param.u64 %out, [out]; mov.u32 %round, 0;";
+  for (int index = 0; index < 8; ++index) text += "ld.u32 %r" + std::to_string(index) + ", [%out];";
+  text += "again:";
+  const auto registerAt = [](unsigned step) { return "%r" + std::to_string(step % 8); };
+  for (unsigned step = 0; step < kBranches; ++step) {
+    const std::string label = "skip" + std::to_string(step);
+    text += "and.b32 %bit, " + registerAt(step * 3) + ", 4; setp.ne.u32 %p, %bit, 0; @%p bra ";
+    text += label + "; mad.lo.u32 " + registerAt(step) + ", " + registerAt(step + 5) + ", 33, ";
+    text += std::to_string(step) + "; " + label + ":";
+  }
+  text += "add.u32 %round, %round, 1; setp.lt.u32 %p, %round, " + std::to_string(kRounds);
+  text +=
+      "; @%p bra again; st.v4.u32 [%out], {%r0, %r1, %r2, %r3};"
+      "st.v4.u32 [%out+16], {%r4, %r5, %r6, %r7}; }";
+
+  std::array<uint32_t, 8> expected{}, found{};
+  for (unsigned step = 0; step < kBranches * kRounds; ++step) {
+    if (!(expected[step * 3 % 8] & 4))
+      expected[step % 8] = expected[(step + 5) % 8] * 33 + step % kBranches;
+  }
+  void* data = deviceZeros(sizeof found);
+  EXPECT_OK(runKernel(text, data));
+  EXPECT_OK(cudaMemcpy(found.data(), data, sizeof found, cudaMemcpyDefault));
+  EXPECT_EQ(found, expected);
+}
+
 // Keeps its function's address in the second word unless one is there, and calls what is there.
 std::string callerOfFunctionThatGives(int result) {
   return ".func (.reg .b32 %r) answer() { mov.u32 %r, " + std::to_string(result) + R"(; }

@@ -227,7 +227,8 @@ class RegionWidener {
     Waiting waiting = gather(header);
     Value* mask = waiting[header].front();
     BasicBlock* start = builder_.newBlock();
-    gang_.loopEntries[order_.loopOf(header)] = {builder_.CreateBr(start), mask};
+    gang_.loopEntries[order_.loopOf(header)] = {builder_.CreateBr(start), mask,
+                                                !flow_[header].keepsLanes};
     builder_.SetInsertPoint(start);
 
     const unsigned latch = end - 1;

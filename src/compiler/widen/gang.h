@@ -57,6 +57,7 @@ class Gang {
   struct LoopEntry {
     llvm::Instruction* place;
     llvm::Value* mask;
+    bool losesLanes;
   };
   llvm::DenseMap<const llvm::Loop*, LoopEntry> loopEntries;
   const llvm::Loop* loop = nullptr;

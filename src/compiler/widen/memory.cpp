@@ -18,6 +18,7 @@ namespace {
 using namespace llvm;
 
 constexpr size_t kTwoRunsSize = 15;  // Instructions for each row.
+constexpr size_t kLaneLoopSize = 30;
 
 // The GPU stores for so many bytes' worth of lanes at once: a pass. Of the lanes that store to one
 // address, the first lane of the last pass wins.
@@ -325,7 +326,19 @@ class Transfer {
 
   Values scattered() {
     const LaneAddresses addresses(gang_, access_, pattern_);
-    if (canGather(gang_, access_)) return gather(gang_, access_, addresses);
+    if (!canGather(gang_, access_)) return laneByLane(addresses);
+    const auto atOnce = [&] { return gather(gang_, access_, addresses); };
+    const bool thinsOut =
+        gang_.loop && gang_.loopEntries.at(gang_.loop).losesLanes && !isa<Constant>(gang_.mask);
+    if (!thinsOut || !gang_.takeFromCopyBudget(kLaneLoopSize)) return atOnce();
+    // A gather takes as long for one lane as for all, and keeps later misses from starting.
+    Value* lanes = builder_.CreateUnaryIntrinsic(Intrinsic::ctpop, builder_.bits(gang_.mask));
+    return builder_.choose(
+        builder_.CreateICmpUGT(lanes, ConstantInt::get(lanes->getType(), geometry_.width / 4)),
+        atOnce, [&] { return laneByLane(addresses); });
+  }
+
+  Values laneByLane(const LaneAddresses& addresses) {
     Values inputs{addresses.indices()};
     append_range(inputs, stored_);
     return builder_.forEachLane(
