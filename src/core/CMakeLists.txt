@@ -1,5 +1,5 @@
 set(Boost_USE_STATIC_LIBS ON)
-find_package(Boost REQUIRED CONFIG COMPONENTS context GLOBAL)
+find_package(Boost REQUIRED CONFIG COMPONENTS context)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(hostwarp_core STATIC ${sources})

@@ -36,8 +36,6 @@ callOnStack:
 namespace hostwarp::os {
 namespace {
 
-constexpr size_t kGuardBytes = size_t{1} << 20;
-
 struct Stack {
   const void* bottom = nullptr;
   size_t size = 0;
@@ -70,12 +68,7 @@ class SpareStack {
       pthread_setspecific(key(), nullptr);
       if (mapping_) return;
     }
-    void* mapped = mmap(nullptr, bytes_, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
-    if (mapped == MAP_FAILED) throw failure("cannot make a stack");
-    mapping_ = static_cast<char*>(mapped);
-    mprotect(mapping_, kGuardBytes, PROT_NONE);
-    madvise(mapping_, bytes_, MADV_NOHUGEPAGE);
+    mapping_ = mapStack(bytes_);
   }
   SpareStack(const SpareStack&) = delete;
   ~SpareStack() {
@@ -135,6 +128,15 @@ class SpareStack {
 }
 
 }  // namespace
+
+char* mapStack(size_t bytes) {
+  void* mapped = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+  if (mapped == MAP_FAILED) throw failure("cannot make a stack");
+  mprotect(mapped, kGuardBytes, PROT_NONE);
+  madvise(mapped, bytes, MADV_NOHUGEPAGE);
+  return static_cast<char*>(mapped);
+}
 
 void withStackRoom(void (*body)(void*), void* argument, size_t extraBytes) {
   const size_t room = kStackRoom + extraBytes;

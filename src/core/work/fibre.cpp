@@ -1,6 +1,5 @@
 #include "core/work/fibre.h"
 
-#include <boost/context/protected_fixedsize_stack.hpp>
 #include <mutex>
 #include <vector>
 
@@ -39,8 +38,10 @@ class Fibre::Stacks {
   static stack_context take() {
     Spare& spare = immortal<Spare>();
     const std::lock_guard lock(spare.mutex);
-    if (spare.stacks.empty())
-      return boost::context::protected_fixedsize_stack(os::kStackRoom).allocate();
+    if (spare.stacks.empty()) {
+      constexpr size_t kBytes = os::kGuardBytes + os::kStackRoom;
+      return {.size = os::kStackRoom, .sp = os::mapStack(kBytes) + kBytes};
+    }
     const stack_context stack = spare.stacks.back();
     spare.stacks.pop_back();
     return stack;

@@ -48,7 +48,7 @@ class TiledTask : public scheduler::Task, scheduler::Grid, protected abi::Librar
     if (!fibre_) fibre_.emplace([](void* task) { static_cast<TiledTask*>(task)->runWork(); }, this);
     fibre_->resume();
     return !fibre_->hasEnded();
-  } catch (const std::bad_alloc&) {
+  } catch (const std::exception&) {
     fault(CUDA_ERROR_OUT_OF_MEMORY, "has no memory for its stack");
     return false;
   }
