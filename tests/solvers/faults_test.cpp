@@ -9,6 +9,7 @@
 #include <cmath>
 #include <functional>
 #include <map>
+#include <numeric>
 #include <random>
 #include <vector>
 
@@ -155,6 +156,32 @@ TEST(Sparse, ScatterStaysInsideItsVector) {
     };
     expectOutcome(scatter, index == n - 1 ? cudaSuccess : cudaErrorIllegalAddress);
   }
+}
+
+TEST(Sparse, AProductTooLargeToHoldIsRefusedAtOnce) {
+  auto columnTimesRow = [] {
+    constexpr int kLength = 100'000;
+    std::vector<int> ascending(kLength + 1);
+    std::iota(ascending.begin(), ascending.end(), 0);
+    int *const counted = upload(ascending), *const zeros = upload(std::vector<int>(kLength + 1));
+    double* const values = upload(std::vector<double>(kLength));
+    const Scene scene({});
+    cusparseSpMatDescr_t column = nullptr, row = nullptr, all = nullptr;
+    cusparseCreateCsr(&column, kLength, 1, kLength, counted, zeros, values, i32, i32, kZero, f64);
+    cusparseCreateCsr(&row, 1, kLength, kLength, upload<int>({0, kLength}), counted, values, i32,
+                      i32, kZero, f64);
+    cusparseCreateCsr(&all, kLength, kLength, 0, nullptr, nullptr, nullptr, i32, i32, kZero, f64);
+    cusparseSpGEMMDescr_t product = nullptr;
+    cusparseSpGEMM_createDescr(&product);
+    auto take = [&](auto step) {
+      size_t size = 512;
+      return step(scene.handle, kPlain, kPlain, &kOne, column, row, &kOne, all, f64,
+                  CUSPARSE_SPGEMM_ALG2, product, &size, scene.buffer);
+    };
+    EXPECT_EQ(take(cusparseSpGEMM_workEstimation), CUSPARSE_STATUS_SUCCESS);
+    EXPECT_EQ(take(cusparseSpGEMM_compute), CUSPARSE_STATUS_INSUFFICIENT_RESOURCES);
+  };
+  expectOutcome(columnTimesRow, cudaSuccess);
 }
 
 cusolverDnHandle_t newSolver() {

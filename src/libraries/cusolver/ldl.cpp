@@ -16,7 +16,8 @@ Scratch<int> loadPairedPivots(Run& run, const Pivot* address, int n) {
   Scratch<int> pivots = loadPivots(run, address, n, true);
   for (int i = 0; i < n; ++i) {
     if (pivots[i] > 0) continue;
-    if (++i == n || pivots[i] != pivots[i - 1])
+    ++i;
+    if (i == n || pivots[i] != pivots[i - 1])
       run.fault("was given pivots that sytrf cannot have made");
   }
   return pivots;

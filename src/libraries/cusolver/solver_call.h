@@ -104,11 +104,13 @@ struct SizeQuery<cusolverStatus_t (*)(cusolverDnHandle_t, Arguments...), kChecke
 
 // Defines cusolverDnS<real>, cusolverDnD<real>, cusolverDnC<complex> and cusolverDnZ<complex> by
 // the template that is named `complex`.
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define HOSTWARP_SOLVER(real, complex)                          \
   HOSTWARP_DEFINE(cusolverDnS##real, complex<float>);           \
   HOSTWARP_DEFINE(cusolverDnD##real, complex<double>);          \
   HOSTWARP_DEFINE(cusolverDnC##complex, complex<ComplexFloat>); \
   HOSTWARP_DEFINE(cusolverDnZ##complex, complex<ComplexDouble>)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define HOSTWARP_SIZE_QUERY(name, ...) \
   HOSTWARP_DEFINE(name, SizeQuery<decltype(&::name) __VA_OPT__(, ) __VA_ARGS__>::answer)

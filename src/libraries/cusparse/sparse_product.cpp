@@ -1,4 +1,5 @@
 // SpGEMM. The descriptor keeps the product from the step that counts it to the step that copies it.
+#include <atomic>
 #include <bit>
 
 #include "libraries/cusparse/dense.h"
@@ -61,31 +62,46 @@ class RowSums {
   int shift_ = 0;
 };
 
-int64_t termsOfRow(const Rows& left, const Rows& right, int64_t i) {
-  int64_t terms = 0;
+// Of one row of a product, or of all.
+struct Work {
+  int64_t terms = 0, leastEntries = 0;
+};
+
+Work workOfRow(const Rows& left, const Rows& right, int64_t i) {
+  Work work;
   for (auto [k, end] = left.row(i); k < end; ++k) {
     const Span span = right.row(left.column(k));
-    terms += span.end - span.begin;
+    work.terms += span.end - span.begin;
+    work.leastEntries = std::max(work.leastEntries, span.end - span.begin);
   }
-  return terms;
+  return work;
 }
 
+void requireResources(bool condition) {
+  require(condition, CUSPARSE_STATUS_INSUFFICIENT_RESOURCES);
+}
+
+// Gives up as soon as the product has more than `limit` entries.
 template <class T>
-Product multiplyRows(Run& run, const SparseMatrix& a, const SparseMatrix& b, bool hasValues) {
+Product multiplyRows(Run& run, const SparseMatrix& a, const SparseMatrix& b, bool hasValues,
+                     int64_t limit) {
   const Rows left(run, a), right(run, b);
   const Values<T> x(run, a, hasValues ? left.count() : 0), y(run, b, hasValues ? right.count() : 0);
   const int64_t cost = right.count() / std::max<int64_t>(b.rows, 1);
   Product product{a.rows, left.tileHeight(cost), 0, kDataType<T>, {}};
   product.strips.resize((a.rows + product.stripHeight - 1) / product.stripHeight);
+  std::atomic<int64_t> count = 0;
   left.forEachTile(cost, [&](Span tile) {
+    Strip& strip = product.strips[tile.begin / product.stripHeight];
     RowSums<T> sums;
     for (int64_t i = tile.begin; i < tile.end; ++i) {
-      sums.start(std::min(termsOfRow(left, right, i), b.columns));
+      sums.start(std::min(workOfRow(left, right, i).terms, b.columns));
       for (auto [k, end] = left.row(i); k < end; ++k)
         for (auto [p, last] = right.row(left.column(k)); p < last; ++p)
           sums.add(right.column(p), hasValues ? multiply(x[k], y[p]) : T{});
-      sums.moveTo(product.strips[tile.begin / product.stripHeight], hasValues);
+      sums.moveTo(strip, hasValues);
     }
+    requireResources((count += strip.columns.size()) <= limit);
   });
   for (Strip& strip : product.strips) {
     strip.firstEntry = product.count;
@@ -119,7 +135,7 @@ void storeValues(Run& run, const Product& product, T alpha, T beta, const Sparse
 }
 
 struct Progress {
-  int64_t terms = 0;
+  Work work;
   std::shared_ptr<const Product> product, pattern;
 };
 using Descriptors = Table<Progress, cusparseSpGEMMDescr_t>;
@@ -127,7 +143,7 @@ using Descriptors = Table<Progress, cusparseSpGEMMDescr_t>;
 // Returns whether the caller has given the buffer, and not just asked for its size.
 bool hasBuffer(size_t* size, const void* buffer) {
   if (!buffer) giveBufferSize(size);
-  require(onHost(size) >= kBufferBytes, CUSPARSE_STATUS_INSUFFICIENT_RESOURCES);
+  requireResources(onHost(size) >= kBufferBytes);
   return buffer != nullptr;
 }
 
@@ -165,20 +181,30 @@ struct Operands {
   void countTerms() const {
     runAndWait(context.stream, [&](Run& run) {
       const Rows left(run, a), right(run, b);
-      progress->terms = 0;
-      for (int64_t i = 0; i < a.rows; ++i) progress->terms += termsOfRow(left, right, i);
+      progress->work = {};
+      for (int64_t i = 0; i < a.rows; ++i) {
+        const Work row = workOfRow(left, right, i);
+        progress->work.terms += row.terms;
+        progress->work.leastEntries += row.leastEntries;
+      }
     });
   }
 
   // Also tells C's descriptor how many entries there are.
   std::shared_ptr<const Product> multiply(bool hasValues) const {
     const auto product = std::make_shared<Product>();
+    // The product is kept here, and then in C. Both must fit in the device's memory.
+    size_t free = 0, total = 0;
+    require(HOSTWARP_RUNTIME(cudaMemGetInfo)(&free, &total) == cudaSuccess,
+            kStatuses.executionFailed);
+    const int64_t limit =
+        std::min<int64_t>(total / 2 / (sizeof(int64_t) + bytesOf(c.type)),
+                          c.indexType == CUSPARSE_INDEX_64I ? INT64_MAX : INT32_MAX - 1);
+    requireResources(progress->work.leastEntries <= limit);
     withArithmeticFor(c.type, [&]<class T>(T) {
       runAndWait(context.stream,
-                 [&](Run& run) { *product = multiplyRows<T>(run, a, b, hasValues); });
+                 [&](Run& run) { *product = multiplyRows<T>(run, a, b, hasValues, limit); });
     });
-    require(c.indexType == CUSPARSE_INDEX_64I || product->count < INT32_MAX,
-            CUSPARSE_STATUS_INSUFFICIENT_RESOURCES);
     SparseMatrices::get(result)->count = product->count;
     return product;
   }
@@ -198,7 +224,7 @@ HOSTWARP_DEFINE(cusparseSpGEMM_createDescr, createIn<Descriptors, cusparseSpGEMM
 HOSTWARP_DEFINE(cusparseSpGEMM_destroyDescr, destroyIn<Descriptors, cusparseSpGEMMDescr_t>);
 
 HOSTWARP_FUNCTION(cusparseSpGEMM_getNumProducts, cusparseSpGEMMDescr_t descr, int64_t* terms) {
-  onHost(terms) = Descriptors::get(descr)->terms;
+  onHost(terms) = Descriptors::get(descr)->work.terms;
 }
 
 #define HOSTWARP_PATTERNS                                                               \
@@ -247,7 +273,7 @@ void giveValues(HOSTWARP_MATRICES) {
       auto store = [&](const Product& values) {
         storeValues(run, values, first.get<T>(run), second.get<T>(run), c);
       };
-      if (kReuses) return store(multiplyRows<T>(run, a, b, true));
+      if (kReuses) return store(multiplyRows<T>(run, a, b, true, product->count));
       storePattern(run, *product, c);
       store(*product);
     });
