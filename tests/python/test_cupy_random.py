@@ -50,7 +50,9 @@ def test_sobol_is_scipys():
 
 
 def test_scrambled_sobol_is_refused_by_name(capfd):
+    generator = curand.createGenerator(curand.CURAND_RNG_QUASI_SCRAMBLED_SOBOL32)
+    output = cp.empty(4, np.uint32)
     with pytest.raises(curand.CURANDError) as refusal:
-        curand.createGenerator(curand.CURAND_RNG_QUASI_SCRAMBLED_SOBOL32)
+        curand.generate(generator, output.data.ptr, output.size)
     assert refusal.value.status == TYPE_ERROR
     assert "scrambled Sobol is not supported" in capfd.readouterr().err

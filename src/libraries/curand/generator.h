@@ -22,12 +22,23 @@ class Generator {
   void setDimensions(unsigned dimensions);
 
   void seedEngine();
-  void generate(Distribution distribution, void* output, size_t count);
+  void generate(const Distribution& distribution, void* output, size_t count);
 
  private:
+  struct Source {
+    std::shared_ptr<Engine> engine;
+    uint64_t position = 0;
+    int lanes = 1;
+
+    uint64_t leftInRound() const { return (lanes - position % lanes) % lanes; }
+  };
+
+  void draw(const Source& source, const Distribution& distribution, void* output,
+            size_t count) const;
   template <class Option>
   void change(Option& option, Option value);
   int lanes() const;
+  size_t valuesAtOnce(const Distribution& distribution) const;
   void advance(uint64_t steps);
 
   const Kind& kind_;
@@ -38,8 +49,10 @@ class Generator {
   // Calls move the offset on, so a new seed starts from there, and not from the beginning.
   uint64_t seed_ = 0, offset_ = 0;
 
-  std::shared_ptr<Engine> engine_;  // Null when an option has changed.
-  uint64_t position_ = 0;
+  bool needsSeeding_ = true;
+  Source source_;
+  // On the device, MTGP32 makes a whole round at once. What is left of it outlives a new seeding.
+  Source leftOver_;
 };
 
 }  // namespace hostwarp::libraries::curand

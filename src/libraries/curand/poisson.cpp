@@ -64,7 +64,7 @@ class AliasTable {
 };
 
 template <class From, class Map>
-Distribution mapped(const Formula& formula, Map map) {
+Distribution mapped(const Formula& formula, const Map& map) {
   return {formula, sizeof(unsigned), [map](const void* from, void* to, int64_t count) {
             const auto* values = static_cast<const From*>(from);
             std::transform(values, values + count, static_cast<unsigned*>(to), map);
@@ -76,7 +76,7 @@ Distribution mapped(const Formula& formula, Map map) {
 Distribution poissonDistribution(const Formulas& formulas, double mean) {
   if (mean >= kLeastMeanForNormal)
     return mapped<float>(formulas.poissonNormal, [mean, deviation = std::sqrt(mean)](float normal) {
-      return unsigned(deviation * normal + mean + 0.5);
+      return unsigned(std::floor(deviation * normal + mean + 0.5));
     });
   return mapped<double>(formulas.poissonUniform,
                         [table = std::make_shared<AliasTable>(mean)](double uniform) {
