@@ -1,6 +1,7 @@
 #include "api/libraries.h"
 
 #include <oneapi/tbb/scalable_allocator.h>
+#include <sys/mman.h>
 
 #include <cstring>
 #include <map>
@@ -109,8 +110,12 @@ class Runtime final : public LibraryRuntime {
   uint64_t newHandle() noexcept override { return core::newHandleValue(); }
 
   void* allocateScratch(size_t bytes) noexcept override {
-    constexpr size_t kCacheLine = 64;
-    return scalable_aligned_malloc(bytes, kCacheLine);
+    constexpr size_t kCacheLine = 64, kHugePage = 2 << 20, kLargestKept = 32 << 20;
+    if (bytes <= kLargestKept) return scalable_aligned_malloc(bytes, kCacheLine);
+    // The allocator may give such a block back to the system, and each call then faults it in.
+    void* memory = scalable_aligned_malloc(bytes, kHugePage);
+    if (memory) madvise(memory, bytes, MADV_HUGEPAGE);
+    return memory;
   }
   void freeScratch(void* memory) noexcept override { scalable_free(memory); }
 };

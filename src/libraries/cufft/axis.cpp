@@ -18,8 +18,8 @@ int64_t productOf(const Indices& counts) { return counts[0] * counts[1] * counts
 
 // 1 for a line that stays whole.
 int64_t columnsToSplitInto(int64_t length, int64_t lineCount, bool isInnermost) {
-  constexpr int64_t kShortestPart = 8, kShortestSplit = 256;
-  const bool fillsVectors = lineCount >= kMostLanes / 2;
+  constexpr int64_t kShortestPart = 8, kShortestSplit = 256, kEnoughLanes = 8;
+  const bool fillsVectors = lineCount >= kEnoughLanes;
   if (length < kShortestSplit ||
       (fillsVectors && length <= (isInnermost ? kLongestCachedLine : kLongestVectorLine)))
     return 1;
@@ -85,6 +85,12 @@ Lines<Real> packedLines(Real* data, const Indices& counts, int64_t complexes) {
   return {data, 2, {reals * counts[2] * counts[1], reals * counts[2], reals, 0}};
 }
 
+template <class Real>
+Lines<Real> oneLine(Lines<Real> lines, const Indices& counts, int64_t line) {
+  for (int i = 2; i >= 0; line /= counts[i--]) lines.data += line % counts[i] * lines.strides[i];
+  return lines;
+}
+
 // Calls copy(from, to, row), with the starts of two lines, for each of their rows.
 template <class Real, class Copy>
 void forEachRow(Run& run, const Indices& counts, int64_t rows, int64_t width,
@@ -92,12 +98,8 @@ void forEachRow(Run& run, const Indices& counts, int64_t rows, int64_t width,
   const int64_t tileRows = kTileElements / width + 1, tilesPerLine = (rows - 1) / tileRows + 1;
   run.forEach(productOf(counts) * tilesPerLine, [&](int64_t tile) {
     const int64_t line = tile / tilesPerLine, first = tile % tilesPerLine * tileRows;
-    const auto start = [&](const auto& lines) {
-      return lines.data + line / counts[2] / counts[1] * lines.strides[0] +
-             line / counts[2] % counts[1] * lines.strides[1] + line % counts[2] * lines.strides[2];
-    };
-    const Real* source = start(from);
-    Real* destination = start(to);
+    const Real* source = oneLine(from, counts, line).data;
+    Real* destination = oneLine(to, counts, line).data;
     for (int64_t row = first; row < std::min(first + tileRows, rows); ++row)
       copy(source, destination, row);
   });
@@ -133,8 +135,17 @@ Axis<Real>::Axis(Kind kind, int64_t length, int64_t lineCount, bool isInnermost)
 template <class Real>
 void Axis<Real>::transform(Run& run, bool isForward, Indices counts, Lines<const Real> from,
                            Lines<Real> to) const {
-  if (isSplit()) return transformSplit(run, isForward, counts, from, to);
-  runPass<Real>(run, {columnPlan_.get(), kind_, isForward, rows_, counts, from, to});
+  if (!isSplit())
+    return runPass<Real>(run, {columnPlan_.get(), kind_, isForward, rows_, counts, from, to});
+  // Where it can, a tile does both passes over one line, which stays in its cache.
+  const int64_t lines = productOf(counts);
+  const bool areContiguous = from.step <= 2 && to.step <= 2;
+  if (!areContiguous || lines < kTilesPerWorker * run.workers())
+    return transformSplit(run, isForward, counts, from, to);
+  run.forEach(lines, [&](int64_t line) {
+    transformSplit(run, isForward, {1, 1, 1, 1}, oneLine(from, counts, line),
+                   oneLine(to, counts, line));
+  });
 }
 
 // Element k of row r ends as element k * rows + r of the spectrum. A real transform has only the

@@ -8,8 +8,8 @@ namespace hostwarp::libraries::cufft {
 
 // Fewer elements are not worth another worker.
 constexpr int64_t kTileElements = 8192;
-// Of the widest vector unit.
-constexpr int64_t kMostLanes = 16;
+// With fewer large tiles, some workers would wait for others.
+constexpr int64_t kTilesPerWorker = 4;
 
 template <class Real>
 class Axis {
@@ -17,13 +17,12 @@ class Axis {
   // The method depends on these alone, so results do not depend on the CPU or the workers.
   Axis(Kind kind, int64_t length, int64_t lineCount, bool isInnermost);
 
-  bool isSplit() const { return columns_ != 1; }
-
   // The last of the counts is 1. Each line may be its own destination.
   void transform(Run& run, bool isForward, Indices counts, Lines<const Real> from,
                  Lines<Real> to) const;
 
  private:
+  bool isSplit() const { return columns_ != 1; }
   void transformSplit(Run& run, bool isForward, Indices counts, Lines<const Real> from,
                       Lines<Real> to) const;
 

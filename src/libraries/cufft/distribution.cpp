@@ -85,7 +85,8 @@ size_t sharedWorkBytes(const Problem& problem, int devices) {
   if (problem.rank() == 1) {
     const int64_t shortest = devices == 16 ? 1024 : devices == 8 ? 128 : 64;
     require(problem.kind() == Kind::Complex && std::has_single_bit(unsigned(devices)) &&
-                std::has_single_bit(uint64_t(sizes[3])) && sizes[3] >= shortest,
+                std::has_single_bit(uint64_t(sizes[3])) && sizes[3] >= shortest &&
+                sizes[3] <= 1 << 30,
             CUFFT_INVALID_SIZE);
   } else {
     require(sizes[4 - problem.rank()] >= 32 && sizes[5 - problem.rank()] >= 32, CUFFT_INVALID_SIZE);

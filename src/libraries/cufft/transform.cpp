@@ -107,11 +107,12 @@ class TypedTransform final : public Transform {
                       bool isForward) const {
     const int64_t batch = from.layout.sizes[0],
                   itemElements = elementsIn(problem().sizes()) / batch;
-    const bool isOnePass = !axes_[1] && !axes_[2] && !axes_[3]->isSplit();
+    const bool hasOneAxis = !axes_[1] && !axes_[2];
     const bool areItemsApart = from.layout.strides[0] > from.layout.strides[3];
     const int64_t tileItems = std::max<int64_t>(kTileElements / itemElements, 1);
     const int64_t tiles = (batch - 1) / tileItems + 1;
-    if (isOnePass || !areItemsApart || (itemElements > kTileElements && tiles < 4 * run.workers()))
+    if (hasOneAxis || !areItemsApart ||
+        (itemElements > kTileElements && tiles < kTilesPerWorker * run.workers()))
       return transformAxes(run, from, to, isForward);
     run.forEach(tiles, [&](int64_t tile) {
       const int64_t first = tile * tileItems, count = std::min(tileItems, batch - first);
