@@ -3,6 +3,7 @@
 // them with NumPy's and SciPy's.
 #include <cublas_v2.h>
 #include <cuda_runtime.h>
+#include <cufftXt.h>
 #include <cusolverDn.h>
 #include <cusparse.h>
 
@@ -132,6 +133,25 @@ Call spmv(int n) {
   return call;
 }
 
+// Of the n rows of a square if the rank is 1, and otherwise of the whole of it.
+template <class Real, cufftType kType, int kRank>
+Call fft(int n) {
+  const size_t parts = kType == CUFFT_R2C ? 1 : 2, elements = size_t(n) * n;
+  const std::vector<Real> x = random_values<Real>(parts * elements);
+  Real *input = upload(x), *output = upload(std::vector<Real>(2 * elements));
+  cufftHandle plan;
+  MUST(kRank == 1 ? cufftPlan1d(&plan, n, kType, n) : cufftPlan2d(&plan, n, n, kType));
+  const Call call = [=] { MUST(cufftXtExec(plan, input, output, CUFFT_FORWARD)); };
+
+  call();
+  Real first;
+  MUST(cudaMemcpy(&first, output, sizeof first, cudaMemcpyDeviceToHost));
+  double sum = 0;
+  for (size_t i = 0; i < (kRank == 1 ? n : elements); ++i) sum += x[parts * i];
+  MUST(!(std::abs(first - sum) < 1e-5 * n));
+  return call;
+}
+
 const std::map<std::string, Row> rows{
     {"sgemm", gemm<float, float, CUDA_R_32F, CUBLAS_COMPUTE_32F>},
     {"dgemm", gemm<double, double, CUDA_R_64F, CUBLAS_COMPUTE_64F>},
@@ -139,6 +159,12 @@ const std::map<std::string, Row> rows{
     {"sgetrf", lu<float, cusolverDnSgetrf_bufferSize, cusolverDnSgetrf>},
     {"dgetrf", lu<double, cusolverDnDgetrf_bufferSize, cusolverDnDgetrf>},
     {"dspmv", spmv},
+    {"cfft", fft<float, CUFFT_C2C, 1>},
+    {"zfft", fft<double, CUFFT_Z2Z, 1>},
+    {"rfft", fft<float, CUFFT_R2C, 1>},
+    {"cfft2", fft<float, CUFFT_C2C, 2>},
+    {"zfft2", fft<double, CUFFT_Z2Z, 2>},
+    {"rfft2", fft<float, CUFFT_R2C, 2>},
 };
 
 int main(int count, char** arguments) {

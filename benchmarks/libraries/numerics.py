@@ -19,12 +19,13 @@ from pathlib import Path
 os.environ.pop("OPENBLAS_CORETYPE", None)
 
 import numpy as np
+import scipy.fft
 from scipy.linalg import get_blas_funcs, get_lapack_funcs
 from scipy.sparse import csr_array
 
 Call = Callable[[], object]
 SIZES = (4, 64, 128, 256, 512, 1024, 2048, 4096)
-LIBRARIES = ["-lcublas", "-lcusolver", "-lcusparse"]
+LIBRARIES = ["-lcublas", "-lcufft", "-lcusolver", "-lcusparse"]
 ROUNDS = 3
 
 
@@ -48,6 +49,19 @@ def spmv(size: int) -> list[Call]:
     return [partial(csr_array(a * np.equal.outer(places, places)).__matmul__, a[:, 0])]
 
 
+def fft(name: str, dtype: type, size: int) -> list[Call]:
+    """Of the rows of a square, or of the whole of it."""
+    values = np.ascontiguousarray(random_matrix(size, dtype))
+    numpy_fft, scipy_fft = getattr(np.fft, name), getattr(scipy.fft, name)
+    result = np.empty_like(numpy_fft(values))
+    workers = len(os.sched_getaffinity(0))
+    return [
+        partial(numpy_fft, values, out=result),
+        partial(scipy_fft, values),
+        partial(scipy_fft, values, workers=workers),
+    ]
+
+
 # Each gives the peers' ways to do the work. They have no fast product of halves, so use floats.
 ROWS: dict[str, Callable[[int], list[Call]]] = {
     "sgemm": partial(gemm, np.float32),
@@ -56,6 +70,12 @@ ROWS: dict[str, Callable[[int], list[Call]]] = {
     "sgetrf": partial(lu, np.float32),
     "dgetrf": partial(lu, np.float64),
     "dspmv": spmv,
+    "cfft": partial(fft, "fft", np.complex64),
+    "zfft": partial(fft, "fft", np.complex128),
+    "rfft": partial(fft, "rfft", np.float32),
+    "cfft2": partial(fft, "fft2", np.complex64),
+    "zfft2": partial(fft, "fft2", np.complex128),
+    "rfft2": partial(fft, "rfft2", np.float32),
 }
 
 
