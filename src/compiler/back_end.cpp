@@ -77,6 +77,8 @@ constexpr Pass kScalarPipeline[] = {
     {"insert-yields", insertYields},
     // Afterwards, or each of its calls would count as a poll.
     {"insert-interference", insertInterference},
+    // After all that calls the engine.
+    {"mark-streaming-stores", markStreamingStores},
     {"show-frames", showFrames},
     {"merge-products", mergeProducts},
     {"fuse-tile-accesses", fuseTileAccesses},
@@ -91,6 +93,14 @@ void dump(StringRef step, const Function& function) {
   if (wanted != step && wanted != "all") return;
   errs() << "; after " << step << '\n' << function;
   verifyFunction(function, &errs());
+}
+
+bool omits(const Recipe& recipe, const Pass& pass) {
+  const bool isQuick = recipe.tier == Tier::Quick;
+  return (pass.run == insertPrefetches && (isQuick || recipe.reverses(Technique::Prefetching))) ||
+         (pass.run == markStreamingStores &&
+          (isQuick || recipe.reverses(Technique::StreamingStores))) ||
+         (pass.run == serializeRarePaths && recipe.reverses(Technique::SerialRarePaths));
 }
 
 Expected<Plan> lower(Kernel& kernel, const Target& target, const Recipe& recipe = {});
@@ -115,10 +125,8 @@ Expected<Plan> lower(Kernel& kernel, const Target& target, const Recipe& recipe)
   if (isForDebugger(kernel) && kernel.variant.width == 0) {
     if (Error error = narrowForDebugger(kernel, target)) return error;
   }
-  const bool prefetches = recipe.tier != Tier::Quick && !recipe.reverses(Technique::Prefetching);
   for (const Pass& pass : kScalarPipeline) {
-    if (pass.run == insertPrefetches && !prefetches) continue;
-    if (pass.run == serializeRarePaths && recipe.reverses(Technique::SerialRarePaths)) continue;
+    if (omits(recipe, pass)) continue;
     pass.run(kernel);
     dump(pass.name, kernel.function);
   }

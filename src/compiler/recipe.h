@@ -16,9 +16,11 @@ enum class Tier : uint32_t {
 enum class Technique : uint32_t {
   Prefetching,
   SerialRarePaths,  // See serializeRarePaths.
+  StreamingStores,  // See markStreamingStores.
   RowSweeps,        // See Plan::sweepsRows.
 };
-constexpr const char* kTechniqueNames[] = {"prefetching", "rare paths", "row sweeps"};
+constexpr const char* kTechniqueNames[] = {"prefetching", "rare paths", "streaming stores",
+                                           "row sweeps"};
 
 // Part of the cache key.
 struct Recipe {
@@ -39,7 +41,7 @@ static_assert(std::has_unique_object_representations_v<Recipe>);
 
 // What else a build of a kernel could have been.
 struct Prospects {
-  static constexpr uint32_t kMostRivals = 7;
+  static constexpr uint32_t kMostRivals = 8;
 
   Recipe plan;  // Names the choices that were made.
   uint32_t isOptimized = 1;

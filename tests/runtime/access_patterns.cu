@@ -144,6 +144,36 @@ void check(const char* name, uint32_t* in, uint32_t* out) {
   }
 }
 
+template <class T>
+__global__ void fill(T* out, int count) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x) {
+    const uint32_t words[] = {i * 4U, i * 4U + 1, i * 4U + 2, i * 4U + 3};
+    T value;
+    std::memcpy(&value, words, sizeof value);
+    if (i % 1009 != 0) out[i] = value;
+  }
+}
+
+// The end of an array so large goes past the caches, wherever whole lines are written.
+template <class T>
+void checkLargeOutput(int skew) {
+  constexpr int kCount = (18 << 20) / sizeof(T) - 5, kWordsInEach = sizeof(T) / 4;
+  T* out = nullptr;
+  cudaMallocManaged(&out, (kCount + skew) * sizeof(T));
+  cudaMemset(out, 0, (kCount + skew) * sizeof(T));
+  fill<<<64, 128>>>(out + skew, kCount);
+  bool isRight = cudaDeviceSynchronize() == cudaSuccess;
+  const auto* words = reinterpret_cast<const uint32_t*>(out + skew);
+  for (uint32_t word = 0; isRight && word < kCount * kWordsInEach; ++word) {
+    const uint32_t i = word / kWordsInEach;
+    isRight = words[word] == (i % 1009 != 0 ? i * 4 + word % kWordsInEach : 0);
+  }
+  cudaFree(out);
+  if (isRight) return;
+  std::printf("a large output of %zu-byte elements differs with skew %d\n", sizeof(T), skew);
+  ++failures;
+}
+
 }  // namespace
 
 #define CHECK(...) check<__VA_ARGS__>(#__VA_ARGS__, in, out)
@@ -173,5 +203,9 @@ int main() {
   CHECK(Sums<float>);
   CHECK(Sums<double>);
   CHECK(Tickets);
+  for (const int skew : {0, 1}) {
+    checkLargeOutput<uint32_t>(skew);
+    checkLargeOutput<uint4>(skew);
+  }
   return failures != 0;
 }

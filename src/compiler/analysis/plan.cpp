@@ -209,6 +209,8 @@ class Planner {
       add(recipeFor(atWidth(std::min(chosen.width(), rules_.warpWidth())))
               .reversing(Technique::SerialRarePaths));
     }
+    if (kernel_.streamsStores && chosen.cost.loopsOverMemory)
+      add(recipeFor(chosen).reversing(Technique::StreamingStores));
     if (maySweepRows()) add(recipeFor(chosen).reversing(Technique::RowSweeps));
     consider(at(chosen.width(), naturalRow(chosen.width())));
   }

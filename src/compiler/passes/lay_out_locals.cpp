@@ -10,8 +10,6 @@ namespace {
 
 using namespace llvm;
 
-constexpr unsigned kCacheLine = 64;
-
 struct Array {
   AllocaInst* alloca;
   uint64_t bytes;

@@ -18,6 +18,8 @@ class Function;
 
 namespace hostwarp::compiler {
 
+constexpr unsigned kCacheLine = 64;
+
 // One that a debugger can print.
 struct DebugVariable {
   llvm::DILocalVariable* description;
@@ -37,6 +39,7 @@ struct Kernel {
   uint64_t localBytes = 0;
   uint64_t plainLocalBytes = 0;  // Those that are not interleaved.
   bool usesStack = false;
+  bool streamsStores = false;            // See markStreamingStores.
   bool cpuFlushes = false;               // It runs with the CPU set to flush subnormals.
   uint64_t frameBytesOfSubroutines = 0;  // One frame of each.
   bool needsSeparateArrays = false;      // See abi::Kernel.
@@ -165,6 +168,11 @@ void separateOffsets(Kernel& kernel);
 // processor cannot: a kernel's strides are long, and masked loads do not train it. Needs
 // separateInductions.
 void insertPrefetches(Kernel& kernel);
+
+// Marks the stores to arrays that the kernel only writes, which may then go past the caches. The
+// mark holds the offset of the parameter that points to the array. Needs lowerPointers.
+constexpr const char* kStreamsMark = "hw.streams";
+void markStreamingStores(Kernel& kernel);
 
 // Checks each address's alignment, as seldom as will do. Needs lowerPointers.
 void checkAlignment(Kernel& kernel);

@@ -5,11 +5,13 @@
 
 #include "compiler/analysis/records.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/passes/passes.h"
 #include "compiler/widen/gathers.h"
 #include "compiler/widen/lane_addresses.h"
 #include "compiler/widen/prefetches.h"
 #include "compiler/widen/records.h"
 #include "compiler/widen/runs.h"
+#include "compiler/widen/streaming.h"
 #include "compiler/widen/tables.h"
 
 namespace hostwarp::compiler {
@@ -177,13 +179,34 @@ class Transfer {
                  ? masked()
                  : builder_.choose(builder_.all(gang_.mask), full, masked);
     };
+    const auto inOneRun = [&] { return mayStream() ? streamedOr(roots, either) : either(); };
     const auto otherwise = [&] {
       return mayBeTwoRuns && (runs_.isHoisted() ||
                               gang_.takeFromCopyBudget(kTwoRunsSize * geometry_.rows()))
                  ? inTwoRunsOrScattered()
                  : scattered();
     };
-    return builder_.choose(isDense, either, otherwise);
+    return builder_.choose(isDense, inOneRun, otherwise);
+  }
+
+  bool mayStream() {
+    return access_.instruction->hasMetadata(kStreamsMark) &&
+           pattern_.stride == int64_t(access_.bytes()) &&
+           geometry_.row * access_.bytes() % kCacheLine == 0 &&
+           gang_.takeFromCopyBudget(geometry_.rows() * count_);
+  }
+
+  Values streamedOr(ArrayRef<Value*> roots, function_ref<Values()> cached) {
+    Values addresses;
+    for (const auto [row, root] : enumerate(roots)) addresses.push_back(addressOf(row, root));
+    const auto inRow = [&](unsigned row) {
+      Value* whole =
+          permute(builder_.joinRows(storedInRow(row)), createInterleaveMask(geometry_.row, count_));
+      storeStreaming(builder_, whole, hostPointer(addresses[row]));
+      return Values();
+    };
+    return builder_.choose(builder_.CreateNot(shouldStream(gang_, access_, addresses)), cached,
+                           [&] { return rowByRow(inRow); });
   }
 
   Values rowByRow(function_ref<Values(unsigned)> inRow) {

@@ -1,13 +1,13 @@
 #include "compiler/widen/prefetches.h"
 
 #include "compiler/ir/primitives.h"
+#include "compiler/passes/passes.h"
 
 namespace hostwarp::compiler {
 namespace {
 
 using namespace llvm;
 
-constexpr unsigned kCacheLine = 64;
 constexpr unsigned kNarrowColumn = 128;  // Memory is slow to serve pieces this small.
 
 // Gangs that take turns share out the coming tile in rising order, rather than each fetch its own

@@ -5,6 +5,7 @@
 #include "compiler/ir/flushing.h"
 #include "compiler/widen/debugger.h"
 #include "compiler/widen/drivers.h"
+#include "compiler/widen/streaming.h"
 
 namespace hostwarp::compiler {
 namespace {
@@ -113,6 +114,7 @@ Function& widen(const Kernel& kernel, Plan plan, VectorUnit unit) {
   builder.SetInsertPoint(start);
   Frame frame(plan, builder, environment, kernel.tileRegisters);
   (plan.isLockstep ? emitRunBlocks : emitStep)(plan, builder, environment, frame);
+  if (kernel.streamsStores) finishStreaming(builder);
   environment.setKernelMode(false);
   builder.CreateRetVoid();
   declareVariables(kernel, builder, environment);
