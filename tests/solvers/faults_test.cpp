@@ -207,6 +207,18 @@ TEST(Dense, APivotOutsideTheMatrixIsAFault) {
   }
 }
 
+TEST(Dense, AMatrixOnTheHostOrOutOfLineIsAFault) {
+  auto factorAt = [](double* (*place)()) {
+    return
+        [=] { cusolverDnDgetrf(newSolver(), n, n, place(), n, numbers(), integers(), integers()); };
+  };
+  static double onHost[n * n];
+  expectOutcome(factorAt(numbers), cudaSuccess);
+  expectOutcome(factorAt([] { return onHost; }), cudaErrorIllegalAddress);
+  expectOutcome(factorAt([] { return reinterpret_cast<double*>(integers() + 1); }),
+                cudaErrorMisalignedAddress);
+}
+
 TEST(Dense, NansGivePivotsInsideTheMatrix) {
   constexpr int kOrder = 150;
   std::mt19937 random(1);

@@ -108,11 +108,11 @@ class DeviceMatrix {
   DeviceMatrix inBatch(int64_t index) const { return advanced(index * shape_.ld * shape_.columns); }
 
   Matrix<T> read(Run& run, Part part = Part::All) const {
-    return at(const_cast<T*>(run.read(shape_.data, footprint(part))));
+    return at(run, const_cast<T*>(run.read(shape_.data, footprint(part))));
   }
-  Matrix<T> write(Run& run) const { return at(run.write(shape_.data, footprint(Part::All))); }
+  Matrix<T> write(Run& run) const { return at(run, run.write(shape_.data, footprint(Part::All))); }
   Matrix<T> update(Run& run, Part part = Part::All) const {
-    return at(run.update(shape_.data, footprint(part)));
+    return at(run, run.update(shape_.data, footprint(part)));
   }
   // For an input of which only a part is read, and that the result overwrites.
   Matrix<T> replace(Run& run, Part input) const {
@@ -122,7 +122,10 @@ class DeviceMatrix {
 
  private:
   Shape footprint(Part part) const { return matrix(rows(), columns(), shape_.ld).only(part); }
-  Matrix<T> at(T* data) const { return {data, rows(), columns(), shape_.ld}; }
+  Matrix<T> at(Run& run, T* data) const {
+    run.requireAligned(data, sizeof(T));
+    return {data, rows(), columns(), shape_.ld};
+  }
 
   Matrix<T> shape_;
 };

@@ -25,6 +25,13 @@ struct Line {
     loadElements(type, first, to, count, increment);
   }
   template <class T>
+  T front() const {
+    if (type == kDataType<T>) return *static_cast<const T*>(first);
+    T value;
+    load(&value, 1);
+    return value;
+  }
+  template <class T>
   void store(const T* from, int64_t count) const {
     storeElements(type, from, first, count, increment);
   }

@@ -24,7 +24,7 @@ int64_t product(int64_t a, int64_t b) {
   return result;
 }
 
-const SparseMatrix& checked(const SparseMatrix& a, cusparseIndexType_t offsetType) {
+SparseMatrix checked(const SparseMatrix& a, cusparseIndexType_t offsetType) {
   for (const auto type : {offsetType, a.indexType})
     require(type >= CUSPARSE_INDEX_16U && type <= CUSPARSE_INDEX_64I);
   require(std::min({a.rows, a.columns, a.count, a.paddedSize}) >= 0 && a.blockSize > 0);
@@ -38,7 +38,7 @@ const SparseMatrix& checked(const SparseMatrix& a, cusparseIndexType_t offsetTyp
   return a;
 }
 
-const DenseMatrix& checked(const DenseMatrix& a) {
+DenseMatrix checked(const DenseMatrix& a) {
   require(a.rows >= 0 && a.columns >= 0 && isOrder(a.order) &&
           isAligned(a.values, bytesOf(a.type)));
   require(a.ld >= (a.isByRow() ? a.columns : a.rows));

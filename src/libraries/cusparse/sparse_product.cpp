@@ -210,8 +210,7 @@ struct Operands {
   }
 
   // An earlier step must have made it, of the same operands.
-  const std::shared_ptr<const Product>& earlier(
-      const std::shared_ptr<const Product>& product) const {
+  std::shared_ptr<const Product> earlier(const std::shared_ptr<const Product>& product) const {
     require(product && product->rows == c.rows);
     withArithmeticFor(c.type, [&]<class T>(T) { require(product->type == kDataType<T>); });
     return product;

@@ -221,11 +221,11 @@ void update(cusparseHandle_t handle, Handle solver, void* values, unsigned part)
 
 }  // namespace
 
-#define HOSTWARP_SOLVER(name, prepare)                                                    \
+#define HOSTWARP_SOLVER(name, ...)                                                        \
   HOSTWARP_DEFINE(name##_createDescr, createIn<Solvers<name##Descr_t>, name##Descr_t>);   \
   HOSTWARP_DEFINE(name##_destroyDescr, destroyIn<Solvers<name##Descr_t>, name##Descr_t>); \
-  HOSTWARP_DEFINE(name##_bufferSize, prepare<Step::Size>);                                \
-  HOSTWARP_DEFINE(name##_analysis, prepare<Step::Prepare>);                               \
+  HOSTWARP_DEFINE(name##_bufferSize, __VA_ARGS__<Step::Size>);                            \
+  HOSTWARP_DEFINE(name##_analysis, __VA_ARGS__<Step::Prepare>);                           \
   HOSTWARP_DEFINE(name##_updateMatrix, update<name##Descr_t>)
 HOSTWARP_SOLVER(cusparseSpSV, prepareForVector);
 HOSTWARP_SOLVER(cusparseSpSM, prepareForMatrix);

@@ -22,14 +22,17 @@ struct Pair {
   void forEach(Run& run, abi::MemoryUse use, Visit visit) const {
     const Indices indices = Indices::read(run, x, x.major, x.count);
     const Line onDevice{const_cast<void*>(y.values), y.type};
-    const Line all{run.locate(onDevice.first, valueShape(x, x.count ? y.rows : 0)), y.type};
+    char* const all =
+        static_cast<char*>(run.locate(onDevice.first, valueShape(x, x.count ? y.rows : 0)));
+    const size_t bytes = bytesOf(y.type);
+    const bool isChecked = run.isChecked();
     for (int64_t k = 0; k < x.count; ++k) {
       const int64_t i = checkedIndex(run, indices[k], y.rows);
-      if (run.isChecked() && use != abi::MemoryUse::Write)
+      if (isChecked && use != abi::MemoryUse::Write)
         run.read(onDevice.from(i).first, valueShape(x, 1));
-      if (run.isChecked() && use != abi::MemoryUse::Read)
+      if (isChecked && use != abi::MemoryUse::Read)
         run.write(onDevice.from(i).first, valueShape(x, 1));
-      visit(k, all.from(i));
+      visit(k, Line{all + i * bytes, y.type});
     }
   }
 
@@ -70,9 +73,7 @@ void dot(cusparseHandle_t handle, cusparseOperation_t operation, cusparseConstSp
                              operation == CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE);
       Sum<T> sum = 0;
       pair.forEach(run, abi::MemoryUse::Read, [&](int64_t k, const Line& element) {
-        T value;
-        element.load(&value, 1);
-        sum += multiply(values[k], value);
+        sum += multiply(values[k], element.front<T>());
       });
       storeElements(computeType, &sum, place, 1);
     };
@@ -136,9 +137,7 @@ HOSTWARP_FUNCTION(cusparseRot, cusparseHandle_t handle, const void* cosine, cons
         run.update(const_cast<void*>(pair.x.values), valueShape(pair.x, pair.x.count)),
         pair.x.type};
     pair.forEach(run, abi::MemoryUse::Update, [&](int64_t k, const Line& element) {
-      T u, v;
-      values.from(k).load(&u, 1);
-      element.load(&v, 1);
+      const T u = values.from(k).front<T>(), v = element.front<T>();
       const T rotated[] = {c * u + s * v, c * v - s * u};
       values.from(k).store(&rotated[0], 1);
       element.store(&rotated[1], 1);
