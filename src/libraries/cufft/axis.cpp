@@ -9,19 +9,20 @@
 namespace hostwarp::libraries::cufft {
 namespace {
 
-// A vector of longer lines would overflow a core's cache.
-constexpr int64_t kLongestCachedLine = 2048;
+// A vector of lines with more reals would overflow a core's cache.
+constexpr int64_t kMostCachedReals = 4096;
 // Longer ones would take too much memory.
 constexpr int64_t kLongestVectorLine = 65536;
 
 int64_t productOf(const Indices& counts) { return counts[0] * counts[1] * counts[2] * counts[3]; }
 
 // 1 for a line that stays whole.
-int64_t columnsToSplitInto(int64_t length, int64_t lineCount, bool isInnermost) {
+int64_t columnsToSplitInto(Kind kind, int64_t length, int64_t lineCount, bool isInnermost) {
   constexpr int64_t kShortestPart = 8, kShortestSplit = 256, kEnoughLanes = 8;
   const bool fillsVectors = lineCount >= kEnoughLanes;
+  const int64_t longestCached = kMostCachedReals / (kind == Kind::Complex ? 2 : 1);
   if (length < kShortestSplit ||
-      (fillsVectors && length <= (isInnermost ? kLongestCachedLine : kLongestVectorLine)))
+      (fillsVectors && length <= (isInnermost ? longestCached : kLongestVectorLine)))
     return 1;
   for (int64_t columns = std::sqrt(length); columns >= kShortestPart; --columns)
     if (length % columns == 0) return columns;
@@ -123,7 +124,7 @@ void copyComplex(const Real* from, int64_t fromStep, Real* to, int64_t toStep, i
 template <class Real>
 Axis<Real>::Axis(Kind kind, int64_t length, int64_t lineCount, bool isInnermost)
     : kind_(kind),
-      columns_(columnsToSplitInto(length, lineCount, isInnermost)),
+      columns_(columnsToSplitInto(kind, length, lineCount, isInnermost)),
       rows_(length / columns_),
       spectrumRows_(kind == Kind::Complex ? rows_ : rows_ / 2 + 1),
       columnPlan_(planLines<Real>(rows_, kind != Kind::Complex)) {

@@ -150,23 +150,27 @@ class PhiloxEngine final : public InterleavedEngine {
   }
 
   void draw(int firstLane, int laneCount, int wordsPerTurn, uint32_t* words) override {
-    uint64_t* counters = &counters_[firstLane];
-    if (wordsPerTurn == 4) return nextBlocks(key_, counters, firstLane, laneCount, words);
-    uint32_t blocks[2][4 * kChunkTurns];
-    for (uint32_t* each : blocks) nextBlocks(key_, counters, firstLane, laneCount, each);
-    for (int64_t i = 0; i < 2 * laneCount; ++i)
-      std::memcpy(words + 4 * i, &blocks[i % 2][i / 2 * 4], sizeof(uint4));
+    const auto step = wordsPerTurn == 4 ? steps<4> : steps<8>;
+    step(key_, &counters_[firstLane], firstLane, laneCount, words);
   }
 
-  static void nextBlocks(uint2 key, uint64_t* counters, unsigned firstLane, int count,
-                         uint32_t* words) {
+  // The words are interleaved in a loop of their own, or clang would not vectorise the rounds.
+  template <int kWords>
+  static void steps(uint2 key, uint64_t* counters, unsigned firstLane, int count, uint32_t* words) {
     withWideVectors([=] {
+      uint32_t planes[kWords][kChunkTurns];
+      for (int first = 0; first < kWords; first += 4) {
+        for (int64_t i = 0; i < count; ++i) {
+          const uint64_t counter = counters[i]++;
+          const uint4 block = curand_Philox4x32_10(
+              {unsigned(counter), unsigned(counter >> 32), firstLane + unsigned(i), 0}, key);
+          planes[first][i] = block.x, planes[first + 1][i] = block.y;
+          planes[first + 2][i] = block.z, planes[first + 3][i] = block.w;
+        }
+      }
       for (int64_t i = 0; i < count; ++i) {
-        const uint64_t counter = counters[i]++;
-        const uint4 block = curand_Philox4x32_10(
-            {unsigned(counter), unsigned(counter >> 32), firstLane + unsigned(i), 0}, key);
-        uint32_t* to = words + 4 * i;
-        to[0] = block.x, to[1] = block.y, to[2] = block.z, to[3] = block.w;
+#pragma GCC unroll 8
+        for (int j = 0; j < kWords; ++j) words[i * kWords + j] = planes[j][i];
       }
     });
   }
