@@ -104,7 +104,8 @@ def main() -> None:
         print(f"{'':16}{'peer':>14}{'Hostwarp':>14}{'ratio':>8}")
         for row, _, given in (text.partition(":") for text in wanted or ROWS):
             for size in [int(given)] if given else SIZES:
-                peers, theirs, ours = ROWS[row](size), [], []
+                peers, ours = ROWS[row](size), []
+                theirs: list[float] = []
                 for _ in range(ROUNDS):
                     theirs += map(peer_seconds, peers)
                     ours.append(float(subprocess.check_output([program, row, str(size)])))
