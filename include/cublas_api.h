@@ -7,7 +7,7 @@
 #include "cuComplex.h"
 #include "cuda_bf16.h"
 #include "cuda_fp16.h"
-#include "driver_types.h"
+#include "cuda_runtime_api.h"
 #include "hostwarp/blas/types.h"
 
 #ifndef CUBLASAPI

@@ -182,7 +182,7 @@ Tile tileFor(const Product& product) {
     const Size other = splitsRows ? tile.columns : tile.rows, half = divideUp(side, 32) * 16;
     // With few lines on one side, the time goes to reading the other.
     const double work = 1.0 * side * std::max<Size>(other, 16) * std::max<Size>(product.k, 16);
-    const bool isCheap = half >= std::clamp(8 * other, kWideEnough / 2, kWideEnough);
+    const bool isCheap = half >= std::clamp(8 * other, kWideEnough / 4, kWideEnough);
     const Size wanted = isCheap ? kManyTiles : half >= kWideEnough / 2 ? 2 * kFewTiles : kFewTiles;
     if (half >= side || (side <= kMostSide && (work <= 1e6 || count >= wanted))) return tile;
     side = half;
