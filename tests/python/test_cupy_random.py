@@ -36,23 +36,37 @@ def test_a_seed_starts_the_same_numbers_again():
     assert not np.any(draws[0] == draws[1])
 
 
+def draw_bits(generator, count):
+    output = cp.empty(count, np.uint32)
+    curand.generate(generator, output.data.ptr, count)
+    return output.get()
+
+
+def test_mtgp32_ends_its_round_before_a_new_seed():
+    """As an H100 does. A round has 256 numbers from each of 192 sequences."""
+    old, new, changed = (curand.createGenerator(curand.CURAND_RNG_PSEUDO_MTGP32) for _ in range(3))
+    curand.setPseudoRandomGeneratorSeed(new, 7)
+    before = draw_bits(changed, 300)
+    curand.setPseudoRandomGeneratorSeed(changed, 7)
+    ours = np.concatenate([before, draw_bits(changed, 192 * 256)])
+    assert_array_equal(ours, np.concatenate([draw_bits(old, 192 * 256), draw_bits(new, 300)]))
+
+
 def test_sobol_is_scipys():
     dimensions, points = 50, 256
     generator = curand.createGenerator(curand.CURAND_RNG_QUASI_SOBOL32)
     library = ctypes.CDLL("libcurand.so.10")
     handle = ctypes.c_void_p(generator)
     assert library.curandSetQuasiRandomGeneratorDimensions(handle, dimensions) == 0
-    ours = cp.empty((dimensions, points), np.uint32)
-    curand.generate(generator, ours.data.ptr, ours.size)
+    ours = draw_bits(generator, dimensions * points).reshape(dimensions, points)
     curand.destroyGenerator(generator)
     right = stats.qmc.Sobol(dimensions, scramble=False).random(points)
-    assert_array_equal(ours.get().T / 2**32, right)
+    assert_array_equal(ours.T / 2**32, right)
 
 
 def test_scrambled_sobol_is_refused_by_name(capfd):
     generator = curand.createGenerator(curand.CURAND_RNG_QUASI_SCRAMBLED_SOBOL32)
-    output = cp.empty(4, np.uint32)
     with pytest.raises(curand.CURANDError) as refusal:
-        curand.generate(generator, output.data.ptr, output.size)
+        draw_bits(generator, 4)
     assert refusal.value.status == TYPE_ERROR
     assert "scrambled Sobol is not supported" in capfd.readouterr().err
