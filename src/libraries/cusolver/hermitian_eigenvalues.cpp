@@ -41,7 +41,9 @@ struct Eigenproblem {
 
   Eigenproblem(cusolverEigMode_t job, cublasFillMode_t fill, int64_t n, void* a, int64_t lda,
                void* w)
-      : job(job), fill(fill), A(a, n, n, lda), W(w, n) {}
+      : job(job), fill(fill), A(a, n, n, lda), W(w, n) {
+    if (job == CUSOLVER_EIG_MODE_VECTOR) requireRoomForVectors(n);
+  }
 
   Eigenproblem generalised(cusolverEigType_t how, void* b, int64_t ldb) && {
     type = how;

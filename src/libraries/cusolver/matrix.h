@@ -33,6 +33,12 @@ inline int lapackSize(int64_t size) {
   return static_cast<int>(size);
 }
 
+// The vectors of an eigenproblem or an SVD need a workspace of several times order^2 elements,
+// which LAPACK counts in 32 bits.
+inline void requireRoomForVectors(int64_t order) {
+  if (order > 20'000) fail(kStatuses.notSupported, "finds no vectors for an order above 20,000");
+}
+
 // In memory that the CPU can use.
 template <class T>
 struct Matrix {

@@ -20,6 +20,7 @@ struct Svd {
     const int k = a.order(),
               vectors = std::max(U.columns(), wantsAdjointOfV ? V.rows() : V.columns());
     const char job = vectors == 0 ? 'N' : vectors > k ? 'A' : 'S';
+    if (job != 'N') requireRoomForVectors(k);
     auto countFor = [&](int size) { return job == 'N' ? 0 : job == 'A' ? size : k; };
     const OwnedMatrix<T> u(a.rows, countFor(a.rows)), vh(countFor(a.columns), a.columns);
     const OwnedMatrix<Real<T>> s(k, 1);
