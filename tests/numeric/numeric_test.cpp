@@ -15,7 +15,8 @@ namespace {
 // Each finite value survives a round trip, and what lies between two goes to the nearer or the
 // even.
 template <class Small>
-void expectRounding(unsigned largestBits, float largest, float least, unsigned overflowBits) {
+void expectRounding(decltype(Small::bits) largestBits, float largest, float least,
+                    unsigned overflowBits) {
   using Bits = decltype(Small::bits);
   std::vector<Bits> codes(largestBits + 1);
   std::iota(codes.begin(), codes.end(), 0);

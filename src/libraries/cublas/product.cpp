@@ -21,7 +21,7 @@ void roundToTf32(void* floats, Size count) {
     for (Size i = 0; i < count; ++i) {
       const auto bits = std::bit_cast<uint32_t>(values[i]);
       const auto rounded = std::bit_cast<float>((bits + 0xfff + (bits >> 13 & 1)) & ~0x1fffu);
-      values[i] = values[i] == values[i] ? rounded : values[i];
+      values[i] = std::isnan(values[i]) ? values[i] : rounded;
     }
   });
 }

@@ -9,7 +9,7 @@ namespace {
 template <class Body>
 bool dispatchAny(cudaDataType type, Body body) {
 #define HOSTWARP_TRY(name, T) dispatch<T>(type, body) ||
-  return HOSTWARP_ELEMENT_TYPES(HOSTWARP_TRY) false;
+  return HOSTWARP_ELEMENT_TYPES(HOSTWARP_TRY) false;  // NOLINT(*-simplify-boolean-expr)
 #undef HOSTWARP_TRY
 }
 

@@ -48,7 +48,7 @@ struct Scale {
 struct MatmulSettings {
   using Opaque = cublasLtMatmulDescOpaque_t;
   uint32_t tag = 0x4d756c0a;
-  cublasComputeType_t compute;
+  cublasComputeType_t compute = CUBLAS_COMPUTE_32F;
   Type scalarType;
   int32_t pointerMode = CUBLASLT_POINTER_MODE_HOST;
   Operation transa = CUBLAS_OP_N, transb = CUBLAS_OP_N, transc = CUBLAS_OP_N;
