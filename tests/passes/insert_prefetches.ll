@@ -54,3 +54,17 @@ loop:
 
 declare i32 @__hw_thread()
 declare i32 @__hw_block_index(i32)
+
+; RUN(STRUCTS): --run=all --kernel=structs --block=8 --width=8 --show=wide
+; Eight structs of 32 bytes fill four lines.
+; STRUCTS-COUNT-4: call void @llvm.prefetch
+; STRUCTS-NOT: call void @llvm.prefetch
+define void @structs() {
+  %thread = call i32 @__hw_thread()
+  %block = call i32 @__hw_block_index(i32 0)
+  %first = shl i32 %block, 3
+  %index = add i32 %first, %thread
+  %place = getelementptr [8 x i32], ptr null, i32 %index
+  store i32 %thread, ptr %place
+  ret void
+}

@@ -54,6 +54,14 @@ struct Gathered {
   }
 };
 
+// Three words are read as one record.
+struct Triples {
+  __host__ __device__ static void run(Case c, int i) {
+    const uint3 value = reinterpret_cast<const uint3*>(c.in + kWords)[-1 - int(c.in[i] % c.a)];
+    c.out[i] = value.x + 3 * value.y + 5 * value.z;
+  }
+};
+
 struct Division {
   __host__ __device__ static void run(Case c, int i) {
     // Multiples of the divisor and their neighbours are the closest calls.
@@ -195,6 +203,7 @@ int main() {
   CHECK(Gathered<uchar4, 1>);
   CHECK(Gathered<uint16_t, 3>);
   CHECK(Gathered<ushort4, 1>);
+  CHECK(Triples);
   CHECK(Division);
   CHECK(MirroredWindow);
   CHECK(WrappingIndex);

@@ -45,19 +45,18 @@ std::optional<Record> RecordFinder::start(const Access& access) {
     if (sum.terms == origin.terms) byOffset.emplace(sum.constant - origin.constant, load);
   }
 
-  // Only bytes that the thread really reads may be touched.
-  const auto isComplete = [&](int64_t start) {
-    return all_of(seq<int64_t>(Record::kBytes / bytes),
-                  [&](int64_t index) { return byOffset.contains(start + index * bytes); });
-  };
-  for (int64_t start = 0; start > -int64_t{Record::kBytes}; start -= bytes) {
-    if (!isComplete(start)) continue;
-    Record record{start};
-    for (int64_t offset = 0; offset < Record::kBytes; offset += bytes)
-      record.loads.push_back(byOffset[start + offset]);
-    later_.insert_range(record.loads);
-    later_.erase(first);
-    return record;
+  // Only bytes that the thread really reads may be touched. Three words will do, as in a float3.
+  for (const int64_t length : {int64_t{Record::kBytes}, Record::kBytes - int64_t{4}}) {
+    for (int64_t start = 0; length % bytes == 0 && start > -length; start -= bytes) {
+      Record record{start};
+      for (int64_t at = start; at < start + length && byOffset.contains(at); at += bytes)
+        record.loads.push_back(byOffset[at]);
+      if (std::ssize(record.loads) * bytes < length) continue;
+      record.bytes = length;
+      later_.insert_range(record.loads);
+      later_.erase(first);
+      return record;
+    }
   }
   return std::nullopt;
 }

@@ -14,7 +14,8 @@ struct Record {
   static constexpr unsigned kBytes = 16;
   static constexpr unsigned kNarrowestGang = 8;  // That gains from reading records.
 
-  int64_t start;  // In bytes from the address of the first load to run.
+  int64_t start;            // In bytes from the address of the first load to run.
+  unsigned bytes = kBytes;  // Or one word less.
   llvm::SmallVector<llvm::LoadInst*, 4> loads;  // In order of address.
 };
 

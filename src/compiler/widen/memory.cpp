@@ -391,6 +391,7 @@ class Transfer {
 
 // x86 keeps all orders but that of a store before a load, so mostly only LLVM needs holding back.
 void widenLoadOrStore(Gang& gang, const Access& access) {
+  if (gang.prefetch && gang.builder.geometry.width > 1) prefetchStructs(gang, access);
   if (gang.copies.widen(gang, access) || widenAsRecord(gang, access)) {
     gang.prefetch = nullptr;
     return;

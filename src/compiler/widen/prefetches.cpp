@@ -2,12 +2,15 @@
 
 #include "compiler/ir/primitives.h"
 #include "compiler/passes/passes.h"
+#include "compiler/widen/lane_addresses.h"
 
 namespace hostwarp::compiler {
 namespace {
 
 using namespace llvm;
 
+constexpr unsigned kLargestStruct = 128;
+constexpr unsigned kStructsAhead = 128;
 constexpr unsigned kNarrowColumn = 128;  // Memory is slow to serve pieces this small.
 
 // Gangs that take turns share out the coming tile in rising order, rather than each fetch its own
@@ -33,6 +36,15 @@ Value* stepSinceLastTime(LaneBuilder& builder, Value* pointer) {
   return step;
 }
 
+void prefetchLines(LaneBuilder& builder, Value* start, uint64_t bytes, uint64_t step) {
+  for (uint64_t offset = 0; offset < bytes; offset += step) {
+    Value* toEveryCache = builder.getInt32(3);
+    builder.CreateIntrinsic(builder.getVoidTy(), Intrinsic::prefetch,
+                            {builder.CreatePtrAdd(start, builder.getInt64(offset)),
+                             builder.getInt32(0), toEveryCache, builder.getInt32(1)});
+  }
+}
+
 }  // namespace
 
 void prefetchRow(Gang& gang, const CallInst& guess, Value* pointer, unsigned row, int64_t stride) {
@@ -46,12 +58,22 @@ void prefetchRow(Gang& gang, const CallInst& guess, Value* pointer, unsigned row
   } else if (!gang.loop && stride > 0 && constantOperand(guess, 2) > 1) {
     distance = builder.CreateAdd(distance, shiftToShareOfTile(gang, guess, row, stride));
   }
-  Value* ahead = builder.CreatePtrAdd(pointer, distance);
-  for (uint64_t offset = 0; offset < bytes; offset += kCacheLine) {
-    Value* toEveryCache = builder.getInt32(3);
-    builder.CreateIntrinsic(builder.getVoidTy(), Intrinsic::prefetch,
-                            {builder.CreatePtrAdd(ahead, builder.getInt64(offset)),
-                             builder.getInt32(0), toEveryCache, builder.getInt32(1)});
+  prefetchLines(builder, builder.CreatePtrAdd(pointer, distance), bytes, kCacheLine);
+}
+
+void prefetchStructs(Gang& gang, const Access& access) {
+  const AddressPattern pattern = classifyAddress(access, gang.divergence);
+  if (pattern.kind != AddressPattern::Scattered || !gang.shapeOf(pattern.root).isLinear() ||
+      pattern.stride <= 0 || pattern.stride > kLargestStruct ||
+      gang.environment.variant().registeredMemory)
+    return;
+  LaneBuilder& builder = gang.builder;
+  for (unsigned row = 0; row < builder.geometry.rows(); ++row) {
+    Value* first = gang.environment.hostPointer(
+        addressInRow(gang, access, pattern, row, gang.baseOf(pattern.root, row)), useOf(access));
+    prefetchLines(
+        builder, builder.CreatePtrAdd(first, builder.getInt64(kStructsAhead * pattern.stride)),
+        builder.geometry.row * pattern.stride, std::max<uint64_t>(pattern.stride, kCacheLine));
   }
 }
 

@@ -9,4 +9,8 @@ namespace hostwarp::compiler {
 void prefetchRow(Gang& gang, const llvm::CallInst& guess, llvm::Value* pointer, unsigned row,
                  int64_t stride);
 
+// Where each thread has a struct of its own, too large for a row to be one vector, fetches those of
+// later threads.
+void prefetchStructs(Gang& gang, const Access& access);
+
 }  // namespace hostwarp::compiler

@@ -39,15 +39,23 @@ Values transposeSquares(LaneBuilder& builder, Values rows) {
 }
 
 Values loadTransposed(LaneBuilder& builder, Type* word, unsigned lanes,
-                      function_ref<Value*(unsigned)> pointerOfLane) {
+                      function_ref<Value*(unsigned)> pointerOfLane,
+                      unsigned bytes = Record::kBytes) {
   const unsigned words = 8 * Record::kBytes / word->getScalarSizeInBits();
+  Type* type = FixedVectorType::get(word, words);
+  SmallVector<Constant*, 4> isRead;
+  for (unsigned index = 0; index < words; ++index)
+    isRead.push_back(builder.getInt1(index * Record::kBytes / words < bytes));
+  const auto load = [&](Value* pointer) -> Value* {
+    if (bytes == Record::kBytes) return builder.CreateAlignedLoad(type, pointer, Align(1));
+    return builder.CreateMaskedLoad(type, pointer, Align(1), ConstantVector::get(isRead),
+                                    Constant::getNullValue(type));
+  };
   Values rows;
   for (unsigned row = 0; row < words; ++row) {
     Values records;
-    for (unsigned lane = row; lane < lanes; lane += words) {
-      records.push_back(builder.CreateAlignedLoad(FixedVectorType::get(word, words),
-                                                  pointerOfLane(lane), Align(1)));
-    }
+    for (unsigned lane = row; lane < lanes; lane += words)
+      records.push_back(load(pointerOfLane(lane)));
     rows.push_back(builder.joinRows(records));
   }
   return transposeSquares(builder, rows);
@@ -58,7 +66,8 @@ Value* recordOfLane(LaneBuilder& builder, Value* first, unsigned lane) {
 }
 
 // A vector of integers for each word of the record.
-Values loadWords(Gang& gang, const LaneAddresses& addresses, int64_t start, unsigned wordBytes) {
+Values loadWords(Gang& gang, const LaneAddresses& addresses, const Record& record,
+                 unsigned wordBytes) {
   LaneBuilder& builder = gang.builder;
   const unsigned words = Record::kBytes / wordBytes;
   const unsigned together = std::min(builder.geometry.width, bitsOf(builder.unit) / 8 / wordBytes);
@@ -78,12 +87,15 @@ Values loadWords(Gang& gang, const LaneAddresses& addresses, int64_t start, unsi
     Value* firstLane = builder.CreateMul(builder.CreateZExt(group, builder.getInt64Ty()),
                                          builder.getInt64(together));
     Value* groupIndices = builder.CreateGEP(indexType, builder.scratch(0), firstLane);
-    const Values columns = loadTransposed(builder, word, together, [&](unsigned lane) {
-      // Volatile, or LLVM would extract each from the vector, which is slower.
-      Value* index = builder.CreateLoad(
-          indexType, builder.CreateConstGEP1_32(indexType, groupIndices, lane), true);
-      return builder.CreatePtrAdd(addresses.hostPointer(index), builder.getInt64(start));
-    });
+    const Values columns = loadTransposed(
+        builder, word, together,
+        [&](unsigned lane) {
+          // Volatile, or LLVM would extract each from the vector, which is slower.
+          Value* index = builder.CreateLoad(
+              indexType, builder.CreateConstGEP1_32(indexType, groupIndices, lane), true);
+          return builder.CreatePtrAdd(addresses.hostPointer(index), builder.getInt64(record.start));
+        },
+        record.bytes);
     for (const auto [index, column] : enumerate(columns)) {
       builder.CreateAlignedStore(
           column, builder.CreateGEP(word, builder.scratch(1 + index), firstLane), alignment);
@@ -131,8 +143,7 @@ bool widenAsRecord(Gang& gang, const Access& access) {
 
   const unsigned wordBytes =
       access.instruction->getDataLayout().getTypeStoreSize(access.componentType());
-  const Values words =
-      loadWords(gang, LaneAddresses(gang, access, pattern), record->start, wordBytes);
+  const Values words = loadWords(gang, LaneAddresses(gang, access, pattern), *record, wordBytes);
   const auto* word = words.begin();
   for (LoadInst* load : record->loads) {
     const Access part(*load);
