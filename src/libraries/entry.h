@@ -42,7 +42,7 @@ To convertArgument(From argument) {
     return argument;
   } else {
     static_assert(canStandFor<To, From>(), "the body's parameter does not match the header's");
-    return std::bit_cast<To>(argument);
+    return std::bit_cast<To>(argument);  // NOLINT(bugprone-bitwise-pointer-cast)
   }
 }
 
