@@ -68,3 +68,16 @@ define void @structs() {
   store i32 %thread, ptr %place
   ret void
 }
+
+; RUN(COLUMN): --run=lower-pointers,insert-prefetches --kernel=column --block=256
+; COLUMN: call void @__hw_prefetch(i64 4096,
+define void @column(i32 %width) {
+  %thread = call i32 @__hw_thread()
+  %block = call i32 @__hw_block_index(i32 0)
+  %first = shl i32 %block, 8
+  %flat = add i32 %first, %thread
+  %x = urem i32 %flat, %width
+  %place = getelementptr i32, ptr null, i32 %x
+  store i32 %thread, ptr %place
+  ret void
+}

@@ -46,7 +46,14 @@ class Growth {
       case Instruction::SExt:
       case Instruction::ZExt:
       case Instruction::Trunc:
+      case Instruction::Freeze:
+      case Instruction::URem:  // The column of a flat index, whose row then stands still.
+      case Instruction::SRem:
         return operand(0);
+      case Instruction::Select: {  // The first way is mostly the exception.
+        Value* usual = operand(2);
+        return usual ? usual : operand(1);
+      }
       case Instruction::Add:
         return plus(operand(0), operand(1));
       case Instruction::Sub:
