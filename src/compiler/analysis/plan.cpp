@@ -29,6 +29,8 @@ constexpr double kLargestCodeInManyRegisters = 700;
 constexpr unsigned kMostValuesInManyRegisters = 5;
 // A plan that the cost model takes for so many times slower is not worth a trial.
 constexpr double kLargestError = 4.5;
+// For each thread in a block's row: a few blocks of the largest elements.
+constexpr uint64_t kMostBytesAheadInRow = 128;
 
 struct Candidate {
   std::unique_ptr<Divergence> divergence;
@@ -78,7 +80,8 @@ class Planner {
   Plan finish(Candidate& chosen, const char* reason) {
     prospects_.plan = recipeFor(chosen);
     // In a loop or a transposition, a block's rows mostly share their lines of memory.
-    const bool suitsSweeps = !chosen.cost.scatters && !chosen.cost.loopsOverMemory;
+    const bool suitsSweeps =
+        !chosen.cost.scatters && !chosen.cost.loopsOverMemory && blocksContinueRows();
     const bool sweepsRows = maySweepRows() && suitsSweeps != recipe_.reverses(Technique::RowSweeps);
     Plan plan = rules_.finish(std::move(chosen.divergence));
     plan.reason = reason;
@@ -90,6 +93,16 @@ class Planner {
 
   bool maySweepRows() const {
     return rules_.allowsRowSweeps() && rules_.threads() > kernel_.variant.block.x;
+  }
+
+  // Whether the next block along x is the tile beside this one. It may as well be the one below.
+  bool blocksContinueRows() const {
+    const auto isNear = [&](const CallInst* prefetch) {
+      const auto* bytes = dyn_cast<ConstantInt>(prefetch->getArgOperand(0));
+      return bytes && bytes->getValue().abs().ule(kernel_.variant.block.x * kMostBytesAheadInRow);
+    };
+    const SmallVector<CallInst*> prefetches = callsTo(kernel_.function, Primitive::Prefetch);
+    return !prefetches.empty() && all_of(prefetches, isNear);
   }
 
   // Lets the warps take turns in loops that stream through memory, if all of them get there.
