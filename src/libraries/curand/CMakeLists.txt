@@ -14,6 +14,6 @@ if(HOSTWARP_FETCH_SOBOL)
     DEPENDS "${script}"
     COMMENT "Downloading Sobol's direction numbers"
     VERBATIM)
-  add_custom_target(hostwarp_sobol DEPENDS "${sobol}/vinit.npy")
-  add_dependencies(libcurand hostwarp_sobol)
+  add_custom_target(hostwarp_sobol ALL DEPENDS "${sobol}/vinit.npy")
+  add_dependencies(hostwarp_curand hostwarp_sobol)
 endif()
