@@ -38,7 +38,8 @@ typedef enum cudaDataType_t {
   CUDA_R_6F_E2M3 = 31,
   CUDA_R_6F_E3M2 = 32,
   CUDA_R_4F_E2M1 = 33,
-} cudaDataType, cudaDataType_t;
+} cudaDataType,
+    cudaDataType_t;
 
 typedef enum cudaEmulationStrategy_t {
   CUDA_EMULATION_STRATEGY_DEFAULT = 0,

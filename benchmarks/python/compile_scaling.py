@@ -32,7 +32,8 @@ STEPS = {
     "setp.gt.f32 p, {new}, {number}; @p bra {label};",
     "barriers": "st.shared.f32 [own], {last}; bar.sync 0; ld.shared.f32 {new}, [own+4];"
     "fma.rn.f32 {new}, {new}, {last}, {old};",
-    "shuffles": "shfl.sync.bfly.b32 {new}, {last}, 1, 31, -1; fma.rn.f32 {new}, {new}, {last}, {old};",
+    "shuffles": "shfl.sync.bfly.b32 {new}, {last}, 1, 31, -1;"
+    "fma.rn.f32 {new}, {new}, {last}, {old};",
 }
 
 

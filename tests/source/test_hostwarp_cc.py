@@ -102,12 +102,17 @@ class Headers(CompilerTest):
     def test_ours_read_nothing_of_a_toolkit(self):
         include = PROJECT / "include"
         public = [*include.glob("*.h"), *include.glob("cooperative_groups/*.h")]
+        # As with NVIDIA's, the legacy cublas.h cannot share a file with cublas_v2.h.
+        public.remove(include / "cublas.h")
         text = "".join(f"#include <{path.relative_to(include)}>\n" for path in public)
         (self.folder / "all.cu").write_text(text)
+        (self.folder / "legacy.cu").write_text("#include <cublas.h>\n")
         ours = {include, (BUILD / "toolkit/include/cccl").resolve()}
         for flags in (["-std=c++11", "-arch=sm_52"], ["-std=c++20", "-arch=sm_90"]):
-            self.cc("-c", "-MD", *flags, "all.cu")
-            read = re.findall(r"/\S+", (self.folder / "all.d").read_text())
+            read = []
+            for name in ("all", "legacy"):
+                self.cc("-c", "-MD", *flags, f"{name}.cu")
+                read += re.findall(r"/\S+", (self.folder / f"{name}.d").read_text())
             foreign = [path for path in read if ours.isdisjoint(Path(path).resolve().parents)]
             self.assertGreater(len(read), len(foreign))
             self.assertEqual([path for path in foreign if re.search("/local/|/cuda[-/]", path)], [])
