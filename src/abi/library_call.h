@@ -37,6 +37,7 @@ enum class MemoryUse : uint8_t {
   Read,
   Write,
   Update,  // Read, and then written.
+  Glance,  // Read, but perhaps only in part, so the rest need not have been written.
 };
 
 // One run of a library call, as the runtime serves it.
@@ -48,6 +49,8 @@ class LibraryRun {
   virtual void* locate(const void* address, const Footprint& footprint, MemoryUse use) noexcept = 0;
   // Returns, perhaps on another thread, when tiles [0, count) have run.
   virtual void runTiles(uint64_t count, Tiles tiles, void* state) noexcept = 0;
+  // Returns when `call` has run on a thread that is no worker, where it may block. Not in a tile.
+  virtual void runOnOwnThread(void (*call)(void* state) noexcept, void* state) noexcept = 0;
   // Gives the device a sticky error, as a kernel's fault does.
   virtual void fault(int cudaError, const char* cause) noexcept = 0;
   virtual unsigned workers() const noexcept = 0;

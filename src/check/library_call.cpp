@@ -45,8 +45,11 @@ void forEachRun(u64 address, Footprint footprint, Visit visit) {
   }
 }
 
+bool writes(MemoryUse use) { return use == MemoryUse::Write || use == MemoryUse::Update; }
+bool needsValues(MemoryUse use) { return use == MemoryUse::Read || use == MemoryUse::Update; }
+
 const char* actionOf(MemoryUse use) {
-  return use == MemoryUse::None ? "access" : use == MemoryUse::Read ? "read" : "write";
+  return use == MemoryUse::None ? "access" : writes(use) ? "write" : "read";
 }
 
 }  // namespace
@@ -75,8 +78,8 @@ void LibraryCall::use(u64 address, const Footprint& footprint, MemoryUse use) {
     return;
   std::optional<u64> undefined;
   forEachRun(address, footprint, [&](u64 start, u64 bytes) {
-    if (use != MemoryUse::Write && !undefined) undefined = firstUndefined(start, bytes);
-    use == MemoryUse::Read ? accesses_.read(start, bytes) : accesses_.write(start, bytes);
+    if (needsValues(use) && !undefined) undefined = firstUndefined(start, bytes);
+    writes(use) ? accesses_.write(start, bytes) : accesses_.read(start, bytes);
   });
   if (!undefined) return;
   report(Kind::Uninitialized, "read", [&, at = *undefined] {
@@ -111,7 +114,7 @@ bool LibraryCall::isInBounds(u64 address, const Footprint& footprint, MemoryUse 
                                           : begin + bytes - 1));
   });
   // The part that is in bounds has had its finding, and need not cause others.
-  if (home && !isFreed && use != MemoryUse::Read && checker_.hasShadow())
+  if (home && !isFreed && (writes(use) || use == MemoryUse::None) && checker_.hasShadow())
     checker_.shadow.define(address, home->end() - address);
   return false;
 }

@@ -23,12 +23,16 @@ class TiledTask : public scheduler::Task, scheduler::Grid, protected abi::Librar
 
   scheduler::Step next() noexcept override {
     if (stage_ == Stage::Ended) return scheduler::Done{};
+    if (ownThreadCall_) {
+      if (std::exchange(stage_, Stage::OwnThread) == Stage::Work) return scheduler::OnHostThread{};
+      std::exchange(ownThreadCall_, nullptr)(ownThreadState_);
+    }
     stage_ = stage_ == Stage::Work ? Stage::Tiles : Stage::Work;
     return static_cast<Grid*>(this);
   }
 
  private:
-  enum class Stage { Waiting, Work, Tiles, Ended };
+  enum class Stage { Waiting, Work, Tiles, OwnThread, Ended };
 
   uint64_t size() const override { return stage_ == Stage::Tiles ? tileCount_ : 1; }
   bool mayPark() const override { return false; }
@@ -63,6 +67,12 @@ class TiledTask : public scheduler::Task, scheduler::Grid, protected abi::Librar
     fibre_->suspend();  // NOLINT(bugprone-unchecked-optional-access): we are on it.
   }
 
+  void runOnOwnThread(void (*call)(void*) noexcept, void* state) noexcept override {
+    ownThreadCall_ = call;
+    ownThreadState_ = state;
+    fibre_->suspend();  // NOLINT(bugprone-unchecked-optional-access): we are on it.
+  }
+
   unsigned workers() const noexcept override { return settings().workers; }
 
   const abi::LibraryWork& work_;
@@ -71,6 +81,8 @@ class TiledTask : public scheduler::Task, scheduler::Grid, protected abi::Librar
   uint64_t tileCount_ = 0;
   Tiles tiles_ = nullptr;
   void* tileState_ = nullptr;
+  void (*ownThreadCall_)(void*) noexcept = nullptr;
+  void* ownThreadState_ = nullptr;
 };
 
 class HostTask final : public TiledTask {
