@@ -8,6 +8,7 @@
 #include "alarms.h"
 #include "delay.h"
 #include "host_threads.h"
+#include "scheduler/interpreter_lock.h"
 #include "shuffler.h"
 #include "workers.h"
 
@@ -140,6 +141,7 @@ class Timeline final : public Client, public std::enable_shared_from_this<Timeli
   }
 
   void waitUntil(uint64_t ticket) {
+    const WithoutInterpreterLock unlocked;
     if (threads_.shuffler)
       return threads_.shuffler->runUntil([=, this] { return firstToGoOn(ticket); });
     hurry(ticket);

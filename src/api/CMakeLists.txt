@@ -4,7 +4,7 @@ add_link_options(LINKER:--disable-new-dtags)
 
 # All state and all entry points are in this library. It is never unloaded, since its threads and
 # signal handlers outlive any dlclose.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp operators/*.cpp)
 add_library(hostwarp_api SHARED ${sources})
 target_link_libraries(hostwarp_api PRIVATE hostwarp_core hostwarp_foreign_runtime hostwarp_os hostwarp_tbb)
 target_precompile_headers(hostwarp_api PRIVATE

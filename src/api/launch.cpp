@@ -12,6 +12,7 @@
 #include "core/contexts/context.h"
 #include "core/modules/launch_attributes.h"
 #include "core/streams/capture.h"
+#include "core/streams/rehearsal.h"
 #include "core/streams/stream.h"
 #include "core/work/device_node.h"
 
@@ -147,6 +148,10 @@ void submit(const void* name, const LaunchConfig& config, void** arguments, void
   const std::shared_ptr<core::Stream> ordered = stream(config.stream);
   core::Context& owner = ordered->context();
   if (isRuntimeCall()) require(&owner.device() == &currentDevice(), CUDA_ERROR_INVALID_HANDLE);
+  if (core::Rehearsal::isOn()) [[unlikely]] {
+    require(config.shape.fitsDevice());
+    return core::Rehearsal::dropWork(*ordered);
+  }
   if (ordered->isCapturing()) {
     capture(name, config, arguments, extra, *ordered);
     return recordEvents(config, *ordered);

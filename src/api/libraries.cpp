@@ -11,6 +11,7 @@
 #include "api/entry.h"
 #include "api/launch.h"
 #include "core/contexts/context.h"
+#include "core/streams/rehearsal.h"
 #include "core/streams/stream.h"
 #include "os/default_floats.h"
 #include "os/stack.h"
@@ -65,6 +66,7 @@ class Runtime final : public LibraryRuntime {
   }
 
   void reportOnce(const char* message) noexcept override {
+    if (core::Rehearsal::isOn()) return core::Rehearsal::cutShort();
     codeOf([&] { core::reportOnce(message); });
   }
 

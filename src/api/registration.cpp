@@ -6,8 +6,10 @@
 
 #include "api/current.h"
 #include "api/entry.h"
+#include "api/operators/stand_in_kernels.h"
 #include "core/contexts/context.h"
 #include "core/device_profile.h"
+#include "core/streams/rehearsal.h"
 
 namespace hostwarp::api {
 namespace {
@@ -79,7 +81,7 @@ std::shared_ptr<core::Kernel> findKernel(const void* name) {
 std::shared_ptr<core::Function> function(const void* name, core::Context& context) {
   require(name || !isRuntimeCall(), cudaErrorInvalidDeviceFunction);
   if (const std::shared_ptr<core::Kernel> kernel = findKernel(name))
-    return kernel->functionIn(context);
+    return (core::Rehearsal::isOn() ? standInFor(kernel.get()) : kernel)->functionIn(context);
   return core::Function::get(static_cast<CUfunction>(const_cast<void*>(name)));
 }
 

@@ -10,6 +10,7 @@
 #include "core/streams/brief_work.h"
 #include "core/streams/capture.h"
 #include "core/streams/guarded_work.h"
+#include "core/streams/rehearsal.h"
 #include "core/work/event.h"
 
 namespace hostwarp::core {
@@ -77,6 +78,10 @@ Point Stream::enqueue(std::unique_ptr<scheduler::Task> task, const Point& after,
 }
 
 Point Stream::submit(Operation operation, Timing timing) {
+  if (Rehearsal::isOn()) [[unlikely]] {
+    Rehearsal::dropWork(*this);
+    return {};
+  }
   if (isCapturing()) {
     captures().submit(*this, std::move(operation));
     return {};
@@ -88,6 +93,7 @@ Point Stream::submit(Operation operation, Timing timing) {
 }
 
 void Stream::submitAndWait(Operation operation) {
+  if (Rehearsal::isOn()) Rehearsal::refuseResult(*this);
   submit(std::move(operation)).wait();
   context_->order().history().noteHostHasWaitedFor(*lane_);
   context_->finishWait();
@@ -124,6 +130,8 @@ void Stream::free(const std::shared_ptr<Allocation>& allocation) {
 }
 
 void Stream::copy(Copy copy, Call call) {
+  if (Rehearsal::isOn())
+    return copy.to.isOnHost() ? Rehearsal::refuseResult(*this) : Rehearsal::dropWork(*this);
   if (isCapturing() && call == Call::Asynchronous) return captures().submit(*this, std::move(copy));
   requireRunsWork();
   if (copy.to.isPageable() || (copy.to.isOnHost() && copy.from.isOnHost()))

@@ -1,0 +1,13 @@
+// What a rehearsal gets when it asks about a kernel, for which we have no code.
+#pragma once
+
+#include <memory>
+
+#include "core/modules/library.h"
+
+namespace hostwarp::api {
+
+// An empty kernel. Each name has its own, since the caller may set its attributes.
+std::shared_ptr<core::Kernel> standInFor(const void* name);
+
+}  // namespace hostwarp::api
