@@ -159,6 +159,8 @@ void prepareEnvironment() {
   addToList("ASAN_OPTIONS", "verify_asan_link_order=0", Place::First);
   // ThreadSanitizer cannot see how our workers synchronise, and would report races among them.
   addToList("TSAN_OPTIONS", "ignore_noninstrumented_modules=1", Place::First);
+  // PyTorch and pytest find our plug-ins there, by their entry points.
+  addToList("PYTHONPATH", os::installedPath("libexec/hostwarp/python"), Place::Last);
   separateClientCaches();
 }
 

@@ -1,0 +1,1 @@
+"""Hostwarp's plug-ins for Python packages."""

@@ -1,0 +1,58 @@
+"""How an operator departs from the rule in operators.py. The package `recipes` holds them all.
+
+Each function below takes the Operator first. Names are those of the dispatcher, as "aten::add.out";
+one that the installed PyTorch lacks is ignored.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+# Called as computation(outputs, *args, **kwargs), on CPU tensors, perhaps later, many times and on
+# another thread. `outputs` has the results that are not arguments, or is None if the rehearsal was
+# cut short. It fills them and returns None, or returns what the operator does, to be copied.
+Computation = Callable[..., Any]
+
+Step = TypeVar("Step", bound=Callable[..., Any])
+
+
+@dataclass
+class Recipe:
+    plan: Callable[..., Any] | None = None
+    compute: Callable[..., Any] | None = None
+    replace: Callable[..., Any] | None = None
+
+
+RECIPES: defaultdict[str, Recipe] = defaultdict(Recipe)
+
+
+def _setting(field: str, names: tuple[str, ...]) -> Callable[[Step], Step]:
+    def note(step: Step) -> Step:
+        for name in names:
+            assert getattr(RECIPES[name], field) is None, f"{name} has two recipes"
+            setattr(RECIPES[name], field, step)
+        return step
+
+    return note
+
+
+def plans(*names: str) -> Callable[[Step], Step]:
+    """It is rehearsed in place of PyTorch's CUDA operator: it checks, and allocates the results."""
+    return _setting("plan", names)
+
+
+def computes(*names: str) -> Callable[[Step], Step]:
+    """It is the operator's Computation, in place of the CPU's kernel."""
+    return _setting("compute", names)
+
+
+def replaces(*names: str) -> Callable[[Step], Step]:
+    """It runs in place of the whole rule, on CUDA tensors, except in another's rehearsal."""
+    return _setting("replace", names)
+
+
+def follows_the_rule(*names: str) -> None:
+    """For a composite operator that launches kernels by itself, past the dispatcher."""
+    for name in names:
+        RECIPES.setdefault(name, Recipe())

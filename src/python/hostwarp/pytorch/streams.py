@@ -1,0 +1,112 @@
+"""Runs a computation on the CPU in its turn in the current CUDA stream."""
+
+import atexit
+import contextlib
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from hostwarp import runtime
+from hostwarp.pytorch.host_view import HostView, IllegalAddress
+from hostwarp.runtime import Turn, Use
+
+# It takes the arguments through the view, and returns the computation itself.
+Preparation = Callable[[HostView], Callable[[], Any]]
+Uses = Callable[[], Iterable[tuple[Tensor, Use]]]
+
+_ABOVE_KERNELS = torch.DispatchKeySet(torch.DispatchKey.AutocastCPU)
+for _key in ("ADInplaceOrView", "AutogradFunctionality", "AutogradOther"):
+    _ABOVE_KERNELS = _ABOVE_KERNELS.add(getattr(torch.DispatchKey, _key))
+
+_devices_with_backlog: set[int] = set()
+
+
+def run_in_turn(name: bytes, device: int, prepare: Preparation, uses: Uses) -> None:
+    """A failure becomes the device's sticky error, as an assertion in a kernel does."""
+    stream = torch._C._cuda_getCurrentRawStream(device)
+    turn = runtime.await_turn(device, stream, True)
+    if turn != Turn.LATER:
+        computation = _begin_now(turn, name, device, stream, prepare, uses)
+        _check(_compute_as_kernel(name, device, computation))
+        return
+    computation = _prepare(HostView(device, is_for_later=True), name, device, stream, prepare, uses)
+    _devices_with_backlog.add(device)
+    _check(
+        runtime.submit_operator(
+            device, stream, name, _pack(uses), lambda: _compute_as_kernel(name, device, computation)
+        )
+    )
+
+
+def run_and_wait(name: bytes, device: int, prepare: Preparation, uses: Uses) -> Any:
+    """For an operator that synchronises on a GPU too, and so raises its own errors."""
+    torch.cuda.current_stream(device).synchronize()
+    stream = torch._C._cuda_getCurrentRawStream(device)
+    turn = runtime.await_turn(device, stream, False)
+    computation = _begin_now(turn, name, device, stream, prepare, uses)
+    with torch._C._ExcludeDispatchKeyGuard(_ABOVE_KERNELS):
+        return computation()
+
+
+def _begin_now(
+    turn: int, name: bytes, device: int, stream: int, prepare: Preparation, uses: Uses
+) -> Callable[[], Any]:
+    if turn == Turn.NOW_IF_DECLARED:
+        turn = runtime.submit_operator(device, stream, name, _pack(uses), None)
+    _check(turn)
+    return _prepare(HostView(device, is_for_later=False), name, device, stream, prepare, uses)
+
+
+def _prepare(
+    view: HostView, name: bytes, device: int, stream: int, prepare: Preparation, uses: Uses
+) -> Callable[[], Any]:
+    try:
+        with torch._C._ExcludeDispatchKeyGuard(_ABOVE_KERNELS):
+            return prepare(view)
+    except IllegalAddress:  # The runtime finds it too, and explains it.
+        _check(runtime.submit_operator(device, stream, name, _pack(uses), None))
+        return lambda: None
+
+
+def _compute_as_kernel(name: bytes, device: int, computation: Callable[[], Any]) -> int:
+    try:
+        with torch._C._ExcludeDispatchKeyGuard(_ABOVE_KERNELS):
+            computation()
+    except Exception as error:
+        cause = str(error).partition("\n")[0] or type(error).__name__
+        return int(runtime.fail_operator(device, name, cause.encode(errors="replace")))
+    return 0
+
+
+def _pack(uses: Uses) -> list[int]:
+    words: list[int] = []
+    for tensor, use in uses():
+        if tensor.is_cuda and tensor.numel() > 0:
+            words += (tensor.data_ptr(), tensor.element_size(), use, tensor.dim())
+            words += (*tensor.shape, *tensor.stride())
+    return words
+
+
+def _check(error: int) -> None:
+    if error:
+        cudart = torch.cuda.cudart()
+        failure = torch.AcceleratorError(
+            f"CUDA error: {cudart.cudaGetErrorString(cudart.cudaError(error))}"
+        )
+        failure.error_code = error
+        raise failure
+
+
+def _finish() -> None:
+    for device in _devices_with_backlog:
+        # As on a GPU, a program that does not wait hears of no error.
+        with contextlib.suppress(RuntimeError):
+            torch.cuda.synchronize(device)
+    runtime.detach_interpreter()
+
+
+def start() -> None:
+    runtime.attach_interpreter()
+    atexit.register(_finish)
