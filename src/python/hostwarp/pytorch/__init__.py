@@ -2,14 +2,51 @@
 
 import os
 
-OLDEST_VERSION = (2, 9)  # It brought torch.library.get_kernel.
+OLDEST_VERSION = "2.9"  # It brought torch.library.get_kernel.
+SETTING = "HOSTWARP_TORCH_OPERATORS"
 
 
 def load() -> None:
     import torch
 
-    if torch.version.cuda is None or os.environ.get("HOSTWARP_TORCH_OPERATORS") == "0":
+    if torch.version.cuda is None:
         return
-    from hostwarp.pytorch import registration
+    choice = os.environ.get(SETTING) or "1"
+    if choice == "0":
+        # NVIDIA's library cannot run, and PyTorch has kernels of its own to take its place.
+        torch.backends.cudnn.enabled = False
+        torch.backends.cuda.enable_cudnn_sdp(False)
+    elif choice != "1":
+        _refuse_cuda(f"{SETTING} is {choice!r}, but must be 0 or 1")
+    elif _release(torch.__version__) < _release(OLDEST_VERSION):
+        _refuse_version(f"install {OLDEST_VERSION} or later")
+    else:
+        try:
+            from hostwarp.pytorch import registration
 
-    registration.take_over_operators()
+            registration.take_over_operators()
+        except (AttributeError, ImportError, RuntimeError, TypeError) as error:
+            _refuse_version(f"it has changed in a way that Hostwarp does not know ({error})")
+
+
+def _release(version: str) -> list[int]:
+    return [int(number) for number in version.split(".")[:2]]
+
+
+def _refuse_version(reason: str) -> None:
+    import torch
+
+    _refuse_cuda(
+        f"cannot run the CUDA operators of PyTorch {torch.__version__}: {reason}. "
+        f"If this build carries PTX, set {SETTING}=0"
+    )
+
+
+def _refuse_cuda(message: str) -> None:
+    """A program that stays on the CPU goes on, and hears nothing."""
+    import torch
+
+    def refuse() -> None:
+        raise RuntimeError(f"hostwarp: {message}")
+
+    torch._C._cuda_init = refuse
