@@ -1,9 +1,14 @@
 #include "core/device_profile.h"
 
+#include <link.h>
+
 #include <atomic>
+#include <cstring>
 #include <mutex>
+#include <span>
 #include <vector>
 
+#include "abi/libraries.h"
 #include "core/immortal.h"
 #include "image/device_choice.h"
 #include "image/source.h"
@@ -18,6 +23,20 @@ struct Expected {
 
 std::atomic<const abi::DeviceProfile*> settled = nullptr;
 
+// Their kernels never run here. Unlike dladdr, this does not wait for a library's constructors,
+// which may be waiting to register a module.
+bool isInNvidiaLibrary(const void* image) {
+  const auto holdsImage = [](dl_phdr_info* object, size_t, void* address) -> int {
+    const auto holds = [&](const Elf64_Phdr& segment) {
+      const uintptr_t start = object->dlpi_addr + segment.p_vaddr;
+      return reinterpret_cast<uintptr_t>(address) - start < segment.p_memsz;
+    };
+    return abi::nvidiaLibraryOf(basename(object->dlpi_name)) &&
+           std::ranges::any_of(std::span(object->dlpi_phdr, object->dlpi_phnum), holds);
+  };
+  return dl_iterate_phdr(holdsImage, const_cast<void*>(image)) != 0;
+}
+
 const abi::DeviceProfile& settle(const image::Source* first) {
   if (const abi::DeviceProfile* known = settled) return *known;
   auto& [mutex, images] = immortal<Expected>();
@@ -28,6 +47,7 @@ const abi::DeviceProfile& settle(const image::Source* first) {
   if (first) choice.consider(*first);
   // A program registers its own code after that of its libraries.
   for (; !images.empty() && !choice.isSettled(); images.pop_back()) {
+    if (isInNvidiaLibrary(images.back())) continue;
     try {
       choice.consider(image::Source::at(images.back()));
     } catch (const image::Error&) {  // NOLINT(bugprone-empty-catch): opening it will report this.

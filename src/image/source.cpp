@@ -18,6 +18,24 @@ bool isUsable(const Image& image) {
   return false;
 }
 
+std::set<GpuCode> machineCodesOf(const Image& image) {
+  std::set<GpuCode> codes(image.codes().begin(), image.codes().end());
+  std::erase_if(codes, [](const GpuCode& code) { return !code.isMachineCode; });
+  return codes;
+}
+
+// The user's units are those with just the link's targets. NVIDIA's have targets of their own.
+bool lacksUsersPtx(const std::vector<Image>& units, const Image& linked) {
+  const std::set<GpuCode> targets = machineCodesOf(linked);
+  bool hasUsersUnit = false;
+  for (const Image& unit : units) {
+    if (machineCodesOf(unit) != targets) continue;
+    if (isUsable(unit)) return false;
+    hasUsersUnit = true;
+  }
+  return hasUsersUnit;
+}
+
 // Such as ", built as compute_120, sm_90,".
 std::string describeCodes(const std::set<GpuCode>& codes) {
   std::string list;
@@ -63,6 +81,8 @@ NearestCubin Source::cubinFor(abi::Capability device) const {
 bool Source::isOfUseOn(abi::Capability device) const {
   const Parts parts = partsFor(device);
   if (parts.empty() || images_.size() == 1) return !parts.empty();
+  if (linked_ && linked_->partsFor(device).empty() && lacksUsersPtx(images_, *linked_))
+    return false;
   return std::ranges::any_of(parts, [](const Part& part) {
     return std::ranges::any_of(readParts({part}), [](const auto& unit) {
       return std::ranges::count(unit->definitions(), SymbolKind::Kernel, &Definition::kind) != 0;

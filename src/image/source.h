@@ -35,8 +35,8 @@ class Source {
   Error refusalOn(abi::Capability device) const;
   NearestCubin cubinFor(abi::Capability device) const;
 
-  // As partsFor has it, but a device link counts only if that leaves it a kernel. NVIDIA's static
-  // libraries bring PTX of their own into links whose kernels have none.
+  // As partsFor has it, but a device link counts only if that leaves it a kernel of the user's.
+  // NVIDIA's static libraries bring PTX of their own into links whose kernels have none.
   bool isOfUseOn(abi::Capability device) const;
   // Whether there is code in it that we can run on some device.
   bool hasUsableCode() const;

@@ -124,6 +124,18 @@ TEST(DeviceChoice, ALinkWithNoKernelThatCanRunHasNoSay) {
   EXPECT_EQ(chosenWith(fatbin(ptxEntry(90))), 120U);
 }
 
+TEST(DeviceChoice, ALinkWhoseOnlyPtxIsALibrarysHasNoSay) {
+  const std::string targets = machineCode(90) + machineCode(120), linked = fatbin(targets);
+  const std::string library = fatbin(machineCode(89) + targets + ptxEntry(120, "theirs"));
+  const auto chosenWith = [&](const std::string& kernels) {
+    DeviceChoice choice;
+    choice.consider(Source({kernels, library}, linked));
+    return choice.best().capability;
+  };
+  EXPECT_EQ(chosenWith(fatbin(targets)), 90U);
+  EXPECT_EQ(chosenWith(fatbin(targets + ptxEntry(120))), 120U);
+}
+
 TEST(AssemblerOptions, SomeStopFusionAndTheLastOfEachWins) {
   const auto fuses = [](std::string_view commandLine) {
     AssemblerOptions options;
