@@ -4,14 +4,18 @@
 #include <unwind.h>
 
 #include <filesystem>
+#include <map>
 #include <mutex>
 #include <set>
 #include <span>
+#include <tuple>
 
 namespace hostwarp::check {
 namespace {
 
 constexpr size_t kMostFrames = 4;
+
+constinit thread_local const os::SourceFrame* currentScriptFrame = nullptr;
 
 std::string fileNameOf(const std::string& path) { return std::filesystem::path(path).filename(); }
 
@@ -43,8 +47,22 @@ void dropLaunchFrames(std::vector<os::SourceFrame>& frames) {
 
 }  // namespace
 
+CallStack::InScript::InScript(const char* function, const char* file, int line) {
+  static std::mutex mutex;
+  static auto& all = *new std::map<std::tuple<std::string, int>, os::SourceFrame>;
+  const std::lock_guard lock(mutex);
+  os::SourceFrame& frame = all[{file, line}];
+  if (frame.file.empty())
+    std::tie(frame.function, frame.file, frame.line) = std::tie(function, file, line);
+  currentScriptFrame = &frame;
+}
+
+CallStack::InScript::~InScript() { currentScriptFrame = nullptr; }
+
 CallStack CallStack::here() {
   CallStack stack;
+  stack.scriptFrame_ = currentScriptFrame;
+  if (stack.scriptFrame_) return stack;
   std::span<uintptr_t> left(stack.instructions_);
   _Unwind_Backtrace(
       [](_Unwind_Context* context, void* erased) {
@@ -61,6 +79,7 @@ CallStack CallStack::here() {
 }
 
 std::vector<os::SourceFrame> CallStack::frames() const {
+  if (scriptFrame_) return {*scriptFrame_};
   std::vector<os::SourceFrame> found;
   for (const uintptr_t instruction : instructions_) {
     for (os::SourceFrame& frame : os::framesAt(instruction)) {

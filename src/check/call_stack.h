@@ -14,6 +14,15 @@ class CallStack {
  public:
   static CallStack here();
 
+  // While one exists, its thread is taken to be at that line of a script. The native frames would
+  // only show the interpreter.
+  class InScript {
+   public:
+    InScript(const char* function, const char* file, int line);
+    ~InScript();
+    InScript(const InScript&) = delete;
+  };
+
   // Its innermost frames outside Hostwarp and the C library. Slow the first time.
   std::vector<os::SourceFrame> frames() const;
   // "fill (app.cu:12) < main (app.cu:30)". Empty if no frame is known.
@@ -26,6 +35,7 @@ class CallStack {
 
  private:
   std::array<uintptr_t, 28> instructions_{};
+  const os::SourceFrame* scriptFrame_ = nullptr;
 };
 
 // "file:line", or without debugging information "program+offset".

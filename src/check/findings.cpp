@@ -31,6 +31,10 @@ std::string innermostPlaceOf(const CallStack& stack) {
   return frames.empty() ? "" : placeOf(frames.front());
 }
 
+std::string reportOf(const Finding& finding) {
+  return fmt::format("[{}] {}", nameOf(finding.kind), finding.text());
+}
+
 }  // namespace
 
 std::string describeAccess(const abi::Site& site) {
@@ -129,7 +133,7 @@ Finding* Findings::add(Finding&& finding) {
   // At once, since the program may well crash or hang next.
   publish(kept);
   if (inOrder_.size() <= kMostPrinted) {
-    os::sayLines(fmt::format("[{}] {}", nameOf(kept.kind), kept.text()));
+    os::sayLines(reportOf(kept));
     explainLines(kept);
   }
   return &kept;
@@ -178,6 +182,19 @@ void Findings::publish(Finding& finding) {
 void Findings::publishCounts() {
   const std::lock_guard lock(mutex_);
   for (Finding* finding : inOrder_) publish(*finding);
+}
+
+std::string Findings::takeReports() {
+  const std::lock_guard lock(mutex_);
+  std::string reports;
+  size_t count = 0;
+  for (Finding* finding : inOrder_) {
+    const uint64_t before = std::exchange(finding->takenCount, finding->count);
+    if (before == finding->count || ++count > kMostPrinted) continue;
+    reports += "hostwarp: " + reportOf(*finding) + "\n";
+    if (before != 0) reports += "  This is a repeat; the details are those of the first time.\n";
+  }
+  return reports;
 }
 
 bool Findings::finish() {

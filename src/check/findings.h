@@ -44,7 +44,7 @@ struct Finding {
   std::string memory;
   CallStack caller;  // On the host.
   uint64_t count = 1;
-  uint64_t publishedCount = 0;
+  uint64_t publishedCount = 0, takenCount = 0;
 
   // Both are printable, and the place is one line. Findings with the same place are repeats.
   std::string text() const;
@@ -78,6 +78,8 @@ class Findings {
 
   // Brings the counts of repeats up to date in `hostwarp run`, in case this process never finishes.
   void publishCounts();
+  // The reports of all that has been met since the last call, whether or not for the first time.
+  std::string takeReports();
   // Sums up, unless `hostwarp run` will. Returns whether this process is to fail.
   bool finish();
 

@@ -5,9 +5,9 @@ import os
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import cupy as cp
+from clients import run_checked
 
 PYTHON = [sys.executable, "-B"]
 WILD_STORE = """
@@ -63,11 +63,6 @@ def test_faulthandler_hears_of_the_programs_faults_but_not_a_kernels():
     assert "in string_at" in result.stderr
 
 
-def checked(*arguments, **options):
-    hostwarp = Path(os.environ["LD_LIBRARY_PATH"].split(":")[0]).parent / "bin/hostwarp"
-    return call(hostwarp, "run", "--check", *PYTHON, *arguments, **options)
-
-
 def test_the_checker_keeps_graphs_and_the_users_own_start_up_working(tmp_path):
     (tmp_path / "sitecustomize.py").write_text("print('customised')")
     script = """
@@ -82,7 +77,7 @@ with cupy.cuda.Stream() as stream:
     graph.launch()
     print(values.sum())
 """
-    result = checked("-c", script, env=os.environ | {"PYTHONPATH": str(tmp_path)})
+    result = run_checked("-c", script, env=os.environ | {"PYTHONPATH": str(tmp_path)})
     assert (result.returncode, result.stdout) == (0, "customised\n2700.0\n"), result.stderr
 
 
@@ -94,7 +89,7 @@ print(values.sum())
 source = 'extern "C" __global__ void past(long* values) { values[1000] = 1; }'
 cupy.RawKernel(source, "past")((1,), (1,), (values,))
 """
-    result = checked("-c", script)
+    result = run_checked("-c", script)
     assert (result.returncode, result.stdout) == (1, "499500\n")
     assert "0 bytes past the end of the 8000-byte device allocation" in result.stderr
     assert "hostwarp: 1 finding\n" in result.stderr
@@ -112,8 +107,8 @@ if __name__ == "__main__":
         pool.apply(test)
     print("1 passed")
 """)
-    for arguments in (["-m", "pytest", "-n1"], ["test_past.py"]):
-        result = checked(*arguments, cwd=tmp_path)
+    for arguments in (["-m", "pytest", "-n1", "-p", "no:hostwarp"], ["test_past.py"]):
+        result = run_checked(*arguments, cwd=tmp_path)
         assert "1 passed" in result.stdout
         assert result.returncode == 1
         assert "hostwarp: 1 finding\n  [out-of-bounds] past" in result.stderr

@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <cstring>
+#include <optional>
 #include <set>
 #include <thread>
 
@@ -11,6 +12,7 @@
 #include "api/entry.h"
 #include "api/launch.h"
 #include "api/operators/interpreter.h"
+#include "check/call_stack.h"
 #include "core/contexts/context.h"
 #include "core/memory/checking.h"
 #include "core/memory/device_view.h"
@@ -131,9 +133,13 @@ int hostwarp_await_turn(int device, CUstream handle, bool mayBeLater) {
   return error != 0 ? error : turn;
 }
 
-// Queues the computation. If that is 0, it only declares the operands, and waits.
+// Queues the computation. If that is 0, it only declares the operands, and waits. The last three
+// are for the checker, and `file` may be null.
 int hostwarp_submit_operator(int device, CUstream handle, const char* name, const int64_t* operands,
-                             size_t words, Computation computation) {
+                             size_t words, Computation computation, const char* function,
+                             const char* file, int line) {
+  std::optional<check::CallStack::InScript> caller;
+  if (file) caller.emplace(function, file, line);
   return asRuntimeCall([&] {
     auto work = operatorWork(Operands({operands, words}), computation);
     const std::shared_ptr<core::Stream> ordered = streamOn(device, handle);

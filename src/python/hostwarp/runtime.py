@@ -1,9 +1,13 @@
 """Hostwarp's runtime, as src/api/operators/entries.cpp offers it."""
 
+from __future__ import annotations  # pytest loads this under any Python.
+
 import ctypes
 import enum
 import itertools
 import os
+import sys
+import traceback
 from array import array
 from collections.abc import Callable
 from ctypes import c_bool, c_char_p, c_int, c_size_t, c_uint64, c_void_p
@@ -52,8 +56,12 @@ fail_operator = function("fail_operator", c_int, c_int, c_char_p, c_char_p)
 detach_interpreter = function("detach_interpreter", None, waits=True)
 _forgotten_computation = function("forgotten_computation", c_uint64)
 _submit_operator = function(
-    "submit_operator", c_int, c_int, c_void_p, c_char_p, c_void_p, c_size_t, c_uint64, waits=True
+    "submit_operator",
+    c_int,
+    *(c_int, c_void_p, c_char_p, c_void_p, c_size_t, c_uint64, c_char_p, c_char_p, c_int),
+    waits=True,
 )
+_is_checking = bool(os.environ.get("HOSTWARP_CHECK"))
 
 _computations: dict[int, Callable[[], object]] = {}
 _numbers = itertools.count(1)
@@ -87,4 +95,13 @@ def submit_operator(
         number = next(_numbers)
         _computations[number] = computation
     packed = array("q", operands)
-    return int(_submit_operator(device, stream, name, *packed.buffer_info(), number))
+    return int(_submit_operator(device, stream, name, *packed.buffer_info(), number, *_caller()))
+
+
+def _caller() -> tuple[bytes | None, bytes | None, int]:
+    """The function, file and line for the checker's reports: the program's own, if any."""
+    for frame, line in traceback.walk_stack(sys._getframe()) if _is_checking else ():
+        if str(frame.f_globals.get("__name__")).partition(".")[0] not in ("hostwarp", "torch"):
+            code = frame.f_code
+            return os.fsencode(code.co_name), os.fsencode(code.co_filename), line or 0
+    return None, None, 0
