@@ -14,6 +14,7 @@
 #include "abi/kernel.h"
 #include "core/device_identity.h"
 #include "core/immortal.h"
+#include "core/machine_share.h"
 #include "core/status.h"
 #include "image/device_choice.h"
 #include "os/machine.h"
@@ -81,11 +82,11 @@ std::vector<int> visibleAmong(int installed) {
 }  // namespace
 
 Settings::Settings() {
-  workers = numberIn("HOSTWARP_THREADS", 1, kMaxWorkers)
-                .value_or(std::min(os::usableCpus(), kMaxWorkers));
   installedDevices = static_cast<int>(numberIn("HOSTWARP_DEVICES", 0, kMaxDevices).value_or(1));
   visibleDevices = visibleAmong(installedDevices);
   devices = static_cast<int>(visibleDevices.size());
+  workers = numberIn("HOSTWARP_THREADS", 1, kMaxWorkers)
+                .value_or(std::min(shareOfCpus(devices, installedDevices), kMaxWorkers));
   width = numberIn("HOSTWARP_WIDTH", 0, abi::kMaxBlockThreads).value_or(0);
   if (width != 0 && !std::has_single_bit(width))
     fail(CUDA_ERROR_NOT_INITIALIZED, "HOSTWARP_WIDTH must be a power of two");
@@ -100,8 +101,9 @@ Settings::Settings() {
   const char* loading = std::getenv("CUDA_MODULE_LOADING");
   eagerLoading = loading && std::string_view(loading) == "EAGER";
   shuffleSeed = numberIn("HOSTWARP_SHUFFLE", 0, UINT32_MAX);
-  totalMemory = os::totalMemory();
-  availableMemory = std::min(totalMemory, os::availableMemory());
+  totalMemory = devices * memoryOfEachDevice(os::totalMemory(), installedDevices);
+  availableMemory =
+      std::min(totalMemory, devices * memoryOfEachDevice(os::availableMemory(), installedDevices));
 }
 
 const Settings& settings() { return immortal<Settings>(); }

@@ -4,6 +4,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <cstring>
 #include <fstream>
 #include <optional>
 #include <string>
@@ -66,11 +69,9 @@ void forEachMemoryLimit(Visit visit) {
   }
 }
 
-}  // namespace
-
-unsigned usableCpus() {
+unsigned cpusOf(pid_t process) {
   cpu_set_t affinity;
-  const bool known = sched_getaffinity(0, sizeof affinity, &affinity) == 0;
+  const bool known = sched_getaffinity(process, sizeof affinity, &affinity) == 0;
   int64_t cpus = known ? CPU_COUNT(&affinity) : sysconf(_SC_NPROCESSORS_ONLN);
   int64_t quota = 0, period = 0;
   const auto applyQuota = [&] {
@@ -85,6 +86,11 @@ unsigned usableCpus() {
   }
   return std::max<int64_t>(cpus, 1);
 }
+
+}  // namespace
+
+unsigned usableCpus() { return cpusOf(0); }
+unsigned cpusOfParent() { return cpusOf(getppid()); }
 
 unsigned idleCpus() {
   std::string average;
@@ -106,6 +112,19 @@ uint64_t availableMemory() {
     bytes = std::min(bytes, limit - std::min(limit, controller.usedBy(group)));
   });
   return bytes;
+}
+
+unsigned localRanks() {
+  // Of torchrun and its kin, Open MPI, MPICH and Intel MPI, MVAPICH, and srun. The innermost
+  // launcher comes first. srun writes 4(x2),3 for three machines; the first has the most.
+  for (const char* variable : {"LOCAL_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS",
+                               "MV2_COMM_WORLD_LOCAL_SIZE", "SLURM_STEP_TASKS_PER_NODE"}) {
+    const char* text = std::getenv(variable);
+    unsigned ranks = 0;
+    if (text) std::from_chars(text, text + std::strlen(text), ranks);
+    if (ranks > 0) return ranks;
+  }
+  return 1;
 }
 
 }  // namespace hostwarp::os

@@ -153,7 +153,8 @@ int deviceAttribute(CUdevice_attribute which, int device) {
   if (which == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT) return multiprocessorCount();
   if (which == CU_DEVICE_ATTRIBUTE_PCI_BUS_ID)
     return static_cast<int>(pciAddressOf(settings().visibleDevices[device]).bus);
-  if (which == CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD_GROUP_ID) return device;
+  if (which == CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD_GROUP_ID)
+    return settings().visibleDevices[device];
   if (const std::optional<int> value = attributeOfProfile(which)) return *value;
   const Attribute* found = std::ranges::find(kAttributes, which, &Attribute::which);
   return found == std::end(kAttributes) ? 0 : found->value;

@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "core/device_identity.h"
+#include "core/machine_share.h"
 #include "libraries/entry.h"
 #include "libraries/host.h"
 #include "libraries/nvml/session.h"
@@ -54,8 +55,9 @@ void getPciInfo(nvmlDevice_t device, nvmlPciInfo_t* pci) {
 // The devices split the machine's memory.
 nvmlMemory_t memoryOf(nvmlDevice_t device) {
   indexOf(device);
-  const uint64_t total = os::totalMemory() / session().devices;
-  const uint64_t free = std::min(total, os::availableMemory() / session().devices);
+  const uint64_t total = core::memoryOfEachDevice(os::totalMemory(), session().devices);
+  const uint64_t free =
+      std::min(total, core::memoryOfEachDevice(os::availableMemory(), session().devices));
   return {total, free, total - free};
 }
 

@@ -8,6 +8,7 @@ namespace hostwarp::tool {
 
 struct RunOptions {
   std::optional<std::string> device;
+  std::optional<int> devices;
   bool check = false;
   bool leaks = false;
   std::string kinds = "all";

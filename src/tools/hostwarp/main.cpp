@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "core/settings.h"
 #include "os/message.h"
 #include "tools/hostwarp/commands.h"
 
@@ -53,6 +54,8 @@ int parseAndRun(int argc, char** argv) {
   });
   running->add_option("PROGRAM", "The program, and then its arguments");
   running->add_option("--device", options.device, "The generation of GPU to emulate, as in sm_80");
+  running->add_option("--devices", options.devices, "How many devices the machine has")
+      ->check(CLI::Range(1, hostwarp::core::kMaxDevices));
   CLI::Option* check =
       running->add_flag("--check", options.check, "Report memory errors and races in kernels");
   running->add_flag("--leaks", options.leaks, "Also report device memory that is never freed")

@@ -181,6 +181,7 @@ void standInForToolkit() {
 
 int run(const RunOptions& options, char** command) {
   if (options.device) chooseDevice(*options.device);
+  if (options.devices) setenv("HOSTWARP_DEVICES", std::to_string(*options.devices).c_str(), 1);
   if (options.check) askForChecks(options);
   const std::string seed = options.shuffle ? askForShuffle(*options.shuffle) : "";
   prepareEnvironment();
