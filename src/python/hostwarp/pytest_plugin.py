@@ -37,7 +37,7 @@ class FindingsAsFailures:
                 }
             )
 
-    @pytest.hookimpl(hookwrapper=True, tryfirst=True)  # type: ignore[untyped-decorator]
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, call: Any) -> Generator[None, Any, None]:
         reports = self._reports()
         failure = None
