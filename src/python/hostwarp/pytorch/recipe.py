@@ -4,6 +4,7 @@ Each function below takes the Operator first. Names are those of the dispatcher,
 one that the installed PyTorch lacks is ignored.
 """
 
+import functools
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -56,3 +57,21 @@ def follows_the_rule(*names: str) -> None:
     """For a composite operator that launches kernels by itself, past the dispatcher."""
     for name in names:
         RECIPES.setdefault(name, Recipe())
+
+
+def by_name(step: Callable[..., Any]) -> Callable[..., Any]:
+    """The step gets the operator's arguments as keywords, with their defaults.
+
+    So it can serve overloads and releases whose arguments differ, and leave the rest to `**_`.
+    """
+    leading = step.__code__.co_argcount - 1
+
+    @functools.wraps(step)
+    def call(operator: Any, *args: Any, **kwargs: Any) -> Any:
+        return step(operator, *args[:leading], **operator.signature.named(args[leading:], kwargs))
+
+    return call
+
+
+def aten(*names: str) -> list[str]:
+    return [f"aten::{name}" for name in names]

@@ -1,0 +1,32 @@
+"""The types in which the CPU computes, so as to be as exact as a GPU without being slow."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from hostwarp.pytorch.cpu_computation import WIDER_TYPES
+
+_MULTIPLIES_BFLOAT16 = (
+    torch.cpu._is_avx512_bf16_supported() and torch.backends.mkldnn.is_available()
+)
+
+
+def sum_type(dtype: torch.dtype) -> torch.dtype:
+    """What CUDA's kernels accumulate that type in."""
+    return WIDER_TYPES.get(dtype, dtype)
+
+
+def product_type(dtype: torch.dtype) -> torch.dtype:
+    """What to multiply matrices of that type in.
+
+    Only oneDNN is quick at narrow types, and only where the CPU has instructions for them.
+    PyTorch's other kernels take a hundred times as long, and some round their partial sums.
+    """
+    if dtype == torch.bfloat16 and _MULTIPLIES_BFLOAT16 and torch._C._get_mkldnn_enabled():
+        return dtype
+    return sum_type(dtype)
+
+
+def converted(dtype: torch.dtype, *tensors: Tensor | None) -> list[Any]:
+    return [t if t is None or t.dtype == dtype else t.to(dtype) for t in tensors]
