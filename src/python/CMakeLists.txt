@@ -9,6 +9,7 @@ foreach(source IN LISTS sources)
   list(APPEND copies "${folder}/${source}")
 endforeach()
 add_custom_target(hostwarp_python ALL DEPENDS ${copies})
+add_dependencies(hostwarp_python hostwarp_philox)
 
 set(metadata "${folder}/hostwarp.dist-info")
 configure_file(entry_points.txt "${metadata}/entry_points.txt" COPYONLY)

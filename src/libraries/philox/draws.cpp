@@ -1,0 +1,195 @@
+// The numbers that a kernel's threads draw from cuRAND's Philox, each from its own subsequence.
+// src/python/hostwarp/philox.py calls this, to compute a framework's random operators on the host.
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include "libraries/curand/device_api.h"
+#include "libraries/numeric/wide_vectors.h"
+
+// It builds on what device_api.h has set up.
+#include <hostwarp/random/poisson.h>
+
+namespace hostwarp::libraries::philox {
+
+// The threads go through the output in a grid-stride loop. In each round a thread fills `width`
+// neighbouring elements: with its next value if that is 1, and otherwise from new blocks of words.
+struct Grid {
+  uint64_t seed, offset;  // The offset counts words, and is a multiple of 4.
+  int64_t firstThread, threads, width, elements;
+};
+
+namespace {
+
+using __hostwarp::boxMuller, __hostwarp::unitDouble, __hostwarp::unitFloat;
+
+constexpr int64_t kChunkThreads = 256;
+
+// One block of words for each thread of a chunk, or the values made from it.
+template <class Value, int kCount>
+using Planes = std::array<std::array<Value, kChunkThreads>, kCount>;
+
+[[gnu::noinline]] void drawBlocks(uint64_t seed, uint64_t counter, uint64_t firstThread,
+                                  int64_t threads, Planes<uint32_t, 4>* words) {
+  withWideVectors([=] {
+    for (int64_t i = 0; i < threads; ++i) {
+      const uint4 block = curand_Philox4x32_10(
+          {unsigned(counter), unsigned(counter >> 32), unsigned(firstThread) + unsigned(i), 0},
+          {unsigned(seed), unsigned(seed >> 32)});
+      (*words)[0][i] = block.x, (*words)[1][i] = block.y;
+      (*words)[2][i] = block.z, (*words)[3][i] = block.w;
+    }
+  });
+}
+
+// `convert` makes an array of two or four values from a block.
+template <class Value, class Convert>
+class Drawing {
+ public:
+  Drawing(const Grid& grid, Convert convert, Value* output)
+      : grid_(grid), convert_(convert), output_(output) {}
+
+  void run() {
+    const int64_t roundsPerTurn = grid_.width == 1 ? kCount : 1;
+    const int64_t round = grid_.threads * grid_.width;
+    for (int64_t turn = 0, start = 0; start < grid_.elements;
+         ++turn, start += round * roundsPerTurn) {
+      const int64_t busy =
+          std::min(grid_.threads, (grid_.elements - start + grid_.width - 1) / grid_.width);
+      for (int64_t first = 0; first < busy; first += kChunkThreads)
+        takeTurn(turn, first, std::min(kChunkThreads, busy - first), start + first * grid_.width);
+    }
+  }
+
+ private:
+  static constexpr int kCount = std::tuple_size_v<std::invoke_result_t<Convert, uint4>>;
+
+  void takeTurn(int64_t turn, int64_t firstThread, int64_t threads, int64_t start) {
+    const int64_t blocks = (grid_.width + kCount - 1) / kCount;
+    for (int64_t block = 0; block < blocks; ++block) {
+      drawValues(turn * blocks + block, firstThread, threads);
+      if (grid_.width == kCount && start + threads * kCount <= grid_.elements)
+        return interleave(threads, output_ + start);
+      for (int64_t plane = 0; plane < kCount; ++plane) {
+        if (grid_.width == 1) {
+          scatter(plane, threads, start + plane * grid_.threads);
+        } else if (block * kCount + plane < grid_.width) {
+          scatter(plane, threads, start + block * kCount + plane);
+        }
+      }
+    }
+  }
+
+  void drawValues(int64_t block, int64_t firstThread, int64_t threads) {
+    Planes<uint32_t, 4> words;
+    drawBlocks(grid_.seed, grid_.offset / 4 + block, grid_.firstThread + firstThread, threads,
+               &words);
+    withWideVectors([threads, &words, &values = values_, convert = convert_] {
+      for (int64_t i = 0; i < threads; ++i) {
+        const auto made = convert({words[0][i], words[1][i], words[2][i], words[3][i]});
+#pragma GCC unroll 4
+        for (int plane = 0; plane < kCount; ++plane) values[plane][i] = made[plane];
+      }
+    });
+  }
+
+  void scatter(int64_t plane, int64_t threads, int64_t start) {
+    const int64_t width = grid_.width;
+    const int64_t count = std::min(threads, (grid_.elements - start + width - 1) / width);
+    if (count <= 0) return;
+    const Value* const from = values_[plane].data();
+    Value* const to = output_ + start;
+    if (width == 1)
+      std::copy_n(from, count, to);
+    else
+      for (int64_t i = 0; i < count; ++i) to[i * width] = from[i];
+  }
+
+  void interleave(int64_t threads, Value* to) {
+    withWideVectors([=, &values = values_] {
+      for (int64_t i = 0; i < threads; ++i) {
+#pragma GCC unroll 4
+        for (int plane = 0; plane < kCount; ++plane) to[i * kCount + plane] = values[plane][i];
+      }
+    });
+  }
+
+  const Grid grid_;
+  const Convert convert_;
+  Value* const output_;
+  Planes<Value, kCount> values_;
+};
+
+template <class Value, class Convert>
+void draw(const Grid* grid, Value* output, Convert convert) {
+  Drawing(*grid, convert, output).run();
+}
+
+template <class Value, class Convert>
+void drawFromEachWord(const Grid* grid, Value* output, Convert convert) {
+  draw(grid, output, [=](uint4 w) {
+    return std::array<Value, 4>{convert(w.x), convert(w.y), convert(w.z), convert(w.w)};
+  });
+}
+
+}  // namespace
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+// Between 0, which never comes, and 1, which can.
+void hostwarp_uniform_floats(const Grid* grid, float* output) {
+  drawFromEachWord(grid, output, [](unsigned word) { return unitFloat(word); });
+}
+
+// 1 where a uniform float is below the bound, and 0 elsewhere.
+void hostwarp_trials(const Grid* grid, uint8_t* output, float bound) {
+  drawFromEachWord(grid, output, [=](unsigned word) -> uint8_t { return unitFloat(word) < bound; });
+}
+
+void hostwarp_uniform_doubles(const Grid* grid, double* output) {
+  draw(grid, output,
+       [](uint4 w) { return std::array{unitDouble(w.x, w.y), unitDouble(w.z, w.w)}; });
+}
+
+void hostwarp_normal_floats(const Grid* grid, float* output) {
+  draw(grid, output, [](uint4 w) __attribute__((always_inline)) {
+    const float2 first = boxMuller(w.x, w.y), second = boxMuller(w.z, w.w);
+    return std::array{first.x, first.y, second.x, second.y};
+  });
+}
+
+void hostwarp_normal_doubles(const Grid* grid, double* output) {
+  draw(grid, output, [](uint4 w) __attribute__((always_inline)) {
+    const double2 pair = boxMuller(double2{unitDouble(w.x, w.y), unitDouble(w.z, w.w)});
+    return std::array{pair.x, pair.y};
+  });
+}
+
+// The remainders of single words. A divisor of 0 leaves them as they are.
+void hostwarp_small_integers(const Grid* grid, uint64_t* output, uint32_t divisor) {
+  drawFromEachWord(grid, output,
+                   [=](unsigned word) -> uint64_t { return divisor ? word % divisor : word; });
+}
+
+// The same of pairs of words, with the upper half first.
+void hostwarp_large_integers(const Grid* grid, uint64_t* output, uint64_t divisor) {
+  const auto joined = [=](uint64_t upper, uint64_t lower) {
+    return divisor ? (upper << 32 | lower) % divisor : upper << 32 | lower;
+  };
+  draw(grid, output, [=](uint4 w) { return std::array{joined(w.x, w.y), joined(w.z, w.w)}; });
+}
+
+// Replaces each mean with a count. There is a thread for each.
+void hostwarp_poisson_counts(const Grid* grid, double* means) {
+  for (int64_t i = 0; i < grid->elements; ++i) {
+    curandStatePhilox4_32_10_t state;
+    curand_init(grid->seed, grid->firstThread + i, grid->offset, &state);
+    means[i] = curand_poisson(&state, means[i]);
+  }
+}
+
+}  // extern "C"
+#pragma GCC visibility pop
+
+}  // namespace hostwarp::libraries::philox
