@@ -6,6 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from hostwarp.pytorch.compound import is_compound
 from hostwarp.pytorch.host_view import tensors_in
 from hostwarp.pytorch.kernels import Kernel, has_kernel
 from hostwarp.pytorch.signature import Args, Kwargs, Signature
@@ -19,11 +20,11 @@ WIDER_TYPES = {
     torch.complex32: torch.complex64,
 }
 
-_CPU_KEYS = ("CPU", "CompositeExplicitAutograd", "CompositeExplicitAutogradNonFunctional")
+_COMPOSITE_KEYS = ("CompositeExplicitAutograd", "CompositeExplicitAutogradNonFunctional")
 
 
-def has_cpu_kernel(name: str) -> bool:
-    return any(has_kernel(name, key) for key in _CPU_KEYS)
+def has_cpu_kernel(name: str, cpu_key: str = "CPU") -> bool:
+    return any(has_kernel(name, key) for key in (cpu_key, *_COMPOSITE_KEYS))
 
 
 def map_values(change: Callable[[Any], Any], value: Any) -> Any:
@@ -48,25 +49,25 @@ def store(output: Any, value: Any) -> None:
         if value is None or value.numel() != output.numel():
             found = "nothing" if value is None else list(value.shape)
             raise NotImplementedError(f"CUDA gives {list(output.shape)} and the CPU {found}")
-        output.copy_(value.reshape(output.shape))
+        output.copy_(value if output.is_nested else value.reshape(output.shape))
 
 
 class CpuComputation:
     """The computation of every operator that has no recipe for one."""
 
-    def __init__(self, name: str, signature: Signature) -> None:
+    def __init__(self, name: str, signature: Signature, key: str = "CPU") -> None:
         self._signature = signature
-        self._kernel = Kernel(name, "CPU")
+        self._kernel = Kernel(name, key)
         self._out_kernel: Kernel | None = None
         variant = signature.out_variant()
         # Other variants only copy the results of this one.
-        if variant and has_kernel(variant.overload.name(), "CPU"):
+        if variant and key == "CPU" and has_kernel(variant.overload.name(), "CPU"):
             self._out_kernel = Kernel(variant.overload.name(), "CPU")
             self._out_names = variant.out_names
 
     def __call__(self, outputs: list[Any] | None, *args: Any, **kwargs: Any) -> Any:
         try:
-            if self._out_kernel and outputs and not any(output is None for output in outputs):
+            if self._out_kernel and outputs and all(map(_is_plain, outputs)):
                 return self._write(self._out_kernel, outputs, args, kwargs)
             return self._call(args, kwargs)
         except RuntimeError:
@@ -98,9 +99,13 @@ class CpuComputation:
         _keeping_layouts(outputs, kernel, args, kwargs | given)
 
 
+def _is_plain(output: Tensor | None) -> bool:
+    return output is not None and not is_compound(output)
+
+
 def _keeping_layouts(targets: list[Tensor], kernel: Kernel, args: Args, kwargs: Kwargs) -> Any:
     """Some kernels give the tensors that they write other strides, or other memory."""
-    layouts = [(target, target.detach()) for target in targets if target.numel() > 0]
+    layouts = [(t, t.detach()) for t in targets if t.numel() > 0 and not is_compound(t)]
     try:
         results = kernel(*args, **kwargs)
         for target, before in layouts:

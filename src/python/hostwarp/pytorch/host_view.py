@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 
 from hostwarp import runtime
+from hostwarp.pytorch.compound import assembled, is_compound, parts_of
 
 CPU = torch.device("cpu")
 
@@ -42,6 +43,8 @@ class HostView:
         return CPU if isinstance(value, torch.device) else value
 
     def _alias(self, tensor: Tensor) -> Tensor:
+        if is_compound(tensor):
+            return assembled(tensor, [self._alias(part) for part in parts_of(tensor)])
         shape, strides, span = tensor.shape, tensor.stride(), tensor.numel()
         if span == 0:
             return torch.empty_strided(shape, strides, dtype=tensor.dtype, device=CPU)

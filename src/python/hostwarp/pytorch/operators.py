@@ -33,6 +33,7 @@ _thread = _Thread()
 class Operator:
     def __init__(self, name: str, key: str, recipe: Recipe) -> None:
         self.name = name
+        self.key = key
         self.original = Kernel(name, key)
         self._recipe = recipe
         self._label = name.encode()
@@ -44,12 +45,13 @@ class Operator:
 
     @functools.cached_property
     def on_cpu(self) -> CpuComputation:
-        if not has_cpu_kernel(self.name):
+        cpu_key = self.key.replace("CUDA", "CPU")
+        if not has_cpu_kernel(self.name, cpu_key):
             raise NotImplementedError(
                 f"hostwarp: {self.name} is not supported: its CUDA kernels have no PTX, and it has "
                 "none for the CPU"
             )
-        return CpuComputation(self.name, self.signature)
+        return CpuComputation(self.name, self.signature, cpu_key)
 
     @functools.cached_property
     def computation(self) -> Computation:
@@ -114,21 +116,14 @@ class Operator:
         self, args: Args, kwargs: Kwargs, computation: Computation | None = None
     ) -> Any:
         """For results whose sizes depend on values, as those of `nonzero` do. They are copied."""
-        signature, compute = self.signature, computation or self.computation
+        signature = self.signature
         device = torch.device("cuda", _device_of(args, kwargs))
         outs = {name: kwargs[name] for name in signature.out_names}
         cpu_outs = {
             name: map_values(lambda out: out.new_empty(0, device=CPU), value)
             for name, value in outs.items()
         }
-
-        def prepare(view: HostView) -> Callable[[], Any]:
-            cpu_kwargs = {name: view(value) for name, value in kwargs.items()} | cpu_outs
-            return functools.partial(compute, None, *view(args), **cpu_kwargs)
-
-        values = streams.run_and_wait(
-            self._label, device.index, prepare, lambda: signature.uses(args, kwargs)
-        )
+        values = self.values_now(device.index, args, kwargs | cpu_outs, computation)
         for name, out in outs.items():
             for target, value in zip(tensors_in(out), tensors_in(cpu_outs[name]), strict=True):
                 target.resize_(value.shape).copy_(value)
@@ -139,6 +134,20 @@ class Operator:
                 result = map_values(lambda v: v.to(device) if isinstance(v, Tensor) else v, value)
             results.append(result)
         return results[0] if len(results) == 1 else tuple(results) or None
+
+    def values_now(
+        self, device: int, args: Args, kwargs: Kwargs, computation: Computation | None = None
+    ) -> Any:
+        """Waits for the stream, and returns the results in the CPU's memory."""
+        compute = computation or self.computation
+
+        def prepare(view: HostView) -> Callable[[], Any]:
+            cpu_kwargs = {name: view(value) for name, value in kwargs.items()}
+            return functools.partial(compute, None, *view(args), **cpu_kwargs)
+
+        return streams.run_and_wait(
+            self._label, device, prepare, lambda: self.signature.uses(args, kwargs)
+        )
 
 
 def _device_of(values: Args, kwargs: Kwargs) -> int:

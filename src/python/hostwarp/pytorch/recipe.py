@@ -1,7 +1,8 @@
 """How an operator departs from the rule in operators.py. The package `recipes` holds them all.
 
 Each function below takes the Operator first. Names are those of the dispatcher, as "aten::add.out";
-one that the installed PyTorch lacks is ignored.
+one that the installed PyTorch lacks is ignored. A recipe is for plain CUDA tensors, unless its name
+has another dispatch key, as "aten::bmm.out@SparseCsrCUDA".
 """
 
 import functools

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from hostwarp import runtime
+from hostwarp.pytorch.compound import parts_of
 from hostwarp.pytorch.host_view import HostView, IllegalAddress
 from hostwarp.runtime import Turn, Use
 
@@ -17,7 +18,7 @@ Preparation = Callable[[HostView], Callable[[], Any]]
 Uses = Callable[[], Iterable[tuple[Tensor, Use]]]
 
 _ABOVE_KERNELS = torch.DispatchKeySet(torch.DispatchKey.AutocastCPU)
-for _key in ("ADInplaceOrView", "AutogradFunctionality", "AutogradOther"):
+for _key in ("ADInplaceOrView", "AutogradFunctionality", "AutogradNestedTensor", "AutogradOther"):
     _ABOVE_KERNELS = _ABOVE_KERNELS.add(getattr(torch.DispatchKey, _key))
 
 _devices_with_backlog: set[int] = set()
@@ -83,9 +84,10 @@ def _compute_as_kernel(name: bytes, device: int, computation: Callable[[], Any])
 def _pack(uses: Uses) -> list[int]:
     words: list[int] = []
     for tensor, use in uses():
-        if tensor.is_cuda and tensor.numel() > 0:
-            words += (tensor.data_ptr(), tensor.element_size(), use, tensor.dim())
-            words += (*tensor.shape, *tensor.stride())
+        for part in parts_of(tensor) if tensor.is_cuda else ():
+            if part.numel() > 0:
+                words += (part.data_ptr(), part.element_size(), use, part.dim())
+                words += (*part.shape, *part.stride())
     return words
 
 

@@ -1,0 +1,40 @@
+"""LU without pivoting, which only CUDA has."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from hostwarp.pytorch.cpu_computation import store
+from hostwarp.pytorch.operators import Operator
+from hostwarp.pytorch.recipe import computes
+
+
+def _eliminate(matrices: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """The results of `lu_factor_ex`."""
+    factors, batch, steps = matrices.clone(), matrices.shape[:-2], min(matrices.shape[-2:])
+    first_zero = torch.zeros(batch, dtype=torch.int32)
+    for k in range(steps):
+        pivot = factors[..., k, k]
+        first_zero[(pivot == 0) & (first_zero == 0)] = k + 1
+        column = factors[..., k + 1 :, k : k + 1].div_(pivot[..., None, None])
+        factors[..., k + 1 :, k + 1 :] -= column * factors[..., k : k + 1, k + 1 :]
+    factors.nan_to_num_(0, torch.inf, -torch.inf)
+    return factors, torch.arange(1, steps + 1, dtype=torch.int32).expand(*batch, steps), first_zero
+
+
+@computes(
+    "aten::linalg_lu",
+    "aten::linalg_lu.out",
+    "aten::linalg_lu_factor_ex",
+    "aten::linalg_lu_factor_ex.out",
+)
+def lu(operator: Operator, outputs: Any, matrices: Tensor, **options: Any) -> Any:
+    if options.get("pivot", True):
+        return operator.on_cpu(outputs, matrices, **options)
+    values = _eliminate(matrices)
+    if "factor" not in operator.name:
+        values = torch.lu_unpack(values[0], values[1], unpack_pivots=False)
+    for name, value in zip(operator.signature.out_names, values, strict=False):
+        store(options[name].resize_(value.shape) if outputs is None else options[name], value)
+    return values

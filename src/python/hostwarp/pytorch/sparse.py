@@ -1,0 +1,67 @@
+"""The rule for operators that make or change a sparse tensor.
+
+How many elements it gets is known only once they are computed, so these wait, as most do on a GPU.
+"""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from hostwarp.pytorch.compound import is_sparse, parts_of
+from hostwarp.pytorch.cpu_computation import map_values
+from hostwarp.pytorch.host_view import CPU, tensors_in
+from hostwarp.pytorch.operators import Operator
+from hostwarp.pytorch.recipe import Computation
+from hostwarp.pytorch.signature import Args, Kwargs
+from hostwarp.runtime import Rehearsed
+
+
+class SparseOperator(Operator):
+    def run(self, args: Args, kwargs: Kwargs, computation: Computation | None = None) -> Any:
+        targets = [tensor for tensor in self.signature.written(args, kwargs) if is_sparse(tensor)]
+        if targets:
+            (target,) = targets
+            return self._change(target, args, kwargs, computation)
+        results, rehearsed = self.rehearse(args, kwargs)
+        if rehearsed == Rehearsed.NO_WORK:
+            return results
+        if rehearsed == Rehearsed.DROPPED_WORK and not any(map(is_sparse, tensors_in(results))):
+            self.compute(results, args, kwargs, computation)
+            return results
+        return _no_tidier_than(results, self.compute_and_wait(args, kwargs, computation))
+
+    def _change(
+        self, target: Tensor, args: Args, kwargs: Kwargs, computation: Computation | None
+    ) -> Any:
+        # A rehearsal would give the target other parts, with nothing in them.
+        planned, _ = self.rehearse(*_replacing(target, target.clone(), args, kwargs))
+        copy = target.to(CPU)
+        before = [part.detach() for part in parts_of(copy)]
+        self.values_now(target.get_device(), *_replacing(target, copy, args, kwargs), computation)
+        if copy.shape == target.shape and all(map(Tensor.is_set_to, parts_of(copy), before)):
+            for part, value in zip(parts_of(target), before, strict=True):
+                part.copy_(value)
+            if target.is_sparse:
+                target._coalesced_(copy.is_coalesced())
+        elif target.is_sparse:
+            target.sparse_resize_and_clear_(copy.shape, copy.sparse_dim(), copy.dense_dim())
+            target.copy_(copy)
+        else:
+            value = copy.to(target.device)
+            torch.ops.aten.resize_as_sparse_(target, value).copy_(value)
+        return _no_tidier_than(planned, target)
+
+
+def _replacing(old: Tensor, new: Tensor, args: Args, kwargs: Kwargs) -> tuple[Args, Kwargs]:
+    def replace(values: Any) -> Any:
+        return map_values(lambda value: new if value is old else value, values)
+
+    return replace(args), {name: replace(value) for name, value in kwargs.items()}
+
+
+def _no_tidier_than(planned: Any, result: Any) -> Any:
+    """CUDA leaves some results uncoalesced, such as sums, and `indices()` refuses those."""
+    if isinstance(planned, Tensor) and planned.is_sparse and not planned.is_coalesced():
+        result._coalesced_(False)
+    return result
