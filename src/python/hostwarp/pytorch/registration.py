@@ -14,6 +14,7 @@ from hostwarp.pytorch.sparse import SparseOperator
 
 _NAMESPACES = {"aten", "quantization", "quantized"}
 _KEYS = {
+    "AutogradCUDA": Operator,  # Only for recipes, of composite operators.
     "CUDA": Operator,
     "NestedTensorCUDA": Operator,
     "QuantizedCUDA": Operator,
@@ -54,7 +55,7 @@ def _is_wanted(name: str, key: str) -> bool:
     packet = rest.partition(".")[0]
     if key == "CUDA":
         return namespace in _NAMESPACES and packet not in _NEEDING_NO_KERNEL
-    if namespace != "aten" or packet in _NEEDING_NO_KERNEL:
+    if key == "AutogradCUDA" or namespace != "aten" or packet in _NEEDING_NO_KERNEL:
         return False
     if _MADE_OF_PLAIN_OPERATORS.fullmatch(packet):
         return (packet, key) == ("clone", "QuantizedCUDA")
