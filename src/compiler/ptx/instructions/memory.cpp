@@ -156,6 +156,10 @@ void lowerConvertAddress(Op& op) {
     address = b.shortAddress(b.resize(address, 64));
   } else if (op.space() == Space::Shared || hasShortAddresses(op.space())) {
     address = toGenericInteger(b, op.toPointer(address, op.space()));
+  } else if (op.space() == Space::Param && op.body.source() && op.body.source()->isKernel) {
+    // Triton keeps a parameter's address in 32 bits, and widens it only for this instruction.
+    if (!op.has("to"))
+      address = toGenericInteger(b, op.toPointer(b.resize(address, 32), op.space()));
   }
   op.write(b.resize(address, bitsOf(op.type())));
 }
