@@ -35,6 +35,10 @@ function(hostwarp_add_library_shim prefix file number major)
     file(CONFIGURE OUTPUT "${script}" CONTENT "${soname} { global: *; };\n")
     target_link_options(${target} PRIVATE "LINKER:--version-script=${script}")
   endif()
+  # NVIDIA's cuBLAS brings cuBLASLt with it, and programs look for the latter's functions there.
+  if(file STREQUAL "cublas")
+    target_link_libraries(${target} PRIVATE hostwarp_cublasLt${major})
+  endif()
   add_dependencies(lib${prefix} ${target})
 endfunction()
 
