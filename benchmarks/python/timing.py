@@ -1,4 +1,4 @@
-"""What the two benchmarks beside this file share."""
+"""What the benchmarks beside this file share."""
 
 import statistics
 import time

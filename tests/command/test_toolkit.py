@@ -67,6 +67,12 @@ class ClientCaches(Test):
             result, "/shared/hostwarp-cubins\n/home/me/.cache/numba/hostwarp-cubins\n"
         )
 
+    def test_tritons_folder_follows_its_own_home(self):
+        self.env |= {"HOME": "/home/me", "TRITON_HOME": "/data"}
+        self.env.pop("TRITON_CACHE_DIR", None)
+        result = self.hostwarp("run", "printenv", "TRITON_CACHE_DIR")
+        self.assert_prints(result, "/data/.triton/cache/hostwarp-cubins\n")
+
 
 if __name__ == "__main__":
     main("nvcc")

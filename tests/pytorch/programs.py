@@ -18,3 +18,17 @@ def run(source: str, *options: str, **environment: str) -> subprocess.CompletedP
         text=True,
         timeout=600,
     )
+
+
+def run_without_hostwarp(*arguments: str, **options) -> subprocess.CompletedProcess[str]:
+    """Runs Python as on a machine with a GPU, for a step that does not use it."""
+    ours = ("CCACHE_NAMESPACE", "LD_LIBRARY_PATH", "LD_PRELOAD", "PYTHONPATH")
+    environment = {name: value for name, value in os.environ.items() if name not in ours}
+    return subprocess.run(
+        [sys.executable, *arguments],
+        env=environment,
+        stdout=subprocess.PIPE,
+        text=True,
+        check=True,
+        **options,
+    )

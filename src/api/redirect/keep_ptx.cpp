@@ -32,6 +32,10 @@ bool keepsPtx(Options options) {
   return hasAny(options, {kForAssembler, kThroughCompiler, "-g", "-G", "--device-debug"});
 }
 
+bool dropsPtx(std::string_view option) {
+  return option == "-suppress-debug-info" || option == "--suppress-debug-info";
+}
+
 // Calls `use` with the options and one more, and a null after them.
 template <class Use>
 auto withOption(Options options, const char* extra, Use use) {
@@ -63,9 +67,14 @@ const void* wrapperOf(std::string_view name) {
 
 void keepPtxInTools(std::span<char*> command) {
   const std::string_view tool = program_invocation_short_name;
-  const bool isAssembler = tool == "ptxas";
+  const bool isAssembler = tool == "ptxas" || tool.starts_with("ptxas-");  // Triton has several.
   if (!isAssembler && !(tool == "nvlink" && hasAny(command, {"-dlto", "--dlto", "-lto", "--lto"})))
     return;
+  // Each restart makes one change.
+  if (const auto option = std::ranges::find_if(command, dropsPtx); option != command.end()) {
+    std::copy(option + 1, command.end(), option)[0] = nullptr;
+    execv("/proc/self/exe", command.data());
+  }
   if (command.size() > kMaxOptions || keepsPtx(command)) return;
   withOption(command, isAssembler ? kForAssembler : kThroughCompiler,
              [](const char** longer) { execv("/proc/self/exe", const_cast<char**>(longer)); });

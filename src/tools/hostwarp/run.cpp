@@ -10,7 +10,6 @@
 #include <fstream>
 #include <random>
 #include <stdexcept>
-#include <utility>
 
 #include "check/options.h"
 #include "check/verdict.h"
@@ -45,17 +44,23 @@ void addToList(const char* variable, const std::string& item, Place place) {
 // These keep cubins on disk under keys that a GPU of our compute capability would share. Ours would
 // run there, but that GPU's would not run here, since they carry no PTX.
 void separateClientCaches() {
-  constexpr std::pair<const char*, const char*> kFoldersUnderHome[] = {
-      {"CUPY_CACHE_DIR", "/.cupy/kernel_cache"},
-      {"NUMBA_CACHE_DIR", "/.cache/numba"},
-      {"PYCUDA_CACHE_DIR", "/.cache/pycuda"}};
+  struct Cache {
+    const char *variable, *folderUnderHome, *homeVariable = "HOME";
+  };
+  constexpr Cache kCaches[] = {{"CUPY_CACHE_DIR", "/.cupy/kernel_cache"},
+                               {"NUMBA_CACHE_DIR", "/.cache/numba"},
+                               {"PYCUDA_CACHE_DIR", "/.cache/pycuda"},
+                               {"TRITON_CACHE_DIR", "/.triton/cache", "TRITON_HOME"}};
   constexpr const char* kOurs = "/hostwarp-cubins";
-  const char* home = getenv("HOME");
-  for (const auto& [variable, usual] : kFoldersUnderHome) {
+  for (const auto& [variable, usual, ownHome] : kCaches) {
+    const char* home = getenv(getenv(ownHome) ? ownHome : "HOME");
     const char* chosen = getenv(variable);
     const std::string folder = chosen ? chosen : home ? std::string(home) + usual : "";
     if (!folder.empty() && !folder.ends_with(kOurs)) setenv(variable, (folder + kOurs).c_str(), 1);
   }
+  // Nor can these see that nvcc keeps the PTX. PyTorch uses them wherever they are installed.
+  for (const char* partOfKey : {"CCACHE_NAMESPACE", "SCCACHE_C_CUSTOM_CACHE_BUSTER"})
+    addToList(partOfKey, "hostwarp", Place::Last);
 }
 
 void chooseDevice(const std::string& name) {

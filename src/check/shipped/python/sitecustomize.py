@@ -9,6 +9,8 @@ import os
 import sys
 from typing import Any
 
+from hostwarp.imports import after_import
+
 
 def allocate_exactly(cupy: Any) -> None:
     pool = cupy.get_default_memory_pool()
@@ -25,31 +27,6 @@ def allocate_exactly(cupy: Any) -> None:
     cupy.cuda.set_allocator(allocate)
 
 
-class CupyFinder:
-    """Lets the usual finders find CuPy, and sets its allocator once it is imported."""
-
-    is_searching = False
-
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
-        if name != "cupy" or self.is_searching:
-            return None
-        self.is_searching = True
-        try:
-            spec: Any = importlib.util.find_spec(name)
-        finally:
-            self.is_searching = False
-        if spec and spec.loader:
-            execute = spec.loader.exec_module
-
-            def execute_and_set_up(module: Any) -> None:
-                execute(module)
-                if module.__name__ == name:
-                    allocate_exactly(module)
-
-            spec.loader.exec_module = execute_and_set_up
-        return spec
-
-
 def run_hidden_sitecustomize() -> None:
     here = os.path.dirname(os.path.abspath(__file__))
     later = [folder for folder in sys.path if os.path.abspath(folder) != here]
@@ -59,5 +36,5 @@ def run_hidden_sitecustomize() -> None:
         spec.loader.exec_module(module)
 
 
-sys.meta_path.insert(0, CupyFinder())
+after_import("cupy", allocate_exactly)
 run_hidden_sitecustomize()

@@ -11,6 +11,9 @@ def load() -> None:
 
     if torch.version.cuda is None:
         return
+    from hostwarp.pytorch import compilers
+
+    compilers.adapt_all()
     choice = os.environ.get(SETTING) or "1"
     if choice == "0":
         # NVIDIA's library cannot run, and PyTorch has kernels of its own to take its place.
