@@ -93,6 +93,8 @@ Properties describe(int device) {
   p.hostRegisterReadOnlySupported = GET(READ_ONLY_HOST_REGISTER_SUPPORTED);
   p.canUseHostPointerForRegisteredMem = GET(CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM);
   p.memoryPoolsSupported = GET(MEMORY_POOLS_SUPPORTED);
+  p.memoryPoolSupportedHandleTypes = GET(MEMPOOL_SUPPORTED_HANDLE_TYPES);
+  p.ipcEventSupported = GET(IPC_EVENT_SUPPORTED);
   describeImages(p, device);
   return p;
 }

@@ -4,6 +4,8 @@
 #include "api/current.h"
 #include "api/entry.h"
 #include "core/contexts/context.h"
+#include "core/contexts/ipc_memory.h"
+#include "core/memory/virtual_memory.h"
 
 namespace hostwarp::api {
 namespace {
@@ -23,6 +25,13 @@ CUcontext contextOf(const Allocation& allocation) {
 
 CUmemorytype memoryTypeOf(const Allocation& allocation) {
   return allocation.isOnHost() ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
+}
+
+CUmemAllocationHandleType handleTypesOf(const Allocation& allocation) {
+  if (allocation.kind == MemoryKind::Mapped)
+    return core::virtualMemory().memoryAt(allocation.range.begin)->properties.requestedHandleTypes;
+  return allocation.pool && allocation.pool->sharedId ? CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR
+                                                      : CU_MEM_HANDLE_TYPE_NONE;
 }
 
 // With no allocation, it gives what cuPointerGetAttributes says of ordinary host memory.
@@ -60,8 +69,9 @@ void describe(const Allocation* known, CUdeviceptr address, CUpointer_attribute 
     case CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE:
       return store(result, known && known->pool ? known->pool->handle() : nullptr);
     case CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES:
-      return store<uint64_t>(result, CU_MEM_HANDLE_TYPE_NONE);
+      return store<uint64_t>(result, known ? handleTypesOf(*known) : CU_MEM_HANDLE_TYPE_NONE);
     case CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE:
+      return store<unsigned>(result, known && core::canExport(*known));
     case CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE:
     case CU_POINTER_ATTRIBUTE_IS_HW_DECOMPRESS_CAPABLE:
       return store<unsigned>(result, 0);

@@ -96,14 +96,18 @@ HOSTWARP_ALIAS(cudaFreeAsync, cuMemFreeAsync);
 HOSTWARP_API(cuMemPoolCreate, CUmemoryPool* handle, const CUmemPoolProps* properties) {
   CUmemoryPool& result = out(handle);
   const MemoryKind kind = kindOf(in(properties).location, properties->allocType);
-  if (properties->handleTypes != CU_MEM_HANDLE_TYPE_NONE)
-    fail(CUDA_ERROR_NOT_SUPPORTED, "memory cannot be shared between processes");
+  const bool isShareable = properties->handleTypes != CU_MEM_HANDLE_TYPE_NONE;
+  if (isShareable && (kind != MemoryKind::Pooled ||
+                      properties->handleTypes != CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR))
+    fail(CUDA_ERROR_NOT_SUPPORTED,
+         "a pool can be shared only if it is of device memory, and only by a file descriptor");
   const int device = kind == MemoryKind::Pooled ? properties->location.id : 0;
   std::shared_ptr<core::Heap> heap =
       kind == MemoryKind::Pooled ? core::Heap::onDevice(device, Device::get(device).budget())
                                  : core::Heap::onHost();
-  result =
-      Pool::publish(std::make_shared<Pool>(kind, device, std::move(heap), properties->maxSize));
+  auto made = std::make_shared<Pool>(kind, device, std::move(heap), properties->maxSize);
+  if (isShareable) made->sharedId = os::randomToken();
+  result = Pool::publish(std::move(made));
 }
 HOSTWARP_ALIAS(cudaMemPoolCreate, cuMemPoolCreate);
 

@@ -53,7 +53,6 @@ HOSTWARP_API(cuMemAddressFree, CUdeviceptr address, size_t size) {
   virtualMemory().release({address, size});
 }
 
-// Programs ask for shareable memory whether or not they share it; only exporting it fails.
 HOSTWARP_API(cuMemCreate, CUmemGenericAllocationHandle* handle, size_t size,
              const CUmemAllocationProp* properties, unsigned long long flags) {
   core::Device& device = deviceFor(properties);

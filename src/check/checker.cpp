@@ -38,6 +38,12 @@ void Checker::onAllocated(Regions::Pointer region) {
   regions.add(std::move(region));
 }
 
+void Checker::onShared(u64 begin, u64 bytes) {
+  if (!hasShadow()) return;
+  shadow.track(begin, bytes, Page::Tracking::AccessesShared);
+  shadow.define(begin, bytes);
+}
+
 void Checker::onMalloc(u64 begin, u64 bytes, const std::string& place) {
   if (begin) onAllocated(std::make_shared<Region>(Type::DeviceHeap, begin, bytes, place));
 }

@@ -27,6 +27,8 @@ class Checker {
   void onDeviceHeapMade(u64 begin) { regions.removeInternal(begin); }
 
   void onAllocated(Regions::Pointer region);
+  // Another process can now read and write these pages, unseen.
+  void onShared(u64 begin, u64 bytes);
   void onMalloc(u64 begin, u64 bytes, const std::string& place);  // It failed if `begin` is 0.
   void onFreed(u64 begin);
   // In the current turn of a stream.

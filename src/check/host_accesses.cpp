@@ -51,7 +51,7 @@ HostAccesses::Range HostAccesses::pagesToGuard(const Range& range) const {
 
 bool HostAccesses::canGuard(u64 address) const {
   const Page* page = checker_.isInWindow(address) ? checker_.shadow.pageAt(address) : nullptr;
-  return page && page->isOnHost();
+  return page && page->tracking == Page::Tracking::AccessesOnHost;
 }
 
 void HostAccesses::onAllocated(const Region& region) {

@@ -108,11 +108,17 @@ class Page {
   void forgetReleases() { releases_ = nullptr; }
 
   // Nothing is known of a page that has never been allocated. One that the host can write to
-  // directly counts as defined.
-  enum class Tracking : uint8_t { None, Accesses, AccessesOnHost, AccessesAndDefinedness };
+  // directly counts as defined. So does one that is shared: to us, other processes are the host.
+  enum class Tracking : uint8_t {
+    None,
+    Accesses,
+    AccessesAndDefinedness,
+    AccessesOnHost,
+    AccessesShared
+  };
   std::atomic<Tracking> tracking = Tracking::None;
   bool isOnHost() const {
-    return tracking.load(std::memory_order_relaxed) == Tracking::AccessesOnHost;
+    return tracking.load(std::memory_order_relaxed) >= Tracking::AccessesOnHost;
   }
 
  private:

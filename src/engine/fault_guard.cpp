@@ -1,6 +1,7 @@
 #include "engine/fault_guard.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <xmmintrin.h>
 
 #include <algorithm>
@@ -27,6 +28,17 @@ struct Guard {
 [[gnu::tls_model("initial-exec")]] thread_local Guard* activeGuard = nullptr;
 
 constinit std::atomic<HostFaultFilter> hostFaultFilter = nullptr;
+
+// How many FaultsHeldBack have been made, and destroyed.
+constinit std::atomic<uint64_t> holdsBegun = 0, holdsEnded = 0;
+
+// The hold may have ended since the fault, so any that this thread has not seen earns another try.
+bool awaitsHolds() {
+  [[gnu::tls_model("initial-exec")]] thread_local uint64_t seen = 0;
+  if (seen == holdsBegun) return false;
+  for (uint64_t ended = holdsEnded; ended != (seen = holdsBegun); ended = holdsEnded) sched_yield();
+  return true;
+}
 
 // A program's handler often passes a signal on to the one that it replaced, which may be ours. If
 // we had only one, the two would call each other for ever. So each time that we move in front we
@@ -57,6 +69,7 @@ void onSignal(int signal, siginfo_t* info, void* context) {
   const bool wasSent = info->si_code <= 0;
   const HostFaultFilter filter = hostFaultFilter;
   const bool isProtected = signal == SIGSEGV && info->si_code == SEGV_ACCERR;
+  if (isProtected && awaitsHolds()) return;
   if (filter && !activeGuard && isProtected && filter(info->si_addr, context)) return;
   if (!activeGuard || wasSent) return passOn(displaced[Generation], signal, info, context);
   activeGuard->hostAddress = reinterpret_cast<uintptr_t>(info->si_addr);
@@ -83,17 +96,6 @@ void moveInFront(int signal) {
   sigaction(signal, &ours, &displaced[generation]);
 }
 
-// A fault on a thread that blocks its signal would kill the process.
-void unblockFaultSignals() {
-  [[gnu::tls_model("initial-exec")]] thread_local bool done = false;
-  if (std::exchange(done, true)) return;
-  sigset_t signals;
-  sigemptyset(&signals);
-  sigaddset(&signals, SIGSEGV);
-  sigaddset(&signals, SIGBUS);
-  pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
-}
-
 alignas(64) constinit std::atomic<uint64_t> lastTicket = 0;
 alignas(64) constinit std::atomic<uint64_t> lastServed = 0;
 
@@ -117,6 +119,23 @@ void filterHostFaults(HostFaultFilter filter) {
   hostFaultFilter = filter;
   claimFaultSignals(newSignalTicket());
 }
+
+void unblockFaultSignals() {
+  [[gnu::tls_model("initial-exec")]] thread_local bool done = false;
+  if (std::exchange(done, true)) return;
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGSEGV);
+  sigaddset(&signals, SIGBUS);
+  pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+}
+
+FaultsHeldBack::FaultsHeldBack() {
+  claimFaultSignals(newSignalTicket());
+  ++holdsBegun;
+}
+
+FaultsHeldBack::~FaultsHeldBack() { ++holdsEnded; }
 
 Outcome runGuarded(void (*body)(void*), void* argument) {
   unblockFaultSignals();

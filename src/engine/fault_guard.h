@@ -24,6 +24,18 @@ void claimFaultSignals(uint64_t ticket);
 using HostFaultFilter = bool (*)(void* address, void* context);
 void filterHostFaults(HostFaultFilter filter);
 
+// A fault on a thread that blocks its signal would kill the process. runGuarded() calls it too.
+void unblockFaultSignals();
+
+// While one lives, a thread that meets a protected page waits, and then tries again. So pages can
+// be exchanged under running work.
+class FaultsHeldBack {
+ public:
+  FaultsHeldBack();
+  ~FaultsHeldBack();
+  FaultsHeldBack(const FaultsHeldBack&) = delete;
+};
+
 // Calls `body` in the default floating-point environment. A fault leaves it by a long jump, so it
 // must own nothing that needs destroying.
 Outcome runGuarded(void (*body)(void*), void* argument);

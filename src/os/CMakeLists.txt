@@ -1,6 +1,6 @@
 add_library(hostwarp_os STATIC
   channel.cpp descriptor.cpp elf_file.cpp ending_signals.cpp installation.cpp limits.cpp logging.cpp
-  machine.cpp message.cpp shared_pages.cpp stack.cpp symbols.cpp thread.cpp)
+  machine.cpp message.cpp page_file.cpp segment.cpp shared_pages.cpp stack.cpp symbols.cpp thread.cpp)
 target_link_libraries(hostwarp_os PUBLIC hostwarp_headers PRIVATE backtrace)
 # libbacktrace comes with GCC, in a folder that clang-tidy does not search.
 execute_process(COMMAND g++ -print-file-name=include

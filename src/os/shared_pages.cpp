@@ -30,7 +30,7 @@ bool canDuplicateMappings() {
 
 }  // namespace
 
-SharedPages::SharedPages(uint64_t size) : size_(size) {
+SharedPages::SharedPages(uint64_t size) : Pages(size) {
   if (canDuplicateMappings()) {
     original_ = mapShared(size);
   } else {
@@ -43,11 +43,11 @@ SharedPages::SharedPages(uint64_t size) : size_(size) {
   madvise(original_, size, MADV_DONTFORK);  // Or a child would keep the pages alive.
 }
 
-SharedPages::~SharedPages() { munmap(original_, size_); }
+SharedPages::~SharedPages() { munmap(original_, size()); }
 
 void SharedPages::mapAt(void* address) const {
   const void* mapped = segment_ < 0
-                           ? mremap(original_, 0, size_, MREMAP_MAYMOVE | MREMAP_FIXED, address)
+                           ? mremap(original_, 0, size(), MREMAP_MAYMOVE | MREMAP_FIXED, address)
                            : shmat(segment_, address, SHM_REMAP);
   if (mapped != address) throw failure("cannot map memory");
 }

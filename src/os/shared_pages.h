@@ -1,25 +1,20 @@
-// Zeroed pages that can be mapped at several addresses. No file holds them, so they need no
-// descriptor that the program could close, and `ulimit -f` does not apply.
+// Zeroed pages of this process alone. No file holds them, so they need no descriptor that the
+// program could close, and `ulimit -f` does not apply.
 #pragma once
 
-#include <cstdint>
+#include "os/pages.h"
 
 namespace hostwarp::os {
 
-// Both functions throw std::system_error. The pages live until their last mapping goes too.
-class SharedPages {
+class SharedPages final : public Pages {
  public:
+  // Throws std::system_error.
   explicit SharedPages(uint64_t size);
-  ~SharedPages();
-  SharedPages(const SharedPages&) = delete;
+  ~SharedPages() override;
 
-  uint64_t size() const { return size_; }
-
-  // Replaces what is there. The new mapping can be read and written.
-  void mapAt(void* address) const;
+  void mapAt(void* address) const override;
 
  private:
-  const uint64_t size_;
   void* original_;
   int segment_ = -1;
 };

@@ -126,9 +126,9 @@ TEST(Settings, TraceCalls) {
 }
 
 TEST(Process, IsToldOnceOfAnUnsupportedFunction) {
-  EXPECT_IN_NEW_PROCESS({}, "^hostwarp: cudaIpcCloseMemHandle is not supported[^\n]*\n$", {
-    EXPECT_EQ(cudaIpcCloseMemHandle(nullptr), cudaErrorNotSupported);
-    EXPECT_EQ(cudaIpcCloseMemHandle(nullptr), cudaErrorNotSupported);
+  EXPECT_IN_NEW_PROCESS({}, "^hostwarp: cudaDestroyExternalMemory is not supported[^\n]*\n$", {
+    EXPECT_EQ(cudaDestroyExternalMemory(nullptr), cudaErrorNotSupported);
+    EXPECT_EQ(cudaDestroyExternalMemory(nullptr), cudaErrorNotSupported);
     EXPECT_EQ(cudaGetLastError(), cudaErrorNotSupported);
   });
 }

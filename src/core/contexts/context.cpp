@@ -158,7 +158,8 @@ std::shared_ptr<Allocation> Context::describe(MemoryKind kind, Range range, unsi
 }
 
 Address Context::allocate(MemoryKind kind, uint64_t size, unsigned hostFlags) {
-  Block block = (kind == MemoryKind::Device ? deviceMemory() : *home().hostMemory_).allocate(size);
+  Block block = kind == MemoryKind::Device ? deviceMemory().allocateShareable(size)
+                                           : home().hostMemory_->allocate(size);
   const Range range{block->begin, size};
   std::shared_ptr<Allocation> allocation = describe(kind, range, hostFlags);
   allocation->block = std::move(block);

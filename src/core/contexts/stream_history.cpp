@@ -8,6 +8,10 @@ namespace hostwarp::core {
 
 Milestone newMilestone() { return checker() ? std::make_shared<check::Progress>() : nullptr; }
 
+Milestone milestoneOfOtherProcess() {
+  return checker() ? Milestone(Milestone(), &check::hostProgress()) : nullptr;
+}
+
 std::shared_ptr<check::Sequence> newSequence() {
   return checker() ? std::make_shared<check::Sequence>() : nullptr;
 }

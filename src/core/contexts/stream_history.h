@@ -16,6 +16,8 @@ using Milestone = std::shared_ptr<check::Progress>;
 
 // Null without a checker.
 Milestone newMilestone();
+// It may come after anything that this process has signalled, or that its host has waited for.
+Milestone milestoneOfOtherProcess();
 std::shared_ptr<check::Sequence> newSequence();
 void noteHostHasReached(const Milestone& milestone);
 // In its turn. It may tell any of the host's threads how far its stream has got.

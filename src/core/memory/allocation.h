@@ -46,6 +46,7 @@ struct Allocation {
   std::shared_ptr<ManagedAdvice> advice;
   unsigned hostFlags = 0;
   bool isVariable = false;  // It is part of a module, and cannot be freed.
+  bool isImported = false;  // It is another process's.
   std::string_view variableName;
   std::atomic<bool> isFreedInStream = false;
   std::atomic<bool> syncMemops = false;

@@ -29,6 +29,7 @@ check::Checker* makeChecker() try {
 
 Region::Type typeOf(const Allocation& allocation) {
   if (allocation.isVariable) return Region::Type::Variable;
+  if (allocation.isImported) return Region::Type::Mapped;
   switch (allocation.kind) {
     case MemoryKind::Graph:
       return Region::Type::Graph;
@@ -78,6 +79,11 @@ void noteAllocated(const Allocation& allocation) {
       typeOf(allocation), allocation.range.begin, allocation.range.size,
       allocation.isVariable ? image::demangled(std::string(allocation.variableName)) : "",
       allocation.isVariable ? check::CallStack() : check::CallStack::here()));
+  if (allocation.isImported) noteShared(allocation);
+}
+
+void noteShared(const Allocation& allocation) {
+  if (checker()) checker()->onShared(allocation.range.begin, allocation.range.size);
 }
 
 void noteFreed(const Allocation& allocation) {

@@ -20,6 +20,7 @@ bool isCheckedProcess();
 
 // These do nothing without a checker.
 void noteAllocated(const Allocation& allocation);
+void noteShared(const Allocation& allocation);
 void noteFreed(const Allocation& allocation);
 // The allocation stays valid until the task runs. Null without a checker.
 std::unique_ptr<scheduler::Task> noteFreedInStream(std::shared_ptr<Allocation> allocation);

@@ -6,6 +6,7 @@
 
 #include "check/checker.h"
 #include "core/memory/checking.h"
+#include "os/shared_pages.h"
 
 namespace hostwarp::core {
 namespace {
@@ -13,6 +14,8 @@ namespace {
 constexpr uint64_t kLargestSmallBlock = kChunkBytes / 2;
 constexpr uint64_t kQuarantineBytes = 64 << 20;
 constexpr uint64_t kLargestGap = 64 << 10;
+// With more small blocks than this, rounding each up to pages would waste too much.
+constexpr size_t kMostSmallShareableBlocks = 1 << 16;
 
 // Addresses that are the owner's until it is destroyed.
 struct Reservation : Range {
@@ -28,7 +31,8 @@ struct Reservation : Range {
 
 class Heap::Chunk {
  public:
-  Chunk(const Heap& heap, uint64_t size) : charge_(heap.budget_, size), range_(size) {
+  Chunk(const Heap& heap, uint64_t size, bool isCharged)
+      : charge_(heap.budget_, isCharged ? size : 0), range_(size) {
     if (!heap.visibleToHost_ && window().canMapPrivate()) {
       window().mapPrivate(range_);
       return;
@@ -69,6 +73,22 @@ Heap::~Heap() = default;
 
 Block Heap::allocate(uint64_t size, uint64_t alignment) {
   require(size <= settings().totalMemory, CUDA_ERROR_OUT_OF_MEMORY);
+  // The checker can always tell an overrun that lands in a gap.
+  const uint64_t usedBytes = size;
+  if (checker()) size += std::clamp(size, kAllocationAlignment, kLargestGap);
+  // It protects whole pages from the host.
+  if (checker() && visibleToHost_) alignment = std::max(alignment, kPageBytes);
+  if (alignment >= kPageBytes) size = roundUp(size, kPageBytes);
+  std::unique_lock lock(mutex_);
+  const bool isSmall = size <= kLargestSmallBlock && alignment < kLargestSmallBlock;
+  const Range range =
+      isSmall ? allocateSmall(size, alignment) : addChunk(roundUp(size, kChunkBytes)).range();
+  lock.unlock();
+  if (checker()) checker()->onBlockTaken(range.begin, usedBytes, visibleToHost_);
+  return own(range);
+}
+
+Block Heap::own(Range range) {
   struct Owner {
     Owner(std::shared_ptr<Heap> heap, Range range) : heap(std::move(heap)), range(range) {}
     ~Owner() { heap->release(range); }
@@ -77,19 +97,42 @@ Block Heap::allocate(uint64_t size, uint64_t alignment) {
     std::shared_ptr<Heap> heap;
     Range range;
   };
-  // The checker can always tell an overrun that lands in a gap.
-  const uint64_t usedBytes = size;
-  if (checker()) size += std::clamp(size, kAllocationAlignment, kLargestGap);
-  // It protects whole pages from the host.
-  if (checker() && visibleToHost_) alignment = std::max(alignment, kPageBytes);
-  std::unique_lock lock(mutex_);
-  const bool isSmall = size <= kLargestSmallBlock && alignment < kLargestSmallBlock;
-  const Range range =
-      isSmall ? allocateSmall(size, alignment) : addChunk(roundUp(size, kChunkBytes)).range();
-  lock.unlock();
-  if (checker()) checker()->onBlockTaken(range.begin, usedBytes, visibleToHost_);
   const auto owner = std::make_shared<Owner>(shared_from_this(), range);
   return {owner, &owner->range};
+}
+
+Block Heap::allocateShareable(uint64_t size) {
+  const bool isPacked = size < kPageBytes && smallBlockCount_ >= kMostSmallShareableBlocks;
+  return allocate(size, isPacked ? kAllocationAlignment : kPageBytes);
+}
+
+os::Segment::Name Heap::share(Range block, uint64_t usedBytes) {
+  if (block.begin % kPageBytes != 0 || block.size % kPageBytes != 0) {
+    fail(CUDA_ERROR_MAP_FAILED,
+         "cannot export an allocation that shares its page with others, as tiny ones do once there "
+         "are very many; allocate at least 4096 bytes");
+  }
+  const std::lock_guard lock(mutex_);
+  if (const auto found = segments_.find(block.begin); found != segments_.end())
+    return found->second->name();
+  std::unique_ptr<os::Segment> segment = os::Segment::create(roundUp(usedBytes, kPageBytes));
+  window().move({&block.begin, 1}, nullptr, *segment, usedBytes);
+  return (segments_[block.begin] = std::move(segment))->name();
+}
+
+bool Heap::isShared(Range block) const {
+  const std::lock_guard lock(mutex_);
+  return segments_.contains(block.begin);
+}
+
+Block Heap::adopt(std::unique_ptr<os::Segment> segment) {
+  Block block;  // Releasing it takes the lock.
+  const std::lock_guard lock(mutex_);
+  // The rest of the chunk has pages of its own, so an overrun does what it would in any other.
+  block = own(addChunk(roundUp(segment->size(), kChunkBytes), /*isCharged=*/false).range());
+  window().replace(block->begin, *segment);
+  segments_[block->begin] = std::move(segment);
+  return block;
 }
 
 Range Heap::allocateSmall(uint64_t size, uint64_t alignment) {
@@ -100,6 +143,7 @@ Range Heap::allocateSmall(uint64_t size, uint64_t alignment) {
   }
   Chunk& chunk = chunkOf(range->begin);
   ++chunk.smallBlocks;
+  ++smallBlockCount_;
   if (&chunk == spare_) spare_ = nullptr;
   return *range;
 }
@@ -107,7 +151,13 @@ Range Heap::allocateSmall(uint64_t size, uint64_t alignment) {
 void Heap::release(Range range) {
   if (checker()) checker()->onBlockReturned(range.begin);
   const std::lock_guard lock(mutex_);
+  const auto shared = segments_.extract(range.begin);
   if (chunkOf(range.begin).smallBlocks == 0) return removeChunk(range.begin);
+  try {
+    if (shared) window().replaceWithFreshPages({range.begin, shared.mapped()->size()});
+  } catch (const std::system_error&) {
+    return;  // A peer may still see these pages, so nobody gets them.
+  }
   if (!checker()) return releaseSmall(range);
   quarantinedBytes_ += quarantine_.emplace_back(range).size;
   shrinkQuarantine(kQuarantineBytes);
@@ -123,13 +173,14 @@ void Heap::shrinkQuarantine(uint64_t bytesToKeep) {
 void Heap::releaseSmall(Range range) {
   Chunk& chunk = chunkOf(range.begin);
   smallBlocks_.release(range);
+  --smallBlockCount_;
   if (--chunk.smallBlocks > 0) return;
   dropSpare();
   spare_ = &chunk;
 }
 
-Heap::Chunk& Heap::addChunk(uint64_t size) {
-  auto chunk = std::make_unique<Chunk>(*this, size);
+Heap::Chunk& Heap::addChunk(uint64_t size, bool isCharged) {
+  auto chunk = std::make_unique<Chunk>(*this, size, isCharged);
   reservedBytes_ += size;
   const Address begin = chunk->range().begin;
   return *(chunks_[begin] = std::move(chunk));

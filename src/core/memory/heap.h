@@ -11,6 +11,7 @@
 #include "core/memory/budget.h"
 #include "core/memory/window.h"
 #include "core/settings.h"
+#include "os/segment.h"
 
 namespace hostwarp::core {
 
@@ -39,6 +40,17 @@ class Heap : public std::enable_shared_from_this<Heap> {
 
   Block allocate(uint64_t size, uint64_t alignment = kAllocationAlignment);
 
+  // Sharing with other processes, for device memory.
+
+  // The block has its pages to itself, so that it can be shared without its neighbours.
+  Block allocateShareable(uint64_t size);
+  // Moves the used part of such a block to a segment, unless it is there. The segment's name works
+  // until the block is free.
+  os::Segment::Name share(Range block, uint64_t usedBytes);
+  bool isShared(Range block) const;
+  // Another process's memory, which is charged to no budget.
+  Block adopt(std::unique_ptr<os::Segment> segment);
+
   Access access(int device) const;
   void setAccess(int device, Access access);
 
@@ -49,7 +61,8 @@ class Heap : public std::enable_shared_from_this<Heap> {
  private:
   class Chunk;
 
-  Chunk& addChunk(uint64_t size);
+  Block own(Range range);
+  Chunk& addChunk(uint64_t size, bool isCharged = true);
   void removeChunk(Address begin);
   Chunk& chunkOf(Address address);
   Range allocateSmall(uint64_t size, uint64_t alignment);
@@ -64,7 +77,9 @@ class Heap : public std::enable_shared_from_this<Heap> {
   mutable std::mutex mutex_;
   DeviceAccess access_;
   std::map<Address, std::unique_ptr<Chunk>> chunks_;
+  std::map<Address, std::unique_ptr<os::Segment>> segments_;  // Of the blocks that are shared.
   RangeAllocator smallBlocks_{kAllocationAlignment};
+  std::atomic<size_t> smallBlockCount_ = 0;
   // With a checker, small blocks wait here before they are reused. Chunks get fresh addresses
   // anyway.
   std::deque<Range> quarantine_;

@@ -22,23 +22,34 @@ Pool::Pool(MemoryKind kind, int device, std::shared_ptr<Heap> heap, uint64_t max
     : kind_(kind), device_(device), heap_(std::move(heap)), maxBytes_(maxBytes) {}
 
 Address Pool::allocate(uint64_t size, const scheduler::Queue& stream) {
+  require(!isImported, CUDA_ERROR_NOT_PERMITTED);
   std::unique_lock lock(mutex_);
   require(size <= settings().totalMemory, CUDA_ERROR_OUT_OF_MEMORY);
   require(maxBytes_ == 0 || usedBytes_ + size <= maxBytes_, CUDA_ERROR_OUT_OF_MEMORY);
   Block block = checker() ? nullptr : reuse(size, stream);  // A stale pointer must stay stale.
   if (!block) block = allocateFresh(size, lock);
+  return handOut(std::move(block), size, lock)->range.begin;
+}
+
+std::shared_ptr<Allocation> Pool::adopt(std::unique_ptr<os::Segment> segment, uint64_t size) {
+  std::unique_lock lock(mutex_);
+  return handOut(heap_->adopt(std::move(segment)), size, lock);
+}
+
+std::shared_ptr<Allocation> Pool::handOut(Block block, uint64_t size,
+                                          std::unique_lock<std::mutex>& lock) {
   usedBytes_ += size;
   mostUsedBytes_ = std::max(mostUsedBytes_, usedBytes_);
   mostReservedBytes_ = std::max(mostReservedBytes_, heap_->reservedBytes());
   lock.unlock();
 
-  const Address address = block->begin;
-  auto allocation = std::make_shared<Allocation>(kind_, Range{address, size}, device_);
+  auto allocation = std::make_shared<Allocation>(kind_, Range{block->begin, size}, device_);
+  allocation->isImported = isImported;
   allocation->block = std::move(block);
   allocation->pool = shared_from_this();
   if (kind_ == MemoryKind::Managed) allocation->advice = std::make_shared<ManagedAdvice>();
-  allocations().add(std::move(allocation));
-  return address;
+  allocations().add(allocation);
+  return allocation;
 }
 
 Block Pool::reuse(uint64_t size, const scheduler::Queue& stream) {
@@ -63,7 +74,7 @@ Block Pool::allocateFresh(uint64_t size, std::unique_lock<std::mutex>& lock) {
   }
   while (true) {
     try {
-      return heap_->allocate(size);
+      return sharedId ? heap_->allocateShareable(size) : heap_->allocate(size);
     } catch (const Error&) {
       if (freed_.empty()) throw;
     }
@@ -79,6 +90,8 @@ void Pool::free(const Allocation& allocation, const scheduler::Point& after) {
   require(allocations().remove(allocation));
   const std::lock_guard lock(mutex_);
   usedBytes_ -= allocation.range.size;
+  // A peer must not see what the block holds next.
+  if (sharedId && heap_->isShared(*allocation.block)) return keepUntil(after, allocation.block);
   freedBytes_ += allocation.block->size;
   // The newest of a size comes first: it is the likeliest to be the allocating stream's own.
   const uint64_t size = allocation.block->size;

@@ -22,6 +22,8 @@ class Pool : public Published<Pool, CUmemoryPool>, public std::enable_shared_fro
   Heap& heap() const { return *heap_; }
 
   Address allocate(uint64_t size, const scheduler::Queue& stream);
+  // For an imported pool.
+  std::shared_ptr<Allocation> adopt(std::unique_ptr<os::Segment> segment, uint64_t size);
   void free(const Allocation& allocation, const scheduler::Point& after);
   void trimTo(uint64_t bytesToKeep);
   // Its memory lasts until it has been freed, and the streams have got there.
@@ -33,7 +35,10 @@ class Pool : public Published<Pool, CUmemoryPool>, public std::enable_shared_fro
   // At each synchronisation, pools give back what they hold beyond their release thresholds.
   static void trimAllToThresholds();
 
-  bool isDefault = false;  // Such a pool cannot be destroyed.
+  bool isDefault = false;   // Such a pool cannot be destroyed.
+  bool isImported = false;  // It only shows what another process allocates.
+  uint64_t sharedId = 0;    // The same in all processes. 0 if it cannot be shared.
+  std::atomic<bool> isExported = false;
 
  private:
   struct Freed {
@@ -43,6 +48,8 @@ class Pool : public Published<Pool, CUmemoryPool>, public std::enable_shared_fro
 
   Block reuse(uint64_t size, const scheduler::Queue& stream);
   Block allocateFresh(uint64_t size, std::unique_lock<std::mutex>& lock);
+  std::shared_ptr<Allocation> handOut(Block block, uint64_t size,
+                                      std::unique_lock<std::mutex>& lock);
   void releaseFreed(uint64_t bytesToKeep);
   void noteSurplus();
   void handOverFreed();

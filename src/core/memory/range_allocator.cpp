@@ -9,7 +9,9 @@ std::optional<Range> RangeAllocator::allocate(uint64_t size, uint64_t alignment)
   if (size >= kTooLarge || alignment >= kTooLarge) return std::nullopt;
   size = roundUp(std::max<uint64_t>(size, 1), granule_);
   alignment = std::max(alignment, granule_);
-  const auto fit = bySize_.lower_bound({size + alignment - granule_, 0});
+  auto fit = bySize_.lower_bound({size, 0});
+  if (fit != bySize_.end() && fit->second % alignment != 0)
+    fit = bySize_.lower_bound({size + alignment - granule_, 0});
   if (fit == bySize_.end()) return std::nullopt;
   const Range range{roundUp(fit->second, alignment), size};
   claim(range);

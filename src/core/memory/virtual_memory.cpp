@@ -3,7 +3,22 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/memory/checking.h"
+#include "os/shared_pages.h"
+
 namespace hostwarp::core {
+
+PhysicalMemory::PhysicalMemory(uint64_t size, const CUmemAllocationProp& properties, Budget& budget)
+    : properties(properties),
+      charge_(budget, size),
+      ownPages_(std::make_unique<os::SharedPages>(size)) {}
+
+PhysicalMemory::PhysicalMemory(std::unique_ptr<os::PageFile> file,
+                               const CUmemAllocationProp& properties)
+    : properties(properties),
+      isImported(true),
+      charge_(Budget::ofMachine(), 0),
+      file_(std::move(file)) {}
 
 Address VirtualMemory::reserve(uint64_t size, uint64_t alignment, Address wanted) {
   require(size > 0 && size % kChunkBytes == 0 && wanted % kPageBytes == 0);
@@ -36,14 +51,15 @@ bool VirtualMemory::isReserved(Range range) const {
 void VirtualMemory::map(Range range, std::shared_ptr<PhysicalMemory> memory) {
   require(range.size > 0 && range.size % kChunkBytes == 0 && range.begin % kChunkBytes == 0);
   require(range.end() > range.begin);
-  require(range.size == memory->pages().size(), CUDA_ERROR_NOT_SUPPORTED);
   const std::lock_guard lock(mutex_);
+  require(range.size == memory->pages().size(), CUDA_ERROR_NOT_SUPPORTED);
   require(isReserved(range));
   auto allocation =
       std::make_shared<Allocation>(MemoryKind::Mapped, range, memory->properties.location.id);
   allocation->copyAccess = Access::None;
   require(allocations().add(allocation));
-  const os::SharedPages& pages = memory->pages();
+  if (memory->file_) noteShared(*allocation);
+  const os::Pages& pages = memory->pages();
   mappings_[range.begin] = {std::move(allocation), std::move(memory)};
   window().mapShared(range, pages, /*visibleToHost=*/false);
 }
@@ -80,6 +96,24 @@ void VirtualMemory::setAccess(Range range, int device, Access access) {
     mapping.access[device] = access;
     mapping.allocation->copyAccess = std::ranges::max(mapping.access);
   }
+}
+
+os::Descriptor VirtualMemory::descriptorFor(PhysicalMemory& memory,
+                                            const os::PageFile::Label& label) {
+  const std::lock_guard lock(mutex_);
+  if (!memory.file_) {
+    std::unique_ptr<os::PageFile> file = os::PageFile::create(memory.pages().size(), label);
+    std::vector<Address> addresses;
+    for (const auto& [begin, mapping] : mappings_) {
+      if (mapping.memory.get() != &memory) continue;
+      addresses.push_back(begin);
+      noteShared(*mapping.allocation);
+    }
+    window().move(addresses, memory.ownPages_.get(), *file, file->size());
+    memory.file_ = std::move(file);
+    memory.ownPages_ = nullptr;
+  }
+  return memory.file_->newDescriptor();
 }
 
 const VirtualMemory::Mapping& VirtualMemory::mappingAt(Address address) const {

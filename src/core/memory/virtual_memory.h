@@ -8,22 +8,30 @@
 
 #include "core/handles.h"
 #include "core/memory/allocation.h"
+#include "os/page_file.h"
 
 namespace hostwarp::core {
 
 class PhysicalMemory : public Published<PhysicalMemory, CUmemGenericAllocationHandle> {
  public:
-  PhysicalMemory(uint64_t size, const CUmemAllocationProp& properties, Budget& budget)
-      : properties(properties), charge_(budget, size), pages_(size) {}
-
-  const os::SharedPages& pages() const { return pages_; }
+  PhysicalMemory(uint64_t size, const CUmemAllocationProp& properties, Budget& budget);
+  // Another process's, which is charged to no budget.
+  PhysicalMemory(std::unique_ptr<os::PageFile> file, const CUmemAllocationProp& properties);
 
   const CUmemAllocationProp properties;
+  const bool isImported = false;
   std::atomic<int> references = 1;  // The program's; its mappings hold it besides.
 
  private:
+  friend class VirtualMemory;  // Its mutex guards these.
+
+  const os::Pages& pages() const { return file_ ? *file_ : *ownPages_; }
+
   Budget::Charge charge_;
-  os::SharedPages pages_;
+  // Programs ask for shareable memory whether or not they share it, and a file takes a descriptor.
+  // So it moves to one only when it is exported.
+  std::unique_ptr<os::Pages> ownPages_;
+  std::unique_ptr<os::PageFile> file_;
 };
 
 class VirtualMemory {
@@ -35,6 +43,9 @@ class VirtualMemory {
   // These take whole mappings. Access cannot be set where there is a gap between them.
   void unmap(Range range);
   void setAccess(Range range, int device, Access access);
+
+  // A new one each time.
+  os::Descriptor descriptorFor(PhysicalMemory& memory, const os::PageFile::Label& label);
 
   Access access(Address address, int device) const;
   std::shared_ptr<PhysicalMemory> memoryAt(Address address) const;

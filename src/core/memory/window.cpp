@@ -6,11 +6,15 @@
 #include <bit>
 #include <cerrno>
 #include <cstdlib>
+#include <cstring>
+#include <memory>
 
 #include "core/immortal.h"
 #include "core/settings.h"
 #include "core/status.h"
+#include "engine/fault_guard.h"
 #include "os/limits.h"
+#include "os/shared_pages.h"
 
 namespace hostwarp::core {
 namespace {
@@ -28,6 +32,44 @@ void requireSystem(bool succeeded) {
 
 // A child cannot use CUDA, and sharing pages with it would make ours copy-on-write.
 void hideFromChildren(void* start, uint64_t size) { madvise(start, size, MADV_DONTFORK); }
+
+void protect(void* start, uint64_t size, Access access) {
+  const int protection = access == Access::None   ? PROT_NONE
+                         : access == Access::Read ? PROT_READ
+                                                  : PROT_READ | PROT_WRITE;
+  requireSystem(mprotect(start, size, protection) == 0);
+}
+
+// Pages at an address of their own, for a while.
+class ScratchMapping {
+ public:
+  explicit ScratchMapping(const os::Pages& pages) : ScratchMapping(pages.size()) {
+    pages.mapAt(start_);
+  }
+  ~ScratchMapping() { munmap(start_, size_); }
+  ScratchMapping(const ScratchMapping&) = delete;
+
+  std::byte* bytes() const { return static_cast<std::byte*>(start_); }
+
+ private:
+  explicit ScratchMapping(uint64_t size)
+      : size_(size), start_(mmap(nullptr, size, PROT_NONE, kReserved, -1, 0)) {
+    requireSystem(start_ != MAP_FAILED);
+  }
+
+  const uint64_t size_;
+  void* const start_;
+};
+
+// A page that holds only zeros is passed over, and so takes no memory.
+void copyToZeros(std::byte* to, const std::byte* from, uint64_t bytes) {
+  static constexpr std::byte kZeros[kPageBytes] = {};
+  for (uint64_t offset = 0; offset < bytes; offset += kPageBytes) {
+    const uint64_t length = std::min(kPageBytes, bytes - offset);
+    if (std::memcmp(from + offset, kZeros, length) != 0)
+      std::memcpy(to + offset, from + offset, length);
+  }
+}
 
 // Under `ulimit -v`, each worker's running block comes first. Half of the rest is the program's.
 uint64_t addressBudget() {
@@ -85,7 +127,7 @@ void Window::mapPrivate(Range range) const {
   noteAccess(range, 0, Access::ReadWrite);
 }
 
-void Window::mapShared(Range range, const os::SharedPages& pages, bool visibleToHost) const {
+void Window::mapShared(Range range, const os::Pages& pages, bool visibleToHost) const {
   for (int view = visibleToHost ? 0 : 1; view <= views_; ++view) {
     void* start = pointerTo(range.begin + view * stride_);
     pages.mapAt(start);
@@ -95,11 +137,7 @@ void Window::mapShared(Range range, const os::SharedPages& pages, bool visibleTo
 }
 
 void Window::setAccess(Range range, int device, Access access) const {
-  const int protection = access == Access::None   ? PROT_NONE
-                         : access == Access::Read ? PROT_READ
-                                                  : PROT_READ | PROT_WRITE;
-  void* start = pointerTo(range.begin + hostOffset(device));
-  requireSystem(mprotect(start, range.size, protection) == 0);
+  protect(pointerTo(range.begin + hostOffset(device)), range.size, access);
   noteAccess(range, device, access);
 }
 
@@ -118,6 +156,56 @@ Address Window::endOfAccess(Range range, int device, Access access) const {
          accessAt(end, device).load(std::memory_order_relaxed) >= access)
     end = roundUp(end + 1, kChunkBytes);
   return end;
+}
+
+void Window::restoreAccess(Range range) const {
+  if (views_ > devices_) protect(bytesAt(range.begin), range.size, Access::ReadWrite);
+  for (int device = 0; device < devices_; ++device)
+    protect(pointerTo(range.begin + hostOffset(device)), range.size, accessAt(range.begin, device));
+}
+
+void Window::replace(Address address, const os::Pages& pages) const {
+  for (int view = views_; view >= 1; --view) {
+    void* start = pointerTo(address + view * stride_);
+    pages.mapAt(start);
+    hideFromChildren(start, pages.size());
+  }
+  restoreAccess({address, pages.size()});
+}
+
+void Window::replaceWithFreshPages(Range range) const {
+  if (canMapPrivate()) return mapPrivate(range);
+  replace(range.begin, os::SharedPages(range.size));
+}
+
+void Window::move(std::span<const Address> addresses, const os::Pages* source,
+                  const os::Pages& target, uint64_t bytes) const {
+  const ScratchMapping to(target);
+  std::optional<ScratchMapping> from;
+  if (source) from.emplace(*source);
+  // The rest of a shared chunk would keep its old pages alive. This second mapping can free them.
+  void* old = source || canMapPrivate()
+                  ? MAP_FAILED
+                  : mremap(bytesAt(addresses.front()), 0, target.size(), MREMAP_MAYMOVE);
+  const auto unmapOld = [&](void* start) { munmap(start, target.size()); };
+  const std::unique_ptr<void, decltype(unmapOld)> oldPages(old == MAP_FAILED ? nullptr : old,
+                                                           unmapOld);
+  const engine::FaultsHeldBack held;
+  try {
+    // No view may show the old pages once another shows the new. replace() starts with the last.
+    for (const Address address : addresses) {
+      for (int view = 1; view <= views_; ++view) {
+        protect(pointerTo(address + view * stride_), target.size(),
+                view == views_ && !source ? Access::Read : Access::None);
+      }
+    }
+    copyToZeros(to.bytes(), from ? from->bytes() : bytesAt(addresses.front()), bytes);
+    for (const Address address : addresses) replace(address, target);
+  } catch (const std::system_error&) {
+    for (const Address address : addresses) restoreAccess({address, target.size()});
+    throw;
+  }
+  if (oldPages) madvise(oldPages.get(), target.size(), MADV_REMOVE);
 }
 
 void Window::discard(Range range) const {

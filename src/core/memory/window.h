@@ -9,9 +9,10 @@
 #include <atomic>
 #include <cstddef>
 #include <mutex>
+#include <span>
 
 #include "core/memory/range_allocator.h"
-#include "os/shared_pages.h"
+#include "os/pages.h"
 
 namespace hostwarp::core {
 
@@ -42,15 +43,27 @@ class Window {
   bool canMapPrivate() const { return views_ == 1; }
   void mapPrivate(Range range) const;
   // No device has access yet.
-  void mapShared(Range range, const os::SharedPages& pages, bool visibleToHost) const;
+  void mapShared(Range range, const os::Pages& pages, bool visibleToHost) const;
   void setAccess(Range range, int device, Access access) const;
   // How far from the start of the range the device has that access. It may be beyond the end.
   Address endOfAccess(Range range, int device, Access access) const;
+
+  // These exchange the pages of mapped device memory, in whole pages, and keep each device's
+  // access.
+  void replace(Address address, const os::Pages& pages) const;
+  void replaceWithFreshPages(Range range) const;
+  // The zeroed `target` gets the first bytes of `source`, and takes its place at each address. Work
+  // that uses them meanwhile is held up, and loses nothing. With no source, there is one address,
+  // and the bytes are those that lie there.
+  void move(std::span<const Address> addresses, const os::Pages* source, const os::Pages& target,
+            uint64_t bytes) const;
+
   // Gives the system the whole pages in the range, which stay mapped.
   void discard(Range range) const;
   void unmap(Range range) const;
 
  private:
+  void restoreAccess(Range range) const;
   std::atomic_ref<Access> accessAt(Address address, int device) const;
   void noteAccess(Range range, int device, Access access) const;
 

@@ -10,6 +10,7 @@
 #include "core/contexts/context.h"
 #include "core/memory/checking.h"
 #include "core/settings.h"
+#include "engine/fault_guard.h"
 
 namespace hostwarp::core {
 namespace {
@@ -126,6 +127,7 @@ class TransferTask final : public scheduler::Task, scheduler::Grid {
   bool mayPark() const override { return false; }
 
   Progress run(uint64_t first, uint64_t last) override {
+    engine::unblockFaultSignals();  // An export may be moving the pages.
     transfer(transfer_, first * pieceBytes_,
              std::min(last * pieceBytes_, transfer_.extent.bytes()));
     return {last, nullptr};

@@ -7,6 +7,7 @@
 #include "check/transfer.h"
 #include "core/contexts/context.h"
 #include "core/memory/checking.h"
+#include "core/work/polling_task.h"
 
 namespace hostwarp::core {
 namespace {
@@ -32,8 +33,7 @@ bool attempt(const WordOperation& operation) {
   return true;
 }
 
-// While it has to wait, it is a grid of one parked block.
-class WordTask final : public scheduler::Task, scheduler::Grid {
+class WordTask final : public PollingTask {
  public:
   WordTask(WordOperations operations, Context& context)
       : operations_(std::move(operations)), context_(context) {}
@@ -41,27 +41,11 @@ class WordTask final : public scheduler::Task, scheduler::Grid {
   scheduler::Step next() noexcept override {
     if (!checked_ && checker() && checker()->hasShadow())
       checked_.emplace(*checker(), check::Operation::Type::Transfer, "cuStreamWriteValue");
-    if (proceed()) return scheduler::Done{};
-    return static_cast<Grid*>(this);
+    return PollingTask::next();
   }
 
  private:
-  class Poller final : public scheduler::ParkedBlock {
-   public:
-    explicit Poller(WordTask& task) : task_(task) {}
-    bool resume() override { return task_.proceed(); }
-    bool isIdle() const override { return true; }
-
-   private:
-    WordTask& task_;
-  };
-
-  uint64_t size() const override { return 1; }
-  bool mayPark() const override { return true; }
-  Progress run(uint64_t, uint64_t last) override { return {last, std::make_unique<Poller>(*this)}; }
-
-  // Returns whether nothing is left to do.
-  bool proceed() {
+  bool proceed() override {
     for (; done_ < operations_.size() && context_.fault().ok(); ++done_) {
       const WordOperation& operation = operations_[done_];
       const bool isWide = operation.bytes == sizeof(uint64_t);

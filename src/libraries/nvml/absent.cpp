@@ -31,6 +31,7 @@ ABSENT(nvmlDeviceGetEncoderUtilization);
 ABSENT(nvmlDeviceGetEnforcedPowerLimit);
 ABSENT(nvmlDeviceGetFanSpeed);
 ABSENT(nvmlDeviceGetFanSpeed_v2);
+ABSENT(nvmlDeviceGetFieldValues);
 ABSENT(nvmlDeviceGetGpuFabricInfoV);
 ABSENT(nvmlDeviceGetMaxClockInfo);
 ABSENT(nvmlDeviceGetMaxPcieLinkGeneration);
