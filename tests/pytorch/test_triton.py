@@ -1,13 +1,14 @@
 """Triton's kernels, through its own launcher and autotuner."""
 
 import ctypes
+import os
 import textwrap
 
 import pytest
 import torch
 import triton
 import triton.language as tl
-from programs import run_without_hostwarp
+from programs import run, run_without_hostwarp
 from triton.tools.tensor_descriptor import TensorDescriptor
 
 
@@ -80,3 +81,16 @@ def test_descriptors_that_the_host_makes():
     y = torch.empty(48, 48, device="cuda")
     square[(1,)](*(TensorDescriptor.from_tensor(tensor, [64, 64]) for tensor in (x, y)))
     assert torch.equal(y.cpu(), x.cpu().float() @ x.cpu().float())
+
+
+def test_beside_cupy_whose_own_kernels_choose_the_device():
+    source = """
+        import cupy
+        from test_triton import add_to
+
+        total, x = torch.zeros((), device="cuda"), cupy.sort(cupy.asarray([4, 1, 2], "float32"))
+        add_to[(1,)](total, torch.from_dlpack(x), 2, TILE=32)
+        print(torch.cuda.get_device_capability(), total.item())
+    """
+    folders = f"{os.environ['PYTHONPATH']}:{os.path.dirname(__file__)}"
+    assert run(source, PYTHONPATH=folders).stdout == "(12, 0) 3.0\n"

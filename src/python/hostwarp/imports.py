@@ -6,13 +6,15 @@ from collections.abc import Callable
 from typing import Any
 
 Adapter = Callable[[Any], None]
+# It takes the empty module, and the function that executes it.
+Wrapper = Callable[[Any, Adapter], None]
 
 
 class _Finder:
-    """Lets the usual finders find a module, and follows its execution with the adapter."""
+    """Lets the usual finders find a module, and has the wrapper execute it."""
 
-    def __init__(self, name: str, adapt: Adapter) -> None:
-        self._name, self._adapt = name, adapt
+    def __init__(self, name: str, wrapper: Wrapper) -> None:
+        self._name, self._wrapper = name, wrapper
         self._is_searching = False
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
@@ -26,17 +28,26 @@ class _Finder:
         if spec and spec.loader:
             execute = spec.loader.exec_module
 
-            def execute_and_adapt(module: Any) -> None:
-                execute(module)
-                if module.__name__ == name:  # One loader serves a whole archive.
-                    self._adapt(module)
+            def execute_in_wrapper(module: Any) -> None:
+                if module.__name__ == name:
+                    self._wrapper(module, execute)
+                else:  # One loader serves a whole archive.
+                    execute(module)
 
-            spec.loader.exec_module = execute_and_adapt
+            spec.loader.exec_module = execute_in_wrapper
         return spec
 
 
+def around_import(name: str, wrapper: Wrapper) -> None:
+    sys.meta_path.insert(0, _Finder(name, wrapper))
+
+
 def after_import(name: str, adapt: Adapter) -> None:
+    def execute_and_adapt(module: Any, execute: Adapter) -> None:
+        execute(module)
+        adapt(module)
+
     if name in sys.modules:
         adapt(sys.modules[name])
     else:
-        sys.meta_path.insert(0, _Finder(name, adapt))
+        around_import(name, execute_and_adapt)

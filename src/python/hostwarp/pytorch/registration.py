@@ -3,11 +3,15 @@
 import os
 import re
 import warnings
+from typing import Any
 
 import torch
 from torch._C._dynamo import eval_frame
 
+from hostwarp import runtime
+from hostwarp.imports import Adapter, around_import
 from hostwarp.pytorch import recipes, streams
+from hostwarp.pytorch.cpu_computation import has_cpu_kernel
 from hostwarp.pytorch.operators import Operator
 from hostwarp.pytorch.recipe import RECIPES, Recipe
 from hostwarp.pytorch.sparse import SparseOperator
@@ -90,7 +94,23 @@ def take_over_operators() -> None:
     eval_frame.set_code_exec_strategy(
         Operator.__call__.__code__, eval_frame._FrameExecStrategy(skip, skip)
     )
-    operators = [operator for key, kind in _KEYS.items() for operator in _operators(key, kind)]
+    _register([operator for key, kind in _KEYS.items() for operator in _operators(key, kind)])
+    around_import("torchvision.extension", _take_over_torchvision)
+
+
+def _take_over_torchvision(module: Any, execute: Adapter) -> None:
+    """Its kernels have PTX only for the newest GPU, and would choose that for every program."""
+    runtime.begin_rehearsal()
+    try:
+        execute(module)
+    finally:
+        runtime.end_rehearsal()
+    names = torch._C._dispatch_get_registrations_for_dispatch_key("CUDA")
+    ours = [name for name in names if name.startswith("torchvision::") and has_cpu_kernel(name)]
+    _register([Operator(name, "CUDA", Recipe()) for name in ours])
+
+
+def _register(operators: list[Operator]) -> None:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "(?s).*Overriding a previously registered kernel")
         for operator in operators:
