@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 
 from support import BUILD, PROGRAMS, Test, built, main, new_folder, probe, probe_object
 
@@ -108,6 +109,50 @@ class Doctor(Test):
             library = built("gcc", "-shared", f"-Wl,-soname={name}", "-xc", "/dev/null")
             program = built("gcc", PROGRAMS / "mock_runtime.c", "-Wl,--no-as-needed", library)
             self.assert_cure(program, f"{name} .*{cure}")
+
+
+def library(name, *inputs):
+    """Those that it links are found beside it, as in a Python package."""
+    folders = [f"-Wl,-rpath={path.parent}" for path in inputs if path.suffix == ".so"]
+    flags = ["-shared", f"-Wl,-soname={name}", "-Wl,--no-as-needed", *folders]
+    return shutil.copy(built("gcc", *flags, *inputs, "-xc", "/dev/null"), new_folder() / name)
+
+
+class DoctorOnPyTorch(Test):
+    """Libraries with PyTorch's names stand in for it."""
+
+    def examine(self, path, operators):
+        self.env["HOSTWARP_TORCH_OPERATORS"] = operators
+        result = self.hostwarp("doctor", path)
+        self.assertEqual(result.returncode, int("problem" in result.stdout))
+        return result.stdout
+
+    def kernel_library(self, code):
+        return library("libtorch_cuda.so", probe_object(code), library("libcudnn.so.9"))
+
+    def test_its_kernels_need_ptx_only_with_the_plug_in_off(self):
+        without = self.kernel_library("sm_90")
+        for path in (without, library("extension.so", without)):
+            self.assertRegex(self.examine(path, ""), "^ok .*need no PTX\n.*hostwarp run python\n$")
+            self.assertRegex(self.examine(path, "0"), "problem .*unset HOSTWARP_TORCH_OPERATORS")
+        report = self.examine(self.kernel_library("compute_90"), "0")
+        self.assertRegex(report, "^ok +3 kernels in .*\n.* will run: ")
+
+    def test_an_extension_needs_ptx_of_its_own(self):
+        path = library("extension.so", probe_object("sm_90"), self.kernel_library("sm_90"))
+        self.assertRegex(self.examine(path, ""), "problem .*extension.so: .*-gencode")
+
+    def test_a_program_gets_no_plug_in(self):
+        kernels = self.kernel_library("sm_90")
+        flags = [f"-Wl,-rpath={kernels.parent}", "-Wl,--no-as-needed,--allow-shlib-undefined"]
+        program = built("gcc", PROGRAMS / "mock_runtime.c", *flags, kernels)
+        self.assertRegex(self.examine(program, ""), "problem .*libtorch_cuda.so: .*no PTX")
+
+    def test_a_python_whose_pytorch_cannot_be_imported(self):
+        causes = {"raise OSError('no libc10')": "no libc10", "import os; os._exit(3)": "ended"}
+        for source, cause in causes.items():
+            self.env["PYTHONPATH"] = str(file_of("torch.py", source).parent)
+            self.assertRegex(self.examine(sys.executable, ""), f"problem .*{cause}")
 
 
 class Others(Test):

@@ -1,8 +1,8 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(hostwarp
-  cache.cpp coverage.cpp devices.cpp doctor.cpp inspect.cpp kernel_report.cpp main.cpp processes.cpp
-  run.cpp signal_witness.cpp supervisor.cpp)
+  cache.cpp coverage.cpp dependencies.cpp devices.cpp doctor.cpp inspect.cpp kernel_report.cpp
+  main.cpp processes.cpp pytorch.cpp run.cpp signal_witness.cpp supervisor.cpp)
 target_include_directories(hostwarp PRIVATE "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(hostwarp PRIVATE
   CLI11::CLI11 hostwarp_cache hostwarp_check_verdict hostwarp_coverage hostwarp_fmt

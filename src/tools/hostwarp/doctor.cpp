@@ -7,7 +7,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
-#include <memory>
 #include <set>
 #include <sstream>
 #include <vector>
@@ -17,7 +16,9 @@
 #include "cache/store.h"
 #include "os/message.h"
 #include "tools/hostwarp/commands.h"
+#include "tools/hostwarp/dependencies.h"
 #include "tools/hostwarp/kernel_report.h"
+#include "tools/hostwarp/pytorch.h"
 
 namespace hostwarp::tool {
 namespace {
@@ -56,35 +57,21 @@ std::string locate(const std::string& program) {
   return program;
 }
 
-// Asks the system's dynamic loader, which maps the files but runs none of their code.
-std::vector<std::string> librariesOf(const std::string& program, Findings& findings) {
-  prepareEnvironment();
-  unsetenv("LD_PRELOAD");
-  setenv("HOSTWARP_PATIENT", fs::canonical(program).c_str(), 1);  // So that no shell parses it.
-  const std::unique_ptr<FILE, decltype(&pclose)> listing(
-      // NOLINTNEXTLINE(bugprone-command-processor): the command is a constant.
-      popen("LD_TRACE_LOADED_OBJECTS=1 /lib64/ld-linux-x86-64.so.2 \"$HOSTWARP_PATIENT\"", "r"),
-      pclose);
-  std::vector<std::string> paths;
-  for (char text[2 * PATH_MAX]; listing && fgets(text, sizeof text, listing.get());) {
-    // "\tNAME => PATH (ADDRESS)", "\tNAME => not found" or "\tPATH (ADDRESS)"
-    const std::string whole = text + 1, line = whole.substr(0, whole.rfind(" (0x"));
-    const size_t arrow = line.find(" => ");
-    const std::string name = fs::path(line.substr(0, arrow)).filename();
-    const std::string path = arrow == std::string::npos ? line : line.substr(arrow + 4);
-    const abi::NvidiaLibrary* library = abi::nvidiaLibraryOf(name);
-    if (library && library->hasOursNamed(name))
-      findings.good(fmt::format("{} calls go to Hostwarp's {}", library->title, name));
-    else if (library)
-      findings.problem(name + " works only on NVIDIA's driver; skip the tests that call it");
-    else if (!path.starts_with("not found"))
-      paths.push_back(path);
-    else if (name.starts_with("libcudart."))
-      findings.problem(name + " is not among Hostwarp's runtimes; build with CUDA 12 or 13");
-    else
-      findings.problem(name + " is not found; add its folder to LD_LIBRARY_PATH");
-  }
-  return paths;
+// Returns whether its code is the program's own, and so must be examined too.
+bool examineDependency(const Dependency& dependency, Findings& findings) {
+  const auto& [name, path] = dependency;
+  const abi::NvidiaLibrary* library = abi::nvidiaLibraryOf(name);
+  if (library && library->hasOursNamed(name))
+    findings.good(fmt::format("{} calls go to Hostwarp's {}", library->title, name));
+  else if (library)
+    findings.problem(name + " works only on NVIDIA's driver; skip the tests that call it");
+  else if (!path.empty())
+    return fs::exists(path);  // Not the vDSO.
+  else if (name.starts_with("libcudart."))
+    findings.problem(name + " is not among Hostwarp's runtimes; build with CUDA 12 or 13");
+  else
+    findings.problem(name + " is not found; add its folder to LD_LIBRARY_PATH");
+  return false;
 }
 
 // Returns whether the program's libraries can be looked at.
@@ -147,21 +134,91 @@ bool examineKernels(const CodeFile& file, const abi::DeviceProfile& device,
   return isComplete;
 }
 
-// Returns whether every kernel was examined.
-bool examineCode(const std::string& program, Findings& findings) {
+// Returns whether its kernels are to run. Users do not build this library, so the usual cures are
+// no use, and a few modules without PTX cost only the operators in them.
+bool examinePyTorch(const CodeFile& file, const abi::DeviceProfile& device, Findings& findings) {
+  if (!pytorch::runsOwnKernels()) return false;
+  const size_t lacking = std::ranges::count_if(file.modules(), [&](const image::Source& module) {
+    return module.partsFor(device.capability).empty();
+  });
+  const std::string lack =
+      fmt::format("no PTX for compute capability {}", abi::dotted(device.capability));
+  if (lacking == file.modules().size()) {
+    findings.problem(fmt::format("{} has {}; unset {}, and Hostwarp's plug-in serves its operators",
+                                 file.path(), lack, pytorch::kOperatorsSetting));
+  } else if (lacking != 0) {
+    findings.note(fmt::format("{} of the {} modules in {} have {}, so the operators in them fail",
+                              lacking, file.modules().size(), file.path(), lack));
+  }
+  return true;
+}
+
+struct Examination {
+  bool isComplete = false;  // Whether every kernel was examined.
+  bool isForPython = false;
+};
+
+Examination examineCode(const std::string& program, Findings& findings) {
   constexpr std::chrono::seconds kTimeForKernels{5};
   std::deque<CodeFile> files;
-  files.emplace_back(program);
-  for (const std::string& library : librariesOf(program, findings))
-    if (fs::exists(library)) files.emplace_back(library);  // Not the vDSO.
+  const os::ElfFile& elf = files.emplace_back(program).elf();
+  std::vector<Dependency> dependencies = dependenciesOf(program);
+
+  // A library that is, or links, part of PyTorch is loaded by Python, after `import torch`.
+  const bool usesPyTorch =
+      pytorch::isOwnLibrary(elf.soname()) ||
+      std::ranges::any_of(dependencies, pytorch::isOwnLibrary, &Dependency::name);
+  Examination result{.isComplete = true,
+                     .isForPython = usesPyTorch && elf.section(".interp").empty()};
+  std::string operators;
+  if (result.isForPython) {
+    const auto found = std::ranges::find(dependencies, pytorch::kKernelLibrary, &Dependency::name);
+    if (found != dependencies.end()) operators = found->path;
+    dependencies = pytorch::withoutPyTorch(elf, std::move(dependencies));
+    if (!pytorch::runsOwnKernels())
+      findings.good("Hostwarp's plug-in serves PyTorch's built-in operators, so they need no PTX");
+    else if (operators.empty() && elf.soname() != pytorch::kKernelLibrary)
+      findings.note("PyTorch's own kernels need PTX too; `hostwarp doctor python` tries them");
+  } else if (usesPyTorch) {
+    findings.note("Hostwarp's plug-in serves PyTorch only in Python, so here its kernels need PTX");
+  }
+  for (const Dependency& dependency : dependencies)
+    if (examineDependency(dependency, findings)) files.emplace_back(dependency.path);
+  if (!operators.empty()) files.emplace_back(operators);
 
   const abi::DeviceProfile& device = chooseDevice(files);
-  bool usesCuda = false, isComplete = true;
-  for (const CodeFile& file : files) usesCuda |= examineFile(file, device, findings);
+  bool usesCuda = usesPyTorch;
+  std::vector<const CodeFile*> running;
+  for (const CodeFile& file : files) {
+    if (result.isForPython && file.elf().soname() == pytorch::kKernelLibrary) {
+      if (!examinePyTorch(file, device, findings)) continue;
+    } else {
+      usesCuda |= examineFile(file, device, findings);
+    }
+    running.push_back(&file);
+  }
   if (!usesCuda) findings.note("it shows no CUDA code; examine any library that it loads later");
   const Clock::time_point deadline = Clock::now() + kTimeForKernels;
-  for (const CodeFile& file : files) isComplete &= examineKernels(file, device, deadline, findings);
-  return isComplete;
+  for (const CodeFile* file : running)
+    result.isComplete &= examineKernels(*file, device, deadline, findings);
+  return result;
+}
+
+// Python opens its libraries later, so it is asked to try PyTorch's.
+Examination examinePython(const std::string& python, Findings& findings) {
+  bool hasAnswered = false;
+  for (const std::string& line : pytorch::diagnose(python)) {
+    const std::string kind = line.substr(0, line.find('\t'));
+    const std::string text = line.substr(line.find('\t') + 1);
+    if (kind == "ok") findings.good(text);
+    if (kind == "note") findings.note(text);
+    if (kind == "problem") findings.problem(text);
+    hasAnswered |= kind == "end";
+  }
+  if (!hasAnswered)
+    findings.problem(python + " ended while it tried PyTorch; mend `import torch` in it");
+  findings.note("packages load their own CUDA code later; examine those libraries by name");
+  return {};
 }
 
 }  // namespace
@@ -169,7 +226,9 @@ bool examineCode(const std::string& program, Findings& findings) {
 int doctor(const std::string& program) {
   Findings findings;
   const std::string path = locate(program);
-  const bool isComplete = examineKind(path, findings) && examineCode(path, findings);
+  Examination examination;
+  if (examineKind(path, findings))
+    examination = (pytorch::isPython(path) ? examinePython : examineCode)(path, findings);
   if (const cache::Store store(cache::Store::configuredFolder()); !store.problem().empty())
     findings.note(store.problem());
 
@@ -178,8 +237,9 @@ int doctor(const std::string& program) {
                os::printable(program));
     return 1;
   }
-  fmt::print("{0} will run{1}: hostwarp run {0}\n", os::printable(program),
-             isComplete ? "" : ", as far as it was examined");
+  fmt::print("{} will run{}: hostwarp run {}\n", os::printable(program),
+             examination.isComplete ? "" : ", as far as it was examined",
+             examination.isForPython ? "python" : os::printable(program));
   return 0;
 }
 

@@ -2,9 +2,14 @@
 
 #include <unistd.h>
 
+#include <climits>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <map>
+#include <memory>
 #include <sstream>
 #include <string>
 
@@ -32,6 +37,16 @@ std::vector<pid_t> livingDescendants() {
   for (size_t index = 0; index < found.size(); ++index)
     while (const auto child = children.extract(found[index])) found.push_back(child.mapped());
   return {found.begin() + 1, found.end()};
+}
+
+std::vector<std::string> linesPrintedBy(const char* command, const std::string& path) {
+  setenv("HOSTWARP_PATIENT", path.c_str(), 1);
+  // NOLINTNEXTLINE(bugprone-command-processor): the command is a constant.
+  const std::unique_ptr<FILE, decltype(&pclose)> pipe(popen(command, "r"), pclose);
+  std::vector<std::string> lines;
+  for (char text[2 * PATH_MAX]; pipe && fgets(text, sizeof text, pipe.get());)
+    lines.emplace_back(text, strcspn(text, "\n"));
+  return lines;
 }
 
 }  // namespace hostwarp::tool

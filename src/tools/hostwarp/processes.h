@@ -1,8 +1,9 @@
-// What /proc says of other processes.
+// What /proc says of other processes, and what they print.
 #pragma once
 
 #include <sys/types.h>
 
+#include <string>
 #include <vector>
 
 namespace hostwarp::tool {
@@ -16,5 +17,8 @@ ProcessStatus statusOf(pid_t process);
 
 // The processes below this one that have not ended, parents first.
 std::vector<pid_t> livingDescendants();
+
+// Runs a constant shell command, which finds the path in $HOSTWARP_PATIENT and so never parses it.
+std::vector<std::string> linesPrintedBy(const char* command, const std::string& path);
 
 }  // namespace hostwarp::tool

@@ -19,6 +19,7 @@
 #include "os/message.h"
 #include "tools/hostwarp/commands.h"
 #include "tools/hostwarp/coverage.h"
+#include "tools/hostwarp/pytorch.h"
 #include "tools/hostwarp/supervisor.h"
 
 namespace hostwarp::tool {
@@ -167,6 +168,7 @@ void prepareEnvironment() {
   // PyTorch and pytest find our plug-ins there, by their entry points.
   addToList("PYTHONPATH", os::installedPath("libexec/hostwarp/python"), Place::Last);
   separateClientCaches();
+  pytorch::steerOffMagma();
 }
 
 void standInForToolkit() {

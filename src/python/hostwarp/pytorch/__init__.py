@@ -16,9 +16,7 @@ def load() -> None:
     compilers.adapt_all()
     choice = os.environ.get(SETTING) or "1"
     if choice == "0":
-        # NVIDIA's library cannot run, and PyTorch has kernels of its own to take its place.
-        torch.backends.cudnn.enabled = False
-        torch.backends.cuda.enable_cudnn_sdp(False)
+        _use_own_kernels()
     elif choice != "1":
         _refuse_cuda(f"{SETTING} is {choice!r}, but must be 0 or 1")
     elif _release(torch.__version__) < _release(OLDEST_VERSION):
@@ -30,6 +28,19 @@ def load() -> None:
             registration.take_over_operators()
         except (AttributeError, ImportError, RuntimeError, TypeError) as error:
             _refuse_version(f"it has changed in a way that Hostwarp does not know ({error})")
+
+
+def _use_own_kernels() -> None:
+    import torch
+
+    if "compute_" not in (torch._C._cuda_getArchFlags() or ""):
+        _refuse_cuda(
+            f"{SETTING}=0 runs PyTorch's own kernels, but PyTorch {torch.__version__} was built "
+            f"without their PTX; unset {SETTING}, and its operators run on its CPU kernels"
+        )
+    # NVIDIA's library cannot run, and PyTorch has kernels of its own to take its place.
+    torch.backends.cudnn.enabled = False
+    torch.backends.cuda.enable_cudnn_sdp(False)
 
 
 def _release(version: str) -> list[int]:
