@@ -25,9 +25,13 @@ std::shared_ptr<core::Allocation> allocationAt(CUdeviceptr address) {
 }
 
 std::unique_ptr<os::PageFile> openFile(void* descriptor, uint64_t kind) {
-  std::unique_ptr<os::PageFile> file =
-      os::PageFile::open(static_cast<int>(addressOf(descriptor)), kind);
-  require(file != nullptr);
+  std::unique_ptr<os::PageFile> file = os::PageFile::open(static_cast<int>(addressOf(descriptor)));
+  if (!file) {
+    fail(CUDA_ERROR_UNKNOWN,
+         "cannot import a descriptor that no process of this user's has exported; one from another "
+         "process must be inherited, or sent through a Unix socket");
+  }
+  require(file->label().kind == kind, CUDA_ERROR_NOT_SUPPORTED);
   return file;
 }
 
@@ -61,6 +65,7 @@ HOSTWARP_ALIAS(cudaIpcCloseMemHandle, cuIpcCloseMemHandle);
 
 HOSTWARP_API(cuIpcGetEventHandle, CUipcEventHandle* handle, CUevent exported) {
   CUipcEventHandle& result = out(handle);
+  require(exported != nullptr);
   result = std::bit_cast<CUipcEventHandle>(event(exported)->ipcHandle());
 }
 HOSTWARP_ALIAS(cudaIpcGetEventHandle, cuIpcGetEventHandle);
@@ -88,8 +93,9 @@ HOSTWARP_API(cuMemImportFromShareableHandle, CUmemGenericAllocationHandle* handl
              CUmemAllocationHandleType type) {
   require(handle && type == kDescriptor);
   std::unique_ptr<os::PageFile> file = openFile(descriptor, kMemoryFile);
-  const CUmemAllocationProp properties{
-      CU_MEM_ALLOCATION_TYPE_PINNED, kDescriptor, {CU_MEM_LOCATION_TYPE_DEVICE, deviceOf(*file)}};
+  const CUmemAllocationProp properties{CU_MEM_ALLOCATION_TYPE_PINNED,
+                                       CU_MEM_HANDLE_TYPE_NONE,
+                                       {CU_MEM_LOCATION_TYPE_DEVICE, deviceOf(*file)}};
   *handle = PhysicalMemory::publish(std::make_shared<PhysicalMemory>(std::move(file), properties));
 }
 
@@ -131,7 +137,9 @@ HOSTWARP_API(cudaMemPoolImportFromShareableHandle, cudaMemPool_t* handle, void* 
 
 HOSTWARP_API(cuMemPoolExportPointer, CUmemPoolPtrExportData* data, CUdeviceptr address) {
   CUmemPoolPtrExportData& result = out(data);
-  result = std::bit_cast<CUmemPoolPtrExportData>(core::exportPoolMemory(*allocationAt(address)));
+  const std::shared_ptr<core::Allocation> allocation = allocationAt(address);
+  require(allocation->range.begin == address);
+  result = std::bit_cast<CUmemPoolPtrExportData>(core::exportPoolMemory(*allocation));
 }
 HOSTWARP_ALIAS(cudaMemPoolExportPointer, cuMemPoolExportPointer);
 

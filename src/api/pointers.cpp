@@ -28,6 +28,7 @@ CUmemorytype memoryTypeOf(const Allocation& allocation) {
 }
 
 CUmemAllocationHandleType handleTypesOf(const Allocation& allocation) {
+  if (allocation.isImported) return CU_MEM_HANDLE_TYPE_NONE;
   if (allocation.kind == MemoryKind::Mapped)
     return core::virtualMemory().memoryAt(allocation.range.begin)->properties.requestedHandleTypes;
   return allocation.pool && allocation.pool->sharedId ? CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR

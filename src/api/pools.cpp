@@ -3,6 +3,7 @@
 
 #include "api/current.h"
 #include "api/entry.h"
+#include "api/handle_types.h"
 #include "core/contexts/context.h"
 #include "core/streams/capture.h"
 #include "core/streams/stream.h"
@@ -46,7 +47,7 @@ core::PoolChoice& poolsFor(const CUmemLocation& location, CUmemAllocationType ty
 void choose(CUmemoryPool handle, const CUmemLocation& location, CUmemAllocationType type) {
   const std::shared_ptr<Pool> chosen = pool(handle);
   core::PoolChoice& choice = poolsFor(location, type);
-  require(chosen->kind() == choice.defaultPool()->kind() &&
+  require(!chosen->isImported && chosen->kind() == choice.defaultPool()->kind() &&
           chosen->device() == choice.defaultPool()->device());
   choice.choose(*chosen);
 }
@@ -60,6 +61,7 @@ bool isFlag(CUmemPool_attribute attribute) { return attribute < CU_MEMPOOL_ATTR_
 
 void allocateFrom(Pool& from, CUdeviceptr* address, size_t size, core::Stream& ordered) {
   out(address) = 0;
+  require(!from.isImported);
   if (size > 0) *address = ordered.allocate(from, size);
 }
 
@@ -97,10 +99,9 @@ HOSTWARP_API(cuMemPoolCreate, CUmemoryPool* handle, const CUmemPoolProps* proper
   CUmemoryPool& result = out(handle);
   const MemoryKind kind = kindOf(in(properties).location, properties->allocType);
   const bool isShareable = properties->handleTypes != CU_MEM_HANDLE_TYPE_NONE;
-  if (isShareable && (kind != MemoryKind::Pooled ||
-                      properties->handleTypes != CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR))
-    fail(CUDA_ERROR_NOT_SUPPORTED,
-         "a pool can be shared only if it is of device memory, and only by a file descriptor");
+  requireKnownHandleTypes(properties->handleTypes);
+  if (isShareable && kind != MemoryKind::Pooled)
+    fail(CUDA_ERROR_NOT_SUPPORTED, "only a pool of device memory can be shared between processes");
   const int device = kind == MemoryKind::Pooled ? properties->location.id : 0;
   std::shared_ptr<core::Heap> heap =
       kind == MemoryKind::Pooled ? core::Heap::onDevice(device, Device::get(device).budget())
@@ -115,7 +116,9 @@ HOSTWARP_API(cuMemPoolDestroy, CUmemoryPool handle) { pool(handle)->destroy(); }
 HOSTWARP_ALIAS(cudaMemPoolDestroy, cuMemPoolDestroy);
 
 HOSTWARP_API(cuMemPoolTrimTo, CUmemoryPool handle, size_t bytesToKeep) {
-  pool(handle)->trimTo(bytesToKeep);
+  const std::shared_ptr<Pool> trimmed = pool(handle);
+  require(!trimmed->isImported);
+  trimmed->trimTo(bytesToKeep);
 }
 HOSTWARP_ALIAS(cudaMemPoolTrimTo, cuMemPoolTrimTo);
 

@@ -5,6 +5,7 @@
 
 #include "api/current.h"
 #include "api/entry.h"
+#include "api/handle_types.h"
 #include "core/contexts/context.h"
 
 namespace hostwarp::api {
@@ -57,6 +58,7 @@ HOSTWARP_API(cuMemCreate, CUmemGenericAllocationHandle* handle, size_t size,
              const CUmemAllocationProp* properties, unsigned long long flags) {
   core::Device& device = deviceFor(properties);
   require(handle && size > 0 && size % core::kChunkBytes == 0 && flags == 0);
+  requireKnownHandleTypes(properties->requestedHandleTypes);
   *handle =
       PhysicalMemory::publish(std::make_shared<PhysicalMemory>(size, *properties, device.budget()));
 }

@@ -34,7 +34,7 @@ std::unique_ptr<PageFile> PageFile::create(uint64_t size, Label label) {
   return std::unique_ptr<PageFile>(new PageFile(std::move(file), size, label));
 }
 
-std::unique_ptr<PageFile> PageFile::open(int descriptor, uint64_t kind) {
+std::unique_ptr<PageFile> PageFile::open(int descriptor) {
   struct stat status;
   const int seals = fcntl(descriptor, F_GET_SEALS);
   if (seals < 0 || (seals & kSeals) != kSeals || fstat(descriptor, &status) != 0 ||
@@ -42,8 +42,7 @@ std::unique_ptr<PageFile> PageFile::open(int descriptor, uint64_t kind) {
     return nullptr;
   Label label;
   const off_t size = status.st_size - off_t{sizeof label};
-  if (pread(descriptor, &label, sizeof label, size) != sizeof label || label.kind != kind)
-    return nullptr;
+  if (pread(descriptor, &label, sizeof label, size) != sizeof label) return nullptr;
   return std::unique_ptr<PageFile>(new PageFile(duplicate(descriptor), size, label));
 }
 

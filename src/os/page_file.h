@@ -18,8 +18,8 @@ class PageFile final : public Pages {
   };
 
   static std::unique_ptr<PageFile> create(uint64_t size, Label label);
-  // The descriptor stays the caller's. Null unless this user has made the file, with that kind.
-  static std::unique_ptr<PageFile> open(int descriptor, uint64_t kind);
+  // The descriptor stays the caller's. Null unless this user has made the file.
+  static std::unique_ptr<PageFile> open(int descriptor);
 
   const Label& label() const { return label_; }
   Descriptor newDescriptor() const;

@@ -22,7 +22,6 @@ Pool::Pool(MemoryKind kind, int device, std::shared_ptr<Heap> heap, uint64_t max
     : kind_(kind), device_(device), heap_(std::move(heap)), maxBytes_(maxBytes) {}
 
 Address Pool::allocate(uint64_t size, const scheduler::Queue& stream) {
-  require(!isImported, CUDA_ERROR_NOT_PERMITTED);
   std::unique_lock lock(mutex_);
   require(size <= settings().totalMemory, CUDA_ERROR_OUT_OF_MEMORY);
   require(maxBytes_ == 0 || usedBytes_ + size <= maxBytes_, CUDA_ERROR_OUT_OF_MEMORY);

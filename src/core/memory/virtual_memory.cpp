@@ -15,10 +15,7 @@ PhysicalMemory::PhysicalMemory(uint64_t size, const CUmemAllocationProp& propert
 
 PhysicalMemory::PhysicalMemory(std::unique_ptr<os::PageFile> file,
                                const CUmemAllocationProp& properties)
-    : properties(properties),
-      isImported(true),
-      charge_(Budget::ofMachine(), 0),
-      file_(std::move(file)) {}
+    : properties(properties), charge_(Budget::ofMachine(), 0), file_(std::move(file)) {}
 
 Address VirtualMemory::reserve(uint64_t size, uint64_t alignment, Address wanted) {
   require(size > 0 && size % kChunkBytes == 0 && wanted % kPageBytes == 0);

@@ -19,7 +19,6 @@ class PhysicalMemory : public Published<PhysicalMemory, CUmemGenericAllocationHa
   PhysicalMemory(std::unique_ptr<os::PageFile> file, const CUmemAllocationProp& properties);
 
   const CUmemAllocationProp properties;
-  const bool isImported = false;
   std::atomic<int> references = 1;  // The program's; its mappings hold it besides.
 
  private:
