@@ -11,6 +11,10 @@ from hostwarp.pytorch.precision import converted, product_type, sum_type
 _flash = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu
 _flash_backward = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu_backward
 
+# The GPU's kernels work in base 2, where lower scores overflow. So a query whose keys are all
+# masked with `finfo.min` gets zeros, and not their mean.
+_LEAST_SCORE = torch.finfo(torch.float32).min * math.log(2)
+
 
 @dataclass
 class Attention:
@@ -116,7 +120,7 @@ class Attention:
         queries, keys = self.query.shape[2], self.key.shape[2]
         shift = keys - queries if self.is_bottom_right else 0
         left, right = self.window
-        mask = None if self.bias is None else _without_repeats(self.bias).float()
+        mask = None if self.bias is None else _as_mask(self.bias)
         if left is None and (right is None or shift + right >= keys - 1):
             return False, mask
         is_plain = mask is None and (left, right, shift) == (None, 0, 0) and self._scale() > 0
@@ -133,7 +137,8 @@ def _with_dense_rows(tensor: Tensor) -> Tensor:
     return tensor if tensor.stride(-1) == 1 else tensor.contiguous()
 
 
-def _without_repeats(bias: Tensor) -> Tensor:
+def _as_mask(bias: Tensor) -> Tensor:
     """In four dimensions, of which those that were broadcast have the size 1 again."""
     bias = bias.unsqueeze(1) if bias.dim() == 3 else bias[(None,) * (4 - bias.dim())]
-    return bias[tuple(slice(1 if stride == 0 else None) for stride in bias.stride()[:3])]
+    bias = bias[tuple(slice(1 if stride == 0 else None) for stride in bias.stride()[:3])]
+    return torch.threshold(bias.float(), _LEAST_SCORE, -math.inf)

@@ -151,4 +151,6 @@ class CudnnCall(Call):
         return tensor if self.query_starts is None else super().by_heads(tensor)
 
     def logsumexp_of(self, part: Part, logsumexp: Tensor) -> Tensor:
-        return super().logsumexp_of(part, logsumexp if logsumexp.dim() < 4 else logsumexp[..., 0])
+        if logsumexp.dim() == self.given["query"].dim():
+            return self.queries_of(part, logsumexp)[..., 0]
+        return super().logsumexp_of(part, logsumexp)

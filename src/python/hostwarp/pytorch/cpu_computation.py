@@ -49,7 +49,10 @@ def store(output: Any, value: Any) -> None:
         if value is None or value.numel() != output.numel():
             found = "nothing" if value is None else list(value.shape)
             raise NotImplementedError(f"CUDA gives {list(output.shape)} and the CPU {found}")
-        output.copy_(value if output.is_nested else value.reshape(output.shape))
+        if output.is_nested:  # Their own copy_ takes only contiguous ones.
+            store(list(output.unbind()), value.unbind())
+        else:
+            output.copy_(value.reshape(output.shape))
 
 
 class CpuComputation:

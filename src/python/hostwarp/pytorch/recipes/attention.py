@@ -16,6 +16,7 @@ from hostwarp.pytorch.attention_calls import (
     EfficientCall,
     FlashCall,
 )
+from hostwarp.pytorch.cpu_computation import store
 from hostwarp.pytorch.draws import draw
 from hostwarp.pytorch.generators import run_drawing
 from hostwarp.pytorch.operators import Operator
@@ -70,10 +71,12 @@ def _forward(
         call.queries_of(part, result).copy_(values)
         if has_logsumexp:
             call.logsumexp_of(part, logsumexp).copy_(sums)
+    if isinstance(call, CudnnCall) and rest:
+        store(rest[:2], [call.query_starts, call.key_starts])
     if philox is not None:
         words = torch.tensor([philox.seed, philox.offset], dtype=torch.uint64, device="cpu")
-        places = rest[0] if isinstance(call, FlashCall) else rest[4:6] or rest
-        for place, word in zip(places[:2], words.view(torch.int64), strict=True):
+        places = {FlashCall: rest[0], EfficientCall: rest[:2], CudnnCall: rest[4:6]}[type(call)]
+        for place, word in zip(places, words.view(torch.int64), strict=True):
             place.view(torch.int64).copy_(word)
 
 
@@ -134,13 +137,15 @@ def plan_cudnn_forward(
     compute_log_sumexp: bool = True,
     dropout_p: float = 0,
     out: Tensor | None = None,
-    **_: Any,
+    **others: Any,
 ) -> Any:
     _require_cudnn_operands(query, key, value, attn_bias, cum_seq_q, cum_seq_k, out)
     cudnn.launch()
     heads = query.shape[1]
     batch = len(query) if cum_seq_q is None else len(cum_seq_q) - 1
-    rows = (batch, heads, max_q, 1) if cum_seq_q is None else (heads, len(query))
+    # Versions that know pages of keys agree with flash attention on the layout for sequences.
+    is_like_flash = cum_seq_q is not None and "block_table" in others
+    rows = (heads, len(query)) if is_like_flash else (*query.shape[:-1], 1)
     logsumexp = query.new_empty(rows, dtype=torch.float32) if compute_log_sumexp else None
     if out is not None:
         return logsumexp
@@ -150,7 +155,8 @@ def plan_cudnn_forward(
     shape = (*query.shape[:-1], value.shape[-1])
     result = torch.empty_permuted(shape, order, dtype=query.dtype, device=query.device)
     seed, offset = (query.new_empty((), dtype=torch.int64) for _ in range(2))
-    return result, logsumexp, cum_seq_q, cum_seq_k, max_q, max_k, seed, offset, None
+    starts = (each if each is None else torch.empty_like(each) for each in (cum_seq_q, cum_seq_k))
+    return result, logsumexp, *starts, max_q, max_k, seed, offset, None
 
 
 @plans("aten::_cudnn_attention_backward")

@@ -18,7 +18,7 @@ from hostwarp.pytorch.recipe import aten, by_name, computes, plans
 def _suits_cudnn(input: Tensor, weight: Tensor, *others: Tensor | None) -> bool:
     return (
         2 <= input.dim() <= 5
-        and input.dtype in cudnn.TYPES
+        and input.dtype in (torch.float16, torch.float32, torch.float64)
         and (weight.dtype, weight.device) == (sum_type(input.dtype), input.device)
         and cudnn.are_alike(weight, *others)
         and all(t is None or t.numel() == input.shape[1] for t in (weight, *others))

@@ -168,4 +168,4 @@ def affine_grid(operator: Operator, theta: Tensor, *size: int) -> Tensor:
 
 @replaces("aten::cudnn_affine_grid_generator_backward")
 def affine_grid_backward(operator: Operator, grad: Tensor, *size: int) -> Tensor:
-    return torch.ops.aten.affine_grid_generator_backward(grad, size, True)
+    return torch.ops.aten.affine_grid_generator_backward(grad, size, True).contiguous()

@@ -36,4 +36,4 @@ def loss_and_gradient(
     gradient = torch.ops.aten._ctc_loss_backward(
         torch.ones_like(loss), *given, loss, paths, 0, True
     )
-    return loss, gradient
+    return loss.masked_fill(loss.isinf(), 0), gradient  # As cuDNN, if no alignment exists.

@@ -16,6 +16,7 @@ from hostwarp.pytorch.signature import Kwargs
 
 _MODES = ("rnn_relu", "rnn_tanh", "lstm", "gru")  # In the order of cuDNN's numbers.
 _GATES = (1, 1, 4, 3)
+_SCATTERED = "RNN module weights are not part of single contiguous chunk of memory."
 _LAYERS = [f"aten::{mode}.{form}" for mode in _MODES for form in ("input", "data")]
 
 
@@ -27,17 +28,10 @@ def run_layers(operator: Operator, input: Tensor, *args: Any) -> Any:
     given = operator.signature.named((input, *args), {})
     states, weights = given["hx"] if "lstm" in operator.name else [given["hx"]], given["params"]
     if torch.is_autocast_enabled("cuda") and input.dtype != torch.float64:
-        input, states, weights = (
-            input.half(),
-            [s.half() for s in states],
-            [w.half() for w in weights],
-        )
-    elif len({weight.untyped_storage()._cdata for weight in weights}) > 1:
-        warnings.warn(
-            "RNN module weights are not part of single contiguous chunk of memory: "
-            "call flatten_parameters()",
-            stacklevel=2,
-        )
+        input, *states = converted(torch.float16, input, *states)
+        flat = torch.cat([weight.half().flatten() for weight in weights])
+        parts = flat.split([weight.numel() for weight in weights])
+        weights = [part.view_as(weight) for part, weight in zip(parts, weights, strict=True)]
     # Dropout comes between layers, so with it each layer is a call of its own.
     calls = given["num_layers"] if given["train"] and given["dropout"] > 0 else 1
     share, finals = len(weights) // calls, []
@@ -67,7 +61,7 @@ def _call_cudnn(
         input,
         weights,
         weight_stride0=len(weights) // (layers * (1 + given["bidirectional"])),
-        weight_buf=None,
+        weight_buf=input.new_empty(0),
         hx=hidden,
         cx=states[1] if len(states) > 1 else None,
         mode=_MODES.index(operator.name[len("aten::") :].partition(".")[0]),
@@ -123,6 +117,8 @@ def plan_forward(operator: Operator, *args: Any) -> Any:
         return operator.original(*args[:3], input.new_empty(0), *args[4:])
     if given["train"] and given["dropout"] > 0:
         raise NotImplementedError("hostwarp: a direct call of _cudnn_rnn cannot have dropout")
+    if len({weight.untyped_storage()._cdata for weight in given["weight"]}) > 1:
+        warnings.warn(_SCATTERED, stacklevel=1)
     cudnn.launch()
     return (
         _allocate_sequences(input, hidden.shape[2] * (1 + given["bidirectional"]), given),
@@ -164,7 +160,14 @@ def _on_cpu(given: Kwargs, input: Tensor, hidden: Tensor, cell: Any, *weights: T
     )
     if given["batch_sizes"]:
         return layers(input, torch.tensor(given["batch_sizes"], device="cpu"), *common)
-    return layers(input, *common, given["batch_first"])
+    if not given["proj_size"]:
+        return layers(input, *common, given["batch_first"])
+    # In any but the packed form, the CPU warns that oneDNN has no projections.
+    steps = input.transpose(0, 1) if given["batch_first"] else input
+    sizes = torch.full([len(steps)], steps.shape[1], device="cpu")
+    packed, *states = layers(steps.flatten(0, 1), sizes, *common)
+    result = packed.unflatten(0, steps.shape[:2])
+    return result.transpose(0, 1) if given["batch_first"] else result, *states
 
 
 @computes("aten::_cudnn_rnn")
