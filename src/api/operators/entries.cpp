@@ -14,10 +14,12 @@
 #include "api/operators/interpreter.h"
 #include "check/call_stack.h"
 #include "core/contexts/context.h"
+#include "core/contexts/ipc_memory.h"
 #include "core/memory/checking.h"
 #include "core/memory/device_view.h"
 #include "core/streams/rehearsal.h"
 #include "core/streams/stream.h"
+#include "core/work/event.h"
 
 namespace hostwarp::api {
 namespace {
@@ -160,6 +162,23 @@ int hostwarp_fail_operator(int device, const char* name, const char* cause) {
   if (core::Device::get(device).faults().raise(CUDA_ERROR_ASSERT))
     core::report(fmt::format("{} failed: {}", name, cause));
   return core::settings().blockingLaunches ? CUDA_ERROR_ASSERT : CUDA_SUCCESS;
+}
+
+// As cudaIpcGetMemHandle, but under the checker also for a pool's memory.
+int hostwarp_export_memory(uint64_t address, core::IpcHandle* handle, uint64_t* offset) {
+  return asRuntimeCall([&] {
+    const std::shared_ptr<core::Allocation> allocation = core::allocations().find(address);
+    require(allocation != nullptr);
+    *handle =
+        allocation->pool ? core::exportAsPlainMemory(*allocation) : core::exportMemory(*allocation);
+    *offset = address - allocation->range.begin;
+  });
+}
+
+// Of an interprocess event, by all processes.
+uint32_t hostwarp_times_recorded(CUevent handle) {
+  const std::shared_ptr<core::Event> found = core::Event::find(handle);
+  return found ? found->timesRecorded() : 0;
 }
 
 }  // extern "C"

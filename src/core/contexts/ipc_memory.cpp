@@ -122,6 +122,11 @@ IpcHandle exportPoolMemory(const Allocation& allocation) {
   return share(allocation, allocation.pool->heap(), IpcHandle::Kind::PoolMemory);
 }
 
+IpcHandle exportAsPlainMemory(const Allocation& allocation) {
+  require(checker() && allocation.kind == MemoryKind::Pooled && !allocation.isImported);
+  return share(allocation, allocation.pool->heap(), IpcHandle::Kind::Memory);
+}
+
 Address importPoolMemory(const IpcHandle& handle, Pool& pool) {
   require(handle.kind == IpcHandle::Kind::PoolMemory && pool.isImported &&
           handle.pool == pool.sharedId);

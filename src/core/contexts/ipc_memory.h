@@ -17,5 +17,7 @@ void closeMemory(Address address, Context& context);
 
 IpcHandle exportPoolMemory(const Allocation& allocation);
 Address importPoolMemory(const IpcHandle& handle, Pool& pool);
+// For openMemory(). No GPU can do this; it is for a program that the checker has moved to a pool.
+IpcHandle exportAsPlainMemory(const Allocation& allocation);
 
 }  // namespace hostwarp::core

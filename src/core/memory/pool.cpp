@@ -73,7 +73,8 @@ Block Pool::allocateFresh(uint64_t size, std::unique_lock<std::mutex>& lock) {
   }
   while (true) {
     try {
-      return sharedId ? heap_->allocateShareable(size) : heap_->allocate(size);
+      const bool mayBeShared = sharedId || (checker() && kind_ == MemoryKind::Pooled);
+      return mayBeShared ? heap_->allocateShareable(size) : heap_->allocate(size);
     } catch (const Error&) {
       if (freed_.empty()) throw;
     }

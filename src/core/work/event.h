@@ -35,6 +35,7 @@ class Event : public Published<Event, CUevent> {
   Context& context() const { return *context_; }
   bool isTimed() const { return isTimed_; }
   IpcHandle ipcHandle() const;
+  uint32_t timesRecorded() const { return shared_ ? shared_->latest().number : 0; }
 
   // Starts a record. The task, if there is one, must run just before the record's point.
   std::unique_ptr<scheduler::Task> prepare(Record& record) const;

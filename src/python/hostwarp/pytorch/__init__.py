@@ -14,6 +14,10 @@ def load() -> None:
     from hostwarp.pytorch import compilers
 
     compilers.adapt_all()
+    if os.environ.get("HOSTWARP_CHECK"):
+        from hostwarp.pytorch import sharing
+
+        sharing.share_pool_memory()
     choice = os.environ.get(SETTING) or "1"
     if choice == "0":
         _use_own_kernels()
