@@ -10,6 +10,9 @@
 #include "api/current.h"
 #include "api/exports/export.h"
 #include "api/libraries.h"
+#include "core/error_log.h"
+#include "core/error_texts.h"
+#include "core/streams/rehearsal.h"
 #include "image/error.h"
 #include "os/stack.h"
 
@@ -60,6 +63,19 @@ Status statusOf(image::Problem problem) {
   return CUDA_ERROR_INVALID_IMAGE;
 }
 
+// The program never sees the refusal that cuts a rehearsal short.
+bool isLogged(Status status) {
+  return !isForkedChild() && !(core::Rehearsal::isOn() && status == CUDA_ERROR_NOT_SUPPORTED);
+}
+
+[[gnu::cold]] void noteFailure(Status status) {
+  if (isRuntimeCall()) lastError() = status;
+  if (!isLogged(status)) return;
+  const core::ErrorText* error = core::describeError(status.code(), isRuntimeCall());
+  core::logError(fmt::format("Returning {} ({}) from {}", status.code(),
+                             error ? error->name : "unknown", caller().name()));
+}
+
 }  // namespace
 
 Status statusOf(const std::exception& exception) noexcept {
@@ -80,6 +96,8 @@ Status perform(When when, void (*body)(void*), void* argument) try {
       body(argument);
     } catch (const std::exception& exception) {
       status = statusOf(exception);
+      if (typeid(exception) != typeid(core::Error) && isLogged(status))
+        core::logError(exception.what());
     }
   });
   return status;
@@ -88,7 +106,7 @@ Status perform(When when, void (*body)(void*), void* argument) try {
 }
 
 int endCall(Status status) noexcept {
-  if (!status.ok() && status != CUDA_ERROR_NOT_READY && isRuntimeCall()) lastError() = status;
+  if (!status.ok() && status != CUDA_ERROR_NOT_READY) noteFailure(status);
   return status.code();
 }
 

@@ -3,6 +3,7 @@
 #include <mutex>
 #include <unordered_set>
 
+#include "core/error_log.h"
 #include "core/immortal.h"
 #include "os/message.h"
 
@@ -24,7 +25,7 @@ void fail(Status status) { throw Error(status); }
 
 void fail(Status status, const std::string& message) {
   reportOnce(message);
-  fail(status);
+  throw ExplainedError(status, message);
 }
 
 }  // namespace hostwarp::core
