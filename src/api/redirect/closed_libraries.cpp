@@ -51,6 +51,11 @@ bool isDescriptive(std::string_view function) {
   });
 }
 
+int describeCuptiError(int /*error*/, const char** text) {
+  if (text) *text = "CUPTI_ERROR_NOT_SUPPORTED";
+  return 0;
+}
+
 const void* lookUp(void* library, std::string_view function) {
   // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): a symbol's name ends in a NUL.
   const void* found = dlsym(library, function.data());
@@ -73,6 +78,10 @@ void replaceClosedLibrary(const link_map& object, const os::ElfFile& file) {
   const auto* refusal = reinterpret_cast<const void*>(kRefusals[library - kNvidiaLibraries]);
   replaceFunctions(object, file.symbols(SHT_DYNSYM), [&](std::string_view function) -> const void* {
     if (!function.starts_with(library->prefix)) return nullptr;
+    // CUPTI needs the driver even to describe itself, and then recurses until the stack ends.
+    if (function == "cuptiGetResultString" || function == "cuptiGetErrorMessage")
+      return reinterpret_cast<const void*>(&describeCuptiError);
+    if (function.starts_with("cupti")) return refusal;
     if (!ours) return isDescriptive(function) ? nullptr : refusal;
     const void* replacement = lookUp(ours, function);
     return replacement ? replacement : refusal;

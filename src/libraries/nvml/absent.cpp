@@ -1,6 +1,9 @@
 // Sensors and hardware that the emulated device lacks. Programs expect some GPUs to lack each of
 // them, and poll them in loops, so there is no message.
+#include <algorithm>
+
 #include "libraries/entry.h"
+#include "libraries/host.h"
 #include "libraries/nvml/session.h"
 
 namespace hostwarp::libraries::nvml {
@@ -11,7 +14,20 @@ void reportAbsent(nvmlDevice_t device) {
   fail(NVML_ERROR_NOT_SUPPORTED);
 }
 
+// From Hopper on, a GPU that is in no fabric says so with a state of 0.
+void getFabricInfo(nvmlDevice_t device, unsigned* info) {
+  constexpr unsigned kSecondVersion = 2 << 24 | 36, kThirdVersion = 3 << 24 | 40;  // With the size.
+  indexOf(device);
+  require(session().capability >= 90, NVML_ERROR_NOT_SUPPORTED);
+  const unsigned version = onHost(info);
+  require(version == kSecondVersion || version == kThirdVersion,
+          NVML_ERROR_ARGUMENT_VERSION_MISMATCH);
+  std::fill(info + 1, info + (version & 0xff) / sizeof *info, 0);
+}
+
 }  // namespace
+
+HOSTWARP_DEFINE_UNDECLARED(nvmlDeviceGetGpuFabricInfoV, getFabricInfo);
 
 // One body serves them all, since it looks at the first argument alone.
 #define ABSENT(name) HOSTWARP_DEFINE_UNDECLARED(name, reportAbsent)
@@ -32,7 +48,6 @@ ABSENT(nvmlDeviceGetEnforcedPowerLimit);
 ABSENT(nvmlDeviceGetFanSpeed);
 ABSENT(nvmlDeviceGetFanSpeed_v2);
 ABSENT(nvmlDeviceGetFieldValues);
-ABSENT(nvmlDeviceGetGpuFabricInfoV);
 ABSENT(nvmlDeviceGetMaxClockInfo);
 ABSENT(nvmlDeviceGetMaxPcieLinkGeneration);
 ABSENT(nvmlDeviceGetMaxPcieLinkWidth);

@@ -89,6 +89,7 @@ def take_over_operators() -> None:
     _forgo_faster_routes()
     recipes.load()
     streams.start()
+    torch._C._cuda_sleep = streams.sleep
     # Between the graphs of torch.compile, Dynamo would otherwise trace our code.
     skip = eval_frame._FrameAction.SKIP
     eval_frame.set_code_exec_strategy(

@@ -2,6 +2,7 @@
 
 import atexit
 import contextlib
+import time
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -33,10 +34,24 @@ def run_in_turn(name: bytes, device: int, prepare: Preparation, uses: Uses) -> N
         _check(_compute_as_kernel(name, device, computation))
         return
     computation = _prepare(HostView(device, is_for_later=True), name, device, stream, prepare, uses)
+    _queue(name, device, stream, _pack(uses), computation)
+
+
+def sleep(cycles: int) -> None:
+    """In place of the kernel of torch.cuda._sleep, with which tests hold a stream up."""
+    device = torch.cuda.current_device()
+    seconds = max(cycles, 0) / (1000 * torch.cuda.get_device_properties(device).clock_rate)
+    stream = torch._C._cuda_getCurrentRawStream(device)
+    _queue(b"torch.cuda._sleep", device, stream, [], lambda: time.sleep(seconds))
+
+
+def _queue(
+    name: bytes, device: int, stream: int, operands: list[int], computation: Callable[[], Any]
+) -> None:
     _devices_with_backlog.add(device)
     _check(
         runtime.submit_operator(
-            device, stream, name, _pack(uses), lambda: _compute_as_kernel(name, device, computation)
+            device, stream, name, operands, lambda: _compute_as_kernel(name, device, computation)
         )
     )
 
