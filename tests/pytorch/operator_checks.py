@@ -147,7 +147,10 @@ def judge_results(operator: Any, dtype: torch.dtype, check: str, sample: Any) ->
     given = (sample.input, sample.args, sample.kwargs)
     before = tree_map(lambda value: copy_to_cpu(value, {}), given)
     try:
-        actual = evaluate(operator, check, sample, *given)
+        with warnings.catch_warnings():
+            if check != "out":
+                warnings.filterwarnings("error", "An output with one or more elements was resized")
+            actual = evaluate(operator, check, sample, *given)
     except Exception as error:
         if isinstance(error, NotImplementedError) and str(error).startswith("Could not run"):
             return "no CUDA"
@@ -180,7 +183,9 @@ def judge_results(operator: Any, dtype: torch.dtype, check: str, sample: Any) ->
 def varies(evaluation: Callable[[], list[Any]], first: list[Any]) -> bool:
     """The table seeds its random operators itself."""
     seeds = itertools.count(1)
-    with mock.patch("torch.manual_seed", lambda _: torch.default_generator.manual_seed(next(seeds))):
+    with mock.patch(
+        "torch.manual_seed", lambda _: torch.default_generator.manual_seed(next(seeds))
+    ):
         return any(raises(lambda: compare(evaluation(), first, {})) for _ in range(8))
 
 

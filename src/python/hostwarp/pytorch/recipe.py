@@ -6,10 +6,13 @@ has another dispatch key, as "aten::bmm.out@SparseCsrCUDA".
 """
 
 import functools
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
+
+import torch
 
 # Called as computation(outputs, *args, **kwargs), on CPU tensors, perhaps later, many times and on
 # another thread. `outputs` has the results that are not arguments, or is None if the rehearsal was
@@ -76,3 +79,18 @@ def by_name(step: Callable[..., Any]) -> Callable[..., Any]:
 
 def aten(*names: str) -> list[str]:
     return [f"aten::{name}" for name in names]
+
+
+def matching(pattern: str) -> list[str]:
+    """The operators with CUDA kernels whose whole names fit, after "aten::"."""
+    return re.findall(f"^aten::(?:{pattern})$", _names_with_cuda_kernels(), re.MULTILINE)
+
+
+def overloads(*packets: str) -> list[str]:
+    """All of them, in place too. The names are patterns, whose groups must not capture."""
+    return matching(rf"(?:{'|'.join(packets)})_?(?:\..*)?")
+
+
+@functools.cache
+def _names_with_cuda_kernels() -> str:
+    return "\n".join(torch._C._dispatch_get_registrations_for_dispatch_key("CUDA"))

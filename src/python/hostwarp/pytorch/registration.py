@@ -45,7 +45,7 @@ _NEEDING_NO_KERNEL = {
 
 # For the other keys. These build or move a tensor's parts, or draw random numbers for them.
 _MADE_OF_PLAIN_OPERATORS = re.compile(
-    r"_coalesced_|_nested_tensor_(size|strides|storage_offsets)|_scaled_dot_product_.*"
+    r"_coalesced_|_nested_tensor_(size|strides|storage_offsets)"
     r"|_sparse_coo_tensor_.*|_to_copy|clone|copy_.*|_?empty.*|native_dropout|normal_|ones_like"
     r"|(sparse_)?resize_.*|zero_|zeros"
 )
@@ -61,6 +61,8 @@ def _is_wanted(name: str, key: str) -> bool:
         return namespace in _NAMESPACES and packet not in _NEEDING_NO_KERNEL
     if key == "AutogradCUDA" or namespace != "aten" or packet in _NEEDING_NO_KERNEL:
         return False
+    if not has_cpu_kernel(name, key.replace("CUDA", "CPU")):
+        return False  # These call cuSPARSE, or an operator on plain tensors.
     if _MADE_OF_PLAIN_OPERATORS.fullmatch(packet):
         return (packet, key) == ("clone", "QuantizedCUDA")
     result = torch._C._get_schema(f"aten::{packet}", rest.partition(".")[2]).returns[0]

@@ -33,6 +33,7 @@ class Signature:
         self._written = [(i, p.name) for i, p in enumerate(self.parameters) if _is_written(p)]
         self._is_new = [result.alias_info is None for result in self.returns]
         packet = schema.name.partition("::")[2]
+        self.packet = packet.removesuffix("_")  # The same for all overloads, in place or not.
         tags = {tag.name for tag in self.overload.tags}
         is_thorough = packet in _PRODUCTS or bool(tags & _USING_EVERY_ELEMENT)
         self._needs_every_value = is_thorough and packet not in _SELECTING
@@ -48,6 +49,10 @@ class Signature:
 
     def written(self, args: Args, kwargs: Kwargs) -> list[Tensor]:
         return tensors_in([args[i] if i < len(args) else kwargs.get(n) for i, n in self._written])
+
+    def targets(self, outputs: list[Any] | None, args: Args, kwargs: Kwargs) -> list[Tensor]:
+        """Where a computation puts the results, whichever overload this is."""
+        return outputs or self.written(args, kwargs)
 
     def as_list(self, results: Any) -> list[Any]:
         return [results] if len(self.returns) == 1 else list(results or ())

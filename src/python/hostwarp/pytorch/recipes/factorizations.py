@@ -1,4 +1,4 @@
-"""LU without pivoting, which only CUDA has."""
+"""Factorisations, where CUDA takes other options than the CPU, or other matrices."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from torch import Tensor
 
 from hostwarp.pytorch.cpu_computation import store
 from hostwarp.pytorch.operators import Operator
-from hostwarp.pytorch.recipe import computes
+from hostwarp.pytorch.recipe import computes, overloads
 
 
 def _eliminate(matrices: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -23,12 +23,7 @@ def _eliminate(matrices: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     return factors, torch.arange(1, steps + 1, dtype=torch.int32).expand(*batch, steps), first_zero
 
 
-@computes(
-    "aten::linalg_lu",
-    "aten::linalg_lu.out",
-    "aten::linalg_lu_factor_ex",
-    "aten::linalg_lu_factor_ex.out",
-)
+@computes(*overloads("linalg_lu", "linalg_lu_factor_ex"))
 def lu(operator: Operator, outputs: Any, matrices: Tensor, **options: Any) -> Any:
     if options.get("pivot", True):
         return operator.on_cpu(outputs, matrices, **options)
@@ -38,3 +33,21 @@ def lu(operator: Operator, outputs: Any, matrices: Tensor, **options: Any) -> An
     for name, value in zip(operator.signature.out_names, values, strict=False):
         store(options[name].resize_(value.shape) if outputs is None else options[name], value)
     return values
+
+
+@computes(*overloads("_linalg_svd"))
+def svd(
+    operator: Operator, outputs: Any, matrices: Tensor, *args: Any, driver: Any = None, **out: Any
+) -> Any:
+    """cuSOLVER has several drivers, and gives NaN where LAPACK refuses."""
+    is_bad = ~matrices.isfinite().flatten(-2).all(-1)
+    results = operator.on_cpu(None, matrices.masked_fill(is_bad[..., None, None], 0), *args, **out)
+    for result in results:
+        if result.numel() > 0:
+            result[is_bad] = torch.nan
+    return results
+
+
+@computes("aten::linalg_lstsq.out")
+def least_squares(operator: Operator, outputs: Any, *args: Any, **kwargs: Any) -> Any:
+    return operator.on_cpu(outputs, *args, **kwargs | {"driver": "gels"})

@@ -6,18 +6,10 @@ import torch
 from torch import Tensor
 
 from hostwarp.pytorch.operators import Operator
-from hostwarp.pytorch.recipe import plans
+from hostwarp.pytorch.recipe import computes, plans
 
 
-def _with_tensor_for_number(operator: Operator, *args: Any, **kwargs: Any) -> Any:
-    first, second, *rest = args
-    tensor = first if isinstance(first, Tensor) else second
-    number = tensor.new_empty((), dtype=torch.result_type(first, second))
-    operands = (first, number) if tensor is first else (number, second)
-    return operator.signature.overload.overloadpacket(*operands, *rest, **kwargs)
-
-
-plans(
+@plans(
     "aten::bucketize.Scalar",
     "aten::isin.Scalar_Tensor",
     "aten::isin.Scalar_Tensor_out",
@@ -25,4 +17,16 @@ plans(
     "aten::pow.Scalar_out",
     "aten::searchsorted.Scalar",
     "aten::searchsorted.Scalar_out",
-)(_with_tensor_for_number)
+)
+def with_tensor_for_number(operator: Operator, *args: Any, **kwargs: Any) -> Any:
+    first, second, *rest = args
+    tensor = first if isinstance(first, Tensor) else second
+    number = tensor.new_empty((), dtype=torch.result_type(first, second))
+    operands = (first, number) if tensor is first else (number, second)
+    return operator.signature.overload.overloadpacket(*operands, *rest, **kwargs)
+
+
+@computes("aten::isin.Scalar_Tensor")
+def is_in(operator: Operator, _outputs: Any, *args: Any, **kwargs: Any) -> Any:
+    """Given a place for its result, the CPU's kernel warns of the size."""
+    return operator.on_cpu(None, *args, **kwargs)
