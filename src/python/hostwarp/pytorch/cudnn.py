@@ -14,8 +14,3 @@ def are_alike(first: Tensor, *others: Tensor | None) -> bool:
     """Whether those that are given have one type and one device."""
     dtype, device = first.dtype, first.device
     return all(other is None or (other.dtype, other.device) == (dtype, device) for other in others)
-
-
-def launch() -> None:
-    """Stands for the call of the library. A rehearsal that drops no kernel computes nothing."""
-    torch.cuda._sleep(0)

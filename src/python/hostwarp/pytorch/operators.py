@@ -25,9 +25,15 @@ from hostwarp.runtime import Rehearsed, Use
 
 class _Thread(threading.local):
     is_rehearsing = False
+    has_left_work = False
 
 
 _thread = _Thread()
+
+
+def leave_work() -> None:
+    """For a plan that launches no kernel. If a rehearsal drops no work, nothing is computed."""
+    _thread.has_left_work = True
 
 
 class Operator:
@@ -76,7 +82,7 @@ class Operator:
 
     def rehearse(self, args: Args, kwargs: Kwargs) -> tuple[Any, int]:
         results = None
-        _thread.is_rehearsing = True
+        _thread.is_rehearsing, _thread.has_left_work = True, False
         runtime.begin_rehearsal()
         try:
             results = self._plan(*args, **kwargs)
@@ -86,6 +92,8 @@ class Operator:
         finally:
             _thread.is_rehearsing = False
             rehearsed = runtime.end_rehearsal()
+        if rehearsed == Rehearsed.NO_WORK and _thread.has_left_work:
+            rehearsed = Rehearsed.DROPPED_WORK
         return results, rehearsed
 
     def compute(

@@ -19,7 +19,7 @@ from hostwarp.pytorch.attention_calls import (
 from hostwarp.pytorch.cpu_computation import store
 from hostwarp.pytorch.draws import draw
 from hostwarp.pytorch.generators import run_drawing
-from hostwarp.pytorch.operators import Operator
+from hostwarp.pytorch.operators import Operator, leave_work
 from hostwarp.pytorch.recipe import aten, by_name, computes, plans, replaces
 
 _CUDNN_FORWARD = aten("_cudnn_attention_forward", "_cudnn_attention_forward_no_dropout_inplace")
@@ -140,7 +140,7 @@ def plan_cudnn_forward(
     **others: Any,
 ) -> Any:
     _require_cudnn_operands(query, key, value, attn_bias, cum_seq_q, cum_seq_k, out)
-    cudnn.launch()
+    leave_work()
     heads = query.shape[1]
     batch = len(query) if cum_seq_q is None else len(cum_seq_q) - 1
     # Versions that know pages of keys agree with flash attention on the layout for sequences.
@@ -162,5 +162,5 @@ def plan_cudnn_forward(
 @plans("aten::_cudnn_attention_backward")
 def plan_cudnn_backward(operator: Operator, grad: Tensor, *args: Any, **_: Any) -> Any:
     _require_cudnn_operands(*args[:5], grad)
-    cudnn.launch()
+    leave_work()
     return tuple(torch.empty_like(tensor) for tensor in args[:3])

@@ -10,7 +10,7 @@ from torch import Tensor
 
 from hostwarp.pytorch import cudnn
 from hostwarp.pytorch.cpu_computation import store
-from hostwarp.pytorch.operators import Operator
+from hostwarp.pytorch.operators import Operator, leave_work
 from hostwarp.pytorch.precision import converted, sum_type
 from hostwarp.pytorch.recipe import aten, by_name, computes, plans
 
@@ -35,7 +35,7 @@ def plan_cudnn_forward(operator: Operator, *args: Any, **outs: Tensor) -> Any:
     lacks_something = bias is None or not training and (mean is None or variance is None)
     if lacks_something or not _suits_cudnn(input, weight, bias, mean, variance):
         return operator.original(*args, **outs)
-    cudnn.launch()
+    leave_work()
     if outs:
         return tuple(outs[name] for name in operator.signature.out_names)
     saved = input.shape[1] if training else 0
@@ -49,7 +49,7 @@ def plan_cudnn_backward(operator: Operator, *args: Any) -> Any:
     fits = grad.shape == input.shape and mean is not None and invstd is not None
     if not (fits and cudnn.are_alike(input, grad) and _suits_cudnn(input, weight, mean, invstd)):
         return operator.original(*args)
-    cudnn.launch()
+    leave_work()
     return _allocate_like(input), weight.new_empty(weight.shape), weight.new_empty(weight.shape)
 
 

@@ -7,7 +7,7 @@ from torch import Tensor
 
 from hostwarp.pytorch import cudnn
 from hostwarp.pytorch.cpu_computation import store
-from hostwarp.pytorch.operators import Operator
+from hostwarp.pytorch.operators import Operator, leave_work
 from hostwarp.pytorch.precision import converted, product_type
 from hostwarp.pytorch.recipe import aten, by_name, computes, plans, replaces
 
@@ -61,7 +61,7 @@ def _allocate(shape: Any, input: Tensor, weight: Tensor) -> Tensor:
 def _launch(input: Tensor) -> None:
     if input.dtype not in cudnn.TYPES:
         raise RuntimeError("GET was unable to find an engine to execute this computation")
-    cudnn.launch()
+    leave_work()
 
 
 @plans(*_CUDNN_FORWARD)
@@ -145,7 +145,7 @@ def plan_sampler(operator: Operator, input: Tensor, grid: Tensor, *grad: Tensor)
     fits = input.dim() == grid.dim() == 4 and (grid.shape[0], grid.shape[3]) == (len(input), 2)
     if not fits or not cudnn.are_alike(input, grid, *grad):
         return operator.original(input, grid, *grad)
-    cudnn.launch()
+    leave_work()
     if grad:
         return input.new_empty(input.shape), grid.new_empty(grid.shape)
     return input.new_empty(*input.shape[:2], *grid.shape[1:3])

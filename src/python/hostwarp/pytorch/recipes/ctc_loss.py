@@ -5,8 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from hostwarp.pytorch import cudnn
-from hostwarp.pytorch.operators import Operator
+from hostwarp.pytorch.operators import Operator, leave_work
 from hostwarp.pytorch.recipe import computes, plans, replaces
 
 _CUDNN = ("aten::_cudnn_ctc_loss", "aten::_cudnn_ctc_loss.Tensor")
@@ -22,7 +21,7 @@ def suits_cudnn(operator: Operator, *args: Any) -> Any:
 def plan(operator: Operator, scores: Tensor, targets: Tensor, *args: Any) -> Any:
     if (scores.dim(), scores.dtype, targets.dtype, args[2]) != (3, torch.float32, torch.int32, 0):
         return operator.original(scores, targets, *args)
-    cudnn.launch()
+    leave_work()
     return scores.new_empty(scores.shape[1]), scores.new_empty(scores.shape)
 
 

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from hostwarp.pytorch import cudnn
-from hostwarp.pytorch.operators import Operator
+from hostwarp.pytorch.operators import Operator, leave_work
 from hostwarp.pytorch.precision import converted, sum_type
 from hostwarp.pytorch.recipe import by_name, computes, plans, replaces
 from hostwarp.pytorch.signature import Kwargs
@@ -119,7 +119,7 @@ def plan_forward(operator: Operator, *args: Any) -> Any:
         raise NotImplementedError("hostwarp: a direct call of _cudnn_rnn cannot have dropout")
     if len({weight.untyped_storage()._cdata for weight in given["weight"]}) > 1:
         warnings.warn(_SCATTERED, stacklevel=1)
-    cudnn.launch()
+    leave_work()
     return (
         _allocate_sequences(input, hidden.shape[2] * (1 + given["bidirectional"]), given),
         torch.empty_like(hidden),
@@ -134,7 +134,7 @@ def plan_backward(operator: Operator, *args: Any) -> Any:
     given = operator.signature.named(args, {})
     if not given["train"]:
         raise RuntimeError("cudnn RNN backward can only be called in training mode")
-    cudnn.launch()
+    leave_work()
     return (
         _allocate_sequences(given["input"], given["input"].shape[-1], given),
         *(None if given[name] is None else torch.empty_like(given[name]) for name in ("hx", "cx")),

@@ -1,0 +1,139 @@
+"""Layers agree with the CPU's, eagerly, in graphs and under the checker.
+
+gpu_sample has what a GPU gives in the corners where the two differ.
+"""
+
+import copy
+import pathlib
+import random
+
+import programs
+import pytest
+import torch
+from torch import nn
+
+
+class Attending(nn.Module):
+    def forward(self, x):
+        return nn.functional.scaled_dot_product_attention(x, x * 2, x.flip(2), is_causal=True)
+
+
+def convolution(choose):
+    rank, groups = choose([1, 2, 3]), choose([1, 2, 4])
+    kind = getattr(nn, f"Conv{choose(['', 'Transpose'])}{rank}d")
+    options = {name: choose([1, 2]) for name in ("stride", "dilation", "padding")}
+    layer = kind(4, 8, choose([1, 2, 3]), groups=groups, bias=choose([False, True]), **options)
+    return layer, (2, 4, *[6] * rank)
+
+
+def norm(choose):
+    affine = choose([False, True])
+    layers = (
+        nn.BatchNorm2d(4, affine=affine).train(choose([False, True])),
+        nn.InstanceNorm2d(4, affine=affine, track_running_stats=True),
+        nn.GroupNorm(2, 4, affine=affine),
+        nn.LayerNorm([5, 8], elementwise_affine=affine),
+        nn.RMSNorm(8, 1e-3, elementwise_affine=affine),
+    )
+    return choose(layers), (3, 4, 5, 8)
+
+
+def recurrent(choose):
+    options = {name: choose([False, True]) for name in ("bias", "batch_first", "bidirectional")}
+    return choose([nn.LSTM, nn.GRU, nn.RNN])(4, 6, choose([1, 2]), **options), (5, 3, 4)
+
+
+def cell(choose):
+    return choose([nn.LSTMCell, nn.GRUCell])(4, 6, choose([False, True])), (3, 4)
+
+
+def attention(choose):
+    return Attending(), (2, 2, choose([3, 8]), 16)
+
+
+def linear(choose):
+    return nn.Linear(16, 8, choose([False, True])), choose([(16,), (3, 16), (2, 3, 16)])
+
+
+KINDS = [convolution, norm, recurrent, cell, attention, linear]
+TOLERANCES = {torch.float64: 1e-9, torch.float32: 1e-4, torch.float16: 5e-3, torch.bfloat16: 4e-2}
+
+
+def example(kind, seed):
+    """A layer and its input, on the GPU."""
+    torch.manual_seed(seed)
+    choose = random.Random(seed).choice
+    layer, shape = kind(choose)
+    dtype = list(TOLERANCES)[seed % len(TOLERANCES)]
+    x = torch.randn(shape).to("cuda", dtype)
+    if choose([False, True]):
+        x = x.movedim(min(1, x.dim() - 1), -1).contiguous().movedim(-1, min(1, x.dim() - 1))
+    return layer.to("cuda", dtype), x
+
+
+def step(layer, x):
+    x = x.detach().requires_grad_()
+    result = layer(x)
+    result = result[0] if isinstance(result, tuple) else result
+    weights = torch.arange(result.numel(), device=x.device).view(result.shape) % 7 - 3
+    grads = torch.autograd.grad(result, [x, *layer.parameters()], weights.to(result.dtype))
+    return [result.detach(), *grads, *layer.buffers()]
+
+
+@pytest.mark.filterwarnings("ignore:RNN module weights")  # PyTorch does not flatten bfloat16.
+@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_random_layer_agrees_with_the_cpu(kind, seed):
+    layer, x = example(kind, seed)
+    on_cpu = copy.deepcopy(layer).to("cpu", torch.float64)
+    if seed % 3 == 0:
+        with torch.cuda.graph(graph := torch.cuda.CUDAGraph()):
+            results = step(layer, x)
+        x.copy_(x.flip(-1))
+        graph.replay()
+    else:
+        results = step(layer, x)
+    for found, expected in zip(results, step(on_cpu, x.to("cpu", torch.float64)), strict=True):
+        tolerance = TOLERANCES[x.dtype] * max(1, expected.abs().max())
+        torch.testing.assert_close(found.cpu().double(), expected.double(), atol=tolerance, rtol=0)
+
+
+def test_the_checker_finds_nothing_in_them():
+    script = f"""
+        import sys
+        sys.path.append({str(pathlib.Path(__file__).parent)!r})
+        from test_networks import KINDS, example, step
+        for seed in range(8):
+            print([sum(t.sum().item() for t in step(*example(kind, seed))) for kind in KINDS])
+    """
+    result = programs.run(script, "--check")
+    assert result.returncode == 0, result.stderr
+    assert len(result.stdout.splitlines()) == 8
+
+
+def test_dropout_between_recurrent_layers_is_repeatable_and_has_its_gradient():
+    layers = nn.LSTM(2, 3, 3, dropout=0.5).double().cuda()
+    x = torch.randn(3, 2, 2, dtype=torch.float64, device="cuda", requires_grad=True)
+
+    def run(x, seed=0):
+        torch.manual_seed(seed)
+        return layers(x)[0]
+
+    assert torch.autograd.gradcheck(run, x, check_batched_grad=False)
+    assert not torch.equal(run(x), run(x, 1))
+
+
+def test_medium_precision_is_no_worse_than_tf32():
+    matrix = 1 + torch.eye(128) / 1024  # Exact in TF32, but not in bfloat16.
+    expected = matrix @ matrix
+    torch.set_float32_matmul_precision("medium")
+    try:
+        torch.testing.assert_close((matrix.cuda() @ matrix.cuda()).cpu(), expected)
+    finally:
+        torch.set_float32_matmul_precision("highest")
+
+
+def test_cudnn_looks_as_it_does_on_a_gpu_but_its_sparse_cousin_is_refused():
+    assert torch.backends.cudnn.enabled and torch.backends.cudnn.version() > 90000
+    with pytest.raises(NotImplementedError, match="cuSPARSELt"):
+        torch._cslt_compress(torch.zeros(64, 64, dtype=torch.float16, device="cuda"))
