@@ -1,4 +1,4 @@
-"""Layer, group, weight and RMS norm."""
+"""Group and RMS norm."""
 
 from typing import Any
 
@@ -7,18 +7,8 @@ from torch import Tensor
 
 from hostwarp.pytorch.operators import Operator
 from hostwarp.pytorch.precision import converted, sum_type
-from hostwarp.pytorch.recipe import aten, computes
-
-
-@computes(
-    *aten("native_layer_norm", "native_layer_norm_backward", "batch_norm_update_stats"),
-    *aten("native_group_norm", "_weight_norm_interface", "_weight_norm_interface_backward"),
-)
-def with_wide_statistics(operator: Operator, outputs: Any, first: Tensor, *args: Any) -> Any:
-    """The CPU would round them to the input's type."""
-    if sum_type(first.dtype) == first.dtype:
-        return operator.on_cpu(outputs, first, *args)
-    return operator.on_cpu.in_wider_types(outputs, first, *args)
+from hostwarp.pytorch.recipe import computes
+from hostwarp.pytorch.recipes.rounding import in_float32
 
 
 @computes("aten::native_group_norm_backward")
@@ -26,7 +16,7 @@ def group_norm_backward(
     operator: Operator, outputs: Any, grad: Tensor, input: Tensor, *args: Any
 ) -> Any:
     # The CPU's kernel takes it that both are laid out alike.
-    return with_wide_statistics(operator, outputs, grad.contiguous(), input.contiguous(), *args)
+    return in_float32(operator, outputs, grad.contiguous(), input.contiguous(), *args)
 
 
 @computes("aten::_fused_rms_norm")

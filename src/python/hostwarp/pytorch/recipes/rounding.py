@@ -16,7 +16,11 @@ _WARP = 32
 # CUDA computes these in float32 and rounds once. The CPU rounds its factors or its partial sums.
 _ROUNDED_ONCE = overloads(
     "_foreach_(?:add|addcdiv|addcmul|div|lerp|mul|sub)",
+    "_slow_conv2d_(?:forward|backward)|slow_conv_(?:dilated|transpose)[23]d",
+    "_weight_norm_interface(?:_backward)?",
+    "batch_norm_update_stats|native_group_norm|native_layer_norm(?:_backward)?",
     "embedding_dense_backward",
+    "grid_sampler_[23]d(?:_backward)?",
     "nll_loss(?:2d)?_forward",
     "prod",
     "rsqrt",
