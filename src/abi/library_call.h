@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 
 namespace hostwarp::abi {
 
@@ -51,6 +52,16 @@ class LibraryRun {
   virtual void runTiles(uint64_t count, Tiles tiles, void* state) noexcept = 0;
   // Returns when `call` has run on a thread that is no worker, where it may block. Not in a tile.
   virtual void runOnOwnThread(void (*call)(void* state) noexcept, void* state) noexcept = 0;
+  // Gives other work its turn, for a call that waits. Returns, perhaps on another thread, whether
+  // to go on, which it must not once the device has faulted. Not in a tile.
+  virtual bool park(bool hasProgressed) noexcept = 0;
+  // What a hang report is to say after the call's name, until this is called again. Null is
+  // nothing.
+  virtual void explainWait(const char* cause) noexcept = 0;
+  // For the checker, and null without one: the work that is ordered before this call. What comes
+  // after a call that follows it is ordered after that work too.
+  virtual std::shared_ptr<const void> past() const noexcept = 0;
+  virtual void follow(const void* past) noexcept = 0;
   // Gives the device a sticky error, as a kernel's fault does.
   virtual void fault(int cudaError, const char* cause) noexcept = 0;
   virtual unsigned workers() const noexcept = 0;
@@ -65,6 +76,10 @@ class LibraryWork {
  public:
   virtual ~LibraryWork() = default;
   virtual void run(LibraryRun& run) const noexcept = 0;
+  // A literal, if it is not to be named after the function that queues it.
+  virtual const char* name() const noexcept { return nullptr; }
+  // Whether it may wait for calls that are yet to be made. Then we never wait for it unasked.
+  virtual bool mayPark() const noexcept { return false; }
 };
 
 }  // namespace hostwarp::abi

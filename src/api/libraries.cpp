@@ -99,6 +99,7 @@ class Runtime final : public LibraryRuntime {
       const std::shared_ptr<core::Stream> target = stream(handle);
       core::LibraryCall call(api::caller().name(), std::move(work),
                              target->context().device().ordinal());
+      if (!waits && call.work->mayPark()) return static_cast<void>(target->submit(std::move(call)));
       if (!waits) return waitIfLaunchesBlock(target->submit(std::move(call)), target->context());
       target->requireRunsWork();
       target->submitAndWait(std::move(call));

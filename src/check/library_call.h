@@ -19,6 +19,12 @@ class LibraryCall {
   void use(u64 address, const abi::Footprint& footprint, abi::MemoryUse use);
   void onIllegalAddress(const std::string& cause);
 
+  // For calls that wait for each other.
+  Clock past() const { return turn_ ? turn_->before : Clock(); }
+  void follow(const Clock& past) {
+    if (turn_) turn_->before.join(past);
+  }
+
  private:
   bool isInBounds(u64 address, const abi::Footprint& footprint, abi::MemoryUse use);
   std::optional<u64> firstUndefined(u64 address, u64 bytes) const;
@@ -28,6 +34,7 @@ class LibraryCall {
   Checker& checker_;
   const char* const name_;
   const CallStack& caller_;
+  Turn* const turn_ = Turn::current();
   std::mutex mutex_;
   Transfer accesses_;
   bool hasStrayed_ = false;

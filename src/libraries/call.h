@@ -72,6 +72,11 @@ class Run {
   T* update(T* pointer, const Shape& shape = contiguous(1)) {
     return access(pointer, shape, abi::MemoryUse::Update);
   }
+  // As read(), for bytes that are only copied, and so need not have been written.
+  template <class T>
+  const T* glance(const T* pointer, const Shape& shape) {
+    return access(pointer, shape, abi::MemoryUse::Glance);
+  }
   // Tells the checker nothing. Where no shape fits, as for a band or a gather, locate the whole,
   // and name the parts to read() or write() if isChecked().
   template <class T>
@@ -92,6 +97,14 @@ class Run {
   }
   // A result must not depend on this.
   unsigned workers() const { return run_.workers(); }
+
+  // For a body that waits, whose Work must say that it may park: gives other work its turn. Like
+  // forEach() it may return on another thread. It throws once the device has faulted.
+  void park(bool hasProgressed) { require(run_.park(hasProgressed), kStatuses.executionFailed); }
+  // These are as in abi::LibraryRun.
+  void explainWait(const char* cause) { run_.explainWait(cause); }
+  std::shared_ptr<const void> past() const { return run_.past(); }
+  void follow(const void* past) { run_.follow(past); }
 
   // For data on which the GPU would fault, such as an index out of range. The device gets a sticky
   // cudaErrorIllegalAddress, and the message is "FUNCTION cause".

@@ -46,7 +46,7 @@ bool checkerGuardsMemoryOf(const Operation& operation) {
     return guards(copy->to.address) || guards(copy->from.address);
   if (const auto* fill = std::get_if<Fill>(&operation)) return guards(fill->to.address);
   // What a library uses is known only as it runs.
-  if (std::holds_alternative<LibraryCall>(operation)) return true;
+  if (const auto* call = std::get_if<LibraryCall>(&operation)) return !call->work->mayPark();
   const auto* launch = std::get_if<KernelLaunch>(&operation);
   return launch && guards(*launch);
 }

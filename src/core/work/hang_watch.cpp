@@ -87,10 +87,28 @@ class Watch {
     const std::lock_guard lock(mutex_);
     (kernel.previous ? kernel.previous->next : first_) = kernel.next;
     if (kernel.next) kernel.next->previous = kernel.previous;
-    if (!first_ && std::exchange(interceptsSignals_, false)) os::releaseEndingSignals();
+    releaseSignalsIfIdle();
+  }
+
+  void add(const WaitingCall& call) {
+    const std::lock_guard lock(mutex_);
+    calls_.push_back(&call);
+    if (std::exchange(isAsleep_, false)) wakeUp_.post();
+  }
+
+  void remove(const WaitingCall& call) {
+    const std::lock_guard lock(mutex_);
+    std::erase(calls_, &call);
+    releaseSignalsIfIdle();
   }
 
  private:
+  bool isIdle() const { return !first_ && calls_.empty(); }
+
+  void releaseSignalsIfIdle() {
+    if (isIdle() && std::exchange(interceptsSignals_, false)) os::releaseEndingSignals();
+  }
+
   static void onEndingSignal() {
     Watch& watch = immortal<Watch>();
     watch.isReportWanted_ = true;
@@ -112,10 +130,11 @@ class Watch {
       std::vector<const RunningKernel*> kernels;
       for (const RunningKernel* kernel = first_; kernel; kernel = kernel->next)
         kernels.insert(kernels.begin(), kernel);
-      tryToReport([&] { reportRunningKernels(kernels); });
+      for (const WaitingCall* call : calls_) os::say(call->line);
+      if (first_) tryToReport([&] { reportRunningKernels(kernels); });
       hasReported_.post();
     }
-    if (first_) {
+    if (!isIdle()) {
       interceptsSignals_ = true;
       os::interceptEndingSignals(onEndingSignal);
     }
@@ -124,12 +143,13 @@ class Watch {
       kernel->isStallReported = true;
       tryToReport([&] { reportStall(*kernel); });
     }
-    isAsleep_ = !std::exchange(hasNewKernel_, false) && !first_;
+    isAsleep_ = !std::exchange(hasNewKernel_, false) && isIdle();
     return !isAsleep_;
   }
 
   PollingMutex mutex_;
   RunningKernel* first_ = nullptr;
+  std::vector<const WaitingCall*> calls_;
   bool hasNewKernel_ = false;
   bool isAsleep_ = false;
   bool interceptsSignals_ = false;
@@ -141,5 +161,8 @@ class Watch {
 
 void startWatching(RunningKernel& kernel) { immortal<Watch>().add(kernel); }
 void stopWatching(RunningKernel& kernel) { immortal<Watch>().remove(kernel); }
+
+WaitingCall::WaitingCall(std::string line) : line(std::move(line)) { immortal<Watch>().add(*this); }
+WaitingCall::~WaitingCall() { immortal<Watch>().remove(*this); }
 
 }  // namespace hostwarp::core

@@ -2,6 +2,8 @@
 // resident blocks of a grid wait while others cannot start. One thread looks at them now and then.
 #pragma once
 
+#include <string>
+
 namespace hostwarp::engine {
 class GridRun;
 }
@@ -23,5 +25,14 @@ struct RunningKernel {
 
 void startWatching(RunningKernel& kernel);
 void stopWatching(RunningKernel& kernel);
+
+// A library call that waits. While this lives, a report has that line.
+struct WaitingCall {
+  explicit WaitingCall(std::string line);
+  ~WaitingCall();
+  WaitingCall(const WaitingCall&) = delete;
+
+  const std::string line;
+};
 
 }  // namespace hostwarp::core

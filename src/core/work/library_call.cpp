@@ -11,18 +11,24 @@
 #include "core/memory/device_view.h"
 #include "core/settings.h"
 #include "core/work/fibre.h"
+#include "core/work/hang_watch.h"
 #include "os/default_floats.h"
 
 namespace hostwarp::core {
 namespace {
 
-// Runs the work and its tiles by turns. Each stretch of the work is a grid of one block.
+// Runs the work and its tiles by turns. Each stretch of the work is a grid of one block, and so is
+// each wait.
 class TiledTask : public scheduler::Task, scheduler::Grid, protected abi::LibraryRun {
  public:
   explicit TiledTask(const abi::LibraryWork& work) : work_(work) {}
 
   scheduler::Step next() noexcept override {
     if (stage_ == Stage::Ended) return scheduler::Done{};
+    if (wait_ != Wait::None) {
+      stage_ = Stage::Parked;
+      return static_cast<Grid*>(this);
+    }
     if (ownThreadCall_) {
       if (std::exchange(stage_, Stage::OwnThread) == Stage::Work) return scheduler::OnHostThread{};
       std::exchange(ownThreadCall_, nullptr)(ownThreadState_);
@@ -31,13 +37,32 @@ class TiledTask : public scheduler::Task, scheduler::Grid, protected abi::Librar
     return static_cast<Grid*>(this);
   }
 
+ protected:
+  bool park(bool hasProgressed) noexcept override {
+    wait_ = hasProgressed ? Wait::AfterProgress : Wait::Idle;
+    fibre_->suspend();  // NOLINT(bugprone-unchecked-optional-access): we are on it.
+    return true;
+  }
+
  private:
-  enum class Stage { Waiting, Work, Tiles, OwnThread, Ended };
+  enum class Stage { Waiting, Work, Tiles, OwnThread, Parked, Ended };
+  enum class Wait { None, Idle, AfterProgress };
+
+  class ParkedWork final : public scheduler::ParkedBlock {
+   public:
+    explicit ParkedWork(TiledTask& task) : task_(task) {}
+    bool resume() override { return task_.resumeParked(); }
+    bool isIdle() const override { return task_.wait_ == Wait::Idle; }
+
+   private:
+    TiledTask& task_;
+  };
 
   uint64_t size() const override { return stage_ == Stage::Tiles ? tileCount_ : 1; }
-  bool mayPark() const override { return false; }
+  bool mayPark() const override { return stage_ == Stage::Parked; }
 
   Progress run(uint64_t first, uint64_t last) override {
+    if (stage_ == Stage::Parked) return {last, std::make_unique<ParkedWork>(*this)};
     const os::DefaultFloats floats;
     if (stage_ == Stage::Tiles) {
       tiles_(tileState_, first, last);
@@ -47,7 +72,16 @@ class TiledTask : public scheduler::Task, scheduler::Grid, protected abi::Librar
     return {last, nullptr};
   }
 
-  // Returns whether it has stopped for tiles.
+  // Returns whether the work has left its wait.
+  bool resumeParked() {
+    const os::DefaultFloats floats;
+    wait_ = Wait::None;
+    stage_ = Stage::Work;
+    if (!resumeWork()) stage_ = Stage::Ended;
+    return wait_ == Wait::None;
+  }
+
+  // Returns whether it has stopped before its end.
   bool resumeWork() try {
     if (!fibre_) fibre_.emplace([](void* task) { static_cast<TiledTask*>(task)->runWork(); }, this);
     fibre_->resume();
@@ -78,6 +112,7 @@ class TiledTask : public scheduler::Task, scheduler::Grid, protected abi::Librar
   const abi::LibraryWork& work_;
   std::optional<Fibre> fibre_;
   Stage stage_ = Stage::Waiting;
+  Wait wait_ = Wait::None;
   uint64_t tileCount_ = 0;
   Tiles tiles_ = nullptr;
   void* tileState_ = nullptr;
@@ -95,6 +130,9 @@ class HostTask final : public TiledTask {
   }
   void fault(int, const char*) noexcept override {}  // The caller learns that it did not end.
   bool isChecked() const noexcept override { return false; }
+  void explainWait(const char*) noexcept override {}
+  std::shared_ptr<const void> past() const noexcept override { return nullptr; }
+  void follow(const void*) noexcept override {}
 };
 
 class DeviceTask final : public TiledTask {
@@ -137,16 +175,34 @@ class DeviceTask final : public TiledTask {
 
   bool isChecked() const noexcept override { return checked_ != nullptr; }
 
+  bool park(bool hasProgressed) noexcept override {
+    return TiledTask::park(hasProgressed) && context_.fault().ok();
+  }
+
+  void explainWait(const char* cause) noexcept override {
+    waiting_.reset();
+    if (cause) waiting_.emplace(fmt::format("{} {}", call_.name, cause));
+  }
+
+  std::shared_ptr<const void> past() const noexcept override {
+    return checked_ ? std::make_shared<check::Clock>(checked_->past()) : nullptr;
+  }
+
+  void follow(const void* past) noexcept override {
+    if (checked_) checked_->follow(*static_cast<const check::Clock*>(past));
+  }
+
   const LibraryCall call_;
   Context& context_;
   bool hasStarted_ = false;
   std::unique_ptr<check::LibraryCall> checked_;
+  std::optional<WaitingCall> waiting_;
 };
 
 }  // namespace
 
 LibraryCall::LibraryCall(const char* name, std::shared_ptr<const abi::LibraryWork> work, int device)
-    : name(name),
+    : name(work->name() ? work->name() : name),
       work(std::move(work)),
       device(device),
       caller(checker() ? &check::CallStack::here().kept() : nullptr) {}
