@@ -23,4 +23,5 @@ get_property(tests DIRECTORY PROPERTY TESTS)
 set_tests_properties(${tests} PROPERTIES
   ENVIRONMENT "HOSTWARP_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
 
+add_subdirectory(data_parallel)
 add_subdirectory(mpi_halo)

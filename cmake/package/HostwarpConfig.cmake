@@ -9,7 +9,7 @@ function(_hostwarp_import)
   get_filename_component(prefix "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../.." ABSOLUTE)
   add_executable(Hostwarp::cc IMPORTED)
   set_target_properties(Hostwarp::cc PROPERTIES IMPORTED_LOCATION "${prefix}/bin/hostwarp-cc")
-  foreach(library cudart cuda nvidia-ml ${_hostwarp_replaced})
+  foreach(library cudart cuda nccl nvidia-ml ${_hostwarp_replaced})
     add_library(Hostwarp::${library} SHARED IMPORTED)
     set_target_properties(Hostwarp::${library} PROPERTIES
       IMPORTED_LOCATION "${prefix}/lib/lib${library}.so"
@@ -33,6 +33,19 @@ function(_hostwarp_import_toolkit)
     add_library(Hostwarp::${library} INTERFACE IMPORTED)
     target_link_libraries(Hostwarp::${library} INTERFACE CUDA::${library})
   endforeach()
+
+  # NCCL is no part of the toolkit, so its target exists only where it is installed.
+  set(hints ${NCCL_ROOT} ENV NCCL_ROOT ENV NCCL_HOME)
+  find_library(HOSTWARP_NCCL_LIBRARY NAMES nccl libnccl.so.2
+    HINTS ${hints} "${CUDAToolkit_LIBRARY_DIR}" PATH_SUFFIXES lib)
+  find_path(HOSTWARP_NCCL_HEADERS nccl.h
+    HINTS ${hints} ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES include)
+  if(HOSTWARP_NCCL_LIBRARY AND HOSTWARP_NCCL_HEADERS)
+    add_library(Hostwarp::nccl SHARED IMPORTED)
+    set_target_properties(Hostwarp::nccl PROPERTIES
+      IMPORTED_LOCATION "${HOSTWARP_NCCL_LIBRARY}"
+      INTERFACE_INCLUDE_DIRECTORIES "${HOSTWARP_NCCL_HEADERS}")
+  endif()
 endfunction()
 
 if(TARGET Hostwarp::cc)

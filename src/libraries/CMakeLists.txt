@@ -30,7 +30,7 @@ function(hostwarp_add_library_shim prefix file number major)
   else()
     set_target_properties(${target} PROPERTIES SUFFIX .so.${number})
   endif()
-  if(NOT prefix STREQUAL "nvml") # Which alone has no symbol versions.
+  if(NOT prefix MATCHES "nccl|nvml") # Which have no symbol versions.
     set(script "${CMAKE_CURRENT_BINARY_DIR}/${target}.map")
     file(CONFIGURE OUTPUT "${script}" CONTENT "${soname} { global: *; };\n")
     target_link_options(${target} PRIVATE "LINKER:--version-script=${script}")

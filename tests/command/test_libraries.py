@@ -102,7 +102,7 @@ class WaysIn(Test):
 
 class Privacy(Test):
     def test_they_export_nothing_and_need_only_the_c_library(self):
-        for name in ("cublas", "cufft", "curand", "cusolver", "cusparse", "nvml"):
+        for name in ("cublas", "cufft", "curand", "cusolver", "cusparse", "nccl", "nvml"):
             library = LIB / f"libhostwarp_{name}.so"
             self.assertEqual(require("nm", "--dynamic", "--defined-only", library), "")
             needs = re.findall(r"Shared library: \[(.*)\]", require("readelf", "-d", library))

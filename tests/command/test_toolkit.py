@@ -5,7 +5,7 @@ from pathlib import Path
 
 from support import HOSTWARP, PROGRAMS, PROJECT, TWICE, Test, built, main, new_folder, require
 
-CLOSED = ["cuDNN", "NCCL"]
+CLOSED = ["cuDNN"]
 
 
 def clients(binding="now"):

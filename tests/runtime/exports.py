@@ -84,9 +84,8 @@ def problems(folder: Path, path: Path, originals: list[Path]) -> list[str]:
         missing = wanted - symbols(folder / shim)
         found += [f"{shim} lacks {name}" for name in sorted(missing)]
     for library in [*MAJORS, "libhostwarp_core.so"]:
-        foreign = (
-            name for name in symbols(folder / library) if not re.match("_*cu|nvml|hostwarp_", name)
-        )
+        ours = "_*cu|nccl|nvml|hostwarp_"
+        foreign = (name for name in symbols(folder / library) if not re.match(ours, name))
         found += [f"{library} exports {name}" for name in sorted(foreign)]
     manual = path.with_name("libraries.md").read_text()
     titles = re.findall(r'^RE\w+\("(.*?)"', TABLE.read_text(), re.MULTILINE)

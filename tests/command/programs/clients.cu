@@ -2,7 +2,6 @@
 // main.c.
 #include <cuda.h>
 #include <cudnn.h>
-#include <nccl.h>
 #include <nvJitLink.h>
 #include <nvrtc.h>
 
@@ -46,14 +45,10 @@ std::string link(const std::string& ptx) {
 }
 
 bool isAsExpected(const std::string& name) {
-  union {
-    cudnnHandle_t dnn;
-    ncclComm_t communicator;
-  } made;
+  cudnnHandle_t dnn;
   if (name == "NVRTC") return loads(compile(nvrtcGetCUBINSize, nvrtcGetCUBIN));
   if (name == "nvJitLink") return loads(link(compile(nvrtcGetPTXSize, nvrtcGetPTX)));
-  if (name == "cuDNN") return cudnnCreate(&made.dnn) == CUDNN_STATUS_NOT_SUPPORTED;
-  if (name == "NCCL") return ncclCommInitAll(&made.communicator, 1, nullptr) == ncclInvalidUsage;
+  if (name == "cuDNN") return cudnnCreate(&dnn) == CUDNN_STATUS_NOT_SUPPORTED;
   return name == "versions" && cudnnGetVersion() == CUDNN_VERSION;
 }
 
