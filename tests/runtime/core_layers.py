@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks that each folder of src/core includes only those above it in docs/architecture.md."""
+"""Checks that each folder of src/core includes only those above it in docs/dev/architecture.md."""
 
 import re
 import sys
@@ -8,7 +8,7 @@ from pathlib import Path
 PROJECT = Path(__file__).resolve().parents[2]
 CORE = PROJECT / "src/core"
 
-page = (PROJECT / "docs/architecture.md").read_text()
+page = (PROJECT / "docs/dev/architecture.md").read_text()
 layers = [".", *re.findall(r"^\| `core/(\w+)` \|", page, re.MULTILINE)]
 problems = [
     f"{path.relative_to(PROJECT)} includes {header}"

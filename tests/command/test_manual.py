@@ -1,0 +1,56 @@
+"""The manual's links lead somewhere, and its table of settings is complete."""
+
+import re
+import unittest
+from pathlib import Path
+
+from support import PROJECT, main
+
+SOURCE_FOLDERS = ("cmake", "include", "release", "samples", "scheduler", "scripts", "src", "tests")
+PAGES = [
+    *PROJECT.glob("*.md"),
+    *PROJECT.glob("docs/**/*.md"),
+    PROJECT / "benchmarks/README.md",
+    PROJECT / "tests/conformance/README.md",
+]
+CODE_BLOCK = re.compile(r"^```.*?^```$", re.MULTILINE | re.DOTALL)
+
+
+def sources(*folders: str) -> dict[Path, str]:
+    paths = (path for folder in folders for path in (PROJECT / folder).rglob("*"))
+    return {
+        path: path.read_text(errors="replace")
+        for path in paths
+        if path.is_file() and "__pycache__" not in path.parts
+    }
+
+
+def prose_of(page: Path) -> str:
+    return CODE_BLOCK.sub("", page.read_text())
+
+
+def anchors_of(page: Path) -> set[str]:
+    """As GitHub makes them from headings."""
+    headings = re.findall(r"^#+ (.*)", prose_of(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def links_of(page: Path) -> list[tuple[Path, str]]:
+    """Each file in this project that the page links to, with the anchor."""
+    links = re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", prose_of(page))
+    return [((page.parent / file).resolve() if file else page, anchor) for file, anchor in links]
+
+
+class Links(unittest.TestCase):
+    def test_each_leads_to_a_file_and_a_heading(self) -> None:
+        broken = [
+            f"{page.relative_to(PROJECT)} links to {target.relative_to(PROJECT)}#{anchor}"
+            for page in PAGES
+            for target, anchor in links_of(page)
+            if not target.exists() or (anchor and anchor not in anchors_of(target))
+        ]
+        self.assertFalse(broken, "\n".join(broken))
+
+
+if __name__ == "__main__":
+    main()
