@@ -137,3 +137,30 @@ def test_cudnn_looks_as_it_does_on_a_gpu_but_its_sparse_cousin_is_refused():
     assert torch.backends.cudnn.enabled and torch.backends.cudnn.version() > 90000
     with pytest.raises(NotImplementedError, match="cuSPARSELt"):
         torch._cslt_compress(torch.zeros(64, 64, dtype=torch.float16, device="cuda"))
+
+
+def test_blackwells_block_scales():
+    script = """
+        import torch.nn.functional as F
+        from torch.testing._internal.common_quantized import _bfloat16_to_float4_e2m1fn_x2 as pack
+        from torch.testing._internal.common_quantized import to_blocked
+
+        float8 = torch.float8_e4m3fn
+        for block, recipe, scale_type, encode in (
+            (32, F.ScalingType.BlockWise1x32, torch.float8_e8m0fnu, lambda t: t.to(float8)),
+            (16, F.ScalingType.BlockWise1x16, float8, pack),
+        ):
+            values = [torch.randint(-4, 5, (rows, 256)).bfloat16() for rows in (160, 48)]
+            scales = [2.0 ** torch.randint(-2, 3, (len(v), 256 // block)) for v in values]
+            left, right = (v * s.repeat_interleave(block, 1) for v, s in zip(values, scales))
+            a, b = (encode(v).cuda() for v in values)
+            scale_a, scale_b = (to_blocked(s).to(scale_type).cuda() for s in scales)
+            tiled = F.SwizzleType.SWIZZLE_32_4_4
+            for result in (
+                torch._scaled_mm(a, b.T, scale_a, scale_b, out_dtype=torch.bfloat16),
+                F.scaled_mm(a, b.T, scale_a, recipe, scale_b, recipe, tiled, tiled),
+            ):
+                print(torch.equal(result.cpu(), (left @ right.T).bfloat16()))
+    """
+    result = programs.run(script, "--device", "sm_120")
+    assert result.stdout.split() == ["True"] * 4, result.stderr

@@ -7,13 +7,15 @@ import torch
 from torch import Tensor
 
 from hostwarp.pytorch.cpu_computation import store
-from hostwarp.pytorch.operators import Operator
+from hostwarp.pytorch.host_view import tensors_in
+from hostwarp.pytorch.operators import Operator, leave_work
 from hostwarp.pytorch.precision import converted, product_type
-from hostwarp.pytorch.recipe import aten, computes
+from hostwarp.pytorch.recipe import aten, computes, plans
 from hostwarp.pytorch.signature import Kwargs
 
 _TENSOR, _ROW, _1X16, _1X32, _1X128, _128X128 = range(6)  # torch.nn.functional.ScalingType
 _TILED = 1  # SwizzleType.SWIZZLE_32_4_4
+_SCALED = aten("_scaled_mm", "_scaled_mm.out", "_scaled_mm_v2", "_scaled_mm_v2.out")
 _FLOAT4 = (0, 0.5, 1, 1.5, 2, 3, 4, 6)
 
 
@@ -77,7 +79,23 @@ def _deliver(result: Tensor, dtype: torch.dtype, target: Tensor | None) -> Tenso
     return None
 
 
-@computes(*aten("_scaled_mm", "_scaled_mm.out", "_scaled_mm_v2", "_scaled_mm_v2.out"))
+@plans(*_SCALED)
+def plan_scaled_product(operator: Operator, left: Tensor, *args: Any, **kwargs: Any) -> Any:
+    """Our cuBLASLt lacks Blackwell's blocks of 16 and 32. PyTorch has checked all else by then."""
+    try:
+        return operator.original(left, *args, **kwargs)
+    except RuntimeError as error:
+        given = operator.signature.named((left, *args), kwargs)
+        has_small_blocks = tensors_in(given["scale_a"])[0].element_size() == 1
+        is_blackwell = torch.cuda.get_device_capability(left.device) >= (10, 0)
+        if not (has_small_blocks and is_blackwell and "CUBLAS_STATUS_NOT_SUPPORTED" in str(error)):
+            raise
+    leave_work()
+    shape = len(left), args[0].shape[1]
+    return given["out"] if "out" in given else left.new_empty(shape, dtype=given["out_dtype"])
+
+
+@computes(*_SCALED)
 def scaled_product(operator: Operator, outputs: Any, *args: Any, **kwargs: Any) -> Any:
     given = operator.signature.named(args, kwargs)
     result = _operand(given, "a", args[0]) @ _operand(given, "b", args[1].T).T
