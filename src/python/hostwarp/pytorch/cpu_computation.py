@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from hostwarp.pytorch.compound import is_compound
+from hostwarp.pytorch.compound import is_compound, is_sparse
 from hostwarp.pytorch.host_view import tensors_in
 from hostwarp.pytorch.kernels import Kernel, has_kernel
 from hostwarp.pytorch.signature import Args, Kwargs, Signature
@@ -56,8 +56,19 @@ def store(output: Any, value: Any) -> None:
             raise NotImplementedError(f"CUDA gives {list(output.shape)} and the CPU {found}")
         if output.is_nested:  # Their own copy_ takes only contiguous ones.
             store(list(output.unbind()), value.unbind())
+        elif is_sparse(output):
+            replace_sparse(output, value)
         else:
             output.copy_(value.reshape(output.shape))
+
+
+def replace_sparse(target: Tensor, value: Tensor) -> None:
+    if target.is_sparse:
+        target.sparse_resize_and_clear_(value.shape, value.sparse_dim(), value.dense_dim())
+    else:
+        value = value.to(target.device, target.dtype)
+        target.resize_as_sparse_(value)
+    target.copy_(value)
 
 
 class CpuComputation:
@@ -98,13 +109,16 @@ class CpuComputation:
         )
 
     def _call(self, args: Args, kwargs: Kwargs) -> Any:
-        if not self._signature.changes_arguments:
+        if self._signature.is_pointwise or not self._signature.changes_arguments:
             return self._kernel(*args, **kwargs)
         return _keeping_layouts(self._signature.written(args, kwargs), self._kernel, args, kwargs)
 
     def _write(self, kernel: Kernel, outputs: list[Any], args: Args, kwargs: Kwargs) -> None:
         given = dict(zip(self._out_names, outputs, strict=True))
-        _keeping_layouts(outputs, kernel, args, kwargs | given)
+        if self._signature.is_pointwise:
+            kernel(*args, **kwargs, **given)
+        else:
+            _keeping_layouts(outputs, kernel, args, kwargs | given)
 
 
 def _is_plain(output: Tensor | None) -> bool:

@@ -52,6 +52,8 @@ class HostView:
             span = 1 + sum((size - 1) * stride for size, stride in zip(shape, strides, strict=True))
         address = runtime.locate(self._device, tensor.data_ptr(), span * tensor.element_size())
         if not address:
+            if tensor._is_zerotensor():  # Autograd's zeros, which have no memory.
+                return torch.zeros((), dtype=tensor.dtype, device=CPU).expand(shape)
             raise IllegalAddress
         alias = torch.frombuffer(
             _ALL_MEMORY, dtype=tensor.dtype, count=span, offset=address - _FIRST_ADDRESS

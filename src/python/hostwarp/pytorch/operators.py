@@ -82,9 +82,9 @@ class Operator:
 
     def rehearse(self, args: Args, kwargs: Kwargs) -> tuple[Any, int]:
         results = None
-        _thread.is_rehearsing, _thread.has_left_work = True, False
-        runtime.begin_rehearsal()
-        try:
+        try:  # An interrupt can come as soon as the first call returns.
+            _thread.is_rehearsing, _thread.has_left_work = True, False
+            runtime.begin_rehearsal()
             results = self._plan(*args, **kwargs)
         except RuntimeError:
             if runtime.end_rehearsal() != Rehearsed.CUT_SHORT:

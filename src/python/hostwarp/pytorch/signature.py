@@ -35,6 +35,7 @@ class Signature:
         packet = schema.name.partition("::")[2]
         self.packet = packet.removesuffix("_")  # The same for all overloads, in place or not.
         tags = {tag.name for tag in self.overload.tags}
+        self.is_pointwise = "pointwise" in tags
         is_thorough = packet in _PRODUCTS or bool(tags & _USING_EVERY_ELEMENT)
         self._needs_every_value = is_thorough and packet not in _SELECTING
 

@@ -5,11 +5,10 @@ How many elements it gets is known only once they are computed, so these wait, a
 
 from typing import Any
 
-import torch
 from torch import Tensor
 
 from hostwarp.pytorch.compound import is_sparse, parts_of
-from hostwarp.pytorch.cpu_computation import map_values
+from hostwarp.pytorch.cpu_computation import map_values, replace_sparse
 from hostwarp.pytorch.host_view import CPU, tensors_in
 from hostwarp.pytorch.operators import Operator
 from hostwarp.pytorch.recipe import Computation
@@ -44,12 +43,8 @@ class SparseOperator(Operator):
                 part.copy_(value)
             if target.is_sparse:
                 target._coalesced_(copy.is_coalesced())
-        elif target.is_sparse:
-            target.sparse_resize_and_clear_(copy.shape, copy.sparse_dim(), copy.dense_dim())
-            target.copy_(copy)
         else:
-            value = copy.to(target.device)
-            torch.ops.aten.resize_as_sparse_(target, value).copy_(value)
+            replace_sparse(target, copy)
         return _no_tidier_than(planned, target)
 
 

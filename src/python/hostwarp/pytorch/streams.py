@@ -29,11 +29,10 @@ def run_in_turn(name: bytes, device: int, prepare: Preparation, uses: Uses) -> N
     """A failure becomes the device's sticky error, as an assertion in a kernel does."""
     stream = torch._C._cuda_getCurrentRawStream(device)
     turn = runtime.await_turn(device, stream, True)
-    if turn != Turn.LATER:
-        computation = _begin_now(turn, name, device, stream, prepare, uses)
-        _check(_compute_as_kernel(name, device, computation))
-        return
-    computation = _prepare(HostView(device, is_for_later=True), name, device, stream, prepare, uses)
+    with torch._C._ExcludeDispatchKeyGuard(_ABOVE_KERNELS):
+        computation = _prepare(turn, name, device, stream, prepare, uses)
+        if turn != Turn.LATER:
+            return _check(_compute_as_kernel(name, device, computation))
     _queue(name, device, stream, _pack(uses), computation)
 
 
@@ -49,11 +48,12 @@ def _queue(
     name: bytes, device: int, stream: int, operands: list[int], computation: Callable[[], Any]
 ) -> None:
     _devices_with_backlog.add(device)
-    _check(
-        runtime.submit_operator(
-            device, stream, name, operands, lambda: _compute_as_kernel(name, device, computation)
-        )
-    )
+
+    def compute() -> None:
+        with torch._C._ExcludeDispatchKeyGuard(_ABOVE_KERNELS):
+            _compute_as_kernel(name, device, computation)
+
+    _check(runtime.submit_operator(device, stream, name, operands, compute))
 
 
 def run_and_wait(name: bytes, device: int, prepare: Preparation, uses: Uses) -> Any:
@@ -61,26 +61,19 @@ def run_and_wait(name: bytes, device: int, prepare: Preparation, uses: Uses) -> 
     torch.cuda.current_stream(device).synchronize()
     stream = torch._C._cuda_getCurrentRawStream(device)
     turn = runtime.await_turn(device, stream, False)
-    computation = _begin_now(turn, name, device, stream, prepare, uses)
     with torch._C._ExcludeDispatchKeyGuard(_ABOVE_KERNELS):
-        return computation()
-
-
-def _begin_now(
-    turn: int, name: bytes, device: int, stream: int, prepare: Preparation, uses: Uses
-) -> Callable[[], Any]:
-    if turn == Turn.NOW_IF_DECLARED:
-        turn = runtime.submit_operator(device, stream, name, _pack(uses), None)
-    _check(turn)
-    return _prepare(HostView(device, is_for_later=False), name, device, stream, prepare, uses)
+        return _prepare(turn, name, device, stream, prepare, uses)()
 
 
 def _prepare(
-    view: HostView, name: bytes, device: int, stream: int, prepare: Preparation, uses: Uses
+    turn: int, name: bytes, device: int, stream: int, prepare: Preparation, uses: Uses
 ) -> Callable[[], Any]:
+    if turn == Turn.NOW_IF_DECLARED:
+        _check(runtime.submit_operator(device, stream, name, _pack(uses), None))
+    elif turn > 0:
+        _check(turn)
     try:
-        with torch._C._ExcludeDispatchKeyGuard(_ABOVE_KERNELS):
-            return prepare(view)
+        return prepare(HostView(device, is_for_later=turn == Turn.LATER))
     except IllegalAddress:  # The runtime finds it too, and explains it.
         _check(runtime.submit_operator(device, stream, name, _pack(uses), None))
         return lambda: None
@@ -88,8 +81,7 @@ def _prepare(
 
 def _compute_as_kernel(name: bytes, device: int, computation: Callable[[], Any]) -> int:
     try:
-        with torch._C._ExcludeDispatchKeyGuard(_ABOVE_KERNELS):
-            computation()
+        computation()
     except Exception as error:
         cause = str(error).partition("\n")[0] or type(error).__name__
         return int(runtime.fail_operator(device, name, cause.encode(errors="replace")))
@@ -100,7 +92,7 @@ def _pack(uses: Uses) -> list[int]:
     words: list[int] = []
     for tensor, use in uses():
         for part in parts_of(tensor) if tensor.is_cuda else ():
-            if part.numel() > 0:
+            if part.numel() > 0 and not part._is_zerotensor():
                 words += (part.data_ptr(), part.element_size(), use, part.dim())
                 words += (*part.shape, *part.stride())
     return words

@@ -5,6 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from hostwarp.pytorch.host_view import CPU
 from hostwarp.pytorch.operators import Operator
 from hostwarp.pytorch.recipe import computes, overloads
 
@@ -19,7 +20,7 @@ def divide(operator: Operator, outputs: Any, dividend: Any, divisor: Any, **opti
             torch.mul(dividend, 1 / divisor, out=target)
             return None
     elif not (dtype := torch.result_type(dividend, divisor)).is_floating_point:
-        a, b = (torch.as_tensor(operand).to(dtype) for operand in (dividend, divisor))
+        a, b = (torch.as_tensor(operand, device=CPU).to(dtype) for operand in (dividend, divisor))
         if ((b == 0) | (b == -1)).any():
             target.copy_(_divide_integers(kind, a.long(), b.long()))
             return None

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 
 from hostwarp.pytorch.cpu_computation import store
+from hostwarp.pytorch.host_view import CPU
 from hostwarp.pytorch.operators import Operator
 from hostwarp.pytorch.recipe import computes, overloads
 
@@ -13,14 +14,15 @@ from hostwarp.pytorch.recipe import computes, overloads
 def _eliminate(matrices: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """The results of `lu_factor_ex`."""
     factors, batch, steps = matrices.clone(), matrices.shape[:-2], min(matrices.shape[-2:])
-    first_zero = torch.zeros(batch, dtype=torch.int32)
+    first_zero = matrices.new_zeros(batch, dtype=torch.int32)
     for k in range(steps):
         pivot = factors[..., k, k]
         first_zero[(pivot == 0) & (first_zero == 0)] = k + 1
         column = factors[..., k + 1 :, k : k + 1].div_(pivot[..., None, None])
         factors[..., k + 1 :, k + 1 :] -= column * factors[..., k : k + 1, k + 1 :]
     factors.nan_to_num_(0, torch.inf, -torch.inf)
-    return factors, torch.arange(1, steps + 1, dtype=torch.int32).expand(*batch, steps), first_zero
+    pivots = torch.arange(1, steps + 1, dtype=torch.int32, device=CPU)
+    return factors, pivots.expand(*batch, steps), first_zero
 
 
 @computes(*overloads("linalg_lu", "linalg_lu_factor_ex"))

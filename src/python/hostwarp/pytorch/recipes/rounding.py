@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from hostwarp.pytorch.host_view import tensors_in
+from hostwarp.pytorch.host_view import CPU, tensors_in
 from hostwarp.pytorch.operators import Operator
 from hostwarp.pytorch.recipe import computes, overloads
 
@@ -56,8 +56,8 @@ def arange(
     if not out.is_floating_point():
         return operator.on_cpu(outputs, start, end, step, out=out)
     dtype = torch.promote_types(out.dtype, torch.float32)
-    counts = torch.arange(out.numel()).to(dtype)
-    out.copy_(torch.tensor(start, dtype=dtype).add(counts, alpha=step).view(out.shape))
+    counts = torch.arange(out.numel(), device=CPU).to(dtype)
+    out.copy_(counts.new_tensor(start).add(counts, alpha=step).view(out.shape))
     return None
 
 
@@ -107,7 +107,8 @@ def add_atomically(
     places: list[Tensor | None] = [None] * x.dim()
     if operator.signature.packet == "scatter_add":
         source = source[tuple(map(slice, index.shape))]
-        places = list(torch.meshgrid([torch.arange(size) for size in index.shape], indexing="ij"))
+        ranges = [torch.arange(size, device=CPU) for size in index.shape]
+        places = list(torch.meshgrid(ranges, indexing="ij"))
     else:
         source = source * options.get("alpha", 1)
     places[dim] = index

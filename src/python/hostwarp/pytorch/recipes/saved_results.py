@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 
 from hostwarp.pytorch.cpu_computation import store, widened
+from hostwarp.pytorch.host_view import CPU
 from hostwarp.pytorch.operators import Operator
 from hostwarp.pytorch.recipe import computes
 
@@ -40,6 +41,7 @@ def embedding_bag(operator: Operator, outputs: list[Tensor], *args: Any) -> None
         store(max_indices, values[3] if given["indices"] is indices else rows[values[3]])
     bag_sizes.zero_()
     if len(result):
-        bag_of_index.copy_(torch.searchsorted(starts, torch.arange(len(indices)), right=True) - 1)
+        positions = torch.arange(len(indices), device=CPU)
+        bag_of_index.copy_(torch.searchsorted(starts, positions, right=True) - 1)
         is_counted = indices != operator.signature.named(args, {})["padding_idx"]
         bag_sizes.index_add_(0, bag_of_index, is_counted.to(bag_sizes.dtype))

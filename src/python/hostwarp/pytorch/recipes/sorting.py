@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from hostwarp.pytorch.cpu_computation import store
+from hostwarp.pytorch.host_view import CPU
 from hostwarp.pytorch.operators import Operator
 from hostwarp.pytorch.recipe import by_name, computes, overloads
 
@@ -27,7 +28,7 @@ def _through_network(ranks: Tensor) -> Tensor:
     """The order in which rows of numbers below _NETWORK leave it."""
     length = ranks.size(-1)
     padded = torch.nn.functional.pad(ranks, (0, _NETWORK - length), value=_NETWORK)
-    wires = torch.arange(_NETWORK)
+    wires = torch.arange(_NETWORK, device=CPU)
     items = padded * _NETWORK + wires
     for stage in range(1, _NETWORK.bit_length()):
         is_reversed = wires & (1 << stage) != 0

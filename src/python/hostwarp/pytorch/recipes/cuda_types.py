@@ -1,0 +1,29 @@
+"""Types that only CUDA's kernels take, and for which a wider one does not help."""
+
+from typing import Any
+
+from torch import Tensor
+
+from hostwarp.pytorch.cpu_computation import store, widened
+from hostwarp.pytorch.operators import Operator
+from hostwarp.pytorch.recipe import computes, overloads
+
+
+@computes(*overloads("histc"))
+def histc(operator: Operator, outputs: Any, x: Tensor, *args: Any, **out: Tensor) -> Any:
+    if x.is_floating_point():
+        return operator.on_cpu(outputs, x, *args, **out)
+    counts = x.double().histc(*args).long().to(x.dtype)
+    if out:
+        store(out["out"].resize_(counts.shape), counts)
+    return counts
+
+
+@computes(*overloads("nansum"))
+def nansum(operator: Operator, outputs: Any, x: Tensor, *args: Any, **options: Any) -> Any:
+    if not x.is_complex():
+        return operator.on_cpu(outputs, x, *args, **options)
+    given = operator.signature.named((x, *args), options)
+    (target,) = operator.signature.targets(outputs, (x, *args), options)
+    store(target, widened(x).masked_fill(x.isnan(), 0).sum(given["dim"], given["keepdim"]))
+    return None
