@@ -8,7 +8,9 @@ namespace hostwarp::scheduler {
 
 void Job::start(Grid& grid) {
   grid_ = &grid;
-  size_ = grid.size();
+  mostThreads_ = size_ = grid.size();
+  if (size_ > 1 && options_.threadsForGrid)
+    mostThreads_ = std::min<uint64_t>(size_, options_.threadsForGrid());
   mayPark_ = grid.mayPark();
   next_.store(0, std::memory_order_relaxed);
   if (!mayPark_) return divide();

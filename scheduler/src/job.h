@@ -33,6 +33,8 @@ class Job {
   // How many more threads would find something to do.
   uint64_t demand() const;
   uint64_t size() const { return size_; }
+  // How many may be in a turn at once.
+  uint64_t mostThreads() const { return mostThreads_; }
 
  private:
   using Blocks = std::vector<std::unique_ptr<ParkedBlock>>;
@@ -54,6 +56,7 @@ class Job {
   const Scheduler::Options options_;
   Grid* grid_ = nullptr;
   uint64_t size_ = 0;
+  uint64_t mostThreads_ = 0;
   bool mayPark_ = false;
   uint64_t mostResident_ = 0;
   std::unique_ptr<Share[]> shares_;

@@ -60,14 +60,15 @@ Workers::Workers(const Scheduler::Options& options)
 void Workers::post(Client& client) {
   Lock lock(mutex_);
   list(client, client.rank_);
-  recruitAndUnlock(lock, client.job_.size());
+  recruitAndUnlock(lock, client.job_.mostThreads());
 }
 
 void Workers::fillSeats() {
   if (!anyListed_.load(std::memory_order_relaxed)) return;
   Lock lock(mutex_);
   if (board_.empty()) return;
-  const uint64_t demand = board_.size() - 1 + board_.begin()->second->job_.demand();
+  const Job& first = board_.begin()->second->job_;
+  const uint64_t demand = board_.size() - 1 + std::min(first.demand(), first.mostThreads());
   recruitAndUnlock(lock, demand, /*keepSeatFree=*/false);
 }
 
@@ -99,7 +100,7 @@ void Workers::unlist(Client& client) {
 }
 
 void Workers::join(Client& client) {
-  if (++client.members_ >= client.job_.size()) unlist(client);
+  if (++client.members_ >= client.job_.mostThreads()) unlist(client);
 }
 
 Client* Workers::joinFirst() {
@@ -206,10 +207,10 @@ bool Workers::continueWithNext(Client& client, uint64_t lastTicket) {
     return false;
   }
   client.members_ = 1;  // No other thread can see the job yet.
-  if (const uint64_t size = client.job_.size(); size > 1) {
+  if (const uint64_t threads = client.job_.mostThreads(); threads > 1) {
     Lock lock(mutex_);
     list(client, client.rank_);
-    recruitAndUnlock(lock, size - 1);
+    recruitAndUnlock(lock, threads - 1);
   }
   return true;
 }

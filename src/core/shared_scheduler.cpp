@@ -1,17 +1,30 @@
 #include "core/shared_scheduler.h"
 
+#include <cstdlib>
+
 #include "core/settings.h"
+#include "core/siblings.h"
 #include "os/stack.h"
 
 namespace hostwarp::core {
 
 using scheduler::Point;
 
+namespace {
+
+bool yieldsToSiblings() {
+  const char* chosen = std::getenv("HOSTWARP_THREADS");
+  return !(chosen && *chosen) && settings().workers > 1 && mayHaveSiblings();
+}
+
+}  // namespace
+
 scheduler::Scheduler& sharedScheduler() {
-  static scheduler::Scheduler& shared =
-      scheduler::Scheduler::create({.workers = settings().workers,
-                                    .stackBytes = os::kOwnStackBytes,
-                                    .shuffleSeed = settings().shuffleSeed});
+  static scheduler::Scheduler& shared = scheduler::Scheduler::create(
+      {.workers = settings().workers,
+       .stackBytes = os::kOwnStackBytes,
+       .shuffleSeed = settings().shuffleSeed,
+       .threadsForGrid = yieldsToSiblings() ? threadsBesideSiblings : nullptr});
   return shared;
 }
 

@@ -31,13 +31,12 @@ uint64_t randomToken() {
 Segment::Segment(Name name, uint64_t size)
     : Pages(size), name_(name), start_(attach(name.id, size)) {}
 
-std::unique_ptr<Segment> Segment::create(uint64_t size) {
+std::unique_ptr<Segment> Segment::create(uint64_t size, uint64_t token) {
   // It goes at once if it is not attached by then.
   struct Removal {
     ~Removal() { shmctl(id, IPC_RMID, nullptr); }
     int id;
   };
-  const uint64_t token = randomToken();
   const int id = shmget(IPC_PRIVATE, size + kTokenPageBytes, SHM_R | SHM_W | SHM_NORESERVE);
   if (id < 0) {
     throw failure(errno == ENOSPC || errno == EINVAL
@@ -65,6 +64,18 @@ std::unique_ptr<Segment> Segment::open(Name name) try {
 } catch (const std::system_error& error) {
   if (error.code().value() == ENOMEM) throw;
   return nullptr;
+}
+
+std::vector<std::unique_ptr<Segment>> Segment::openAll(uint64_t token, uint64_t size) {
+  std::vector<std::unique_ptr<Segment>> found;
+  shmid_ds status{};
+  static_assert(sizeof(shm_info) <= sizeof status);
+  for (int index = shmctl(0, SHM_INFO, &status); index >= 0; --index) {
+    const int id = shmctl(index, SHM_STAT, &status);
+    if (id < 0 || status.shm_segsz != size + kTokenPageBytes) continue;
+    if (std::unique_ptr<Segment> segment = open({id, token})) found.push_back(std::move(segment));
+  }
+  return found;
 }
 
 bool Segment::exists(int id) {

@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <memory>
+#include <vector>
 
 #include "os/pages.h"
 
@@ -22,9 +23,11 @@ class Segment final : public Pages {
   };
 
   // The size is whole pages. Throws std::system_error.
-  static std::unique_ptr<Segment> create(uint64_t size);
+  static std::unique_ptr<Segment> create(uint64_t size, uint64_t token = randomToken());
   // Null if it has gone, has been withdrawn, or is another user's. Throws std::system_error.
   static std::unique_ptr<Segment> open(Name name);
+  // All of this user's that were created with this token and size. Throws std::system_error.
+  static std::vector<std::unique_ptr<Segment>> openAll(uint64_t token, uint64_t size);
   static bool exists(int id);
   // If this process created it, the name stops working.
   ~Segment() override;

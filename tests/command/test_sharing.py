@@ -67,6 +67,15 @@ class Sharing(Test):
             "on the exporter's other device: cudaErrorIllegalAddress\n",
         )
 
+    def test_processes_on_one_device_draw_on_the_same_memory(self):
+        self.assert_prints(
+            self.play("one_device_for_two", "--devices", "4"),
+            "less than half is free: yes\n"
+            "as much again: cudaErrorMemoryAllocation\n"
+            "in pieces, less than half: yes\n"
+            "once the other is killed: cudaSuccess\n",
+        )
+
     def test_what_a_peer_writes_and_orders_is_no_finding(self):
         for options in ([], ["--check"], ["--shuffle=1"]):
             result = self.play("ordered_by_peer", *options)

@@ -140,6 +140,27 @@ TEST_P(Queues, RunEveryBlockOnceAndGridsInOrder) {
   EXPECT_TRUE(std::equal(runs.begin(), runs.end(), expected.begin()));
 }
 
+TEST_P(Queues, GiveAGridNoMoreThreadsThanItsShare) {
+  static std::atomic<unsigned> share;
+  const Queue limited(
+      Scheduler::create({.workers = GetParam(), .threadsForGrid = [] { return share.load(); }}));
+  for (int round = 0; round < 12; ++round) {
+    share = 1 + round % 3;
+    std::atomic<unsigned> running = 0, blocks = 0, tooMany = 0;
+    for (const bool mayPark : {false, true}) {
+      limited.submit(std::make_unique<GridTask>(40, mayPark, [&](uint64_t) {
+        tooMany += ++running > share;
+        std::this_thread::sleep_for(50us);
+        --running;
+        return ++blocks > 0;
+      }));
+    }
+    round % 2 ? limited.end().wait() : sleepUntil(limited.end());
+    EXPECT_EQ(blocks, 80);
+    EXPECT_EQ(tooMany, 0);
+  }
+}
+
 TEST_P(Queues, StartWorkUnaidedAndOutliveTheirOwners) {
   std::atomic<int> blocks = 0;
   sleepUntil(Queue(scheduler).submit(grid(100, [&](uint64_t) { ++blocks; })));

@@ -90,6 +90,8 @@ class Scheduler {
     size_t stackBytes = 8 << 20;  // Of the threads that it starts, whatever `ulimit -s` says.
     // Every task is late, and one thread runs them in a hostile order that this decides.
     std::optional<uint64_t> shuffleSeed;
+    // If set, it says how many threads a grid that starts now may have. At least 1, and quickly.
+    unsigned (*threadsForGrid)() = nullptr;
   };
 
   // While one lives, the program is not quiet, however long it takes to prepare its next task.

@@ -103,7 +103,7 @@ Device& Device::get(int ordinal, Status ifUnknown) {
 
 Device::Device(int ordinal)
     : ordinal_(ordinal),
-      budget_(settings().availableMemory / settings().devices),
+      budget_(settings().availableMemory / settings().devices, ordinal),
       pools_(
           std::make_shared<Pool>(MemoryKind::Pooled, ordinal, Heap::onDevice(ordinal, budget_))) {}
 

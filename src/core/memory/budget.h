@@ -13,8 +13,9 @@ class Budget {
  public:
   // All kinds of memory come out of this one.
   static Budget& ofMachine();
-  // A device's share. What is charged to it is charged to the machine too.
-  explicit Budget(uint64_t bytes) : Budget(bytes, &ofMachine()) {}
+  // A device's share, on which the run's other processes draw too. What is charged to it is
+  // charged to the machine as well.
+  Budget(uint64_t bytes, int device);
 
   uint64_t left() const;
 
@@ -31,13 +32,16 @@ class Budget {
   };
 
  private:
-  Budget(uint64_t bytes, Budget* whole) : left_(bytes), whole_(whole) {}
+  explicit Budget(uint64_t bytes) : left_(bytes) {}
 
   bool take(uint64_t bytes);
+  bool fitsBesideSiblings(uint64_t bytes);
   void giveBack(uint64_t bytes);
 
   std::atomic<uint64_t> left_;
-  Budget* const whole_;
+  Budget* const whole_ = nullptr;  // Null for the machine's own.
+  const int device_ = 0;
+  std::atomic<uint64_t> takenSinceLook_ = 0;
 };
 
 }  // namespace hostwarp::core

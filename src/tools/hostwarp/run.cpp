@@ -13,10 +13,12 @@
 
 #include "check/options.h"
 #include "check/verdict.h"
+#include "core/siblings.h"
 #include "image/device_choice.h"
 #include "os/installation.h"
 #include "os/limits.h"
 #include "os/message.h"
+#include "os/segment.h"
 #include "tools/hostwarp/commands.h"
 #include "tools/hostwarp/coverage.h"
 #include "tools/hostwarp/pytorch.h"
@@ -189,6 +191,7 @@ void standInForToolkit() {
 int run(const RunOptions& options, char** command) {
   if (options.device) chooseDevice(*options.device);
   if (options.devices) setenv("HOSTWARP_DEVICES", std::to_string(*options.devices).c_str(), 1);
+  setenv(core::kRunVariable, std::to_string(os::randomToken()).c_str(), 1);
   if (options.check) askForChecks(options);
   const std::string seed = options.shuffle ? askForShuffle(*options.shuffle) : "";
   prepareEnvironment();

@@ -298,6 +298,35 @@ static void overrun() {
   peer.exit_status();
 }
 
+static size_t free_bytes() {
+  size_t bytes;
+  MUST(cudaMemGetInfo(&bytes, nullptr));
+  return bytes;
+}
+
+// Nothing touches the memory, so the machine itself cannot tell that it is taken.
+static void one_device_for_two() {
+  Peer peer([](Peer& peer) {
+    void* data;
+    MUST(cudaMalloc(&data, peer.receive<size_t>()));
+    peer.take_turn();
+    raise(SIGKILL);
+  });
+  const size_t all = free_bytes(), most = all / 3 * 2;
+  void* data;
+  peer.send(most);
+  peer.await();
+  show("less than half is free", free_bytes() < all / 2);
+  show("as much again", cudaMalloc(&data, most));
+  std::vector<void*> pieces;
+  while (cudaMalloc(&data, 16 << 20) == cudaSuccess) pieces.push_back(data);
+  show("in pieces, less than half", pieces.size() * (16 << 20) < all / 2);
+  for (void* piece : pieces) MUST(cudaFree(piece));
+  peer.wake();
+  peer.exit_status();
+  show("once the other is killed", cudaMalloc(&data, most));
+}
+
 int main(int, char** arguments) {
   const std::map<std::string, void (*)()> scenes = {{"neighbours", neighbours},
                                                     {"export_in_use", export_in_use},
@@ -309,6 +338,7 @@ int main(int, char** arguments) {
                                                     {"many_events", many_events},
                                                     {"other_device", other_device},
                                                     {"ordered_by_peer", ordered_by_peer},
+                                                    {"one_device_for_two", one_device_for_two},
                                                     {"overrun", overrun}};
   scenes.at(arguments[1])();
 }
