@@ -1,6 +1,9 @@
 #include "check/allowances.h"
 
+#include <algorithm>
 #include <cstring>
+
+#include "abi/value_digest.h"
 
 namespace hostwarp::check {
 namespace {
@@ -22,6 +25,17 @@ bool signals(const Party& host, Stamp access, const Party& kernel) {
 bool writeOneValue(const Site& first, const Site& second, Relation relation) {
   const Site::Flag same = relation > Relation::SameBlock ? Site::kSameInGrid : Site::kSameInBlock;
   return first.has(same) && second.has(same) && first.value == second.value;
+}
+
+u64 digestOf(const void* bytes, u32 count) {
+  u64 digest = 0;
+  for (u32 offset = 0; offset < count; offset += sizeof(u64)) {
+    u64 word = 0;
+    std::memcpy(&word, static_cast<const char*>(bytes) + offset,
+                std::min<size_t>(count - offset, sizeof word));
+    digest = digest * abi::kDigestFactor + word;
+  }
+  return digest;
 }
 
 }  // namespace
@@ -60,9 +74,8 @@ bool storesSameValue(const Cluster& cluster, const Incident& incident, u32 lanes
     return incident.second(other) == incident.second(lane);
   bool isSame = cluster.isShared(incident.addressOf(lane));
   forEachLane(lanes, [&](u32 one) {
-    const u64 value = incident.second(one);
-    isSame = isSame && std::memcmp(cluster.bytesAt(incident.addressOf(one)), &value,
-                                   incident.site.bytes) == 0;
+    isSame = isSame && digestOf(cluster.bytesAt(incident.addressOf(one)), incident.site.bytes) ==
+                           incident.second(one);
   });
   return isSame;
 }

@@ -6,6 +6,7 @@
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/KnownBits.h>
 
+#include "abi/value_digest.h"
 #include "compiler/analysis/provenance.h"
 #include "compiler/back_end.h"
 #include "compiler/check/passes.h"
@@ -230,11 +231,11 @@ class OrderEvents {
     builder_.moveBefore(instruction);
     Value* address = builder_.integerOf(access.address());
     SmallVector<Value*, 2> operands{address};
-    if (event == Event::Write && !access.type->isVectorTy() && site.bytes <= sizeof(uint64_t)) {
+    // In Triton's reductions, all the threads that hold a copy of a vector store it.
+    const bool isWorthTelling = !access.type->isVectorTy() || access.isShared();
+    if (event == Event::Write && isWorthTelling && bitsOf(access.componentType()) <= 64) {
       site.flags |= Site::kTellsValue;
-      operands.push_back(builder_.CreateBitOrPointerCast(
-          *access.value(),
-          builder_.getIntNTy(instruction.getDataLayout().getTypeSizeInBits(access.type))));
+      operands.push_back(digestOf(access));
     }
     CallInst* call = builder_.observe(site, operands);
     if (!isGuess) calls_[&instruction] = call;
@@ -264,6 +265,27 @@ class OrderEvents {
   }
 
  private:
+  unsigned bitsOf(Type* type) const {
+    return builder_.GetInsertBlock()->getDataLayout().getTypeSizeInBits(type);
+  }
+
+  Value* digestOf(const Access& write) {
+    const unsigned bits = bitsOf(write.componentType());
+    const auto asInteger = [&](Value* value) {
+      return builder_.CreateBitOrPointerCast(value, builder_.getIntNTy(bits));
+    };
+    if (!write.type->isVectorTy()) return asInteger(*write.value());
+    Value* digest = builder_.getInt64(0);
+    for (unsigned index = 0; index < write.components(); ++index) {
+      const unsigned shift = index * bits % 64;
+      if (shift == 0) digest = builder_.CreateMul(digest, builder_.getInt64(abi::kDigestFactor));
+      Value* component = asInteger(builder_.CreateExtractElement(*write.value(), index));
+      digest = builder_.CreateAdd(
+          digest, builder_.CreateShl(builder_.CreateZExt(component, digest->getType()), shift));
+    }
+    return digest;
+  }
+
   void addWarpOperation(CallInst& call, Primitive primitive) {
     Value* members = call.getArgOperand(0);
     if (primitive == Primitive::SyncWarp) {
