@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "image/byte_reader.h"
+#include "image/source_lines.h"
 
 namespace hostwarp::image {
 namespace {
@@ -88,6 +89,23 @@ std::vector<std::string_view> Cubin::sectionsStarting(std::string_view prefix) c
   return found;
 }
 
+std::string_view Cubin::section(std::string_view name) const {
+  const std::vector<std::string_view> found = sectionsStarting(std::string(name) + '\0');
+  return found.empty() ? std::string_view() : found.front();
+}
+
+Cubin::Relocations Cubin::relocationsOf(std::string_view name) const {
+  Relocations symbols;
+  for (const auto& [prefix, size] :
+       {std::pair(".rel", sizeof(Elf64_Rel)), std::pair(".rela", sizeof(Elf64_Rela))}) {
+    for (ByteReader table(section(prefix + std::string(name))); !table.atEnd();) {
+      const auto entry = ByteReader(table.take(size)).take<Elf64_Rel>();
+      symbols[entry.r_offset] = ELF64_R_SYM(entry.r_info);
+    }
+  }
+  return symbols;
+}
+
 abi::Capability Cubin::target() const {
   const bool hasNotes = header_.e_ident[EI_ABIVERSION] > kLastAbiWithoutNotes;
   return uint8_t(header_.e_flags >> (hasNotes ? 8 : 0));
@@ -106,14 +124,9 @@ std::string_view Cubin::commandLine() const {
 }
 
 std::map<std::string, uint32_t, std::less<>> Cubin::registerCounts() const {
-  using namespace std::string_view_literals;
-  const auto section = [&](std::string_view nameAndNul) {
-    const std::vector<std::string_view> found = sectionsStarting(nameAndNul);
-    return found.empty() ? std::string_view() : found.front();
-  };
-  const std::string_view symbols = section(".symtab\0"sv), names = section(".strtab\0"sv);
+  const std::string_view symbols = section(".symtab"), names = section(".strtab");
   std::map<std::string, uint32_t, std::less<>> counts;
-  for (ByteReader attributes(section(".nv.info\0"sv)); !attributes.atEnd();) {
+  for (ByteReader attributes(section(".nv.info")); !attributes.atEnd();) {
     const auto [format, kind, size] = attributes.take<Attribute>();
     if (format != Attribute::kSized) continue;
     ByteReader contents(attributes.take(size));
@@ -132,6 +145,7 @@ bool Cubin::hasPtx() const { return !sectionsStarting(kPtxSection).empty(); }
 std::vector<std::string> Cubin::ptx() const {
   std::vector<std::string> units;
   for (const std::string_view lines : sectionsStarting(kPtxSection)) splitIntoUnits(lines, units);
+  if (units.size() == 1) restoreSourceLines(units.front(), *this);
   return units;
 }
 

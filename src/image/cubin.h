@@ -37,6 +37,11 @@ class Cubin {
   bool hasPtx() const;
   std::vector<std::string> ptx() const;
 
+  std::string_view section(std::string_view name) const;
+  // The symbol's number, for each place in that section that is to hold an address.
+  using Relocations = std::map<uint64_t, uint32_t>;
+  Relocations relocationsOf(std::string_view name) const;
+
  private:
   std::vector<std::string_view> sectionsStarting(std::string_view prefix) const;
 
