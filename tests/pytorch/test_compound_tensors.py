@@ -51,7 +51,16 @@ def test_products_in_narrow_types(layout, dtype):
     assert_holds(sparse(a, layout) @ b.cuda(), a @ b)
 
 
-def test_batches_of_csr_matrices_multiply():
+def test_a_product_of_csr_matrices_has_its_rows_in_order():
+    product = sparse(matrix(0) + torch.eye(6), torch.sparse_csr) @ sparse(
+        matrix(1), torch.sparse_csr
+    )
+    expected = product.to_dense().to_sparse_csr()
+    assert torch.equal(product.col_indices(), expected.col_indices())
+
+
+@pytest.mark.skipif(torch.__version__ < "2.12", reason="PyTorch 2.11 refuses it")
+def test_a_batch_of_csr_matrices_multiplies():
     a = matrix(0).repeat(2, 1, 1)
     assert_holds(torch.bmm(a.cuda().to_sparse_csr(), a.cuda()), a @ a)
 
@@ -63,10 +72,14 @@ def test_a_sum_is_not_coalesced_as_on_a_gpu():
 
 
 def test_invariants_are_checked_on_request():
-    indices, values = torch.tensor([[0, 1]], device="cuda"), torch.ones(2, device="cuda")
-    torch.sparse_coo_tensor(indices, values, (2,), check_invariants=True, is_coalesced=True)
+    indices = torch.tensor([[0, 1], [1, 0]], device="cuda")
+    values, claim = torch.ones(2, device="cuda", requires_grad=True), {"is_coalesced": True}
+    x = torch.sparse_coo_tensor(indices, values, (2, 2), check_invariants=True, **claim)
+    assert x.is_coalesced() and x.requires_grad
+    with pytest.raises(RuntimeError, match="cannot set is_coalesced to true"):
+        torch.sparse_coo_tensor(indices.flip(1), values, check_invariants=True, **claim)
     with pytest.raises(RuntimeError, match="size is inconsistent with indices"):
-        torch.sparse_coo_tensor(indices, values, (1,), check_invariants=True)
+        torch.sparse_coo_tensor(indices, values, (1, 2), check_invariants=True)
 
 
 def test_sparse_gradients_train_an_embedding():

@@ -157,8 +157,20 @@ def test_what_only_the_cpu_takes():
 @pytest.mark.filterwarnings("error")
 def test_numbers_that_cuda_puts_on_the_device():
     x = cuda([1.0, 2, 3])
-    assert (2**x).tolist() == [2, 4, 8]
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        powers = 2**x
+    graph.replay()
+    assert powers.tolist() == [2, 4, 8]
     assert torch.isin(2, x) and torch.searchsorted(x, 2.5) == 2 and torch.bucketize(2, x) == 1
+
+
+def test_complex_nans_are_skipped():
+    assert cuda([1 + 2j, complex(1, nan), 3j]).nansum() == 1 + 5j
+
+
+def test_zeros_that_have_no_memory():
+    assert ones(2).copy_(torch._efficientzerotensor(2, device="cuda")).tolist() == [0, 0]
 
 
 def test_composite_operators_with_kernels_of_their_own():

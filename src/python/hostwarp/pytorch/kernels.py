@@ -36,6 +36,7 @@ class Kernel:
 
     def __init__(self, name: str, key: str) -> None:
         self._name = name
+        key = "CUDA" if key.startswith("Composite") else key
         self._boxed = torch.library.get_kernel(name, key).call_boxed
         self._keys = torch.DispatchKeySet(getattr(torch.DispatchKey, key))
         self._tensor_positions: list[int] | None = None

@@ -20,6 +20,7 @@ _NAMESPACES = {"aten", "quantization", "quantized"}
 _KEYS = {
     "AutogradCUDA": Operator,  # Only for recipes, of composite operators.
     "CUDA": Operator,
+    "CompositeImplicitAutograd": Operator,
     "NestedTensorCUDA": Operator,
     "QuantizedCUDA": Operator,
     "SparseCUDA": SparseOperator,
@@ -71,7 +72,8 @@ def _is_wanted(name: str, key: str) -> bool:
 
 
 def _operators(key: str, kind: type[Operator]) -> list[Operator]:
-    registered = torch._C._dispatch_get_registrations_for_dispatch_key(key)
+    is_composite = key.startswith("Composite")  # Only those that have a recipe.
+    registered = [] if is_composite else torch._C._dispatch_get_registrations_for_dispatch_key(key)
     chosen = {name: Recipe() for name in registered if _is_wanted(name, key)}
     for full_name, recipe in RECIPES.items():
         name, _, recipes_key = full_name.partition("@")

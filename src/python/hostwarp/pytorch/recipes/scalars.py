@@ -19,11 +19,11 @@ from hostwarp.pytorch.recipe import computes, plans
     "aten::searchsorted.Scalar_out",
 )
 def with_tensor_for_number(operator: Operator, *args: Any, **kwargs: Any) -> Any:
-    first, second, *rest = args
+    first, second = args
     tensor = first if isinstance(first, Tensor) else second
     number = tensor.new_empty((), dtype=torch.result_type(first, second))
     operands = (first, number) if tensor is first else (number, second)
-    return operator.signature.overload.overloadpacket(*operands, *rest, **kwargs)
+    return getattr(torch, operator.signature.packet)(*operands, **kwargs)
 
 
 @computes("aten::isin.Scalar_Tensor")
