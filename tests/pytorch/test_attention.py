@@ -142,3 +142,17 @@ def test_keys_in_pages(backend):
         own = query[rows], *(pool[order].flatten(0, 1)[:count] for pool in (keys, values))
         expected = definition(*(t.double().transpose(0, 1) for t in own)).transpose(0, 1)
         torch.testing.assert_close(result[rows].cpu().double(), expected, atol=2e-3, rtol=0)
+
+
+def test_dropout_in_a_batch_too_large_to_take_at_once():
+    shape = (3, 1, 1001, 2201)
+    inputs = [torch.randn(3, 1, length, 8) for length in (1001, 2201, 2201)]
+    numbers = torch.empty(shape, device="cuda")
+    kept = torch._fill_mem_eff_dropout_mask_(numbers, 0.5, seed=5, offset=0).cpu() > 0.5
+
+    def on_cuda(*tensors):
+        torch.cuda.manual_seed(5)
+        return F.scaled_dot_product_attention(*tensors, dropout_p=0.5)
+
+    bias = torch.randn(3, 1, 1, 2201)
+    assert_agree(on_cuda, lambda *tensors: definition(*tensors, factors=kept * 2), *inputs, bias)

@@ -13,12 +13,13 @@ from hostwarp.pytorch.signature import Kwargs
 
 ONE_SUBSEQUENCE = Grid(threads=1, width=4)
 _ALL = slice(None)
+_WEIGHTS_AT_ONCE = 1 << 22  # With dropout they are all in memory, as they never are on a GPU.
 
 
 class Part(NamedTuple):
-    """A whole batch of equal lengths, or one sequence among several that lie end to end."""
+    """Some of a batch of equal lengths, or one of several sequences that lie end to end."""
 
-    batch: slice = _ALL
+    batch: slice
     queries: slice = _ALL
     keys: slice = _ALL
 
@@ -43,21 +44,30 @@ class Call:
 
     def logsumexp_of(self, part: Part, logsumexp: Tensor) -> Tensor:
         """A view as (batch, heads, positions)."""
-        return logsumexp if self.query_starts is None else logsumexp[None, :, part.queries]
+        is_batch = self.query_starts is None
+        return logsumexp[part.batch] if is_batch else logsumexp[None, :, part.queries]
 
-    def kept(self, philox: Philox, shape: tuple[int, ...]) -> Tensor:
+    def kept(self, part: Part, philox: Philox, shape: tuple[int, ...]) -> Tensor:
         """The weights that dropout spares."""
-        return keep_mask(philox, shape, 1 - self.dropout)
+        own = Philox(philox.seed ^ (part.batch.start << 32), philox.offset)
+        return keep_mask(own, shape, 1 - self.dropout)
+
+    def bias_of(self, part: Part, bias: Tensor | None) -> Tensor | None:
+        return bias if bias is None or bias.dim() == 2 or len(bias) == 1 else bias[part.batch]
 
     def queries_of(self, part: Part, tensor: Tensor) -> Tensor:
-        return self.by_heads(tensor)[:, :, part.queries]
+        return self._cut(tensor, part.batch, part.queries)
 
     def keys_of(self, part: Part, tensor: Tensor) -> Tensor:
         pages = self.given.get("block_table")
         if pages is not None:
             count = math.ceil(part.keys.stop / tensor.shape[1])
             tensor = tensor.index_select(0, pages[part.batch.start, :count]).flatten(0, 1)
-        return self.by_heads(tensor)[:, :, part.keys]
+        return self._cut(tensor, part.batch, part.keys)
+
+    def _cut(self, tensor: Tensor, batch: slice, positions: slice) -> Tensor:
+        whole = self.by_heads(tensor)
+        return whole[batch] if self.query_starts is None else whole[:, :, positions]
 
     def attentions(self, philox: Philox | None) -> Iterator[tuple[Part, Attention]]:
         for part in self._parts():
@@ -65,14 +75,16 @@ class Call:
             key, value = (self.keys_of(part, self.given[name]) for name in ("key", "value"))
             attention = Attention(query, key, value, self.given["scale"], **self.options(part))
             if philox is not None:
-                own = Philox(philox.seed ^ ((part.batch.start or 0) << 32), philox.offset)
                 attention.dropout = self.dropout
-                attention.kept = self.kept(own, (*query.shape[:3], key.shape[2]))
+                attention.kept = self.kept(part, philox, (*query.shape[:3], key.shape[2]))
             yield part, attention
 
     def _parts(self) -> Iterator[Part]:
         if self.query_starts is None:
-            yield Part()
+            query, key = (self.by_heads(self.given[name]).shape for name in ("query", "key"))
+            each = max(1, query[1] * query[2] * key[2])
+            step = max(1, _WEIGHTS_AT_ONCE // each if self.dropout > 0 else query[0])
+            yield from (Part(slice(first, first + step)) for first in range(0, query[0], step))
             return
         is_paged = self.given.get("block_table") is not None
         starts = self.query_starts.tolist()
@@ -124,14 +136,19 @@ class EfficientCall(Call):
     def options(self, part: Part) -> dict[str, Any]:
         kind, size = self.given["custom_mask_type"], self.given["window_size"]
         return {
-            "bias": self.given["bias"],
+            "bias": self.bias_of(part, self.given["bias"]),
             "window": (size - 1 if size else None, None if kind == self._NO_MASK else 0),
             "is_bottom_right": kind == self._BOTTOM_RIGHT,
         }
 
-    def kept(self, philox: Philox, shape: tuple[int, ...]) -> Tensor:
+    def kept(self, part: Part, philox: Philox, shape: tuple[int, ...]) -> Tensor:
         """The same as on a GPU, where the weights take the numbers of one subsequence in turn."""
-        return draw(philox, "uniform_floats", shape, grid=ONE_SUBSEQUENCE) > self.dropout
+        if self.query_starts is not None:
+            return super().kept(part, philox, shape)
+        blocks, spare = divmod(part.batch.start * math.prod(shape[1:]), 4)
+        start = Philox(philox.seed, philox.offset + 4 * blocks)
+        numbers = draw(start, "uniform_floats", [spare + math.prod(shape)], grid=ONE_SUBSEQUENCE)
+        return numbers[spare:].view(shape) > self.dropout
 
     def logsumexp_of(self, part: Part, logsumexp: Tensor) -> Tensor:
         """Each sequence has a row of its own, padded to a multiple of 32."""
@@ -141,7 +158,7 @@ class EfficientCall(Call):
 class CudnnCall(Call):
     def options(self, part: Part) -> dict[str, Any]:
         return {
-            "bias": self.given.get("attn_bias"),
+            "bias": self.bias_of(part, self.given.get("attn_bias")),
             "window": (None, 0 if self.given["is_causal"] else None),
             "is_bottom_right": self.key_counts is not None,
             "unseeing_logsumexp": -math.inf,

@@ -97,7 +97,7 @@ def differentiate(operator: Operator, outputs: list[Any], *args: Any, **kwargs: 
         call.keys_of(part, outputs[1]).copy_(grads[1])
         call.keys_of(part, outputs[2]).copy_(grads[2])
         if wants_bias and outputs[3].numel() > 0:
-            outputs[3].copy_(grads[3].sum_to_size(outputs[3].shape))
+            outputs[3][part.batch].copy_(grads[3])
 
 
 @computes("aten::_fill_mem_eff_dropout_mask_")
