@@ -29,13 +29,16 @@ constexpr int64_t kChunkThreads = 256;
 template <class Value, int kCount>
 using Planes = std::array<std::array<Value, kChunkThreads>, kCount>;
 
-[[gnu::noinline]] void drawBlocks(uint64_t seed, uint64_t counter, uint64_t firstThread,
-                                  int64_t threads, Planes<uint32_t, 4>* words) {
+// With `isOneThread` they are the first thread's next blocks instead.
+[[gnu::noinline]] void drawBlocks(uint64_t seed, uint64_t firstCounter, uint64_t firstThread,
+                                  int64_t threads, bool isOneThread, Planes<uint32_t, 4>* words) {
   withWideVectors([=] {
     for (int64_t i = 0; i < threads; ++i) {
-      const uint4 block = curand_Philox4x32_10(
-          {unsigned(counter), unsigned(counter >> 32), unsigned(firstThread) + unsigned(i), 0},
-          {unsigned(seed), unsigned(seed >> 32)});
+      const uint64_t counter = firstCounter + (isOneThread ? i : 0);
+      const unsigned thread = unsigned(firstThread) + (isOneThread ? 0 : unsigned(i));
+      const uint4 block =
+          curand_Philox4x32_10({unsigned(counter), unsigned(counter >> 32), thread, 0},
+                               {unsigned(seed), unsigned(seed >> 32)});
       (*words)[0][i] = block.x, (*words)[1][i] = block.y;
       (*words)[2][i] = block.z, (*words)[3][i] = block.w;
     }
@@ -50,6 +53,7 @@ class Drawing {
       : grid_(grid), convert_(convert), output_(output) {}
 
   void run() {
+    if (isOneThread()) return runOneThread();
     const int64_t roundsPerTurn = grid_.width == 1 ? kCount : 1;
     const int64_t round = grid_.threads * grid_.width;
     for (int64_t turn = 0, start = 0; start < grid_.elements;
@@ -63,6 +67,15 @@ class Drawing {
 
  private:
   static constexpr int kCount = std::tuple_size_v<std::invoke_result_t<Convert, uint4>>;
+
+  bool isOneThread() const { return grid_.threads == 1 && grid_.width == kCount; }
+
+  // Its turns fill the vectors, as threads do otherwise.
+  void runOneThread() {
+    const int64_t turns = (grid_.elements + kCount - 1) / kCount;
+    for (int64_t turn = 0; turn < turns; turn += kChunkThreads)
+      takeTurn(turn, 0, std::min(kChunkThreads, turns - turn), turn * kCount);
+  }
 
   void takeTurn(int64_t turn, int64_t firstThread, int64_t threads, int64_t start) {
     const int64_t blocks = (grid_.width + kCount - 1) / kCount;
@@ -83,7 +96,7 @@ class Drawing {
   void drawValues(int64_t block, int64_t firstThread, int64_t threads) {
     Planes<uint32_t, 4> words;
     drawBlocks(grid_.seed, grid_.offset / 4 + block, grid_.firstThread + firstThread, threads,
-               &words);
+               isOneThread(), &words);
     withWideVectors([threads, &words, &values = values_, convert = convert_] {
       for (int64_t i = 0; i < threads; ++i) {
         const auto made = convert({words[0][i], words[1][i], words[2][i], words[3][i]});
