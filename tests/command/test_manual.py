@@ -16,12 +16,13 @@ PAGES = [
 CODE_BLOCK = re.compile(r"^```.*?^```$", re.MULTILINE | re.DOTALL)
 
 
-def sources(*folders: str) -> dict[Path, str]:
-    paths = (path for folder in folders for path in (PROJECT / folder).rglob("*"))
+def sources() -> dict[Path, str]:
+    paths = [PROJECT / "CMakeLists.txt", PROJECT / "action.yml"]
+    paths += [path for folder in SOURCE_FOLDERS for path in (PROJECT / folder).rglob("*")]
     return {
         path: path.read_text(errors="replace")
         for path in paths
-        if path.is_file() and "__pycache__" not in path.parts
+        if path.is_file() and path.suffix != ".pyc" and path != Path(__file__).resolve()
     }
 
 
@@ -41,6 +42,13 @@ def links_of(page: Path) -> list[tuple[Path, str]]:
     return [((page.parent / file).resolve() if file else page, anchor) for file, anchor in links]
 
 
+def pattern_of_settings(source: Path) -> str:
+    """Macros have such names too, so go by how each language reads a setting."""
+    if source.suffix == ".cmake" or source.name == "CMakeLists.txt":
+        return r"(?:option\(|set\((?=\w+\s+\S+\s+CACHE (?!INTERNAL)))(HOSTWARP_\w+)"
+    return r"""(?:["']|\$\{?)(HOSTWARP_\w+)"""
+
+
 class Links(unittest.TestCase):
     def test_each_leads_to_a_file_and_a_heading(self) -> None:
         broken = [
@@ -50,6 +58,23 @@ class Links(unittest.TestCase):
             if not target.exists() or (anchor and anchor not in anchors_of(target))
         ]
         self.assertFalse(broken, "\n".join(broken))
+
+    def test_an_index_lists_each_page(self) -> None:
+        indexes = [PROJECT / "README.md", PROJECT / "docs/dev/README.md"]
+        listed = {target for index in indexes for target, _ in links_of(index)}
+        self.assertEqual(set(PROJECT.glob("docs/**/*.md")) - listed, set())
+
+
+class Settings(unittest.TestCase):
+    def test_the_table_has_each_variable_and_option(self) -> None:
+        used = {
+            name
+            for path, text in sources().items()
+            for name in re.findall(pattern_of_settings(path), text)
+        }
+        self.assertLessEqual({"HOSTWARP_CHECK", "HOSTWARP_BACKEND", "HOSTWARP_WERROR"}, used)
+        listed = set(re.findall(r"`(\w+)", (PROJECT / "docs/settings.md").read_text()))
+        self.assertEqual(used - listed, set())
 
 
 if __name__ == "__main__":
