@@ -94,6 +94,24 @@ def test_sparse_gradients_train_an_embedding():
     assert_holds(train("cuda"), train("cpu"))
 
 
+def test_an_operator_on_plain_tensors_gives_a_sparse_gradient():
+    table = matrix(0).cuda().requires_grad_()
+    indices = torch.tensor([[1, 4], [4, 4]], device="cuda")
+    torch.nn.functional.embedding_bag(indices, table, mode="sum", sparse=True).sum().backward()
+    assert table.grad.to_dense()[:, 0].tolist() == [0, 1, 0, 0, 3, 0]
+
+
+def test_a_blocked_triangular_system_is_solved():
+    a = (matrix(0) + torch.eye(6)).triu()
+    solution, _ = torch.triangular_solve(a.sum(1, True).cuda(), sparse(a, torch.sparse_bsr))
+    assert_holds(solution, torch.ones(6, 1))
+
+
+def test_each_part_of_a_nested_tensor_takes_its_own_row():
+    x = torch.nested.nested_tensor([matrix(0)[:2], matrix(1)], device="cuda")
+    assert_holds((x + matrix(2)[:2, None].cuda()).unbind()[1], matrix(1) + matrix(2)[1])
+
+
 def test_a_sparse_product_is_captured():
     x, y = sparse(matrix(0), torch.sparse_csr), torch.zeros(6, 6, device="cuda")
     graph = torch.cuda.CUDAGraph()

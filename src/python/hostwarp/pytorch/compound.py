@@ -1,5 +1,7 @@
 """Sparse, nested and quantised tensors, as the plain tensors that hold their data."""
 
+from typing import Any
+
 import torch
 from torch import Tensor
 
@@ -61,3 +63,10 @@ def assembled(like: Tensor, parts: list[Tensor]) -> Tensor:
             [0], scales=parts[1], zero_points=parts[2], axis=like.q_per_channel_axis(), **options
         )
     return whole.set_(first.untyped_storage(), first.storage_offset(), like.shape, like.stride())
+
+
+def no_tidier_than(planned: Any, result: Any) -> Any:
+    """CUDA leaves some results uncoalesced, such as sums, and `indices()` refuses those."""
+    if isinstance(planned, Tensor) and planned.is_sparse and not planned.is_coalesced():
+        result._coalesced_(False)
+    return result

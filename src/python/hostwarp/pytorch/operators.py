@@ -15,6 +15,7 @@ from torch import Tensor
 
 from hostwarp import runtime
 from hostwarp.pytorch import streams
+from hostwarp.pytorch.compound import is_sparse, no_tidier_than
 from hostwarp.pytorch.cpu_computation import CpuComputation, has_cpu_kernel, map_values, store
 from hostwarp.pytorch.host_view import CPU, HostView, tensors_in
 from hostwarp.pytorch.kernels import Kernel
@@ -74,10 +75,11 @@ class Operator:
 
     def run(self, args: Args, kwargs: Kwargs, computation: Computation | None = None) -> Any:
         results, rehearsed = self.rehearse(args, kwargs)
-        if rehearsed == Rehearsed.DROPPED_WORK:
-            self.compute(results, args, kwargs, computation)
-        elif rehearsed == Rehearsed.CUT_SHORT:
-            return self.compute_and_wait(args, kwargs, computation)
+        if rehearsed == Rehearsed.NO_WORK:
+            return results
+        if rehearsed == Rehearsed.CUT_SHORT or any(map(is_sparse, tensors_in(results))):
+            return no_tidier_than(results, self.compute_and_wait(args, kwargs, computation))
+        self.compute(results, args, kwargs, computation)
         return results
 
     def rehearse(self, args: Args, kwargs: Kwargs) -> tuple[Any, int]:
@@ -123,14 +125,16 @@ class Operator:
     def compute_and_wait(
         self, args: Args, kwargs: Kwargs, computation: Computation | None = None
     ) -> Any:
-        """For results whose sizes depend on values, as those of `nonzero` do. They are copied."""
+        """For results whose sizes depend on values, as those of `nonzero` and sparse ones do."""
         signature = self.signature
         device = torch.device("cuda", _device_of(args, kwargs))
         outs = {name: kwargs[name] for name in signature.out_names}
-        cpu_outs = {
-            name: map_values(lambda out: out.new_empty(0, device=CPU), value)
-            for name, value in outs.items()
-        }
+
+        def on_cpu(out: Tensor) -> Tensor:
+            # Kernels for sparse tensors expect their caller to have sized it.
+            return out.new_empty(0 if self.key == "CUDA" else out.shape, device=CPU)
+
+        cpu_outs = {name: map_values(on_cpu, value) for name, value in outs.items()}
         values = self.values_now(device.index, args, kwargs | cpu_outs, computation)
         for name, out in outs.items():
             for target, value in zip(tensors_in(out), tensors_in(cpu_outs[name]), strict=True):

@@ -1,4 +1,4 @@
-"""The rule for operators that make or change a sparse tensor.
+"""The rule for operators that change a sparse tensor.
 
 How many elements it gets is known only once they are computed, so these wait, as most do on a GPU.
 """
@@ -7,13 +7,12 @@ from typing import Any
 
 from torch import Tensor
 
-from hostwarp.pytorch.compound import is_sparse, parts_of
+from hostwarp.pytorch.compound import is_sparse, no_tidier_than, parts_of
 from hostwarp.pytorch.cpu_computation import map_values, replace_sparse
-from hostwarp.pytorch.host_view import CPU, tensors_in
+from hostwarp.pytorch.host_view import CPU
 from hostwarp.pytorch.operators import Operator
 from hostwarp.pytorch.recipe import Computation
 from hostwarp.pytorch.signature import Args, Kwargs
-from hostwarp.runtime import Rehearsed
 
 
 class SparseOperator(Operator):
@@ -22,13 +21,7 @@ class SparseOperator(Operator):
         if targets:
             (target,) = targets
             return self._change(target, args, kwargs, computation)
-        results, rehearsed = self.rehearse(args, kwargs)
-        if rehearsed == Rehearsed.NO_WORK:
-            return results
-        if rehearsed == Rehearsed.DROPPED_WORK and not any(map(is_sparse, tensors_in(results))):
-            self.compute(results, args, kwargs, computation)
-            return results
-        return _no_tidier_than(results, self.compute_and_wait(args, kwargs, computation))
+        return super().run(args, kwargs, computation)
 
     def _change(
         self, target: Tensor, args: Args, kwargs: Kwargs, computation: Computation | None
@@ -45,7 +38,7 @@ class SparseOperator(Operator):
                 target._coalesced_(copy.is_coalesced())
         else:
             replace_sparse(target, copy)
-        return _no_tidier_than(planned, target)
+        return no_tidier_than(planned, target)
 
 
 def _replacing(old: Tensor, new: Tensor, args: Args, kwargs: Kwargs) -> tuple[Args, Kwargs]:
@@ -53,10 +46,3 @@ def _replacing(old: Tensor, new: Tensor, args: Args, kwargs: Kwargs) -> tuple[Ar
         return map_values(lambda value: new if value is old else value, values)
 
     return replace(args), {name: replace(value) for name, value in kwargs.items()}
-
-
-def _no_tidier_than(planned: Any, result: Any) -> Any:
-    """CUDA leaves some results uncoalesced, such as sums, and `indices()` refuses those."""
-    if isinstance(planned, Tensor) and planned.is_sparse and not planned.is_coalesced():
-        result._coalesced_(False)
-    return result

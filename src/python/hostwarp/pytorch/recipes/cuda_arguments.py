@@ -1,4 +1,4 @@
-"""Types that only CUDA's kernels take, and for which a wider one does not help."""
+"""Arguments that only CUDA's kernels take, and for which a wider type does not help."""
 
 from typing import Any
 
@@ -26,4 +26,16 @@ def nansum(operator: Operator, outputs: Any, x: Tensor, *args: Any, **options: A
     given = operator.signature.named((x, *args), options)
     (target,) = operator.signature.targets(outputs, (x, *args), options)
     store(target, widened(x).masked_fill(x.isnan(), 0).sum(given["dim"], given["keepdim"]))
+    return None
+
+
+@computes("aten::add.Tensor@NestedTensorCUDA", "aten::mul.Tensor@NestedTensorCUDA")
+def broadcast_rows(operator: Operator, outputs: Any, a: Any, b: Any, **options: Any) -> Any:
+    """A plain tensor may hold one row for each part of a nested one."""
+    if not isinstance(b, Tensor) or b.is_nested or b.dim() != 3 or b.size(1) != 1:
+        return operator.on_cpu(outputs, a, b, **options)
+    for result, part, row in zip(
+        outputs[0].unbind(), a.unbind(), b.expand(a.size(0), 1, -1), strict=True
+    ):
+        operator.signature.overload.overloadpacket.out(part, row, **options, out=result)
     return None
