@@ -1,7 +1,7 @@
 // Smoothing a ring of cells that is split between MPI ranks, each with a device of its own. Before
 // every step, neighbours exchange their edge cells, the halo.
 //
-//   mpirun -n 2 hostwarp run ./mpi_halo
+//   mpirun -n 2 hostwarp run --devices 2 ./mpi_halo
 #include <mpi.h>
 
 #include <utility>
@@ -21,7 +21,7 @@ __global__ void smooth(const unsigned* cells, unsigned* next) {
   next[i] = blend(cells[i - 1], cells[i], cells[i + 1]);
 }
 
-// MPI sees host memory only, so a cell travels from device to host, to host, to device.
+// Not every MPI takes device pointers, so a cell travels from device to host, to host, to device.
 void pass(const unsigned* edge, int toRank, unsigned* halo, int fromRank) {
   unsigned cell = 0;
   CHECK(cudaMemcpy(&cell, edge, sizeof cell, cudaMemcpyDeviceToHost));
