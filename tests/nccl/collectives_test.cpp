@@ -127,6 +127,15 @@ TEST(Reductions, FollowTheirTypes) {
   });
 }
 
+TEST(Reductions, OfEightBitFloatsNeedHopper) {
+  World{1, 1, {{"HOSTWARP_DEVICE", "sm_80"}}}.run([](Rank& self) {
+    uint8_t* data = uploaded<uint8_t>({1});
+    OK(ncclBcast(data, 1, ncclFloat8e4m3, 0, self.comm, self.stream));
+    EXPECT_EQ(ncclAllReduce(data, data, 1, ncclFloat8e4m3, ncclSum, self.comm, self.stream),
+              ncclInvalidArgument);
+  });
+}
+
 TEST(Reductions, ScaleEachRankByItsOwnFactor) {
   World{3}.run([](Rank& self) {
     float factor = self.rank + 1;

@@ -168,6 +168,34 @@ TEST(Abort, EndsAnOperationThatWaits) {
   });
 }
 
+TEST(Revoke, EndsOperationsButAllowsASplit) {
+  World{}.run([](Rank& self) {
+    int* data = zeros();
+    if (self.rank == 0) OK(ncclRecv(data, 1, ncclInt, 1, self.comm, self.stream));
+    OK(ncclCommRevoke(self.comm, NCCL_REVOKE_DEFAULT));
+    OK(cudaStreamSynchronize(self.stream));
+    EXPECT_EQ(ncclBcast(data, 1, ncclInt, 0, self.comm, self.stream), ncclInvalidUsage);
+    Rank child = self;
+    OK(ncclCommSplit(self.comm, 0, 0, &child.comm, nullptr));
+    child.expectToWork();
+    OK(ncclCommDestroy(child.comm));
+  });
+}
+
+TEST(Hang, IsExplainedWhenTheProgramIsEnded) {
+  const World::Outcome outcome = World{2, 2}.outcomeOf([](Rank& self) {
+    struct sigaction action{};
+    // Hostwarp takes the signal once it has something to say.
+    while (self.rank == 1 && action.sa_handler == SIG_DFL && usleep(5000) == 0)
+      sigaction(SIGTERM, nullptr, &action);
+    if (self.rank == 1) raise(SIGTERM);
+    OK(ncclBcast(zeros(), 2, ncclInt, 1, self.comm, self.stream));
+    cudaStreamSynchronize(self.stream);
+  });
+  EXPECT_PRED2(contains, outcome.errors,
+               "ncclBroadcast on rank 0 waits for rank 1 to take part in ncclBroadcast(count 2,");
+}
+
 TEST(Abort, EndsAJoinThatWaits) {
   World{.joins = false}.run([](Rank& self) {
     if (self.rank == 1) return;

@@ -10,10 +10,16 @@
 
 namespace {
 
+constexpr int kDescriptors = 256;
+
+void closeInherited() {
+  for (int descriptor = 3; descriptor < kDescriptors; ++descriptor) close(descriptor);
+}
+
 // Those of this process.
 std::vector<sockaddr_in> listeningAddresses() {
   std::vector<sockaddr_in> addresses;
-  for (int descriptor = 3; descriptor < 256; ++descriptor) {
+  for (int descriptor = 3; descriptor < kDescriptors; ++descriptor) {
     int listens = 0;
     sockaddr_in address{};
     socklen_t flagSize = sizeof listens, size = sizeof address;
@@ -58,8 +64,7 @@ void runPair(const ncclUniqueId& id, const std::function<void(Rank&)>& prepare,
 
 TEST(Ports, AreOnLoopbackAndRefuseAPeerWithoutTheSecret) {
   const auto test = [] {
-    // Sockets that this process has inherited are not the library's.
-    close_range(3, ~0U, 0);
+    closeInherited();
     ncclUniqueId id;
     OK(ncclGetUniqueId(&id));
     ASSERT_EQ(listeningAddresses().size(), 1U);
@@ -67,7 +72,7 @@ TEST(Ports, AreOnLoopbackAndRefuseAPeerWithoutTheSecret) {
     EXPECT_EQ(ntohl(rendezvous.sin_addr.s_addr), INADDR_LOOPBACK);
     EXPECT_EQ(visit(rendezvous), "");
 
-    const auto forget = [](Rank&) { close_range(3, ~0U, 0); };
+    const auto forget = [](Rank&) { closeInherited(); };
     runPair(id, forget, [](Rank& self) {
       // The secret is the last 32 bytes that are used. Each rank spoils one of its halves.
       ncclUniqueId wrong = self.id;

@@ -101,6 +101,8 @@ void World::run(const std::function<void(Rank&)>& body) const {
 }
 
 std::vector<World> eachLayout(int ranks) {
-  const std::map<std::string, std::string> sockets = {{"NCCL_SHM_DISABLE", "1"}};
-  return {{ranks, ranks}, {ranks, 1}, {ranks, ranks > 2 ? 2 : 1, sockets}};
+  return {{ranks, ranks},
+          {ranks, 1},
+          {ranks, 1, {{"NCCL_P2P_DISABLE", "1"}}},
+          {ranks, ranks > 2 ? 2 : 1, {{"NCCL_SHM_DISABLE", "1"}}}};
 }

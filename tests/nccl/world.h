@@ -59,7 +59,7 @@ struct World {
   void run(const std::function<void(Rank&)>& body) const;
 };
 
-// Ranks as threads, as processes that read each other's memory, and with sockets between them.
+// Ranks as threads, and as processes with each of the three routes for their data.
 std::vector<World> eachLayout(int ranks);
 
 // The child fails if an expectation does, or if it hangs.

@@ -109,7 +109,7 @@ class Batch {
     for (Transfer& transfer : transfers_) {
       if (transfer.stage != Stage::AwaitingOffers) continue;
       std::erase_if(transfer.awaited, [&](int partner) {
-        std::optional<Inbox::Offered> offer = inbox_.takeOffer(partner, transfer.signature().kind);
+        std::optional<Inbox::Offered> offer = inbox_.takeOffer(partner, transfer.signature());
         if (!offer) return false;
         requireAgreement(transfer.signature(), partner, offer->signature);
         transfer.offers.emplace(partner, *std::move(offer));

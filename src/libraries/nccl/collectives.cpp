@@ -12,6 +12,14 @@ void requireType(ncclDataType_t type) {
   if (bytesOf(type) == 0) refuse(ncclInvalidArgument, "{} is no type", static_cast<int>(type));
 }
 
+void requireArithmeticOn(ncclDataType_t type, int device) {
+  if (type != ncclFloat8e4m3 && type != ncclFloat8e5m2) return;
+  int major = 0;
+  requireCuda(
+      HOSTWARP_RUNTIME(cudaDeviceGetAttribute)(&major, cudaDevAttrComputeCapabilityMajor, device));
+  if (major < 9) refuse(ncclInvalidArgument, "reducing 8-bit floats needs compute capability 9.0");
+}
+
 bool isBuiltIn(ncclRedOp_t op) { return static_cast<unsigned>(op) < ncclNumOps; }
 
 const Factor& factorOf(const Communicator& communicator, ncclRedOp_t op) {
@@ -36,8 +44,10 @@ ncclResult_t enqueue(Kind kind, const void* from, void* to, size_t count, ncclDa
       refuse(ncclInvalidArgument, "no memory holds {} elements", count);
 
     Operation operation{{kind, Reduction::None, type, root, count}, from, to, {}};
-    if (operation.signature.reduces())
+    if (operation.signature.reduces()) {
+      requireArithmeticOn(type, communicator->device);
       operation.signature.reduction = isBuiltIn(op) ? Reduction(op) : Reduction::ScaledSum;
+    }
     if (!isBuiltIn(op)) {
       operation.factor = factorOf(*communicator, op);
       if (operation.factor.type != type)

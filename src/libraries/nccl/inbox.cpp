@@ -21,11 +21,11 @@ bool Inbox::collect() {
     switch (message.topic) {
       case Topic::Offers:
         for (const Offer& offer : arrayFromBytes<Offer>(message.body.bytes))
-          offers_[{message.sender, counterpartOf(counterpartOf(offer.signature.kind))}].push_back(
+          offers_[{message.sender, counterpartOf(offer.signature.kind)}].push_back(
               {offer, message.past});
         break;
       case Topic::Data:
-        answers_[message.number] = std::move(message.body);
+        answers_[{message.sender, message.number}] = std::move(message.body);
         break;
       case Topic::Probe:
         probes_.push_back(std::move(message));
@@ -41,8 +41,8 @@ bool Inbox::collect() {
   return !messages.empty();
 }
 
-std::optional<Inbox::Offered> Inbox::takeOffer(int rank, Kind ours) {
-  std::deque<Offered>& queue = offers_[{rank, counterpartOf(ours)}];
+std::optional<Inbox::Offered> Inbox::takeOffer(int rank, const Signature& ours) {
+  std::deque<Offered>& queue = offers_[{rank, ours.isCollective() ? kAnyCollective : ours.kind}];
   if (queue.empty()) return {};
   Offered offer = std::move(queue.front());
   queue.pop_front();
@@ -56,13 +56,8 @@ bool Inbox::isUntaken(int rank, uint64_t operation) const {
   });
 }
 
-uint64_t Inbox::request(int rank, const Place& place) {
-  mesh_.send(rank, Topic::Request, ++requests_, asBytes(place));
-  return requests_;
-}
-
-std::optional<Packet> Inbox::takeAnswer(uint64_t request) {
-  auto node = answers_.extract(request);
+std::optional<Packet> Inbox::takeAnswer(int rank, uint64_t request) {
+  auto node = answers_.extract({rank, request});
   if (!node) return {};
   return std::move(node.mapped());
 }

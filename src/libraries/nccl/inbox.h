@@ -26,17 +26,16 @@ class Inbox {
   // Sorts new messages, and returns whether there were any.
   bool collect();
 
-  // The oldest of that rank that would pair with an operation of that kind.
-  std::optional<Offered> takeOffer(int rank, Kind ours);
+  // The oldest of that rank that would pair with an operation of ours.
+  std::optional<Offered> takeOffer(int rank, const Signature& ours);
   bool isUntaken(int rank, uint64_t operation) const;
   bool takeNotice(Topic topic, int rank, uint64_t operation) {
     return notices_.erase({topic, rank, operation}) > 0;
   }
   std::vector<Message> takeProbes() { return std::exchange(probes_, {}); }
 
-  // Returns the number with which to take the answer.
-  uint64_t request(int rank, const Place& place);
-  std::optional<Packet> takeAnswer(uint64_t request);
+  // To Mesh::request().
+  std::optional<Packet> takeAnswer(int rank, uint64_t request);
 
   bool isAbsent(int rank) const { return absences_.contains(rank); }
   // Fails with the rank's reason.
@@ -44,12 +43,11 @@ class Inbox {
 
  private:
   Mesh& mesh_;
-  // By rank and kind, where all collectives are of one kind.
+  // By rank, and by the kind of ours that would pair with them. All collectives are of one kind.
   std::map<std::pair<int, Kind>, std::deque<Offered>> offers_;
   std::set<std::tuple<Topic, int, uint64_t>> notices_;
   std::vector<Message> probes_;
-  uint64_t requests_ = 0;
-  std::map<uint64_t, Packet> answers_;
+  std::map<std::pair<int, uint64_t>, Packet> answers_;
   std::map<int, Failure> absences_;
 };
 

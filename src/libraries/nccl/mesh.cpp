@@ -49,6 +49,19 @@ Packet packetOf(std::string_view bytes) {
   return {*copy, copy};
 }
 
+// Null unless the bytes lie in the segment.
+char* placeIn(const os::Segment* segment, uint64_t offset, uint64_t bytes) {
+  if (!segment || offset > segment->size() || bytes > segment->size() - offset) return nullptr;
+  return static_cast<char*>(segment->start()) + offset;
+}
+
+// Null if the system has none to spare. The bytes then go in the messages.
+std::unique_ptr<os::Segment> newStagingArea(int ranks) try {
+  return os::Segment::create(ranks * kChunksUnderWay * kChunkBytes);
+} catch (const std::system_error&) {
+  return nullptr;
+}
+
 void requireDistinctDevices(std::span<const Card> cards) {
   std::map<std::pair<uint64_t, std::array<char, 16>>, size_t> users;
   for (size_t rank = 0; rank < cards.size(); ++rank) {
@@ -104,8 +117,12 @@ void Mesh::connect(int rank, std::span<const Card> cards) {
     }
     spansProcesses_ = true;
     peer.link = endpoint_->dial(peer.card.address, peer.card.key);
-    if (isNear && !isSetTo("NCCL_SHM_DISABLE", "1") && copyFrom(other, {UINT64_MAX, 0, 0}, nullptr))
+    if (!isNear || isSetTo("NCCL_SHM_DISABLE", "1")) continue;
+    if (!isSetTo("NCCL_P2P_DISABLE", "1") && copyFrom(other, {UINT64_MAX, 0, 0}, nullptr)) {
       peer.route = Route::ProcessMemory;
+    } else if (!staging_) {
+      staging_ = newStagingArea(ranks());
+    }
   }
   if (spansProcesses_) {
     requireOfSystem(os::startQuietThread([self = shared_from_this()] { self->serve(); }),
@@ -189,12 +206,26 @@ void Mesh::accept(const Endpoint::Received& received) {
   const Packet body{packet.bytes.substr(sizeof(Head)), packet.owner};
   peers_[sender].silentRounds = 0;
   if (topic == Topic::Ping) return send(sender, Topic::Pong, number);
-  if (topic != Topic::Request) return deliver({topic, sender, number, body, nullptr});
-  const auto place = fromBytes<Place>(body.bytes);
-  const auto loan = loans_->borrow(place);
-  // On the link that asked, since WebSockets mask only what the dialling side sends.
-  received.link->send(bytesOf({Topic::Data, rank_, number},
-                              {reinterpret_cast<char*>(place.address), loan ? place.bytes : 0}));
+  if (topic == Topic::Request)
+    return answer(sender, number, fromBytes<Request>(body.bytes), *received.link);
+  if (topic != Topic::Staged) return deliver({topic, sender, number, body, nullptr});
+  const auto request = fromBytes<Request>(body.bytes);
+  const char* bytes = placeIn(staging_.get(), request.offset, request.place.bytes);
+  require(bytes != nullptr, ncclInternalError);
+  deliver({Topic::Data, sender, number, {{bytes, request.place.bytes}, nullptr}, nullptr});
+}
+
+// On the link that asked, since WebSockets mask only what the dialling side sends.
+void Mesh::answer(int rank, uint64_t number, const Request& request, Link& link) {
+  const auto loan = loans_->borrow(request.place);
+  const std::string_view bytes(reinterpret_cast<char*>(request.place.address),
+                               loan ? request.place.bytes : 0);
+  std::unique_ptr<os::Segment>& staging = peers_[rank].staging;
+  if (!staging) staging = os::Segment::open(request.staging);
+  char* space = loan ? placeIn(staging.get(), request.offset, bytes.size()) : nullptr;
+  if (!space) return link.send(bytesOf({Topic::Data, rank_, number}, bytes));
+  bytes.copy(space, bytes.size());
+  link.send(bytesOf({Topic::Staged, rank_, number}, asBytes(request)));
 }
 
 void Mesh::watchPeers() {
@@ -275,6 +306,18 @@ std::vector<std::string> Mesh::exchange(uint64_t number, std::span<const int> ra
   lock.unlock();
   awaitFlush();  // The caller may end the process next.
   return parts;
+}
+
+// Reading the others' buffers.
+
+uint64_t Mesh::request(int rank, const Place& place) {
+  Peer& peer = peers_[rank];
+  const uint64_t number = peer.requests++, slot = rank * kChunksUnderWay + number % kChunksUnderWay;
+  const bool isStaged = staging_ && peer.card.process.isNear(card_.process);
+  const Request request{place, isStaged ? staging_->name() : os::Segment::Name{},
+                        slot * kChunkBytes};
+  send(rank, Topic::Request, number, asBytes(request));
+  return number;
 }
 
 bool Mesh::copyFrom(int rank, const Place& place, void* to) const {

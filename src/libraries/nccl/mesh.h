@@ -10,6 +10,7 @@
 #include "libraries/nccl/errors.h"
 #include "libraries/nccl/loans.h"
 #include "libraries/nccl/transport.h"
+#include "os/segment.h"
 
 namespace hostwarp::libraries::nccl {
 
@@ -23,7 +24,8 @@ enum class Topic : uint32_t {
   Probe,    // See deadlock.h.
   Absent,   // A status, and why the sender will take part in no more operations.
   // For the mesh.
-  Request,  // A number for the answer, and a Place.
+  Request,  // A number for the answer, and a Request.
+  Staged,   // As Data, but the body is the Request, whose bytes are in our staging area.
   Share,    // A number for the exchange, and the sender's part. See exchange().
   Ping,     // A number for the answer.
   Pong,
@@ -37,6 +39,11 @@ struct Message {
   Packet body;
   std::shared_ptr<const void> past;  // For the checker, within a process. See Run::past().
 };
+
+// Bytes are read in chunks. A copy of one stays in the core's cache until it is reduced.
+constexpr uint64_t kChunkBytes = 256 << 10;
+// A rank asks another for at most so many chunks before it has finished with the first.
+constexpr uint64_t kChunksUnderWay = 16;
 
 class Mesh : public std::enable_shared_from_this<Mesh> {
  public:
@@ -76,20 +83,32 @@ class Mesh : public std::enable_shared_from_this<Mesh> {
   const Loans& loansOf(int rank) const { return *peers_[rank].loans; }
   // On Route::ProcessMemory. False if the bytes are not lent any more.
   bool copyFrom(int rank, const Place& place, void* to) const;
+  // On Route::Messages, for one chunk. Returns the number that the Data will have.
+  uint64_t request(int rank, const Place& place);
 
  private:
+  struct Request {
+    Place place;
+    os::Segment::Name staging;  // Where the answer may go, if the other can open that.
+    uint64_t offset;
+  };
+
   struct Peer {
     Card card{};
     Route route = Route::Messages;
     std::weak_ptr<Mesh> mesh;
     std::shared_ptr<const Loans> loans;
     std::shared_ptr<Link> link;
+    uint64_t requests = 0;
+    // These are for the thread that receives.
+    std::unique_ptr<os::Segment> staging;
     unsigned silentRounds = 0;
   };
 
   void deliver(Message message);
   void serve();
   void accept(const Endpoint::Received& received);
+  void answer(int rank, uint64_t number, const Request& request, Link& link);
   void watchPeers();
   std::optional<std::string> lossOf(Peer& peer);
   void awaitFlush();
@@ -102,6 +121,8 @@ class Mesh : public std::enable_shared_from_this<Mesh> {
   int rank_ = 0;
   std::vector<Peer> peers_;
   bool spansProcesses_ = false;
+  // Shared memory for answers, if a rank on this machine may not be read directly.
+  std::unique_ptr<os::Segment> staging_;
 
   std::atomic<bool> hasLeft_ = false, hasMessages_ = false;
   std::atomic<uint64_t> flushes_ = 0;

@@ -9,9 +9,7 @@
 namespace hostwarp::libraries::nccl {
 namespace {
 
-// A chunk is a tile, and a message. A copy of it stays in the core's cache until it is reduced.
-constexpr uint64_t kChunkBytes = 256 << 10;
-constexpr int64_t kChunksOfWindow = 8;
+constexpr int64_t kChunksOfWindow = kChunksUnderWay / 2;
 
 using Route = Mesh::Route;
 
@@ -49,7 +47,7 @@ void Reader::performByMessages(const Job& job, int64_t chunks) {
     for (; requested < std::min(chunks, first + 2 * kChunksOfWindow); ++requested) {
       for (const Source& source : job.sources) {
         if (mesh_.routeTo(source.rank) == Route::Messages)
-          requests.push_back(inbox_.request(source.rank, job.placeOf(source, requested)));
+          requests.push_back(mesh_.request(source.rank, job.placeOf(source, requested)));
       }
     }
     const int64_t count = std::min(kChunksOfWindow, chunks - first);
@@ -66,7 +64,7 @@ void Reader::performByMessages(const Job& job, int64_t chunks) {
 
 Packet Reader::awaitAnswer(const Job& job, int rank, uint64_t request) {
   while (true) {
-    if (std::optional<Packet> answer = inbox_.takeAnswer(request)) return *std::move(answer);
+    if (std::optional<Packet> answer = inbox_.takeAnswer(rank, request)) return *std::move(answer);
     inbox_.requirePresent(rank, job.signature);
     waiter_.awaitMessages();
   }
@@ -129,7 +127,7 @@ void Reader::explainRecall(const Job& job, int rank) {
   for (int waits = 0; waits < kWaits; waits += waiter_.awaitMessages() ? 0 : 1)
     inbox_.requirePresent(rank, job.signature);
   fail(ncclSystemError,
-       fmt::format("rank {} cannot read the memory of rank {}; NCCL_SHM_DISABLE=1 does without",
+       fmt::format("rank {} cannot read the memory of rank {}; NCCL_P2P_DISABLE=1 does without",
                    mesh_.rank(), rank));
 }
 
