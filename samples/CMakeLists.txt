@@ -23,5 +23,14 @@ get_property(tests DIRECTORY PROPERTY TESTS)
 set_tests_properties(${tests} PROPERTIES
   ENVIRONMENT "HOSTWARP_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
 
-add_subdirectory(data_parallel)
+if(TARGET Hostwarp::nccl)
+  hostwarp_add_cuda_executable(data_parallel data_parallel.cu)
+  target_link_libraries(data_parallel PRIVATE Hostwarp::nccl)
+  add_test(NAME sample:data_parallel COMMAND data_parallel)
+  set_property(TEST sample:data_parallel PROPERTY ENVIRONMENT
+    "HOSTWARP_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache" HOSTWARP_DEVICES=4)
+else()
+  hostwarp_skip_test(sample:data_parallel NCCL)
+endif()
+
 add_subdirectory(mpi_halo)

@@ -9,7 +9,7 @@
 #include <random>
 #include <vector>
 
-#include "../check.h"
+#include "check.h"
 
 constexpr int kFeatures = 32, kExamplesPerDevice = 256, kSteps = 60;
 constexpr float kRate = 0.5f;
