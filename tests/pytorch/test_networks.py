@@ -164,3 +164,17 @@ def test_blackwells_block_scales():
     """
     result = programs.run(script, "--device", "sm_120")
     assert result.stdout.split() == ["True"] * 4, result.stderr
+
+
+def test_a_program_can_end_straight_after_a_backward_pass():
+    script = """
+        import os
+        torch.set_num_threads(1)
+        # On one core, the thread that the pass wakes gets ahead of the thread that ran it.
+        os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+        x = torch.ones(1024, 1024, device="cuda", requires_grad=True)
+        x.register_hook(lambda _: os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0)))
+        (x @ x).backward(x.detach())
+    """
+    result = programs.run(script)
+    assert result.returncode == 0, result.stderr

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from hostwarp import runtime
+from hostwarp.pytorch import autograd_threads
 from hostwarp.pytorch.compound import parts_of
 from hostwarp.pytorch.host_view import HostView, IllegalAddress
 from hostwarp.runtime import Turn, Use
@@ -109,6 +110,7 @@ def _check(error: int) -> None:
 
 
 def _finish() -> None:
+    autograd_threads.await_rest()
     for device in _devices_with_backlog:
         # As on a GPU, a program that does not wait hears of no error.
         with contextlib.suppress(RuntimeError):
