@@ -8,6 +8,12 @@ foreach(source IN LISTS sources)
     COMMAND "${CMAKE_COMMAND}" -E copy "${CMAKE_CURRENT_SOURCE_DIR}/${source}" "${folder}/${source}")
   list(APPEND copies "${folder}/${source}")
 endforeach()
+# Recipes are found by listing their folder, so the copy of one that was renamed would load too.
+file(GLOB_RECURSE stale "${folder}/hostwarp/*.py")
+list(REMOVE_ITEM stale ${copies})
+if(stale)
+  file(REMOVE ${stale})
+endif()
 add_custom_target(hostwarp_python ALL DEPENDS ${copies})
 add_dependencies(hostwarp_python hostwarp_philox)
 
