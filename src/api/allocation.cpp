@@ -93,7 +93,8 @@ HOSTWARP_API(cudaMalloc3D, cudaPitchedPtr* volume, cudaExtent extent) {
 
 HOSTWARP_API(cuMemFree, CUdeviceptr address) {
   release(address, [](const Allocation& allocation) {
-    return allocation.pool || allocation.kind == MemoryKind::Device ||
+    if (allocation.pool) return true;
+    return (allocation.kind == MemoryKind::Device && !allocation.isImported) ||
            allocation.kind == MemoryKind::Managed || allocation.kind == MemoryKind::Graph;
   });
 }

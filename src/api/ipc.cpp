@@ -1,5 +1,8 @@
 // Sharing memory and events with other processes.
 #include <bit>
+#include <chrono>
+#include <cstdlib>
+#include <thread>
 
 #include "api/current.h"
 #include "api/entry.h"
@@ -17,6 +20,21 @@ using core::Pool;
 constexpr auto kDescriptor = CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR;
 // The kinds of file. That of a pool has no pages, and only names it.
 constexpr uint64_t kMemoryFile = 0x314d'454d'5748, kPoolFile = 0x314c'4f50'5748;
+
+// On a GPU, a peer gets the results of work that a process queued just before it exited. A kernel
+// that would never end must not keep the process alive, though.
+void finishWork() {
+  using namespace std::chrono_literals;
+  if (isForkedChild()) return;
+  const auto deadline = std::chrono::steady_clock::now() + 10s;
+  for (const std::shared_ptr<core::Context>& context : core::Context::all()) {
+    for (const scheduler::Point& end : context->pendingWork())
+      while (!end.poll() && std::chrono::steady_clock::now() < deadline)
+        std::this_thread::sleep_for(100us);
+  }
+}
+
+void finishWorkAtExit() { [[maybe_unused]] static const int once = std::atexit(finishWork); }
 
 std::shared_ptr<core::Allocation> allocationAt(CUdeviceptr address) {
   std::shared_ptr<core::Allocation> allocation = core::allocations().find(address);
@@ -47,13 +65,15 @@ HOSTWARP_API(cuIpcGetMemHandle, CUipcMemHandle* handle, CUdeviceptr address) {
   context();
   CUipcMemHandle& result = out(handle);
   result = std::bit_cast<CUipcMemHandle>(core::exportMemory(*allocationAt(address)));
+  finishWorkAtExit();
 }
 HOSTWARP_ALIAS(cudaIpcGetMemHandle, cuIpcGetMemHandle);
 
 HOSTWARP_API(cuIpcOpenMemHandle, CUdeviceptr* address, CUipcMemHandle handle, unsigned flags) {
   core::Context& current = context();
-  require(address && flags <= CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS);
+  require(address && (flags & CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS));
   *address = core::openMemory(std::bit_cast<IpcHandle>(handle), current);
+  finishWorkAtExit();
 }
 HOSTWARP_ALIAS(cudaIpcOpenMemHandle, cuIpcOpenMemHandle);
 HOSTWARP_OLD_NAME(cuIpcOpenMemHandle, cuIpcOpenMemHandle);
@@ -67,6 +87,7 @@ HOSTWARP_API(cuIpcGetEventHandle, CUipcEventHandle* handle, CUevent exported) {
   CUipcEventHandle& result = out(handle);
   require(exported != nullptr);
   result = std::bit_cast<CUipcEventHandle>(event(exported)->ipcHandle());
+  finishWorkAtExit();
 }
 HOSTWARP_ALIAS(cudaIpcGetEventHandle, cuIpcGetEventHandle);
 
@@ -74,6 +95,7 @@ HOSTWARP_API(cuIpcOpenEventHandle, CUevent* opened, CUipcEventHandle handle) {
   CUevent& result = out(opened);
   result = core::Event::publish(std::make_shared<core::Event>(context().shared_from_this(),
                                                               std::bit_cast<IpcHandle>(handle)));
+  finishWorkAtExit();
 }
 HOSTWARP_ALIAS(cudaIpcOpenEventHandle, cuIpcOpenEventHandle);
 
@@ -87,6 +109,7 @@ HOSTWARP_API(cuMemExportToShareableHandle, void* descriptor, CUmemGenericAllocat
   require(flags == 0 && type == kDescriptor && (memory->properties.requestedHandleTypes & type));
   const int device = core::settings().visibleDevices[memory->properties.location.id];
   result = core::virtualMemory().descriptorFor(*memory, {kMemoryFile, 0, device}).release();
+  finishWorkAtExit();
 }
 
 HOSTWARP_API(cuMemImportFromShareableHandle, CUmemGenericAllocationHandle* handle, void* descriptor,
@@ -97,6 +120,7 @@ HOSTWARP_API(cuMemImportFromShareableHandle, CUmemGenericAllocationHandle* handl
                                        CU_MEM_HANDLE_TYPE_NONE,
                                        {CU_MEM_LOCATION_TYPE_DEVICE, deviceOf(*file)}};
   *handle = PhysicalMemory::publish(std::make_shared<PhysicalMemory>(std::move(file), properties));
+  finishWorkAtExit();
 }
 
 // Pools.
@@ -140,6 +164,7 @@ HOSTWARP_API(cuMemPoolExportPointer, CUmemPoolPtrExportData* data, CUdeviceptr a
   const std::shared_ptr<core::Allocation> allocation = allocationAt(address);
   require(allocation->range.begin == address);
   result = std::bit_cast<CUmemPoolPtrExportData>(core::exportPoolMemory(*allocation));
+  finishWorkAtExit();
 }
 HOSTWARP_ALIAS(cudaMemPoolExportPointer, cuMemPoolExportPointer);
 
@@ -148,6 +173,7 @@ HOSTWARP_API(cuMemPoolImportPointer, CUdeviceptr* address, CUmemoryPool handle,
   CUdeviceptr& result = out(address);
   result = core::importPoolMemory(std::bit_cast<IpcHandle>(in(data)),
                                   *Pool::get(handle, CUDA_ERROR_INVALID_VALUE));
+  finishWorkAtExit();
 }
 HOSTWARP_ALIAS(cudaMemPoolImportPointer, cuMemPoolImportPointer);
 

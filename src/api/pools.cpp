@@ -86,6 +86,7 @@ HOSTWARP_API(cuMemFreeAsync, CUdeviceptr address, CUstream handle) {
   const std::shared_ptr<core::Allocation> allocation = core::allocations().findToFree(address);
   require(allocation && allocation->range.begin == address && !allocation->isVariable);
   if (!allocation->pool) {
+    require(!allocation->isImported);
     require(allocation->kind != MemoryKind::Managed, CUDA_ERROR_NOT_SUPPORTED);
     require(allocation->kind == MemoryKind::Device || allocation->kind == MemoryKind::Graph);
   }

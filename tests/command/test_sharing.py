@@ -52,6 +52,9 @@ class Sharing(Test):
         self.assertEqual(result.stdout, "waiting: cudaErrorUnknown\n")
         self.assertIn("has ended before its stream got there", result.stderr)
 
+    def test_a_process_that_exits_first_finishes_its_work(self):
+        self.assert_prints(self.play("recorder_exits_at_once"), "event, value: cudaSuccess 5\n")
+
     def test_thousands_of_events_and_records_out_of_order(self):
         self.assert_prints(
             self.play("many_events"),

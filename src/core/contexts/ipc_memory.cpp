@@ -66,7 +66,7 @@ IpcHandle share(const Allocation& allocation, Heap& heap, IpcHandle::Kind kind) 
 std::unique_ptr<os::Segment> segmentOf(const IpcHandle& handle) {
   std::unique_ptr<os::Segment> segment = os::Segment::open(handle.segment);
   if (!segment) {
-    fail(CUDA_ERROR_INVALID_HANDLE,
+    fail(CUDA_ERROR_INVALID_VALUE,
          "cannot open exported memory: it has been freed, or is another user's, or its process is "
          "on another machine or in a container with an IPC namespace of its own");
   }
@@ -86,10 +86,9 @@ bool canExport(const Allocation& allocation) {
   return allocation.kind == MemoryKind::Device && !allocation.isVariable && !allocation.isImported;
 }
 
-IpcHandle exportMemory(Allocation& allocation) {
+IpcHandle exportMemory(const Allocation& allocation) {
   const std::shared_ptr<Context> owner = allocation.context.lock();
   require(owner && canExport(allocation));
-  allocation.syncMemops = true;
   return share(allocation, owner->deviceMemory(), IpcHandle::Kind::Memory);
 }
 
@@ -113,7 +112,8 @@ Address openMemory(const IpcHandle& handle, Context& context) {
 
 void closeMemory(Address address, Context& context) {
   const std::shared_ptr<Allocation> allocation = allocations().find(address);
-  require(allocation && allocation->isImported && !allocation->pool);
+  require(allocation && allocation->range.begin == address && allocation->isImported &&
+          !allocation->pool);
   if (immortal<Imports>().close(*allocation)) context.free(*allocation);
 }
 

@@ -10,7 +10,7 @@ namespace hostwarp::core {
 int ordinalOfInstalled(int64_t device, int fallback);
 
 bool canExport(const Allocation& allocation);
-IpcHandle exportMemory(Allocation& allocation);
+IpcHandle exportMemory(const Allocation& allocation);
 // Opening it again in the same context gives the same address, and needs one more close.
 Address openMemory(const IpcHandle& handle, Context& context);
 void closeMemory(Address address, Context& context);

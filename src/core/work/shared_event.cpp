@@ -97,11 +97,11 @@ SharedEvent::SharedEvent() {
 }
 
 SharedEvent::SharedEvent(const IpcHandle& handle) : index_(handle.slot), isImported_(true) {
-  require(handle.kind == IpcHandle::Kind::Event);
+  require(handle.kind == IpcHandle::Kind::Event, CUDA_ERROR_MAP_FAILED);
   require(handle.process != IpcHandle::thisProcess(), CUDA_ERROR_INVALID_CONTEXT);
   segment_ = os::Segment::open(handle.segment);
   if (!segment_) {
-    fail(CUDA_ERROR_INVALID_HANDLE,
+    fail(CUDA_ERROR_MAP_FAILED,
          "cannot open an exported event: its process has ended, or is another user's, or is on "
          "another machine or in a container with an IPC namespace of its own");
   }

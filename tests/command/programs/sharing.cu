@@ -202,6 +202,22 @@ static void recorder_killed() {
   show("waiting", cudaDeviceSynchronize());
 }
 
+static void recorder_exits_at_once() {
+  Peer peer([](Peer& peer) {
+    int* data = receive_memory(peer);
+    const cudaEvent_t event = receive_event(peer);
+    load_kernels(add);
+    MUST(cudaLaunchHostFunc(nullptr, [](void*) { linger(); }, nullptr));
+    add<<<1, 1>>>(data, 5);
+    MUST(cudaEventRecord(event));
+  });
+  int* data = device_zeros<int>(1);
+  send_memory(peer, data);
+  const cudaEvent_t event = send_event(peer);
+  peer.exit_status();
+  show("event, value", cudaEventSynchronize(event), download(data, 1));
+}
+
 // More than a machine has segments. A wait is for the record that was then the latest.
 static void many_events() {
   constexpr int kEvents = 5000;
@@ -328,17 +344,19 @@ static void one_device_for_two() {
 }
 
 int main(int, char** arguments) {
-  const std::map<std::string, void (*)()> scenes = {{"neighbours", neighbours},
-                                                    {"export_in_use", export_in_use},
-                                                    {"random_life", random_life},
-                                                    {"other_importer", other_user<false>},
-                                                    {"other_exporter", other_user<true>},
-                                                    {"both_killed", both_killed},
-                                                    {"recorder_killed", recorder_killed},
-                                                    {"many_events", many_events},
-                                                    {"other_device", other_device},
-                                                    {"ordered_by_peer", ordered_by_peer},
-                                                    {"one_device_for_two", one_device_for_two},
-                                                    {"overrun", overrun}};
+  const std::map<std::string, void (*)()> scenes = {
+      {"neighbours", neighbours},
+      {"export_in_use", export_in_use},
+      {"random_life", random_life},
+      {"other_importer", other_user<false>},
+      {"other_exporter", other_user<true>},
+      {"both_killed", both_killed},
+      {"recorder_killed", recorder_killed},
+      {"recorder_exits_at_once", recorder_exits_at_once},
+      {"many_events", many_events},
+      {"other_device", other_device},
+      {"ordered_by_peer", ordered_by_peer},
+      {"one_device_for_two", one_device_for_two},
+      {"overrun", overrun}};
   scenes.at(arguments[1])();
 }
