@@ -1,4 +1,4 @@
-"""`--check` and `--coverage` on Triton's kernels."""
+"""`--check` and `--coverage` on Triton's kernels, and on those that Inductor writes."""
 
 import re
 import subprocess
@@ -23,7 +23,12 @@ def row_minima(out, x, shift):
 
 for shift in (0, 2):
     row_minima[(1,)](torch.empty(32, device="cuda"), torch.ones(1024, device="cuda"), shift)
-torch.cuda.synchronize()
+
+x = torch.ones(8, device="cuda", requires_grad=True)
+squares = torch.compile(lambda x: (x * x).sum(), mode="reduce-overhead")
+for _ in range(3):
+    squares(x).backward()
+print(x.grad.sum().item())
 """
 
 
@@ -34,6 +39,7 @@ def test_reports_name_lines_of_python_and_reductions_have_no_races(tmp_path, mon
     command = [f"{PREFIX}/bin/hostwarp", "run", "--check", f"--coverage={coverage}"]
     result = subprocess.run([*command, sys.executable, script], capture_output=True, text=True)
 
+    assert result.stdout == "48.0\n"
     assert re.findall(r"^hostwarp: \[(.*?)\]", result.stderr, re.MULTILINE) == ["out-of-bounds"]
     assert re.search(r"at .*kernels é.py:5\n *from .*kernels é.py:13\n", result.stderr)
     record = coverage.read_text().partition(f"SF:{script}")[2].partition("end_of_record")[0]

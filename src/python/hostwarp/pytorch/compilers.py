@@ -67,6 +67,17 @@ def _adapt_inductor_cache(folders: Any) -> None:
     _move_cache("TORCHINDUCTOR_CACHE_DIR", folders.default_cache_dir())
 
 
+def _adapt_inductor_graphs(trees: Any) -> None:
+    """They need PyTorch's own pool, which --check turns off. The same kernels run without them."""
+
+    def without_graph(model: Any, *_: Any, device_index: int, **__: Any) -> Any:
+        trees.get_manager(device_index)  # The backward pass expects one.
+        return model
+
+    if os.environ.get("HOSTWARP_CHECK") and torch.cuda.get_allocator_backend() != "native":
+        trees.cudagraphify_impl = without_graph
+
+
 def _adapt_jiterator() -> None:
     caches = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
     folder = _move_cache("PYTORCH_KERNEL_CACHE_PATH", os.path.join(caches, "torch", "kernels"))
@@ -102,6 +113,7 @@ def _tolerant(adapt: Adapter) -> Adapter:
 def adapt_all() -> None:
     _adapt_jiterator()
     for name, adapt in {
+        "torch._inductor.cudagraph_trees": _adapt_inductor_graphs,
         "torch._inductor.runtime.benchmarking": _adapt_inductor_benchmarks,
         "torch._inductor.runtime.cache_dir_utils": _adapt_inductor_cache,
         "torch.utils.cpp_extension": _adapt_extensions,
