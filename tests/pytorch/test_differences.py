@@ -144,6 +144,15 @@ def test_what_only_cuda_takes():
     assert fit.rank.numel() == 0 and fit.residuals.item() == pytest.approx(4.033333)
 
 
+def test_singular_and_undefined_matrices():
+    singular = cuda([[0.0, 2, 1], [3, 1, 1], [1, 1, 5]])
+    factors, _, zero = torch.linalg.lu_factor_ex(singular, pivot=False)
+    assert (factors.tolist(), zero) == ([[0, 2, 1], [0, 1, 1], [0, 1, 4]], 1)
+    assert not torch.cholesky_inverse(cuda([[0.0, 0], [1, 1]])).isfinite().any()
+    with pytest.raises(torch.linalg.LinAlgError, match="failed to converge"):
+        torch.linalg.eigh(cuda([[nan, 1], [1, 3]]))
+
+
 def test_what_only_the_cpu_takes():
     with pytest.raises(RuntimeError, match="not implemented for 'Long'"):
         cuda([[1, 2]]) @ cuda([[1], [2]])

@@ -19,8 +19,8 @@ def _eliminate(matrices: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         pivot = factors[..., k, k]
         first_zero[(pivot == 0) & (first_zero == 0)] = k + 1
         column = factors[..., k + 1 :, k : k + 1].div_(pivot[..., None, None])
+        column[pivot == 0] = 0
         factors[..., k + 1 :, k + 1 :] -= column * factors[..., k : k + 1, k + 1 :]
-    factors.nan_to_num_(0, torch.inf, -torch.inf)
     pivots = torch.arange(1, steps + 1, dtype=torch.int32, device=CPU)
     return factors, pivots.expand(*batch, steps), first_zero
 
@@ -41,7 +41,9 @@ def lu(operator: Operator, outputs: Any, matrices: Tensor, **options: Any) -> An
 def svd(
     operator: Operator, outputs: Any, matrices: Tensor, *args: Any, driver: Any = None, **out: Any
 ) -> Any:
-    """cuSOLVER has several drivers, and gives NaN where LAPACK refuses."""
+    """cuSOLVER has several drivers, and for small matrices gives NaN where LAPACK refuses."""
+    if max(matrices.shape[-2:]) > 32:
+        return operator.on_cpu(outputs, matrices, *args, **out)
     is_bad = ~matrices.isfinite().flatten(-2).all(-1)
     results = operator.on_cpu(None, matrices.masked_fill(is_bad[..., None, None], 0), *args, **out)
     for result in results:
@@ -53,3 +55,23 @@ def svd(
 @computes("aten::linalg_lstsq.out")
 def least_squares(operator: Operator, outputs: Any, *args: Any, **kwargs: Any) -> Any:
     return operator.on_cpu(outputs, *args, **kwargs | {"driver": "gels"})
+
+
+@computes(*overloads("_linalg_eigh"))
+def eigh(operator: Operator, outputs: Any, matrices: Tensor, *args: Any, **out: Tensor) -> Any:
+    """Given a NaN, cuSOLVER says that it failed, where LAPACK may give finite eigenvalues."""
+    is_lower = operator.signature.named((matrices, *args), out)["UPLO"].upper() == "L"
+    is_bad = (matrices.tril() if is_lower else matrices.triu()).isnan().flatten(-2).any(-1)
+    torch.ops.aten._linalg_check_errors(is_bad.int(), "linalg.eigh", is_matrix=matrices.dim() == 2)
+    return operator.on_cpu(outputs, matrices, *args, **out)
+
+
+@computes(*overloads("cholesky_inverse"))
+def cholesky_inverse(
+    operator: Operator, outputs: Any, factors: Tensor, upper: bool = False, **out: Tensor
+) -> Any:
+    """CUDA solves for the identity, and does not refuse a zero on the diagonal."""
+    if factors.diagonal(0, -2, -1).all():
+        return operator.on_cpu(outputs, factors, upper, **out)
+    identity = torch.eye(factors.size(-1), dtype=factors.dtype, device=CPU)
+    return torch.cholesky_solve(identity.expand_as(factors), factors, upper, **out)

@@ -65,7 +65,12 @@ def arange(
 def scan(operator: Operator, outputs: Any, x: Tensor, dim: int, **options: Any) -> Any:
     """Across rows, CUDA keeps the running result in the tensor's own type."""
     (target,) = operator.signature.targets(outputs, (x, dim), options)
-    if target.dtype not in _NARROW or dim in (-1, x.dim() - 1) or x.numel() <= x.size(dim):
+    if (
+        target.dtype not in _NARROW
+        or x.dim() < 2
+        or dim in (-1, x.dim() - 1)
+        or x.numel() <= x.size(dim)
+    ):
         return operator.on_cpu(outputs, x, dim, **options)
     combine = Tensor.add_ if operator.signature.packet == "cumsum" else Tensor.mul_
     rows = target.copy_(x).unbind(dim)
