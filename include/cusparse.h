@@ -24,6 +24,8 @@ extern "C" {
 #endif
 
 typedef struct cusparseContext* cusparseHandle_t;
+typedef struct bsrsm2Info* bsrsm2Info_t;
+typedef struct bsrsv2Info* bsrsv2Info_t;
 typedef struct csric02Info* csric02Info_t;
 typedef struct csrilu02Info* csrilu02Info_t;
 typedef struct cusparseMatDescr* cusparseMatDescr_t;
@@ -556,6 +558,14 @@ cusparseStatus_t cusparseXcsr2bsrNnz(cusparseHandle_t handle, cusparseDirection_
                                      const int* columnsA, int blockSize,
                                      const cusparseMatDescr_t descrC, int* rowOffsetsC,
                                      int* blocks);
+cusparseStatus_t cusparseCreateBsrsv2Info(bsrsv2Info_t* info);
+cusparseStatus_t cusparseDestroyBsrsv2Info(bsrsv2Info_t info);
+cusparseStatus_t cusparseXbsrsv2_zeroPivot(cusparseHandle_t handle, bsrsv2Info_t info,
+                                           int* position);
+cusparseStatus_t cusparseCreateBsrsm2Info(bsrsm2Info_t* info);
+cusparseStatus_t cusparseDestroyBsrsm2Info(bsrsm2Info_t info);
+cusparseStatus_t cusparseXbsrsm2_zeroPivot(cusparseHandle_t handle, bsrsm2Info_t info,
+                                           int* position);
 cusparseStatus_t cusparseCreateCsrilu02Info(csrilu02Info_t* info);
 cusparseStatus_t cusparseDestroyCsrilu02Info(csrilu02Info_t info);
 cusparseStatus_t cusparseXcsrilu02_zeroPivot(cusparseHandle_t handle, csrilu02Info_t info,
@@ -608,6 +618,36 @@ cusparseStatus_t cusparseXcsric02_zeroPivot(cusparseHandle_t handle, csric02Info
       cusparseOperation_t opB, int mb, int n, int kb, int blocks, const T* alpha,                  \
       const cusparseMatDescr_t descr, const T* values, const int* rowOffsets, const int* columns,  \
       int blockSize, const T* B, int ldb, const T* beta, T* C, int ldc);                           \
+  cusparseStatus_t cusparse##P##bsrsv2_bufferSize(                                                 \
+      cusparseHandle_t handle, cusparseDirection_t direction, cusparseOperation_t opA, int mb,     \
+      int blocks, const cusparseMatDescr_t descr, T* values, const int* rowOffsets,                \
+      const int* columns, int blockSize, bsrsv2Info_t info, int* bufferSize);                      \
+  cusparseStatus_t cusparse##P##bsrsv2_analysis(                                                   \
+      cusparseHandle_t handle, cusparseDirection_t direction, cusparseOperation_t opA, int mb,     \
+      int blocks, const cusparseMatDescr_t descr, const T* values, const int* rowOffsets,          \
+      const int* columns, int blockSize, bsrsv2Info_t info, cusparseSolvePolicy_t policy,          \
+      void* buffer);                                                                               \
+  cusparseStatus_t cusparse##P##bsrsv2_solve(                                                      \
+      cusparseHandle_t handle, cusparseDirection_t direction, cusparseOperation_t opA, int mb,     \
+      int blocks, const T* alpha, const cusparseMatDescr_t descr, const T* values,                 \
+      const int* rowOffsets, const int* columns, int blockSize, bsrsv2Info_t info, const T* b,     \
+      T* x, cusparseSolvePolicy_t policy, void* buffer);                                           \
+  cusparseStatus_t cusparse##P##bsrsm2_bufferSize(                                                 \
+      cusparseHandle_t handle, cusparseDirection_t direction, cusparseOperation_t opA,             \
+      cusparseOperation_t opX, int mb, int n, int blocks, const cusparseMatDescr_t descr,          \
+      T* values, const int* rowOffsets, const int* columns, int blockSize, bsrsm2Info_t info,      \
+      int* bufferSize);                                                                            \
+  cusparseStatus_t cusparse##P##bsrsm2_analysis(                                                   \
+      cusparseHandle_t handle, cusparseDirection_t direction, cusparseOperation_t opA,             \
+      cusparseOperation_t opX, int mb, int n, int blocks, const cusparseMatDescr_t descr,          \
+      const T* values, const int* rowOffsets, const int* columns, int blockSize,                   \
+      bsrsm2Info_t info, cusparseSolvePolicy_t policy, void* buffer);                              \
+  cusparseStatus_t cusparse##P##bsrsm2_solve(                                                      \
+      cusparseHandle_t handle, cusparseDirection_t direction, cusparseOperation_t opA,             \
+      cusparseOperation_t opX, int mb, int n, int blocks, const T* alpha,                          \
+      const cusparseMatDescr_t descr, const T* values, const int* rowOffsets, const int* columns,  \
+      int blockSize, bsrsm2Info_t info, const T* B, int ldb, T* X, int ldx,                        \
+      cusparseSolvePolicy_t policy, void* buffer);                                                 \
   cusparseStatus_t cusparse##P##csrilu02_numericBoost(                                             \
       cusparseHandle_t handle, csrilu02Info_t info, int enables, double* tol, T* boost);           \
   cusparseStatus_t cusparse##P##csrilu02_bufferSize(                                               \

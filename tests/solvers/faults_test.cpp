@@ -111,6 +111,19 @@ struct Scene {
     return cusparseDbsrmv(handle, CUSPARSE_DIRECTION_ROW, kPlain, n, n, kEntries, &kOne, general,
                           values, offsets, columns, 2, numbers(), &kOne, numbers());
   }
+  int bsrsm(cusparseOperation_t opX, int ldb, int ldx) const {
+    constexpr auto kByRow = CUSPARSE_DIRECTION_ROW;
+    constexpr auto kPolicy = CUSPARSE_SOLVE_POLICY_NO_LEVEL;
+    double *b = numbers(), *solution = numbers();
+    bsrsm2Info_t info = nullptr;
+    cusparseCreateBsrsm2Info(&info);
+    cusparseDbsrsm2_analysis(handle, kByRow, kPlain, opX, n, 2, kEntries, general, values, offsets,
+                             columns, 2, info, kPolicy, buffer);
+    return cusparseDbsrsm2_solve(handle, kByRow, kPlain, opX, n, 2, kEntries, &kOne, general,
+                                 values, offsets, columns, 2, info, b, ldb, solution, ldx, kPolicy,
+                                 buffer);
+  }
+  int bsrsmPlain() const { return bsrsm(kPlain, 2 * n, 2 * n + 1); }
   int ilu() const {
     csrilu02Info_t info = nullptr;
     cusparseCreateCsrilu02Info(&info);
@@ -118,6 +131,19 @@ struct Scene {
                              CUSPARSE_SOLVE_POLICY_NO_LEVEL, buffer);
   }
 };
+
+// A GPU takes these, and gives a wrong result.
+TEST(Sparse, BlockSolvesRefuseBadLeadingDimensions) {
+  constexpr auto kTransposed = CUSPARSE_OPERATION_TRANSPOSE;
+  const auto work = [] {
+    const Scene scene(Pattern{});
+    const bool isRight = scene.bsrsm(kPlain, 2 * n - 1, 2 * n) == CUSPARSE_STATUS_INVALID_VALUE &&
+                         scene.bsrsm(kTransposed, 3, 3) == CUSPARSE_STATUS_SUCCESS &&
+                         scene.bsrsm(kTransposed, 3, 2) == CUSPARSE_STATUS_NOT_SUPPORTED;
+    _Exit(!isRight);
+  };
+  EXPECT_EXIT(work(), testing::ExitedWithCode(0), "ldb must equal ldx");
+}
 
 TEST(Sparse, AnIndexOutOfRangeIsAFault) {
   const std::map<std::string, int (Scene::*)() const> calls{
@@ -130,6 +156,7 @@ TEST(Sparse, AnIndexOutOfRangeIsAFault) {
       {"SparseToDense", &Scene::toDense},
       {"Csr2csc", &Scene::toCsc},
       {"csrgeam2", &Scene::sum},
+      {"bsrsm2", &Scene::bsrsmPlain},
       {"bsrmv", &Scene::bsrmv},
       {"csrilu02", &Scene::ilu}};
   constexpr int kWild[] = {-1, kEntries + 1, 1 << 20, INT_MAX, INT_MIN};

@@ -1,8 +1,8 @@
 // csrilu02 and csric02: LU and Cholesky with no fill, on matrices whose rows are sorted.
-#include <atomic>
 #include <optional>
 
 #include "libraries/cusparse/entries.h"
+#include "libraries/cusparse/zero_pivot.h"
 
 namespace hostwarp::libraries::cusparse {
 namespace {
@@ -13,7 +13,7 @@ struct Boost {
 };
 
 struct Factorisation {
-  std::atomic<int> zeroPivot = -1;  // The first row that has one, counted from the matrix's base.
+  ZeroPivot zeroPivot;
   std::optional<Boost> boost = {};
 };
 
@@ -120,19 +120,14 @@ struct Method {
               ? firstGap(rows)
               : factor(run, rows, run.update(const_cast<T*>(values), contiguous(rows.count())),
                        boost);
-      state->zeroPivot = row < 0 ? -1 : row + a.base;
+      state->zeroPivot.set(row, a.base);
     };
     kStep == Step::Prepare ? runAndWait(context.stream, work) : submit(context.stream, work);
   }
 
   static cusparseStatus_t zeroPivot(cusparseHandle_t handle, Handle info, int* position) {
     const Context context = legacyContextOf(handle);
-    const auto state = Factorisations<Handle>::get(info);
-    if (context.usesHost()) requireOnHost(position);
-    runAndWait(context.stream, [&](Run& run) {
-      *(context.usesHost() ? position : run.write(position)) = state->zeroPivot;
-    });
-    return state->zeroPivot < 0 ? CUSPARSE_STATUS_SUCCESS : CUSPARSE_STATUS_ZERO_PIVOT;
+    return Factorisations<Handle>::get(info)->zeroPivot.report(context, position);
   }
 
  private:
