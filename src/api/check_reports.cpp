@@ -2,47 +2,22 @@
 // turns a status of 0 into 1 if it found anything.
 #include <unistd.h>
 
-#include <chrono>
 #include <cstdio>
 #include <cstdlib>
-#include <mutex>
 #include <string>
-#include <thread>
 
+#include "api/pending_work.h"
 #include "check/checker.h"
-#include "core/contexts/context.h"
 #include "core/memory/checking.h"
 #include "os/stack.h"
 
 namespace hostwarp::api {
 namespace {
 
-// A kernel that is still running may be waiting for something that will never come.
-constexpr std::chrono::seconds kLongestWait{10};
-
-// What is found must not depend on how far the work has got. The checker does not hear of this
-// wait, since the program has not asked for it.
-void awaitPendingWork() {
-  // Work that outlasted one wait holds up no other, as long as it goes on.
-  static constinit std::mutex mutex;
-  static auto& givenUp = *new scheduler::Point;
-  const std::lock_guard lock(mutex);
-  const auto deadline = std::chrono::steady_clock::now() + kLongestWait;
-  for (const std::shared_ptr<core::Context>& context : core::Context::all()) {
-    for (const scheduler::Point& point : context->order().pendingWork()) {
-      while (!point.poll()) {
-        if (!givenUp.reached()) return;
-        if (std::chrono::steady_clock::now() > deadline) givenUp = point;
-        std::this_thread::sleep_for(std::chrono::milliseconds(1));
-      }
-    }
-  }
-}
-
 // A handler that is added this late runs after every destructor, which may still free memory.
 [[gnu::destructor]] void finishAtExit() {
   if (!core::isCheckedProcess()) return;
-  awaitPendingWork();
+  awaitPendingWork();  // What is found must not depend on how far the work has got.
   on_exit(
       [](int status, void*) {
         bool fails = false;

@@ -1,11 +1,10 @@
 // Sharing memory and events with other processes.
 #include <bit>
-#include <chrono>
 #include <cstdlib>
-#include <thread>
 
 #include "api/current.h"
 #include "api/entry.h"
+#include "api/pending_work.h"
 #include "core/contexts/ipc_memory.h"
 #include "core/memory/virtual_memory.h"
 #include "core/work/event.h"
@@ -21,20 +20,12 @@ constexpr auto kDescriptor = CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR;
 // The kinds of file. That of a pool has no pages, and only names it.
 constexpr uint64_t kMemoryFile = 0x314d'454d'5748, kPoolFile = 0x314c'4f50'5748;
 
-// On a GPU, a peer gets the results of work that a process queued just before it exited. A kernel
-// that would never end must not keep the process alive, though.
-void finishWork() {
-  using namespace std::chrono_literals;
-  if (isForkedChild()) return;
-  const auto deadline = std::chrono::steady_clock::now() + 10s;
-  for (const std::shared_ptr<core::Context>& context : core::Context::all()) {
-    for (const scheduler::Point& end : context->pendingWork())
-      while (!end.poll() && std::chrono::steady_clock::now() < deadline)
-        std::this_thread::sleep_for(100us);
-  }
+// On a GPU, a peer gets the results of work that a process queued just before it exited.
+void finishWorkAtExit() {
+  [[maybe_unused]] static const int once = std::atexit([] {
+    if (!isForkedChild()) awaitPendingWork();
+  });
 }
-
-void finishWorkAtExit() { [[maybe_unused]] static const int once = std::atexit(finishWork); }
 
 std::shared_ptr<core::Allocation> allocationAt(CUdeviceptr address) {
   std::shared_ptr<core::Allocation> allocation = core::allocations().find(address);

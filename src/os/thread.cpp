@@ -11,6 +11,7 @@ namespace hostwarp::os {
 bool startQuietThread(std::function<void()> body) {
   sigset_t all, callers;
   sigfillset(&all);
+  sigdelset(&all, SIGSEGV);  // It may touch pages that an export is moving.
   pthread_sigmask(SIG_SETMASK, &all, &callers);
   bool hasStarted = true;
   try {

@@ -31,6 +31,14 @@ class Sharing(Test):
     def test_exporting_neither_waits_for_running_work_nor_loses_its_writes(self):
         self.assert_plays("export_in_use", "lost: 0 0\n")
 
+    def test_exporting_does_not_disturb_a_collective(self):
+        source = PROGRAMS / "export_in_collective.cu"
+        ranks = built(HOSTWARP.with_name("hostwarp-cc"), source, "-lnccl", "-lcuda")
+        for route in ("0", "1"):
+            self.env["NCCL_P2P_DISABLE"] = route
+            result = self.hostwarp("run", "--devices", "2", ranks)
+            self.assert_prints(result, "the other rank exits with: 0\n")
+
     def test_allocations_keep_their_contents_among_exports_and_frees(self):
         self.assert_plays("random_life", "the importer exits with: 0\n")
 

@@ -12,6 +12,7 @@
 #include "core/settings.h"
 #include "core/work/fibre.h"
 #include "core/work/hang_watch.h"
+#include "engine/fault_guard.h"
 #include "os/default_floats.h"
 
 namespace hostwarp::core {
@@ -62,6 +63,7 @@ class TiledTask : public scheduler::Task, scheduler::Grid, protected abi::Librar
   bool mayPark() const override { return stage_ == Stage::Parked; }
 
   Progress run(uint64_t first, uint64_t last) override {
+    engine::unblockFaultSignals();  // An export may be moving the pages.
     if (stage_ == Stage::Parked) return {last, std::make_unique<ParkedWork>(*this)};
     const os::DefaultFloats floats;
     if (stage_ == Stage::Tiles) {

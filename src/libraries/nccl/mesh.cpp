@@ -3,6 +3,8 @@
 #include <sys/uio.h>
 
 #include <algorithm>
+#include <chrono>
+#include <thread>
 
 #include "core/immortal.h"
 #include "libraries/host.h"
@@ -322,13 +324,22 @@ uint64_t Mesh::request(int rank, const Place& place) {
 
 bool Mesh::copyFrom(int rank, const Place& place, void* to) const {
   const Card& card = peers_[rank].card;
-  Loans::Seal seal{};
-  const iovec ours[] = {{to, place.bytes}, {&seal, sizeof seal}};
-  const iovec theirs[] = {{reinterpret_cast<void*>(place.address), place.bytes},
-                          {reinterpret_cast<void*>(card.seal), sizeof seal}};
-  const ssize_t copied = process_vm_readv(card.process.pid, ours, 2, theirs, 2, 0);
-  return copied == static_cast<ssize_t>(place.bytes + sizeof seal) && seal.key == card.key &&
-         seal.covers(place);
+  const auto copy = [&](uint64_t bytes) {
+    Loans::Seal seal{};
+    const iovec ours[] = {{to, bytes}, {&seal, sizeof seal}};
+    const iovec theirs[] = {{reinterpret_cast<void*>(place.address), bytes},
+                            {reinterpret_cast<void*>(card.seal), sizeof seal}};
+    const ssize_t copied = process_vm_readv(card.process.pid, ours, 2, theirs, 2, 0);
+    return copied == static_cast<ssize_t>(bytes + sizeof seal) && seal.key == card.key &&
+           seal.covers(place);
+  };
+  // Bytes that are still lent may be protected for a while, as either side exports their pages.
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(30);
+  while (!copy(place.bytes)) {
+    if (!copy(0) || std::chrono::steady_clock::now() > deadline) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  return true;
 }
 
 }  // namespace hostwarp::libraries::nccl
