@@ -41,7 +41,8 @@ if(CUDAToolkit_FOUND)
   add_test(NAME headers_of_libraries_match_toolkit
     COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/test_libraries_against_toolkit.py"
             "${HOSTWARP_CLANG}" "${PROJECT_SOURCE_DIR}/include" "${toolkit_include}"
-            cublas.h cublasLt.h cublasXt.h cufftXt.h curand.h cusolverDn.h cusolverSp.h cusparse.h)
+            cublas.h cublasLt.h cublasXt.h cufftXt.h curand.h cusolverDn.h cusolverSp.h cusparse.h
+            nccl.h)
   add_test(NAME headers_wmma_match_nvcc
     COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/test_same_output.py")
   set_tests_properties(headers_wmma_match_nvcc PROPERTIES ENVIRONMENT

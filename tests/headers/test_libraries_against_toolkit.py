@@ -12,7 +12,9 @@ import subprocess
 import sys
 
 CLANG, OURS, TOOLKIT, *HEADERS = sys.argv[1:]
-NAME = r"(?i:cublas|cusolver|cusparse|cufft|curand)\w+"
+NAME = r"(?i:cublas|cusolver|cusparse|cufft|curand|nccl)\w+"
+# Ours names an earlier release on purpose.
+NCCL_RELEASE = ("NCCL_MINOR", "NCCL_PATCH", "NCCL_VERSION_CODE")
 PROTOTYPE = re.compile(rf"(?<=[;{{}}]) ?(?! |return|typedef)([\w *]+[ *])({NAME})\s*(\([^()]*\));")
 
 
@@ -31,6 +33,8 @@ def facts(source):
     for name, value in re.findall(rf"[{{,] ({NAME}) = (-?\w+)(?= ?[,}}])", text):
         yield f"static_assert({name} == {value});"
     for name, value in re.findall(rf"#define ({NAME}) (\w+)\n", clang(source, OURS, "-E", "-dM")):
+        if name in NCCL_RELEASE:
+            continue
         if value[0].isdigit():
             yield f"static_assert({name} == {value});"
         else:

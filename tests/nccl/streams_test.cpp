@@ -43,6 +43,55 @@ TEST(Streams, OfAGroupAllWaitForEachOther) {
   });
 }
 
+TEST(Streams, ThatWaitForARankDoNotHoldUpItsOtherCalls) {
+  for (const char* checks : {"", "all"}) {
+    World{2, 2, {{"HOSTWARP_CHECK", checks}}}.run([](Rank& self) {
+      static std::atomic<bool> isWaiting = false;
+      int* data = uploaded<int>({1});
+      if (self.rank == 1) {
+        isWaiting.wait(false);
+        alignas(4096) static char page[4096];
+        void *pinned = nullptr, *managed = nullptr, *plain = uploaded<int>({0});
+        cudaIpcMemHandle_t handle;
+        OK(cudaMallocHost(&pinned, 64));
+        OK(cudaMallocManaged(&managed, 64));
+        OK(cudaHostRegister(page, sizeof page, 0));
+        OK(cudaIpcGetMemHandle(&handle, plain));
+        OK(cudaMemset(managed, 0, 64));
+        OK(cudaDeviceSynchronize());
+        OK(cudaFree(plain));
+      }
+      OK(ncclAllReduce(data, data, 1, ncclInt, ncclSum, self.comm, self.stream));
+      isWaiting = true;
+      isWaiting.notify_all();
+      EXPECT_EQ(downloaded(data, 1)[0], 2);
+    });
+  }
+}
+
+TEST(Streams, ThatWaitForARankDoNotHoldUpTheExit) {
+  World{2, 2}.run([](Rank& self) {
+    if (self.rank == 0) OK(ncclRecv(uploaded<int>({0}), 1, ncclInt, 1, self.comm, self.stream));
+    self.comm = nullptr;
+  });
+}
+
+TEST(OneThread, IsToldToGroupItsRanks) {
+  for (const bool isGrouped : {false, true}) {
+    const World world{1, 1, {{"HOSTWARP_DEVICES", "2"}}};
+    const World::Outcome outcome = world.outcomeOf([&](Rank&) {
+      ncclComm_t comms[2];
+      OK(ncclCommInitAll(comms, 2, nullptr));
+      if (isGrouped) OK(ncclGroupStart());
+      for (ncclComm_t comm : comms) OK(ncclBcast(nullptr, 0, ncclInt, 0, comm, nullptr));
+      if (isGrouped) OK(ncclGroupEnd());
+      for (ncclComm_t comm : comms) OK(ncclCommDestroy(comm));
+    });
+    EXPECT_EQ(outcome.failedProcesses, 0);
+    EXPECT_EQ(contains(outcome.errors, "one thread calls for several ranks"), !isGrouped);
+  }
+}
+
 void replayGraphs(Rank& self) {
   int* data = uploaded<int>({1, 100});
   cudaGraph_t graph = nullptr;
@@ -100,8 +149,8 @@ TEST(Checker, FindsASumOfMemoryThatWasNeverWritten) {
   });
 }
 
-// Rank 0 clears its flag and sends. After receiving, rank 1 copies that flag.
-void copyFlagAfterBroadcast(Rank& self) {
+// Rank 0 clears its flag before a broadcast, and rank 1 copies that flag after it.
+void copyFlagAfterBroadcast(Rank& self, int root) {
   static std::atomic<int*> flag = nullptr;
   int* data = uploaded<int>({0, 0});
   if (self.rank == 0) {
@@ -110,11 +159,14 @@ void copyFlagAfterBroadcast(Rank& self) {
     flag.notify_all();
   }
   flag.wait(nullptr);
-  OK(ncclBcast(data, 1, ncclInt, 0, self.comm, self.stream));
+  OK(ncclBcast(data, 1, ncclInt, root, self.comm, self.stream));
   if (self.rank == 1) OK(cudaMemcpyAsync(data + 1, flag, 4, cudaMemcpyDefault, self.stream));
   OK(cudaStreamSynchronize(self.stream));
 }
 
-TEST(Checker, OrdersARankAfterThoseWhoseDataItGets) { kChecked.run(copyFlagAfterBroadcast); }
+TEST(Checker, OrdersARankAfterThoseWhoseDataItGets) {
+  kChecked.run([](Rank& self) { copyFlagAfterBroadcast(self, 0); });
+  expectFinding("race]", [](Rank& self) { copyFlagAfterBroadcast(self, 1); });
+}
 
 }  // namespace

@@ -89,7 +89,8 @@ endif()
 if(CUDAToolkit_FOUND)
   list(APPEND originals
     "${CUDAToolkit_LIBRARY_DIR}/libcudart.so.13" "${CUDAToolkit_LIBRARY_DIR}/stubs/libcuda.so")
-  foreach(name cublas.so.13 cublasLt.so.13 cufft.so.12 curand.so.10 cusolver.so.12 cusparse.so.12)
+  foreach(name cublas.so.13 cublasLt.so.13 cufft.so.12 curand.so.10 cusolver.so.12 cusparse.so.12
+          nccl.so.2)
     list(APPEND originals "${CUDAToolkit_LIBRARY_DIR}/lib${name}")
   endforeach()
 endif()

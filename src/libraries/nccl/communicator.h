@@ -46,6 +46,7 @@ class Communicator {
   void destroy();
   void abort();
 
+  bool hasLaunched = false;
   std::map<ncclRedOp_t, Factor> factors;
   std::mutex registrationsMutex;  // An allocator may register memory on any thread.
   std::map<const void*, void*> registrations;

@@ -91,6 +91,7 @@ ncclResult_t Group::end(bool launches) {
   if (!launches) group.batches_.clear();
   for (const Batch& batch : group.batches_)
     requirePairsWithItself(batch.operations, batch.communicator->mesh().rank());
+  group.reportUngroupedRanks();
   for (Batch& batch : group.batches_)
     Communicator::launch(batch.communicator, std::move(batch.operations), batch.streams);
   for (const std::function<void()>& ending : group.endings_) ending();
@@ -116,6 +117,24 @@ void Group::add(SetUp setUp) {
   if (setUp.child) setUp.child->beginSetUp();
   const SetUp& added = setUps_.emplace_back(std::move(setUp));
   involve(added.parent ? *added.parent : *added.child);
+}
+
+// NCCL's first call on a communicator blocks until its partners make theirs. Ours does not, which
+// is also why this is no error: a pool may have given one thread two ranks only because of that.
+void Group::reportUngroupedRanks() const {
+  thread_local std::set<Secret> begun;
+  std::set<Secret> begunNow;
+  for (const Batch& batch : batches_) {
+    Communicator& communicator = *batch.communicator;
+    if (std::exchange(communicator.hasLaunched, true) || !communicator.isBlocking) continue;
+    const Secret& identity = communicator.mesh().identity();
+    begunNow.insert(identity);
+    if (!begun.contains(identity) || !batch.operations[0].signature.isCollective()) continue;
+    runtime().reportOnce(
+        "NCCL: one thread calls for several ranks, which hangs on GPUs unless all those calls are "
+        "between one ncclGroupStart and its ncclGroupEnd");
+  }
+  begun.merge(begunNow);
 }
 
 void Group::runSetUps() {

@@ -38,6 +38,7 @@ class Group {
   };
 
   static Group& ofThread();
+  void reportUngroupedRanks() const;
   void runSetUps();
   void cancelSetUps();
 

@@ -61,6 +61,8 @@ class Mesh : public std::enable_shared_from_this<Mesh> {
 
   int rank() const { return rank_; }
   int ranks() const { return static_cast<int>(peers_.size()); }
+  // The same on all ranks, and on no other communicator.
+  const Secret& identity() const { return peers_[0].card.key; }
   bool spansProcesses() const { return spansProcesses_; }
 
   void send(int rank, Topic topic, uint64_t number, std::string_view body = {},
