@@ -22,6 +22,7 @@ struct Grid {
 namespace {
 
 using __hostwarp::boxMuller, __hostwarp::unitDouble, __hostwarp::unitFloat;
+using State = curandStatePhilox4_32_10_t;
 
 constexpr int64_t kChunkThreads = 256;
 
@@ -145,6 +146,32 @@ void drawFromEachWord(const Grid* grid, Value* output, Convert convert) {
   });
 }
 
+// For methods that take an unknown number of words. Each element has a thread of its own.
+void replaceParameters(const Grid& grid, double* parameters, auto drawFor) {
+  for (int64_t i = 0; i < grid.elements; ++i) {
+    State state;
+    curand_init(grid.seed, grid.firstThread + i, grid.offset, &state);
+    parameters[i] = drawFor(&state, parameters[i]);
+  }
+}
+
+// Marsaglia and Tsang, "A simple method for generating gamma variables", 2000.
+double drawGamma(State* state, double shape) {
+  if (!(shape > 0) || std::isinf(shape)) return std::max(shape, 0.0);
+  if (shape < 1) {
+    const double factor = std::pow(1 - curand_uniform(state), 1 / shape);
+    return factor * drawGamma(state, shape + 1);
+  }
+  const double scale = shape - 1.0 / 3;
+  while (true) {
+    const double normal = curand_normal(state), root = 1 + normal / std::sqrt(9 * scale);
+    if (root <= 0) continue;
+    const double cube = root * root * root;
+    const double logBound = normal * normal / 2 + scale * (1 - cube + std::log(cube));
+    if (std::log(1 - curand_uniform(state)) < logBound) return scale * cube;
+  }
+}
+
 }  // namespace
 
 #pragma GCC visibility push(default)
@@ -193,13 +220,12 @@ void hostwarp_large_integers(const Grid* grid, uint64_t* output, uint64_t diviso
   draw(grid, output, [=](uint4 w) { return std::array{joined(w.x, w.y), joined(w.z, w.w)}; });
 }
 
-// Replaces each mean with a count. There is a thread for each.
 void hostwarp_poisson_counts(const Grid* grid, double* means) {
-  for (int64_t i = 0; i < grid->elements; ++i) {
-    curandStatePhilox4_32_10_t state;
-    curand_init(grid->seed, grid->firstThread + i, grid->offset, &state);
-    means[i] = curand_poisson(&state, means[i]);
-  }
+  replaceParameters(*grid, means, curand_poisson<State>);
+}
+
+void hostwarp_gamma_doubles(const Grid* grid, double* shapes) {
+  replaceParameters(*grid, shapes, drawGamma);
 }
 
 }  // extern "C"

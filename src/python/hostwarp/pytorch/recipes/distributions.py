@@ -46,11 +46,12 @@ def uniform(target: Tensor, philox: Philox, low: float = 0, high: float = 1) -> 
     if target.is_complex():
         return _by_parts(uniform, target, philox, low, high)
     values = reals_for(target, philox)
-    if (low, high) != (0, 1):
-        bounds = target.new_tensor([low, high])
-        low, high = bounds.tolist()
-        values.mul_((bounds[1] - bounds[0]).item()).add_(low)
-    values = values.to(target.dtype)
+    # What rounds to the upper bound becomes the lower.
+    if (low, high) == (0, 1):
+        return values.to(target.dtype).frac_()
+    bounds = target.new_tensor([low, high])
+    low, high = bounds.tolist()
+    values = values.mul_((bounds[1] - bounds[0]).item()).add_(low).to(target.dtype)
     return values.masked_fill_(values == high, low)
 
 
@@ -175,13 +176,27 @@ def normal_of_each(
 def poisson(_: Operator, __: Any, philox: Philox, means: Tensor, *___: Any) -> Tensor:
     if not (means >= 0).all():
         raise ValueError("a rate is negative")
-    counts = means.to(torch.float64, memory_format=torch.contiguous_format, copy=True)
-    philox.draw("poisson_counts", Grid(counts.numel()), counts.data_ptr(), counts.numel())
-    return counts
+    return _one_for_each(philox, "poisson_counts", means)
 
 
-@draws("aten::_standard_gamma", "aten::_sample_dirichlet", "aten::binomial")
-def with_the_cpus_method(operator: Operator, outputs: Any, philox: Philox, *args: Any) -> Any:
+@draws("aten::_standard_gamma")
+def gamma(_: Operator, __: Any, philox: Philox, shapes: Tensor, *___: Any) -> Tensor:
+    return _one_for_each(philox, "gamma_doubles", shapes).clamp_(min=torch.finfo(shapes.dtype).tiny)
+
+
+@draws("aten::_sample_dirichlet")
+def dirichlet(operator: Operator, _: Any, philox: Philox, shapes: Tensor, *__: Any) -> Tensor:
+    parts, limits = gamma(operator, None, philox, shapes), torch.finfo(shapes.dtype)
+    return parts.div_(parts.sum(-1, keepdim=True)).clamp_(limits.tiny, 1 - limits.eps)
+
+
+def _one_for_each(philox: Philox, kind: str, parameters: Tensor) -> Tensor:
+    values = parameters.to(torch.float64, memory_format=torch.contiguous_format, copy=True)
+    philox.draw(kind, Grid(values.numel()), values.data_ptr(), values.numel())
+    return values
+
+
+@draws("aten::binomial")
+def binomial(operator: Operator, outputs: Any, philox: Philox, *args: Any) -> Any:
     """The distribution is right, but the numbers are not the GPU's."""
-    parameters = [argument for argument in args if isinstance(argument, Tensor)]
-    return operator.on_cpu(outputs, *parameters, cpu_generator(philox))
+    return operator.on_cpu(outputs, *args[:2], cpu_generator(philox))
