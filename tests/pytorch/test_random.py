@@ -7,6 +7,7 @@ import pytest
 import scipy.stats
 import torch
 import torch.nn.functional as F
+from programs import run
 from torch.utils.checkpoint import checkpoint
 
 
@@ -156,3 +157,9 @@ def test_elements_go_to_threads_as_in_a_grid_stride_loop():
             for i in [count - 1, *chance.sample(range(count), 20)]:
                 turn, thread = divmod(i // width, threads)
                 assert kept[i] == (word(seed, thread, turn * width + i % width) < 2**31)
+
+
+def test_a_negative_deviation_fails():
+    result = run("torch.normal(0.0, -torch.ones(3, device='cuda')).cpu()")
+    assert result.returncode != 0
+    assert "a standard deviation is negative" in result.stderr or "std >= 0.0" in result.stderr

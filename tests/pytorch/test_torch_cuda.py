@@ -90,12 +90,16 @@ def test_other_allocators_serve_operators_and_graphs_with_no_message(options):
     assert (result.stdout, result.stderr) == ("[3, 3, 9, 13]\n", "")
 
 
-def test_each_device_has_its_generator_and_its_own_tensors():
+def test_each_device_has_its_generator_and_data_parallel_uses_both():
     program = """
         torch.manual_seed(0)
         first, second = torch.rand(8, 3, device=0), torch.rand(8, 3, device=1)
         assert first.T.half().equal(second.T.to(0, torch.half))
         assert [generator.get_offset() for generator in torch.cuda.default_generators] == [4, 4]
+        model = torch.nn.Linear(3, 4).cuda()
+        expected = torch.autograd.grad(model(first).square().sum(), model.weight)[0]
+        torch.nn.DataParallel(model)(first).square().sum().backward()
+        torch.testing.assert_close(model.weight.grad, expected)
         first + second
     """
     errors = run(program, "--devices", "2").stderr

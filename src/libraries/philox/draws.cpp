@@ -221,7 +221,10 @@ void hostwarp_large_integers(const Grid* grid, uint64_t* output, uint64_t diviso
 }
 
 void hostwarp_poisson_counts(const Grid* grid, double* means) {
-  replaceParameters(*grid, means, curand_poisson<State>);
+  // A GPU's counts saturate, where the CPU's would wrap round.
+  replaceParameters(*grid, means, [](State* state, double mean) {
+    return mean < UINT32_MAX ? curand_poisson(state, mean) : UINT32_MAX;
+  });
 }
 
 void hostwarp_gamma_doubles(const Grid* grid, double* shapes) {

@@ -11,7 +11,6 @@ from hostwarp.philox import Grid, Philox
 from hostwarp.pytorch.host_view import CPU
 
 _BLOCK_THREADS = 256
-_LEAST_LARGE_RANGE = 1 << 28
 _TYPES = {
     "uniform_floats": torch.float32,
     "normal_floats": torch.float32,
@@ -67,10 +66,10 @@ def reals_for(target: Tensor, philox: Philox, distribution: str = "uniform") -> 
     return draw(philox, kind, target.shape, room=target)
 
 
-def integers_for(target: Tensor, philox: Philox, count: int, is_large: bool = False) -> Tensor:
-    """From 0 to count - 1, in int64, which wraps round."""
-    size = "large" if is_large or count >= _LEAST_LARGE_RANGE else "small"
-    return draw(philox, f"{size}_integers", target.shape, count, room=target)
+def integers_for(target: Tensor, philox: Philox, count: int, from_pairs: bool) -> Tensor:
+    """From 0 to count - 1, in int64, which wraps round. Each is made from one word or a pair."""
+    kind = "large_integers" if from_pairs else "small_integers"
+    return draw(philox, kind, target.shape, count, room=target)
 
 
 def keep_mask(philox: Philox, shape: Sequence[int], probability: float) -> Tensor:

@@ -16,6 +16,7 @@ from hostwarp.pytorch.operators import Operator
 Distribution = Callable[..., Tensor]
 
 _INT64 = torch.iinfo(torch.int64)
+_LEAST_LARGE_RANGE = 1 << 28
 
 
 def fills(*names: str) -> Callable[[Distribution], Distribution]:
@@ -112,13 +113,13 @@ def integers_below(target: Tensor, philox: Philox, high: int) -> Tensor:
 @fills("aten::random_.from")
 def integers(target: Tensor, philox: Philox, low: int, high: int | None) -> Tensor:
     if high is None and low == _INT64.min:
-        return integers_for(target, philox, 0, is_large=True)
+        return integers_for(target, philox, 0, from_pairs=True)
     if target.is_floating_point():
         low = _kept_by_rounding(target, low, 1)
         high = high and _kept_by_rounding(target, high, -1)
     if high is None:
         high = min(_largest_integer(target.dtype), _INT64.max) + 1
-    return integers_for(target, philox, high - low).add_(low)
+    return integers_for(target, philox, high - low, high - low >= _LEAST_LARGE_RANGE).add_(low)
 
 
 def _largest_integer(dtype: torch.dtype) -> int:
@@ -162,12 +163,14 @@ def bernoulli_of_each(_: Operator, __: Any, philox: Philox, *tensors: Tensor, **
 def normal_of_each(
     operator: Operator, outputs: Any, philox: Philox, mean: Any, deviation: Any = 1.0, **named: Any
 ) -> Tensor:
-    if outputs is None:  # CUDA waits, to check the deviations. The CPU's kernel does the same.
+    if outputs is None:  # Older versions wait, and check the deviations as the CPU does.
         named["generator"] = cpu_generator(philox)
         result: Tensor = operator.on_cpu(None, mean, deviation, **named)
     else:
         result = outputs[0] if outputs else named["out"]
     if isinstance(deviation, Tensor):
+        if not (deviation >= 0).all():
+            raise ValueError("a standard deviation is negative")
         return fill(normal, result, philox).mul_(deviation).add_(mean)
     return fill(normal, result, philox, 0, deviation).add_(mean)
 

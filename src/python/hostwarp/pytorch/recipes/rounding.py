@@ -20,7 +20,6 @@ _ROUNDED_ONCE = overloads(
     "_weight_norm_interface(?:_backward)?",
     "batch_norm_update_stats|native_group_norm|native_layer_norm(?:_backward)?",
     "embedding_dense_backward",
-    "grid_sampler_[23]d(?:_backward)?",
     "nll_loss(?:2d)?_forward",
     "prod",
     "rsqrt",
@@ -32,6 +31,14 @@ def in_float32(operator: Operator, outputs: Any, *args: Any, **kwargs: Any) -> A
     is_narrow = any(tensor.dtype in _NARROW for tensor in tensors_in(args))
     compute = operator.on_cpu.in_wider_types if is_narrow else operator.on_cpu
     return compute(outputs, *args, **kwargs)
+
+
+@computes(*overloads("grid_sampler_[23]d(?:_backward)?"))
+def sample_grid(operator: Operator, outputs: Any, *args: Any, **kwargs: Any) -> Any:
+    """For CUDA, a coordinate that is not finite lies far outside. The CPU gives NaN."""
+    at, far = 2 if "backward" in operator.name else 1, 3e4
+    grid = args[at].nan_to_num(-far, far, -far)
+    return in_float32(operator, outputs, *args[:at], grid, *args[at + 1 :], **kwargs)
 
 
 @computes(*overloads("add", "sub"))
