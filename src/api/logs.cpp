@@ -1,6 +1,8 @@
 // The log of errors.
+#include <algorithm>
 #include <fstream>
 #include <numeric>
+#include <utility>
 
 #include "api/entry.h"
 #include "core/error_log.h"

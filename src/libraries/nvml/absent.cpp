@@ -1,6 +1,6 @@
 // Sensors and hardware that the emulated device lacks. Programs expect some GPUs to lack each of
 // them, and poll them in loops, so there is no message.
-#include <algorithm>
+#include <cstring>
 
 #include "libraries/entry.h"
 #include "libraries/host.h"
@@ -22,7 +22,7 @@ void getFabricInfo(nvmlDevice_t device, unsigned* info) {
   const unsigned version = onHost(info);
   require(version == kSecondVersion || version == kThirdVersion,
           NVML_ERROR_ARGUMENT_VERSION_MISMATCH);
-  std::fill(info + 1, info + (version & 0xff) / sizeof *info, 0);
+  std::memset(info + 1, 0, (version & 0xff) - sizeof version);
 }
 
 }  // namespace
