@@ -178,3 +178,14 @@ def test_a_program_can_end_straight_after_a_backward_pass():
     """
     result = programs.run(script)
     assert result.returncode == 0, result.stderr
+
+
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("kind", [convolution, norm, attention, linear])
+def test_an_empty_batch_gives_the_weights_no_gradient(kind, seed):
+    layer, x = example(kind, seed)
+    x = x[:0] if x.dim() > 1 else x.expand(0, -1)
+    if isinstance(layer, nn.InstanceNorm2d):  # PyTorch refuses it, on the CPU too.
+        layer = nn.RMSNorm(8).to(x)
+    result, _, *grads = step(layer, x)[: 2 + len(list(layer.parameters()))]
+    assert len(result) == 0 and not any(grad.any() for grad in grads)

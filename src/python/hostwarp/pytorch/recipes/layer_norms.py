@@ -1,5 +1,6 @@
 """Group and RMS norm."""
 
+import math
 from typing import Any
 
 import torch
@@ -49,7 +50,8 @@ def rms_norm_backward(
 ) -> Any:
     grad, input, weight = converted(sum_type(input.dtype), grad, input, weight)
     scale = scale.reshape(-1, 1)
-    grad, normal = grad.reshape(len(scale), -1), input.reshape(len(scale), -1) * scale
+    rows = (len(scale), math.prod(shape))
+    grad, normal = grad.reshape(rows), input.reshape(rows) * scale
     weight_grad = (grad * normal).sum(0) if wanted[1] else None
     if weight is not None:
         grad = grad * weight.flatten()

@@ -9,10 +9,11 @@ from hostwarp.pytorch.precision import sum_type
 from hostwarp.pytorch.recipe import aten, computes, replaces
 
 _LAYERS = aten("_native_multi_head_attention", "_transformer_encoder_layer_fwd")
+_NESTED = [*_LAYERS, "aten::_nested_tensor_softmax_with_shape"]
 _SPLIT = "aten::_transform_bias_rescale_qkv"
 
 
-@replaces(*_LAYERS, *(f"{name}@NestedTensorCUDA" for name in _LAYERS))
+@replaces(*_LAYERS, *(f"{name}@NestedTensorCUDA" for name in _NESTED))
 def delegate(operator: Operator, *args: Any) -> Any:
     """They are made of other operators, and not of the same ones as on the CPU."""
     return operator.original(*args)
