@@ -69,6 +69,7 @@ def test_long_sums_of_narrow_types_round_where_cudas_do(dtype, stuck):
     assert total.scatter_add(0, index, column) == stuck
     assert totals.index_add(0, index, rows)[0, 0] == stuck
     assert rows.cumsum(0)[-1, 0] == stuck
+    assert column[0].cumsum(0) == 1
 
 
 def test_float16_overflows_only_in_its_results():
@@ -142,6 +143,30 @@ def test_what_only_cuda_takes():
     assert torch.linalg.svd(matrix * nan).S.isnan().all()
     fit = torch.linalg.lstsq(cuda([[1.0, 2], [3, 1], [1, 1]]), cuda([[1.0], [2], [3]]))
     assert fit.rank.numel() == 0 and fit.residuals.item() == pytest.approx(4.033333)
+
+
+def test_results_that_the_host_waits_for_have_cudas_strides():
+    assert torch.linalg.svd(ones(3, 3, 3)).Vh.stride() == (9, 3, 1)
+    assert torch.arange(8).view(2, 2, 2).cuda().unique_consecutive(dim=1).is_contiguous()
+
+
+def test_a_result_does_not_start_from_what_its_memory_held():
+    x, weights = ones(2, 3), ones(4, 2)
+    torch.full((4, 3), 7.0, device="cuda")
+    assert (torch._compute_linear_combination(x, weights) == 2).all()
+
+
+def test_a_result_that_is_conjugated_lazily():
+    a, b = cuda([[1 + 2j, 1], [3j, 2]]), cuda([[1j, 2], [1, 1 - 1j]])
+    torch.testing.assert_close(
+        torch.linalg.lu_solve(*torch.linalg.lu_factor(a), b, left=False) @ a, b
+    )
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_reduced_loss_warns_of_nothing():
+    assert F.mse_loss(ones(4, 3), ones(4, 3) * 3) == 4
+    assert F.smooth_l1_loss(ones(4, 3), ones(4, 3) * 3) == 1.5
 
 
 def test_singular_and_undefined_matrices():

@@ -42,19 +42,12 @@ def svd(
     operator: Operator, outputs: Any, matrices: Tensor, *args: Any, driver: Any = None, **out: Any
 ) -> Any:
     """cuSOLVER has several drivers, and for small matrices gives NaN where LAPACK refuses."""
-    if max(matrices.shape[-2:]) > 32:
-        return _with_vh_by_rows(operator.on_cpu(outputs, matrices, *args, **out))
-    is_bad = ~matrices.isfinite().flatten(-2).all(-1)
+    is_bad = ~matrices.isfinite().flatten(-2).all(-1) & (max(matrices.shape[-2:]) <= 32)
     results = operator.on_cpu(None, matrices.masked_fill(is_bad[..., None, None], 0), *args, **out)
     for result in results:
         if result.numel() > 0:
             result[is_bad] = torch.nan
-    return _with_vh_by_rows(results)
-
-
-def _with_vh_by_rows(results: Any) -> Any:
-    """cuSOLVER gives V, where LAPACK gives its adjoint."""
-    return results and (*results[:2], results[2].contiguous())
+    return *results[:2], results[2].contiguous()
 
 
 @computes("aten::linalg_lstsq.out")

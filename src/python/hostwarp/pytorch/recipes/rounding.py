@@ -19,7 +19,10 @@ _ROUNDED_ONCE = overloads(
     "_slow_conv2d_(?:forward|backward)|slow_conv_(?:dilated|transpose)[23]d",
     "_weight_norm_interface(?:_backward)?",
     "batch_norm_update_stats|native_group_norm|native_layer_norm(?:_backward)?",
+    "_?upsample_(?:linear1|bilinear2|bicubic2|trilinear3)d(?:_aa)?(?:_backward)?",
+    "_?adaptive_avg_pool3d|fractional_max_pool[23]d",
     "embedding_dense_backward",
+    "logit|xlogy",
     "nll_loss(?:2d)?_forward",
     "prod",
     "rsqrt",
@@ -49,11 +52,11 @@ def add(operator: Operator, outputs: Any, a: Any, b: Any, **options: Any) -> Any
 
 
 @computes(*overloads("_softmax", "_log_softmax"))
-def softmax(operator: Operator, outputs: Any, x: Tensor, dim: int, widens: bool, **out: Any) -> Any:
-    """Only CUDA widens its result. The CPU rounds the sum whose logarithm it takes."""
-    if widens or operator.signature.packet == "_log_softmax":
-        return in_float32(operator, outputs, x, dim, False, **out)
-    return operator.on_cpu(outputs, x, dim, False, **out)
+def softmax(
+    operator: Operator, outputs: Any, x: Tensor, dim: int, _widens: bool, **out: Any
+) -> Any:
+    """Only CUDA has a kernel whose result is wider than its argument."""
+    return in_float32(operator, outputs, x, dim, False, **out)
 
 
 @computes("aten::arange.start_out")

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from hostwarp.pytorch.operators import Operator
-from hostwarp.pytorch.recipe import computes, plans
+from hostwarp.pytorch.recipe import plans
 
 
 @plans(
@@ -24,9 +24,3 @@ def with_tensor_for_number(operator: Operator, *args: Any, **kwargs: Any) -> Any
     number = tensor.new_empty((), dtype=torch.result_type(first, second))
     operands = (first, number) if tensor is first else (number, second)
     return getattr(torch, operator.signature.packet)(*operands, **kwargs)
-
-
-@computes("aten::isin.Scalar_Tensor")
-def is_in(operator: Operator, _outputs: Any, *args: Any, **kwargs: Any) -> Any:
-    """Given a place for its result, the CPU's kernel warns of the size."""
-    return operator.on_cpu(None, *args, **kwargs)
