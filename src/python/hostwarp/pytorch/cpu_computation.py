@@ -126,16 +126,15 @@ def _is_plain(output: Tensor | None) -> bool:
 
 
 def _keeping_layouts(targets: list[Tensor], kernel: Kernel, args: Args, kwargs: Kwargs) -> Any:
-    """Some kernels give what they write other strides or other memory, or conjugate it lazily."""
+    """Some kernels give the tensors that they write other strides, or other memory."""
     layouts = [(t, t.detach()) for t in targets if t.numel() > 0 and not is_compound(t)]
     try:
         results = kernel(*args, **kwargs)
         for target, before in layouts:
-            if not target.is_set_to(before) or target.is_conj() != before.is_conj():
+            if not target.is_set_to(before):
                 store(before, target.clone())
     finally:
         for target, before in layouts:
             if not target.is_set_to(before):
                 target.set_(before)
-            torch._C._set_conj(target, before.is_conj())
     return results

@@ -73,3 +73,12 @@ def cholesky_inverse(
         return operator.on_cpu(outputs, factors, upper, **out)
     identity = torch.eye(factors.size(-1), dtype=factors.dtype, device=CPU)
     return torch.cholesky_solve(identity.expand_as(factors), factors, upper, **out)
+
+
+@computes(*overloads("linalg_lu_solve"))
+def lu_solve(operator: Operator, outputs: Any, *args: Any, out: Any = None, **options: Any) -> Any:
+    """The kernel conjugates its result lazily, which the rehearsal has done to ours already."""
+    solution = torch.linalg.lu_solve(*args, **options)
+    if out is not None:
+        store(out.resize_(solution.shape) if outputs is None else out, solution)
+    return solution
