@@ -16,7 +16,7 @@ struct IpcHandle {
     return token;
   }
 
-  Kind kind{};
+  Kind kind = Kind::Memory;
   os::Segment::Name segment;
   uint64_t bytes = 0;  // Of memory.
   uint64_t pool = 0;   // Its shared id.
