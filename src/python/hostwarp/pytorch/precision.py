@@ -1,5 +1,6 @@
 """The types in which the CPU computes, so as to be as exact as a GPU without being slow."""
 
+import functools
 from typing import Any
 
 import torch
@@ -7,9 +8,12 @@ from torch import Tensor
 
 from hostwarp.pytorch.cpu_computation import WIDER_TYPES
 
-_MULTIPLIES_BFLOAT16 = (
-    torch.cpu._is_avx512_bf16_supported() and torch.backends.mkldnn.is_available()
-)
+
+@functools.cache
+def _multiplies_bfloat16() -> bool:
+    """oneDNN also takes that type where it has to emulate it, and can be told to do without."""
+    has_instructions = torch.cpu._is_avx512_bf16_supported()
+    return bool(has_instructions and torch.ops.mkldnn._is_mkldnn_bf16_supported())
 
 
 def sum_type(dtype: torch.dtype) -> torch.dtype:
@@ -23,7 +27,7 @@ def product_type(dtype: torch.dtype) -> torch.dtype:
     Only oneDNN is quick at narrow types, and only where the CPU has instructions for them.
     PyTorch's other kernels take a hundred times as long, and some round their partial sums.
     """
-    if dtype == torch.bfloat16 and _MULTIPLIES_BFLOAT16 and torch._C._get_mkldnn_enabled():
+    if dtype == torch.bfloat16 and _multiplies_bfloat16() and torch._C._get_mkldnn_enabled():
         return dtype
     return sum_type(dtype)
 
