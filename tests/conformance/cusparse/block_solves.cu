@@ -92,7 +92,8 @@ Outcome solve_matrix(const Matrix& a, const Layout& layout, int operation, bool 
                      const Scalar& alpha, const Matrix& b, bool in_place = false) {
   const Bsr A(a, layout);
   const DeviceMatrix B(type, applied(transposes, b));
-  const DeviceMatrix X = in_place ? B : DeviceMatrix(type, Matrix(B.rows, B.columns));
+  // Where both are transposed, a GPU needs one leading dimension for the two.
+  const DeviceMatrix X = in_place ? B : DeviceMatrix(type, Matrix(B.rows, B.columns), transposes ? 2 : 5);
   const auto op = static_cast<cusparseOperation_t>(operation);
   bsrsm2Info_t info;
   int size;
