@@ -183,6 +183,20 @@ TEST(Split, OrdersEachColourByKey) {
   }
 }
 
+TEST(Split, FollowsAShrinkThatSomeRanksHadNoPartIn) {
+  World{3}.run([](Rank& self) {
+    int excluded = 2;
+    Rank child = self;
+    if (self.rank != excluded) {
+      OK(ncclCommShrink(self.comm, &excluded, 1, &child.comm, nullptr, NCCL_SHRINK_DEFAULT));
+      OK(ncclCommDestroy(child.comm));
+    }
+    OK(ncclCommSplit(self.comm, 0, 0, &child.comm, nullptr));
+    child.expectToWork();
+    OK(ncclCommDestroy(child.comm));
+  });
+}
+
 TEST(NonBlocking, CallsReturnInProgress) {
   World{.joins = false}.run([](Rank& self) {
     const auto settle = [](ncclComm_t comm, ncclResult_t status) {

@@ -9,7 +9,10 @@
 #include <string>
 #include <vector>
 
-#define OK(...) ASSERT_EQ(static_cast<int>(__VA_ARGS__), 0) << ncclGetLastError(nullptr)
+#define OK(...)                                                               \
+  do {                                                                        \
+    ASSERT_EQ(static_cast<int>(__VA_ARGS__), 0) << ncclGetLastError(nullptr); \
+  } while (false)
 
 // Device memory that lives as long as its process.
 template <class T>

@@ -1,7 +1,6 @@
 // Plain structures as the bytes that ranks send each other.
 #pragma once
 
-#include <cstring>
 #include <string_view>
 #include <type_traits>
 #include <vector>
@@ -21,7 +20,7 @@ template <class T>
 T fromBytes(std::string_view bytes) {
   require(bytes.size() >= sizeof(T), kStatuses.internalError);
   T value;
-  std::memcpy(&value, bytes.data(), sizeof value);
+  bytes.copy(reinterpret_cast<char*>(&value), sizeof value);
   return value;
 }
 

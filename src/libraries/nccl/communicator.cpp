@@ -81,6 +81,7 @@ void Communicator::noteFailure(const Failure& failure) {
 
 ncclResult_t Communicator::poll() {
   if (setUps_ > 0) return ncclInProgress;
+  isWatched_ = true;
   const bool isFinalizing = isFinalized_ && !isBlocking && !order_.hasEnded();
   const std::optional<Failure> failed = isRevoked_ ? std::nullopt : failure();
   if (!failed) return isFinalizing ? ncclInProgress : ncclSuccess;
@@ -152,7 +153,8 @@ void Communicator::perform(Run& run, std::span<const Operation> operations) {
 void Communicator::holdStream(Run& run, const Failure& failure) {
   const auto start = std::chrono::steady_clock::now();
   while (!isRevoked_ && !isEnding_) {
-    if (std::chrono::steady_clock::now() - start > (isFailureSeen_ ? kTimeToAbort : kTimeToAsk))
+    const bool mayAbort = isWatched_ || isFailureSeen_;
+    if (std::chrono::steady_clock::now() - start > (mayAbort ? kTimeToAbort : kTimeToAsk))
       fail(failure.status, "the program has not aborted its communicator. " + failure.text);
     run.park(false);
   }

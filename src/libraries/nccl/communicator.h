@@ -22,7 +22,6 @@ class Communicator {
   // While a thread of ours sets it up, or splits it, it is in progress.
   void beginSetUp() { ++setUps_; }
   void endSetUp(const std::optional<Failure>& failure);
-  uint64_t nextExchange() { return exchanges_++; }
 
   // What ncclCommGetAsyncError() reports.
   ncclResult_t poll();
@@ -64,11 +63,10 @@ class Communicator {
   StreamOrder order_;
   const std::shared_ptr<Mesh> mesh_;
   Inbox inbox_{*mesh_};
-  std::atomic<uint64_t> exchanges_ = 0;
   std::atomic<int> setUps_ = 0;
   std::atomic<bool> isRunning_ = false, isFinalized_ = false, isEnding_ = false;
   std::atomic<bool> isStopped_ = false, isRevoked_ = false, isDestroyed_ = false;
-  std::atomic<bool> isConnected_ = false, isFailureSeen_ = false;
+  std::atomic<bool> isConnected_ = false, isWatched_ = false, isFailureSeen_ = false;
   mutable std::mutex mutex_;
   std::optional<Failure> failure_;
 };

@@ -57,7 +57,7 @@ struct Choice {
   Card card;
 };
 
-void addChild(Group& group, const std::shared_ptr<Communicator>& parent, std::vector<int> ranks,
+void addChild(Group& group, const std::shared_ptr<Communicator>& parent, std::span<const int> ranks,
               int color, int key, ncclComm_t* result, const ncclConfig_t* config) {
   argument(result, "the new communicator") = nullptr;
   const bool blocks = isBlocking(config, parent->isBlocking);
@@ -65,10 +65,10 @@ void addChild(Group& group, const std::shared_ptr<Communicator>& parent, std::ve
                          ? nullptr
                          : create(result, parent->device, blocks, parent->mesh().spansProcesses());
   const Choice own{color, key, child ? child->mesh().card() : Card{}};
-  const auto join = [=, ranks = std::move(ranks), number = parent->nextExchange()] {
+  const auto join = [=, exchange = parent->mesh().startExchange(ranks, asBytes(own))] {
     const auto isStopped = [&] { return parent->isStopped() || (child && child->isStopped()); };
     std::multimap<int, Card> byKey;  // Equal keys keep the parent's order.
-    for (const std::string& part : parent->mesh().exchange(number, ranks, asBytes(own), isStopped))
+    for (const std::string& part : parent->mesh().await(exchange, isStopped))
       if (const auto choice = fromBytes<Choice>(part); choice.color == color)
         byKey.emplace(choice.key, choice.card);
     if (!child) return;
@@ -162,7 +162,7 @@ HOSTWARP_FUNCTION_RETURNING(ncclResult_t, ncclCommShrink, ncclComm_t handle, int
     }
     const auto parent = communicatorOf(handle);
     if (flags & NCCL_SHRINK_ABORT) parent->revoke();
-    addChild(group, parent, std::move(ranks), 0, 0, result, config);
+    addChild(group, parent, ranks, 0, 0, result, config);
   });
 }
 

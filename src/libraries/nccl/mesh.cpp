@@ -291,13 +291,20 @@ void Mesh::awaitFlush() {
   hasNews_.wait_for(lock, kLongestFlush, [&] { return isFlushed(flush); });
 }
 
-std::vector<std::string> Mesh::exchange(uint64_t number, std::span<const int> ranks,
-                                        std::string_view part,
-                                        const std::function<bool()>& isStopped) {
-  for (const int other : ranks) send(other, Topic::Share, number, part);
+Mesh::Exchange Mesh::startExchange(std::span<const int> ranks, std::string_view part) {
+  Exchange exchange;
+  for (const int other : ranks) {
+    send(other, Topic::Share, peers_[other].exchanges, part);
+    exchange.emplace_back(peers_[other].exchanges++, other);
+  }
+  return exchange;
+}
+
+std::vector<std::string> Mesh::await(const Exchange& exchange,
+                                     const std::function<bool()>& isStopped) {
   std::vector<std::string> parts;
   std::unique_lock lock(mutex_);
-  for (const int other : ranks) {
+  for (const auto& [number, other] : exchange) {
     while (!shares_.contains({number, other})) {
       if (gone_.contains(other)) raise(gone_.at(other));
       if (isStopped() || hasLeft_) fail(ncclInvalidUsage);

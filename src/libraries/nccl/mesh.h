@@ -26,7 +26,7 @@ enum class Topic : uint32_t {
   // For the mesh.
   Request,  // A number for the answer, and a Request.
   Staged,   // As Data, but the body is the Request, whose bytes are in our staging area.
-  Share,    // A number for the exchange, and the sender's part. See exchange().
+  Share,    // A number for the exchange, and the sender's part. See startExchange().
   Ping,     // A number for the answer.
   Pong,
   Farewell,  // As Absent, and it will not answer either.
@@ -75,9 +75,11 @@ class Mesh : public std::enable_shared_from_this<Mesh> {
   uint64_t startFlush();
   bool hasFlushed(uint64_t flush) const;
 
-  // Each of `ranks` gives a part, and gets those of all. Blocks the calling thread.
-  std::vector<std::string> exchange(uint64_t number, std::span<const int> ranks,
-                                    std::string_view part, const std::function<bool()>& isStopped);
+  // Each of `ranks` gives a part, and gets those of all. Two ranks pair their exchanges in the
+  // order in which they start them. Awaiting one blocks the calling thread.
+  using Exchange = std::vector<std::pair<uint64_t, int>>;
+  Exchange startExchange(std::span<const int> ranks, std::string_view part);
+  std::vector<std::string> await(const Exchange& exchange, const std::function<bool()>& isStopped);
 
   Loans& loans() { return *loans_; }
   Route routeTo(int rank) const { return peers_[rank].route; }
@@ -101,7 +103,7 @@ class Mesh : public std::enable_shared_from_this<Mesh> {
     std::weak_ptr<Mesh> mesh;
     std::shared_ptr<const Loans> loans;
     std::shared_ptr<Link> link;
-    uint64_t requests = 0;
+    uint64_t requests = 0, exchanges = 0;
     // These are for the thread that receives.
     std::unique_ptr<os::Segment> staging;
     unsigned silentRounds = 0;

@@ -29,7 +29,7 @@ bool replaces(T a, T b) {
   } else {
     const auto x = widened(a), y = widened(b);
     const bool winsTie = (x == y) & (std::signbit(y) != kIsMaximum);
-    return (kIsMaximum ? y > x : y < x) | (x != x) | winsTie;
+    return (kIsMaximum ? y > x : y < x) | std::isnan(x) | winsTie;
   }
 }
 

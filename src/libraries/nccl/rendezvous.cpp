@@ -14,6 +14,9 @@
 namespace hostwarp::libraries::nccl {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::minutes kTimeToJoin(1);
 // It changes with the layout of anything that ranks send.
 constexpr std::array<char, 16> kProtocol = {"Hostwarp NCCL 1"};
 
@@ -44,6 +47,7 @@ class Host {
                                           guest.arrival.rank));
       }
       if (failure_) answer(failure_->status, failure_->text);
+      nameTheLate();
     }
     std::string cards;
     for (const auto& [rank, card] : cards_) cards += asBytes(card);
@@ -70,6 +74,17 @@ class Host {
     }
     if (!cards_.emplace(arrival.rank, arrival.card).second)
       fail(ncclInvalidUsage, fmt::format("two callers both claim to be rank {}", arrival.rank));
+  }
+
+  // They may only be slow, so the others go on waiting.
+  void nameTheLate() {
+    if (guests_.empty()) firstArrival_ = Clock::now();
+    if (Clock::now() - firstArrival_ < kTimeToJoin || arrivals_ >= ranks_.value_or(0)) return;
+    int late = 0;
+    while (cards_.contains(late)) ++late;
+    runtime().reportOnce(
+        fmt::format("NCCL: ranks have waited a minute for rank {} to join their communicator", late)
+            .c_str());
   }
 
   void fail(ncclResult_t status, std::string text) {
@@ -101,6 +116,7 @@ class Host {
   std::map<int, Card> cards_;
   std::optional<int> ranks_;
   int arrivals_ = 0;
+  Clock::time_point firstArrival_ = Clock::now();
   std::optional<Failure> failure_;
 };
 

@@ -68,7 +68,7 @@ class WebSocket final : public Link, public std::enable_shared_from_this<WebSock
       : hub_(hub), stream_(std::move(socket)), deadline_(hub.context) {
     closeOnExec(stream_.next_layer().native_handle());
     error_code ignored;
-    stream_.next_layer().set_option(tcp::no_delay(true), ignored);
+    static_cast<void>(stream_.next_layer().set_option(tcp::no_delay(true), ignored));
     stream_.binary(true);
     stream_.auto_fragment(false);
     stream_.write_buffer_bytes(64 << 10);
