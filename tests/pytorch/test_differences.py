@@ -166,6 +166,7 @@ def test_a_result_that_is_conjugated_lazily():
 @pytest.mark.filterwarnings("error")
 def test_a_reduced_loss_warns_of_nothing():
     assert F.mse_loss(ones(4, 3), ones(4, 3) * 3) == 4
+    assert F.binary_cross_entropy(ones(4), ones(4)) == 0
     assert F.smooth_l1_loss(ones(4, 3), ones(4, 3) * 3) == 1.5
 
 
@@ -197,6 +198,14 @@ def test_numbers_that_cuda_puts_on_the_device():
     graph.replay()
     assert powers.tolist() == [2, 4, 8]
     assert torch.isin(2, x) and torch.searchsorted(x, 2.5) == 2 and torch.bucketize(2, x) == 1
+
+
+def test_a_range_of_floats_steps_in_float32():
+    expected = (torch.arange(1000) * torch.tensor(0.1)).bfloat16()
+    assert torch.equal(
+        torch.arange(0, 100, 0.1, dtype=torch.bfloat16, device="cuda").cpu(), expected
+    )
+    assert torch.arange(0, 2, True, dtype=torch.float32, device="cuda").tolist() == [0, 1]
 
 
 def test_complex_nans_are_skipped():

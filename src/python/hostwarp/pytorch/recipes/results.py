@@ -8,6 +8,7 @@ from hostwarp.pytorch.recipe import computes
 
 @computes(
     "aten::_compute_linear_combination",
+    "aten::binary_cross_entropy",
     "aten::isin.Scalar_Tensor",
     "aten::mse_loss",
     "aten::smooth_l1_loss",

@@ -67,7 +67,7 @@ def arange(
         return operator.on_cpu(outputs, start, end, step, out=out)
     dtype = torch.promote_types(out.dtype, torch.float32)
     counts = torch.arange(out.numel(), device=CPU).to(dtype)
-    out.copy_(counts.new_tensor(start).add(counts, alpha=step).view(out.shape))
+    out.copy_(counts.new_tensor(start).add(counts, alpha=float(step)).view(out.shape))
     return None
 
 
