@@ -87,6 +87,10 @@ class Sharing(Test):
             "once the other is killed: cudaSuccess\n",
         )
 
+    def test_busy_processes_split_the_cpus(self):
+        self.env.pop("HOSTWARP_THREADS", None)
+        self.assert_prints(self.play("busy_by_turns"), "keeps to half of the CPUs: yes\n")
+
     def test_what_a_peer_writes_and_orders_is_no_finding(self):
         for options in ([], ["--check"], ["--shuffle=1"]):
             result = self.play("ordered_by_peer", *options)

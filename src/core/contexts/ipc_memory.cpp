@@ -64,12 +64,13 @@ IpcHandle share(const Allocation& allocation, Heap& heap, IpcHandle::Kind kind) 
 }
 
 std::unique_ptr<os::Segment> segmentOf(const IpcHandle& handle) {
-  std::unique_ptr<os::Segment> segment = os::Segment::open(handle.segment);
-  if (!segment) {
-    fail(CUDA_ERROR_INVALID_VALUE,
-         "cannot open exported memory: it has been freed, or is another user's, or its process is "
-         "on another machine or in a container with an IPC namespace of its own");
+  if (!os::Segment::open(handle.exporter)) {
+    fail(CUDA_ERROR_INVALID_HANDLE,
+         "cannot open exported memory: its process has ended, or is another user's, or is on "
+         "another machine or in a container with an IPC namespace of its own");
   }
+  std::unique_ptr<os::Segment> segment = os::Segment::open(handle.segment);
+  if (!segment) fail(CUDA_ERROR_INVALID_VALUE, "cannot open exported memory that has been freed");
   require(handle.bytes > 0 && handle.bytes <= segment->size());
   return segment;
 }
@@ -94,7 +95,7 @@ IpcHandle exportMemory(const Allocation& allocation) {
 
 Address openMemory(const IpcHandle& handle, Context& context) {
   require(handle.kind == IpcHandle::Kind::Memory);
-  require(handle.process != IpcHandle::thisProcess(), CUDA_ERROR_INVALID_CONTEXT);
+  require(!handle.isOwn(), CUDA_ERROR_INVALID_CONTEXT);
   return immortal<Imports>().open(handle.segment.token, &context.home(), [&] {
     Device& device = context.device();
     // A heap of its own, since peer access to this context does not cover it.

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "core/memory/window.h"
 #include "os/segment.h"
 
 namespace hostwarp::core {
@@ -11,10 +12,13 @@ namespace hostwarp::core {
 struct IpcHandle {
   enum class Kind : uint64_t { Memory = 0x3143'5049'5748, PoolMemory, Event };
 
-  static uint64_t thisProcess() {
-    static const uint64_t token = os::randomToken();
-    return token;
+  // A segment that nobody else keeps open, and so lasts as long as this process.
+  static os::Segment::Name thisProcess() {
+    static const os::Segment* const presence = os::Segment::create(kPageBytes).release();
+    return presence->name();
   }
+
+  bool isOwn() const { return exporter.token == thisProcess().token; }
 
   Kind kind = Kind::Memory;
   os::Segment::Name segment;
@@ -22,8 +26,7 @@ struct IpcHandle {
   uint64_t pool = 0;   // Its shared id.
   uint32_t slot = 0;   // Of an event in the segment.
   int32_t device = 0;  // Among those that are installed.
-  uint64_t process = thisProcess();
-  uint64_t unused = 0;
+  os::Segment::Name exporter = thisProcess();
 };
 
 }  // namespace hostwarp::core

@@ -7,7 +7,6 @@
 #include "core/contexts/fault_state.h"
 #include "core/contexts/stream_history.h"
 #include "core/immortal.h"
-#include "core/memory/window.h"
 #include "core/work/polling_task.h"
 
 namespace hostwarp::core {
@@ -19,11 +18,6 @@ constexpr uint32_t kSlotsInSegment = 1024;
 // Tickets wrap round.
 bool isAtLeast(uint32_t ticket, uint32_t other) {
   return static_cast<int32_t>(ticket - other) >= 0;
-}
-
-int32_t thisRecorder() {
-  static const os::Segment* const presence = os::Segment::create(kPageBytes).release();
-  return static_cast<int32_t>(presence->name().id);
 }
 
 }  // namespace
@@ -98,7 +92,7 @@ SharedEvent::SharedEvent() {
 
 SharedEvent::SharedEvent(const IpcHandle& handle) : index_(handle.slot), isImported_(true) {
   require(handle.kind == IpcHandle::Kind::Event, CUDA_ERROR_MAP_FAILED);
-  require(handle.process != IpcHandle::thisProcess(), CUDA_ERROR_INVALID_CONTEXT);
+  require(!handle.isOwn(), CUDA_ERROR_INVALID_CONTEXT);
   segment_ = os::Segment::open(handle.segment);
   if (!segment_) {
     fail(CUDA_ERROR_MAP_FAILED,
@@ -126,7 +120,7 @@ bool SharedEvent::isReached(Ticket ticket) const {
 std::unique_ptr<scheduler::Task> SharedEvent::record(Ticket& taken) const {
   Ticket old = latest();
   do {
-    taken = {old.number + 1, thisRecorder()};
+    taken = {old.number + 1, static_cast<int32_t>(IpcHandle::thisProcess().id)};
   } while (!slot().latest.compare_exchange_weak(old, taken));
   return std::make_unique<Mark>(*this, taken);
 }

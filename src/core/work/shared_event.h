@@ -15,7 +15,7 @@ class SharedEvent {
  public:
   struct alignas(8) Ticket {
     uint32_t number = 0;
-    int32_t recorder = 0;  // A segment that lasts exactly as long as the process that recorded.
+    int32_t recorder = 0;  // The id of its IpcHandle::thisProcess().
 
     friend bool operator==(Ticket, Ticket) = default;
   };

@@ -343,20 +343,43 @@ static void one_device_for_two() {
   show("once the other is killed", cudaMalloc(&data, most));
 }
 
+__global__ void count_running(int* running, int* most) {
+  atomicMax(most, atomicAdd(running, 1) + 1);
+  float sum = 1;
+  for (int i = 0; i < 30'000; ++i) sum = sum * 0.5f + blockIdx.x;
+  atomicAdd(running, sum < 0 ? 0 : -1);
+}
+
+static int most_blocks_at_once() {
+  static int* const counts = device_zeros<int>(2);
+  MUST(cudaMemset(counts, 0, 2 * sizeof(int)));
+  count_running<<<512, 1>>>(counts, counts + 1);
+  return download(counts + 1, 1)[0];
+}
+
+// They take turns, so the machine has room for more blocks than either runs.
+static void busy_by_turns() {
+  Peer peer([](Peer& peer) {
+    for (; peer.receive<bool>(); peer.wake()) most_blocks_at_once();
+  });
+  const int share = std::max<int>(std::thread::hardware_concurrency() / 2, 1);
+  int in_a_row = 0;
+  show("keeps to half of the CPUs", eventually([&] {
+         peer.send(true), peer.await();
+         in_a_row = most_blocks_at_once() <= share ? in_a_row + 1 : 0;
+         return in_a_row == 5;
+       }));
+  peer.send(false);
+}
+
 int main(int, char** arguments) {
   const std::map<std::string, void (*)()> scenes = {
-      {"neighbours", neighbours},
-      {"export_in_use", export_in_use},
-      {"random_life", random_life},
-      {"other_importer", other_user<false>},
-      {"other_exporter", other_user<true>},
-      {"both_killed", both_killed},
-      {"recorder_killed", recorder_killed},
-      {"recorder_exits_at_once", recorder_exits_at_once},
-      {"many_events", many_events},
-      {"other_device", other_device},
-      {"ordered_by_peer", ordered_by_peer},
-      {"one_device_for_two", one_device_for_two},
-      {"overrun", overrun}};
+      {"neighbours", neighbours},           {"export_in_use", export_in_use},
+      {"random_life", random_life},         {"other_importer", other_user<false>},
+      {"other_exporter", other_user<true>}, {"both_killed", both_killed},
+      {"recorder_killed", recorder_killed}, {"recorder_exits_at_once", recorder_exits_at_once},
+      {"many_events", many_events},         {"other_device", other_device},
+      {"ordered_by_peer", ordered_by_peer}, {"one_device_for_two", one_device_for_two},
+      {"busy_by_turns", busy_by_turns},     {"overrun", overrun}};
   scenes.at(arguments[1])();
 }
