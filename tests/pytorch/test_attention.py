@@ -8,7 +8,7 @@ import torch
 import torch.nn.functional as F
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.nn.attention.bias import causal_lower_right
-from torch.nn.attention.varlen import varlen_attn
+from torch.nn.attention.varlen import varlen_attn, varlen_attn_out
 
 FUSED = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.CUDNN_ATTENTION]
 TOLERANCES = {torch.float32: 1e-4, torch.float16: 1e-2, torch.bfloat16: 6e-2}
@@ -136,8 +136,10 @@ def test_keys_in_pages(backend):
         for numbers in ([0, 2, 4], [260, 5], [[2, 0], [1, 1]])
     )
     with sdpa_kernel(backend):
-        tensors = (tensor.cuda() for tensor in (query, keys, values))
-        result = varlen_attn(*tensors, starts, starts, 2, 260, seqused_k=counts, block_table=pages)
+        given = query.cuda(), keys.cuda(), values.cuda(), starts, starts, 2, 260
+        result = varlen_attn(*given, seqused_k=counts, block_table=pages)
+        again = varlen_attn_out(result * 0, *given, seqused_k=counts, block_table=pages)
+    assert torch.equal(again, result)
     for rows, order, count in ((slice(0, 2), [2, 0], 260), (slice(2, 4), [1], 5)):
         own = query[rows], *(pool[order].flatten(0, 1)[:count] for pool in (keys, values))
         expected = definition(*(t.double().transpose(0, 1) for t in own)).transpose(0, 1)

@@ -189,3 +189,60 @@ def test_an_empty_batch_gives_the_weights_no_gradient(kind, seed):
         layer = nn.RMSNorm(8).to(x)
     result, _, *grads = step(layer, x)[: 2 + len(list(layer.parameters()))]
     assert len(result) == 0 and not any(grad.any() for grad in grads)
+
+
+def ternary(*shape, dtype=torch.float16):
+    return torch.randint(-1, 2, shape).to("cuda", dtype)
+
+
+def scaled_operands():
+    scale = torch.tensor([2.0], device="cuda")
+    return *(ternary(2, 16, 32, dtype=torch.float8_e4m3fn)), scale
+
+
+def batch_norm_operands():
+    return ternary(2, 3, 4), *ternary(4, 3, dtype=torch.float32).abs(), True, 0.1, 1e-5
+
+
+OUT_OVERLOADS = {
+    "cudnn_convolution.out": lambda: (*ternary(2, 2, 2, 3, 3), [1, 1], [1, 1], [1, 1], 1, *[0] * 3),
+    "_conv_depthwise2d.out": lambda: (
+        (ternary(1, 2, 4, 4), ternary(2, 1, 2, 2), [2, 2], ternary(2), [1, 1], [0, 0], [1, 1])
+    ),
+    "cudnn_batch_norm.out": batch_norm_operands,
+    "native_batch_norm.out": batch_norm_operands,
+    "batch_norm_elemt.out": lambda: (*batch_norm_operands()[:5], 1e-5),
+    "bmm.dtype_out": lambda: (*ternary(2, 3, 4, 4), torch.float32),
+    "_int_mm.out": lambda: ternary(2, 24, 24, dtype=torch.int8).unbind(),
+    "_scaled_mm.out": lambda: ((o := scaled_operands())[0], o[1].T, o[2], o[2]),
+    "_grouped_mm.out": lambda: ternary(2, 3, 8, 8, dtype=torch.bfloat16).unbind(),
+}
+
+
+@pytest.mark.parametrize("name", OUT_OVERLOADS)
+def test_an_out_overload_agrees_with_the_plain_one(name):
+    packet, overload = name.split(".")
+    packet, operands = getattr(torch.ops.aten, packet), OUT_OVERLOADS[name]()
+    expected = packet(*operands)
+    expected = expected if isinstance(expected, tuple) else (expected,)
+    overload = getattr(packet, overload)
+    names = [parameter.name for parameter in overload._schema.arguments if parameter.is_out]
+    outs = [torch.full_like(tensor, 99) for tensor in expected]
+    overload(*operands, **dict(zip(names, outs, strict=True)))
+    torch.testing.assert_close(outs, list(expected), atol=0, rtol=0)
+
+
+def test_a_scaled_product_can_be_added():
+    left, right, scale = scaled_operands()
+    total, whole = ternary(16, 16), nn.functional.ScalingType.TensorWise
+    expected = 3 * total + 4 * left.half() @ right.half().T
+    operands = total, left, right.T, scale, whole, scale, whole
+    assert torch.equal(nn.functional.scaled_addmm(*operands, beta=3), expected)
+    assert torch.equal(nn.functional.scaled_addmm_(*operands, beta=3), expected)
+
+
+def test_batch_norm_sums_in_float32_whatever_the_layouts():
+    layer = nn.BatchNorm2d(2).cuda()
+    x = ternary(1, 2, 7, 43, dtype=torch.bfloat16).to(memory_format=torch.channels_last)
+    layer(x).backward(torch.ones(x.shape).to(x))
+    assert layer.bias.grad.tolist() == [301, 301]

@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch._prims_common import suggest_memory_format
 
 from hostwarp.pytorch import cudnn
 from hostwarp.pytorch.cpu_computation import store
@@ -26,7 +27,7 @@ def _suits_cudnn(input: Tensor, weight: Tensor, *others: Tensor | None) -> bool:
 
 
 def _allocate_like(input: Tensor) -> Tensor:
-    return torch.empty_like(input, memory_format=torch._prims_common.suggest_memory_format(input))
+    return torch.empty_like(input, memory_format=suggest_memory_format(input))
 
 
 @plans("aten::cudnn_batch_norm", "aten::cudnn_batch_norm.out")
@@ -90,9 +91,14 @@ def normalize(operator: Operator, outputs: list[Tensor], *args: Any, **outs: Ten
 @computes(*aten("native_batch_norm_backward", "batch_norm_backward", "cudnn_batch_norm_backward"))
 def differentiate(operator: Operator, outputs: list[Tensor | None], *args: Any) -> Any:
     given = operator.signature.named(args, {})
-    input = given["input"]
+    # Unless both are dense and laid out alike, the CPU is slow and rounds its sums to their type.
+    layout = suggest_memory_format(given["input"])
+    grad, input = (
+        tensor.contiguous(memory_format=layout)
+        for tensor in (given["grad_out" if "grad_out" in given else "grad_output"], given["input"])
+    )
     return torch.ops.aten.native_batch_norm_backward.default(
-        given.get("grad_out", given.get("grad_output")),
+        grad,
         input,
         *_wide_parameters(input, *args[2:7]),
         given.get("train", given.get("update", True)),
