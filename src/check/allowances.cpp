@@ -38,6 +38,20 @@ u64 digestOf(const void* bytes, u32 count) {
   return digest;
 }
 
+// One lane's conflict stands for those of its neighbours, at the addresses that follow.
+bool neighboursAgree(const Incident& incident, u32 neighbours, u32 lane) {
+  bool agree = true;
+  forEachLane(neighbours, [&](u32 one) {
+    const u64 address = incident.addressOf(one);
+    if (address == incident.addressOf(lane)) return;
+    forEachLane(incident.lanes, [&](u32 other) {
+      agree &=
+          incident.addressOf(other) != address || incident.second(other) == incident.second(one);
+    });
+  });
+  return agree;
+}
+
 }  // namespace
 
 bool Polled::covers(u64 address) const {
@@ -71,7 +85,8 @@ bool storesSameValue(const Cluster& cluster, const Incident& incident, u32 lanes
   const u32 lane = later.lane(), other = earlier.lane();
   if (((earlier.bits ^ later.bits) & ~Stamp::kLaneBits) == 0 && (incident.lanes >> other & 1) &&
       incident.addressOf(other) == incident.addressOf(lane))
-    return incident.second(other) == incident.second(lane);
+    return incident.second(other) == incident.second(lane) &&
+           neighboursAgree(incident, lanes, lane);
   bool isSame = cluster.isShared(incident.addressOf(lane));
   forEachLane(lanes, [&](u32 one) {
     isSame = isSame && digestOf(cluster.bytesAt(incident.addressOf(one)), incident.site.bytes) ==

@@ -75,6 +75,19 @@ __global__ void mark(int* found, int* who, bool saysWho) {
 
 SCENARIO(same_value_is_no_race, "race") { mark<<<4, 64>>>(zeros(1), zeros(1), faulty); }
 
+__global__ void storeCopies(int4* values, int odd) {
+  __shared__ int4 copies[2];
+  int4 own = values[threadIdx.x];
+  own.w += threadIdx.x == odd;
+  copies[threadIdx.x % 2] = own;  // <- same_vector_is_no_race
+  __syncthreads();
+  values[threadIdx.x] = copies[own.x];
+}
+
+SCENARIO(same_vector_is_no_race, "race") {
+  storeCopies<<<1, 64>>>(zeros<int4>(64), faulty ? 5 : -1);
+}
+
 __global__ void storeBytes(char* bytes, int stride) {
   bytes[threadIdx.x * stride + blockIdx.x] = threadIdx.x;  // <- neighbouring_bytes
 }
