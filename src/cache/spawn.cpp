@@ -12,6 +12,7 @@
 
 #include "os/limits.h"
 #include "os/message.h"
+#include "os/open_descriptors.h"
 
 // glibc's own name for clone. Sanitizers wrap the public one, and take it for a fork.
 extern "C" int __clone(int (*function)(void*), void* stack, int flags, void* argument, ...);
@@ -32,7 +33,8 @@ class Spawn {
     posix_spawn_file_actions_addopen(&actions_, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
     if (!os::hasStandardError())
       posix_spawn_file_actions_adddup2(&actions_, STDOUT_FILENO, STDERR_FILENO);
-    posix_spawn_file_actions_addclosefrom_np(&actions_, STDERR_FILENO + 1);
+    for (const int descriptor : os::descriptorsAbove(STDERR_FILENO))
+      posix_spawn_file_actions_addclose(&actions_, descriptor);
 
     sigset_t none;
     sigemptyset(&none);

@@ -1,5 +1,6 @@
 #include "engine/sampling.h"
 
+#include <sys/syscall.h>
 #include <unistd.h>
 #include <unwind.h>
 
@@ -41,10 +42,10 @@ constinit std::atomic<Runner*> firstRunner = nullptr;
 
 // Runners are never freed, but that of a thread which has ended is used again.
 Runner& claimRunner() {
-  const pid_t self = gettid();
+  const pid_t self = static_cast<pid_t>(syscall(SYS_gettid));
   for (Runner* runner = firstRunner; runner; runner = runner->next) {
     pid_t owner = runner->thread;
-    const bool isFree = owner == self || tgkill(getpid(), owner, 0) != 0;
+    const bool isFree = owner == self || syscall(SYS_tgkill, getpid(), owner, 0) != 0;
     if (isFree && runner->thread.compare_exchange_strong(owner, self)) return *runner;
   }
   auto* runner = new Runner{.thread = self, .next = firstRunner};
@@ -97,7 +98,7 @@ std::vector<Sample> sampleRunningBlocks() {
   for (Runner* runner = firstRunner; runner; runner = runner->next) {
     if (!runner->block) continue;
     runner->isAsked = true;
-    if (tgkill(getpid(), runner->thread, kSignal) == 0) asked.push_back(runner);
+    if (syscall(SYS_tgkill, getpid(), runner->thread.load(), kSignal) == 0) asked.push_back(runner);
   }
 
   std::vector<Sample> samples;

@@ -205,7 +205,7 @@ class Mnemonic {
     if (candidatesFor(opcode).empty()) fail("is not an instruction that we know");
     const auto unknown = std::ranges::find_if_not(modifiers, isKnown);
     if (unknown != modifiers.end())
-      fail("has the unknown modifier " + quoted("." + std::string(*unknown)));
+      fail("has the unknown modifier " + ptx::quoted("." + std::string(*unknown)));
   }
 
   [[noreturn]] void fail(const std::string& cause) const {

@@ -20,8 +20,9 @@ bool isAccessible(Range range, bool writable) {
   const Address begin = range.begin / kPageBytes * kPageBytes;
   void* pages = reinterpret_cast<void*>(begin);
   const uint64_t size = range.end() - begin;
-  if (madvise(pages, size, writable ? MADV_POPULATE_WRITE : MADV_POPULATE_READ) == 0) return true;
-  const bool kernelCanPopulate = madvise(pages, 0, MADV_POPULATE_READ) == 0;
+  constexpr int kPopulateRead = 22, kPopulateWrite = 23;  // Newer than glibc 2.28's headers.
+  if (madvise(pages, size, writable ? kPopulateWrite : kPopulateRead) == 0) return true;
+  const bool kernelCanPopulate = madvise(pages, 0, kPopulateRead) == 0;
   return !kernelCanPopulate && msync(pages, size, MS_ASYNC) == 0;
 }
 

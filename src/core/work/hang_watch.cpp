@@ -36,9 +36,9 @@ class Semaphore {
   void post() { sem_post(&semaphore_); }
   void wait() { TEMP_FAILURE_RETRY(sem_wait(&semaphore_)); }
   void waitFor(std::chrono::nanoseconds time) {
-    const std::chrono::nanoseconds end = std::chrono::steady_clock::now().time_since_epoch() + time;
+    const std::chrono::nanoseconds end = std::chrono::system_clock::now().time_since_epoch() + time;
     const timespec deadline{end / 1s, (end % 1s).count()};
-    TEMP_FAILURE_RETRY(sem_clockwait(&semaphore_, CLOCK_MONOTONIC, &deadline));
+    TEMP_FAILURE_RETRY(sem_timedwait(&semaphore_, &deadline));
   }
 
  private:

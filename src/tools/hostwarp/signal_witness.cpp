@@ -11,6 +11,7 @@
 #include <string>
 
 #include "os/limits.h"
+#include "os/open_descriptors.h"
 #include "tools/hostwarp/processes.h"
 
 namespace hostwarp::tool {
@@ -53,7 +54,7 @@ void shedName() {
 
 [[noreturn]] void serve(int socket, pid_t parent) {
   dup2(socket, STDIN_FILENO);
-  closefrom(STDIN_FILENO + 1);
+  for (const int descriptor : os::descriptorsAbove(STDIN_FILENO)) close(descriptor);
   shedName();
   Request request;
   while (recv(STDIN_FILENO, &request, sizeof request, MSG_WAITALL) == sizeof request) {
