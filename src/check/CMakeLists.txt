@@ -1,14 +1,14 @@
 find_package(nlohmann_json REQUIRED)
 
 # The `hostwarp` command needs only this, to refuse bad options and to sum up a run.
-add_library(hostwarp_check_verdict STATIC options.cpp verdict.cpp)
+add_library(hostwarp_check_verdict STATIC annotations.cpp options.cpp verdict.cpp)
 target_link_libraries(hostwarp_check_verdict
   PUBLIC hostwarp_headers
   PRIVATE hostwarp_fmt hostwarp_os nlohmann_json::nlohmann_json)
 target_compile_definitions(hostwarp_check_verdict PRIVATE HOSTWARP_VERSION="${PROJECT_VERSION}")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
-list(REMOVE_ITEM sources options.cpp verdict.cpp)
+list(REMOVE_ITEM sources annotations.cpp options.cpp verdict.cpp)
 add_library(hostwarp_check STATIC ${sources})
 target_link_libraries(hostwarp_check
   PUBLIC hostwarp_check_verdict hostwarp_engine

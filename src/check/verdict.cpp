@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "check/annotations.h"
 #include "check/options.h"
 #include "os/descriptor.h"
 #include "os/limits.h"
@@ -98,8 +99,12 @@ void Verdict::saveOrComplain() try {
 void Verdict::printSummary() const {
   std::vector<std::string> places;
   std::map<std::string, uint64_t> counts;
+  std::string annotations;
   for (const Entry& entry : entries_) {
-    if (!counts.contains(entry.place)) places.push_back(entry.place);
+    if (!counts.contains(entry.place)) {
+      places.push_back(entry.place);
+      if (places.size() <= kMostPrinted) annotations += "\n" + annotationOf(entry.result);
+    }
     counts[entry.place] += entry.count;
   }
   if (places.empty()) return;
@@ -107,7 +112,8 @@ void Verdict::printSummary() const {
   for (size_t index = 0; index < std::min(places.size(), kMostPrinted); ++index)
     summary += fmt::format("\n  {}: {}", places[index], counted(counts[places[index]], "time"));
   if (places.size() > kMostPrinted) summary += "\n  and more, which were not printed";
-  os::sayLines(summary);
+  const char* annotates = getenv("HOSTWARP_ANNOTATIONS");
+  os::sayLines(annotates && std::string_view(annotates) == "1" ? summary + annotations : summary);
 }
 
 bool Verdict::finish() {

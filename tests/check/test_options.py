@@ -92,6 +92,20 @@ class Options(Test):
             {"artifactLocation": {"uri": "caf%C3%A9%20%231.cu"}, "region": {"startLine": 6}},
         )
 
+    def test_annotations_for_github_keep_paths_as_text(self):
+        folder = new_folder()
+        source = shutil.copy(SOURCE, folder / "a b: 100%.cu")
+        app = built("nvcc", "-arch=sm_90", "-lineinfo", source)
+        self.env["HOSTWARP_ANNOTATIONS"] = "1"
+        result = self.hostwarp("run", "--check", "sh", "-c", '"$0"; "$0"', app, cwd=folder)
+        overrun, race = (line for line in result.stderr.splitlines() if line.startswith("::"))
+        self.assertRegex(
+            overrun,
+            "^::error file=a b%3A 100%25.cu,line=6,title=Hostwarp%3A out-of-bounds::"
+            "a kernel reaches outside an array%0A  write of .*/a b: 100%25.cu:6%0A",
+        )
+        self.assertIn("title=Hostwarp%3A race::", race)
+
     def places_in_sarif(self, app):
         folder = new_folder()
         self.hostwarp("run", "--check", "--leaks", "--sarif", "out.sarif", app, cwd=folder)
