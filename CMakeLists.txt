@@ -38,7 +38,7 @@ else()
   endif()
 endif()
 
-if(PROJECT_IS_TOP_LEVEL)
+if(HOSTWARP_BUILD_SAMPLES)
   add_subdirectory(samples)
 endif()
 if(HOSTWARP_BUILD_TESTS)

@@ -1,6 +1,7 @@
 # Settings that every target of ours shares.
 
 option(HOSTWARP_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(HOSTWARP_BUILD_SAMPLES "Build the samples" ${PROJECT_IS_TOP_LEVEL})
 option(HOSTWARP_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

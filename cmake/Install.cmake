@@ -14,10 +14,22 @@ install(CODE [[
 
 install(PROGRAMS $<TARGET_FILE:hostwarp> $<TARGET_FILE:hostwarp-cc> DESTINATION bin)
 install(DIRECTORY "${PROJECT_BINARY_DIR}/lib" "${PROJECT_BINARY_DIR}/libexec"
-  "${PROJECT_BINARY_DIR}/toolkit" include DESTINATION . USE_SOURCE_PERMISSIONS)
+  "${PROJECT_BINARY_DIR}/toolkit" include DESTINATION . USE_SOURCE_PERMISSIONS
+  PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY docs DESTINATION share/hostwarp)
 
-set(CPACK_GENERATOR DEB TGZ)
+# release/Toolchain.cmake sets this, for the portable build.
+if(HOSTWARP_NOTICES)
+  install(DIRECTORY "${HOSTWARP_NOTICES}/" DESTINATION share/hostwarp/notices)
+endif()
+
+# The packages run on the glibc that they were built for, and on later ones.
+find_file(HOSTWARP_GLIBC_FEATURES features.h PATHS ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES}
+  NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+file(STRINGS "${HOSTWARP_GLIBC_FEATURES}" glibc_minor REGEX "^#define.__GLIBC_MINOR__")
+string(REGEX MATCH "[0-9]+" glibc_minor "${glibc_minor}")
+
+set(CPACK_GENERATOR DEB TGZ External)
 set(CPACK_PACKAGE_NAME hostwarp)
 set(CPACK_PACKAGE_VENDOR "The Hostwarp project")
 set(CPACK_PACKAGE_CONTACT "${CPACK_PACKAGE_VENDOR}")
@@ -26,7 +38,14 @@ set(CPACK_PROJECT_CONFIG_FILE "${CMAKE_CURRENT_LIST_DIR}/PackageFormats.cmake")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "A drop-in CUDA runtime and driver that compile kernels to vector code for the CPU.")
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, libomp-22-dev, lld-22") # For hostwarp-cc.
+set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE amd64)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= 2.${glibc_minor}), libgcc-s1 | libgcc1")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS g++) # For hostwarp-cc, which needs its headers.
+
+set(CPACK_EXTERNAL_ENABLE_STAGING ON)
+set(CPACK_EXTERNAL_PACKAGE_SCRIPT "${PROJECT_SOURCE_DIR}/release/Wheel.cmake")
+set(CPACK_HOSTWARP_LAUNCHER "${PROJECT_BINARY_DIR}/src/tools/launcher/hostwarp-launcher")
+set(CPACK_HOSTWARP_PLATFORM manylinux_2_${glibc_minor}_${CMAKE_SYSTEM_PROCESSOR})
+find_program(CPACK_HOSTWARP_PYTHON python3 HINTS "${HOSTWARP_LLVM_BIN}" /usr/bin) # With `wheel`.
+set(CPACK_VERBATIM_VARIABLES ON)
 include(CPack)

@@ -6,6 +6,6 @@ set(HOSTWARP_LLVM_BIN "${LLVM_TOOLS_BINARY_DIR}" CACHE INTERNAL "LLVM's programs
 
 add_library(hostwarp_llvm INTERFACE)
 target_include_directories(hostwarp_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
-# A program with this property links hostwarp_static_llvm instead.
+# StaticLLVM.cmake gives a program this property.
 target_link_libraries(hostwarp_llvm INTERFACE
   "$<$<NOT:$<BOOL:$<TARGET_PROPERTY:HOSTWARP_STATIC_LLVM>>>:LLVM>")

@@ -48,7 +48,7 @@ list(APPEND CMAKE_LIBRARY_PATH "${_hostwarp}/lib/hostwarp" ${_hostwarp_libraries
 foreach(_kind EXE SHARED MODULE)
   set(CMAKE_${_kind}_LINKER_FLAGS_INIT "-Wl,--disable-new-dtags")
 endforeach()
-list(APPEND CMAKE_BUILD_RPATH ${_hostwarp_libraries})
+list(APPEND CMAKE_BUILD_RPATH ${_hostwarp_libraries} "${_hostwarp}/lib/openmp")
 
 # A program loads what `hostwarp run` would preload, such as to make NVRTC keep its PTX.
 string(APPEND CMAKE_EXE_LINKER_FLAGS_INIT

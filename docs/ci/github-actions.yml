@@ -5,11 +5,12 @@ on: [push, pull_request]
 jobs:
   test:
     runs-on: ubuntu-latest
-    container: debian:12
     steps:
-      - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git
       - uses: actions/checkout@v4
         with:
           submodules: true
       - uses: ./third_party/hostwarp
-      - run: hostwarp-cc app.cu -o app && ./app
+        with:
+          run: hostwarp-cc -lineinfo app.cu -o app && ./app
+          check: true
+          coverage: device.info

@@ -7,6 +7,7 @@ cuda-tests:
   cache:
     key: hostwarp-$CI_JOB_NAME_SLUG
     paths: [.hostwarp]
+    when: always
   before_script:
     - third_party/hostwarp/scripts/install .hostwarp/prefix
     - export PATH="$PWD/.hostwarp/prefix/bin:$PATH"

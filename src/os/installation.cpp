@@ -15,9 +15,12 @@ std::filesystem::path findPrefix() {
           RTLD_DL_LINKMAP);
   const bool isLibrary = object && *object->l_name;
   std::error_code ignored;  // The caller then reports the file that it misses.
-  return std::filesystem::canonical(isLibrary ? object->l_name : programPath(), ignored)
-      .parent_path()
-      .parent_path();
+  const std::filesystem::path above =
+      std::filesystem::canonical(isLibrary ? object->l_name : programPath(), ignored)
+          .parent_path()
+          .parent_path();
+  // Our files lie in bin, lib and libexec/hostwarp.
+  return above.filename() == "libexec" ? above.parent_path() : above;
 }
 
 const std::filesystem::path& prefix() {

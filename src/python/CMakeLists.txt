@@ -17,7 +17,7 @@ endif()
 add_custom_target(hostwarp_python ALL DEPENDS ${copies})
 add_dependencies(hostwarp_python hostwarp_philox)
 
-set(metadata "${folder}/hostwarp.dist-info")
+set(metadata "${folder}/hostwarp_plugins.dist-info")
 configure_file(entry_points.txt "${metadata}/entry_points.txt" COPYONLY)
 file(CONFIGURE OUTPUT "${metadata}/METADATA"
-  CONTENT "Metadata-Version: 2.1\nName: hostwarp\nVersion: ${PROJECT_VERSION}\n")
+  CONTENT "Metadata-Version: 2.1\nName: hostwarp-plugins\nVersion: ${PROJECT_VERSION}\n")

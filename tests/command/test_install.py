@@ -11,9 +11,11 @@ from support import (
     LIBRARY_FLAGS,
     PROGRAMS,
     PROJECT,
+    TWICE,
     Test,
     main,
     new_folder,
+    probe,
     require,
 )
 
@@ -70,6 +72,14 @@ class Installation(Adoption):
                 for folder in (part for parts in search_paths for part in parts.split(":")):
                     self.assertRegex(folder, r"^(\$ORIGIN|/usr/lib)", path)
 
+    def test_it_needs_only_the_c_library(self):
+        own = {path.name for path in (moved_installation() / "lib").iterdir()}
+        for path in moved_installation().rglob("*"):
+            if path.is_file() and path.read_bytes().startswith(b"\x7fELF"):
+                needed = re.findall(r"Shared library: \[(.*)\]", require("readelf", "-d", path))
+                for name in set(needed) - own if "clang_rt" not in path.name else ():
+                    self.assertRegex(name, r"^(libc|libm|libgcc_s|ld-linux.*)\.so", path)
+
     def test_system_prefixes_are_refused(self):
         stage = new_folder()
         self.env["DESTDIR"] = str(stage)
@@ -78,27 +88,6 @@ class Installation(Adoption):
             self.assertNotEqual(result.returncode, 0)
             self.assertIn("shadow", result.stderr)
         self.assertEqual(list(stage.iterdir()), [])
-
-    def test_action_with_a_restored_installation(self):
-        runner = new_folder()
-        files = {name: runner / name for name in ("GITHUB_OUTPUT", "GITHUB_PATH", "GITHUB_ENV")}
-        self.env |= {"RUNNER_TEMP": str(runner), **files}
-
-        def settings(name):
-            return dict(line.split("=", 1) for line in files[name].read_text().splitlines())
-
-        require(PROJECT / "scripts/action", "plan", env=self.env)
-        plan = settings("GITHUB_OUTPUT")
-        prefix = shutil.copytree(moved_installation(), runner / plan["prefix"], symlinks=True)
-        (prefix / "libexec/hostwarp/revision").write_text(plan["revision"])
-        self.cache = runner / plan["kernels"]
-        self.cache.mkdir()
-        self.cache.chmod(0o777)
-
-        require(PROJECT / "scripts/action", "install", env=self.env)
-        self.env |= settings("GITHUB_ENV")
-        self.assert_compiles_and_runs(runner / files["GITHUB_PATH"].read_text().strip())
-        self.assertEqual(len(self.cached_kernels()), 1)
 
     def test_gitlab_job_with_a_restored_installation(self):
         project = new_project()
@@ -120,30 +109,109 @@ class Installation(Adoption):
         self.assertEqual(len(self.cached_kernels()), 1)
 
 
+@functools.cache
+def package(generator, pattern):
+    folder = new_folder()
+    require("cpack", "-G", generator, "--config", BUILD / "CPackConfig.cmake", cwd=folder)
+    [made] = folder.glob(pattern)
+    return made
+
+
+def wheel():
+    return package("External", "*.whl")
+
+
 class Packages(Adoption):
-    def package(self, generator, pattern):
-        folder = new_folder()
-        require("cpack", "-G", generator, "--config", BUILD / "CPackConfig.cmake", cwd=folder)
-        [package] = folder.glob(pattern)
-        return package
-
-    def test_tarball(self):
-        root = new_folder()
-        require("tar", "-C", root, "--strip-components=1", "-xf", self.package("TGZ", "*.tar.gz"))
-        self.assert_compiles_and_runs(root / "bin")
-
-    @unittest.skipUnless(shutil.which("dpkg-shlibdeps"), "needs Debian's packaging tools")
     def test_debian_package(self):
-        package, root = self.package("DEB", "*.deb"), new_folder()
-        depends = require("dpkg-deb", "--field", package, "Depends")
-        for name in ("clang-22", "libc6"):
-            self.assertIn(name, depends)
-        self.assertNotRegex(depends, "cuda|nvidia|tbb|fmt")
+        deb, root = package("DEB", "*.deb"), new_folder()
+        depends = require("dpkg-deb", "--field", deb, "Depends")
+        self.assertRegex(depends, r"^libc6 \(>= 2\.\d+\), libgcc-s1 \| libgcc1$")
 
-        require("dpkg-deb", "--extract", package, root)
+        require("dpkg-deb", "--extract", deb, root)
         outside = sorted(str(path.relative_to(root)) for path in root.glob("usr/**/*"))
         self.assertEqual(outside, ["usr/bin", "usr/bin/hostwarp", "usr/bin/hostwarp-cc"])
         self.assert_compiles_and_runs(root / "opt/hostwarp/bin")
+
+    def test_wheel(self):
+        venv = new_folder() / "a venv"
+        python, hostwarp = venv / "bin/python", venv / "bin/hostwarp"
+        require("/usr/bin/python3", "-m", "venv", venv)
+        require(python, "-m", "pip", "install", "--no-index", wheel())
+        self.assert_prints(self.call(hostwarp, "run", probe(), "twice"), TWICE)
+
+        plugins = "import importlib.metadata as m; print(*m.entry_points(name='hostwarp').groups)"
+        found = require(hostwarp, "run", python, "-c", plugins).split()
+        self.assertCountEqual(found, ["pytest11", "torch.backends"])
+        self.assertEqual(require(python, "-c", plugins), "\n")  # A real GPU's runs meet nothing.
+        self.assertEqual(list((venv / "lib").rglob("libcuda*")), [])
+
+        refusal = self.call(hostwarp, "build", "true")
+        self.assertEqual(refusal.returncode, 1)
+        self.assertIn("tarball", refusal.stderr)
+
+        require(python, "-m", "pip", "uninstall", "--yes", "hostwarp")
+        self.assertEqual([path for path in (venv / "opt").rglob("*") if path.is_file()], [])
+
+
+class Action(Adoption):
+    """Takes the steps of action.yml, as GitHub's runner would."""
+
+    def setUp(self):
+        super().setUp()
+        self.runner = new_folder()
+        self.env["RUNNER_TEMP"] = str(self.runner)
+        for name in ("GITHUB_OUTPUT", "GITHUB_PATH", "GITHUB_ENV"):
+            self.env[name] = str(self.runner / name)
+
+    def step(self, name, cwd=None, **inputs):
+        self.env |= {f"INPUT_{key.upper()}": str(value) for key, value in inputs.items()}
+        return self.call(PROJECT / "scripts/action", name, cwd=cwd)
+
+    def settings(self, name):
+        return dict(line.split("=", 1) for line in (self.runner / name).read_text().splitlines())
+
+    def install(self):
+        self.assertEqual(self.step("install").returncode, 0)
+        commands = self.runner / (self.runner / "GITHUB_PATH").read_text().strip()
+        self.env |= self.settings("GITHUB_ENV") | {"PATH": f"{commands}:{self.env['PATH']}"}
+        return commands
+
+    def test_with_a_restored_installation(self):
+        self.step("plan")
+        plan = self.settings("GITHUB_OUTPUT")
+        prefix = shutil.copytree(moved_installation(), self.runner / plan["prefix"], symlinks=True)
+        (prefix / "libexec/hostwarp/revision").write_text(plan["revision"])
+        self.cache = self.runner / plan["kernels"]
+        self.cache.mkdir()
+        self.cache.chmod(0o777)
+        self.assert_compiles_and_runs(self.install())
+        self.assertEqual(len(self.cached_kernels()), 1)
+
+    def test_with_a_tarball_checking_and_coverage(self):
+        project = new_folder()
+        (project / "app.cu").write_text(
+            "__global__ void past(int* p) { p[1] = 1; }\n"
+            "int main() { int* p; cudaMalloc(&p, 4); past<<<1, 1>>>(p); cudaFree(p); }\n"
+        )
+        commands = "hostwarp-cc -lineinfo app.cu -o app\n./app || true"
+        tarball = package("TGZ", "*.tar.gz")
+        self.step("plan", package=tarball, check="true", coverage="a $(b).info", run=commands)
+        self.assert_compiles_and_runs(self.install())
+        result = self.step("run", cwd=project)
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("\n::error file=app.cu,line=1,title=Hostwarp%3A out-of-b", result.stderr)
+        self.assertIn("\nDA:1,1\n", (project / "a $(b).info").read_text())
+
+    def test_with_a_wheel(self):
+        self.step("plan", package=wheel(), run=f"{probe()} twice")
+        self.install()
+        self.assert_prints(self.step("run"), TWICE)
+
+    def test_bad_inputs_are_named(self):
+        for name, value in (("package", "missing.whl"), ("coverage", "a.info"), ("check", "yes")):
+            result = self.step("plan", **{name: value})
+            self.assertEqual(result.returncode, 2)
+            self.assertIn(f"the input '{name}'", result.stderr)
 
 
 @unittest.skipUnless((PROJECT / ".git").exists(), "needs the project's history")
@@ -157,4 +225,4 @@ class Fetching(Adoption):
 
 
 if __name__ == "__main__":
-    main()
+    main("nvcc", "dpkg-deb")

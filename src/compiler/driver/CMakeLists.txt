@@ -4,12 +4,10 @@ target_link_libraries(hostwarp_compiler_protocol PUBLIC hostwarp_headers PRIVATE
 include(StaticLLVM)
 add_executable(hostwarp-compiler answer.cpp link.cpp main.cpp source_counters.cpp)
 set_target_properties(hostwarp-compiler PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/hostwarp"
-  HOSTWARP_STATIC_LLVM ON)
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/hostwarp")
 target_link_libraries(hostwarp-compiler PRIVATE
   hostwarp_back_end hostwarp_compiler_protocol hostwarp_image hostwarp_os hostwarp_ptx_front_end
-  hostwarp_source_front_end hostwarp_static_llvm)
+  hostwarp_source_front_end)
+hostwarp_link_llvm_statically(hostwarp-compiler TARGETS X86)
 # The kernel cache tells builds of the compiler apart by this.
 target_link_options(hostwarp-compiler PRIVATE LINKER:--build-id)
-# Valgrind, when it follows children, gives up on the debug information in LLVM's archives.
-target_link_options(hostwarp-compiler PRIVATE $<$<CONFIG:Release>:LINKER:--strip-debug>)

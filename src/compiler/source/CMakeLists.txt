@@ -13,11 +13,6 @@ add_library(hostwarp_precompile STATIC ${sources})
 target_link_libraries(hostwarp_precompile PUBLIC hostwarp_image hostwarp_llvm)
 target_precompile_headers(hostwarp_precompile REUSE_FROM hostwarp_back_end)
 
-add_library(hostwarp_host_plugin MODULE host_plugin.cpp)
-target_link_libraries(hostwarp_host_plugin PRIVATE hostwarp_headers hostwarp_llvm)
-set_target_properties(hostwarp_host_plugin PROPERTIES
-  PREFIX "" OUTPUT_NAME host_plugin LIBRARY_OUTPUT_DIRECTORY "${private_dir}")
-
 add_subdirectory(language)
 
 file(GLOB math_sources CONFIGURE_DEPENDS math/*.h math/*.cpp)

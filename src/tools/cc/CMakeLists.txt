@@ -4,8 +4,9 @@ add_executable(hostwarp-cc
 target_link_libraries(hostwarp-cc PRIVATE hostwarp_os hostwarp_precompile)
 target_compile_definitions(hostwarp-cc PRIVATE HOSTWARP_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(hostwarp-cc PRIVATE ${HOSTWARP_STANDARD_HEADERS} tools.h)
-add_dependencies(hostwarp-cc hostwarp-clang hostwarp_host_plugin hostwarp_math
-  hostwarp_redirect)
+add_dependencies(hostwarp-cc hostwarp-clang hostwarp_math hostwarp_redirect)
+include(StaticLLVM)
+hostwarp_link_llvm_statically(hostwarp-cc TARGETS X86 NVPTX)
 
 # The build tree has the layout of an install prefix.
 if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
@@ -23,6 +24,13 @@ foreach(library cudadevrt culibos cusolver_lapack_static cusolver_metis_static)
   file(CONFIGURE OUTPUT "${stand_ins}/lib${library}.a" CONTENT "!<arch>\n")
 endforeach()
 # Clang's parallel regions need LLVM's OpenMP runtime. It serves GCC's too, and two would not agree.
-file(CONFIGURE OUTPUT "${stand_ins}/libgomp.so" CONTENT "INPUT(libomp.so.5)\n")
+# It stays out of lib, where it would hide another program's own.
+file(REAL_PATH "${LLVM_LIBRARY_DIR}/libomp.so" openmp)
+cmake_path(GET openmp FILENAME name)
+file(COPY "${openmp}" DESTINATION "${PROJECT_BINARY_DIR}/lib/openmp")
+foreach(library gomp omp)
+  file(REMOVE "${stand_ins}/lib${library}.so")
+  file(CREATE_LINK "../openmp/${name}" "${stand_ins}/lib${library}.so" SYMBOLIC)
+endforeach()
 
 include(Toolkit.cmake)

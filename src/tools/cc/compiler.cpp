@@ -235,9 +235,7 @@ void Compiler::makeObject(const std::string& source, const std::string& object) 
   const std::string module = tools_.temporaryFile("module"),
                     deviceRules = tools_.temporaryFile("d");
   const Words hostFlags = compileDeviceCode(source, module, dependencyFlags(product, deviceRules));
-  tools_.run(host + hostFlags +
-             Words{"-Xclang", "-fcuda-include-gpubinary", "-Xclang", module,
-                   "-fpass-plugin=" + os::installedPath("libexec/hostwarp/host_plugin.so")});
+  tools_.run(host + hostFlags + Words{"-Xclang", "-fcuda-include-gpubinary", "-Xclang", module});
   // Either side may include headers that the other does not.
   if (options_.writesDependencies && !options_.dryRun)
     writeFile(rules, readFile(rules) + readFile(deviceRules));

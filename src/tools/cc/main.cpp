@@ -149,8 +149,9 @@ class Build {
       command += {"-fuse-ld=lld", "-Qunused-arguments", "-Wno-unknown-warning-option"};
     if (options_.shared) command += {"-shared"};
     // An RPATH, unlike a RUNPATH, wins over an LD_LIBRARY_PATH that holds NVIDIA's libraries.
-    command +=
-        {"-Xlinker", "--disable-new-dtags", "-Xlinker", "-rpath=" + os::installedPath("lib")};
+    command += {"-Xlinker", "--disable-new-dtags"};
+    for (const char* folder : {"lib", "lib/openmp"})
+      command += {"-Xlinker", "-rpath=" + os::installedPath(folder)};
     if (toolkit_) command += {"-Xlinker", "-rpath=" + toolkit_->libraries};
     command += ownLibraryFolders();
     for (const std::string& folder : options_.libraryFolders) command += {"-L" + folder};

@@ -175,6 +175,8 @@ void prepareEnvironment() {
 
 void standInForToolkit() {
   const std::string toolkit = os::installedPath("toolkit");
+  if (!fs::exists(toolkit))
+    throw std::runtime_error("the wheel has no hostwarp-cc; install the tarball or the .deb");
   addToList("PATH", toolkit + "/bin", Place::First);
   for (const char* variable : {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDAToolkit_ROOT"})
     setenv(variable, toolkit.c_str(), 1);
@@ -183,7 +185,8 @@ void standInForToolkit() {
          os::installedPath("lib/cmake/Hostwarp/HostwarpToolchain.cmake").c_str(), 0);
   // For the host's compiler, where a build counts on the toolkit being in a standard place.
   addToList("LIBRARY_PATH", toolkit + "/lib64", Place::First);
-  addToList("LD_RUN_PATH", os::installedPath("lib"), Place::First);
+  for (const char* folder : {"lib/openmp", "lib"})
+    addToList("LD_RUN_PATH", os::installedPath(folder), Place::First);
   for (const char* variable : {"C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
     addToList(variable, toolkit + "/include", Place::First);
 }

@@ -1,5 +1,5 @@
 // hostwarp-clang: clang, with the rules in this folder. hostwarp-cc runs it in place of nvcc's
-// front end and of GCC, and CMake links with it.
+// front end and of GCC, and CMake links with it. Under the name ld.lld, it is that linker.
 #include <clang/Basic/Stack.h>
 #include <clang/Driver/Compilation.h>
 #include <clang/Driver/Driver.h>
@@ -7,11 +7,18 @@
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/FrontendTool/Utils.h>
 #include <clang/Options/Options.h>
+#include <lld/Common/Driver.h>
 #include <llvm/Option/ArgList.h>
 #include <llvm/Support/InitLLVM.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Support/VirtualFileSystem.h>
 #include <llvm/TargetParser/Host.h>
+
+#include "compiler/source/language/host_pass.h"
+#include "os/installation.h"
+
+LLD_HAS_DRIVER(elf)
 
 namespace {
 
@@ -40,8 +47,10 @@ void dropGccFlags(Arguments& arguments, DiagnosticsEngine& messages) {
 
 bool compile(ArrayRef<const char*> arguments, DiagnosticsEngine& messages) {
   auto invocation = std::make_shared<CompilerInvocation>();
-  if (!CompilerInvocation::CreateFromArgs(*invocation, arguments, messages, HOSTWARP_CLANG))
-    return false;
+  if (!CompilerInvocation::CreateFromArgs(*invocation, arguments, messages)) return false;
+  if (const LangOptions& language = invocation->getLangOpts();
+      language.CUDA && !language.CUDAIsDevice)
+    invocation->getCodeGenOpts().PassBuilderCallbacks.emplace_back(hostwarp::language::addHostPass);
   CompilerInstance compiler(std::move(invocation));
   compiler.createVirtualFileSystem();
   compiler.createDiagnostics();
@@ -53,6 +62,11 @@ bool compile(ArrayRef<const char*> arguments, DiagnosticsEngine& messages) {
 int main(int count, char** words) {
   const llvm::InitLLVM crashReports(count, words);
   llvm::setBugReportMsg("hostwarp: the compiler crashed, which is a bug in Hostwarp\n");
+  if (llvm::sys::path::filename(words[0]) == "ld.lld") {
+    return lld::lldMain({words, words + count}, llvm::outs(), llvm::errs(),
+                        {{lld::Gnu, &lld::elf::link}})
+        .retCode;
+  }
   noteBottomOfStack();
   llvm::InitializeAllTargets();
   llvm::InitializeAllTargetMCs();
@@ -74,8 +88,12 @@ int main(int count, char** words) {
                         *llvm::vfs::getRealFileSystem(), /*ReportDiags=*/false);
   arguments.insert(arguments.begin() + 1, "--driver-mode=g++");
 
-  // The installed clang's place leads to its headers and libraries.
-  driver::Driver driver(HOSTWARP_CLANG, llvm::sys::getDefaultTargetTriple(), messages);
+  // Whoever built LLVM, the headers and libraries are the system's.
+  llvm::Triple machine(llvm::sys::getProcessTriple());
+  machine.setVendor(llvm::Triple::PC);
+  using hostwarp::os::installedPath;
+  driver::Driver driver(installedPath("libexec/hostwarp/hostwarp-clang"), machine.str(), messages);
+  driver.ResourceDir = installedPath("libexec/hostwarp/clang");
   const std::unique_ptr<driver::Compilation> steps(driver.BuildCompilation(arguments));
   if (!steps || steps->containsError() || messages.hasErrorOccurred()) return EXIT_FAILURE;
   for (const driver::Command& step : steps->getJobs()) {

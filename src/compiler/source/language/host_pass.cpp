@@ -1,14 +1,14 @@
-// A pass that hostwarp-cc loads into clang, to make the host half of a .cu file behave as nvcc's.
+#include "compiler/source/language/host_pass.h"
+
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Passes/PassBuilder.h>
-#include <llvm/Plugins/PassPlugin.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "compiler/source/managed_section.h"
 
-namespace hostwarp::compiler {
+namespace hostwarp::language {
 namespace {
 
 using namespace llvm;
@@ -104,7 +104,8 @@ struct HostPass : PassInfoMixin<HostPass> {
   static PreservedAnalyses run(Module& module, ModuleAnalysisManager&) {
     registerBeforeConstructors(module);
     for (GlobalVariable& variable : make_early_inc_range(module.globals()))
-      if (variable.getSection() == kManagedSection) ManagedVariable(variable).replaceShadow();
+      if (variable.getSection() == compiler::kManagedSection)
+        ManagedVariable(variable).replaceShadow();
     // Only nvlink reads this, and it clashes when one file is compiled twice.
     for (GlobalAlias& alias : make_early_inc_range(module.aliases()))
       if (alias.getName().starts_with("__fatbinwrap")) alias.eraseFromParent();
@@ -114,13 +115,10 @@ struct HostPass : PassInfoMixin<HostPass> {
 };
 
 }  // namespace
-}  // namespace hostwarp::compiler
 
-extern "C" [[gnu::visibility("default")]] llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "hostwarp", "1", [](llvm::PassBuilder& builder) {
-            builder.registerPipelineStartEPCallback(
-                [](llvm::ModulePassManager& passes, llvm::OptimizationLevel) {
-                  passes.addPass(hostwarp::compiler::HostPass());
-                });
-          }};
+void addHostPass(PassBuilder& builder) {
+  builder.registerPipelineStartEPCallback(
+      [](ModulePassManager& passes, OptimizationLevel) { passes.addPass(HostPass()); });
 }
+
+}  // namespace hostwarp::language
