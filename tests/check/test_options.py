@@ -102,7 +102,7 @@ class Options(Test):
         self.assertRegex(
             overrun,
             "^::error file=a b%3A 100%25.cu,line=6,title=Hostwarp%3A out-of-bounds::"
-            "a kernel reaches outside an array%0A  write of .*/a b: 100%25.cu:6%0A",
+            "a kernel reaches outside an array%0A  read of .*/a b: 100%25.cu:6%0A",
         )
         self.assertIn("title=Hostwarp%3A race::", race)
 
