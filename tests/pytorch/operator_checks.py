@@ -18,6 +18,7 @@ A sample gets one of these verdicts, or else is a failure:
     wide       it agrees with the CPU's result in float32, as a GPU's narrow types may
     coarse     it agrees with that only to the type's tolerance (1.6% for bfloat16) of the largest
                element, as where CUDA rounds between two kernels and a sum then cancels
+    ties       it sorts or selects, and agrees once the input's equal elements are made to differ
     shapes     only types and shapes were compared, since the CPU's own values vary by seed or run
     refused    both raise an error
     no CUDA    PyTorch has no such operator for CUDA, on a GPU either
@@ -27,6 +28,7 @@ A sample gets one of these verdicts, or else is a failure:
 import collections
 import itertools
 import random
+import re
 import unittest
 import warnings
 from collections.abc import Callable, Iterator
@@ -176,8 +178,23 @@ def judge_results(operator: Any, dtype: torch.dtype, check: str, sample: Any) ->
         return "shapes"
     if dtype in WIDER and not raises(lambda: compare_coarsely(actual, on_cpu(WIDER), dtype)):
         return "coarse"
+    if re.search("sort|topk|kthvalue|median|quantile", operator.name) and untie(sample.input):
+        judge_results(operator, dtype, check, sample)
+        return "ties"
     compare(actual, expected, tolerance)
     return "agree"
+
+
+def untie(tensor: torch.Tensor) -> bool:
+    """Returns whether it had equal elements, and has none now."""
+    count = tensor.numel()
+    order = torch.randperm(count, generator=torch.Generator().manual_seed(0))
+    is_narrow = tensor.dtype in WIDER
+    values = (order + 0x2000).short().view(tensor.dtype) if is_narrow else order.to(tensor.dtype)
+    if len(tensor.detach().cpu().unique()) == count or len(values.unique()) < count:
+        return False
+    tensor.detach().copy_(values.view(tensor.shape))
+    return True
 
 
 def varies(evaluation: Callable[[], list[Any]], first: list[Any]) -> bool:

@@ -20,7 +20,7 @@ from typing import Any
 Records = dict[tuple[str, str, str], dict[str, Any]]
 
 RESTART = 3
-COMPARED = {"agree", "wide", "coarse", "shapes", "refused"}
+COMPARED = {"agree", "wide", "coarse", "ties", "shapes", "refused"}
 
 
 def parse(arguments: list[str]) -> argparse.Namespace:
@@ -95,7 +95,7 @@ def summarise(records: Records) -> set[str]:
     operators = compared | failed
     print("nothing to compare:", *sorted({name for name, _, _ in records} - operators))
     print(f"{len(operators - failed)} of {len(operators)} operators agree, in {len(records)} cases")
-    for verdict in ("coarse", "shapes"):
+    for verdict in ("wide", "coarse", "ties", "shapes"):
         names = {name for (name, _, _), record in records.items() if verdict in record["counts"]}
         print(f"{len(names - failed)} of them have a sample that is {verdict!r}")
     print("samples:", ", ".join(f"{count} {verdict}" for verdict, count in counts.most_common()))

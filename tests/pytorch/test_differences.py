@@ -134,6 +134,7 @@ def test_sorted_values_are_the_cpus_and_indices_lead_to_them(seed):
 
 def test_what_only_cuda_takes():
     assert cuda([1, 2, 2, 5]).histc(4).tolist() == [1, 2, 0, 1]
+    assert cuda([True, False]).abs().tolist() == [True, False]
     assert cuda([1, 2], torch.uint32).flip(0).tolist() == [2, 1]
     matrix = cuda([[1.0, 2], [3, 1]])
     factors, pivots = torch.linalg.lu_factor(matrix, pivot=False)
@@ -167,6 +168,7 @@ def test_a_result_that_is_conjugated_lazily():
 def test_a_reduced_loss_warns_of_nothing():
     assert F.mse_loss(ones(4, 3), ones(4, 3) * 3) == 4
     assert F.binary_cross_entropy(ones(4), ones(4)) == 0
+    assert F.huber_loss(ones(4), ones(4) * 3) == 1.5
     assert F.smooth_l1_loss(ones(4, 3), ones(4, 3) * 3) == 1.5
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import torch
 from torch import Tensor
 
 from hostwarp.pytorch.cpu_computation import store, widened
@@ -39,3 +40,8 @@ def broadcast_rows(operator: Operator, outputs: Any, a: Any, b: Any, **options: 
     ):
         operator.signature.overload.overloadpacket.out(part, row, **options, out=result)
     return None
+
+
+@computes("aten::abs.out")
+def absolute(operator: Operator, outputs: Any, x: Tensor, *, out: Tensor) -> Any:
+    return out.copy_(x) if x.dtype == torch.bool else operator.on_cpu(outputs, x, out=out)

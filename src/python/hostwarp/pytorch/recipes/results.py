@@ -3,15 +3,13 @@
 from typing import Any
 
 from hostwarp.pytorch.operators import Operator
-from hostwarp.pytorch.recipe import computes
+from hostwarp.pytorch.recipe import computes, matching
 
 
 @computes(
     "aten::_compute_linear_combination",
-    "aten::binary_cross_entropy",
     "aten::isin.Scalar_Tensor",
-    "aten::mse_loss",
-    "aten::smooth_l1_loss",
+    *matching("binary_cross_entropy|(?:huber|mse|smooth_l1|soft_margin)_loss"),
 )
 def without_out(operator: Operator, _outputs: Any, *args: Any, **kwargs: Any) -> Any:
     """Given a place for its result, the first adds to it, and the others warn of its size."""
