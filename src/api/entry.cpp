@@ -71,9 +71,14 @@ bool isLogged(Status status) {
 [[gnu::cold]] void noteFailure(Status status) {
   if (isRuntimeCall()) lastError() = status;
   if (!isLogged(status)) return;
-  const core::ErrorText* error = core::describeError(status.code(), isRuntimeCall());
-  core::logError(fmt::format("Returning {} ({}) from {}", status.code(),
-                             error ? error->name : "unknown", caller().name()));
+  try {
+    os::withStackRoom([&] {
+      const core::ErrorText* error = core::describeError(status.code(), isRuntimeCall());
+      core::logError(fmt::format("Returning {} ({}) from {}", status.code(),
+                                 error ? error->name : "unknown", caller().name()));
+    });
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the code is still returned.
+  }
 }
 
 }  // namespace
