@@ -104,7 +104,8 @@ core::Range variable(const void* symbol) {
 }
 
 HOSTWARP_API_RETURNING(void**, Always, __cudaRegisterFatBinary, void* image) {
-  core::expectModule(image);
+  // Whoever loads it in a rehearsal will only rehearse its kernels.
+  if (!core::Rehearsal::isOn()) core::expectModule(image);
   return reinterpret_cast<void**>(new Binary{image, std::make_shared<Library>(image)});
 }
 

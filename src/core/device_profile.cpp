@@ -10,7 +10,6 @@
 
 #include "abi/libraries.h"
 #include "core/immortal.h"
-#include "core/streams/rehearsal.h"
 #include "image/device_choice.h"
 #include "image/source.h"
 
@@ -65,7 +64,6 @@ const abi::DeviceProfile& profile() { return settle(nullptr); }
 const abi::DeviceProfile& profileFor(const image::Source& module) { return settle(&module); }
 
 void expectModule(const void* image) {
-  if (Rehearsal::isOn()) return;  // Whoever loads it so will only rehearse its kernels.
   auto& [mutex, images] = immortal<Expected>();
   const std::lock_guard lock(mutex);
   if (!settled) images.push_back(image);
