@@ -83,11 +83,14 @@ def run_rank(rank, store):
     dist.destroy_process_group()
 
 
-@pytest.fixture(scope="module")
-def results(tmp_path_factory):
+@pytest.fixture(scope="module", params=[[], ["--check"]], ids=["plain", "checked"])
+def results(request, tmp_path_factory):
+    from hostwarp.runtime import PREFIX
+
     store = tmp_path_factory.mktemp("nccl") / "store"
-    environment = os.environ | {"HOSTWARP_DEVICES": str(RANKS), "OMP_NUM_THREADS": "1"}
-    commands = ([sys.executable, __file__, str(rank), store] for rank in range(RANKS))
+    environment = os.environ | {"OMP_NUM_THREADS": "1"}
+    launcher = [f"{PREFIX}/bin/hostwarp", "run", "--devices", str(RANKS), *request.param]
+    commands = ([*launcher, sys.executable, __file__, str(rank), store] for rank in range(RANKS))
     ranks = [subprocess.Popen(each, env=environment, stdout=subprocess.PIPE) for each in commands]
     try:
         outputs = [rank.communicate(timeout=600)[0] for rank in ranks]

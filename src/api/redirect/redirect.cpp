@@ -14,6 +14,7 @@
 #include "api/redirect/keep_ptx.h"
 #include "api/redirect/own_files.h"
 #include "api/redirect/patch.h"
+#include "api/redirect/pytorch_hooks.h"
 #include "os/message.h"
 
 namespace hostwarp::redirect {
@@ -46,6 +47,7 @@ void redirect(const link_map& object) {
   replaceRuntime(object, file);
   keepPtxInLibraries(object, file);
   replaceClosedLibrary(object, file);
+  skipPyTorchRegistrations(object, file);
 }
 
 // This runs after the constructors of the program's libraries, but before the program's own.

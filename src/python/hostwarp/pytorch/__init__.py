@@ -15,9 +15,10 @@ def load() -> None:
 
     compilers.adapt_all()
     if os.environ.get("HOSTWARP_CHECK"):
-        from hostwarp.pytorch import sharing
+        from hostwarp.pytorch import sharded_gradients, sharing
 
         sharing.share_pool_memory()
+        sharded_gradients.order_gradients()
     choice = os.environ.get(SETTING) or "1"
     if choice == "0":
         _use_own_kernels()
