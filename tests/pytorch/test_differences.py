@@ -135,6 +135,7 @@ def test_sorted_values_are_the_cpus_and_indices_lead_to_them(seed):
 def test_what_only_cuda_takes():
     assert cuda([1, 2, 2, 5]).histc(4).tolist() == [1, 2, 0, 1]
     assert cuda([True, False]).abs().tolist() == [True, False]
+    assert ones(3, 3, dtype=torch.bool).trace() == 3
     assert cuda([1, 2], torch.uint32).flip(0).tolist() == [2, 1]
     matrix = cuda([[1.0, 2], [3, 1]])
     factors, pivots = torch.linalg.lu_factor(matrix, pivot=False)

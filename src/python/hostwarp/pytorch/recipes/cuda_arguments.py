@@ -45,3 +45,8 @@ def broadcast_rows(operator: Operator, outputs: Any, a: Any, b: Any, **options: 
 @computes("aten::abs.out")
 def absolute(operator: Operator, outputs: Any, x: Tensor, *, out: Tensor) -> Any:
     return out.copy_(x) if x.dtype == torch.bool else operator.on_cpu(outputs, x, out=out)
+
+
+@computes("aten::trace")
+def trace(operator: Operator, outputs: Any, x: Tensor) -> Tensor:
+    return x.diagonal().sum()
