@@ -161,19 +161,20 @@ def judge_results(operator: Any, dtype: torch.dtype, check: str, sample: Any) ->
         raise
     actual = tree_map(lambda value: copy_to_cpu(value, {}), actual)
     tolerance = tolerance_of(operator, dtype)
+    types: Types = {}
     try:
-        expected = on_cpu({})
+        expected = reference = on_cpu(types)
     except Exception:
         if raises(lambda: on_cpu(WIDER)):
             return judge_by_reference(operator, actual, before, tolerance)
-        expected = narrowed(on_cpu(WIDER), actual)
+        expected = narrowed(reference := on_cpu(types := WIDER), actual)
     if not raises(lambda: compare(actual, expected, tolerance)):
         return "agree"
     if dtype in WIDER and not raises(
         lambda: compare(actual, narrowed(on_cpu(WIDER), actual), tolerance)
     ):
         return "wide"
-    if "empty" in operator.name or varies(lambda: on_cpu({}), expected):
+    if "empty" in operator.name or varies(lambda: on_cpu(types), reference):
         assert tree_map(outline, actual) == tree_map(outline, expected)
         return "shapes"
     if dtype in WIDER and not raises(lambda: compare_coarsely(actual, on_cpu(WIDER), dtype)):
