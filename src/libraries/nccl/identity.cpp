@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 
+#include <csignal>
 #include <cstring>
 #include <fstream>
 #include <memory>
@@ -103,8 +104,9 @@ Process Process::current() {
 
 // Unlike kill(), this also knows a process that its parent has not yet waited for.
 bool Process::hasEnded() const {
-  const os::Descriptor handle(static_cast<int>(syscall(SYS_pidfd_open, pid, 0)));
-  if (!handle) return errno == ESRCH;
+  constexpr long kOpenProcess = 434;  // pidfd_open, which is newer than glibc 2.28.
+  const os::Descriptor handle(static_cast<int>(syscall(kOpenProcess, pid, 0)));
+  if (!handle) return kill(pid, 0) != 0 && errno == ESRCH;
   pollfd end{handle.get(), POLLIN, 0};
   return poll(&end, 1, 0) == 1;
 }

@@ -46,6 +46,11 @@ const char* bestKernels() {
 
 extern "C" {
 
+// A build with threads, as conda-forge's is, asks for these.
+int blas_cpu_number = 1, blas_num_threads = 1;
+int blas_get_cpu_number() { return 1; }
+int openblas_get_num_threads() { return 1; }
+
 void* gotoblas;  // The chosen kernels.
 void gotoblas_dynamic_init();
 [[gnu::constructor]] static void chooseKernels() { gotoblas_dynamic_init(); }
