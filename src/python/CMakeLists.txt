@@ -15,7 +15,7 @@ if(stale)
   file(REMOVE ${stale})
 endif()
 add_custom_target(hostwarp_python ALL DEPENDS ${copies})
-add_dependencies(hostwarp_python hostwarp_philox)
+add_dependencies(hostwarp_python hostwarp_philox hostwarp_tensor_cores)
 
 set(metadata "${folder}/hostwarp_plugins.dist-info")
 configure_file(entry_points.txt "${metadata}/entry_points.txt" COPYONLY)
