@@ -59,6 +59,15 @@ class Links(unittest.TestCase):
         ]
         self.assertFalse(broken, "\n".join(broken))
 
+    def test_sources_name_only_pages_that_exist(self) -> None:
+        broken = [
+            f"{path.relative_to(PROJECT)} names {page}"
+            for path, text in sources().items()
+            for page in re.findall(r"\bdocs/[\w/-]+\.(?:md|yml)", text)
+            if not (PROJECT / page).exists()
+        ]
+        self.assertFalse(broken, "\n".join(broken))
+
     def test_an_index_lists_each_page(self) -> None:
         indexes = [PROJECT / "README.md", PROJECT / "docs/dev/README.md"]
         listed = {target for index in indexes for target, _ in links_of(index)}

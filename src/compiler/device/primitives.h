@@ -1,5 +1,5 @@
 // The operations of kernel IR that plain LLVM IR lacks. Front ends and the device library call
-// them; the back end gives them their meaning. See docs/kernel-ir.md.
+// them; the back end gives them their meaning. See docs/dev/kernel-ir.md.
 #pragma once
 
 #include "abi/copies.h"
