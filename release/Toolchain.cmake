@@ -13,7 +13,7 @@ set(flags "--no-default-config --target=${triple} -isystem \"${tools}/include\""
 set(CMAKE_C_FLAGS_INIT "${flags}")
 set(CMAKE_CXX_FLAGS_INIT "${flags}")
 foreach(kind EXE SHARED MODULE)
-  set(CMAKE_${kind}_LINKER_FLAGS_INIT "-fuse-ld=lld")
+  set(CMAKE_${kind}_LINKER_FLAGS_INIT "-fuse-ld=lld -Wl,--strip-debug") # That of the C++ library.
 endforeach()
 # Before glibc 2.34 these were libraries of their own. With libgcc.a first, the system's libgcc_s
 # serves only exceptions, and may be old.
