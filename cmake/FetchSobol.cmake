@@ -13,4 +13,7 @@ if(NOT downloaded)
   return()
 endif()
 file(ARCHIVE_EXTRACT INPUT "${WORK}/${archive}" DESTINATION "${DESTINATION}" TOUCH)
+# The archive makes them private, which would hide them from the users of an installation.
+file(GLOB tables "${DESTINATION}/*")
+file(CHMOD ${tables} PERMISSIONS OWNER_READ OWNER_WRITE GROUP_READ WORLD_READ)
 file(REMOVE_RECURSE "${WORK}")

@@ -72,6 +72,10 @@ class Installation(Adoption):
                 for folder in (part for parts in search_paths for part in parts.split(":")):
                     self.assertRegex(folder, r"^(\$ORIGIN|/usr/lib)", path)
 
+    def test_every_user_can_read_it(self):
+        files = [path for path in moved_installation().rglob("*") if path.is_file()]
+        self.assertEqual([path for path in files if not path.stat().st_mode & 0o004], [])
+
     def test_it_needs_only_the_c_library(self):
         own = {path.name for path in (moved_installation() / "lib").iterdir()}
         for path in moved_installation().rglob("*"):
