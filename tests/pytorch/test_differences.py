@@ -244,3 +244,11 @@ def test_log_sigmoid_needs_no_buffer():
     x = cuda([0.0, -2]).requires_grad_()
     F.logsigmoid(x).sum().backward()
     assert x.grad.tolist() == pytest.approx([0.5, 1 / (1 + math.exp(-2))])
+
+
+@pytest.mark.parametrize("function", [torch.linalg.eig, torch.linalg.eigvals])
+def test_eigenvalues_of_narrow_types_are_refused(function):
+    matrix = 2 * torch.eye(2, device="cuda")
+    assert torch.linalg.eigvals(matrix).tolist() == [2, 2]
+    with pytest.raises(RuntimeError, match="not implemented for 'Half'"):
+        function(matrix.half())

@@ -5,10 +5,10 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from hostwarp.pytorch.cpu_computation import store
+from hostwarp.pytorch.cpu_computation import WIDER_TYPES, store
 from hostwarp.pytorch.host_view import CPU
 from hostwarp.pytorch.operators import Operator
-from hostwarp.pytorch.recipe import computes, overloads
+from hostwarp.pytorch.recipe import computes, overloads, replaces
 
 
 def _eliminate(matrices: Tensor) -> tuple[Tensor, Tensor, Tensor]:
@@ -82,3 +82,11 @@ def lu_solve(operator: Operator, outputs: Any, *args: Any, out: Any = None, **op
     if out is not None:
         store(out.resize_(solution.shape) if outputs is None else out, solution)
     return solution
+
+
+@replaces(*overloads("_?linalg_eig(?:vals)?"))
+def eig(operator: Operator, matrices: Tensor, **out: Tensor) -> Any:
+    """CUDA looks for NaNs before it refuses a narrow type, and that cuts the rehearsal short."""
+    if matrices.dtype in WIDER_TYPES and matrices.numel() > 0:
+        torch.linalg.eig(torch.ones(1, 1, dtype=matrices.dtype, device=CPU))  # Raises the same.
+    return operator.run((matrices,), out)
