@@ -12,7 +12,7 @@ namespace {
 using namespace llvm;
 using namespace PatternMatch;
 
-// The operands whose payload it hands on.
+// The operands whose NaN payload the instruction passes on to its result.
 SmallVector<Use*> sourcesOf(Instruction& instruction) {
   if (isa<PHINode, SelectInst>(instruction)) {
     return to_vector_of<Use*>(
@@ -23,7 +23,7 @@ SmallVector<Use*> sourcesOf(Instruction& instruction) {
   return {};
 }
 
-// Whether it makes a NaN of its own, if any, whatever the bits of its operands.
+// Whether any NaN result is the GPU's canonical one, whatever the bits of the operands.
 bool isArithmetic(Instruction& instruction) {
   return instruction.getType()->isFloatTy() && sourcesOf(instruction).empty() &&
          isa<BinaryOperator, IntrinsicInst>(instruction);
@@ -89,7 +89,8 @@ class Canonicalizer {
            match(&instruction, m_CopySign(m_NonNaN(), m_Value()));
   }
 
-  // As late as can be: a sum that goes round a loop is corrected once, after it.
+  // Gives the operand the GPU's NaN bits. This is done at the use rather than the definition, so a
+  // sum accumulated in a loop is corrected once, after the loop.
   void correct(Use& use) {
     auto* value = dyn_cast<Instruction>(use.get());
     if (!value || isNumber(*value)) return;

@@ -82,7 +82,7 @@ class Carrier {
     return costs_[&value] = cost;
   }
 
-  // The block just outside the loops in which the value cannot change.
+  // The predecessor of the outermost loop around `block` in which the definition is invariant.
   BasicBlock* hoist(BasicBlock* block, const Instruction& definition) const {
     for (const Loop* loop = loops_.getLoopFor(block); loop && !loop->contains(&definition);
          loop = loop->getParentLoop()) {
@@ -139,7 +139,7 @@ class Carrier {
     return entry->second;
   }
 
-  // A long block would otherwise start by loading more than the registers hold.
+  // Restoring everything at the top of a long block would need more registers than there are.
   static void sinkToFirstUser(Instruction& instruction) {
     BasicBlock* block = instruction.getParent();
     Instruction* first = block->getTerminator();

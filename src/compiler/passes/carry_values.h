@@ -9,10 +9,10 @@ class Type;
 
 namespace hostwarp::compiler {
 
-// Mends a function that was cut at its suspensions, so that some definitions no longer dominate
-// their uses. A cheap value is computed again where it is needed. Any other is saved once, where
-// it is defined, and restored where it is used, which keeps the code linear in size however many
-// suspensions it outlives. Returns the type of each slot.
+// Repairs SSA form in a function that was cut at its suspensions, where some definitions no longer
+// dominate their uses. A cheap value is computed again where it is needed. Any other is saved once,
+// where it is defined, and restored where it is used, which keeps the code linear in size however
+// many suspensions it outlives. Returns the type of each slot.
 llvm::SmallVector<llvm::Type*> carryValues(llvm::Function& function);
 
 }  // namespace hostwarp::compiler

@@ -35,7 +35,7 @@ class Suspects {
   Value* of(Value* value) {
     if (const auto known = known_.find(value); known != known_.end()) return known->second;
     Value* suspect = ++steps_ < kSearchSteps ? find(value) : value;
-    // What was found while a phi stood for itself holds only for that search.
+    // A result that relied on the provisional entry of an open phi must not be cached.
     if (openPhis_ == 0 || suspect == nullptr || suspect == value) known_[value] = suspect;
     return suspect;
   }
@@ -60,7 +60,8 @@ class Suspects {
                                                                                         : value;
   }
 
-  // A phi whose inputs are itself or one value that never changes, plus multiples.
+  // Looks through a phi whose inputs are, apart from multiples of the alignment, only the phi
+  // itself and one value that never changes. Returns that value, or else the phi.
   Value* ofPhi(PHINode& phi) {
     known_[&phi] = &phi;
     ++openPhis_;
@@ -100,7 +101,8 @@ void checkAlignment(Kernel& kernel) {
             .first->second;
     Value* suspect = suspects.ofAddress(address);
     if (!suspect) return;
-    // A loop's header runs at least once. The checker names the access, so there it stays.
+    // A loop's header runs at least once, so an invariant test there can be hoisted. Not in a
+    // checked kernel, whose report must name the access.
     const Loop* loop = loops.getLoopFor(place->getParent());
     if (loop && loop->getHeader() == place->getParent() && loop->getLoopPreheader() &&
         loop->isLoopInvariant(suspect) && kernel.variant.checks == abi::Checks::None) {
@@ -114,7 +116,7 @@ void checkAlignment(Kernel& kernel) {
     }
     if (!earlier.empty() && constantOperand(*earlier.back(), 1) >= alignment.value()) return;
     IRBuilder<> builder(place);
-    // Most accesses need no vector of whole addresses, and so neither should this.
+    // Test only the low half, to avoid a vector of 64-bit addresses that the access seldom needs.
     if (isa<BinaryOperator>(suspect) && suspect->getType()->isIntegerTy(64))
       suspect = lowHalves.of(suspect, builder);
     earlier.push_back(callPrimitive(builder, Primitive::CheckAligned, builder.getVoidTy(),

@@ -12,7 +12,7 @@ using namespace llvm;
 
 constexpr uint32_t kMostLocalBytes = 512 << 10;
 
-// Those that become x86 instructions, not library calls.
+// The intrinsics that become x86 instructions, not library calls.
 constexpr Intrinsic::ID kIntrinsics[] = {
     Intrinsic::abs,
     Intrinsic::bitreverse,
@@ -58,7 +58,8 @@ bool isComposite(const Value* value) {
   return value->getType()->isVectorTy() || value->getType()->isAggregateType();
 }
 
-// The widener cannot compute one, but for a pointer that is a plain number.
+// Whether a constant contains an expression or a global's address, which the widener cannot
+// compute. An inttoptr of a plain number does not count.
 bool hidesAddress(const Value* value) {
   const auto* expression = dyn_cast<ConstantExpr>(value);
   if (isa<ConstantAggregate>(value) ||

@@ -10,7 +10,7 @@ namespace {
 using namespace llvm;
 using namespace PatternMatch;
 
-// Whether it moves with its operand, or stays as it is, when that moves by whole granules.
+// Whether moving the operand by whole granules moves the value equally, or leaves it unchanged.
 bool ignoresPlacement(Value* value, uint32_t granule) {
   const auto* operation = dyn_cast<BinaryOperator>(value);
   if (!operation) return !isa<CallInst>(value) || primitiveOf(value) != Primitive::None;
@@ -23,8 +23,8 @@ bool ignoresPlacement(Value* value, uint32_t granule) {
 
 }  // namespace
 
-// Shared memory ends at a page that faults, so its start is only as aligned as its size. A kernel
-// that looks at the bits of a generic address must find them as they are in the shared one.
+// Shared memory ends at a guard page, so its start is only as aligned as its size. A kernel that
+// inspects the bits of a generic address must see the same low bits as in the shared address.
 void fitSharedMemory(Kernel& kernel) {
   const AddressFlow flow(kernel.function, [](const Instruction& instruction) {
     return primitiveOf(&instruction) == Primitive::SharedBase;

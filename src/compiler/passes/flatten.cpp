@@ -107,7 +107,8 @@ void splitAggregateAccess(const Access& access) {
   whole->eraseFromParent();
 }
 
-// Sends aggregates that are chosen between through memory, where they can be taken apart.
+// Splits aggregate loads and stores into scalar ones. Selects and phis of aggregates are first
+// demoted to memory, so that they are split too.
 bool splitAggregates(Function& function) {
   bool changed = false;
   for (SelectInst* select : instructionsOf<SelectInst>(function)) {

@@ -68,7 +68,8 @@ bool mayBeSubnormal(Value* value) {
          exponentBound(value) > -APFloat::semanticsMinExponent(formatOf(value));
 }
 
-// Whether its result is the same for a subnormal operand as for 0, or it only moves bits.
+// Whether the result is the same for a subnormal operand as for 0, or the instruction only moves
+// bits.
 bool isBlindToSubnormals(Instruction& instruction) {
   if (const auto* compare = dyn_cast<FCmpInst>(&instruction)) {
     const APFloat* limit = nullptr;
@@ -91,7 +92,7 @@ bool needsSubnormals(Instruction& instruction) {
          (mayBeSubnormal(&instruction) || any_of(instruction.operand_values(), mayBeSubnormal));
 }
 
-// The values that the compiler might work out, which it does without flushing.
+// The values that LLVM might constant-fold, which it does without flushing.
 SmallPtrSet<const Value*, 32> findFoldable(Function& function) {
   SmallPtrSet<const Value*, 32> foldable;
   const auto isFoldable = [&](const Value* value) {
@@ -107,7 +108,7 @@ SmallPtrSet<const Value*, 32> findFoldable(Function& function) {
   return foldable;
 }
 
-// Whether LLVM may replace it by an operand, as in x * 1.
+// Whether LLVM may replace the operation by an operand, as in x * 1.
 bool mayVanish(Instruction& operation) {
   const auto isUnit = m_CombineOr(m_FPOne(), m_SpecificFP(-1));
   return match(&operation, m_c_FMul(m_Value(), isUnit)) ||
@@ -119,7 +120,8 @@ bool mayVanish(Instruction& operation) {
           count_if(operation.operand_values(), IsaPred<ConstantFP>) > 1);
 }
 
-// Twice the result. Tininess is judged after rounding to full precision, which that still has.
+// Computes twice the result. Tininess is judged after rounding to full precision, which the doubled
+// result keeps where the result itself would be subnormal.
 Value* doubled(IRBuilder<>& builder, const Instruction& operation) {
   Instruction* copy = operation.clone();
   const auto twice = [&](Use& operand) { operand = builder.CreateFAdd(operand, operand); };

@@ -69,7 +69,7 @@ void fuse(CallInst& tile, const Access& access, bool spreads) {
       builder, Primitive::WriteTileRegister, builder.getVoidTy(),
       {builder.getInt32(0), builder.CreateBitOrPointerCast(access.address(), addressType)});
   CallInst* fused = callPrimitive(builder, Primitive::Tile, tile.getType(), operands);
-  // What is left of the results of a store is dead.
+  // A tile fused with a store has no results, and their remaining users are dead.
   replace(&tile, spreads ? static_cast<Value*>(fused) : builder.getInt32(0));
   if (!spreads) access.instruction->eraseFromParent();
 }

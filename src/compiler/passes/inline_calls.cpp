@@ -14,8 +14,8 @@ using namespace llvm;
 // A function this large is left as a subroutine if its copies would add up to this much.
 constexpr unsigned kLargeFunction = 400;
 constexpr unsigned kMostCopiedInstructions = 30'000;
-// Each copy has arrays of its own, where calls would take turns on the stack. So a function with
-// large ones is left too, once its caller has this much.
+// Each inlined copy has its own arrays, whereas calls would reuse the stack. So a function with
+// kLargeArrays bytes of them is not inlined once such copies in its caller exceed kMostLocalBytes.
 constexpr uint64_t kLargeArrays = 256;
 constexpr uint64_t kMostLocalBytes = 16 << 10;
 

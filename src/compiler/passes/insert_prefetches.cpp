@@ -15,18 +15,18 @@ namespace {
 
 using namespace llvm;
 
-// About this many words are on their way for each access, which covers the latency of memory.
+// About this many words are in flight for each access, which covers the latency of memory.
 constexpr unsigned kThreadsAhead = 1024;
 constexpr unsigned kMostBlocksAhead = 8;
 constexpr unsigned kWordsAheadInLoop = 16;
 constexpr uint64_t kNearBytes = 32;
 constexpr uint64_t kLongestStep = 64 << 20;
 constexpr unsigned kLargestExpression = 200;  // In instructions.
-// The processor follows a stream in each page, and is quickest with several at once.
+// The hardware prefetcher follows a stream in each page, and is quickest with several at once.
 constexpr uint64_t kStreamBytes = 4096;
 
 // How much a value grows from one iteration of a loop to the next or, without a loop, from one
-// block to the next. Only a guess: whatever is not a sum or a product is taken to stand still.
+// block to the next. Only a guess: whatever is not a sum or a product is taken to be constant.
 class Growth {
  public:
   Growth(const Loop* loop, IRBuilder<>& builder) : loop_(loop), builder_(builder) {}
@@ -47,10 +47,10 @@ class Growth {
       case Instruction::ZExt:
       case Instruction::Trunc:
       case Instruction::Freeze:
-      case Instruction::URem:  // The column of a flat index, whose row then stands still.
+      case Instruction::URem:  // The column of a flat index, whose row is taken to be constant.
       case Instruction::SRem:
         return operand(0);
-      case Instruction::Select: {  // The first way is mostly the exception.
+      case Instruction::Select: {  // The true arm is usually the special case.
         Value* usual = operand(2);
         return usual ? usual : operand(1);
       }
@@ -166,7 +166,7 @@ void insertPrefetches(Kernel& kernel) {
   SmallVector<Access> accesses;
   DenseMap<const Loop*, unsigned> wordsInLoop;
   std::map<std::map<Value*, uint64_t>, std::set<int64_t>> offsetsByTerms;
-  // Neighbouring threads have the words beside one that is fetched already.
+  // An access within kNearBytes of one that is already prefetched needs no prefetch of its own.
   const auto isNew = [&](const Access& access) {
     const AddressSum sum(access.address(), AddressSum::Guess);
     std::set<int64_t>& offsets = offsetsByTerms[sum.terms];
@@ -200,7 +200,8 @@ void insertPrefetches(Kernel& kernel) {
     Value* growth = Growth(loop, builder).of(access.address());
     if (!growth) continue;
     Value* distance = builder.CreateMul(growth, builder.getInt64(ahead));
-    // A loop that strides over so large a grid hardly goes round, so the next blocks come first.
+    // A grid-stride loop with so long a step has few iterations, so prefetch for the next blocks
+    // instead.
     if (loop && ahead > 1) {
       distance = builder.CreateSelect(builder.CreateICmpSGE(growth, builder.getInt64(kLongestStep)),
                                       builder.getInt64(kThreadsAhead * access.bytes()), distance);

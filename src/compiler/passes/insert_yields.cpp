@@ -15,7 +15,7 @@ namespace {
 
 using namespace llvm;
 
-// More than a warp's lanes need to take turns at one compare-and-swap.
+// Enough iterations for every lane of a warp to win a contended compare-and-swap.
 constexpr unsigned kIterationsPerTurn = 64;
 
 // Reads something that another thread, or time, may change.
@@ -50,7 +50,7 @@ bool mayWait(const Loop& loop, const DominatorTree& dominators) {
       writes |= isa<StoreInst>(instruction);
     }
   }
-  // __syncwarp() makes a plain load read again, and gives other warps no turn as a barrier does.
+  // __syncwarp() makes a plain load read again, but unlike a barrier it gives other warps no turn.
   if (syncsWarp && !hasBarrier) {
     copy_if(loads, std::back_inserter(work),
             [&](Instruction* load) { return staysInOnePlace(*load, loop); });
@@ -88,7 +88,7 @@ bool isIdempotent(const Instruction& instruction) {
                       update->getOperation());
 }
 
-// Whether it polls memory and has nothing else to do. Errs towards no, since it only serves
+// Whether the loop polls memory and has nothing else to do. Errs towards no, since it only serves
 // reports.
 bool onlyPolls(const Loop& loop) {
   bool polls = false;
@@ -112,7 +112,8 @@ struct Watch {
   uint32_t bits;
 };
 
-// Nothing passes from one iteration to the next, so another is of no use until those bits change.
+// Matches a loop with no loop-carried state, in which another iteration is useless until the
+// watched bits change.
 std::optional<Watch> findWatch(const Loop& loop, DemandedBits& demanded) {
   if (!loop.isInnermost() || !loop.getHeader()->phis().empty()) return std::nullopt;
   SmallVector<Instruction*> accesses;
@@ -145,8 +146,8 @@ void sleepUntilChanged(const Watch& watch) {
   builder.CreateBr(header);
 }
 
-// A loop that starts afresh on a whole inner loop, as when it sweeps over its share of a graph
-// until all is done, gains little from another try before others have run.
+// A loop that only repeats a whole inner loop, as when it sweeps its share of a graph until
+// convergence, gains little from another iteration before other threads have run.
 unsigned iterationsPerTurn(const Loop& loop) {
   const bool sweeps = !loop.isInnermost() && loop.getHeader()->phis().empty() &&
                       none_of(loop.blocks(), [](BasicBlock* block) {
@@ -167,7 +168,7 @@ Instruction* countIterations(const Loop& loop) {
   return cast<Instruction>(next);
 }
 
-// `polls` has the iteration of each loop around it that only polls.
+// `polls` holds the iteration count of each enclosing loop that only polls.
 void yieldBefore(Instruction* place, ArrayRef<Value*> polls) {
   IRBuilder<> builder(place);
   Value* hasPolledLong = builder.getFalse();

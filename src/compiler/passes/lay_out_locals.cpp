@@ -19,8 +19,8 @@ struct Array {
   uint64_t offset = 0;
 };
 
-// Finds the accesses, unless the address is used for anything else. Then nobody can tell where
-// the array is, and its address may as well be 0.
+// Collects the array's accesses, and fails if its address has any other use. On success the program
+// cannot observe where the array is, so its address may be taken as 0.
 bool findAccesses(Array& array) {
   SetVector<Value*> derived;
   derived.insert(array.alloca);

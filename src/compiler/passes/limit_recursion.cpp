@@ -15,7 +15,8 @@ using namespace llvm;
 
 constexpr uint64_t kReturnAddressBytes = 8, kFrameAlignment = 8;
 
-// PTX has all its arrays in one. Several may share their space, and an argument needs none.
+// A lower bound on the bytes of a function's arrays. PTX merges them into one; in source they may
+// share stack space, and one that is passed as an argument may need none.
 uint64_t bytesOfLargestArray(Function& function) {
   uint64_t bytes = 0;
   for (AllocaInst* alloca : instructionsOf<AllocaInst>(function)) {
@@ -25,7 +26,7 @@ uint64_t bytesOfLargestArray(Function& function) {
   return bytes;
 }
 
-// The GPU's frame is no smaller.
+// A lower bound on the size of the function's frame on the GPU.
 uint64_t leastFrameBytes(Function& function, ArrayRef<const CallGraphNode*> cycle) {
   const uint64_t saved = mostBytesLiveAcross(function, [&](const Instruction& instruction) {
     const auto* call = dyn_cast<CallInst>(&instruction);
@@ -42,7 +43,8 @@ void limitRecursion(Kernel& kernel) {
   Module& module = *kernel.function.getParent();
   const CallGraph graph(module);
   SmallVector<std::pair<Function*, uint64_t>> frames;
-  // A cycle through a pointer may be none for the GPU, so one frame of each function is free.
+  // A call-graph cycle through a function pointer may not be real recursion, so one frame of each
+  // function does not count against the limit.
   uint64_t freeBytes = 0;
   for (auto cycle = scc_begin(graph[&kernel.function]); !cycle.isAtEnd(); ++cycle) {
     if (!cycle.hasCycle()) continue;

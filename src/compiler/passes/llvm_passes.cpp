@@ -59,7 +59,8 @@ class Runner {
         [&] { return machine ? machine->getTargetIRAnalysis() : TargetIRAnalysis(); });
     functions_.registerPass([&] {
       AAManager aliases;
-      // In one thread's code, a store to the next element may be another lane's store to this one.
+      // No alias analysis before widening: a store that cannot alias within one thread may still
+      // write what another lane accesses.
       if (machine) aliases.registerFunctionAnalysis<BasicAA>();
       return aliases;
     });
@@ -163,7 +164,8 @@ void optimizeWide(Function& function, TargetMachine& machine) {
   Runner(&machine).run(function, PromotePass(), EarlyCSEPass(), ADCEPass(), SimplifyCFGPass(),
                        createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true),
                        EarlyCSEPass());
-  // Only in the gather's own block do its pointers become a base and narrow indices.
+  // Instruction selection splits a gather's pointers into a base and narrow indices only if the GEP
+  // is in the same block, so undo any hoisting.
   for (IntrinsicInst* call : instructionsOf<IntrinsicInst>(function)) {
     if (call->getIntrinsicID() != Intrinsic::masked_gather) continue;
     auto* pointers = dyn_cast<GetElementPtrInst>(call->getArgOperand(0));

@@ -16,7 +16,8 @@ void removeDeadCycles(llvm::Function& function);  // Also values that only feed 
 // canonicalizeLoops, and a phi at the exit for each value that is used outside its loop.
 void closeLoops(llvm::Function& function);
 
-// The few passes that pay on widened code, and the fewer that make it quicker to compile.
+// optimizeWide runs the few passes that speed up widened code, and tidyWide only those that make it
+// quicker to compile.
 void optimizeWide(llvm::Function& function, llvm::TargetMachine& machine);
 void tidyWide(llvm::Function& function);
 

@@ -1,5 +1,5 @@
 // Computes the low 32 bits of 64-bit sums and products from the low bits of their operands. A
-// vector of those takes half the registers, and AVX2 cannot multiply the whole at all.
+// vector of those takes half the registers, and AVX2 has no 64-bit multiply.
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
@@ -9,7 +9,7 @@ namespace hostwarp::compiler {
 
 class LowHalves {
  public:
-  // What it makes lies beside the wide value, or else where the builder is.
+  // New code goes after the wide value's definition or, if that is no instruction, at the builder.
   llvm::Value* of(llvm::Value* wide, llvm::IRBuilder<>& builder, unsigned depth = 0);
 
  private:

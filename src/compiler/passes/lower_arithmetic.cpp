@@ -77,7 +77,8 @@ void lowerArithmetic(Kernel& kernel) {
     if (auto* call = dyn_cast<IntrinsicInst>(instruction)) {
       if (Value* lowered = lowerIntrinsic(*call)) replace(call, lowered);
     } else if (primitiveOf(instruction) == Primitive::Lane) {
-      // Only now, so that the optimiser cannot mix the rest of the index into a shuffle's pattern.
+      // Expanded this late so that the optimiser cannot mix the rest of the thread index into a
+      // shuffle's lane pattern.
       IRBuilder<> builder(instruction);
       replace(instruction,
               builder.CreateAnd(callPrimitive(builder, Primitive::Thread, builder.getInt32Ty()),

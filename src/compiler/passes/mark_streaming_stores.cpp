@@ -11,7 +11,7 @@ namespace {
 
 using namespace llvm;
 
-// Streamed stores reach other processors in no order, so only the kernel's end may publish them.
+// Non-temporal stores are weakly ordered, so only the kernel's end may publish them.
 bool mayPublishStores(Instruction& instruction) {
   const Access access(instruction);
   const Primitive primitive = primitiveOf(&instruction);

@@ -21,7 +21,8 @@ bool takesAnyWidth(const TileOperation& operation) {
          !operation.has(TileOperation::kThroughHalves | TileOperation::kIsAsynchronous);
 }
 
-// Products that differ only in B and C. The last stands for all, so none may be used before it.
+// Products that differ only in B and C. The merged product goes where the last one is, so no
+// member's result may be used before that point.
 class Group {
  public:
   bool canTake(const CallInst& product) const {
@@ -72,7 +73,7 @@ class Group {
   const Instruction* firstUse_ = nullptr;
 };
 
-// All but B and C.
+// The operation and all of its inputs except B and C.
 std::vector<Value*> keyOf(CallInst& product) {
   const TileOperation operation = operationOf(product);
   const auto inputs = inputsOf(product);

@@ -99,7 +99,8 @@ class Merger {
     return builder_.CreatePtrAdd(onStack(read(frame_)), builder_.getInt64(offset));
   }
 
-  // Its lines are kept, as if it were inlined at no line of the kernel. Its variables are not.
+  // Keeps the function's line information, as if it were inlined at line 0 of the kernel, and drops
+  // that of its variables.
   void relocate(Function& function) const {
     DISubprogram* scope = kernel_.getSubprogram();
     if (!scope) return static_cast<void>(stripDebugInfo(function));
@@ -171,7 +172,8 @@ class Merger {
   }
 
   void lowerDynamicAllocas(Function& function) {
-    // Chosen first: pushing splits the entry block, which would make static ones look dynamic.
+    // Classify them first: pushing splits the entry block, which would make static ones look
+    // dynamic.
     SmallVector<AllocaInst*> dynamic;
     for (AllocaInst* alloca : instructionsOf<AllocaInst>(function)) {
       if (alloca->isStaticAlloca()) {

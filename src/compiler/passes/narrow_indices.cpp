@@ -80,7 +80,8 @@ bool onlyLowHalfIsUsed(const PHINode& phi) {
          });
 }
 
-// As when an int steps by a 64-bit stride. Returns whether there were any.
+// Narrows 64-bit phis of which only the low half is used, as when an int steps by a 64-bit stride.
+// Returns whether there were any.
 bool narrowPhis(Function& function) {
   SmallVector<PHINode*> phis = instructionsOf<PHINode>(function);
   erase_if(phis, [](const PHINode* phi) { return !onlyLowHalfIsUsed(*phi); });
@@ -100,7 +101,7 @@ bool narrowPhis(Function& function) {
 
 void narrowIndices(Kernel& kernel) {
   Narrower narrower(kernel.function);
-  // Nothing is replaced meanwhile, since the narrower remembers values.
+  // Replacements are deferred, because the narrower caches pointers to values.
   SmallVector<std::pair<Instruction*, WeakTrackingVH>> replacements;
   for (Instruction* instruction : instructionsOf(kernel.function)) {
     if (Value* value = narrower.narrow(*instruction)) replacements.emplace_back(instruction, value);

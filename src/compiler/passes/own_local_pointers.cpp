@@ -19,7 +19,7 @@ void ownLocalPointers(Kernel& kernel) {
   for (Instruction* instruction : instructionsOf(kernel.function)) {
     const Access access(*instruction);
     if (!access || access.isShared() || !flow.indirect.contains(access.address())) continue;
-    // Only its index can have come from another pointer.
+    // An interleaved array's address never escapes, so only the index can be indirect.
     if (instruction->hasMetadata(kInterleavedMark)) continue;
     IRBuilder<> builder(instruction);
     Type *i32 = builder.getInt32Ty(), *i64 = builder.getInt64Ty();

@@ -20,7 +20,7 @@ namespace hostwarp::compiler {
 
 constexpr unsigned kCacheLine = 64;
 
-// One that a debugger can print.
+// A source variable that a debugger can print.
 struct DebugVariable {
   llvm::DILocalVariable* description;
   llvm::DILocation* location;
@@ -37,13 +37,13 @@ struct Kernel {
   uint32_t sharedBytes = abi::kReservedSharedBytes;
   uint32_t sharedGranule = abi::kReservedSharedBytes;  // See abi::Code.
   uint64_t localBytes = 0;
-  uint64_t plainLocalBytes = 0;  // Those that are not interleaved.
+  uint64_t plainLocalBytes = 0;  // The part of localBytes that is not interleaved.
   bool usesStack = false;
   bool streamsStores = false;            // See markStreamingStores.
-  bool cpuFlushes = false;               // It runs with the CPU set to flush subnormals.
-  uint64_t frameBytesOfSubroutines = 0;  // One frame of each.
+  bool cpuFlushes = false;               // Runs with the CPU set to flush subnormals.
+  uint64_t frameBytesOfSubroutines = 0;  // The sum of their frame sizes.
   bool needsSeparateArrays = false;      // See abi::Kernel.
-  uint32_t counterCount = 0;             // These two as well.
+  uint32_t counterCount = 0;             // See abi::Kernel, for this and coverageMap.
   std::string coverageMap;
   uint32_t tileRegisters = 0;  // Of each warp.
   Sites sites;
@@ -59,9 +59,9 @@ void restoreAddresses(Kernel& kernel);
 // Turns each indirect call into a choice among direct ones.
 void resolveIndirectCalls(Kernel& kernel);
 
-// Faults where recursion surely overflows the GPU's stack. Our own frames have other sizes. It
-// counts in a global of this name, which mergeSubroutines makes each thread's own. Needs
-// resolveIndirectCalls.
+// Faults where recursion would surely overflow the GPU's stack. Our frames differ in size from the
+// GPU's, so the pass counts the GPU's bytes in a global of this name, which mergeSubroutines makes
+// per-thread. Needs resolveIndirectCalls.
 constexpr const char* kRecursionBytesVariable = "hw.recursion_bytes";
 void limitRecursion(Kernel& kernel);
 
@@ -73,8 +73,9 @@ void chooseFlushing(Kernel& kernel);
 // local memory.
 void inlineCalls(Kernel& kernel);
 
-// Inlines the outermost call of a small function that may recurse. Through a pointer it mostly does
-// not, and then needs no stack. Needs inlineCalls.
+// Inlines the outermost call of a small function that may recurse. One that only seems recursive
+// because of a function pointer mostly does not recurse, and then needs no stack. Needs
+// inlineCalls.
 void peelRecursion(Kernel& kernel);
 
 // Moves the functions that remain into the kernel. A call becomes a jump, with a frame on a stack
@@ -84,23 +85,23 @@ void mergeSubroutines(Kernel& kernel);
 // Fuses multiplies with adds that allow it, much as nvcc and the GPU's assembler would.
 void contract(Kernel& kernel);
 
-// Writes out the flushing that the CPU will not do. Needs chooseFlushing and contract.
+// Emits explicit code for the flushing that the CPU will not do. Needs chooseFlushing and contract.
 void flushSubnormals(Kernel& kernel);
 
 // Gives shared variables their addresses, and reads those of other symbols from a table.
 void bindSymbols(Kernel& kernel);
 
-// Tests the address of a global access, where it could be a shared or local one. Needs bindSymbols.
+// Makes a global access fault if its address is in shared or local memory. Needs bindSymbols.
 void checkAddressSpaces(Kernel& kernel);
 
-// A shuffle of a constant, a parameter or the like gives that value even from an absent lane,
-// because the GPU's assembler removes it.
+// Replaces a shuffle of a constant, a parameter or the like by that value, as the GPU's assembler
+// does. The result is then defined even if the source lane is inactive.
 void foldShuffles(Kernel& kernel);
 
 // Folds in what the variant fixes, and derives every thread index from the flat one.
 void specialize(Kernel& kernel);
 
-// LLVM's own clean-up: thorough, and light.
+// Run LLVM's own passes: `optimize` is thorough, and `tidy` only removes redundant and dead code.
 void optimize(Kernel& kernel);
 void tidy(Kernel& kernel);
 
@@ -127,7 +128,8 @@ void insertInterference(Kernel& kernel);
 // Does all address arithmetic in integers; a pointer is made only to be accessed. Needs flatten.
 void lowerPointers(Kernel& kernel);
 
-// Raises the granule of shared memory if the kernel could tell. Needs lowerPointers.
+// Raises the granule of shared memory if the kernel could observe the alignment of its generic
+// addresses. Needs lowerPointers.
 void fitSharedMemory(Kernel& kernel);
 
 // Places arrays in local memory. One whose address is only used for accesses is interleaved across
@@ -135,38 +137,38 @@ void fitSharedMemory(Kernel& kernel);
 constexpr const char* kInterleavedMark = "hw.interleaved";  // On the accesses to such an array.
 void layOutLocals(Kernel& kernel);
 
-// On the GPU a local address is the same in all threads, so another thread's pointer leads to one's
-// own variable. Needs layOutLocals.
+// Redirects an access through another thread's local pointer to the accessing thread's own
+// variable, because on the GPU a local address is the same in all threads. Needs layOutLocals.
 void ownLocalPointers(Kernel& kernel);
 
 // Rewrites arithmetic that LLVM would trap on, or make slow vector code for.
 void lowerArithmetic(Kernel& kernel);
 
 // Gives every operation a value for all operands. The optimiser may have counted on a guard, which
-// lanes that are switched off have not passed. Needs lowerArithmetic.
+// masked-off lanes have not passed. Needs lowerArithmetic.
 void removePoison(Kernel& kernel);
 
-// Where threads may disagree on a branch round a few quick operations, does them all and selects.
-// Needs lowerArithmetic.
+// If-converts a possibly divergent branch round a few cheap operations into selects. Needs
+// lowerArithmetic.
 void selectShortBranches(Kernel& kernel);
 
 // Rewrites a loop variable that starts differently in each thread, but moves alike in all, as
 // start + distance. The distance is then a scalar. Needs lowerPointers.
 void separateInductions(Kernel& kernel);
 
-// Compilers extend a 32-bit index by keeping it in the high half of a word and shifting it down.
-// This gives it back its 32 bits, where it can be seen to be linear. Wide arithmetic whose result
-// is cut to 32 bits is done in those. Needs separateInductions.
+// LLVM sign-extends a 32-bit index by keeping it in the high half of a 64-bit word and shifting it
+// down. This restores the 32-bit form, which shape analysis can prove linear, and narrows 64-bit
+// arithmetic whose result is truncated to 32 bits. Needs separateInductions.
 void narrowIndices(Kernel& kernel);
 
 // Rewrites an index in a loop as a thread's own start, which is computed before the loop, plus an
-// offset that all threads share. How the lanes lie in memory is then found out only once. Needs
-// narrowIndices.
+// offset that all threads share. The test for contiguous lanes can then be hoisted out of the loop.
+// Needs narrowIndices.
 void separateOffsets(Kernel& kernel);
 
-// Guesses where each global access will be a few iterations, or a few blocks, from now. The
-// processor cannot: a kernel's strides are long, and masked loads do not train it. Needs
-// separateInductions.
+// Prefetches the address that each global access will probably have a few iterations, or a few
+// blocks, from now. The hardware prefetcher cannot: a kernel's strides are long, and masked loads
+// do not train it. Needs separateInductions.
 void insertPrefetches(Kernel& kernel);
 
 // Marks the stores to arrays that the kernel only writes, which may then go past the caches. The
@@ -174,22 +176,24 @@ void insertPrefetches(Kernel& kernel);
 constexpr const char* kStreamsMark = "hw.streams";
 void markStreamingStores(Kernel& kernel);
 
-// Checks each address's alignment, as seldom as will do. Needs lowerPointers.
+// Checks each address's alignment, with as few tests as possible. Needs lowerPointers.
 void checkAlignment(Kernel& kernel);
 
-// Makes one wider product of those that have the same A, which is then taken apart only once.
+// Merges matrix products that have the same A into one wider product, so that A is unpacked only
+// once.
 void mergeProducts(Kernel& kernel);
 
-// Leaves a load or store to the matrix routine that takes or makes its words. Every pass that
-// looks at accesses must come first.
+// Folds a load or store into the matrix routine that consumes or produces its words. Every pass
+// that looks at accesses must come first.
 void fuseTileAccesses(Kernel& kernel);
 
-// Keeps what matrix instructions take and make in registers that lie in the warp's memory. A run of
-// them is then only calls, and their sums need no saving at barriers. Needs fuseTileAccesses.
+// Keeps the operands and results of matrix instructions in tile registers, which lie in the warp's
+// memory. A sequence of such instructions is then only calls, and their accumulators need no saving
+// at barriers. Needs fuseTileAccesses.
 void placeTiles(Kernel& kernel);
 
-// Puts the parts of each vector or struct beside the instruction that makes or takes it, so that
-// only scalars pass between blocks. No optimisation may follow.
+// Moves the inserts and extracts of each vector or struct beside the instruction that defines or
+// uses it, so that only scalars pass between blocks. No optimisation may follow.
 void gatherComponents(Kernel& kernel);
 
 // Makes the lanes take turns on a long path that is seldom taken, such as the reduction of a huge

@@ -69,14 +69,16 @@ class Placer {
     }
   }
 
-  // A freeze stands for the copy of a value that was computed in the usual way.
+  // Gives each input that is not yet in a tile register a copy that is. A freeze is the placeholder
+  // for that copy.
   void copyInputs(CallInst& tile) {
     for (Use& input : inputsOf(tile)) {
       Value* value = withoutBitCasts(input);
       if (!isResident(value)) {
         Instruction*& copy = copies_[{tile.getParent(), value}];
         if (!copy) {
-          // At once, or it would have to be spilled round the tiles in between.
+          // Copy right after the definition, or the value would be spilled round the tile calls in
+          // between.
           auto* definition = dyn_cast<Instruction>(input.get());
           const bool isNear = definition && definition->getParent() == tile.getParent();
           copy = new FreezeInst(
@@ -115,7 +117,7 @@ class Placer {
       if (moves.empty()) continue;
       if (!from->getSingleSuccessor()) from = SplitBlockPredecessors(&block, from, "");
       builder_.SetInsertPoint(from->getTerminator());
-      // One phi's register may be another's source.
+      // Read all sources before any write, because one phi's register may be another's source.
       for (Value*& value : make_second_range(moves)) {
         if (isResident(value)) value = read(value);
         if (isa<UndefValue>(value)) value = builder_.getInt32(abi::kUnwrittenWord);

@@ -15,7 +15,8 @@ void removePoison(Kernel& kernel) {
     instruction->dropPoisonGeneratingFlags();
     auto* intrinsic = dyn_cast<IntrinsicInst>(instruction);
     if (intrinsic) intrinsic->dropPoisonGeneratingReturnAttributes();
-    // The widener fills these in, with whatever keeps the result regular.
+    // The widener itself chooses values for undefined inputs of these, so as to keep the result's
+    // shape.
     if (!isa<PHINode, InsertElementInst>(instruction)) {
       for (Use& operand : instruction->operands())
         if (isa<PoisonValue>(operand))

@@ -63,7 +63,8 @@ void restoreIn(Function& function) {
   const SmallVector<CallInst*> uses = callsTo(function, Primitive::GenericAddress);
   if (origins.empty() && uses.empty()) return;
 
-  // Each gets a twin that works on the generic address, so that arrays can still be told apart.
+  // Each short address gets a twin that works on the generic address, so that arrays can still be
+  // told apart.
   ValueToValueMapTy twins;
   SmallVector<Instruction*> copies;
   for (Instruction* address : findAddresses(origins)) {

@@ -34,7 +34,7 @@ class Selector {
  public:
   explicit Selector(Function& function) : perThread_(findPerThreadValues(function)) {}
 
-  // Returns whether the block took in any of its successors.
+  // Returns whether the block absorbed any of its successors.
   bool grow(BasicBlock& head) {
     BranchInst* branch = divergentBranchOf(head);
     return branch && (selectArms(*branch) || joinTests(*branch, 0) || joinTests(*branch, 1));
@@ -53,7 +53,8 @@ class Selector {
     return value;
   }
 
-  // What came to `join` by the true and by the false way now comes from the branch's own block.
+  // Replaces the phi inputs of `join` from the true and false paths by a select in the branch's
+  // block.
   void selectInputs(BranchInst& branch, BasicBlock& join, ArrayRef<BasicBlock*> ways) {
     IRBuilder<> builder(&branch);
     for (PHINode& phi : join.phis()) {
@@ -88,7 +89,7 @@ class Selector {
     return true;
   }
 
-  // An `&&` or `||`, whose second test lies along that way.
+  // An `&&` or `||`, whose second test is in successor `way` of the first.
   bool joinTests(BranchInst& first, unsigned way) {
     BasicBlock* arm = first.getSuccessor(way);
     BasicBlock* common = first.getSuccessor(!way);
@@ -119,7 +120,7 @@ class Selector {
 
 void selectShortBranches(Kernel& kernel) {
   Selector selector(kernel.function);
-  // Inner branches first. A block may be gone by its turn.
+  // Inner branches first. The handles are weak because merging deletes blocks.
   for (const WeakVH& block : to_vector_of<WeakVH>(post_order(&kernel.function))) {
     while (block && selector.grow(*cast<BasicBlock>(block))) {
     }

@@ -55,7 +55,7 @@ void separateInductions(Kernel& kernel) {
   const DominatorTree dominators(kernel.function);
   const LoopInfo loops(dominators);
   ValueSet perThread = findPerThreadValues(kernel.function);
-  // Inner loops first: what one adds in all is then a step of the loop around it.
+  // Inner loops first: an inner loop's total distance is then a uniform step of the outer loop.
   const SmallVector<Loop*, 4> outerFirst = loops.getLoopsInPreorder();
   for (const Loop* loop : reverse(outerFirst)) {
     for (PHINode& phi : loop->getHeader()->phis()) separate(phi, *loop, perThread);

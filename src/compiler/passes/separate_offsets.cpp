@@ -75,7 +75,7 @@ void separateOffsets(Kernel& kernel) {
   const DominatorTree dominators(kernel.function);
   const LoopInfo loops(dominators);
   const ValueSet perThread = findPerThreadValues(kernel.function);
-  // Nothing is replaced meanwhile, since the separators remember values.
+  // Replacements are deferred, because the separators cache pointers to values.
   MapVector<Instruction*, Parts> separated;
   for (const Loop* loop : loops.getLoopsInPreorder()) {
     Separator separator(*loop, perThread);

@@ -16,7 +16,7 @@ namespace {
 using namespace llvm;
 using namespace PatternMatch;
 
-// Math functions have a long way round for arguments of this size.
+// Math functions have a slow path for arguments of this size.
 constexpr double kHugeMagnitude = 0x1p16;
 // In instructions. A shorter path is no larger than the loop that it would need.
 constexpr size_t kShortestPath = 40;
@@ -33,8 +33,8 @@ bool isRarely(Value* condition, bool value, unsigned depth = 0) {
   CmpPredicate test;
   const APFloat* limit = nullptr;
   if (!match(condition, m_FCmp(test, m_Value(left), m_APFloat(limit)))) return false;
-  // Other code compares with a huge number that stands for "none". It takes no absolute value, and
-  // does not look at the bits.
+  // Require an fabs or a bitcast of the operand, as math functions have. That excludes code that
+  // compares with a huge sentinel.
   if (!isa<Instruction>(left) ||
       (!match(left, m_FAbs(m_Value())) && none_of(left->users(), IsaPred<BitCastInst>)))
     return false;
@@ -45,7 +45,7 @@ bool isRarely(Value* condition, bool value, unsigned depth = 0) {
                                                          : CmpInst::getInversePredicate(test)));
 }
 
-// Blocks that are entered by one edge, and all left for one block.
+// A subgraph with one entry edge, whose exits all lead to `join`.
 struct Path {
   BranchInst* guard;
   SmallVector<BasicBlock*> blocks;  // The entry comes first.
@@ -94,7 +94,7 @@ class Finder {
     return path.join && size >= kShortestPath ? std::optional(path) : std::nullopt;
   }
 
-  // Whether no other thread can tell when it runs.
+  // Whether no other thread can tell when the instruction runs.
   bool isPrivate(Instruction& instruction) {
     if (const Access access(instruction); access) {
       if (access.isOrdered()) return false;

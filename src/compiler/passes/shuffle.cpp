@@ -14,7 +14,8 @@ namespace {
 using namespace llvm;
 using abi::Service;
 
-// The checker finds the same mistakes, and counts on each access following its event at once.
+// A checked kernel gets none: the checker finds the same bugs, and needs each access to follow its
+// event at once.
 bool allowsInterference(const Kernel& kernel) {
   return kernel.variant.shuffled && kernel.variant.checks == abi::Checks::None;
 }
@@ -56,7 +57,7 @@ void deferCopies(Function& function) {
   }
 }
 
-// insertYields takes this for the polling loop that it is.
+// Replaces the wait by a polling loop, to which insertYields later adds a yield.
 void pollForPrerequisite(CallInst& wait) {
   BasicBlock* loop = wait.getParent()->splitBasicBlock(&wait);
   BasicBlock* rest = loop->splitBasicBlock(wait.getNextNode());
@@ -68,7 +69,7 @@ void pollForPrerequisite(CallInst& wait) {
   wait.eraseFromParent();
 }
 
-// Whether other threads may write what it touches.
+// Whether other threads may write what the access touches.
 bool mayBeContended(const Access& access, const Provenance& provenance) {
   const Value* root = provenance.rootOf(access.address());
   return !root || !is_contained({Primitive::LocalBase, Primitive::Table, Primitive::Parameters},
@@ -146,12 +147,14 @@ void insertInterference(Kernel& kernel) {
     if (!access.isShared()) global.push_back(access);
   }
 
-  // Between a load and a store, an update is lost. Between two stores, only one is seen.
+  // Preemption between a load and a store exposes a lost update, and between two stores a
+  // half-written state.
   for (Instruction* instruction : preempted) {
     IRBuilder<> builder(instruction);
     callPrimitive(builder, Primitive::Preempt, builder.getVoidTy());
   }
-  // Blocks that never hear from each other have no use for fences, and their order shows the rest.
+  // Missing fences matter only if blocks communicate through ordered or uncached reads. Other bugs
+  // between blocks are exposed by shuffling the block order.
   const bool communicates = any_of(global, [](const Access& access) {
     return bypassesCache(access) && !access.instruction->use_empty();
   });

@@ -121,7 +121,8 @@ BasicBlock* cutIfMembersAreMissing(CallInst& call, unsigned point) {
   Instruction* missing = nullptr;
   SplitBlockAndInsertIfThenElse(allPresent, &call, &present, &missing);
   BasicBlock* join = call.getParent();
-  // The engine does any other operation itself, since lanes may be at different ones.
+  // If members are missing, the engine performs the operation itself, since lanes may be at
+  // different call sites. Only RunTile still runs here after the wait.
   if (primitiveOf(&call) != Primitive::RunTile) call.moveBefore(present->getIterator());
 
   BasicBlock* resume = BasicBlock::Create(call.getContext(), "", call.getFunction(), join);
@@ -150,7 +151,7 @@ SmallVector<BasicBlock*> cut(Function& function, function_ref<bool(Instruction&)
                              Regions& regions) {
   SmallVector<CallInst*> calls;
   for (BasicBlock* block : ReversePostOrderTraversal(&function)) {
-    bool isWarpWhole = false;  // All its lanes must be at the same matrix instruction.
+    bool isWarpWhole = false;  // A matrix instruction has just brought all lanes together.
     for (Instruction& instruction : *block) {
       const Primitive primitive = primitiveOf(&instruction);
       const bool suspends = isBarrier(primitive) || primitive == Primitive::Yield;

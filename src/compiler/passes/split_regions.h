@@ -13,17 +13,17 @@ class Type;
 
 namespace hostwarp::compiler {
 
-// A function that runs a thread from a resume point until it suspends or exits. With more than
-// one point it starts by asking which.
+// A function that runs a thread from a resume point until it suspends or exits. With more than one
+// point it starts with a switch on the resume point.
 struct Region {
   llvm::Function* function;
   llvm::SmallVector<unsigned, 1> points;
-  // The block that each goes on at, or null if that is not known.
+  // The block at which each point resumes, or null if that is not known.
   llvm::SmallVector<llvm::WeakTrackingVH, 1> resumes;
 };
 
 struct Regions {
-  llvm::SmallVector<Region> list;  // Each after one that leads to it; the first holds point 0.
+  llvm::SmallVector<Region> list;        // Each follows a predecessor; the first holds point 0.
   llvm::SmallVector<llvm::Type*> slots;  // What is saved for later regions.
   bool onlyBlockBarriers = true;
   bool yields = false;
@@ -37,8 +37,8 @@ using WarpOperations = llvm::DenseSet<unsigned>;
 unsigned numberOfWarpOperation(const llvm::Instruction& copy);
 
 // Leaves the kernel as it is. Barriers and yields always suspend. A warp operation does too when a
-// member is missing, if it is among the `parked` or all of them park. Needs gatherComponents; the
-// regions have closed loops.
+// member is missing, if it is in `parked` or `parkWarpOperations` is set. Needs gatherComponents;
+// the regions are in LCSSA form.
 Regions splitRegions(llvm::Function& kernel, bool parkWarpOperations,
                      const WarpOperations& parked = WarpOperations());
 
