@@ -6,8 +6,8 @@ class Function;
 
 namespace hostwarp::compiler {
 
-// Computes by instructions each constant that is more than data: an expression, or a vector or
-// aggregate with an address in it. They hide tables, and casts of shared addresses that are known.
+// Expands constant expressions, and constant vectors or aggregates that hold an address, into
+// instructions. They would otherwise hide tables, and casts of known shared addresses.
 void expandConstants(llvm::Function& function);
 
 }  // namespace hostwarp::compiler

@@ -10,10 +10,11 @@ namespace hostwarp::compiler {
 // among its operands and its result is a zero of that sign.
 constexpr const char* kFlushesMark = "hw.flushes";
 
-// Metadata on any other instruction or call whose result will do whether or not the CPU flushes.
+// Metadata on any other instruction or call whose result is acceptable whether or not the CPU
+// flushes.
 constexpr const char* kMayFlushMark = "hw.may_flush";
 
-// What tells LLVM not to count on subnormals, if its value is "dynamic".
+// The function attribute that, set to "dynamic", stops LLVM from assuming how subnormals behave.
 constexpr const char* kDenormalAttribute = "denormal-fp-math";
 
 inline void setMark(llvm::Instruction& instruction, const char* mark) {

@@ -1,4 +1,4 @@
-// Which of two products a sum takes, as the GPU's assembler decides it.
+// Chooses which of its two products a sum fuses with, as the GPU's assembler does.
 #pragma once
 
 #include <array>
@@ -14,7 +14,7 @@ struct Product {
 };
 
 struct Sum {
-  std::array<Product*, 2> operands{};  // Null for one that is no product.
+  std::array<Product*, 2> operands{};  // Null for an operand that is not a product.
   std::optional<unsigned> fusedOperand;
 };
 

@@ -8,7 +8,7 @@
 
 namespace hostwarp::compiler {
 
-// A copy, so that the function can be changed while it is walked.
+// A snapshot of the instructions, so that the function can be changed while it is walked.
 template <class Kind = llvm::Instruction>
 llvm::SmallVector<Kind*> instructionsOf(llvm::Function& function) {
   llvm::SmallVector<Kind*> found;
@@ -30,7 +30,7 @@ inline llvm::Instruction* placeOf(const llvm::Use& use) {
   return phi ? phi->getIncomingBlock(use)->getTerminator() : user;
 }
 
-// Sets an operand to what was computed at its place. A phi takes it on every edge from that block.
+// Sets an operand to a value computed at placeOf(use). A phi gets it on every edge from that block.
 inline void replaceOperand(llvm::Use& use, llvm::Value* value) {
   if (auto* phi = llvm::dyn_cast<llvm::PHINode>(use.getUser())) {
     phi->setIncomingValueForBlock(phi->getIncomingBlock(use), value);
@@ -60,14 +60,14 @@ inline llvm::StoreInst* onlyStoreOf(llvm::Value* value) {
   return store && store->getValueOperand() == value ? store : nullptr;
 }
 
-// A load, a store or an atomic update, seen alike.
+// A common view of loads, stores and atomic updates.
 struct Access {
   llvm::Instruction* instruction = nullptr;
   unsigned pointerIndex = 0;
   llvm::Type* type = nullptr;
   llvm::Align alignment;
 
-  // False if the instruction is no access.
+  // Converts to false if the instruction does not access memory in one of those ways.
   explicit Access(llvm::Instruction& candidate) {
     const auto describe = [&](auto* access, llvm::Type* accessed) {
       instruction = access;

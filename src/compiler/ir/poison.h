@@ -7,8 +7,8 @@ class Instruction;
 
 namespace hostwarp::compiler {
 
-// Whether it can give poison for defined operands, other than by its flags. Branch conditions do
-// not count as proof, because lanes that are switched off compute too.
+// Whether the instruction can give poison for defined operands, other than by its flags. Branch
+// conditions do not count as proof, because masked-off lanes compute too.
 bool mayGivePoison(const llvm::Instruction& instruction);
 
 }  // namespace hostwarp::compiler

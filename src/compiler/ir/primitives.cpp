@@ -15,7 +15,7 @@ constexpr StringLiteral kPrefix = "__hw_";
 
 enum class Effect {
   None,
-  Fixed,   // The same, but it stays beside the call that it belongs to.
+  Fixed,   // No effect either, but must stay beside the call that it belongs to.
   Hidden,  // Must stay in place and in order, but touches no memory that the kernel can see.
   Memory,
 };

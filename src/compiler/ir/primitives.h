@@ -65,14 +65,14 @@ enum class Primitive {
   TileResult,  // i32 (tile, index)
 
   Parameter,     // T (offset)
-  Symbol,        // ptr (index into Kernel::symbolNames)
+  Symbol,        // ptr (index into Kernel::symbols)
   Table,         // i64 (constant global): its device address
   StackBytes,    // i64 ()
   CheckAligned,  // void (address or the part of it that matters, alignment)
-  // void (bytes, stripe, stripes): the next access will soon be wanted so much further on. It is
-  // one of the stripes of a tile, each of which holds an element for every thread of the block.
+  // void (bytes, stripe, stripes): prefetches `bytes` beyond the next access. That access is one of
+  // the stripes of a tile, each of which holds an element for every thread of the block.
   Prefetch,
-  PrefetchSteps,      // void (count): likewise, so many times as far as it moved since it last ran
+  PrefetchSteps,      // void (count): likewise, by `count` times the access's last step
   AllPresent,         // i1 (members): whether a warp operation has nobody to wait for
   IsFirstLane,        // i1 (): among those of its gang that are here
   OfFirstLane,        // T (T): that lane's value

@@ -7,7 +7,7 @@
 
 namespace hostwarp::compiler {
 
-// Whether it is the loop in which lanes take turns, or lies within one. It may be null.
+// Whether `loop`, which may be null, is or lies within a loop in which lanes take turns.
 inline bool isOnRarePath(const llvm::Loop* loop) {
   return loop && (primitiveOf(&*loop->getHeader()->getFirstNonPHIIt()) == Primitive::IsFirstLane ||
                   isOnRarePath(loop->getParentLoop()));

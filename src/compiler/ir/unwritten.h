@@ -7,7 +7,7 @@
 
 namespace hostwarp::compiler {
 
-// One that could be an address ends in zeros, so that it costs no test of alignment.
+// A value wide enough to be an address has a zero low byte, so that it needs no alignment test.
 inline llvm::Constant* unwrittenValue(llvm::Type* type) {
   const unsigned bits = type->getPrimitiveSizeInBits();
   if (!(type->isIntegerTy() || type->isFloatingPointTy()) || bits < 8)
