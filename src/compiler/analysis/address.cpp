@@ -16,7 +16,8 @@ int64_t multiply(int64_t a, int64_t b) {
   return static_cast<int64_t>(static_cast<uint64_t>(a) * static_cast<uint64_t>(b));
 }
 
-// Moves operands that are easy out of the root, until it is neither a sum nor a multiple.
+// Moves addends that satisfy `isEasy` from the root to the terms, and constant factors to the
+// scale.
 template <class IsEasy>
 void peel(AddressPattern& pattern, IsEasy isEasy) {
   while (auto* operation = dyn_cast<BinaryOperator>(pattern.root)) {
@@ -49,7 +50,7 @@ bool isDense(const Access& access, int64_t stride) {
   const DataLayout& layout = access.instruction->getDataLayout();
   const uint64_t bits = layout.getTypeSizeInBits(access.componentType());
   if (bits < 8 || bits > 64 || !isPowerOf2_64(bits)) return false;
-  // Such an access must not be torn between its components.
+  // An atomic or volatile access must not be torn between its components.
   if (access.isUpdate() || (access.isOrdered() && access.components() > 1)) return false;
   const uint64_t distance = AbsoluteValue(stride);
   const uint64_t step = distance / (bits / 8);
@@ -57,8 +58,9 @@ bool isDense(const Access& access, int64_t stride) {
          step <= std::max<uint64_t>(kLongestDenseStep, access.components());
 }
 
-// Whether it was put together from the parts of a flat index, as in code for tensors of any layout.
-// Their strides are unknown, but neighbouring threads then mostly get neighbouring elements.
+// Whether the index was put together from the parts of a flat index, as in code for tensors of any
+// layout. Their strides are unknown, but neighbouring threads then mostly get neighbouring
+// elements.
 bool isRejoinedIndex(Value* index, const Divergence& divergence) {
   SmallSetVector<Instruction*, 16> sources;
   sources.insert(cast<Instruction>(index));

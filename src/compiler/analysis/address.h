@@ -12,7 +12,7 @@ struct AddressPattern {
   enum Kind {
     Uniform,    // One address.
     PerRow,     // One address in each row.
-    Dense,      // Each row is a short stride apart, so one vector covers it.
+    Dense,      // Lanes are a short stride apart, so one vector covers a row.
     Unwrapped,  // Dense, unless the root wraps round within a row.
     Runs,       // Probably one or two dense runs in each row.
     Scattered,

@@ -18,10 +18,10 @@ struct AddressFlow {
   }
 
   Values direct;  // Computed from an origin.
-  // If any of those is stored or shuffled: what is computed from a load or shuffle that may give
-  // it.
+  // Computed from a load or shuffle that may return a direct value. Empty unless a direct value is
+  // stored or shuffled.
   Values indirect;
-  // One of them is shuffled, or stored outside the memory that they point into.
+  // A direct value is shuffled, or stored outside the memory that the origins point into.
   bool leavesItsMemory = false;
 };
 

@@ -51,7 +51,8 @@ BlockOrder::BlockOrder(Function& function) : dominators_(function), loops_(domin
     blocks_.push_back(block);
     const Children& children = tree[block];
     append_range(stack, children.afterLoop);
-    // Lanes that will meet nobody go first, so that they are gone when the others meet.
+    // Blocks that reach no suspension or warp operation go first, so that their lanes have exited
+    // by the time that the others synchronise.
     for (const bool goesFirst : {false, true}) {
       copy_if(children.inside, std::back_inserter(stack), [&](BasicBlock* child) {
         return goesFirst ==

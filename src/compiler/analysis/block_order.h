@@ -12,19 +12,19 @@ namespace hostwarp::compiler {
 // lanes meet again as soon as they can, and definitions still dominate their uses.
 class BlockOrder {
  public:
-  // The function needs closed loops.
+  // The function must have been through closeLoops.
   explicit BlockOrder(llvm::Function& function);
 
   // Leaves out the blocks that only exit: lanes that go there are simply dropped.
   llvm::ArrayRef<llvm::BasicBlock*> blocks() const { return blocks_; }
 
-  // The position of those blocks: after all others.
+  // The position shared by the blocks that only exit: after all others.
   unsigned exit() const { return blocks_.size(); }
   unsigned positionOf(const llvm::BasicBlock* block) const {
     return positions_.lookup_or(block, exit());
   }
 
-  // The end of the blocks that only this one leads to, and of a header's loop.
+  // One past the last block that `position` dominates, and one past the last of a header's loop.
   unsigned endOfDominated(unsigned position) const { return ends_[position]; }
   unsigned endOfLoop(unsigned header) const { return header + loopOf(header)->getNumBlocks(); }
 

@@ -16,7 +16,7 @@ using namespace llvm::PatternMatch;
 
 constexpr double kMostInstructions = 50'000;
 
-// Infinite unless it counts up to a constant. LLVM's own analysis can take cubic time.
+// Infinite unless the loop counts up to a constant. LLVM's own analysis can take cubic time.
 double likelyTrips(const Loop& loop) {
   const BasicBlock* latch = loop.getLoopLatch();
   Value* counter = nullptr;

@@ -17,7 +17,7 @@ using namespace llvm;
 constexpr double kScalarCycles = 0.25;
 constexpr double kVectorCycles = 0.4;
 constexpr double kLaneCycles = 1.5;     // Of a gather, a scatter or an atomic.
-constexpr double kShareOfRecord = 0.3;  // What is left of that for a word of a record.
+constexpr double kShareOfRecord = 0.3;  // The fraction of kLaneCycles for a word of a record.
 constexpr double kRunsCycles = 6;
 constexpr double kStallCycles = 0.5;  // Waiting for an operand, which more lanes hide.
 constexpr double kMaskedBlockCycles = 1.5;
@@ -69,7 +69,7 @@ class Estimator {
   Cost cost() const { return cost_; }
 
  private:
-  // Backwards through the order, as if it were one straight line.
+  // Approximates liveness by one backward walk, as if the blocks were straight-line code.
   void countLiveVectors(const BlockOrder& order) {
     SmallPtrSet<const Value*, 32> live;
     for (const BasicBlock* block : reverse(order.blocks())) {
@@ -148,7 +148,7 @@ class Estimator {
   unsigned vectorBits_;
   Cost cost_;
   RecordFinder records_;
-  bool hasRecord_ = false;  // The block that is being added.
+  bool hasRecord_ = false;  // The current block accesses a record.
 };
 
 }  // namespace

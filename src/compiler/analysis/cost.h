@@ -9,7 +9,7 @@ struct Cost {
   double codeSize = 0;     // Machine instructions, as roughly.
   bool walksRows = false;  // In a loop, each lane reads records from a place of its own.
   bool diverges = false;
-  bool hasUnevenLoop = false;  // In it, each lane branches by its own data.
+  bool hasUnevenLoop = false;  // In some loop, each lane branches on its own data.
   bool scatters = false;
   bool loopsOverMemory = false;
   unsigned liveVectors = 0;  // The most values that are held as vectors at once.

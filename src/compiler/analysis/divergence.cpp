@@ -35,8 +35,8 @@ SmallVector<Positions, 2> outcomesOf(const BlockOrder& order, unsigned position,
   return outcomes;
 }
 
-// One walk through a region in its order. Everything only ever gets worse, so sweeps are repeated
-// until nothing changes.
+// One walk through a region in its order. Facts only move down the lattice, so repeated sweeps
+// reach a fixed point.
 class Divergence::Sweep {
  public:
   Sweep(Divergence& result, const BlockOrder& order, MutableArrayRef<BlockFlow> flow,
@@ -54,7 +54,7 @@ class Divergence::Sweep {
       if (!result_.pointsApart_.contains(point)) continue;
       setApart(resume ? order_.positionOf(cast<BasicBlock>(resume)) : 0);
     }
-    // Only what comes round a loop is kept, because the rest follows from it.
+    // Keep only the waiting sets that arrive by a back edge; the sweep recomputes the rest.
     for (unsigned position = 0; position < flow_.size(); ++position) {
       Positions& waiting = flow_[position].waiting;
       const Loop* loop = order_.isHeader(position) ? order_.loopOf(position) : nullptr;
@@ -66,7 +66,7 @@ class Divergence::Sweep {
       for (Instruction& instruction : *order_.blocks()[position]) visit(instruction, position);
       leave(position);
     }
-    // Phis of headers were met before what comes round to them.
+    // Revisit the phis of loop headers, now that their back-edge inputs are known.
     for (unsigned position = 0; position < flow_.size(); ++position) {
       if (!order_.isHeader(position)) continue;
       for (PHINode& phi : order_.blocks()[position]->phis()) changed_ |= visitPhi(phi, position);
@@ -93,7 +93,7 @@ class Divergence::Sweep {
     if (shape.kind == Shape::Unknown && !order_.isHeader(position)) shape = Shape::uniform();
     Shape& known = result_.shapes_[&phi];
     if (flow_[position].mixesLanes) shape = shape.mixed();
-    // A counter gains a bit in each sweep.
+    // A counter would gain one bit per sweep, so widen to all bits at once.
     if (known.kind == Shape::Linear && shape.bits > known.bits) shape.bits = Shape::kAllBits;
     return lower(known, shape);
   }
@@ -115,7 +115,7 @@ class Divergence::Sweep {
       if (flow_[position].mayBeApart) result_.operationsApart_.insert(numberOfWarpOperation(call));
       return;
     }
-    // The engine ends a warp operation for each of its parties by itself.
+    // The engine resumes each member mask of a warp operation separately, which splits the gang.
     const bool isWarpOperation =
         static_cast<abi::Wait>(constantOperand(call, 1)) >= abi::Wait::Shuffle;
     if (flow_[position].mayBeApart || isWarpOperation)

@@ -42,11 +42,11 @@ class Divergence {
   Shape shapeOfSlot(unsigned slot) const { return slots_[slot]; }
   llvm::ArrayRef<BlockFlow> flowOf(unsigned region) const { return flows_[region]; }
 
-  // Whether some lanes of a gang may suspend, or do a warp operation, while others are on their
-  // way to one. From there on nothing that crosses a suspension is linear, since lanes regroup
-  // freely. Code that they cannot reach, such as that of a pipeline's other warps, is unharmed.
+  // Whether some lanes of a gang may suspend, or do a warp operation, while others are on their way
+  // to one. From there on nothing that crosses a suspension is linear, since lanes regroup freely.
+  // Code that they cannot reach, such as that of a pipeline's other warps, is unaffected.
   bool splitsGangs() const { return splitsGangs_; }
-  // Those that may have to wait for such lanes.
+  // The warp operations that may have to wait for lanes that are suspended elsewhere.
   const WarpOperations& operationsApart() const { return operationsApart_; }
 
   void print(llvm::raw_ostream& stream, const BlockOrders& orders) const;

@@ -47,7 +47,8 @@ std::optional<int64_t> strideOf(const Access& access, const Divergence& divergen
                                                           : std::nullopt;
 }
 
-// All addresses are a constant apart, stay put while the region runs, and no lane's meet another's.
+// Whether the addresses are a constant apart and invariant in the region, and no lane touches bytes
+// that another lane writes.
 bool keepToOwnBytes(const Accesses& accesses, const BlockOrder& order,
                     const Divergence& divergence) {
   const std::optional<int64_t> stride = strideOf(accesses.front(), divergence);

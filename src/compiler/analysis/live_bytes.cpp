@@ -12,7 +12,7 @@ namespace {
 
 using namespace llvm;
 
-// It needs no register beside that of its first operand.
+// Whether the value can be rematerialised from its first operand, and so needs no register.
 bool isVariantOfOperand(const Instruction& instruction) {
   const bool isOffset =
       isa<GetElementPtrInst>(instruction) || instruction.getOpcode() == Instruction::Add;

@@ -19,17 +19,18 @@ using namespace llvm;
 using abi::kWarpSize;
 
 constexpr unsigned kShortestRow = 8;
-constexpr unsigned kMostStreams = 16;  // That the processor prefetches.
+constexpr unsigned kMostStreams = 16;  // That the hardware prefetcher can track.
 constexpr unsigned kMostRegistersForValue = 8;
-// Several warps at once must gain this much, and stay this small, to be worth compiling.
+// A gang of several warps must gain this much, and stay this small, to be worth compiling.
 constexpr double kLeastGainFromWidth = 1.1;
 constexpr double kLargestWideCode = 2500;
 // With more code than this, four registers for each value spill, and are slow to compile.
 constexpr double kLargestCodeInManyRegisters = 700;
 constexpr unsigned kMostValuesInManyRegisters = 5;
-// A plan that the cost model takes for so many times slower is not worth a trial.
+// A plan that the cost model rates this many times slower is not worth a trial.
 constexpr double kLargestError = 4.5;
-// For each thread in a block's row: a few blocks of the largest elements.
+// Per thread of a block's row: the longest prefetch distance at which blocks count as adjacent. It
+// allows for a few blocks of the largest elements.
 constexpr uint64_t kMostBytesAheadInRow = 128;
 
 struct Candidate {
@@ -65,7 +66,7 @@ class Planner {
     const auto [chosen, reason] = recipe_.width && rules_.allows(recipe_.width)
                                       ? Choice(at(recipe_.width, recipe_.row), "on trial")
                                       : guessFastest();
-    // Blocks that wait for each other cannot be timed apart.
+    // Blocks that wait for each other cannot be timed separately.
     if (!rules_.plan().regions.yields && !rules_.plan().needsWarpSlots) findRivals(chosen);
     return finish(chosen, reason);
   }
@@ -79,7 +80,7 @@ class Planner {
 
   Plan finish(Candidate& chosen, const char* reason) {
     prospects_.plan = recipeFor(chosen);
-    // In a loop or a transposition, a block's rows mostly share their lines of memory.
+    // In a loop or a transposition, a block's rows mostly share their cache lines.
     const bool suitsSweeps =
         !chosen.cost.scatters && !chosen.cost.loopsOverMemory && blocksContinueRows();
     const bool sweepsRows = maySweepRows() && suitsSweeps != recipe_.reverses(Technique::RowSweeps);
@@ -95,7 +96,7 @@ class Planner {
     return rules_.allowsRowSweeps() && rules_.threads() > kernel_.variant.block.x;
   }
 
-  // Whether the next block along x is the tile beside this one. It may as well be the one below.
+  // Whether the next block along x works on the adjacent memory, rather than on rows further down.
   bool blocksContinueRows() const {
     const auto isNear = [&](const CallInst* prefetch) {
       const auto* bytes = dyn_cast<ConstantInt>(prefetch->getArgOperand(0));
@@ -105,7 +106,8 @@ class Planner {
     return !prefetches.empty() && all_of(prefetches, isNear);
   }
 
-  // Lets the warps take turns in loops that stream through memory, if all of them get there.
+  // Splits into regions, with extra barriers that make the warps take turns in streaming loops. The
+  // barriers are removed again unless all threads reach them.
   void splitWithTurns() {
     const Plan& plan = rules_.plan();
     const auto movesAsOneBlock = [&] { return plan.isLockstep && !plan.threadsExitEarly; };
@@ -129,7 +131,7 @@ class Planner {
     return candidate;
   }
 
-  // The longest row that never straddles two of the block's.
+  // The longest row of a gang that never straddles two rows of the block.
   unsigned naturalRow(unsigned width) const {
     const abi::Dim3& block = kernel_.variant.block;
     if (block.x == 0 || block.x == rules_.threads()) return width;
@@ -137,11 +139,11 @@ class Planner {
     return row < kShortestRow ? width : std::min(row, width);
   }
 
-  // With the row that seems best.
+  // The candidate of this width whose row length has the best estimated cost.
   Candidate& atWidth(unsigned width) {
     const unsigned natural = naturalRow(width);
     Candidate* best = &at(width, natural);
-    // Only a whole row can know that a warp's lanes are together.
+    // Only with one row per gang can a value be proved uniform across the warp.
     if (rules_.hasWarpOperations() && at(width, width).cost.cycles <= best->cost.cycles)
       best = &at(width, width);
     if (natural <= kShortestRow * 2) return *best;
@@ -150,8 +152,8 @@ class Planner {
     return shorter.cost.cycles * kLeastGainFromWidth < best->cost.cycles ? shorter : *best;
   }
 
-  // Scalar code is by far the quickest to build, but so slow that the runtime must get the chance
-  // to replace it, which it has only between blocks.
+  // Scalar code is by far the quickest to compile, but runs slowly, and the runtime can replace it
+  // only between blocks. So it is chosen only if threads are brief, or vector code is no faster.
   unsigned quickestToBuild() {
     const unsigned warp = rules_.warpWidth();
     if (!rules_.allows(1)) return warp;
@@ -194,7 +196,7 @@ class Planner {
     return {.width = candidate.width(), .row = candidate.row(), .reversed = recipe_.reversed};
   }
 
-  // Each differs in one way. A rival that wins has rivals of its own.
+  // Each rival differs from `chosen` in one choice. A rival that wins gets rivals of its own.
   void findRivals(const Candidate& chosen) {
     const auto add = [&](const Recipe& rival) {
       if (prospects_.rivalCount < Prospects::kMostRivals)
@@ -205,7 +207,7 @@ class Planner {
         add(recipeFor(rival));
     };
     if (rules_.allows(1) && chosen.width() > 1) {
-      // The model cannot know how many lanes idle in such a loop.
+      // The model cannot know how many lanes idle in a loop with data-dependent branches.
       chosen.cost.hasUnevenLoop ? add(recipeFor(atWidth(1))) : consider(atWidth(1));
     }
     const unsigned near = chosen.width() == 1 ? rules_.warpWidth() : chosen.width();

@@ -1,4 +1,4 @@
-// Chooses how a kernel will run: at what width, and who orders its warps.
+// Chooses how a kernel will run: at what width, and with which engine.
 #pragma once
 
 #include <memory>
@@ -16,7 +16,7 @@ struct Plan {
   BlockOrders orders;
   std::unique_ptr<Divergence> divergence;
   std::string reason;                      // Why that width.
-  llvm::SmallVector<abi::Stride> strides;  // Whose values might spare it some gathers.
+  llvm::SmallVector<abi::Stride> strides;  // Parameters whose values, if known, may avoid gathers.
   Prospects prospects;
 
   // All threads that have not exited reach the same barriers, and wait for nothing else. The code

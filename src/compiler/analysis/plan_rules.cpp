@@ -35,7 +35,7 @@ PlanRules::PlanRules(Kernel& kernel)
     showsOrderOfGangs_ |= (access && access.isShared()) || primitive == Primitive::SharedBase ||
                           primitive == Primitive::Service || primitive == Primitive::RunTile ||
                           primitive == Primitive::ShowFrame;
-    // A block may have to wait for them, so it must be able to park.
+    // A block may have to wait for free warp slots, so it must be able to park.
     plan_.needsWarpSlots |=
         primitive == Primitive::Multiprocessor || primitive == Primitive::FirstWarpSlot;
   }
@@ -118,7 +118,7 @@ unsigned PlanRules::obey(unsigned width) {
 
 Plan PlanRules::finish(std::unique_ptr<Divergence> divergence) {
   const Geometry geometry = divergence->geometry();
-  // Cutting at some operations may make the lanes part at others.
+  // Suspending at some warp operations may split the gang at others, so iterate.
   while (!parks_ && set_union(parked_, divergence->operationsApart())) {
     split();
     divergence = analyze(geometry);

@@ -17,8 +17,8 @@ class PlanRules {
   bool hasWarpOperations() const { return hasWarpOperations_; }
 
   // Cuts the kernel into regions, and finds the engine that they need. It must precede all that
-  // follows, and be done again if the kernel changes. A gang below a warp takes part in warp
-  // operations only if it `parks` at them.
+  // follows, and be done again if the kernel changes. A gang narrower than a warp takes part in
+  // warp operations only if it `parks` at them.
   void split(bool parks = false);
   const Plan& plan() const { return plan_; }
   std::unique_ptr<Divergence> analyze(Geometry geometry) const;
@@ -30,7 +30,8 @@ class PlanRules {
   bool partOfAWarpNeedsSeparateArrays();
   // Whether the gangs of different blocks may take turns; see Plan::sweepsRows.
   bool allowsRowSweeps() const;
-  // The nearest to what the user asks for that can run at all. It may break lockstep. Splits.
+  // Returns the nearest width to the user's request that can run at all, even if the lanes of a
+  // warp then do not run together. Calls split().
   unsigned obey(unsigned width);
 
   // For a geometry whose width is allowed, or has been asked for.
@@ -48,7 +49,7 @@ class PlanRules {
   bool showsOrderOfGangs_ = false;
   std::optional<LaneTraffic> traffic_;
   bool parks_ = false;
-  WarpOperations parked_;  // Those that park even so.
+  WarpOperations parked_;  // The operations that park even if parks_ is false.
   Plan plan_;
 };
 

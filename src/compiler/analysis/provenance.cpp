@@ -11,7 +11,8 @@ namespace {
 
 using namespace llvm;
 
-// A mask that keeps this bit aligns an address, or takes its rank off. Any other leaves an offset.
+// An `and` that keeps this bit only aligns an address or clears its cluster rank, so the result is
+// still an address. Any other gives an offset.
 constexpr unsigned kAddressBit = 20;
 
 bool isArray(const Instruction& instruction) {
@@ -30,7 +31,7 @@ bool mayBePointer(const Instruction& instruction) {
 
 }  // namespace
 
-// A value that changes between sweeps becomes mixed, so there are few of them.
+// Converges in few sweeps, because an origin that changes goes straight to Mixed.
 Provenance::Provenance(Function& function) : dominators_(function) {
   const ReversePostOrderTraversal order(&function);
   for (bool changed = true; std::exchange(changed, false);) {
@@ -72,7 +73,7 @@ Provenance::Origin Provenance::ofPhi(PHINode& phi) const {
     all = either(all.value_or(origins_.lookup(incoming)), origins_.lookup(incoming));
   }
   const Origin origin = all.value_or(Origin());
-  // Otherwise the root may have been computed anew since this address was made from it.
+  // A root that does not dominate the phi may have been recomputed since the address was derived.
   const bool isCurrent =
       !origin.root ||
       dominators_.properlyDominates(cast<Instruction>(origin.root)->getParent(), phi.getParent());

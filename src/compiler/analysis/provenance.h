@@ -1,5 +1,5 @@
-// Which pointer each address was computed from. An access must stay in that pointer's array, even
-// if it lands in another.
+// Which pointer each address was computed from. An access that leaves that pointer's array is out
+// of bounds, even if it lands in another array.
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
@@ -12,9 +12,9 @@ class Provenance {
   // Needs lowerPointers.
   explicit Provenance(llvm::Function& function);
 
-  // Null if there is no single one. It is an anchor, an alloca, local memory, a symbol, a table or
-  // the parameter buffer; or else a 64-bit parameter or a loaded value, which may turn out to be no
-  // pointer. It dominates the address.
+  // Null if there is no single root. A root is an anchor, an alloca, local memory, a symbol, a
+  // table or the parameter buffer; or else a 64-bit parameter or a loaded value, which may turn out
+  // to be no pointer. It dominates the address.
   llvm::Value* rootOf(llvm::Value* address) const { return origins_.lookup(address).root; }
 
  private:

@@ -12,14 +12,14 @@ namespace hostwarp::compiler {
 // Consecutive words that plain loads of one block read, with no write in between.
 struct Record {
   static constexpr unsigned kBytes = 16;
-  static constexpr unsigned kNarrowestGang = 8;  // That gains from reading records.
+  static constexpr unsigned kNarrowestGang = 8;  // The narrowest that gains from reading records.
 
   int64_t start;            // In bytes from the address of the first load to run.
   unsigned bytes = kBytes;  // Or one word less.
   llvm::SmallVector<llvm::LoadInst*, 4> loads;  // In order of address.
 };
 
-// Is shown a block's loads in order. Needs lowerPointers.
+// Must be given a block's loads in order. Needs lowerPointers.
 class RecordFinder {
  public:
   // Whether the load is part of a record that was started earlier. It is then forgotten.

@@ -9,8 +9,8 @@ namespace hostwarp::compiler {
 
 using namespace llvm;
 
-// Inside a basic block the assembler orders instructions as it likes, so only what must pass the
-// end of one, or a barrier, counts.
+// The assembler reorders freely within a basic block, so only values that are live across a block's
+// end or a barrier count.
 unsigned estimateRegisters(Function& function) {
   constexpr unsigned kForAddressesAndTemporaries = 10, kRegisterBytes = 4;
   Kernel kernel{function};

@@ -54,7 +54,7 @@ class Deriver {
   }
 
  private:
-  // What holds of any function of the operands.
+  // The conservative shape, which is valid for any function of the operands.
   Shape general() const {
     Shape result = Shape::uniform();
     for (const Shape& operand : operands_) {
@@ -292,7 +292,8 @@ class Deriver {
   Shape ofSelection() const {
     const Shape& condition = operands_[0];
     Shape either = operands_[1].meet(operands_[2]);
-    // A value seldom equals a certain constant, as a divisor does 0 or -1.
+    // A value seldom equals a given constant (a divisor is seldom 0 or -1), so take the shape of
+    // the arm for inequality.
     CmpPredicate test;
     if (either.kind != Shape::Linear && condition.isUniform() &&
         match(instruction_.getOperand(0), m_ICmp(test, m_Value(), m_ConstantInt())) &&
@@ -317,7 +318,7 @@ Shape Shape::meet(const Shape& other) const {
   if (other.kind == Unknown) return *this;
   if (kind == Varying || other.kind == Varying) return varying();
   if (stride != other.stride) {
-    // An index that is mirrored at an edge mostly is not.
+    // An index that is mirrored at an edge mostly runs forwards, so guess the positive stride.
     if (AbsoluteValue(stride) == AbsoluteValue(other.stride))
       return likely(std::max(stride, other.stride));
     return stride == 0 || other.stride == 0 ? likely(stride + other.stride) : varying();

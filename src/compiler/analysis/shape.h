@@ -54,7 +54,7 @@ struct Shape {
 
   // For a value that lanes got at different times or by different paths.
   Shape mixed() const { return kind == Linear ? likely(stride) : *this; }
-  // The most that can be said of a value that has either shape.
+  // The lattice meet: the most precise shape that covers both.
   Shape meet(const Shape& other) const;
 
   friend bool operator==(const Shape&, const Shape&) = default;

@@ -60,7 +60,8 @@ class Allocator {
     }
   }
 
-  // Null if it is still needed after the block, and itself if it is never needed.
+  // The resident's last use in the block: null if it is live out, and the resident itself if
+  // unused.
   const Instruction* endOf(const Instruction& resident, const BasicBlock& block) {
     for (const BasicBlock* next : successors(&block))
       if (liveIn_[next].contains(&resident)) return nullptr;
@@ -68,7 +69,8 @@ class Allocator {
     return last ? last : &resident;
   }
 
-  // What passes round a loop gets a register that nothing else may take.
+  // Reserves a register for each web of values that are joined by phis, such as a loop's
+  // accumulator.
   void reserveForPhis() {
     for (Instruction* resident : residents_) {
       webs_.insert(resident);
@@ -100,7 +102,8 @@ class Allocator {
     keep(resident, place);
   }
 
-  // Takes its register up to its last use in the block of `place`, and at least through `place`.
+  // Occupies the resident's register up to its last use in the block of `place`, and at least
+  // through `place`.
   void keep(const Instruction& resident, const Instruction& place) {
     isTaken_.set(numbers_[&resident]);
     if (const Instruction* end = endOf(resident, *place.getParent()))

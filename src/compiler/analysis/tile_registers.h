@@ -1,4 +1,5 @@
-// Gives a place in the warp's memory to each value that matrix instructions take or make.
+// Allocates a tile register, in the warp's memory, for each operand and result of a matrix
+// instruction.
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
@@ -13,7 +14,6 @@ class Value;
 
 namespace hostwarp::compiler {
 
-// The value that this one has the bits of.
 llvm::Value* withoutBitCasts(llvm::Value* value);
 
 struct TileRegisters {
@@ -22,8 +22,8 @@ struct TileRegisters {
 };
 
 // The residents are results of tiles, phis, and copies. Each lives in its register alone, up to its
-// last use. Every input of a tile must be one, and every output have a result. As far as they can,
-// a sum shares the register of its addend, and a phi that of its inputs.
+// last use. Every input of a tile must be a resident, and every output have a result. As far as
+// they can, a sum shares the register of its addend, and a phi that of its inputs.
 TileRegisters allocateTileRegisters(llvm::Function& function,
                                     const llvm::SetVector<llvm::Instruction*>& residents);
 
