@@ -79,8 +79,8 @@ Value* divideVectors(Gang& gang, Opcode opcode, Value* dividend, Value* divisor)
   return builder.choose(allAreSmall, narrow, laneByLane).front();
 }
 
-// A flat index is often split into a row and a column. If the divisor is longer than a row of
-// lanes, that row passes at most one multiple of it.
+// A flat index is often split into a row and a column. If the divisor is at least the span of a row
+// of lanes, the quotient changes at most once within that row.
 Value* divideLinear(Gang& gang, const BinaryOperator& division, function_ref<Value*()> inGeneral) {
   LaneBuilder& builder = gang.builder;
   const int64_t stride = gang.shapeOf(division.getOperand(0)).stride;
@@ -111,7 +111,8 @@ Value* divideLinear(Gang& gang, const BinaryOperator& division, function_ref<Val
   return builder.choose(isEasy, easy, [&] { return Values{inGeneral()}; }).front();
 }
 
-// The row that such a split gives is often split again, and is then mostly the same in all lanes.
+// A quotient from divideLinear is often divided again. It is mostly the same in all lanes, and then
+// one scalar division serves.
 Value* divideAlike(Gang& gang, const BinaryOperator& division, function_ref<Value*()> inGeneral) {
   LaneBuilder& builder = gang.builder;
   Value* dividend = gang.vectorOf(division.getOperand(0));
@@ -214,7 +215,7 @@ bool staysScalar(const Gang& gang, const Instruction& instruction, unsigned inde
 }  // namespace
 
 void widenArithmetic(Gang& gang, Instruction& instruction) {
-  if (isa<InsertElementInst>(instruction)) return;  // The access that takes it looks inside.
+  if (isa<InsertElementInst>(instruction)) return;  // The store or update reads the elements.
   if (const auto* extract = dyn_cast<ExtractValueInst>(&instruction)) {
     return gang.define(instruction,
                        gang.componentOf(instruction.getOperand(0), extract->getIndices().front()));
@@ -241,8 +242,8 @@ void widenArithmetic(Gang& gang, Instruction& instruction) {
       operands.push_back(isScalar ? gang.baseOf(operand, row) : gang.vectorOf(operand));
     }
     Value* result = apply(gang, instruction, operands, !shape.isLinear());
-    // A count that was cut to size may no longer show it, as after a barrier or under a test that
-    // makes the cut needless. If the operands are constants, the result has been folded.
+    // A shift count that was provably in range may no longer look so, as after a barrier or where a
+    // test made its mask redundant. With constant operands the result has been folded.
     const auto* made = dyn_cast<Instruction>(result);
     if (mayGivePoison(made ? *made : instruction)) result = gang.builder.freeze(result);
     for (auto [index, parts] : enumerate(components)) {

@@ -65,7 +65,8 @@ class Update {
     return packed;
   }
 
-  // The GPU's adder for global memory flushes subnormals. Shared memory has none, and does not.
+  // The GPU's adder for global memory flushes subnormals. Shared memory has no such adder, and
+  // keeps them. Returns whether to flush at this address, or null for never.
   Value* flushesAt(Value* address) {
     if (!is(AtomicRMWInst::FAdd) || !component_->isFloatTy() || access_.isShared()) return nullptr;
     Environment& environment = gang_.environment;
@@ -84,7 +85,7 @@ class Update {
     return builder_.CreateBitCast(builder_.CreateSelect(flushes, flushed, bits), real->getType());
   }
 
-  // What one lane leaves where it found `old`.
+  // The value that one lane stores, given that it read `old`.
   Value* combine(Value* old, ArrayRef<Value*> operands, Value* flushes) {
     if (!update_)
       return builder_.CreateSelect(builder_.CreateICmpEQ(old, operands[1]), operands[0], old);
@@ -103,7 +104,8 @@ class Update {
       return Values{flush(withCanonicalNaN(builder_, sum), flushes)};
     };
     if (old->getType()->isVectorTy()) return carefully().front();
-    // No subnormal can change so large a sum, and the next lane need not wait for the test.
+    // Flushing cannot change a large sum. Branching rather than selecting keeps the test out of the
+    // dependency chain between lanes.
     Value* sum = builder_.CreateFAdd(old, operand);
     Value* isLarge = builder_.CreateFCmpOGE(builder_.CreateUnaryIntrinsic(Intrinsic::fabs, sum),
                                             ConstantFP::get(component_, 0x1p-96));
@@ -111,7 +113,7 @@ class Update {
   }
 
   // Replaces the value by what `change` makes of it, and returns the old one. A cluster runs on one
-  // thread, so nothing else can touch shared memory meanwhile.
+  // worker, so nothing else can touch shared memory meanwhile.
   Value* modify(Value* pointer, IntegerType* type, function_ref<Value*(Value*)> change) {
     const Align alignment(type->getBitWidth() / 8);
     LoadInst* first = builder_.CreateAlignedLoad(type, pointer, alignment);
@@ -129,7 +131,7 @@ class Update {
     PHINode* old = builder_.CreatePHI(type, 2);
     old->addIncoming(first, before);
     Value* changed = change(old);
-    // Not writing leaves the cache line with the other cores that read it.
+    // Skipping an unchanged write keeps the cache line shared with the cores that read it.
     builder_.CreateCondBr(builder_.CreateICmpEQ(changed, old), done, write);
     builder_.SetInsertPoint(write);
     Value* outcome = builder_.CreateAtomicCmpXchg(pointer, old, changed, alignment, kOrder, kOrder);
@@ -186,7 +188,7 @@ class Update {
     return builder_.both(builder_.both(gang_.mask, shifted(gang_.mask)), follows);
   }
 
-  // Runs `take` until it has left no lanes. It gets those that remain, and returns the rest.
+  // Loops until no lanes are left. `take` gets the remaining lanes, and returns those still to do.
   void untilNoneAreLeft(function_ref<Value*(Value*)> take) {
     BasicBlock* before = builder_.GetInsertBlock();
     BasicBlock* head = builder_.newBlock("group");
@@ -297,11 +299,11 @@ class Update {
     });
   }
 
-  // The lanes take their turns in a register, and memory is updated once.
+  // The lanes' updates are applied in order in a register, and memory is updated once.
   Value* atOneAddress(Value* address, ArrayRef<Value*> operands) {
     Value* pointer = gang_.environment.hostPointer(address, abi::Use::Write);
     Value* flushes = flushesAt(address);
-    // A float stays in its own kind of register.
+    // Keep a float's type, to avoid moves between integer and vector registers.
     Type* held = access_.components() == 1 ? component_ : bits_;
     AllocaInst* running = builder_.newVariable(held);
     const auto read = [&] {

@@ -94,7 +94,7 @@ class RegionWidener {
     return merged;
   }
 
-  // May be done again for a range, which then gets a second copy.
+  // Calling this again for the same range emits a second copy.
   void emitRange(unsigned first, unsigned end) {
     for (unsigned position = first; position < end;) {
       if (order_.isHeader(position)) {
@@ -123,7 +123,7 @@ class RegionWidener {
     leave(position, waiting);
   }
 
-  // Starts the block with what all its arrivals bring.
+  // Starts the block, with phis that merge the masks and values of all its arrivals.
   Waiting gather(unsigned position) {
     Stop& stop = stops_[position];
     builder_.SetInsertPoint(blockOf(position));
@@ -148,7 +148,7 @@ class RegionWidener {
         needsMask(position) ? own.front() : stops_[flow_[position].sameLanesAs].mask;
   }
 
-  // Goes on here if the condition holds, and returns the block for when it does not.
+  // Branches on the condition, leaves the builder on the true side, and returns the false block.
   BasicBlock* continueIf(Value* condition, MDNode* weights = nullptr) {
     BasicBlock* then = builder_.newBlock();
     BasicBlock* otherwise = builder_.newBlock();

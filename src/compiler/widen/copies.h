@@ -12,7 +12,7 @@ class Gang;
 
 class Copies {
  public:
-  // Returns whether the access is half of such a copy, and is done.
+  // Returns whether the access is the load or store of such a copy, and has been widened.
   bool widen(Gang& gang, const Access& access);
 
  private:

@@ -33,7 +33,7 @@ void declareVariables(const Kernel& kernel, LaneBuilder& builder, Environment& e
         environment.shownFrame(), variable,
         debug.createExpression({dwarf::DW_OP_deref, dwarf::DW_OP_plus_uconst, offset}), location,
         start->getIterator());
-    // Device pointers need it added before the debugger can follow them.
+    // Declare hostOffset beside threadIdx: the debugger must add it to device pointers.
     if (variable->getName() != "threadIdx") continue;
     debug.insertDeclare(
         hostOffset,

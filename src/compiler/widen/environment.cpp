@@ -26,7 +26,8 @@ Value* Environment::threads() {
   return builder_.CreateMul(extent(0), builder_.CreateMul(extent(1), extent(2)));
 }
 
-// Signed, so that a vector may start below 0 with its first lanes switched off.
+// The address is sign-extended, because a vector whose first lanes are masked off may start below
+// 0.
 Value* Environment::sharedPointer(Value* address) {
   int64_t displacement = 0;
   while (const auto* sum = dyn_cast<AddOperator>(address)) {

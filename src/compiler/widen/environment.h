@@ -9,8 +9,8 @@ namespace hostwarp::compiler {
 // Each field that never changes is read once, in the function's entry block.
 class Environment {
  public:
-  // The function's first argument is the abi::Block. Its entry block must be closed before any
-  // field is read.
+  // The function's first argument is the abi::Block. Its entry block must have its terminator
+  // before any field is read.
   Environment(llvm::Function& function, LaneBuilder& builder, const abi::Variant& variant,
               uint32_t staticSharedBytes, bool cpuFlushes)
       : function_(function),
@@ -27,7 +27,7 @@ class Environment {
     return builder_.CreatePtrAdd(block(), builder_.getInt64(offset));
   }
 
-  // Without a type, a pointer.
+  // Loads a field that never changes. The type defaults to a pointer.
   llvm::Value* fixed(llvm::Value* object, size_t offset, llvm::Type* type = nullptr);
   llvm::Value* ofBlock(size_t offset, llvm::Type* type = nullptr) {
     return fixed(block(), offset, type);

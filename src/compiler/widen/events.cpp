@@ -22,7 +22,7 @@ struct RowForm {
   Value* isExact;
 };
 
-// Null unless it is an operation that keeps a value linear.
+// The value as an instruction, if that maps linear operands to a linear result; otherwise null.
 Instruction* asAffine(Gang& gang, Value* value) {
   auto* operation = dyn_cast<Instruction>(value);
   if (!operation || gang.shapeOf(value).isLinear() || !value->getType()->isIntegerTy(64))
@@ -48,7 +48,7 @@ Value* applyTo(LaneBuilder& builder, const Instruction& operation, Value* left, 
   return builder.CreateBinOp(cast<BinaryOperator>(operation).getOpcode(), left, right);
 }
 
-// Its stride, if it has a row form.
+// The value's stride, if it has a row form.
 std::optional<int64_t> strideOf(Gang& gang, Value* value, unsigned depth = kDeepestSum) {
   const auto ifSmall = [](int64_t stride) {
     return isInt<24>(stride) ? std::optional(stride) : std::nullopt;
@@ -68,7 +68,7 @@ std::optional<int64_t> strideOf(Gang& gang, Value* value, unsigned depth = kDeep
   return ifSmall(*left * (isShift ? int64_t{1} << factor : factor));
 }
 
-// Needs a stride.
+// strideOf(value) must have succeeded.
 RowForm rowFormOf(Gang& gang, Value* value) {
   LaneBuilder& builder = gang.builder;
   RowForm form{{}, strideOf(gang, value).value_or(0), builder.getTrue()};
@@ -121,7 +121,7 @@ void storeList(Gang& gang, Value* operand, unsigned index) {
                              Align(sizeof(uint64_t)));
 }
 
-// Returns its abi::Rows.
+// Stores an event's first operand, and returns the abi::Rows that describes its layout.
 Value* storeFirst(Gang& gang, Value* operand, bool isRare) {
   LaneBuilder& builder = gang.builder;
   const Geometry geometry = builder.geometry;
@@ -134,7 +134,7 @@ Value* storeFirst(Gang& gang, Value* operand, bool isRare) {
                        (shape.isLinear() || !isRare) && strideOf(gang, operand);
   if (!hasRows && !shape.isUniform()) return asList().front();
 
-  // A narrow operand may wrap within a row. The checker cuts those that are addresses to size.
+  // A narrow operand may wrap within a row. The checker truncates those that are addresses.
   RowForm form = rowFormOf(gang, operand);
   if (shape.isUniform()) form.bases.truncate(1);
   const auto asRows = [&] {

@@ -37,7 +37,7 @@ Frame::Frame(const Plan& plan, LaneBuilder& builder, Environment& environment,
       (primitive == Primitive::Save ? slot.savers : slot.restorers).set(index);
     }
   }
-  // A jump back joins all the regions that it passes over.
+  // A backward jump merges all the regions that it spans into one stage.
   for (unsigned region = regions - 1; region > 0; --region) {
     if (stages[region] < region) stages[region - 1] = std::min(stages[region - 1], stages[region]);
   }
@@ -49,7 +49,8 @@ Frame::Frame(const Plan& plan, LaneBuilder& builder, Environment& environment,
   bytesPerGang_ = alignTo(bytesPerGang_, builder.geometry.width > 1 ? 64 : 8);
 }
 
-// Only slots of one kind share, because lanes of a gang may be in different regions.
+// Only slots of the same size and layout share storage, because lanes of a gang may be in different
+// regions.
 void Frame::layOut(ArrayRef<unsigned> stages) {
   struct Life {
     unsigned last;

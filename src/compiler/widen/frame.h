@@ -1,4 +1,4 @@
-// Where values wait while their gang is suspended.
+// Storage for the values that are live while their gang is suspended.
 #pragma once
 
 #include "compiler/analysis/plan.h"
@@ -17,7 +17,7 @@ class Frame {
   void save(Gang& gang, unsigned index, llvm::Value* value);
   Values restore(Gang& gang, unsigned index);
 
-  // These come first.
+  // Tile registers lie at the start of a gang's part of the frame.
   llvm::Value* tileRegister(Gang& gang, uint32_t number) {
     return pointerTo(gang.index, number * sizeof(abi::TileRegister));
   }

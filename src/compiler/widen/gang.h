@@ -45,7 +45,8 @@ class Gang {
 
   Copies copies;
 
-  // Fast paths that copy code are made while this lasts, so big kernels stay quick to compile.
+  // Fast paths that copy code are made until this budget of instructions is spent, so big kernels
+  // stay quick to compile.
   size_t copyBudget = 400;
   bool takeFromCopyBudget(size_t instructions) {
     if (instructions > copyBudget) return false;
@@ -53,7 +54,7 @@ class Gang {
     return true;
   }
 
-  // Where work that is the same throughout a loop can go.
+  // Where loop-invariant code can be hoisted to.
   struct LoopEntry {
     llvm::Instruction* place;
     llvm::Value* mask;
@@ -72,7 +73,7 @@ class Gang {
   Values partsAs(llvm::Value* value, const Shape& shape);
   llvm::Value* expand(llvm::ArrayRef<llvm::Value*> bases, int64_t stride);
 
-  // Takes scalars for a value that is held as a vector, too.
+  // Also accepts scalars for a value that is held as a vector, and broadcasts them.
   void define(llvm::Instruction& instruction, Values parts);
 
   // For a vector or a struct: the parts of each component.
@@ -81,7 +82,7 @@ class Gang {
     return components_[whole][index];
   }
 
-  // The place of its lanes in their warp.
+  // The gang's position in its warp, and a mask of the gang as bits of the warp.
   llvm::Value* firstLaneInWarp();
   llvm::Value* laneBits(llvm::Value* lanes);
 

@@ -29,7 +29,8 @@ class LaneAddresses {
   // Of all lanes, `bytes` further on. Not with registered memory.
   llvm::Value* hostPointers(uint64_t bytes) const;
 
-  // Likewise, of the aligned 4-byte words that they lie in, with their places there in bits.
+  // Pointers to the aligned 4-byte word that holds each lane's address, and the bit offsets in
+  // them.
   std::pair<llvm::Value*, llvm::Value*> hostWords() const;
 
  private:

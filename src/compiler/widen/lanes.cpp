@@ -258,7 +258,7 @@ Values LaneBuilder::forEachLane(Value* mask, ArrayRef<Value*> inputs, ArrayRef<T
   for (const auto [index, type] : enumerate(results)) {
     Value* stored =
         CreateAlignedLoad(vectorType(storedType(type)), scratch(inputs.size() + index), alignment);
-    // Nothing was stored for the lanes that are switched off.
+    // Nothing was stored for the masked-off lanes.
     outputs.push_back(CreateTrunc(isKnownFull(mask) ? stored : freeze(stored), vectorType(type)));
   }
   return outputs;

@@ -17,7 +17,7 @@ class LaneBuilder : public llvm::IRBuilder<> {
   const Geometry geometry;
   const VectorUnit unit;
 
-  // Widened code has no pointers of the kernel's, only their addresses.
+  // Widened code holds the kernel's pointers as integers, so these map pointer types to those.
   llvm::Type* scalarType(llvm::Type* type);
   llvm::FixedVectorType* vectorType(llvm::Type* type);
 
@@ -28,7 +28,7 @@ class LaneBuilder : public llvm::IRBuilder<> {
   llvm::Constant* steps(llvm::Type* type, int64_t stride) const;
   llvm::Value* rowOf(llvm::Value* vector, unsigned row);
   llvm::Value* joinRows(llvm::ArrayRef<llvm::Value*> rows);
-  // Fixes a value for each undefined lane. A constant stays one.
+  // Fixes a value for each undefined lane. A constant stays a constant.
   llvm::Value* freeze(llvm::Value* value);
 
   // ---- Masks: vectors of i1, for a gang or a row ----
@@ -57,7 +57,7 @@ class LaneBuilder : public llvm::IRBuilder<> {
   // A select that folds a known condition.
   llvm::Value* pick(llvm::Value* condition, llvm::Value* chosen, llvm::Value* other);
 
-  // Both paths give the same kinds of values.
+  // Emits an if-else whose true side is likely, and merges the two sides' values with phis.
   Values choose(llvm::Value* condition, llvm::function_ref<Values()> usual,
                 llvm::function_ref<Values()> rare);
 
@@ -75,7 +75,7 @@ class LaneBuilder : public llvm::IRBuilder<> {
   // Stack memory for a vector of any type. forEachLane takes one for each input and result.
   llvm::Value* scratch(unsigned number);
 
-  // The type in which each lane of a vector has an address of its own.
+  // The element type, rounded up so that each lane of a stored vector is addressable.
   llvm::Type* storedType(llvm::Type* type);
 
  private:

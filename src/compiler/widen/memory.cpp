@@ -22,7 +22,7 @@ using namespace llvm;
 constexpr size_t kTwoRunsSize = 15;  // Instructions for each row.
 constexpr size_t kLaneLoopSize = 30;
 
-// The GPU stores for so many bytes' worth of lanes at once: a pass. Of the lanes that store to one
+// The GPU splits a warp's store into passes of this many bytes. Of the lanes that store to one
 // address, the first lane of the last pass wins.
 constexpr unsigned kBytesInPass = 128;
 
@@ -251,7 +251,8 @@ class Transfer {
     return {builder_.CreateVectorSplat(geometry_.row, one(pointer, {}).front())};
   }
 
-  // AVX2 is slow to shuffle between the halves of a register, but loads them apart for nothing.
+  // AVX2 is slow to shuffle between the halves of a register, but can load each half separately at
+  // no extra cost.
   bool isRecordInEachLane() const {
     return builder_.unit == VectorUnit::Avx2 && pattern_.stride == Record::kBytes &&
            count_ * bytes_ == Record::kBytes && bytes_ >= 4 && count_ > 1 &&
@@ -322,7 +323,8 @@ class Transfer {
     return components;
   }
 
-  // Shared memory is this thread's alone, so the lanes that are off may write back what is there.
+  // Only this worker touches the block's shared memory, so a masked store can be a load, a blend
+  // and a plain store.
   void storeMasked(Value* whole, Value* address, Value* pointer, Value* mask) {
     const auto masked = [&] {
       builder_.CreateMaskedStore(whole, pointer, Align(1), mask);
@@ -354,7 +356,7 @@ class Transfer {
     const bool thinsOut =
         gang_.loop && gang_.loopEntries.at(gang_.loop).losesLanes && !isa<Constant>(gang_.mask);
     if (!thinsOut || !gang_.takeFromCopyBudget(kLaneLoopSize)) return atOnce();
-    // A gather takes as long for one lane as for all, and keeps later misses from starting.
+    // A gather takes as long for one lane as for all, and delays later cache misses.
     Value* lanes = builder_.CreateUnaryIntrinsic(Intrinsic::ctpop, builder_.bits(gang_.mask));
     return builder_.choose(
         builder_.CreateICmpUGT(lanes, ConstantInt::get(lanes->getType(), geometry_.width / 4)),
@@ -389,7 +391,8 @@ class Transfer {
 
 }  // namespace
 
-// x86 keeps all orders but that of a store before a load, so mostly only LLVM needs holding back.
+// x86 reorders only a store with a later load, so an ordered access mostly needs just a compiler
+// fence.
 void widenLoadOrStore(Gang& gang, const Access& access) {
   if (gang.prefetch && gang.builder.geometry.width > 1) prefetchStructs(gang, access);
   if (gang.copies.widen(gang, access) || widenAsRecord(gang, access)) {

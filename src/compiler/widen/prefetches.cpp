@@ -13,8 +13,8 @@ constexpr unsigned kLargestStruct = 128;
 constexpr unsigned kStructsAhead = 128;
 constexpr unsigned kNarrowColumn = 128;  // Memory is slow to serve pieces this small.
 
-// Gangs that take turns share out the coming tile in rising order, rather than each fetch its own
-// stripes. Only then does the processor see a stream, and run ahead of it.
+// Successive gangs prefetch consecutive parts of the next tile, rather than each its own stripes.
+// The hardware prefetcher then sees one ascending stream, and runs ahead of it.
 Value* shiftToShareOfTile(Gang& gang, const CallInst& guess, unsigned row, int64_t stride) {
   LaneBuilder& builder = gang.builder;
   const uint64_t stripe = constantOperand(guess, 1), stripes = constantOperand(guess, 2);

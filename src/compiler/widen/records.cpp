@@ -74,7 +74,7 @@ Values loadWords(Gang& gang, const LaneAddresses& addresses, const Record& recor
   Type* word = builder.getIntNTy(8 * wordBytes);
   const Align alignment(together * wordBytes);
 
-  // Lanes that are switched off read what the first of the others does.
+  // Masked-off lanes borrow the first active lane's index, so that they cannot fault.
   Value* indices = addresses.indices();
   if (!LaneBuilder::isKnownFull(gang.mask)) {
     Value* valid = builder.CreateExtractElement(indices, builder.firstLane(gang.mask));

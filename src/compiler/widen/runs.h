@@ -6,7 +6,7 @@
 
 namespace hostwarp::compiler {
 
-// A run is known by the root that lane 0 would have if it were in that run.
+// A run is identified by the root that lane 0 would have if it were in that run.
 class RunFinder {
  public:
   struct Pair {
@@ -27,7 +27,7 @@ class RunFinder {
  private:
   struct Run {
     llvm::Value* root;
-    llvm::Value* others;  // The lanes that are outside it.
+    llvm::Value* others;  // The lanes that are outside the run.
     llvm::Value* hasOthers;
   };
 
@@ -38,7 +38,7 @@ class RunFinder {
   LaneBuilder& builder_;
   Geometry geometry_;
   const AddressPattern& pattern_;
-  // The root is their sum. The offset is linear, or null.
+  // The pattern's root is irregular_ + offset_. The offset is linear, or null.
   llvm::Value* irregular_;
   llvm::Value* offset_ = nullptr;
   const Gang::LoopEntry* entry_ = nullptr;

@@ -11,8 +11,8 @@ using namespace llvm;
 
 // So much of an array may still be in the caches when the next kernel reads it.
 constexpr uint64_t kCachedBytes = 16 << 20;
-// A launch that surely writes more streams sooner, but not at once: its blocks may all be writing
-// the same few lines.
+// The threshold for a launch with enough threads to exceed kCachedBytes. It is not 0, because the
+// blocks may all be rewriting the same few lines.
 constexpr uint64_t kRewrittenBytes = 1 << 20;
 // Without a loop, fewer threads write only a small part of a large array.
 constexpr uint64_t kFewestThreads = 1 << 18;

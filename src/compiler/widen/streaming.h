@@ -1,4 +1,5 @@
-// Stores that go past the caches, which spares reading each line before it is overwritten.
+// Non-temporal stores, which bypass the caches, and so avoid reading each line before it is
+// overwritten.
 #pragma once
 
 #include "compiler/widen/gang.h"

@@ -16,7 +16,7 @@ constexpr unsigned kPageBytes = 4096;
 
 unsigned wordsInRegister(const LaneBuilder& builder) { return bitsOf(builder.unit) / 32; }
 
-// Beyond so many, choosing among them takes as long as a gather.
+// With more registers than this, choosing among them takes as long as a gather.
 unsigned mostRegisters(const LaneBuilder& builder) {
   return builder.unit == VectorUnit::Avx512 ? 8 : builder.unit == VectorUnit::Avx2 ? 4 : 0;
 }

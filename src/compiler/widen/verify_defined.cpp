@@ -31,7 +31,7 @@ bool takesUndefined(const Instruction& instruction) {
   return any_of(drop_begin(instruction.operand_values(), startsSplat), hasUndefinedPart);
 }
 
-// The widener copies no flags, so those on scalars are what it knows of its own counters.
+// Flags on scalars are trusted: the widener copies none, and sets them only on its own counters.
 bool givesPoison(const Instruction& instruction) {
   const bool hasFlags =
       instruction.getType()->isVectorTy() && instruction.hasPoisonGeneratingAnnotations();

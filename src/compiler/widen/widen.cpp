@@ -12,7 +12,7 @@ namespace {
 
 using namespace llvm;
 
-// It takes the kernel's name and source position, for profilers and debuggers.
+// The entry point takes the kernel's name and source position, for profilers and debuggers.
 Function& createEntryPoint(Function& kernel, bool isLockstep) {
   IRBuilder<> builder(kernel.getContext());
   SmallVector<Type*> parameters{builder.getPtrTy()};
@@ -96,7 +96,7 @@ void describe(Function& entryPoint, const Kernel& kernel, const abi::Code& code,
            defineConstant(module,
                           ConstantDataArray::getString(module.getContext(), kernel.coverageMap))}));
   exported->setLinkage(GlobalValue::ExternalLinkage);
-  // The kernel may have that very name.
+  // The kernel itself may be called kKernelSymbol.
   if (entryPoint.getName() == abi::kKernelSymbol) entryPoint.setName("kernel");
   exported->setName(abi::kKernelSymbol);
 }
