@@ -41,7 +41,7 @@ void announceIssue(CallInst& issue, EventBuilder& builder) {
   }
 }
 
-// Returns the first. See abi::BulkCopy::Site.
+// Adds a bulk copy's sites, and returns the number of the first. See abi::BulkCopy::Site.
 uint32_t addBulkSites(const CallInst& copy, Sites& sites) {
   const abi::BulkForm form = formOf(copy);
   const bool isStore = form.direction == abi::BulkForm::Store;
@@ -106,7 +106,7 @@ void lowerAsynchrony(Kernel& kernel) {
       call->eraseFromParent();
     } else if (primitive == Primitive::LaunchDependents ||
                primitive == Primitive::AwaitPrerequisite) {
-      if (!checksAll) call->eraseFromParent();  // Or else instrument() does.
+      if (!checksAll) call->eraseFromParent();  // Otherwise instrument() erases it.
     }
   }
 }

@@ -88,7 +88,7 @@ class BoundsTests {
         callPrimitive(builder_, Primitive::LaunchFact, builder_.getInt64Ty(), fact), type);
   }
 
-  // Its place in Launch::bounds.
+  // The root's index in Launch::bounds.
   std::optional<uint32_t> boundsNumberOf(Value* root) const {
     const Primitive primitive = root ? primitiveOf(root) : Primitive::None;
     if (primitive != Primitive::Symbol && primitive != Primitive::Parameter) return std::nullopt;
@@ -178,7 +178,7 @@ PlaceKey placeKeyOf(const Access& access) {
   return key;
 }
 
-// Announces whatever races and barriers are judged by.
+// Emits the events from which the checker finds races and misused barriers.
 class OrderEvents {
  public:
   OrderEvents(Kernel& kernel, ArrayRef<Instruction*> instructions, EventBuilder& builder)
@@ -294,7 +294,7 @@ class OrderEvents {
       builder_.observe({Event::WarpLeave});
       return;
     }
-    // One instruction of the source can be dozens of these.
+    // One source operation can expand to dozens of shuffles or votes, which share one event.
     const Event event = primitive == Primitive::Ballot ? Event::Vote : Event::Shuffle;
     const bool repeats = meeting_ && meeting_->getParent() == call.getParent() &&
                          meeting_->getArgOperand(1) == members && call.getDebugLoc() &&
@@ -324,9 +324,10 @@ class OrderEvents {
   EventBuilder& builder_;
   const SmallPtrSet<const Instruction*, 8> afterTrigger_;
   bool announcesExit_;
-  // A plain load from one of these only guesses at what an atomic update will find.
+  // Addresses of compare-and-swaps and atomic minima or maxima. A plain load from one only guesses
+  // what the update will find.
   DenseSet<PlaceKey> guessedAt_;
-  // So does one from these, if it is only compared.
+  // Addresses of updates whose result is used. A load from one is a guess if it is only compared.
   DenseSet<PlaceKey> peekedAt_;
   DenseMap<Value*, uint32_t> values_;
   CallInst* meeting_ = nullptr;  // The latest shuffle or vote, unless an access has followed.
@@ -362,7 +363,7 @@ void addServiceEvents(CallInst& call, bool checksAll, EventBuilder& builder) {
 void instrument(Kernel& kernel) {
   if (kernel.variant.checks == abi::Checks::None) return;
   const bool checksAll = kernel.variant.checks == abi::Checks::All;
-  nameUnsetValues(kernel);  // The optimiser has found more.
+  nameUnsetValues(kernel);  // The optimiser may have introduced more undefs.
   tidy(kernel);             // So that equal addresses are one value.
   const uint32_t unsetSite = kernel.sites.add({Event::Unset}, {});
   SmallVector<Instruction*> own;
@@ -405,7 +406,8 @@ void finishInstrumenting(Kernel& kernel) {
   for (CallInst* check : callsTo(kernel.function, Primitive::CheckAligned)) {
     const uint32_t alignment = constantOperand(*check, 1);
     const Access access(*check->getNextNode());
-    // Otherwise it is for a matrix fragment, and has only the low half of the address or stride.
+    // A test with no access after it is for a matrix fragment, and has only the low half of the
+    // address or stride.
     Site site =
         access ? siteOf(Event::Misaligned, access) : Site{Event::Misaligned, Site::kDecidesAddress};
     site.bytes = alignment;
@@ -421,8 +423,8 @@ void finishInstrumenting(Kernel& kernel) {
     };
     if (KnownBits::ult(known(0), known(1)).value_or(false)) test->eraseFromParent();
   }
-  // Code with locations is slower to generate. Findings have the sites, and a report of a hang has
-  // use only for lines of source.
+  // Debug locations slow code generation. Findings use the site table instead, so keep them only if
+  // they name source lines, which the report of a hang can use.
   const bool hasSourceLines = any_of(instructions(kernel.function), [](const Instruction& one) {
     return one.getDebugLoc() && one.getDebugLoc()->getFilename() != kPtxFileName;
   });

@@ -24,8 +24,8 @@ void unsetSmallVariables(Kernel& kernel);
 // Tells the checker where a result of wgmma is used before its wait.
 void checkPendingSums(Kernel& kernel);
 
-// Ends each asynchronous copy where it is issued, which leaves nothing to wait for. The checker
-// hears of both the copies and the waits. Needs anchorLocalArrays.
+// Completes each asynchronous copy where it is issued, which leaves nothing to wait for. The
+// checker hears of both the copies and the waits. Needs anchorLocalArrays.
 void lowerAsynchrony(Kernel& kernel);
 
 // Returns the address of a shared variable in a form that optimisation cannot see through, so that

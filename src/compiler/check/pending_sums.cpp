@@ -121,7 +121,7 @@ class Tickets {
     }
   }
 
-  // Compilers also keep variables in local memory.
+  // A store to local memory may be only a spill, so it does not count as a use.
   Value* unlessLocal(StoreInst& store, Value* ticket) {
     if (Access(store).isShared()) return ticket;
     Type* i64 = builder_.getInt64Ty();
@@ -141,7 +141,7 @@ class Tickets {
   Value* firstPending_ = nullptr;
   SetVector<Instruction*> carriers_;
   DenseMap<Value*, Value*> tickets_;
-  SmallPtrSet<Value*, 8> tested_;  // In this block, where what has ended stays so.
+  SmallPtrSet<Value*, 8> tested_;  // Already tested in this block; a finished group stays so.
 };
 
 }  // namespace

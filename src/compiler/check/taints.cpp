@@ -273,7 +273,8 @@ class Taints {
     return worse(chosen, choice);
   }
 
-  // Different shuffles can pair up, so each is followed by the same two operations.
+  // Lanes at different shuffles can pair up, so every shuffle gets the same extra shuffle and
+  // ballot.
   Value* ofShuffle(CallInst& shuffle) {
     Value *members = shuffle.getArgOperand(0), *source = shuffle.getArgOperand(2);
     Type* i32 = builder_.getInt32Ty();

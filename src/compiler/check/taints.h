@@ -10,7 +10,7 @@
 
 namespace hostwarp::compiler {
 
-// What the kernel's accesses and shuffles were given as events. Any other access has none.
+// The event call of each instrumented access and shuffle.
 using EventCalls = llvm::DenseMap<llvm::Instruction*, llvm::CallInst*>;
 
 // `instructions` are the kernel's own, in reverse post-order.
