@@ -74,7 +74,7 @@ class PieceFinder {
 
 }  // namespace
 
-// Once its address is taken, LLVM does not join a block to the one before.
+// Taking a block's address stops LLVM from merging it back into its predecessor.
 void cutLongBlocks(Function& function, size_t longest) {
   for (BasicBlock* block : cutBlocks(function, longest)) BlockAddress::get(block);
 }

@@ -37,7 +37,7 @@ const llvm::Target& x86(const Triple& triple) {
   LLVMInitializeX86TargetMC();
   LLVMInitializeX86AsmPrinter();
   protectMaskExtensions();
-  // It takes a twentieth of a compile, and gains nothing on a CPU that reorders.
+  // Post-RA scheduling takes 5% of a compile, and gains nothing on an out-of-order CPU.
   if (cl::Option* skip = cl::getRegisteredOptions().lookup("disable-post-ra");
       !skip->getNumOccurrences())
     skip->addOccurrence(0, skip->ArgStr, "true");
@@ -45,7 +45,8 @@ const llvm::Target& x86(const Triple& triple) {
   return *TargetRegistry::lookupTarget(triple, ignored);
 }
 
-// Only code generation knows a function's frame, and it ends before the data is written.
+// Stores the size of the native stack frame in a global. Only code generation knows the size, and
+// it reports it before the globals are emitted.
 class FrameRecorder final : public DiagnosticHandler {
  public:
   explicit FrameRecorder(GlobalVariable& bytes) : bytes_(bytes) {}
@@ -63,8 +64,8 @@ class FrameRecorder final : public DiagnosticHandler {
   uint64_t total_ = 0;  // Of the kernel and its pieces.
 };
 
-// Optimised code negates a term within the sum's own instruction, which leaves a NaN its sign, as
-// the GPU does. The quick selector for scalars would flip the bit, but keeps a multiplication.
+// Optimised code folds a negation into the add or fma, which keeps a NaN's sign, as the GPU does.
+// FastISel would flip the sign bit, so it is given a multiplication by -1 instead.
 void keepSignsOfNaNs(Function& function) {
   using namespace PatternMatch;
   for (Instruction* sum : instructionsOf(function)) {
@@ -92,7 +93,8 @@ Expected<Target> Target::create(const std::string& cpu) {
     for (const auto& feature : sys::getHostCPUFeatures())
       features.AddFeature(feature.first(), feature.second);
   }
-  // Gathering lane by lane under a mask is slower still, and far slower to compile.
+  // Always use gather instructions: LLVM's scalarised masked gather is slower even than a slow
+  // gather, and far slower to compile.
   features.AddFeature("fast-gather");
 
   TargetOptions options;

@@ -18,7 +18,8 @@ enum class VectorUnit { Sse, Avx2, Avx512 };
 
 constexpr unsigned bitsOf(VectorUnit unit) { return 128U << static_cast<unsigned>(unit); }
 
-// A 64-bit constant of the module, which Target::compile sets to the bytes of stack that it takes.
+// A 64-bit constant of the module, which Target::compile sets to the bytes of stack that the
+// compiled code takes.
 constexpr const char* kNativeFrameVariable = "native.frame";
 
 class Target {
