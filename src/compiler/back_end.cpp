@@ -18,72 +18,99 @@ namespace {
 
 using namespace llvm;
 
-// In instructions of vector code. A checked kernel spends its time in the checker, and is several
-// times the size.
+// In instructions of vector code. Larger code gets quick code generation. The limit is lower for a
+// checked kernel, which is several times the size and spends its time in the checker anyway.
 constexpr unsigned kLargestAffordableCode = 40'000;
 constexpr unsigned kLargestCheckedCode = 5000;
-// In instructions of one thread.
+// In scalar instructions. A larger kernel is compiled as several functions.
 constexpr unsigned kLargestWholeKernel = 10'000;
 
+// The headers say what each pass does; the comments here say why it stands where it does.
 constexpr Pass kScalarPipeline[] = {
+    // These two come first because normalize promotes variables to registers and drops metadata.
     {"pin-variables", pinVariables},
     {"keep-marked-accesses", keepMarkedAccesses},
     {"normalize", normalize},
+    // Follows addresses through SSA values, which normalize has just made.
     {"restore-addresses", restoreAddresses},
-    // Before the optimiser can choose values for them.
+    // Before the optimiser can pick convenient values for variables that were never set.
     {"unset-variables", unsetSmallVariables},
-    // From here on there is one function, so every analysis sees the whole kernel.
+    // Before the passes that walk the call graph, which follow only direct calls.
     {"resolve-indirect-calls", resolveIndirectCalls},
-    // While the device library's functions are still calls.
+    // These two precede inlining: the first needs the marks on calls to the device library, and the
+    // second the frames of the original functions.
     {"choose-flushing", chooseFlushing},
     {"limit-recursion", limitRecursion},
+    // These three leave one function, so every later analysis sees the whole kernel.
     {"inline-calls", inlineCalls},
     {"peel-recursion", peelRecursion},
     {"merge-subroutines", mergeSubroutines},
+    // After inlining, so that the callees' variables join the debugger's frame too.
     {"gather-variables", gatherVariables},
-    // Before anything moves: what fuses must not depend on our optimisations.
+    // Before the optimiser: which operations fuse must not depend on our optimisations.
     {"contract", contract},
+    // After contraction, or the flushing code would separate multiplies from their adds.
     {"flush-subnormals", flushSubnormals},
     {"bind-symbols", bindSymbols},
+    // Looks for the casts of shared addresses, which bind-symbols has turned into instructions.
     {"check-address-spaces", checkAddressSpaces},
+    // Before the optimiser folds away the offsets that mark where each array starts.
     {"anchor-local-arrays", anchorLocalArrays},
-    // While waits are still there, and before the optimiser moves arithmetic past them.
+    // Before the next two remove the waits, and before the optimiser moves arithmetic past them.
     {"check-pending-sums", checkPendingSums},
+    // Under --shuffle, takes the copies that lower-asynchrony would complete at once.
     {"defer-asynchrony", deferAsynchrony},
     // Before the optimiser, which then sees plain loads and stores.
     {"lower-asynchrony", lowerAsynchrony},
-    // Before the variant is folded in, on which its effect must not depend.
+    // Before specialize makes more values constant: results must not depend on the variant.
     {"fold-shuffles", foldShuffles},
+    // Before the optimiser, which propagates the constants and ranges.
     {"specialize", specialize},
     {"optimize", optimize},
+    // After the optimiser, which can form vectors and block copies of its own.
     {"flatten", flatten},
+    // After the optimiser too, which assumes that a NaN's bits do not matter.
     {"canonicalize-nans", canonicalizeNaNs},
+    // The optimiser needed pointers to infer address spaces; the later analyses want integers.
     {"lower-pointers", lowerPointers},
     {"fit-shared-memory", fitSharedMemory},
+    // Before lay-out-locals, while each local array is still an alloca with bounds of its own.
     {"instrument", instrument},
+    // After the optimiser, which would undo these expansions.
     {"lower-arithmetic", lowerArithmetic},
     {"lay-out-locals", layOutLocals},
     {"own-local-pointers", ownLocalPointers},
-    // No later pass may reason from the branches that lead to an instruction.
+    // Masked-off lanes execute instructions without having passed their guards, so no later pass
+    // may reason from the branches that lead to an instruction.
     {"remove-poison", removePoison},
     {"tidy", tidy},
+    // After tidy, so that dead code does not count towards the length of an arm.
     {"select-short-branches", selectShortBranches},
+    // These three expose linear addresses to shape analysis. Each builds on the one before.
     {"separate-inductions", separateInductions},
     {"narrow-indices", narrowIndices},
     {"separate-offsets", separateOffsets},
+    // Once addresses have their final form, so that equal terms share one test.
     {"check-alignment", checkAlignment},
+    // Reports the tests that check-alignment has just added.
     {"finish-instrumenting", finishInstrumenting},
+    // Reads each loop's step from the induction variables that were separated above.
     {"insert-prefetches", insertPrefetches},
     {"insert-yields", insertYields},
-    // Afterwards, or each of its calls would count as a poll.
+    // After insert-yields, which would take each of this pass's calls to the engine for a poll.
     {"insert-interference", insertInterference},
-    // After all that calls the engine.
+    // After every pass that adds calls to the engine, since such a call rules out streaming.
     {"mark-streaming-stores", markStreamingStores},
+    // After insert-yields, because the debugger's frame must be set again after each yield.
     {"show-frames", showFrames},
+    // The three tile passes come late, because fuse-tile-accesses hides loads and stores from every
+    // pass that looks at accesses.
     {"merge-products", mergeProducts},
     {"fuse-tile-accesses", fuseTileAccesses},
     {"place-tiles", placeTiles},
+    // After all optimisation, which could move the components apart again.
     {"gather-components", gatherComponents},
+    // Passes each input of a path through one lane, so only scalars may cross between blocks.
     {"serialize-rare-paths", serializeRarePaths},
 };
 
@@ -105,8 +132,8 @@ bool omits(const Recipe& recipe, const Pass& pass) {
 
 Expected<Plan> lower(Kernel& kernel, const Target& target, const Recipe& recipe = {});
 
-// A debugger shows one thread at a time, if the kernel cannot tell. Variables that are kept in
-// memory for it would hide that, so a copy without them is asked.
+// Chooses a width of 1 for a debugger, if that leaves the results alone. Variables that are pinned
+// in memory for the debugger would defeat the proof, so it is done on a copy without them.
 Error narrowForDebugger(Kernel& kernel, const Target& target) {
   ValueToValueMapTy copies;
   const std::unique_ptr<Module> module = CloneModule(*kernel.function.getParent(), copies);
