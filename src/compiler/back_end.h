@@ -22,7 +22,8 @@ constexpr unsigned kSharedSpace = 3;
 constexpr const char* kArrayStartMark = "hw.array";
 // Metadata on a load: the GPU may serve it from a cache that does not see the kernel's own writes.
 constexpr const char* kReadOnlyMark = "hw.read_only";
-// Metadata on a store to an alloca: it only stands in for a value that the program never gave.
+// Metadata on a store to an alloca: the stored value only stands in for one that the program never
+// gave.
 constexpr const char* kUnsetMark = "hw.unset";
 // An attribute of each function that an indirect call may reach.
 constexpr const char* kIndirectTargetMark = "hw-indirect";
@@ -31,8 +32,8 @@ struct Options {
   abi::Variant variant;
   Recipe recipe;
   std::string cpu;  // An LLVM name such as "x86-64-v3"; empty for this machine.
-  uint32_t sharedGranule = abi::kReservedSharedBytes;  // The device's.
-  uint32_t counterCount = 0;                           // See abi::Kernel for both.
+  uint32_t sharedGranule = abi::kReservedSharedBytes;  // That of the emulated device.
+  uint32_t counterCount = 0;                           // See abi::Kernel, for this and coverageMap.
   std::string coverageMap;
 };
 

@@ -1,4 +1,4 @@
-// The back end's scalar passes by name, for it and for hostwarp-opt.
+// The back end's scalar passes by name, for back_end.cpp and hostwarp-opt.
 #pragma once
 
 #include <llvm/ADT/ArrayRef.h>

@@ -7,7 +7,7 @@
 namespace hostwarp::compiler {
 
 enum class Tier : uint32_t {
-  Quick,       // Soon built, and slow.
+  Quick,       // Compiles quickly and runs slowly.
   Affordable,  // Optimised, unless that would take many seconds.
   Optimized,
 };
@@ -25,9 +25,9 @@ constexpr const char* kTechniqueNames[] = {"prefetching", "rare paths", "streami
 // Part of the cache key.
 struct Recipe {
   Tier tier = Tier::Optimized;
-  uint32_t width = 0;  // These are the Geometry. With 0, the compiler guesses.
+  uint32_t width = 0;  // With `row`, the Geometry. 0 lets the compiler choose.
   uint32_t row = 0;
-  uint32_t reversed = 0;  // A bit for each technique on which it goes against the compiler's guess.
+  uint32_t reversed = 0;  // A bit for each Technique on which to invert the compiler's choice.
 
   bool reverses(Technique technique) const { return reversed & bitOf(technique); }
   Recipe reversing(Technique technique) const {
@@ -39,14 +39,14 @@ struct Recipe {
 };
 static_assert(std::has_unique_object_representations_v<Recipe>);
 
-// What else a build of a kernel could have been.
+// What the tuner needs to decide whether to compile the kernel again, and how.
 struct Prospects {
   static constexpr uint32_t kMostRivals = 8;
 
   Recipe plan;  // Names the choices that were made.
   uint32_t isOptimized = 1;
-  uint32_t optimizingCosts = 1;        // About so many times what this build did.
-  uint32_t mayNeedSeparateArrays = 0;  // This build or another; see abi::Kernel.
+  uint32_t optimizingCosts = 1;        // An optimised compile's time, as a multiple of this one's.
+  uint32_t mayNeedSeparateArrays = 0;  // True of this build or a rival; see abi::Kernel.
   // Optimised builds that may well be faster. One that runs a thread at a time comes first.
   uint32_t rivalCount = 0;
   Recipe rivals[kMostRivals];

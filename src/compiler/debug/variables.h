@@ -14,7 +14,7 @@ void pinVariables(Kernel& kernel);
 // Moves them into one frame. Needs mergeSubroutines.
 void gatherVariables(Kernel& kernel);
 
-// Points at the frame wherever another thread may have run since. Needs insertYields.
+// Resets the debugger's frame pointer wherever another thread may have run. Needs insertYields.
 void showFrames(Kernel& kernel);
 
 }  // namespace hostwarp::compiler

@@ -27,8 +27,8 @@ bool mayBeInLibrary(const Function& function) {
          !function.getName().starts_with("__hw_");
 }
 
-// Compilers call the device runtime by several names. Each block's default stream may as well stand
-// for those of its threads.
+// Compilers call the device runtime by several names. The _ptsz forms are the same functions,
+// because a block's default stream also serves as its threads' per-thread streams.
 std::string nameInLibrary(StringRef name) {
   name.consume_back("_ptsz");
   return name.consume_front("__cudaCDP2") ? "cuda" + name.str() : name.str();

@@ -59,18 +59,20 @@ void __hw_cluster_wait();
 // ---- Asynchronous copies. An mbarrier is given by its shared address. ----
 
 // Starts to move 1, 2, 4, 8 or 16 aligned bytes. Either pointer may be a shared one, and the name
-// then has a suffix. A null source gives zeros. With a null target, the source is only held.
+// then has a suffix. A null source gives zeros. With a null target, nothing moves, but the source
+// counts as being read until the copy ends.
 void __hw_copy_issue(void* target, const void* source, hw_u32 bytes,
                      hostwarp::abi::Completion completion, hw_u32 mbarrier);
 // Starts the copy that the words describe: all of an abi::BulkCopy but its last. `form` is
 // constant.
 void __hw_copy_bulk(hw_u64 form, hw_u64, hw_u64, hw_u64, hw_u64, hw_u64, hw_u64);
 void __hw_copy_commit(hostwarp::abi::Completion completion);
-// For all but the latest groups. Without `forWrites`, only until their sources have been read.
+// Waits for all but the latest groups. Without `forWrites`, only until their sources have been
+// read.
 void __hw_copy_wait(hostwarp::abi::Completion completion, hw_u32 latestGroups, bool forWrites);
-// The mbarrier's phase also stands for the thread's copies so far that end in groups.
+// Makes the mbarrier's phase also cover the thread's earlier cp.async copies.
 void __hw_copy_attach(hw_u32 mbarrier);
-// Follows each test of an mbarrier. If its phase has ended, so have the copies that it stands for.
+// Follows each test of an mbarrier. If its phase has ended, so have the copies that it covers.
 void __hw_copy_test(hw_u32 mbarrier, bool hasPhaseEnded);
 
 // ---- Launches that may start before the kernel that they follow has ended. ----
@@ -80,7 +82,7 @@ void __hw_await_prerequisite();
 
 // ---- The rest. ----
 
-hw_u64 __hw_clock();  // Nanoseconds. Never falls.
+hw_u64 __hw_clock();  // Nanoseconds. Monotonic.
 void __hw_yield();    // Lets other threads run for a while.
 // For coverage: adds 1 to counter `first + way`. `first` is constant. The name may have a suffix,
 // and `way` may be a bool.

@@ -18,7 +18,7 @@
 namespace hostwarp::compiler {
 namespace {
 
-// Code for a CPU with more than this one would die of an illegal instruction.
+// Code for a CPU with more features than this one would die of an illegal instruction.
 llvm::Error requireRunnableHere(llvm::StringRef cpu) {
   if (cpu.empty()) return llvm::Error::success();
   const std::string setting = "HOSTWARP_CPU=" + cpu.str();

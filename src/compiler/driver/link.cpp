@@ -59,7 +59,7 @@ llvm::Expected<std::string> linkSharedObject(llvm::StringRef object) {
   std::vector<const char*> arguments = {"ld.lld", input.c_str(), "-o", "-"};
   llvm::append_values(arguments, "-shared", "-Bsymbolic", "--no-undefined", "--eh-frame-hdr",
                       "--hash-style=gnu", "--threads=1");
-  // Each segment costs the program that loads it a system call and a page fault.
+  // Merge segments: each costs the loading program a system call and a page fault.
   llvm::append_values(arguments, "--no-rosegment", "-znorelro");
   for (const std::string& path : *libraries) arguments.push_back(path.c_str());
 

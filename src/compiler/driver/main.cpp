@@ -19,8 +19,8 @@ namespace {
 
 constexpr int kSocket = STDIN_FILENO;
 constexpr int kIdleMilliseconds = 10'000;
-// The program takes an end before the first reply for a crash, and valgrind can hold it up for
-// long.
+// Longer, because the client takes an exit before the first reply for a crash, and a client under
+// valgrind can be very slow to send its first request.
 constexpr int kFirstRequestMilliseconds = 120'000;
 // LLVM recurses deeply on large kernels, whatever `ulimit -s` the program runs under.
 constexpr unsigned kStackBytes = 512U << 20;
@@ -30,7 +30,7 @@ bool waitFor(short event, int milliseconds) {
   return TEMP_FAILURE_RETRY(poll(&socket, 1, milliseconds)) > 0;
 }
 
-// Whoever reads the program's output waits until we too have let go of it.
+// Closes the inherited stderr first: a reader of the program's output sees no EOF until we do.
 [[noreturn]] void leave() {
   close(STDERR_FILENO);
   _exit(EXIT_SUCCESS);

@@ -52,7 +52,7 @@ struct Reply {
   std::string engine;
   std::string text;
   Prospects prospects;
-  std::chrono::nanoseconds time{};  // That the compiler took.
+  std::chrono::nanoseconds time{};  // How long the compiler took.
 };
 
 // For Request and Reply. Each fails once the other end has gone.

@@ -48,7 +48,7 @@ class FunctionCounter {
   FunctionCounter(Function& function, coverage::MapBuilder& map)
       : map_(map), builder_(function.getContext()) {
     const DISubprogram& scope = *function.getSubprogram();
-    // Linking renames file-local functions, but not this.
+    // The name comes from the debug information, since linking renames file-local functions.
     const coverage::Place start = placeIn(scope, scope.getLine(), 0);
     map_.startFunction(start.function);
     BasicBlock& entry = function.getEntryBlock();
@@ -70,7 +70,7 @@ class FunctionCounter {
   }
 
   void add(BasicBlock& block) {
-    std::optional<uint32_t> current;  // It has counted the threads that get here.
+    std::optional<uint32_t> current;  // The counter of the threads that reach this point.
     if (const auto known = counters_.find(&block); known != counters_.end())
       current = known->second;
     const DILocation* last = nullptr;
@@ -93,7 +93,7 @@ class FunctionCounter {
     if (block.getTerminator()->getNumSuccessors() > 1) addBranch(*block.getTerminator(), current);
   }
 
-  // `arrivals` has counted the threads at the start of its block.
+  // `arrivals`, if set, counts the threads at the start of the branch's block.
   void addBranch(Instruction& branch, std::optional<uint32_t> arrivals) {
     const uint32_t first = map_.addBranch(stackOf(branch.getDebugLoc()), branch.getNumSuccessors());
     SmallVector<uint32_t> joining;  // The ways whose blocks have other predecessors too.

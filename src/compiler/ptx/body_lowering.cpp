@@ -26,7 +26,7 @@ constexpr void (*kLowerings[])(Op&) = {
 
 constexpr unsigned kMostComponents = 4;
 
-// Only those that have operands.
+// Skips instructions without operands.
 void forEachInstruction(ArrayRef<ptx::Statement> statements,
                         llvm::function_ref<void(const ptx::Instruction&)> visit) {
   for (const ptx::Statement& statement : statements)
@@ -34,7 +34,7 @@ void forEachInstruction(ArrayRef<ptx::Statement> statements,
       if (!instruction->operands.empty()) visit(*instruction);
 }
 
-// Leaves out those that form an address.
+// Skips the registers inside an address operand.
 void forEachRegister(const ptx::Operand& operand,
                      llvm::function_ref<void(const ptx::Variable&, uint32_t)> visit) {
   if (operand.kind == ptx::Operand::Kind::Address) return;
@@ -50,7 +50,7 @@ llvm::GlobalVariable* addSharedVariable(llvm::Module& module, const ptx::Variabl
   const bool isDynamic = variable.bytes == 0;
   llvm::GlobalVariable* global = isDynamic ? module.getNamedGlobal(kDynamicName) : nullptr;
   if (!global) {
-    // The prefix keeps it from taking a name that the runtime must supply.
+    // The prefix keeps the variable from taking a name that the runtime must supply.
     const std::string name = isDynamic ? kDynamicName : "shared." + std::string(variable.name);
     auto* type = llvm::ArrayType::get(llvm::Type::getInt8Ty(module.getContext()), variable.bytes);
     global =
@@ -224,7 +224,7 @@ void BodyLowering::repeat(llvm::function_ref<Value*()> emit) {
 void BodyLowering::forEach(Value* end, unsigned step, llvm::function_ref<void(Value*)> emit) {
   Value* zero = Builder::integerLike(end, 0);
   when(builder.CreateICmpNE(end, zero), [&] {
-    // A phi would be simplified while it still lacks its second value.
+    // An alloca, because the builder would simplify a phi that still lacks its second input.
     Value* counter = registers.allocate(end->getType(), llvm::Align(8));
     builder.CreateStore(zero, counter);
     repeat([&] {
@@ -303,7 +303,8 @@ void BodyLowering::lower(Op& op, const ptx::Form& form) {
     return emit();
   }
   when(guard, emit);
-  // A known guard starts no block, and writes are only stored where a block ends.
+  // A constant guard makes no new block. The values must then be kept, because writes reach their
+  // allocas only at the end of a block.
   if (!llvm::isa<llvm::ConstantInt>(guard)) registers.forgetValues();
 }
 

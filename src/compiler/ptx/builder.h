@@ -50,7 +50,7 @@ class Builder : public llvm::IRBuilder<llvm::InstSimplifyFolder> {
   Value* bitField(Value* value, unsigned position, unsigned bits) {
     return resize(CreateLShr(value, position), bits);
   }
-  // The same, but it keeps the width of the whole value.
+  // Like bitField, but extends the field to the width of the whole value.
   Value* extendedField(Value* value, unsigned position, unsigned bits, bool isSigned) {
     const unsigned width = widthOf(value);
     if (isSigned) return CreateAShr(CreateShl(value, width - position - bits), width - bits);

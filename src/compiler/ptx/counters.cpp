@@ -39,7 +39,7 @@ FunctionCounters CounterPlacer::place(const ptx::Function& function,
     return coverage::Place{std::move(name), ptx::pathOfFile(module_, place.file), place.line,
                            place.column};
   };
-  std::optional<uint32_t> current;  // It has counted the threads that get here.
+  std::optional<uint32_t> current;  // The counter of the threads that reach this point.
   bool isReachable = true, isLineNew = false, mayHaveEnded = false;
 
   for (const ptx::Statement& statement : body) {

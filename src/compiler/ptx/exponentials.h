@@ -1,5 +1,5 @@
 // nvcc writes expf out around an ex2, with a multiply-add that rounds down. Both are cheap on a GPU
-// and dear here, so the whole is worth recognising.
+// and expensive here, so the whole sequence is worth recognising.
 #pragma once
 
 namespace llvm {

@@ -90,7 +90,7 @@ class Finder {
     Value value;
     std::optional<unsigned> block;  // Of the last write so far.
     unsigned writes = 0;
-    bool isReadUnseen = false;             // Somewhere it holds what an unknown write gave it.
+    bool isReadUnseen = false;  // It is read where the write that reaches it is not known.
     llvm::SmallVector<Multiply*, 0> left;  // The products that it held at the end of a block.
   };
   struct SumSource {
@@ -133,7 +133,7 @@ class Finder {
     target.block = block_;
   }
 
-  // Null unless it is float arithmetic that names no rounding.
+  // Null unless the instruction is float arithmetic that names no rounding.
   const ptx::Form* openForm(const Instruction& instruction, uint32_t line) const {
     if (instruction.operands.size() != 3 ||
         !llvm::is_contained({"mul", "add", "sub"}, instruction.opcode))

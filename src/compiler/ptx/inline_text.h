@@ -11,7 +11,8 @@
 
 namespace hostwarp::compiler {
 
-// Starts a statement in one of our headers, where NVIDIA's has other code for older GPUs.
+// Prefixes a statement in our headers that is accepted for every device, because NVIDIA's header
+// has a fallback there for older GPUs.
 constexpr llvm::StringRef kForEveryDevice = "/* for every device */";
 
 // Operand 3 becomes the register %$3, which no program can declare by accident.
@@ -21,8 +22,8 @@ inline std::string nameOfOperand(size_t number) {
   return std::string(kOperandPrefix) + std::to_string(number);
 }
 
-// Empty unless it is a constant. Spelled out, it can also be an offset, a size, or a part of a
-// name.
+// The text of a constant input, or else empty. As text, a constant can also be an offset, a size or
+// part of a name.
 inline std::string literalFor(const llvm::Value& input) {
   const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(&input);
   const bool isLiteral = constant && constant->getBitWidth() > 1 && constant->getBitWidth() <= 64;

@@ -99,7 +99,7 @@ Value* Op::offsetOf(const Operand& name, const Symbol& symbol, unsigned bits) {
   return b.CreateAdd(offset, b.CreateMul(index, b.getIntN(bits, stride)));
 }
 
-// The result has the size of the register or address, and is of `type` if that has the same.
+// The result has the size of the register or address, and is of `type` if the sizes match.
 Value* Op::readName(const Operand& name, Type type) {
   if (Register* source = registerOf(name)) {
     if ((source->bits == 1) != (type == Type::Pred))

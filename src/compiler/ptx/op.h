@@ -36,7 +36,7 @@ class Op {
   void ignoreOperandsFrom(size_t position);
   void checkAllOperandsUsed() const;
 
-  // A register that is wider than the type is cut short.
+  // A register that is wider than the type is truncated.
   Value* read(const Operand& source, Type type);
   Value* read(size_t position, Type type) { return read(operand(position), type); }
   Value* read(size_t position) { return read(position, type()); }
@@ -90,7 +90,7 @@ class Op {
   size_t operandsUsed_ = 0;
 };
 
-// Its addresses are the low halves of generic ones.
+// Whether the space's addresses are the low halves of generic ones.
 inline bool hasShortAddresses(Space space) {
   return space == Space::Local || space == Space::Const;
 }

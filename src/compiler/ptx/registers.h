@@ -34,8 +34,8 @@ class Registers {
 
   // Call this at the start of a block that control can reach from more than one place.
   void forgetValues() { ++stretch_; }
-  // Stores the writes so far to those registers that need it. No block that has one may still
-  // lack its terminator, but for the builder's.
+  // Stores the writes so far to those registers that need it. Every block with a write must have
+  // its terminator by now, except the builder's.
   void commit();
 
   llvm::AllocaInst* allocate(llvm::Type* type, llvm::Align alignment);

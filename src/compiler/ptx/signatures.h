@@ -1,5 +1,6 @@
 // How PTX functions are called in kernel IR. A parameter or result with the size of an integer is
-// one. A larger parameter is passed `byval`, and a larger result through a leading pointer.
+// passed as that integer. A larger parameter is passed `byval`, and a larger result through a
+// leading pointer.
 #pragma once
 
 #include <llvm/IR/Attributes.h>

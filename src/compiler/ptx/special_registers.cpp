@@ -87,7 +87,7 @@ class SpecialRegisters {
     return b.CreateAdd(word("__hw_static_shared_bytes"), scalar("%dynamic_smem_size"));
   }
 
-  // Counted in the units in which the GPU hands it out.
+  // Rounded up to the GPU's allocation granule.
   Value* totalSharedBytes() {
     const uint32_t unit = device_.sharedGranule;
     return b.CreateAnd(b.CreateAdd(sharedBytes(), b.getInt32(unit - 1)), -unit);

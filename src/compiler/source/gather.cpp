@@ -82,7 +82,8 @@ class Gatherer {
     return Error::success();
   }
 
-  // A pointer may come from any kernel of the program, by way of memory.
+  // Reaches every address-taken function of this type, because any kernel of the program may have
+  // left a pointer to it in memory.
   Error reachTargets(FunctionType* type) {
     if (!calledTypes_.insert(type).second) return Error::success();
     for (size_t index = 0; index < units_.size(); ++index) {

@@ -33,7 +33,7 @@ float exp2OfFraction(float x, float slope = kSlopeOfExp2) {
 float normalExp2(float x) {
   const float limited = clamp(x, -127.0F, 128.0F), whole = __builtin_elementwise_floor(limited);
   const float scale = fromBits(bitsOf(whole + (kRoundingBias + 127)) << 23);
-  // Below -1 the GPU's result is about half a place too small.
+  // Below -1 the GPU's result is about half an ulp too small.
   const float slope = whole < -1 ? kSlopeOfExp2 - 0x1p-23F : kSlopeOfExp2;
   return scale * exp2OfFraction(limited - whole, slope);
 }
@@ -112,14 +112,14 @@ float __ptx_rsqrt(float x, bool flush) {
 }
 
 // Exact for an even operand, as the GPU's is for all small whole numbers. For an odd one it is up
-// to one place too large.
+// to one ulp too large.
 float __ptx_rcp(float x) {
   const bool isOdd = bitsOf(x) & 1;
   const float quotient = (isOdd ? 1 - 0x1p-24F : 1) / x;
   return fma(quotient, isOdd ? 0x1.000002p-24F : 0x1p-60F, quotient);
 }
 
-// Without its operand's last bit, a root is up to one place too small.
+// Clearing the operand's last bit makes the root up to one ulp too small.
 float __ptx_sqrt(float x) {
   return __builtin_elementwise_sqrt(x >= kSmallestNormal ? fromBits(bitsOf(x) & ~1U) : x);
 }

@@ -88,7 +88,7 @@ u32 cudaPeekAtLastError() { return __hw_service(Service::LastError, false); }
 u64 cudaGetErrorName(u32 error) { return __hw_service(Service::ErrorName, error); }
 u64 cudaGetErrorString(u32 error) { return __hw_service(Service::ErrorDescription, error); }
 
-// Questions.
+// Queries.
 
 u32 cudaGetDevice(u64 result) { return __hw_service(Service::Device, result); }
 u32 cudaGetDeviceCount(u64 result) { return __hw_service(Service::DeviceCount, result); }

@@ -63,7 +63,8 @@ struct Split {
     exponent = x == 0 ? -9999 : static_cast<s32>(bits >> 52 & 0x7ff) - (isSmall ? 1087 : 1023);
   }
 
-  // The value divided by 2^shift. One that is then tiny or huge only stays so.
+  // The value divided by 2^shift. The exponent is clamped, so an extreme result is only known to be
+  // tiny or huge.
   double over(s32 shift) const {
     return fraction * fromBits(static_cast<u64>(clamp(exponent - shift, -400, 400) + 1023) << 52);
   }

@@ -10,7 +10,7 @@ constexpr u64 kHeapAlignment = 16;
 
 }  // namespace
 
-// Named by labels, because the C++ compiler knows some of these with other types.
+// Named by asm labels, because the C++ compiler knows some of these with other types.
 s32 print(u64 format, u64 arguments) asm("vprintf");
 u64 allocate(u64 bytes) asm("malloc");
 u64 allocateAligned(u64 bytes, u64 alignment) asm("__cuda_syscall_aligned_malloc");

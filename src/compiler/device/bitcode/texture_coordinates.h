@@ -29,7 +29,7 @@ struct Axis {
     return mode == AddressMode::Wrap || mode == AddressMode::Mirror;
   }
 
-  // The GPU cuts a normalized coordinate short before it multiplies.
+  // The GPU truncates a normalized coordinate before it multiplies by the size.
   HOSTWARP_INLINE s32 positionOfNormalized(float coordinate) const {
     const float steps = size > 1U << 16 ? 0x1p23f : size > 1U << 13 ? 0x1p22f : 0x1p21f;
     const float near = limited(coordinate, repeats() ? 0x1p24f : 12);
@@ -47,7 +47,7 @@ struct Axis {
     return (mode == AddressMode::Border) & (static_cast<u32>(index) >= size);
   }
 
-  // The texel that stands for any index.
+  // Applies the address mode to an index, which may be out of range.
   HOSTWARP_INLINE u32 resolve(s32 index) const {
     if (!repeats()) return clamp<s32>(index, 0, size - 1);
     const s32 period = mode == AddressMode::Mirror ? 2 * size : size;

@@ -24,7 +24,8 @@ class Footprint {
           request.coordinates[i], shape == TextureShape::Cube || texture.normalizesCoordinates);
       spans_[i] = spanAround(position, filters);
       spans_[i].first += request.offsets[i];
-      // This shows only in how the other axes' weights are rounded.
+      // Past a clamped edge both texels are the same, so this affects only how the other axes'
+      // weights are rounded.
       if (axis(i).mode == AddressMode::Clamp && !isSeamless() &&
           static_cast<u32>(spans_[i].first) >= axis(i).size - 1)
         spans_[i].weight = 0;
@@ -154,7 +155,7 @@ HOSTWARP_INLINE float lengthOf(Floats v) {
   return atLeast(high, z) + 11.0f / 32 * clamp(z, low, high) + 0.25f * atMost(low, z);
 }
 
-// The GPU looks eight bits of the fraction up in a table, which this polynomial stands for.
+// The GPU looks eight bits of the fraction up in a table, which this polynomial approximates.
 HOSTWARP_INLINE s32 logarithmOf(float x) {
   const s32 exponent = static_cast<s32>(bitsOf(x) >> 23 & 0xff) - 127;
   const s32 step = bitsOf(x) >> 15 & 0xff;

@@ -1,4 +1,4 @@
-// Collectives, made of shuffles and ballots. All members of one take the same branches.
+// Collectives, made of shuffles and ballots. All members of a collective take the same branches.
 #include "compiler/device/bitcode/scalar.h"
 
 namespace hostwarp::device {

@@ -140,7 +140,7 @@ void lowerAsyncCopy(Op& op) {
   });
 }
 
-// Without .noinc, it adds a pending arrival and then makes it.
+// Without .noinc, the pending count is raised and then lowered by the arrival, which cancels out.
 void lowerArriveAfterCopies(Op& op) {
   Value* barrier = sharedAddress(op, 0);
   op.b.call("__hw_copy_attach", op.b.getVoidTy(), numberOf(op.b, barrier));

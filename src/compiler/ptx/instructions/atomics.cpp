@@ -84,7 +84,7 @@ void lowerCompareExchange(Op& op) {
 }
 
 void lowerFence(Op& op) {
-  // There is only one proxy here.
+  // All proxies see the same memory here, so a block-scope fence is enough.
   if (op.has("proxy")) {
     op.b.CreateFence(AtomicOrdering::AcquireRelease, scopeNamed(op.b, "cta"));
     return;

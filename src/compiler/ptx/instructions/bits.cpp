@@ -7,7 +7,7 @@ namespace {
 namespace Intrinsic = llvm::Intrinsic;
 using llvm::Instruction;
 
-// `count` has 32 bits. One beyond the width shifts everything out.
+// `count` has 32 bits. A count of the width or more shifts everything out.
 Value* shift(Builder& b, Instruction::BinaryOps kind, Value* value, Value* count) {
   const unsigned bits = Builder::widthOf(value);
   Value* largest = b.getInt32(bits - 1);

@@ -1,4 +1,4 @@
-// Bulk copies, with and without tensor maps. The engine makes them: each is one call here.
+// Bulk copies, with and without tensor maps. The engine performs them: each is one call here.
 #include <bit>
 
 #include "abi/bulk_copy.h"

@@ -86,7 +86,7 @@ class Call {
     return op_.body.environment.find(table->relocations[0].symbol).function;
   }
 
-  // Inline PTX has no declarations, so there the operands tell.
+  // Inline PTX has no declarations, so there the signature comes from the operands.
   ptx::Function shapeOf(const ptx::Function* declared) const {
     ptx::Function shape;
     if (declared) {

@@ -64,7 +64,7 @@ void lowerIntegerToInteger(Op& op) {
   op.write(op.b.resize(value, bitsOf(to), isSigned(from)), isSigned(to));
 }
 
-// It always saturates. NaN gives 0, or the top bit alone if either side has 64 bits.
+// The conversion always saturates. NaN gives 0, or the top bit alone if either side has 64 bits.
 void lowerFloatToInteger(Op& op) {
   Builder& b = op.b;
   const unsigned bits = bitsOf(op.type());
@@ -85,7 +85,7 @@ void lowerFloatToInteger(Op& op) {
       isSigned || bits < 32 ? b.CreateFPToSI(inRange, wide) : b.CreateFPToUI(inRange, wide);
   result = b.resize(result, bits);
 
-  if (limit - below > 1) {  // The largest integer is no float.
+  if (limit - below > 1) {  // The largest integer is not representable.
     Value* largest = b.getInt(llvm::APInt::getLowBitsSet(bits, bits - isSigned));
     result = b.CreateSelect(b.CreateFCmpOGT(value, high), largest, result);
   }

@@ -144,7 +144,7 @@ Value* divideOrRoot(Op& op, Value* x, Value* y) {
                                          : op.b.CreateFDiv(x, y));
 }
 
-// The GPU's assembler works out that of a constant exactly.
+// The GPU's assembler computes a constant's reciprocal exactly.
 Value* approximateReciprocal(Builder& b, Value* x) {
   if (llvm::isa<llvm::Constant>(x)) return b.CreateFDiv(Builder::floatLike(x, 1), x);
   return b.call("__ptx_rcp", x->getType(), x);
@@ -157,7 +157,7 @@ Value* cutToHalf(Builder& b, Value* value, Type type) {
   return narrow(b, b.CreateBitCast(cut, value->getType()), type);
 }
 
-// A factor that a tensor copy filled in makes the whole result 0, whatever is added.
+// For .oob: a factor that is a tensor copy's out-of-bounds NaN makes the whole result 0.
 void zeroIfOutOfBounds(Op& op, Values& results) {
   Builder& b = op.b;
   for (const size_t position : {1, 2}) {
@@ -261,7 +261,7 @@ void lowerFloatExtreme(Op& op) {
   op.write(b.join(lanes));
 }
 
-// Both forms multiply by a reciprocal. For a huge divisor, that of .approx is 0.
+// Both forms multiply by a reciprocal. For a huge divisor, the reciprocal of .approx is 0.
 void lowerApproximateDivide(Op& op) {
   Builder& b = op.b;
   Value* x = (op.has("full") ? readFloats : readForArithmetic)(op, 1, Type::F32)[0];

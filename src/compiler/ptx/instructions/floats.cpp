@@ -55,7 +55,7 @@ Values readFloats(Op& op, size_t position, Type type) {
   return lanes;
 }
 
-// Other rounding modes look at an error, which may be subnormal.
+// Directed rounding tests the sign of the rounding error, which may be subnormal.
 bool toleratesFlushing(const Op& op) {
   return (op.has("ftz") && roundingOf(op) == Rounding::Nearest) || op.is("tanh");
 }

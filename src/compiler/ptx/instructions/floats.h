@@ -13,13 +13,13 @@ Rounding roundingOf(const Op& op);
 // The lanes of an operand, as f32 or f64. With .ftz, subnormal f16 and f32 lanes become zero.
 Values readFloats(Op& op, size_t position, Type type);
 
-// Whether the instruction's code will do if the CPU flushes.
+// Whether the instruction's code is still right if the CPU flushes.
 bool toleratesFlushing(const Op& op);
 // Whether the instruction flushes f32 operands and rounds to the nearest.
 bool flushesNearest(const Op& op, Type type);
-// The same lanes, for an operation that flushes by itself if flushesNearest.
+// Like readFloats, but if flushesNearest it leaves the flushing to insertFlushing.
 Values readForArithmetic(Op& op, size_t position, Type type);
-// Inserts an operation, to flush its operands and its result.
+// Inserts an operation, marked to flush its operands and its result.
 Value* insertFlushing(Op& op, llvm::Instruction* operation);
 
 // Exact, from the bits of one lane to f32. An f32 or f64 stays as it is.

@@ -19,7 +19,7 @@ struct Shape {
   // How many registers of each lane one row of A or column of B takes.
   unsigned depth(Type type) const { return k / kQuadLanes / elementsPerRegister(type); }
 
-  // The first of a lane's two.
+  // The index of the first of a lane's two elements in that block.
   unsigned elementOfC(unsigned rowBlock, unsigned columnBlock) const {
     return 2 * (columnBlock * rowBlocks() + rowBlock);
   }

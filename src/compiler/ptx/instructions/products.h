@@ -10,7 +10,7 @@ namespace hostwarp::compiler::lowering {
 // which the device's tensor cores add.
 abi::TileOperation describeProduct(Op& op, const Shape& shape, Type a, Type b, Type sum);
 
-// For a sparse A: takes the selector that follows the metadata, and returns that.
+// For a sparse A: records the selector in `operation`, and returns the metadata operand.
 Value* readMetadata(Op& op, size_t position, abi::TileOperation& operation);
 
 // So many registers of a matrix, as words.

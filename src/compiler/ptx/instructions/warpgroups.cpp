@@ -1,4 +1,4 @@
-// wgmma. Each of the four warps makes 16 rows of the result, as soon as it is asked to.
+// wgmma. Each of the four warps computes 16 rows of the result, at once rather than asynchronously.
 #include "abi/copies.h"
 #include "compiler/ir/tiles.h"
 #include "compiler/ptx/instructions/memory.h"

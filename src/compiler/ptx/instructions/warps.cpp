@@ -13,12 +13,13 @@ Value* ballot(Builder& b, Value* members, Value* vote) {
   return b.call("__hw_ballot", b.getInt32Ty(), {members, vote});
 }
 
-// Only the checker minds whether threads may meet at different instructions.
+// Only the checker cares whether threads may meet at different instructions.
 const char* alignmentSuffix(const Op& op) {
   return op.is("barrier") && !op.has("aligned") ? ".unaligned" : "";
 }
 
-// One that PTX does not have becomes one that the engine faults on.
+// A barrier number that PTX lacks is mapped to kBarrierCount, on which the engine faults. Those in
+// between are for our own use.
 Value* readBarrierNumber(Op& op, size_t position) {
   Builder& b = op.b;
   Value* number = op.readWord(position);

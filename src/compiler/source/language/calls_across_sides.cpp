@@ -40,7 +40,8 @@ Side compiledSide(const SemaCUDA& cuda) {
   return cuda.getLangOpts().CUDAIsDevice ? Side::Device : Side::Host;
 }
 
-// A function is judged when its own side is compiled, since __CUDA_ARCH__ may change its body.
+// A function is checked only when its own side is compiled, since __CUDA_ARCH__ may change its
+// body.
 bool refuseIfCrossing(SemaCUDA& cuda, SourceLocation place, const FunctionDecl& caller,
                       const FunctionDecl& callee) {
   const Side from = bodySideOf(cuda.SemaRef, caller), to = cuda.IdentifyTarget(&callee);

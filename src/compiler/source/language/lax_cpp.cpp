@@ -14,7 +14,7 @@ bool isAllZeros(const ASTContext& context, const Expr* value) {
                             : result.Val.isFloat() && result.Val.getFloat().isPosZero();
 }
 
-// Whether a `case` may skip declarations here and leave no harm but a variable with no value.
+// Whether a `case` may skip declarations here with no worse effect than an uninitialised variable.
 bool hasOnlyPlainJumps(const ASTContext& context, const Stmt* statement) {
   if (!statement) return true;
   if (isa<GotoStmt, IndirectGotoStmt>(statement)) return false;

@@ -42,8 +42,8 @@ void uniteWithDeclaration(SemaCUDA& cuda, FunctionDecl& function, const LookupRe
   }
 }
 
-// Such a function may use the host's variables, if no kernel calls it. Clang checks only what it
-// emits, and emits an inline function only if it is used.
+// A __host__ __device__ function may use the host's variables, if no kernel calls it. Clang checks
+// only what it emits, and emits an inline function only if it is used.
 void emitOnlyIfUsed(const LangOptions& language, FunctionDecl& function) {
   if (language.CUDAIsDevice && !language.GPURelocatableDeviceCode &&
       function.hasAttr<CUDAHostAttr>() && function.hasAttr<CUDADeviceAttr>())

@@ -138,7 +138,7 @@ class Repairs {
   }
 
   // In Cast<T>::apply<4>(x), nvcc does without `template`. This could be two comparisons, so it is
-  // only for a file that is being read for the second time.
+  // done only on the second attempt at a file that failed to compile.
   Tokens readMember() {
     Tokens tokens;
     const auto takes = [&](auto... kinds) { return tokens.emplace_back(take()).isOneOf(kinds...); };

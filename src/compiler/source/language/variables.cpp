@@ -13,7 +13,7 @@ void nvcc::applyAttributes(Sema& sema, Scope* scope, Decl* declaration,
   const ParsedAttributes& qualifiers = declarator.getDeclSpec().getAttributes();
   const bool isShared = variable && qualifiers.hasAttribute(ParsedAttr::AT_CUDAShared);
 
-  // These say nothing on a parameter, nor beside __shared__.
+  // __device__ and __constant__ are ignored on a parameter, and beside __shared__.
   if (variable && variable->hasLocalStorage() && (isShared || isa<ParmVarDecl>(variable)))
     for (const ParsedAttr& qualifier : qualifiers)
       if (qualifier.getKind() == ParsedAttr::AT_CUDADevice ||

@@ -7,7 +7,8 @@ namespace hostwarp::math {
 
 constexpr double kHankelFrom = 20;
 
-// The terms are (x/2)^order (sign x^2/4)^k / (k! (k + order)!). They cancel, so they are wide.
+// The terms are (x/2)^order (sign x^2/4)^k / (k! (k + order)!). They cancel, so they are summed at
+// double width.
 struct BesselSeries {
   BesselSeries(int order, double x, double sign) {
     const Wide<double> ratio = Wide<double>::product(x / 2, sign * x / 2), one{1};
@@ -93,7 +94,8 @@ inline double yn(int order, double x) {
   return order < 0 ? kNan<double> : climb(order, x, besselY(0, x), besselY(1, x));
 }
 
-// Climbing is stable only up to order x. Beyond that, the ratios of neighbours come from above.
+// The upward recurrence is stable only up to order x. Beyond that, the ratios of successive orders
+// come from a downward recurrence.
 inline double jn(int order, double x) {
   if (order < 0 || isNan(x)) return kNan<double>;
   const double size = fabs(x);

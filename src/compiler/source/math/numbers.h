@@ -32,7 +32,7 @@ template <class Real>
 constexpr bool kIsFloat = sizeof(Real) == 4;
 template <class Real>
 constexpr Real kInfinity = __builtin_inff();
-// The GPU's own.
+// The NaN that the GPU produces.
 template <class Real>
 constexpr Real kNan = kIsFloat<Real> ? __builtin_nanf("0x3fffff") : -__builtin_nanf("");
 

@@ -73,7 +73,7 @@ void mergeSharedVariables(Module& module, const SourceOptions& options) {
       continue;
     }
 
-    // Every other starts at the same address.
+    // All unsized ones are dynamic shared memory, and start at the same address.
     if (!dynamic) {
       dynamic = new GlobalVariable(ArrayType::get(Type::getInt8Ty(module.getContext()), 0), false,
                                    GlobalValue::ExternalLinkage, nullptr, "__dynamic_shared",

@@ -30,7 +30,7 @@ class InitialValue {
   InitialValue(image::Variable& variable, const DataLayout& layout)
       : variable_(variable), layout_(layout) {}
 
-  // False if the value is none that a module can hold.
+  // False if a module cannot represent the value.
   bool write(const Constant* value, uint64_t offset) {
     if (value->isNullValue() || isa<UndefValue>(value)) return true;
     if (const auto* data = dyn_cast<ConstantDataSequential>(value))
@@ -170,7 +170,7 @@ Expected<std::vector<image::ContainerEntry>> extractVariables(Module& module) {
       owned.push_back(&variable);
   }
   for (GlobalVariable* list : lists)
-    list->eraseFromParent();  // They kept things from the optimiser.
+    list->eraseFromParent();  // llvm.used and the like only protected globals from the optimiser.
   for (Function& function : module) {
     function.removeDeadConstantUsers();
     if (function.hasAddressTaken()) function.addFnAttr(kAddressTakenAttribute);

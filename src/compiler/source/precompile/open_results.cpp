@@ -14,8 +14,8 @@ namespace {
 
 using namespace llvm;
 
-// It saturates, but to fewer than 32 bits it converts to 32 and truncates. NaN gives 0, or the top
-// bit alone if either side has 64 bits.
+// A float-to-integer conversion saturates, but to fewer than 32 bits it converts to 32 and
+// truncates. NaN gives 0, or the top bit alone if either side has 64 bits.
 Value* convert(IRBuilder<>& builder, CastInst& conversion) {
   Value* input = conversion.getOperand(0);
   const unsigned bits = std::max(32U, conversion.getType()->getIntegerBitWidth());
@@ -29,7 +29,8 @@ Value* convert(IRBuilder<>& builder, CastInst& conversion) {
   return builder.CreateTrunc(whole, conversion.getType());
 }
 
-// Every bit is shifted out, so `(1 << 32) - 1` is a full mask. Only 32 bits of the count are read.
+// A count of the width or more shifts every bit out, so `(1 << 32) - 1` is a full mask. Only 32
+// bits of the count are read.
 Value* shift(IRBuilder<>& builder, BinaryOperator& operation) {
   Type* type = operation.getType();
   Value *value = operation.getOperand(0), *count = operation.getOperand(1);
@@ -58,7 +59,8 @@ Value* defineResult(Instruction& instruction) {
   return nullptr;
 }
 
-// nvcc gets a remainder from the quotient if it has that, and divides in 32 bits where they do.
+// Division by zero follows nvcc, which derives a remainder from the quotient if it computes both,
+// and divides in 32 bits if the operands fit.
 void defineDivisionsIn(Function& function) {
   SmallVector<BinaryOperator*> divisions = instructionsOf<BinaryOperator>(function);
   erase_if(divisions, [](const BinaryOperator* division) {

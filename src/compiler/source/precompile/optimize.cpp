@@ -12,7 +12,7 @@ namespace {
 
 using namespace llvm;
 
-// What pays in code whose threads will be the lanes of a vector.
+// The cost model for code whose threads will be the lanes of a vector.
 class WarpCosts final : public TargetTransformInfoImplCRTPBase<WarpCosts> {
  public:
   explicit WarpCosts(const DataLayout& layout) : TargetTransformInfoImplCRTPBase(layout) {}
@@ -32,7 +32,7 @@ class WarpCosts final : public TargetTransformInfoImplCRTPBase<WarpCosts> {
     preferences.MaxCount = preferences.DefaultUnrollRuntimeCount = 4;
     preferences.PartialThreshold = 150;
 
-    // It is worth much more where it can turn a local array into registers.
+    // Unrolling is worth much more where it can turn a local array into registers.
     constexpr unsigned kThresholdForArrays = 3000;
     for (const BasicBlock* block : loop->blocks())
       for (const Instruction& instruction : *block)

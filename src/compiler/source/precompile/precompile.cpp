@@ -51,7 +51,7 @@ Expected<std::string> precompile(Module& module, MemoryBufferRef mathLibrary,
   defineOpenResults(module);  // Before the optimiser can count on what is undefined.
   declareInstructionsPure(module);
   optimize(module, options);  // Before intrinsics become PTX, which it cannot see through.
-  // Clang overlooks some in templates.
+  // Clang fails to diagnose some throws in templates.
   if (module.getFunction("__cxa_throw"))
     return createStringError(
         "device code throws an exception; put that under #ifndef __CUDA_ARCH__");

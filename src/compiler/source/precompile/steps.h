@@ -1,4 +1,4 @@
-// The steps of precompile(), in its order.
+// The steps of precompile(), roughly in its order.
 #pragma once
 
 #include <vector>
@@ -39,7 +39,7 @@ void declareInstructionsPure(llvm::Module& module);
 
 void optimize(llvm::Module& module, const SourceOptions& options);
 
-// The same for division by zero, whose result depends on the divisions around it.
+// Like defineOpenResults, for division by zero, whose result depends on the divisions around it.
 void defineDivisions(llvm::Module& module);
 
 // Makes single-precision operations, but for those with `afn`, treat subnormals as zero.
@@ -56,7 +56,7 @@ llvm::Expected<std::vector<image::ContainerEntry>> extractVariables(llvm::Module
 void flattenAddressSpaces(llvm::Module& module);
 
 // Turns a short copy of well-aligned data, such as a float4's, into the wide accesses that the GPU
-// would make: they are faster, and fault where its would.
+// would make: they are faster, and fault on the same misaligned addresses.
 void widenCopies(llvm::Module& module);
 
 // An attribute of each __restrict__ parameter that has lost its noalias.
