@@ -1,4 +1,4 @@
-// Makes calls at given times, on one thread that is borrowed only while any is due.
+// Makes calls at given times, on a host thread that is held only while a call is pending.
 #pragma once
 
 #include <chrono>

@@ -6,8 +6,8 @@
 
 namespace hostwarp::scheduler {
 
-// A program may learn of the end of work without a call, from a flag in memory. It would pay the
-// whole delay each time, so a delay that runs out becomes shorter.
+// A program may detect the end of work by polling a flag in memory, with no API call. It would pay
+// the whole delay each time, so a delay that runs out is halved.
 class Delay {
  public:
   using Duration = std::chrono::steady_clock::duration;

@@ -1,5 +1,4 @@
-// Threads for calls that may block. There are as many as calls in progress, so none holds another
-// up.
+// Threads for calls that may block. Each call in progress has its own, so no call delays another.
 #pragma once
 
 #include <condition_variable>

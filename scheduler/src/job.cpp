@@ -17,7 +17,7 @@ void Job::start(Grid& grid) {
   mostResident_ = grid.residentBlocks();
 }
 
-// A seat gets the same part of each grid, whose data its core may then still have in its cache.
+// A seat gets the same part of each grid, so the data may still be in that core's cache.
 void Job::divide() {
   shareCount_ = std::min<uint64_t>(options_.workers, size_);
   if (shareCount_ == 1) return;
@@ -53,7 +53,7 @@ void Job::runShares(unsigned seat) {
   next_.store(size_, std::memory_order_relaxed);
 }
 
-// Chunks shrink with what is left: few claims, long runs of neighbours, and an even finish.
+// Chunks shrink with the remaining work: few claims at first, and balanced load at the end.
 void Job::runChunks(Share& share) {
   constexpr uint64_t kFinestSplit = 32;
   const uint64_t smallest = std::max<uint64_t>(1, size_ / shareCount_ / kFinestSplit);
@@ -67,8 +67,8 @@ void Job::runChunks(Share& share) {
   }
 }
 
-// A block mostly waits for one that has started, so those go first. Only when none of them ends
-// may they be waiting for later ones; then their number doubles.
+// A block usually waits for a block that has already started, so parked blocks are resumed first.
+// If none of them ends, they may be waiting for unstarted blocks, so as many again are started.
 Job::Turn Job::runParkingBlocks() {
   Blocks blocks = takeShareOfParked();
   const size_t ended = std::erase_if(blocks, [](const auto& block) { return block->resume(); });
@@ -94,7 +94,7 @@ Job::Blocks Job::takeShareOfParked() {
   return blocks;
 }
 
-// A block takes its place before it starts, or several threads could take the last one.
+// Reserves residency before starting a block, or racing threads could exceed mostResident_.
 void Job::startBlocksUntilParked(size_t count, Blocks& parked) {
   for (; count > 0 && takePlace(); --count) {
     std::unique_ptr<ParkedBlock> holder;

@@ -19,12 +19,12 @@ class Job {
   enum class Turn {
     Finished,  // The thread found nothing more to start, and left no block parked.
     Parked,
-    Idle,  // As Parked, and those blocks did nothing but wait.
+    Idle,  // As Parked, but all the parked blocks only waited.
   };
 
   explicit Job(const Scheduler::Options& options) : options_(options) {}
 
-  // No thread may be in a turn.
+  // No thread may be inside takeTurn().
   void start(Grid& grid);
 
   // Threads that run at once have different seats, numbered from 0.
@@ -33,13 +33,13 @@ class Job {
   // How many more threads would find something to do.
   uint64_t demand() const;
   uint64_t size() const { return size_; }
-  // How many may be in a turn at once.
+  // The most threads that may be inside takeTurn() at once.
   uint64_t mostThreads() const { return mostThreads_; }
 
  private:
   using Blocks = std::vector<std::unique_ptr<ParkedBlock>>;
 
-  // A run of neighbouring blocks, which one seat starts on and the others then help with.
+  // A range of neighbouring blocks. One seat starts on it, and others help once theirs are done.
   struct alignas(kCacheLine) Share {
     std::atomic<uint64_t> next;
     uint64_t end;
@@ -63,8 +63,8 @@ class Job {
   unsigned shareCount_ = 0;
 
   mutable tbb::spin_mutex parkedMutex_;
-  Blocks parked_;                       // Those that no thread holds.
-  std::atomic<uint64_t> resident_ = 0;  // Those that have started and not ended.
+  Blocks parked_;                       // Parked blocks that no thread is resuming.
+  std::atomic<uint64_t> resident_ = 0;  // Blocks that have started and not ended.
 
   // The first block not started, if blocks may park. Otherwise 0, until all have been claimed.
   alignas(kCacheLine) std::atomic<uint64_t> next_ = 0;

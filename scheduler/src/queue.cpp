@@ -47,7 +47,7 @@ struct Scheduler::Threads {
   Alarms alarms{hostThreads};
   std::unique_ptr<Shuffler> shuffler;
   std::atomic<uint64_t> shuffledTasks = 0;
-  std::atomic<uint64_t> lateTasks = 0;  // That have not started. Without any, waits are cheaper.
+  std::atomic<uint64_t> lateTasks = 0;  // Late tasks not yet started. At 0, waits skip hurry().
 
  private:
   std::once_flag started_;
@@ -81,7 +81,7 @@ class Timeline final : public Client, public std::enable_shared_from_this<Timeli
   uint64_t completed() const { return completed_.load(std::memory_order_acquire); }
   Workers& workers() const { return threads_.workers(); }
 
-  // An idle timeline does not start a task that is held until resume() is called.
+  // With `isHeld`, an idle timeline does not start the task until resume() is called.
   uint64_t submit(std::unique_ptr<Task> task, Start start = Start::AtOnce, bool isHeld = false) {
     if (threads_.shuffler && !isHeld) {
       task->mayBeHeldBack_ = true;
@@ -129,7 +129,7 @@ class Timeline final : public Client, public std::enable_shared_from_this<Timeli
     advanceAll(released);
   }
 
-  // One look at late work finds it pending, as it would be on a GPU.
+  // The first poll leaves late work pending, as it would be on a GPU. Later polls start it.
   void poll(uint64_t ticket) {
     const bool isRepeated = wasPolled_.exchange(true, std::memory_order_relaxed);
     if (threads_.shuffler) {
@@ -158,7 +158,7 @@ class Timeline final : public Client, public std::enable_shared_from_this<Timeli
  private:
   using Waiter = std::variant<Timeline*, std::promise<void>>;
 
-  // Timelines that this one releases may release others, so they form a list, not a recursion.
+  // Timelines that this one unblocks may unblock others, so a work list is used to avoid recursion.
   bool startNext() override {
     std::vector<Timeline*> released;
     const bool hasGrid = advance(released);
@@ -175,7 +175,7 @@ class Timeline final : public Client, public std::enable_shared_from_this<Timeli
     }
   }
 
-  // Takes steps until one needs time. Returns whether that is a grid, which is yet to be posted.
+  // Runs steps until one has to wait. Returns true if that step is a grid, which the caller posts.
   bool advance(std::vector<Timeline*>& released) {
     while (true) {
       if (current_->mayBeHeldBack_ && holdBack()) return false;
@@ -199,7 +199,7 @@ class Timeline final : public Client, public std::enable_shared_from_this<Timeli
     }
   }
 
-  // Returns whether the current task is not to start yet. If so, another thread advances later.
+  // Returns whether the current task must not start yet. If so, another thread resumes it later.
   bool holdBack() {
     if (threads_.shuffler) {
       current_->mayBeHeldBack_ = false;
@@ -214,7 +214,7 @@ class Timeline final : public Client, public std::enable_shared_from_this<Timeli
       return false;
     }
     isDelayed_ = true;
-    // Most delays are cut short, so one alarm serves many.
+    // Most delays are cut short, so a pending alarm is reused rather than set for each task.
     if (std::exchange(hasAlarm_, true)) return true;
     std::shared_ptr<Timeline> self = self_;
     Alarms& alarms = threads_.alarms;
@@ -235,7 +235,8 @@ class Timeline final : public Client, public std::enable_shared_from_this<Timeli
   // Needs the mutex.
   bool isHurried() const { return hurriedUntil_ > completed(); }
 
-  // Goes on to the queues that hold this point up. Those that they meet later follow in advance().
+  // Ends the delays before `point`, and in the queues that its queue now waits for. advance() does
+  // the same for waits that are reached later.
   static void hurry(Point point, std::vector<Timeline*>& released) {
     while (!point.reached()) {
       const Point current = std::move(point);
@@ -252,7 +253,8 @@ class Timeline final : public Client, public std::enable_shared_from_this<Timeli
     }
   }
 
-  // This queue or one that holds it up. Null if the ticket has been reached.
+  // The queue that must run first for `ticket` to be reached: this one, or one that it waits for.
+  // Null if the ticket has been reached.
   const Client* firstToGoOn(uint64_t ticket) {
     if (completed() >= ticket) return nullptr;
     Point point{shared_from_this(), ticket};
@@ -263,9 +265,9 @@ class Timeline final : public Client, public std::enable_shared_from_this<Timeli
     }
   }
 
-  // Returns whether another task has become current. If not, the timeline may be gone.
+  // Returns whether another task has become current. If not, *this may have been destroyed.
   bool completeTask(std::vector<Timeline*>& released) {
-    current_.reset();  // What it held is free by the time that anyone sees it has ended.
+    current_.reset();  // Frees the task's resources before anyone can see that it has ended.
     std::shared_ptr<Timeline> self;
     std::vector<std::promise<void>> sleepers;
 
@@ -300,7 +302,7 @@ class Timeline final : public Client, public std::enable_shared_from_this<Timeli
     return true;
   }
 
-  // Returns whether it is in the way of a task that has been hurried.
+  // Records the point that this queue waits for. Returns whether that wait blocks a hurried task.
   bool setObstacle(Point point) {
     const std::lock_guard lock(mutex_);
     hasObstacle_.store(point.timeline_ != nullptr, std::memory_order_relaxed);
@@ -315,12 +317,13 @@ class Timeline final : public Client, public std::enable_shared_from_this<Timeli
     return completed() < ticket ? obstacle_ : Point{};
   }
 
-  // Gives up when blocks park: they may be waiting for work that this thread must not take on.
+  // Runs the blocks that `ticket` waits for, as a guest. Gives up when blocks park, since they may
+  // be waiting for unrelated work, which a guest must not run.
   void helpUntil(uint64_t ticket) {
     using Help = Workers::Guest::Help;
     Workers::Guest guest(workers());
     if (!guest.isSeated()) return;
-    std::vector<Point> obstacles;  // Each holds up the one before.
+    std::vector<Point> obstacles;  // A chain of waits: each point blocks the one before it.
     Patience patience;
     while (completed() < ticket) {
       while (!obstacles.empty() && obstacles.back().reached()) obstacles.pop_back();
@@ -353,7 +356,7 @@ class Timeline final : public Client, public std::enable_shared_from_this<Timeli
   uint64_t hurriedUntil_ = 0;
   bool hasAlarm_ = false;
   std::atomic<bool> isDelayed_ = false;
-  std::atomic<bool> wasPolled_ = false;  // Since a task that may be held back was submitted.
+  std::atomic<bool> wasPolled_ = false;  // Reset by submitting a task that may be held back.
 };
 
 Task* Task::nextInQueue() const { return timeline_ ? timeline_->firstPending() : nullptr; }

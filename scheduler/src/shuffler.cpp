@@ -14,7 +14,7 @@ constexpr int kQuietsUntilOverdue = 20;  // For a program that keeps queuing and
 constexpr auto kLongestHostCall = 50ms;
 constexpr auto kLongestPoll = 1s;
 constexpr uint64_t kStepsOfPoll = 64;
-// A queue may never run dry, so now and then the one that has waited longest gets a step.
+// A queue may never become empty, so now and then the least recently run client gets a step.
 constexpr uint64_t kStepsBetweenFairOnes = 4096;
 
 }  // namespace
@@ -93,7 +93,8 @@ void Shuffler::serve() {
   }
 }
 
-// Only between steps, so that the program's next call cannot race with one.
+// Wakes the threads whose waits are over. Runs between steps, so that the program's next call
+// cannot race with a step.
 void Shuffler::endGoals() {
   const size_t ended = goals_.remove_if([&](Goal* goal) {
     const bool isReached = !goal->wait();
@@ -105,12 +106,12 @@ void Shuffler::endGoals() {
   if (ended > 0) hasEndedGoal_.notify_all();
 }
 
-// If not, it sleeps until that may have changed.
+// Returns whether a step may run now. If not, first sleeps until that may have changed.
 bool Shuffler::mayStep(Lock& lock) {
   if (offers_.empty()) runsFreely_ = false;
   if (!offers_.empty() && (runsFreely_ || !goals_.empty())) return true;
   if (!goals_.empty()) {
-    hasNews_.wait_for(lock, kLongestHostCall);  // A latch opens without telling us.
+    hasNews_.wait_for(lock, kLongestHostCall);  // Timed, since opening a latch does not notify.
     return false;
   }
   if (offers_.empty() || busyThreads_ > 0) {
@@ -127,11 +128,11 @@ bool Shuffler::mayStep(Lock& lock) {
   return runsFreely_ = true;
 }
 
-// Blocks that wait may be waiting for any other work, so that goes before their next turn.
+// A grid whose blocks only wait may depend on any other work, so all other offers go first.
 Shuffler::Offer Shuffler::take() {
   if (std::ranges::all_of(offers_, &Offer::isWaiting))
     for (Offer& offer : offers_) offer.isWaiting = false;
-  // The order in which they were offered may have depended on timing.
+  // Sort, since the order in which the offers arrived may depend on timing.
   std::ranges::sort(offers_, [](const Offer& one, const Offer& other) {
     return std::pair(one.isWaiting, other.client->taskNumber_) <
            std::pair(other.isWaiting, one.client->taskNumber_);
@@ -143,7 +144,7 @@ Shuffler::Offer Shuffler::take() {
   return offer;
 }
 
-// Among the offers before `end`, of which the latest comes first.
+// Picks one of the offers before `end`, which are sorted latest first.
 std::vector<Shuffler::Offer>::iterator Shuffler::choose(std::vector<Offer>::iterator end) {
   const auto latest = offers_.begin();
   if (end == latest + 1) return latest;

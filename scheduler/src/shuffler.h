@@ -1,5 +1,5 @@
-// Stands in for the workers when the order is to be hostile. One thread does everything, a step at
-// a time, and only while somebody waits. So the seed and the program's calls decide the order.
+// Replaces the workers under --shuffle. One thread runs everything, a step at a time, and only
+// while the program waits or is quiet. So the seed and the program's calls decide the order.
 #pragma once
 
 #include <chrono>
@@ -18,41 +18,41 @@ namespace hostwarp::scheduler {
 
 class Shuffler {
  public:
-  // Gives the client that must go on first if a wait is to end, or null once it has.
+  // Returns the client that must run first for the wait to end, or null once the wait is over.
   using Wait = std::function<const Client*()>;
 
   Shuffler(uint64_t seed, HostThreads& threads);
 
-  // The client has a task to start, whose number rises with the time of its submission.
+  // The client has a task to start. Tasks are numbered in order of submission.
   void offerTask(Client& client, uint64_t number);
   void offerGrid(Client& client);
-  // For a call that may block. The next step waits a little for it.
+  // For a call that may block. The next step waits up to kLongestHostCall for the call to return.
   void runOnHostThread(std::function<void()> call);
 
   void runUntil(Wait wait);
   // As runUntil, but gives up after some steps.
   void runTowards(Wait wait);
 
-  // The program is still queuing work. While it is busy, no time counts as quiet.
+  // Restarts the quiet timer. The timer is also stopped while the `busyChange`s sum to more than 0.
   void noteActivity(int busyChange = 0);
 
  private:
   using Clock = std::chrono::steady_clock;
   using Lock = std::unique_lock<std::mutex>;
 
-  // Each exposes mistakes that the others hide, so consecutive seeds take turns at them.
+  // Each policy exposes bugs that the others hide, so consecutive seeds cycle through them.
   enum class Policy {
     Random,
     LatestFirst,  // Later work overtakes what it forgot to wait for.
-    Alternating,  // Queues that share a buffer get in each other's way.
-    NeededOnly,   // Work that nobody waits for has not happened.
+    Alternating,  // Interleaves queues, to expose those that share a buffer.
+    NeededOnly,   // Work that nobody waits for stays pending.
     Count,
   };
 
   struct Offer {
     Client* client;
     bool hasGrid;
-    bool isWaiting = false;  // Its blocks got nowhere in their last turn.
+    bool isWaiting = false;  // The grid's blocks made no progress in their last turn.
   };
 
   struct Goal {

@@ -20,18 +20,19 @@ constexpr std::chrono::microseconds kLongestWatch = 3200us;
 constexpr std::chrono::microseconds kDoze = 200us;
 constexpr unsigned kIdleTurnsBeforeDoze = 256;
 
-// A job that has had a turn goes behind all others, since its blocks may be waiting for them.
+// A job with parked blocks is relisted last, since the blocks may be waiting for the other jobs.
 constexpr int kLastRank = std::numeric_limits<int>::max();
 constexpr uint64_t kAnyTicket = std::numeric_limits<uint64_t>::max();
 
-// Handing a tiny grid to another core takes longer than running it. So a worker that has met one
-// looks away for a moment, in which the program runs the next itself, or queues a whole batch.
+// Handing a tiny grid to another core takes longer than running it. So after a one-block grid, a
+// worker ignores the board briefly. Meanwhile the program can run the next grid itself, or queue a
+// whole batch.
 void standBack() {
   const auto until = std::chrono::steady_clock::now() + kStandBackTime;
   while (std::chrono::steady_clock::now() < until) _mm_pause();
 }
 
-// oneTBB's limit counts a main thread. All schedulers share it, so none may lower it.
+// oneTBB's limit includes a main thread. It is process-wide, so no scheduler may lower it.
 size_t threadLimitFor(unsigned seats) {
   using Control = tbb::global_control;
   return std::max<size_t>(seats + 1, Control::active_value(Control::max_allowed_parallelism));
@@ -110,7 +111,7 @@ Client* Workers::joinFirst() {
   return client;
 }
 
-// Returns whether the job has ended. Exactly one of its members learns that.
+// Returns whether the job has ended, which is true for exactly one of its members.
 bool Workers::leave(Client& client) {
   --client.members_;
   unlist(client);
@@ -122,7 +123,7 @@ bool Workers::leave(Client& client) {
 void Workers::recruitAndUnlock(Lock& lock, uint64_t demand, bool keepSeatFree) {
   const unsigned keptFree = keepSeatFree && sleepers_ == 0 ? 1 : 0;
   const unsigned vacant = seats_ - std::min(seats_, workers_ + std::max(guests_, keptFree));
-  // Idle workers may all be bound for jobs that were listed before this one.
+  // The jobs that were listed earlier may each take an idle worker, so count them too.
   const uint64_t wanted = demand + std::max<size_t>(board_.size(), 1) - 1;
   const uint64_t unmet = wanted - std::min<uint64_t>(wanted, idleWorkers_);
   const auto recruits = static_cast<unsigned>(std::min<uint64_t>(vacant, unmet));
@@ -144,7 +145,7 @@ void Workers::recruitAndUnlock(Lock& lock, uint64_t demand, bool keepSeatFree) {
 
 // oneTBB's threads.
 
-// The thread has a seat, and counts as idle.
+// A worker's main loop. The thread is already counted in workers_ and idleWorkers_.
 void Workers::work() {
   Lock lock(mutex_);
   unsigned seat = takeSeat();
@@ -168,7 +169,7 @@ void Workers::work() {
 Client* Workers::awaitClient(Lock& lock) {
   Patience patience;
   while (board_.empty()) {
-    // With all work done, a thread of the program is about to need a core.
+    // If every seat holds an idle worker, stop spinning: a program thread is about to need a core.
     if (idleWorkers_ == seats_) return nullptr;
     lock.unlock();
     bool patient = true;
@@ -179,7 +180,7 @@ Client* Workers::awaitClient(Lock& lock) {
   return joinFirst();
 }
 
-// Takes turns at jobs, the first of which it has joined, until none is on offer.
+// Takes turns at jobs until the board is empty. The caller has already joined `client`.
 bool Workers::serve(Client* client, unsigned seat) {
   unsigned idleTurns = 0;
   bool isSingle = false;
@@ -199,7 +200,7 @@ bool Workers::serve(Client* client, unsigned seat) {
   return isSingle;
 }
 
-// For the thread that ended a job. Returns whether it has joined the client's next one.
+// Called by the thread that ended a job. Returns whether it has joined the client's next job.
 bool Workers::continueWithNext(Client& client, uint64_t lastTicket) {
   if (!client.startNext()) return false;
   if (client.ticket_ > lastTicket || anyListed_.load(std::memory_order_relaxed)) {
@@ -215,7 +216,8 @@ bool Workers::continueWithNext(Client& client, uint64_t lastTicket) {
   return true;
 }
 
-// Returns true, with a seat, when work is left waiting, and false when the program has gone quiet.
+// The watcher's loop: polls the board between naps. Returns true, counted as a worker, if work is
+// unattended and a seat is free. Returns false if workers hold all seats, or the program is quiet.
 bool Workers::watchForVacancy(Lock& lock) {
   auto interval = kShortestWatch;
   while (true) {
@@ -226,7 +228,7 @@ bool Workers::watchForVacancy(Lock& lock) {
     if (guestLately_ || guests_ > 0) interval = std::min(2 * interval, kLongestWatch);
 
     const bool hasSeat = workers_ + guests_ < seats_;
-    // A guest that keeps coming back will also see to the newest job, but not to older ones.
+    // An active guest will probably run the job that was just posted, but not older ones.
     const bool neglected = board_.size() > (guestLately_ && postedLately_ ? 1 : 0);
     if (hasSeat && neglected) {
       watched_ = false;
@@ -256,7 +258,7 @@ Workers::Guest::~Guest() {
   Lock lock(workers_.mutex_);
   --workers_.guests_;
   workers_.freeSeats_.push_back(*seat_);
-  // It has passed these over, and would do so again.
+  // A guest runs only what it waits for, so the jobs that are still listed need a worker.
   if (!workers_.board_.empty()) workers_.recruitAndUnlock(lock, 1, /*keepSeatFree=*/false);
 }
 

@@ -1,8 +1,9 @@
 // Decides which threads run which jobs.
 //
 // A thread needs one of a fixed number of seats to run blocks. Most programs wait right after they
-// launch, and a thread that runs its own blocks need not be put to sleep and woken. So oneTBB's
-// threads leave the last seat free for it, and take it only when a watcher sees that nobody did.
+// launch, and a waiting thread that runs the blocks itself (a guest) saves a sleep and a wake-up.
+// So oneTBB's threads leave the last seat free, and take it only when the watcher, a thread that
+// polls the board of ready jobs, finds work that no guest has taken.
 #pragma once
 
 #include <oneapi/tbb/global_control.h>
@@ -27,8 +28,8 @@ class Client {
   virtual ~Client() = default;
 
  protected:
-  // The grid has ended. Returns whether the next has been given to start(); if not, the client
-  // may be gone.
+  // Called when the grid has ended. Returns whether the next grid has been passed to start(). If
+  // not, the client may have been destroyed.
   virtual bool startNext() = 0;
 
   void start(Grid& grid, uint64_t ticket) {
@@ -46,12 +47,12 @@ class Client {
   uint64_t ticket_ = 0;
 
   // These are guarded by the workers' mutex.
-  uint64_t members_ = 0;  // Threads that are in a turn at the job.
+  uint64_t members_ = 0;  // Threads that have joined the job and not yet left.
   Board::iterator listing_;
   Board::node_type spareListing_;  // Saves each launch an allocation.
   std::atomic<bool> listed_ = false;
 
-  // These are the shuffler's.
+  // These are used only by the shuffler.
   uint64_t taskNumber_ = 0;
   uint64_t lastStep_ = 0;
 };
@@ -74,7 +75,7 @@ class Workers {
   // Offers a client's grid, which has just been started.
   void post(Client& client);
 
-  // The caller will not take a seat, so whatever is on offer needs workers now.
+  // Recruits workers for all listed jobs, keeping no seat free, since the caller will not help.
   void fillSeats();
 
   // A waiting thread's seat, if one is free.
@@ -87,7 +88,7 @@ class Workers {
     Guest(const Guest&) = delete;
 
     bool isSeated() const { return seat_.has_value(); }
-    // Runs blocks of the client's grids up to a ticket.
+    // Runs blocks of the client's grids, up to and including that of `lastTicket`.
     Help help(Client& client, uint64_t lastTicket);
 
    private:
@@ -95,7 +96,7 @@ class Workers {
     std::optional<unsigned> seat_;
   };
 
-  // A waiting thread that sleeps, and so needs no seat kept for it.
+  // Marks a waiting thread as asleep, so that no seat is kept free for it.
   class Sleeper {
    public:
     explicit Sleeper(Workers& workers);
@@ -131,12 +132,12 @@ class Workers {
 
   alignas(kCacheLine) tbb::spin_mutex mutex_;
   Client::Board board_;   // The clients whose jobs have room for more threads.
-  unsigned workers_ = 0;  // Seated threads of oneTBB, counted from when they are asked for.
-  std::vector<unsigned> freeSeats_;  // A stack, so that threads tend to get theirs back.
+  unsigned workers_ = 0;  // oneTBB threads with a seat, counted from when they are enqueued.
+  std::vector<unsigned> freeSeats_;  // A stack, so a thread tends to get the same seat again.
   unsigned idleWorkers_ = 0;
   unsigned guests_ = 0;
   bool watched_ = false;
-  bool postedLately_ = false;  // Since the watcher last looked.
+  bool postedLately_ = false;  // Since the watcher's last poll.
   bool guestLately_ = false;
 
   alignas(kCacheLine) std::atomic<bool> anyListed_ = false;

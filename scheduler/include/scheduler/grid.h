@@ -14,7 +14,7 @@ class ParkedBlock {
   // Runs for a short while. Returns whether the block has ended.
   virtual bool resume() = 0;
 
-  // Whether its last run did nothing but wait. Workers doze while all their blocks say so.
+  // Whether the last resume() only waited. Workers nap while all their blocks are idle.
   virtual bool isIdle() const { return false; }
 };
 
@@ -32,7 +32,7 @@ class Grid {
   // Whether blocks may park. Such blocks must start in rising order, and when one parks, other
   // blocks and other grids must get their turn.
   virtual bool mayPark() const = 0;
-  // If they may park: how many can have started and not yet ended.
+  // If blocks may park: the most that can have started and not yet ended.
   virtual uint64_t residentBlocks() const { return size(); }
 
   // Runs blocks [first, last), stopping early if one parks. Called from many threads at once.

@@ -1,19 +1,19 @@
-// A lock that a thread may hold when it comes to wait, and that the awaited tasks may need.
+// Python's interpreter lock, which a waiting thread may hold and the awaited tasks may need.
 #pragma once
 
 namespace hostwarp::scheduler {
 
-// As Python has it: PyGILState_Check, PyEval_SaveThread and PyEval_RestoreThread.
+// Python's PyGILState_Check, PyEval_SaveThread and PyEval_RestoreThread.
 struct InterpreterLock {
   int (*isHeld)();
   void* (*release)();
   void (*retake)(void* released);
 };
 
-// While one lives, a thread that waits for a point gives the lock up meanwhile.
+// While any instance exists, threads release the lock for as long as they wait for a point.
 class InterpreterLockNeed {
  public:
-  // The lock lasts for the whole run, and there is only one.
+  // `lock` must last for the whole run, and be the same in every call.
   explicit InterpreterLockNeed(const InterpreterLock& lock);
   ~InterpreterLockNeed();
   InterpreterLockNeed(const InterpreterLockNeed&) = delete;

@@ -21,11 +21,11 @@ class Point {
   bool reached() const;
   // As reached(), for a thread that will ask again instead of waiting.
   bool poll() const;
-  // Runs blocks of the tasks that it waits for if a worker's seat is free, and sleeps otherwise.
+  // Helps to run the awaited tasks' blocks if a seat is free, and sleeps otherwise.
   void wait() const;
-  // Ends the delay of each late task before it, as waiting does.
+  // Ends the delay of each late task before this point, as wait() does.
   void hurry() const;
-  // Whether its queue stands still for such a delay.
+  // Whether the point's queue is stalled by the delay of a late task.
   bool isDelayed() const;
 
   friend bool operator==(const Point&, const Point&) = default;
@@ -57,19 +57,20 @@ class Task {
   // whichever thread ended the last step, or on the submitting one, so it must be quick.
   virtual Step next() noexcept = 0;
 
-  // One thread makes tasks and another ends them, and in malloc they would queue for one lock.
+  // Uses oneTBB's allocator: one thread allocates tasks and another frees them, so with malloc the
+  // two would contend for a lock.
   static void* operator new(size_t size);
   static void operator delete(void* task);
 
  protected:
-  // When shuffled, and only while this one runs: the next in its queue, if there is one yet.
+  // The task queued after this one, if any. Only when shuffling, and while this task runs.
   Task* nextInQueue() const;
 
  private:
   friend class Timeline;
   std::unique_ptr<Task> following_;
-  bool mayBeHeldBack_ = false;                       // Until it has started.
-  std::chrono::steady_clock::time_point notBefore_;  // If it is late.
+  bool mayBeHeldBack_ = false;                       // Cleared when the task starts.
+  std::chrono::steady_clock::time_point notBefore_;  // When a late task's delay ends.
 
   // These are set if the order is shuffled.
   uint64_t number_ = 0;
@@ -88,13 +89,14 @@ class Scheduler {
   struct Options {
     unsigned workers = 1;  // At most so many threads run blocks at once, waiting threads included.
     size_t stackBytes = 8 << 20;  // Of the threads that it starts, whatever `ulimit -s` says.
-    // Every task is late, and one thread runs them in a hostile order that this decides.
+    // If set, every task is late, and one thread runs them in an adversarial order from this seed.
     std::optional<uint64_t> shuffleSeed;
-    // If set, it says how many threads a grid that starts now may have. At least 1, and quickly.
+    // If set, gives the thread limit, at least 1, for a grid that starts now. Must be quick.
     unsigned (*threadsForGrid)() = nullptr;
   };
 
-  // While one lives, the program is not quiet, however long it takes to prepare its next task.
+  // Marks the program as busy preparing a task, so that the shuffler does not take the pause for
+  // the end of submissions and start running work.
   class Preparation {
    public:
     explicit Preparation(Scheduler& scheduler);
@@ -116,7 +118,7 @@ class Scheduler {
   Threads& threads_;
 };
 
-// Copies name the same queue. Its tasks run even if no copy is left.
+// A handle: copies refer to the same queue. Submitted tasks run even if no handle is left.
 class Queue {
  public:
   // Grids of a lower rank start first.
@@ -138,16 +140,16 @@ class Queue {
   std::shared_ptr<Timeline> timeline_;
 };
 
-// A point that is reached when its owner says so, or goes.
+// A point that is reached when the latch is opened or destroyed.
 class Latch {
  public:
   explicit Latch(Scheduler& scheduler);
   Latch(Latch&&) = default;
   ~Latch() { open(); }  // NOLINT(bugprone-exception-escape): only if memory runs out.
 
-  // Only until it is opened.
+  // Must be called before open().
   Point point() const { return {timeline_, 1}; }
-  // The tasks that wait for it take their next steps on the calling thread.
+  // Tasks that wait for the latch take their next steps on the calling thread.
   void open();
 
  private:
