@@ -59,7 +59,7 @@ void AccessRecord::moveToCells(u32 line) {
       const Stamp first = cells.slots[kFirst][word * cellsInWord];
       const Stamp second = cells.slots[kSecond][word * cellsInWord];
       const Slot slot = stamp.flags() == Stamp::kWrites ? kWrite : first.bits ? kSecond : kFirst;
-      // The two that are kept should differ in kind.
+      // Prefer to keep two accesses with different flags.
       const bool addsNoKind = slot == kSecond && second.bits && stamp.flags() == first.flags() &&
                               stamp.flags() != second.flags();
       if (!addsNoKind) std::fill_n(cells.slots[slot] + word * cellsInWord, cellsInWord, stamp);

@@ -1,8 +1,8 @@
 // The earlier accesses to one page, in one of two forms for each line of 128 bytes.
 //
-// Warps mostly access neighbouring words, so a line starts as a short list of such runs, which
-// costs the same for one lane as for 32. A line that needs more moves to cells, one for each word
-// or byte.
+// Warps mostly access neighbouring words, so a line starts as a short list of runs of words, where
+// 32 lanes cost no more than one. On a possible conflict, a full list or a sub-word access, the
+// line moves to cells, one for each word or byte.
 #pragma once
 
 #include <array>
@@ -19,12 +19,12 @@ constexpr u32 kPageBytes = 1 << kPageShift, kWordBytes = 1 << kWordShift,
 
 // One access by lanes of a warp to words of a line.
 struct ListedRun {
-  static constexpr uint8_t kOneLane = 8;  // As a shift.
+  static constexpr uint8_t kOneLane = 8;  // A `shift` that maps all words to one lane.
 
   u32 laneAt(u32 word) const { return (word + bias) >> shift; }
   Stamp stampAt(u32 word) const { return Stamp(stamp).plusLanes(laneAt(word)); }
 
-  u64 stamp;  // The bits of lane 0's.
+  u64 stamp;  // The bits of lane 0's Stamp.
   u32 words;
   int16_t bias;
   uint8_t shift;
@@ -36,19 +36,19 @@ class AccessRecord {
 
   struct Lists {
     std::array<uint8_t, kLines> lengths{};
-    // Most lists are short, so the later rows stay out of the cache.
+    // Indexed [position][line]: most lists are short, so the later rows stay out of the cache.
     std::array<std::array<ListedRun, kLines>, kMostRuns> runs;
   };
 
-  // Each cell stands for the bytes that have always been accessed together. It keeps the last plain
-  // write, and two of the accesses since.
+  // A cell covers bytes that have always been accessed together. Its slots hold the last plain
+  // write, and up to two later accesses.
   enum Slot { kWrite, kFirst, kSecond, kSlots };
   struct Cells {
     unsigned shift;
     std::array<Stamp*, kSlots> slots;
   };
 
-  // Until a part of the page is accessed, it has no lists, and one cell at most.
+  // A page that has only been accessed as a whole has no lists, and at most one cell.
   bool hasLists() const { return lists_ != nullptr; }
   Lists* listsIfAny() const { return lists_.get(); }
   Lists& lists() {
@@ -57,15 +57,15 @@ class AccessRecord {
     return *lists_;
   }
   bool isInCells(u32 line) const { return linesInCells_ >> line & 1; }
-  // The whole page's, no larger than 2 to that power. The range's lines move there.
+  // Returns the page's cells, each at most 2^shift bytes, and moves the range's lines into them.
   Cells cells(unsigned shift, u32 offset, u32 bytes);
 
-  // For memory that one block has to itself: what came before its latest barrier no longer matters.
+  // For memory private to one block: drops the cells, which predate the barrier at `floor`.
   void startPhase(Tick floor) {
     if (std::exchange(phase_, floor) != floor) linesInCells_ = 0;
   }
 
-  // Leaves only that write, if any.
+  // Forgets the range's accesses, and records `write` in their place unless it is empty.
   void forget(u32 offset, u32 bytes, Stamp write);
 
   template <class Visit>
@@ -100,7 +100,7 @@ class AccessRecord {
   uint8_t shift_ = kPageShift;
 };
 
-// The largest power of two that divides both, as a shift, for a part of a page.
+// log2 of the largest cell that fits the range exactly: the page, or else at most a word.
 inline unsigned grainOf(u32 offset, u32 bytes) {
   const unsigned shift = std::countr_zero(offset | bytes);
   return shift >= kPageShift ? kPageShift : std::min(shift, kWordShift);

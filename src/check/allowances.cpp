@@ -14,14 +14,14 @@ bool isFlag(Stamp stamp, const Party& party) {
   return stamp.has(Stamp::kStrong) && !(party.site && party.site->event == abi::Event::Update);
 }
 
-// A copy or a fill is how the host signals to a kernel that is running, or watches it.
+// The host may use a copy or fill to set or read a flag of a running kernel.
 bool signals(const Party& host, Stamp access, const Party& kernel) {
   const Operation::Type type = host.operation->type;
   return (type == Operation::Type::Transfer || type == Operation::Type::Upload) &&
          isFlag(access, kernel);
 }
 
-// Like many threads that all raise one flag.
+// Whether both sites store the same uniform value, as when many threads set one flag.
 bool writeOneValue(const Site& first, const Site& second, Relation relation) {
   const Site::Flag same = relation > Relation::SameBlock ? Site::kSameInGrid : Site::kSameInBlock;
   return first.has(same) && second.has(same) && first.value == second.value;
@@ -38,7 +38,8 @@ u64 digestOf(const void* bytes, u32 count) {
   return digest;
 }
 
-// One lane's conflict stands for those of its neighbours, at the addresses that follow.
+// Only `lane`'s conflict was recorded, so check that the neighbouring lanes also store the same
+// value as every other lane that writes to their address.
 bool neighboursAgree(const Incident& incident, u32 neighbours, u32 lane) {
   bool agree = true;
   forEachLane(neighbours, [&](u32 one) {
@@ -65,7 +66,7 @@ bool isHarmless(const Conflict& conflict) {
   const Party earlier = Party::of(conflict.earlier, {}), later = Party::of(conflict.later, {});
   if (earlier.operation == later.operation)
     return writeOneValue(*earlier.site, *later.site, conflict.relation);
-  // A read-only load may follow another launch's write.
+  // Within one stream order, this is a read-only load after another launch's write, which is fine.
   if (conflict.relation != Relation::OtherOperation) return true;
   // A dependent launch cannot start until the loads before the trigger have their values.
   if (earlier.operation == later.operation->overlapped && !conflict.earlier.has(Stamp::kWrites) &&
@@ -74,8 +75,8 @@ bool isHarmless(const Conflict& conflict) {
   return signals(earlier, conflict.later, later) || signals(later, conflict.earlier, earlier);
 }
 
-// Only a block's own writes are judged by their values, since another block's may not have reached
-// memory yet.
+// Only writes within one block are compared by value, since another block's write may not have
+// reached memory yet.
 bool storesSameValue(const Cluster& cluster, const Incident& incident, u32 lanes,
                      const Conflict& conflict) {
   const Stamp earlier = conflict.earlier, later = conflict.later;

@@ -1,6 +1,6 @@
-// All that breaks the letter of CUDA's memory model and is let pass, since the GPU gets it right
-// and NVIDIA's own libraries count on it. docs/checking.md lists the same. Nothing here looks at a
-// name: what holds only for one library belongs in shipped/suppressions.txt.
+// Violations of CUDA's memory model that are not reported, since they work on a GPU and NVIDIA's
+// own libraries rely on them. docs/checking.md has the same list. No rule looks at a name: what
+// holds only for one library belongs in shipped/suppressions.txt.
 #pragma once
 
 #include <unordered_set>
@@ -24,8 +24,8 @@ class Polled {
   std::unordered_set<u64> all_;
 };
 
-// nvcc makes one vector load of the last words of dynamic shared memory. The bytes past the end are
-// undefined, so a use of them is still found.
+// nvcc may widen loads of the last words of dynamic shared memory into one vector load that
+// overruns. The bytes past the end are undefined, so a use of them is still reported.
 inline bool isWidenedLoad(const abi::Site& access, const abi::Site& array, u64 offset,
                           u32 arrayBytes) {
   return array.has(abi::Site::kDynamic) && !access.has(abi::Site::kWrites) &&
@@ -34,28 +34,30 @@ inline bool isWidenedLoad(const abi::Site& access, const abi::Site& array, u64 o
 
 // ---- Conflicts ----
 
-// By what the two accesses are.
+// Whether the conflict is allowed, judging only by the two accesses' kinds and sites.
 bool isHarmless(const Conflict& conflict);
-// Like lanes that all store the sum that they have shuffled together. `lanes` make the later
-// access.
+// Whether both writes store the same value, as when all lanes store the result of a warp reduction.
+// `lanes` make the later access.
 bool storesSameValue(const Cluster& cluster, const Incident& incident, u32 lanes,
                      const Conflict& conflict);
-// Whoever has seen that a counter is complete may read it, or reset it, with a plain access.
+// A block that has polled a counter may then read or reset it with a plain access.
 bool isSettledByPolling(const Polled& polled, const Conflict& conflict, u64 address);
 
 // ---- Order without a fence ----
 
-// A plain load from an address that an atomic compares with counts as atomic: see Site::kGuesses.
-// Every atomic or volatile read acquires, with or without a fence after it: see Handoffs.
+// A plain load that supplies the expected value of a compare-and-swap counts as atomic: see
+// Site::kGuesses. Every atomic or volatile read acquires, even with no fence after it: see
+// Handoffs.
 
-// The write tells other blocks that this one's loads before its latest barrier are done.
+// Whether this atomic or volatile write tells other blocks that the writing block's loads before
+// its latest barrier are done.
 inline bool raisesFlag(const abi::Site& site, const Cluster::Place& place) {
   return site.event == abi::Event::Write && !place.isShared;
 }
 
-// For an atomic or volatile write to memory that the host can see. We cannot see the host poll, so
-// it counts as ordered after the whole launch. An atomic of the device's scope is only a result,
-// unless the kernel has a fence to go with it.
+// Whether an atomic or volatile write to host-visible memory is a signal. The host's polling is
+// invisible, so after a signal the host counts as ordered after the whole launch. A device-scope
+// atomic is a signal only if the kernel also has a fence.
 inline bool signalsHost(const abi::Site& site, const Launch& launch) {
   return site.event == abi::Event::Write || site.has(abi::Site::kHostScope) ||
          launch.traits().hasFence;

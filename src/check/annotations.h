@@ -6,7 +6,7 @@
 
 namespace hostwarp::check {
 
-// Takes a result as resultOf() writes it, and gives the runner's command, on one line.
+// Converts a SARIF result from resultOf() into a one-line `::error` workflow command.
 std::string annotationOf(std::string_view result);
 
 }  // namespace hostwarp::check

@@ -29,7 +29,7 @@ bool isKernelStub(const os::SourceFrame& frame) {
   return frame.function.find("__device_stub_") != std::string::npos;
 }
 
-// Such as cudaMalloc<T> and std::copy, which headers put in the program.
+// Whether the frame is header code such as cudaMalloc<T> or std::copy, not the program's own.
 bool isWrapper(const os::SourceFrame& frame) {
   const std::string_view name = frame.function;
   return isInLibraryHeader(frame.file) || name.starts_with("__cuda") ||
@@ -37,7 +37,8 @@ bool isWrapper(const os::SourceFrame& frame) {
          name.starts_with("cudaError cuda") || name.starts_with("cudaMallocHost(");
 }
 
-// Those that the compiler made for <<<...>>>. nvcc calls its stub from one named as the kernel.
+// Drops the frames generated for <<<...>>>. nvcc calls its stub from a host function with the
+// kernel's name, which is dropped too.
 void dropLaunchFrames(std::vector<os::SourceFrame>& frames) {
   const auto stub = std::find_if(frames.rbegin(), frames.rend(), isKernelStub);
   if (stub == frames.rend()) return;

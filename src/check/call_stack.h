@@ -14,8 +14,8 @@ class CallStack {
  public:
   static CallStack here();
 
-  // While one exists, its thread is taken to be at that line of a script. The native frames would
-  // only show the interpreter.
+  // While an instance exists, here() gives this script location for the thread. The native frames
+  // would only show the interpreter.
   class InScript {
    public:
     InScript(const char* function, const char* file, int line);
@@ -23,12 +23,12 @@ class CallStack {
     InScript(const InScript&) = delete;
   };
 
-  // Its innermost frames outside Hostwarp and the C library. Slow the first time.
+  // The innermost frames outside Hostwarp and the C library. Slow the first time.
   std::vector<os::SourceFrame> frames() const;
   // "fill (app.cu:12) < main (app.cu:30)". Empty if no frame is known.
   std::string describe() const;
 
-  // An equal one that lasts for the whole run.
+  // Returns an interned copy, which lasts for the whole run.
   const CallStack& kept() const;
 
   friend auto operator<=>(const CallStack&, const CallStack&) = default;
@@ -41,7 +41,7 @@ class CallStack {
 // "file:line", or without debugging information "program+offset".
 std::string placeOf(const os::SourceFrame& frame);
 
-// Reports skip such lines when they pick one to stand for a finding. No verdict depends on it.
+// Reports skip such lines when choosing a finding's location. No verdict depends on this guess.
 inline bool isInLibraryHeader(const std::string& path) {
   return path.find("/include/") != std::string::npos;
 }

@@ -7,7 +7,8 @@ namespace {
 
 using Type = Region::Type;
 
-// Whole words keep the cells of shadow memory large. A gap follows each block.
+// Rounding up to whole words avoids byte-sized shadow cells. It is safe, as a gap follows each
+// block.
 u64 inWords(u64 bytes) { return (bytes + 3) / 4 * 4; }
 
 }  // namespace

@@ -1,5 +1,5 @@
-// The checker of `hostwarp run --check`. The runtime tells it of memory here, of the order of
-// streams in streams.h, and of work in launch.h and transfer.h.
+// The checker of `hostwarp run --check`. The runtime reports memory events through this class,
+// stream order through streams.h, and work through launch.h and transfer.h.
 #pragma once
 
 #include "check/findings.h"
@@ -20,18 +20,18 @@ class Checker {
   bool looksFor(Kind kind) const { return options_.kinds.has(kind); }
   bool isInWindow(u64 address) const { return address - windowBegin_ < windowBytes_; }
 
-  // Every block that the runtime takes from a heap, for whatever use.
+  // Called for every block that the runtime takes from a heap, including those for its own use.
   void onBlockTaken(u64 begin, u64 bytes, bool isVisibleToHost);
   void onBlockReturned(u64 begin) { regions.removeInternal(begin); }
-  // Its parts are handed out by kernels.
+  // The device heap is not a region itself: only the blocks that kernels malloc from it are valid.
   void onDeviceHeapMade(u64 begin) { regions.removeInternal(begin); }
 
   void onAllocated(Regions::Pointer region);
-  // Another process can now read and write these pages, unseen.
+  // Another process can now access these pages without this checker's knowledge.
   void onShared(u64 begin, u64 bytes);
-  void onMalloc(u64 begin, u64 bytes, const std::string& place);  // It failed if `begin` is 0.
+  void onMalloc(u64 begin, u64 bytes, const std::string& place);  // `begin` is 0 if malloc failed.
   void onFreed(u64 begin);
-  // In the current turn of a stream.
+  // A stream-ordered free. Takes its place in the order from Turn::current().
   void onFreedInStream(u64 begin, const CallStack& caller);
 
   // For requests that the runtime refuses.

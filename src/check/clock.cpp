@@ -32,7 +32,7 @@ void Clock::join(const Clock& other) {
   if (other.root_ && other.root_ != root_) root_ = merge(root_, other.root_);
 }
 
-// Returns one of the two whenever it can, so that later joins find them the same.
+// Returns one of the arguments whenever possible, so that later joins can stop at equal pointers.
 Clock::Tree Clock::merge(const Tree& one, const Tree& other) {
   if (!one || one == other) return other;
   const auto& [wide, narrow] = one->bit > other->bit ? std::tie(one, other) : std::tie(other, one);

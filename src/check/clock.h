@@ -1,5 +1,5 @@
-// A vector clock: how far each of many sources has got. Copies share their structure, so copying
-// costs nothing, and joining costs only as much as the two differ.
+// A vector clock: a map from keys to counters. Copies share their structure, so copying is cheap,
+// and a join takes time in proportion to the difference between the two clocks.
 #pragma once
 
 #include <cstdint>
@@ -9,13 +9,13 @@ namespace hostwarp::check {
 
 class Clock {
  public:
-  // 0 for a key that it has not heard of.
+  // 0 for an unknown key.
   uint64_t at(uint64_t key) const;
   void raise(uint64_t key, uint64_t value);
   void join(const Clock& other);
 
   bool isEmpty() const { return !root_; }
-  // Clocks that are not the same may still be equal.
+  // Compares identity, not value: equal clocks may give false.
   bool isSameAs(const Clock& other) const { return root_ == other.root_; }
 
  private:

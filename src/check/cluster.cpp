@@ -29,7 +29,7 @@ void Cluster::start(const abi::Block& started) {
   block.stackBytes = started.stackBytes;
   block.history.startBlock(started.index);
   for (Page& page : block.shared) {
-    // A block that is alone can tell the accesses of earlier ones by their age.
+    // Without clusters there is no need to clear: earlier blocks' stamps are below the new floor.
     if (shape.cluster.volume() > 1) page.forgetAccesses(0, Page::kBytes);
     page.forgetReleases();
     page.tracking = Page::Tracking::AccessesAndDefinedness;
@@ -38,7 +38,8 @@ void Cluster::start(const abi::Block& started) {
   }
 }
 
-// See layOutLocals, which interleaves no array that the checker hears of, and mergeSubroutines.
+// Inverts the layout of layOutLocals, which does not interleave checked arrays, and of
+// mergeSubroutines: each thread's arrays come first, and the stacks are counted from the end.
 u32 Cluster::threadOwning(u32 rank, u64 local) const {
   const Block& block = *blocks_[rank];
   const u64 offset = local - block.localBegin, arrayBytes = launch.kernel().code->localBytes;

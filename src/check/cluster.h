@@ -15,7 +15,7 @@ struct Block {
   u64 localBegin = 0, localBytes = 0, stackBytes = 0;
 };
 
-// An event, with what it refers to.
+// An event, with its site and its block's history looked up.
 struct Incident : engine::WarpEvent {
   const abi::Site& site;
   History& history;
@@ -31,7 +31,7 @@ struct Incident : engine::WarpEvent {
   }
 };
 
-// That of lane 0.
+// The stamp of lane 0's access.
 inline Stamp stampOf(const Incident& incident, u64 flags) {
   return {incident.history.now(), incident.threadOf(0), flags, incident.siteNumber};
 }
@@ -72,7 +72,7 @@ class Cluster {
   u32 rankOf(u64 shared) const { return (shared - sharedBase_) >> abi::kClusterRankShift; }
   u32 bytesOf(const abi::Site& array) const;
   bool isInSharedArray(u64 address, u32 bytes) const;
-  // Not for registered memory.
+  // The host pointer for a device address. Not valid for registered host memory.
   const char* bytesAt(u64 address) const {
     return reinterpret_cast<const char*>(address + hostOffset_);
   }
@@ -103,11 +103,11 @@ class Cluster {
       range = {range.address + bytes, range.bytes - bytes};
     }
   }
-  // Of the first block, at a shared address. Null if there is none.
+  // The page at an offset in the shared memory of the block with rank 0. Null if out of range.
   Page* sharedPageAt(u32 offset) const {
     return offset < sharedBytes_ ? &firstShared_[offset / Page::kBytes] : nullptr;
   }
-  // Whether only one block can reach it.
+  // Whether only one block can access the place.
   bool isPrivate(const Place& place) const { return place.isShared && size() == 1; }
 
   std::string describe(u64 address) const;
@@ -129,7 +129,7 @@ class Cluster {
   u32 size_ = 0, sharedBytes_ = 0, dynamicBytes_ = 0;
 };
 
-// Locks the page unless it is shared memory, which one thread has to itself.
+// Locks the page, except in shared memory, which only the CPU thread running the cluster uses.
 inline std::unique_lock<Page> lock(const Cluster::Place& place) {
   return place.isShared ? std::unique_lock<Page>() : std::unique_lock(*place.page);
 }

@@ -8,9 +8,9 @@
 
 namespace hostwarp::check {
 
-// With what it did as its action.
+// The party that made the access, with "read", "write" and so on as its action.
 Party describeParty(Stamp access);
-// Tells one place in the program from another, as Findings::report needs.
+// An identity for the access's place in the program, by which Findings::report folds repeats.
 const void* causeOf(Stamp access);
 
 // Returns whether it was reported.

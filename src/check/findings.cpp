@@ -130,7 +130,7 @@ Finding* Findings::add(Finding&& finding) {
     return &kept;
   }
   inOrder_.push_back(&kept);
-  // At once, since the program may well crash or hang next.
+  // Publish at once, since the program may crash or hang next.
   publish(kept);
   if (inOrder_.size() <= kMostPrinted) {
     os::sayLines(reportOf(kept));

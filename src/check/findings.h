@@ -15,12 +15,12 @@
 
 namespace hostwarp::check {
 
-// What stands for the file in a line of the PTX itself.
+// The prefix that replaces the file name in a location that is a PTX line.
 constexpr std::string_view kPtxFile = "<ptx>:";
 
 // One side of a finding: who did what, and where in the source.
 struct Party {
-  static constexpr u32 kAnyThread = ~0U;  // Of any block.
+  static constexpr u32 kAnyThread = ~0U;  // The block is unknown too.
 
   std::string action;
   const Operation* operation = nullptr;  // Null if only the place matters.
@@ -33,7 +33,7 @@ struct Party {
   std::string describe() const;
   // "file:line" for each function that the site is inlined in, innermost first.
   std::vector<std::string> lines() const;
-  // The innermost that is not in a library's header. Empty if there is none.
+  // The innermost of lines() outside library headers, or else the outermost. Empty if none.
   std::string line() const;
 };
 
@@ -46,10 +46,10 @@ struct Finding {
   uint64_t count = 1;
   uint64_t publishedCount = 0, takenCount = 0;
 
-  // Both are printable, and the place is one line. Findings with the same place are repeats.
+  // Both are safe to print, and place() is one line. Findings with the same place are repeats.
   std::string text() const;
   std::string place() const;
-  // Those of the caller, and then of the calls that made its copies and fills.
+  // The frames of `caller`, then those of the host calls behind the parties' copies and fills.
   std::vector<os::SourceFrame> hostFrames() const;
 };
 
@@ -60,8 +60,8 @@ class Findings {
  public:
   explicit Findings(const Options& options) : options_(options), verdict_(options.sarifPath) {}
 
-  // The two causes, such as sites, tell repeats apart without describing them. Returns whether the
-  // user wants to hear of it.
+  // The two causes, such as sites, identify repeats, so `describe` is called only the first time.
+  // Returns false if the kind is not asked for or the finding is suppressed.
   template <class Describe>
   bool report(Kind kind, const void* cause, const void* otherCause, Describe describe) {
     if (!options_.kinds.has(kind)) return false;
@@ -76,11 +76,11 @@ class Findings {
   }
   void report(Finding finding);
 
-  // Brings the counts of repeats up to date in `hostwarp run`, in case this process never finishes.
+  // Sends the current repeat counts to `hostwarp run`, in case this process never calls finish().
   void publishCounts();
-  // The reports of all that has been met since the last call, whether or not for the first time.
+  // The text of every finding that has occurred since the last call, including repeats.
   std::string takeReports();
-  // Sums up, unless `hostwarp run` will. Returns whether this process is to fail.
+  // Prints the summary, unless `hostwarp run` will. Returns whether this process is to fail.
   bool finish();
 
  private:

@@ -194,7 +194,7 @@ void History::acquire(u32 warp, u32 lanes, const Clock& clock) {
   if (isWholeWarp(warp, lanes)) return warps_[warp].known.join(clock);
   std::array<Thread, kWarpSize>& threads = threadsOf(warp);
   warps_[warp].lanesKnowMore = true;
-  Clock old, joined = clock;  // Lanes mostly know the same.
+  Clock old, joined = clock;  // Reused from lane to lane, since most have the same clock.
   forEachLane(lanes, [&](u32 lane) {
     Clock& known = threads[lane].known;
     if (!known.isSameAs(old)) {

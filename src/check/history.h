@@ -1,7 +1,7 @@
-// Which accesses each thread of one block is ordered after.
+// Which accesses each thread of one block is ordered after (happens-before).
 //
-// Barriers are so common that each only raises a floor: the tick before which all accesses of the
-// block, or of a warp, are ordered. Everything else is passed on in clocks, whose entries are
+// Barriers are very common, so each only raises a floor: the tick before which all accesses of the
+// block, or of a warp, are ordered. All other synchronisation uses vector clocks, whose entries are
 // floors too.
 #pragma once
 
@@ -13,8 +13,9 @@
 
 namespace hostwarp::check {
 
-// How an earlier access stands to all lanes of a warp. Those that are not ordered come last, from
-// near to far.
+// How an earlier access relates to all lanes of a warp. Past and Ordered are both ordered; Past
+// ones are from an earlier operation, or in private memory from before the last barrier. The rest
+// are unordered, from near to far.
 enum class Relation { Past, Ordered, SameWarp, SameBlock, SameOperation, OtherOperation };
 
 class History {
@@ -28,12 +29,13 @@ class History {
   u64 blockKeys() const { return keys_; }
 
   Tick blockFloor() const { return floor_; }
-  // Names the time within which accesses of that kind can saturate a word: see saturation.h.
+  // The Saturation tag for this kind of access. It changes with each barrier for private memory,
+  // and with each operation otherwise.
   u64 tagFor(Stamp access, bool isPrivate) const {
     return (isPrivate ? floor_ : operation_.firstKey) * 8 + access.flags() / Stamp::kWrites;
   }
 
-  // For stamping an access.
+  // The tick with which to stamp an access.
   Tick now() {
     if (tick_ < nextFloor_) [[unlikely]]
       advance();
@@ -42,7 +44,7 @@ class History {
 
   // ---- Questions ----
 
-  // `isPrivate` says that only this block uses the memory, or did so before the block started.
+  // `isPrivate` says that no other block can use the memory while this block runs.
   Relation relationOf(Stamp earlier, u32 warp, bool isPrivate) const {
     const Tick tick = earlier.tick();
     if (tick < (isPrivate ? floor_ : 1)) return Relation::Past;
@@ -51,41 +53,41 @@ class History {
     return (tick ^ lastFoundPast_) < Lease::kTicks ? Relation::Past
                                                    : relationByLease(earlier, warp);
   }
-  // Whether all its threads are, from their start.
+  // Whether all of the block's threads are ordered after `other` from their start.
   bool isAfter(const Operation& other) const {
     return &other == lastFoundBefore_ || findIfAfter(other);
   }
-  // Whether a relation leaves something open: some lanes may be ordered after some others.
+  // Whether clocks may order some lanes in spite of `relation`, so that isKnownTo() must be asked.
   bool leavesOpen(Relation relation, u32 warp) const {
     const Warp& own = warps_[warp];
     return relation == Relation::OtherOperation || lanesDiffer(warp) || !own.known.isEmpty() ||
            !known_.isEmpty() || !finishedReads_.isEmpty();
   }
   bool lanesDiffer(u32 warp) const { return warps_[warp].threads != nullptr; }
-  // For an access that its relation leaves unordered.
+  // Whether `thread` is ordered after an access that relationOf() found unordered.
   bool isKnownTo(Stamp earlier, u32 thread) const;
-  // Whether the thread has acquired a clock with at least that value.
+  // Whether the thread has acquired a clock that has at least `value` at `key`.
   bool knows(u32 thread, u64 key, u64 value) const;
 
   // ---- Synchronisation ----
 
   void syncBlock();
   void syncWarp(u32 warp, u32 lanes);
-  // A shuffle or a vote orders none of the lanes' own writes. But the loads before it have given
-  // their values, and what one lane has acquired serves all.
+  // For a shuffle or a vote, which does not order the lanes' writes. But earlier loads have
+  // completed, and what one lane has acquired now holds for all.
   void meetInWarp(u32 warp, u32 lanes);
-  // For a launch that may start early.
+  // griddepcontrol.wait: orders the lanes after the preceding kernel that this launch overlaps.
   void awaitOverlapped(u32 warp, u32 lanes);
   void exit(u32 warp, u32 lanes) { warps_[warp].live &= ~lanes; }
   u32 liveLanes(u32 warp) const { return warps_[warp].live; }
   u32 warpCount() const { return warps_.size(); }
 
-  // All that the lanes have done, or are ordered after.
+  // Returns a clock of all that the lanes have done, or are ordered after.
   Clock release(u32 warp, u32 lanes);
   void acquire(u32 warp, u32 lanes, const Clock& clock);
 
-  // Loads before a barrier have their values, so a flag that is raised after it needs no fence to
-  // let other blocks overwrite what they read. In-place scans count on that.
+  // Loads before a barrier have completed, so a flag that is set after the barrier needs no fence
+  // to let other blocks overwrite what was read. In-place scans rely on this.
   Clock finishedReads() const;
   void learnOfFinishedReads(const Clock& reads) { finishedReads_.join(reads); }
 
@@ -107,7 +109,7 @@ class History {
     std::array<Fence, kScopes> fences;
   };
 
-  // A fence by one thread serves those that it then meets at a barrier.
+  // One thread's fence also counts for the threads that it then meets at a barrier.
   struct GroupFences {
     std::array<bool, kScopes> isPending{};
     std::array<Clock, kScopes> clocks;
@@ -120,7 +122,7 @@ class History {
     Clock known;
     bool lanesKnowMore = false;
     GroupFences fences;
-    std::unique_ptr<std::array<Thread, kWarpSize>> threads;  // Once they differ.
+    std::unique_ptr<std::array<Thread, kWarpSize>> threads;  // Null until the lanes' states differ.
   };
 
   void advance();

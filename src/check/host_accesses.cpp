@@ -9,9 +9,9 @@
 namespace hostwarp::check {
 namespace {
 
-// Each splits a mapping, of which a process may have about 65,000.
+// Each guard splits a mapping, and a process may have only about 65,000 (vm.max_map_count).
 constexpr size_t kMostGuards = 2048;
-// A harmless access to a protected page takes microseconds.
+// A guard is dropped after this many harmless accesses, since each trap takes microseconds.
 constexpr u32 kMostSteps = 4096;
 
 u64 pageStart(u64 address) { return address / Page::kBytes * Page::kBytes; }
@@ -37,9 +37,9 @@ void HostAccesses::append(std::vector<Range>& ranges, const Range& range) {
   }
 }
 
-// A system call fails on a protected page, where an instruction would trap. So a long range leaves
-// open a page that it shares with the next part of its buffer, which the program may be reading a
-// file into.
+// A system call on a protected page fails with EFAULT instead of trapping. So a long range leaves
+// its first or last page unprotected if other live bytes share it: the program may be reading a
+// file into them.
 HostAccesses::Range HostAccesses::pagesToGuard(const Range& range) const {
   Range pages{pageStart(range.begin), pageEnd(range.end), range.isWritten};
   if (pageEnd(range.begin) >= pageStart(range.end)) return pages;
@@ -69,7 +69,7 @@ void HostAccesses::guard(const Operation& operation, std::span<const Range> rang
     if (!isLive(checker_.regions.find(range.begin))) continue;
     listen();
     const Guard added{&operation, pagesToGuard(range), kMostSteps};
-    // It stands for the same guard of earlier work in its stream.
+    // The new guard replaces an identical one from earlier work in the same stream.
     std::erase_if(guards_, [&](const Guard& old) {
       return old.operation->key == operation.key && old.pages.begin == added.pages.begin &&
              old.pages.end == added.pages.end && old.pages.isWritten == range.isWritten;
@@ -80,7 +80,7 @@ void HostAccesses::guard(const Operation& operation, std::span<const Range> rang
   }
 }
 
-// Adds the protection that the guards ask for.
+// Applies the guards' protection to the pages in [begin, end).
 void HostAccesses::protect(u64 begin, u64 end) const {
   for (const bool isWritten : {false, true}) {
     for (const Guard& guard : guards_) {
@@ -125,7 +125,7 @@ Clock HostAccesses::poll() {
 
 bool HostAccesses::onTouch(uintptr_t address, bool writes, bool& wantsStep) {
   if (!canGuard(address)) return false;
-  // Freed memory may have no pages.
+  // Freed memory may be unmapped, so the fault is a real one.
   if (const Regions::Pointer region = checker_.regions.nearest(address); !isLive(region))
     return false;
   const u64 start = pageStart(address);
@@ -135,7 +135,7 @@ bool HostAccesses::onTouch(uintptr_t address, bool writes, bool& wantsStep) {
   const auto covers = [&](const Guard& guard) {
     return guard.pages.begin <= address && address < guard.pages.end;
   };
-  // There may be none, if the host has waited on another thread since the fault.
+  // No guard may be left, if another host thread has waited since the fault.
   for (Guard& guard : guards_) {
     if (covers(guard)) guard.stepsLeft = isReported ? 0 : guard.stepsLeft - 1;
   }

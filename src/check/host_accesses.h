@@ -23,28 +23,30 @@ class HostAccesses final : PageTraps {
     u64 begin, end;
     bool isWritten;
   };
-  // Joins it to the last if their pages follow each other.
+  // Extends the last range instead, if it has the same kind and their pages are adjacent.
   static void append(std::vector<Range>& ranges, const Range& range);
 
   explicit HostAccesses(Checker& checker) : checker_(checker) {}
 
-  // Whether it is in pinned or managed memory. Registered memory is mapped only once.
+  // Whether the address is in pinned or managed memory. Registered memory is mapped only once, so
+  // protecting it would stop kernels too.
   bool canGuard(u64 address) const;
   void onAllocated(const Region& region);
-  // Whether there has ever been any, and any that kernels reach without a pointer to it.
+  // Whether guardable memory has ever been allocated, and whether any of it is a variable, which
+  // kernels can reach without a pointer argument.
   bool hasMemory() const { return hasMemory_; }
   bool hasVariables() const { return hasVariables_; }
 
-  // For what the operation has used. Any that it cannot guard is passed over.
+  // Protects the ranges that the operation has used, skipping those that canGuard() refuses.
   void guard(const Operation& operation, std::span<const Range> ranges);
   void forget(u64 begin, u64 end);
 
-  // The host has waited for this work.
+  // Records that the host has waited for this work, and drops the work's guards.
   void reach(const Clock& clock);
   void reach(Clock before, const Operation& operation);
 
-  // Work has read a word that the host may have written as a signal. Returns what the host has
-  // waited for.
+  // Called when work reads a word that the host may have written as a signal. Returns the clock of
+  // all that the host has waited for.
   Clock poll();
   u64 pollCount() const { return polls_; }
 
@@ -68,7 +70,7 @@ class HostAccesses final : PageTraps {
   std::atomic<bool> hasMemory_ = false, hasVariables_ = false;
   std::mutex mutex_;
   std::vector<Guard> guards_;
-  std::vector<u64> openPages_;  // For one instruction.
+  std::vector<u64> openPages_;  // Unprotected while one instruction is single-stepped.
 };
 
 }  // namespace hostwarp::check

@@ -12,15 +12,16 @@ namespace hostwarp::check {
 
 class InputMarks {
  public:
-  static constexpr u32 kSites = 1 << 13;  // That it can tell apart.
+  static constexpr u32 kSites = 1 << 13;  // The number of sites that a mark can encode.
 
-  // They are reused but never freed, since a faulty program frees memory under a running reader.
+  // Instances are pooled and never freed, since a faulty program may free memory while a kernel is
+  // still marking it.
   static InputMarks* take(unsigned shift);
   void giveBack();
 
-  unsigned shift() const { return shift_; }  // Each mark stands for 2 to this power of bytes.
+  unsigned shift() const { return shift_; }  // Each mark covers 2^shift bytes.
 
-  // These two need no lock. Threads that mark the same word at once write equally good values.
+  // isOpenTo() and mark() need no lock. If threads mark one word at once, either value will do.
   bool isOpenTo(const Operation& reader) const {
     return open_.load(std::memory_order_acquire) == &reader;
   }
@@ -33,7 +34,7 @@ class InputMarks {
     for (size_t index = 0; index < count; index += kChunk) markEach(marks + index, kChunk, mark);
   }
 
-  // Each reader is ordered after the one before. `now` is any of its ticks.
+  // `reader` must be ordered after the previous reader. `now` is any of its ticks.
   void open(const Operation& reader, Tick now);
   void closeUnlessTo(const Operation& reader) {
     if (!isOpenTo(reader)) open_.store(nullptr, std::memory_order_relaxed);
@@ -50,9 +51,10 @@ class InputMarks {
  private:
   static constexpr u32 kMostReaders = (1 << 16) / kSites - 1;
 
-  static constexpr size_t kChunk = 16;  // Marks that are done as vectors.
+  static constexpr size_t kChunk = 16;  // Marks per vector operation.
 
-  // Workers share their inputs, so a needless write would take the line from another's cache.
+  // Skips the store if this reader has marked them all. Workers share their inputs, so a needless
+  // store would evict the line from another core's cache.
   [[gnu::always_inline]] static void markEach(uint16_t* marks, size_t count, uint16_t mark) {
     uint16_t difference = 0;
     for (size_t index = 0; index < count; ++index) difference |= marks[index] ^ mark;

@@ -32,7 +32,7 @@ struct KindInfo {
 
   Kind kind;
   std::string_view name;
-  Needs needs;  // What kernels must tell of.
+  Needs needs;  // Which accesses kernels must report: only invalid ones (strays), or all.
   std::string_view description;
   bool isInAll = true;
 };

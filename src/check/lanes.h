@@ -18,7 +18,7 @@ constexpr u32 firstLanes(u32 count) { return count >= kWarpSize ? kAllLanes : (1
 
 constexpr u32 highestLane(u32 lanes) { return std::bit_width(lanes) - 1; }
 
-// Visits each stretch of neighbouring bits, with its first and their number.
+// Calls visit(first, count) for each run of consecutive set bits.
 template <class Visit>
 void forEachStretch(u32 bits, Visit visit) {
   while (bits) {

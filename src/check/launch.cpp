@@ -53,7 +53,7 @@ void Launch::start(const abi::Launch& launch, bool mayStartEarly) {
       bounds_[number] = {region->begin, region->bytes};
     }
   }
-  // Marks name no thread, so they could not be ordered by what one thread releases.
+  // Input marks record no thread, so they cannot be used if a thread's release may order them.
   if (checker_.hasShadow() && !traits_.ordersOtherLaunches) findInputs();
 }
 
@@ -66,7 +66,7 @@ void Launch::findInputs() {
     if ((site.event == Event::Write || site.event == Event::Update) && mayBeGlobal(site))
       written.insert(arrayOf(site));
   }
-  if (written.contains(0)) return;  // That could be any.
+  if (written.contains(0)) return;  // A write to an unknown array could alias any input.
   readsInput_.resize(std::min(kernel_.siteCount, InputMarks::kSites));
   for (size_t number = 0; number < readsInput_.size(); ++number) {
     const Site& site = kernel_.sites[number];
@@ -105,7 +105,7 @@ void Launch::end() {
   std::vector<HostAccesses::Range> ranges;
   for (const u64 address : pagesOnHost_) {
     checker_.shadow.forEachPart(address, Page::kBytes, [&](const Page& page, u64, u32) {
-      // Another launch may have taken the page's one entry since.
+      // If another launch has since overwritten `page.use`, assume that all of it was written.
       const Page::Use use =
           page.use.operation == operation_ ? page.use : Page::Use{nullptr, 0, Page::kBytes, true};
       HostAccesses::append(ranges, {address + use.begin, address + use.end, use.writes});

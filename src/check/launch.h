@@ -11,12 +11,12 @@
 
 namespace hostwarp::check {
 
-// What a kernel's sites say of it as a whole.
+// Properties of a whole kernel, derived from its sites.
 struct KernelTraits {
   explicit KernelTraits(const abi::Kernel& kernel);
 
   bool hasFence = false;             // Of the device's scope or wider.
-  bool ordersOtherLaunches = false;  // It has such a fence, or may release or signal by a write.
+  bool ordersOtherLaunches = false;  // Has such a fence, a release or a signalling write.
   bool pollsWithoutAcquiring = false;
   bool hasCopies = false;
 };
@@ -29,7 +29,7 @@ class Launch {
   // For abi::Launch. Filled in by start().
   const abi::Bounds* bounds() const { return bounds_.data(); }
 
-  // In its turn, just before its first block and just after its last.
+  // Called within the launch's Turn, just before its first block and just after its last.
   void start(const abi::Launch& launch, bool mayStartEarly);
   void end();
   std::unique_ptr<engine::Observer> makeObserver();
@@ -44,7 +44,7 @@ class Launch {
   bool readsInput(u32 site) const { return site < readsInput_.size() && readsInput_[site]; }
   unsigned inputShift() const { return inputShift_; }
 
-  // For a page that the host can touch, which is locked.
+  // Records a use of a host-visible page, for end() to guard. The page must be locked.
   void noteUse(Page& page, u64 address, u32 bytes, bool writes);
   void noteSignalToHost();
 

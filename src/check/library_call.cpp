@@ -60,7 +60,7 @@ LibraryCall::LibraryCall(Checker& checker, const char* name, const CallStack& ca
       caller_(caller),
       accesses_(checker, Operation::Type::Transfer, name, caller) {}
 
-// `describe` gives the headline, less the call's name, and the memory.
+// `describe` returns the headline, without the call's name, and a description of the memory.
 template <class Describe>
 void LibraryCall::report(Kind kind, const char* action, Describe describe) {
   checker_.findings.report(kind, &caller_, name_, [&] {
@@ -113,7 +113,7 @@ bool LibraryCall::isInBounds(u64 address, const Footprint& footprint, MemoryUse 
                        : reached == begin ? begin
                                           : begin + bytes - 1));
   });
-  // The part that is in bounds has had its finding, and need not cause others.
+  // Define the in-bounds part, so that this bug does not also cause `uninitialized` findings.
   if (home && !isFreed && (writes(use) || use == MemoryUse::None) && checker_.hasShadow())
     checker_.shadow.define(address, home->end() - address);
   return false;

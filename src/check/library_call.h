@@ -19,7 +19,7 @@ class LibraryCall {
   void use(u64 address, const abi::Footprint& footprint, abi::MemoryUse use);
   void onIllegalAddress(const std::string& cause);
 
-  // For calls that wait for each other.
+  // For calls that wait for each other: one call passes its past() to the other's follow().
   Clock past() const { return turn_ ? turn_->before : Clock(); }
   void follow(const Clock& past) {
     if (turn_) turn_->before.join(past);

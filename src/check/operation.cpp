@@ -17,7 +17,7 @@ Leases& leases() {
   return table;
 }
 
-// Tick 0 is nobody's.
+// Starts at 1, since tick 0 means no access.
 constinit std::atomic<u64> leaseCount = 1;
 
 abi::Dim3 placeOf(u64 number, const abi::Dim3& extents) {

@@ -1,4 +1,4 @@
-// Who made each access, in one word.
+// Operations, ticks and stamps, which together record in one word who made an access.
 #pragma once
 
 #include <string>
@@ -20,14 +20,15 @@ struct Operation {
     Free,
   };
 
-  // A block's keys in clocks: one for each thread, for each warp, and for all of it; then those of
-  // each warp's asynchronous copies. The first block's last key stands for the whole launch's end.
+  // Offsets of a block's vector-clock keys: one for each thread, one for each warp, one for the
+  // block, then those of each warp's asynchronous copies. The first block's last key stands for the
+  // end of the whole launch.
   static constexpr u64 kFirstWarpKey = abi::kMaxBlockThreads;
   static constexpr u64 kBlockKey = kFirstWarpKey + abi::kMaxBlockThreads / kWarpSize;
   static constexpr u64 kFirstCopyKey = kBlockKey + 1;
   static constexpr u64 kKeysPerBlock = 2048;
 
-  // Takes its place in the order from the current turn.
+  // Stores the operation for the whole run, ordered as Turn::current() is.
   static const Operation& begin(Operation operation, const std::string& name,
                                 bool mayStartEarly = false);
 
@@ -44,14 +45,14 @@ struct Operation {
 
   // Set by begin().
   const std::string* name = nullptr;
-  const Operation* overlapped = nullptr;  // The kernel before it, if it need not wait for its end.
+  const Operation* overlapped = nullptr;  // The preceding kernel, if this one may start early.
   u64 firstKey = 0;
-  // Its turn. With a key of 0 it has none, and counts as ordered with every other operation.
+  // From the operation's Turn. A key of 0 means no turn: ordered with every other operation.
   u64 key = 0, number = 0;
 };
 
-// Time, as blocks count it: it moves on when threads synchronise. Each block leases runs of ticks
-// from one supply, so a tick also tells whose it is.
+// A block's logical time, which advances when its threads synchronise. Blocks lease ranges of ticks
+// from one global counter, so a tick also identifies its block and operation.
 using Tick = u64;
 
 struct Lease {

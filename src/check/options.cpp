@@ -127,7 +127,7 @@ Options Options::fromEnvironment() {
   }
   std::ranges::move(readSuppressions(os::installedPath(kShippedSuppressions)),
                     std::back_inserter(options.suppressions));
-  // The program may change its folder.
+  // The program may change its working directory.
   if (!options.sarifPath.empty()) options.sarifPath = std::filesystem::absolute(options.sarifPath);
   return options;
 }

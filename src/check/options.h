@@ -16,7 +16,7 @@ class Kinds {
   static Kinds parse(std::string_view list);
 
   bool has(Kind kind) const { return bits_[static_cast<size_t>(kind)]; }
-  // Whether any of them needs to see every access, and not just those that stray.
+  // Whether any of the kinds needs to see every access, and not just the invalid ones.
   bool needShadow() const;
 
  private:

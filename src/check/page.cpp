@@ -35,7 +35,7 @@ InputMarks* Page::openAsInput(History& reader, unsigned shift) {
     refusedReader_ = &operation;
     return nullptr;
   }
-  define(0, kBytes);  // Drops the details.
+  define(0, kBytes);  // Frees the bitmap of undefined bytes.
   if (marks && marks->shift() > shift) std::exchange(marks, nullptr)->giveBack();
   if (!marks) marks = InputMarks::take(shift);
   marks->open(operation, reader.now());

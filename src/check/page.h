@@ -26,7 +26,7 @@ struct Released {
   Clock reads;  // See History::finishedReads.
 };
 
-// Offsets and lengths lie within the page. It is a lock, which threads that share it must hold.
+// Offsets and lengths must lie within the page. Threads that share a Page must lock it.
 class Page {
  public:
   static constexpr unsigned kShift = kPageShift;
@@ -41,18 +41,18 @@ class Page {
   // ---- Earlier accesses ----
 
   AccessRecord accesses;
-  // Leaves only that write.
+  // Forgets the range's accesses, and records `write` in their place unless it is empty.
   void forgetAccesses(u32 offset, u32 bytes, Stamp write = {});
 
   Saturation<kBytes> saturation;
 
-  // ---- Launches that only read it ----
+  // ---- Launches that only read the page ----
 
-  // Null until there is one. It may be read without the lock.
+  // Null until such a launch reads the page. Needs no lock.
   InputMarks* inputs() const { return inputs_.load(std::memory_order_acquire); }
   // Null if the launch's reads must be recorded in full, since they could lead to a finding.
   InputMarks* openAsInput(History& reader, unsigned shift);
-  // Whether the writer is noted already, and cannot conflict with any such launch.
+  // Whether noteWriter() has seen this writer, and the writer is ordered after all marked reads.
   bool isOpenToWrites(const History& writer) const {
     return &writer.operation() == latestWriter_ &&
            (!inputs() || writer.isAfter(*inputs()->latestReader()));
@@ -79,7 +79,7 @@ class Page {
     forEachWord(offset, bytes, [&](u32 word, u64 bits) { found |= undefined_->bits[word] & bits; });
     return found == 0;
   }
-  // For some words of a line.
+  // `words` is a mask of the words in a line.
   bool areWordsDefined(u32 line, u32 words) const {
     if (!undefined_) return !isAllUndefined_;
     return !((undefined_->bits[2 * line] & bytesOfWords(words)) |
@@ -91,11 +91,12 @@ class Page {
     undefined.bits[2 * line] &= ~bytesOfWords(words);
     undefined.bits[2 * line + 1] &= ~bytesOfWords(words >> 16);
   }
-  // A bit for each byte. At most 16 bytes.
+  // A mask of the undefined bytes in a range of at most 16.
   u32 undefinedBytes(u32 offset, u32 bytes) const;
   Origin originAt(u32 offset) const;
   void define(u32 offset, u32 bytes);
-  // The end of the defined bytes from there on, and the start of those before it.
+  // Where the run of defined bytes that starts at `offset` ends, and where the run that ends at
+  // `offset` starts.
   u32 endOfDefined(u32 offset) const;
   u32 startOfDefined(u32 offset) const;
   void undefine(u32 offset, u32 bytes, Origin origin = {});
@@ -107,8 +108,8 @@ class Page {
   Released& releasedForWriting(u32 offset);
   void forgetReleases() { releases_ = nullptr; }
 
-  // Nothing is known of a page that has never been allocated. One that the host can write to
-  // directly counts as defined. So does one that is shared: to us, other processes are the host.
+  // None is for pages that were never allocated. A page that the host can write directly counts as
+  // defined. So does a page that is shared with other processes, which are treated like the host.
   enum class Tracking : uint8_t {
     None,
     Accesses,
@@ -124,10 +125,10 @@ class Page {
  private:
   struct Undefined {
     std::array<u64, kBytes / 64> bits{};
-    std::vector<Origin> origins;  // Of each word, once any has one.
+    std::vector<Origin> origins;  // By word. Empty until some word has an origin.
   };
 
-  // Four bits for each of the low 16.
+  // Expands a mask of 16 words into a mask of their 64 bytes.
   static u64 bytesOfWords(u32 words) {
     static constexpr auto kSpread = [] {
       std::array<u32, 256> table{};
@@ -144,7 +145,7 @@ class Page {
 
   std::atomic_flag isLocked_;
   bool isAllUndefined_ = false;
-  bool areWritersInOrder_ = true;  // Whoever is ordered after the latest, is after all.
+  bool areWritersInOrder_ = true;  // Being ordered after latestWriter_ implies all writers.
   const Operation* latestWriter_ = nullptr;
   const Operation* refusedReader_ = nullptr;
   std::atomic<InputMarks*> inputs_ = nullptr;

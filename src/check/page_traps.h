@@ -1,5 +1,5 @@
-// Lets the checker see the host's accesses to pages that it has protected, one instruction at a
-// time. It is particular to x86.
+// Lets the checker see the host's accesses to protected pages, by single-stepping with x86's trap
+// flag.
 #pragma once
 
 #include <cstdint>
@@ -8,15 +8,15 @@ namespace hostwarp::check {
 
 class PageTraps {
  public:
-  // The program has touched the address. False if its page is none of ours; otherwise the page must
-  // now allow the access. Sets `wantsStep` to hear when that one instruction has run.
+  // Called on a fault at `address`. Returns false if the checker did not protect the page, and
+  // otherwise must unprotect it. Sets `wantsStep` to get onStepped() after the instruction has run.
   virtual bool onTouch(uintptr_t address, bool writes, bool& wantsStep) = 0;
   virtual void onStepped() = 0;
 
  protected:
   ~PageTraps() = default;
 
-  // Before each protection. There is only one such object in a process.
+  // Installs the fault handler. Call it before each mprotect. A process has only one listener.
   void listen();
 };
 

@@ -11,8 +11,9 @@ namespace {
 using Slot = AccessRecord::Slot;
 using enum AccessRecord::Slot;
 
-// The lanes of a warp mostly find what the lanes of one other warp left. So this judges one cell,
-// and then treats all that follow and are like it in one sweep.
+// Checks a run against a page's cells, and records it there. Neighbouring cells mostly hold stamps
+// that differ only in the lane, so this checks one cell and applies the result to all the following
+// cells that match it.
 class Recorder {
  public:
   [[gnu::always_inline]] Recorder(Page& page, const Run& run, const History& history,
@@ -50,11 +51,11 @@ class Recorder {
  private:
   Stamp stampOf(u32 cell) const { return run_.first.plusLanes(cell >> cellsPerLaneShift_); }
 
-  // The first cell for which `bitsOf` is not 0.
+  // The first cell in [cell, end) for which `bitsOf` is not 0, or else `end`.
   template <class BitsOf>
   [[gnu::always_inline]] static u32 firstWith(u32 cell, u32 end, BitsOf bitsOf) {
     if (cell == end) return end;
-    // Cells are more often alike at both ends if they are so throughout.
+    // If the last cell gives 0, probably all do. A loop with no early exit confirms that quickly.
     if (!bitsOf(end - 1)) {
       u64 any = 0;
       for (u32 other = cell; other < end; ++other) any |= bitsOf(other);
@@ -64,7 +65,8 @@ class Recorder {
     return cell;
   }
 
-  // Lowers `end` to the first cell for which the answer may differ.
+  // How the access in a cell's slot relates to the run. Lowers `end` to the first cell for which
+  // the answer may differ.
   [[gnu::always_inline]] Relation judge(Slot slot, u32 cell, u32& end) const {
     const Stamp* stamps = cells_.slots[slot];
     const Stamp earlier = stamps[cell];
@@ -104,7 +106,8 @@ class Recorder {
       clear(kSecond);
       return;
     }
-    // Whatever would clash with an access that this one stands for, clashes with this one too.
+    // The new access can replace an old one if all that would conflict with the old conflicts with
+    // it.
     const auto isAlike = [&](Slot slot) { return cells_.slots[slot][cell].flags() == flags; };
     const auto standsFor = [&](Slot slot) {
       return relations[slot] == Relation::Past || (isOrdered(relations[slot]) && isAlike(slot));
@@ -122,7 +125,8 @@ class Recorder {
     }
   }
 
-  // Whether every thread is unordered with one of the two that are kept, unless it acquires.
+  // Whether the two kept accesses are from different warps (in private memory) or blocks. Every
+  // thread is then unordered with at least one of them, unless it acquires.
   bool areFarApart(u32 cell) const {
     const Stamp first = cells_.slots[kFirst][cell], second = cells_.slots[kSecond][cell];
     if (isPrivate_) return first.warp() != second.warp();
@@ -131,15 +135,16 @@ class Recorder {
            one.blockKeys != other.blockKeys && !run_.first.has(Stamp::kBlockScope);
   }
 
-  // The two that are kept should differ in kind, or else be as far apart as can be: then whoever is
-  // ordered after both by a barrier, or by the end of a launch, is ordered after those between.
+  // Whether the new access should replace the one in kSecond. The two kept accesses should differ
+  // in flags, or else be from threads as far apart as possible. A barrier or end of launch that
+  // orders both then also orders the accesses that were dropped.
   bool addsMoreThanSecond(u32 cell, const std::array<Relation, kSlots>& relations) const {
     const Stamp first = cells_.slots[kFirst][cell], second = cells_.slots[kSecond][cell];
     const u64 flags = run_.first.flags();
     if (isOrdered(relations[kSecond])) return true;
     if (flags != second.flags()) return first.flags() == second.flags();
     if (flags != first.flags()) return false;
-    // If they are as far from this one as each other, they may be close together.
+    // Only if both have the same relation to the new access can they be closer to each other.
     if (relations[kFirst] != relations[kSecond]) return false;
     switch (relations[kFirst]) {
       case Relation::SameWarp:
@@ -158,7 +163,7 @@ class Recorder {
   const History& history_;
   const bool isPrivate_;
   const u32 warp_;
-  AccessRecord::Cells cells_;  // From the run's start.
+  AccessRecord::Cells cells_;  // Offset so that index 0 is the run's first cell.
   const u32 count_;
   const unsigned cellsPerLaneShift_;
 };

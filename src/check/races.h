@@ -6,16 +6,15 @@
 
 namespace hostwarp::check {
 
-// Lanes of a warp that access bytes in the order of their numbers, or one thread that accesses
-// many.
+// An access to consecutive bytes, either by a warp's lanes in lane order or by one thread.
 struct Run {
   static constexpr unsigned kOneThread = 31;
 
   u32 offset, bytes;   // In a page.
-  unsigned laneShift;  // Each lane has 2 to this power of the bytes.
+  unsigned laneShift;  // Each lane accesses 2^laneShift bytes.
   Stamp first;
-  u32 gaps = 0;  // The lanes, counted from the first, that take no part. Only if each has a word.
-  bool isReadOnly = false;  // Then the launch's own writes conflict with it, in any order.
+  u32 gaps = 0;  // Inactive lanes, as a mask from the first lane. Only for word accesses.
+  bool isReadOnly = false;  // Such a load conflicts even with ordered writes of its own launch.
 };
 
 struct Conflict {
@@ -25,7 +24,7 @@ struct Conflict {
   bool hasEarlierThread = true;
 };
 
-// Adds the conflicts that it finds, leaving out most that are alike. See History::relationOf for
+// Appends the conflicts found to `conflicts`, omitting most duplicates. See History::relationOf for
 // `isPrivate`.
 void recordRun(Page& page, const Run& run, const History& history, bool isPrivate,
                std::vector<Conflict>& conflicts);

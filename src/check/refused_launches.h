@@ -9,14 +9,14 @@
 
 namespace hostwarp::check {
 
-// Each is called on the thread of the program that it concerns.
+// The on...() functions must be called on the program thread that made the API call.
 class RefusedLaunches {
  public:
   explicit RefusedLaunches(Findings& findings) : findings_(findings) {}
 
-  // A GPU might have run it.
+  // Hostwarp cannot run the kernel, though a GPU might.
   void onNotRun(const std::string& kernel, const std::string& error);
-  // For a launch with no result of its own, as <<<...>>> is.
+  // For a refused launch that cannot return its error, such as <<<...>>>.
   void onSilentRefusal(const std::string& kernel, const std::string& error);
   void onLastErrorRead();
 

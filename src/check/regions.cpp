@@ -87,7 +87,7 @@ Regions::Pointer Regions::free(uint64_t begin) {
   const auto entry = handedOut_.find(begin);
   if (entry == handedOut_.end() || entry->second->isFreed.exchange(true)) return nullptr;
   const Pointer region = entry->second;
-  // Launches that are under way keep a module's variables.
+  // Running launches keep an unloaded module's variables alive, so a use is no use-after-free.
   if (region->type == Region::Type::Variable) handedOut_.erase(entry);
   return region;
 }

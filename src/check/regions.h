@@ -33,7 +33,7 @@ struct Region {
   bool holds(uint64_t address, uint64_t length = 1) const {
     return address - begin < bytes && length <= end() - address;
   }
-  // A program may put several of these side by side, and use them as one.
+  // Whether a program may place several such regions side by side, and use them as one array.
   bool joinsOthers() const { return type == Type::Mapped || type == Type::Registered; }
 
   std::string describe() const;
@@ -53,7 +53,7 @@ class Regions {
  public:
   using Pointer = std::shared_ptr<Region>;
 
-  // Internal regions lie beneath the others, and show only where there is none.
+  // Lookups return an internal region only where no other region covers the address.
   void add(Pointer region);
   void removeInternal(uint64_t begin);
   // Returns the live region that started there, if any.

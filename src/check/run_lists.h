@@ -9,7 +9,7 @@ namespace hostwarp::check {
 
 inline bool isOrdered(Relation relation) { return relation <= Relation::Ordered; }
 
-// For two accesses that are not ordered.
+// Whether two unordered accesses conflict.
 inline bool clash(Stamp one, Stamp other, Relation relation) {
   const Stamp either(one.bits | other.bits), both(one.bits & other.bits);
   if (!either.has(Stamp::kWrites)) return false;
@@ -17,7 +17,7 @@ inline bool clash(Stamp one, Stamp other, Relation relation) {
          (either.has(Stamp::kBlockScope) && relation > Relation::SameBlock);
 }
 
-// For one that is ordered: whether a read-only load could miss it.
+// For an ordered access: whether it is a write by this launch, which a read-only load could miss.
 inline bool isOwnWrite(Stamp earlier, Relation relation) {
   return relation != Relation::Past && earlier.has(Stamp::kWrites);
 }
@@ -28,10 +28,11 @@ inline bool haveSameLanes(const ListedRun& one, const ListedRun& other, u32 word
          one.laneAt(lowestLane(words)) == other.laneAt(lowestLane(words));
 }
 
-// Makes room in a full list, if it has many writes by launches that this one is ordered after.
+// Makes room in a full list, if it holds several writes by earlier, ordered operations.
 bool dropOldestWrite(AccessRecord::Lists& lists, u32 line, const History& history);
 
-// False if the list is full, or if the run may conflict with one in it. Cells then decide.
+// Returns false if the list is full, or if the run may conflict with an entry. The caller then
+// falls back to cells.
 [[gnu::always_inline]] inline bool addToList(AccessRecord::Lists& lists, u32 line,
                                              const ListedRun& added, const History& history,
                                              bool isPrivate, bool isReadOnly) {
@@ -49,7 +50,8 @@ bool dropOldestWrite(AccessRecord::Lists& lists, u32 line, const History& histor
       const Relation relation = history.relationOf(earlier, later.warp(), isPrivate);
       if (isOrdered(relation) ||
           (relation == Relation::SameWarp && haveSameLanes(old, added, common))) {
-        // Whatever would clash with an access that this one stands for, clashes with this one too.
+        // The new access can replace an old one if all that would conflict with the old conflicts
+        // with it.
         const bool standsFor = flags == Stamp::kWrites || flags == earlier.flags() ||
                                (relation == Relation::Past && earlier.flags() != Stamp::kWrites);
         if (standsFor) old.words &= ~common;

@@ -16,7 +16,7 @@ namespace {
 
 using nlohmann::json;
 
-// Code hosts want paths from the root of the checkout, which is taken to be the current folder's.
+// Code hosts want paths relative to the checkout, taken to be the one around the current folder.
 std::filesystem::path checkoutRoot() {
   std::error_code ignored;
   std::filesystem::path current = std::filesystem::current_path(ignored);
@@ -40,7 +40,7 @@ std::string uriOf(const std::filesystem::path& file) {
   return uri;
 }
 
-// In a message, braces mark arguments, and "](" the middle of a link.
+// Escapes a SARIF message, in which braces mark arguments and "](" is part of a link.
 json messageOf(std::string_view text) {
   std::string literal;
   for (; !text.empty(); text.remove_prefix(1)) {
@@ -55,7 +55,7 @@ json physicalLocation(const std::string& file, unsigned long line) {
   return {{"artifactLocation", {{"uri", uriOf(file)}}}, {"region", {{"startLine", line}}}};
 }
 
-// Null if none of them has a line.
+// The first frame that has a source line, or null.
 json locationAmong(const std::vector<os::SourceFrame>& frames) {
   for (const os::SourceFrame& frame : frames) {
     if (!frame.file.empty()) return physicalLocation(frame.file, frame.line);

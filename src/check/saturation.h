@@ -1,6 +1,6 @@
-// The words of a page that one more access of some kind would tell nothing new about: threads that
-// are as far apart as can be have made it already. Reads of an input, and atomic updates, mostly
-// are.
+// The saturated words of a page: those for which another access of one kind need not be recorded,
+// since two such accesses by distant threads already are. This is common for input data and for
+// atomic updates.
 #pragma once
 
 #include <array>
@@ -11,8 +11,8 @@
 
 namespace hostwarp::check {
 
-// It may be asked without the page's lock. A tag names the kind of access, and for how long it
-// holds.
+// Queries need no lock on the page. The tag, from History::tagFor, identifies the kind of access
+// and the period for which the bits hold.
 template <u32 PageBytes>
 class Saturation {
  public:

@@ -32,7 +32,7 @@ class Shadow {
   }
 
   void track(u64 address, u64 bytes, Page::Tracking tracking);
-  // The bytes become defined, and have had no access but that write.
+  // Defines the bytes, forgets their accesses, and records `write` unless it is empty.
   void reset(u64 address, u64 bytes, Stamp write = {});
   void define(u64 address, u64 bytes);
   void undefine(u64 address, u64 bytes);
@@ -42,7 +42,7 @@ class Shadow {
   static constexpr unsigned kAddressBits = 47;
 
   SparseTable<Page, kAddressBits - Page::kShift> pages_;
-  std::mutex twoPages_;  // Held by whoever locks two.
+  std::mutex twoPages_;  // Held while locking two pages, to prevent deadlock.
 };
 
 }  // namespace hostwarp::check

@@ -14,7 +14,7 @@ class SparseTable {
  public:
   static constexpr uint64_t kSize = uint64_t{1} << IndexBits;
 
-  // Null if nothing near it has been used.
+  // Null if the element's leaf has not been allocated.
   T* find(uint64_t index) const {
     Leaf* leaf = index < kSize ? slotOf(index).load(std::memory_order_acquire) : nullptr;
     return leaf ? &(*leaf)[index % kLeafSize] : nullptr;

@@ -12,7 +12,7 @@ namespace hostwarp::check {
 
 struct Operation;
 
-// All the work that is known to be done at some place: in a stream, at an event, or on the host.
+// A clock of the work known to be done at some place: in a stream, at an event, or on the host.
 class Progress {
  public:
   Clock clock() const;
@@ -30,14 +30,14 @@ Progress& hostProgress();
 struct Sequence : Progress {
   Sequence();
 
-  const uint64_t key;  // In clocks.
+  const uint64_t key;  // The sequence's key in vector clocks.
   uint64_t length = 0;
-  const Operation* latest = nullptr;  // Of its last turn.
+  const Operation* latest = nullptr;  // The last operation of the last turn.
 };
 
 // An operation's place in the order.
 struct Turn {
-  // That of the task which this thread is asking for its next step, or null.
+  // The turn of the task whose next() is running on this thread, or null.
   static Turn* current();
   static Clock clockOfCurrent() { return current() ? current()->before : Clock(); }
 
@@ -46,7 +46,8 @@ struct Turn {
   uint64_t key = 0;
   uint64_t number = 0;
   Clock before;
-  // The operation just before, if nothing but their sequence orders the two; and its own latest.
+  // `previous` is the preceding operation, if only the sequence orders the two. `latest` is the
+  // last operation begun in this turn.
   const Operation* previous = nullptr;
   const Operation* latest = nullptr;
 };
@@ -54,15 +55,16 @@ struct Turn {
 struct Ordering {
   std::shared_ptr<Sequence> sequence;
   Clock start;
-  // The scheduler must hold the task back until all that is ever added to these before it is done.
+  // The task is ordered after these clocks. The scheduler must hold it back until all earlier work
+  // that adds to them is done.
   std::vector<std::shared_ptr<Progress>> follows;
   std::vector<std::shared_ptr<Progress>> feeds;
 };
 
-// Runs the task, which may be null, with its turn.
+// Wraps a task, which may be null, so that Turn::current() is set while it runs.
 std::unique_ptr<scheduler::Task> inOrder(std::unique_ptr<scheduler::Task> task, Ordering ordering);
 
-// Keys that no clock has yet. Returns the first.
+// Reserves `count` unused vector-clock keys, and returns the first.
 uint64_t newKeys(uint64_t count);
 
 }  // namespace hostwarp::check

@@ -41,7 +41,7 @@ u32 Accesses::markInputs(Incident incident, u32 lanes) {
   u64 pageNumber = 0;
   InputMarks* marks = nullptr;
   forEachLane(lanes, [&](u32 lane) {
-    // A misaligned access will fault, and must not leave its page here.
+    // Align the address: a misaligned access faults later, but must not mark beyond its page.
     const u64 address = incident.first(lane) & -u64{bytes};
     if (std::exchange(pageNumber, address >> Page::kShift) != address >> Page::kShift) {
       marks = marksAt(incident.history, address);
@@ -65,7 +65,8 @@ void Accesses::enterDeferred(const engine::WarpEvent& read, Stamp stamp) {
   listWords<true, false>(incident, stamp);
 }
 
-// For scattered words of a block's own shared memory, as in a histogram.
+// The lanes whose words are not yet saturated. For scattered words of a block's own shared memory,
+// as in a histogram.
 u32 Accesses::lanesThatAddNews(const Incident& incident, u32 lanes, Stamp stamp) const {
   const u64 tag = incident.history.tagFor(stamp, /*isPrivate=*/true);
   u32 news = 0;
@@ -126,7 +127,7 @@ void Accesses::enter(const Incident& incident, const Group& whole, const Cluster
   };
   record(lane);
   if (const u32 others = group.isDense ? 0 : lanes & (lanes - 1)) {
-    // Unless lanes differ in what they write or are ordered after, two stand for all.
+    // The lanes share an address. Recording two is enough, unless their values or clocks differ.
     bool differ = incident.history.lanesDiffer(incident.warp);
     if (site.has(Site::kTellsValue))
       forEachLane(others,

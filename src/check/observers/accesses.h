@@ -24,7 +24,7 @@ class Accesses {
   void on(const Incident& incident, ByteRange range);
   void on(When<Event::WriteUndefined>, const Incident&) { deferred_.forgetDefined(); }
 
-  // Nearly all the checker's time goes to a few kinds of site, which each have a quick route.
+  // Nearly all of the checker's time goes to a few kinds of site, so each has a fast path.
   enum class Route { General, Input, Deferred, SharedWordWrite, WordRead, WordWrite, Count };
   Route routeFor(u32 site) const;
   template <Route>
@@ -42,7 +42,7 @@ class Accesses {
   template <bool IsPrivate, bool Writes>
   bool tryToList(const Incident& incident, const Group& group, Stamp stamp);
 
-  // It takes a copy, so that the quick routes can keep theirs in registers.
+  // Takes the incident by value, so that the fast paths can keep theirs in registers.
   void enterLanes(Incident incident, u32 lanes, Stamp stamp);
   void enterDeferred(const engine::WarpEvent& read, Stamp stamp);
   [[gnu::always_inline]] void enterDeferredBeforeWrite(const Incident& write) {
@@ -65,7 +65,7 @@ class Accesses {
   DeferredReads deferred_;
 };
 
-// ---- The quick routes, which are inlined where events arrive ----
+// ---- The fast paths, which are inlined into the event handlers ----
 
 template <Accesses::Route R>
 [[gnu::always_inline]] inline void Accesses::take(const Incident& incident) {
@@ -87,7 +87,7 @@ template <Accesses::Route R>
   }
 }
 
-// Null unless the launch has opened the page already.
+// The page's input marks, or null unless this launch has already opened them.
 [[gnu::always_inline]] inline InputMarks* Accesses::marksAt(const History& history,
                                                             u64 address) const {
   const Page* page = cluster_.checker.shadow.pageAt(address);
@@ -121,7 +121,7 @@ template <bool IsPrivate, bool Writes>
   if (left | scattered) enterLanes(incident, left | scattered, stamp);
 }
 
-// Does what enter() would, as long as there is nothing to set up or to report.
+// The fast path of enter(). Returns false if there may be anything to set up or to report.
 template <bool IsPrivate, bool Writes>
 [[gnu::always_inline]] inline bool Accesses::tryToList(const Incident& incident, const Group& group,
                                                        Stamp stamp) {

@@ -5,7 +5,7 @@ namespace {
 
 using abi::Completion;
 
-constexpr size_t kMostGroupsKept = 128;  // No wait leaves half as many pending.
+constexpr size_t kMostGroupsKept = 128;  // A wait never leaves half as many groups pending.
 
 }  // namespace
 
@@ -32,7 +32,7 @@ std::array<std::vector<u32>, kWarpSize>& AsyncCopies::groupsOf(const Incident& i
   return warpOf(incident).groups[static_cast<size_t>(incident.site.completion)];
 }
 
-// Visits each word that the range has a part of.
+// Visits each word that the range overlaps.
 template <class Visit>
 void AsyncCopies::forEachWord(ByteRange range, bool addsPages, Visit visit) {
   const u64 end = range.address + range.bytes;
@@ -64,7 +64,7 @@ void AsyncCopies::place(const Incident& incident, u32 lane, ByteRange range, Mar
     mark.number = ++counter.issued;
   }
   mark.thread = incident.threadOf(lane);
-  // The rest of a word that it has only a part of may be free to use.
+  // Mark whole words only: the program may use the rest of a partly copied word.
   const u64 begin = (range.address + kWordBytes - 1) & -u64{kWordBytes},
             end = (range.address + range.bytes) & -u64{kWordBytes};
   Mark Word::* const role = incident.site.has(Site::kWrites) ? &Word::target : &Word::source;
@@ -143,7 +143,8 @@ void AsyncCopies::on(const Incident& incident, ByteRange range) {
   judge(incident, lowestLane(incident.lanes), range, ended);
 }
 
-// `ended` is the last copy that the lane was found to have waited for.
+// Reports the pending copies that the access collides with. `ended` caches the last copy that the
+// lane was found to have waited for.
 void AsyncCopies::judge(const Incident& incident, u32 lane, ByteRange range, Mark& ended) {
   Mark reported;
   const auto requireEnded = [&](const Mark& mark) {

@@ -1,7 +1,7 @@
 // Finds uses of memory that an asynchronous copy may still be reading or writing.
 //
-// A copy marks its words with a key in clocks and a number. A wait raises that key in the waiting
-// threads' clocks, from where barriers pass it on like any other knowledge.
+// A copy marks its words with a vector-clock key and a sequence number. A wait raises that key in
+// the waiting threads' clocks, and barriers then pass it on like any other entry.
 #pragma once
 
 #include <unordered_map>
@@ -30,7 +30,7 @@ class AsyncCopies {
   void on(When<Event::CopyTest>, const Incident& incident);
 
  private:
-  // Each warp has a key for each.
+  // Each warp has one clock key for each queue.
   enum Queue { kGroups, kBulkReads, kBulkWrites, kMatrixReads, kQueues };
   static_assert(Operation::kFirstCopyKey + kQueues * abi::kMaxBlockThreads / kWarpSize <
                 Operation::kKeysPerBlock);
@@ -45,10 +45,10 @@ class AsyncCopies {
   };
   using Words = std::array<Word, Page::kBytes / kWordBytes>;
 
-  // As on the GPU, a wait serves the copies of the whole warp up to the last that it covers.
+  // As on the GPU, a wait completes the whole warp's copies, up to the last one that it covers.
   struct Warp {
     u32 issued = 0;
-    // For each Completion, each lane's latest groups: how many copies came before each ended.
+    // By Completion and lane: the value of `issued` at each recent commit of a group.
     std::array<std::array<std::vector<u32>, kWarpSize>, size_t(abi::Completion::MatrixGroup) + 1>
         groups;
   };
@@ -56,7 +56,7 @@ class AsyncCopies {
   struct Mbarrier {
     u64 key = newKeys(1);
     u32 issued = 0;
-    Clock copies;  // All that its phases stand for.
+    Clock copies;  // The copies that a successful wait on this mbarrier completes.
   };
 
   static Queue queueOf(abi::Completion completion, bool isTarget);
@@ -74,7 +74,7 @@ class AsyncCopies {
 
   Cluster& cluster_;
   std::unordered_map<u64, Words> pages_;
-  std::pair<u64, Words*> latestPage_{};  // That was looked for.
+  std::pair<u64, Words*> latestPage_{};  // Caches the last lookup in pages_.
   bool hasGlobalPages_ = false;
   std::unordered_map<u64, Warp> warps_;
   std::unordered_map<u32, Mbarrier> mbarriers_;  // By shared address.

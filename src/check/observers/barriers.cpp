@@ -91,7 +91,7 @@ void Barriers::noteRace(u32 rank, u32 thread, u32 otherThread) {
   if (races.size() < kMostRacesKept) races.emplace_back(thread, otherThread);
 }
 
-// Threads may exit instead of arriving, unless they go on to use what the barrier guards.
+// A thread may exit instead of arriving at a barrier, unless it races with one that does arrive.
 void Barriers::checkSkipped(const Incident& incident, const Party& first) {
   const auto isLive = [&](u32 thread) {
     return (incident.history.liveLanes(thread / kWarpSize) >> thread % kWarpSize & 1) != 0;

@@ -5,8 +5,8 @@
 
 namespace hostwarp::check {
 
-// Each wait is told of twice: when lanes arrive, and when they leave. The first lanes to leave show
-// that it has ended, for all who were waiting.
+// Each wait gives two events: when lanes arrive, and when they leave. The first lanes to leave show
+// that the wait has ended for all waiting lanes.
 class Barriers {
  public:
   explicit Barriers(Cluster& cluster) : cluster_(cluster) {}
@@ -28,20 +28,21 @@ class Barriers {
     incident.history.exit(incident.warp, incident.lanes);
   }
 
-  // Between two threads of a block. The cause may be a barrier that one of them is about to skip.
+  // Records a race within a block, since its cause may be a barrier that one thread goes on to
+  // skip.
   void noteRace(u32 rank, u32 thread, u32 otherThread);
 
  private:
   struct Barrier {
-    std::array<u32, engine::Observer::kMostWarps> waiting{};  // Lanes.
+    std::array<u32, engine::Observer::kMostWarps> waiting{};  // Lane masks, by warp.
     Clock arrived;                                            // For a barrier of part of the block.
-    // The first to arrive, for one of the whole block.
+    // The first arrival, for a barrier of the whole block.
     const Site* firstSite = nullptr;
     u32 firstThread = 0;
   };
 
   struct Warp {
-    std::array<u32, kWarpSize> lastWait{};  // Sites.
+    std::array<u32, kWarpSize> lastWait{};  // Each lane's latest waiting site.
     std::array<u32, kWarpSize> members{};
     u32 syncing = 0;
     u32 inOddClusterPhase = 0;
@@ -50,7 +51,7 @@ class Barriers {
   struct Block {
     std::array<Barrier, abi::kBarrierCount> barriers;
     std::vector<Warp> warps;
-    std::vector<std::pair<u32, u32>> races;  // Since its last barrier.
+    std::vector<std::pair<u32, u32>> races;  // Racing threads since the block's last barrier.
   };
 
   Warp& warpOf(const Incident& incident) { return blocks_[incident.rank].warps[incident.warp]; }

@@ -31,7 +31,7 @@ void Bounds::on(When<Event::Stray>, const Incident& incident) {
     if (site.object) {
       const Site& array = cluster_.sites()[site.object];
       int64_t offset = incident.second(lane);
-      // The offset into a shared array has neither a sign nor a rank.
+      // Sign-extend a shared offset, and in a cluster drop the bits that hold the block's rank.
       constexpr unsigned kUnusedBits = 64 - abi::kClusterRankShift;
       if (array.has(Site::kShared)) {
         offset = cluster_.size() > 1 ? offset << kUnusedBits >> kUnusedBits

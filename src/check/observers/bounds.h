@@ -29,7 +29,8 @@ class Bounds {
   std::array<Regions::Pointer, 8> recent_;
   size_t nextRecent_ = 0;
 
-  // The latest access outside device memory. It is either to parameters or tables, or will fault.
+  // The latest access outside device memory. It is either a valid access to parameters or tables,
+  // or about to fault, in which case onFault() reports it.
   struct Suspect {
     Party party;
     u64 address = 0;

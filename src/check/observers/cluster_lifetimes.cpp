@@ -46,7 +46,7 @@ void ClusterLifetimes::noteExit(const Incident& incident) {
   }
   Block& block = blocks_[incident.rank];
   block.hasEnded = true;
-  history.syncBlock();  // Its memory lasts as long as any of its threads.
+  history.syncBlock();  // Shared memory lives until the last thread exits, so pool the clocks.
   for (const auto& [visitor, visit] : block.visits) {
     const bool wasAwaited =
         visit.stamp.has(Stamp::kStrong) && handoffs_.polledBy(incident.rank).covers(visit.address);

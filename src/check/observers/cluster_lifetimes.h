@@ -34,7 +34,8 @@ class ClusterLifetimes {
 
   struct Block {
     bool hasEnded = false;
-    // The latest of each other block's thread, by its key and whether it is atomic or volatile.
+    // The latest access by each thread of another block, by the thread's clock key and by whether
+    // the access is atomic or volatile.
     std::map<std::pair<u64, bool>, Visit> visits;
   };
 

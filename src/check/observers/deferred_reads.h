@@ -28,7 +28,7 @@ class DeferredReads {
     read.site = incident.siteNumber;
     read.lanes = incident.lanes;
     read.rows = std::bit_cast<u64>(keepsRows ? incident.rows : abi::Rows());
-    // One at a time, since the kernel has only just stored them so.
+    // Copy word by word: the kernel has just stored them so, and a wider load would stall.
     read.starts[0] = incident.operands.first[0];
     if (keepsRows && incident.rows.shift != abi::Rows::kWholeWarp) {
       for (u32 row = 1; row < abi::Rows::kMost; ++row)
@@ -37,7 +37,7 @@ class DeferredReads {
     return true;
   }
 
-  // Calls `enter` with the event and the stamp of each read that has been put off.
+  // Calls `enter` with the event and the stamp of each deferred read.
   template <class Enter>
   [[gnu::always_inline]] void beforeWrite(const History& history, Enter enter) {
     follow(history);
@@ -50,7 +50,7 @@ class DeferredReads {
   struct Read {
     u64 stamp, rows;
     u32 site, lanes;
-    std::array<u32, abi::Rows::kMost> starts;  // Unless each lane's address is in the log.
+    std::array<u32, abi::Rows::kMost> starts;  // Unused if the addresses are in Log::addresses.
   };
 
   struct Log {
@@ -62,7 +62,7 @@ class DeferredReads {
     void operator()(Log* log) const;
   };
 
-  // A barrier orders all reads so far.
+  // Drops the deferred reads if the block has passed a barrier, which orders them all.
   void follow(const History& history) {
     if (floor_ == history.blockFloor()) return;
     floor_ = history.blockFloor();
@@ -108,8 +108,8 @@ class DeferredReads {
   u32 count_ = 0, listed_ = 0;
   struct {
     u32 begin = 0, end = 0;
-  } defined_;                          // Shared addresses that are known to be.
-  std::unique_ptr<Log, Recycle> log_;  // Made before any are known.
+  } defined_;                          // A range of shared addresses known to be defined.
+  std::unique_ptr<Log, Recycle> log_;  // Allocated before `defined_` is first set.
 };
 
 }  // namespace hostwarp::check

@@ -1,10 +1,10 @@
-// An observer is a class that follows one cluster. It says which events it hears of by overloads,
+// An observer is a class that follows one cluster. It subscribes to events by overloads such as
 //
-//     void on(When<Event::Malloc, Event::Free>, const Incident& incident);
+// `void on(When<Event::Malloc, Event::Free>, const Incident& incident);`
 //
-// and may have start(rank) and onFault(fault). One that hears of accesses says for which sites, by
-// wants(site), and hears of the ranges that bulk copies use by on(incident, range). To add one,
-// list it in observers.cpp.
+// and may have start(rank) and onFault(fault). An observer of accesses selects sites with
+// wants(site), and receives the ranges of bulk copies through on(incident, range). To add an
+// observer, list it in observers.cpp.
 #pragma once
 
 #include "check/cluster.h"

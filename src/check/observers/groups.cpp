@@ -7,7 +7,7 @@ namespace {
 
 constexpr u32 kHalf = kWarpSize / 2;
 
-// Of the lanes among `Count` from `start` on. It has none unless they all form one.
+// The group of the active lanes in [start, start + Count). Empty unless they form a single group.
 template <u32 Count>
 [[gnu::always_inline]] inline Group groupAmong(const u64* addresses, u32 start, u32 all,
                                                u32 bytes) {

@@ -5,11 +5,11 @@
 
 namespace hostwarp::check {
 
-// Lanes that all have one address, or whose addresses follow each other as their numbers do. Those
-// of a dense group are neighbours, unless each has a word.
+// Lanes that all have one address or, if `isDense`, consecutive addresses in lane order. A dense
+// group can have gaps between its lanes only if each lane accesses one word.
 struct Group {
   u32 lanes;
-  u64 address;  // Of the lowest.
+  u64 address;  // Of the lowest lane.
   bool isDense;
 
   bool hasGaps() const {
@@ -21,7 +21,8 @@ struct Group {
   }
 };
 
-// Those of a whole warp or of its halves, among listed addresses. Unused ones have no lanes.
+// Finds one group for the warp, or one for each half, given an address for each lane. Unused
+// entries have no lanes.
 std::array<Group, 2> findGroups(const u64* addresses, u32 lanes, u32 bytes);
 
 // Visits the groups that fill a row or half a warp, and returns the other lanes.
@@ -52,7 +53,7 @@ template <class Visit>
   return left;
 }
 
-// The same for any lanes, one at a time.
+// Visits the groups among any `lanes`, found by scanning lane by lane.
 template <class Visit>
 void forEachSmallGroup(const Incident& incident, u32 lanes, Visit visit) {
   const u64 bytes = incident.site.bytes;

@@ -15,8 +15,8 @@ class Handoffs {
 
   void start(u32 rank);
 
-  // A release comes before the write itself, and an acquire after its read, so whoever sees the
-  // value gets the clock.
+  // The release is recorded before the write itself, and the acquire after the read, so any thread
+  // that sees the value also gets the clock.
   static bool wants(const Site& site) { return site.has(Site::kStrong) && site.has(Site::kWrites); }
   void on(WhenAccessed, const Incident& incident);
   void on(When<Event::Acquire>, const Incident& incident);
@@ -29,7 +29,7 @@ class Handoffs {
 
  private:
   struct BlockState {
-    std::unordered_map<u64, Clock> released;  // To this block alone, by global address.
+    std::unordered_map<u64, Clock> released;  // Block-scope releases, by global address.
     Polled polled;
   };
 

@@ -52,7 +52,7 @@ class Observers final : public engine::Observer {
         const Incident incident =
             incidentAt(copy.firstSite + end, copy.thread, range.address, copy.origin);
         tellOfRange(incident, range);
-        // Reductions may overlap, and a source in global memory is not worth its marks.
+        // Reductions may overlap each other, and marking a source in global memory costs too much.
         const bool isHeld =
             site.event == Event::Read ? site.has(Site::kShared) : site.event == Event::Write;
         if (cluster_.checker.hasShadow() && isHeld) copies_.hold(incident, range, copy.mbarrier);
@@ -87,9 +87,9 @@ class Observers final : public engine::Observer {
   PendingSums sums_{cluster_};
   ClusterLifetimes lifetimes_{cluster_, handoffs_};
   StaleCache cache_{cluster_, handoffs_};
-  abi::Operands operands_{};  // Of the events that the engine tells of.
+  abi::Operands operands_{};  // For the events that incidentAt() makes up.
 
-  // In the order in which they hear of an event. An access is judged before it releases anything.
+  // The observers, in the order of dispatch. An access must be checked before it releases anything.
   auto all() {
     return std::tie(bounds_, barriers_, undefined_, copies_, sums_, lifetimes_, cache_, accesses_,
                     handoffs_);
@@ -100,7 +100,7 @@ class Observers final : public engine::Observer {
     std::apply([&](auto&... observers) { (visit(observers), ...); }, all());
   }
 
-  // As if one thread had told of an access. It lasts until the next.
+  // Makes an incident for an access by one thread. It is valid until the next call.
   Incident incidentAt(u32 site, u32 thread, u64 address, u64 origin = 0) {
     const u32 lane = thread % kWarpSize, warp = thread / kWarpSize;
     const bool isShared = cluster_.sites()[site].has(Site::kShared);
@@ -121,7 +121,7 @@ class Observers final : public engine::Observer {
     });
   }
 
-  // A handler for an event, or for an access that goes straight down a route of Accesses.
+  // `Way` is an Event, which goes to all observers, or an Accesses::Route, which bypasses the rest.
   template <auto Way>
   static const u32* handle(Observers& self, u32 site, u32 warp, u32 lanes,
                            const abi::Operands& operands, abi::Rows rows) {
@@ -143,7 +143,7 @@ class Observers final : public engine::Observer {
     return kAll[static_cast<size_t>(way)];
   }
 
-  // Each site's first handler.
+  // Every site's initial handler. It installs the site's real handler, and calls that.
   static const u32* chooseHandler(Observers& self, u32 number, u32 warp, u32 lanes,
                                   const abi::Operands& operands, abi::Rows rows) {
     const Site& site = self.cluster_.sites()[number];

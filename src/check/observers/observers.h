@@ -1,4 +1,4 @@
-// Hands each event of a launch to the observers that hear of it.
+// Makes an observer that dispatches each of a launch's events to the classes in this folder.
 #pragma once
 
 #include <memory>

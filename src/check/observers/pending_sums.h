@@ -1,4 +1,4 @@
-// Reports the uses of wgmma's results that a kernel finds to come before their wait.
+// Reports uses of wgmma's results before their wait. The kernel's own code detects them.
 #pragma once
 
 #include "check/observers/events.h"

@@ -8,7 +8,7 @@
 
 namespace hostwarp::check {
 
-// Those of its targets or of its sources, in order of address.
+// The merged ranges of the moves' targets or sources, in order of address.
 inline std::vector<ByteRange> rangesOf(std::span<const engine::BulkEvent::Move> moves,
                                        bool ofTargets) {
   std::vector<ByteRange> parts, joined;

@@ -1,6 +1,5 @@
-// A block that waits for a flag needs no fence after it, unless its multiprocessor's cache may
-// still hold the old data. This keeps such a cache, and finds the plain loads that it would answer
-// wrongly.
+// A block that waits for a flag needs no fence after it, unless its multiprocessor's L1 cache may
+// still hold the old data. This class models that cache, and finds plain loads of stale data.
 #pragma once
 
 #include "check/observers/handoffs.h"
@@ -38,7 +37,7 @@ class StaleCache {
   };
 
   struct Cache {
-    u64 generation = 0;  // Sectors of earlier ones are invalid.
+    u64 generation = 0;  // Sectors from earlier generations are invalid.
     std::vector<Sector> sectors;
   };
 

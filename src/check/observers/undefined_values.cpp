@@ -36,7 +36,7 @@ void UndefinedValues::on(WhenAccessed, const Incident& incident) {
       const Cluster::Place place = localPlaceOf(incident.rank, address);
       return onRead(incident, lane, *place.page, place.offset);
     }
-    // What the runtime writes for a thread may span two pages.
+    // A write that the runtime makes on a thread's behalf may span two pages.
     for (u32 done = 0; done < incident.site.bytes;) {
       const Cluster::Place place = localPlaceOf(incident.rank, address + done);
       const u32 length = std::min(incident.site.bytes - done, Page::kBytes - place.offset);
@@ -53,7 +53,7 @@ void UndefinedValues::onRead(const Incident& incident, u32 lane, const Page& pag
   const Read read{incident.addressOf(lane), page.originAt(offset + std::countr_zero(bytes))};
   const u32 site = incident.siteNumber;
   if (incident.site.event == Event::Update) {
-    // Narrow atomics are made of wider ones, whose other bytes do not matter.
+    // Narrow atomics are emulated with wider ones, so report only if every byte is undefined.
     if (bytes == firstLanes(length)) report(incident, lane, site, read, nullptr);
     return;
   }
@@ -100,7 +100,7 @@ void UndefinedValues::onBulkCopy(const engine::BulkEvent& copy) {
 UndefinedValues::Read UndefinedValues::readBehind(const Incident& incident, u32 lane,
                                                   u32 site) const {
   auto found = reads_.find({site, incident.rank, incident.threadOf(lane)});
-  // The value may have come by a shuffle.
+  // The value may have been read by another lane, and passed on by a shuffle.
   if (found == reads_.end())
     found = reads_.lower_bound({site, incident.rank, incident.threadOf(0)});
   return found != reads_.end() && found->first[0] == site ? found->second : Read();
@@ -112,7 +112,7 @@ void UndefinedValues::report(const Incident& incident, u32 lane, u32 site, const
   const Site* first = read.origin.site ? read.origin.site : last;
   const bool isShuffle = first->event == Event::Shuffle;
   const Kind kind = isShuffle ? Kind::Barrier : Kind::Uninitialized;
-  const bool isVariable = last->event == Event::Unset;  // Then only its use has a place.
+  const bool isVariable = last->event == Event::Unset;  // Only the use has a source line.
   cluster_.checker.findings.report(kind, first, isVariable ? &incident.site : last, [&] {
     if (isVariable) {
       return Finding{kind,

@@ -12,7 +12,7 @@ class UndefinedValues {
 
   void start(u32 rank);
 
-  // Those that may be to local memory. Accesses tells of the others.
+  // Selects the sites that may access local memory. For other memory, Accesses calls onRead().
   bool wants(const Site& site) const {
     const abi::Code& code = *cluster_.launch.kernel().code;
     const bool hasKnownArray = site.has(Site::kShared) || site.object || site.bounds;
@@ -27,7 +27,7 @@ class UndefinedValues {
 
   // For a lane whose bytes may be undefined. The page is locked.
   void onRead(const Incident& incident, u32 lane, const Page& page, u32 offset);
-  // Those of the event that has just been handled.
+  // Returns and clears the lanes' taints for the event that has just been handled.
   const u32* takeTaints() {
     static constexpr std::array<u32, kWarpSize> kNone{};
     if (!hasTaints_) return kNone.data();
@@ -46,7 +46,7 @@ class UndefinedValues {
   void report(const Incident& incident, u32 lane, u32 site, const Read& read, const char* use);
 
   Cluster& cluster_;
-  // The latest of undefined bytes, by site, rank and thread.
+  // The latest read of undefined bytes, by site, rank and thread.
   std::map<std::array<u32, 3>, Read> reads_;
   // Each block's local memory, by rank and page. A page is reset when a new block first uses it.
   struct LocalPage {
