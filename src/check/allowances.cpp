@@ -66,7 +66,7 @@ bool isHarmless(const Conflict& conflict) {
   const Party earlier = Party::of(conflict.earlier, {}), later = Party::of(conflict.later, {});
   if (earlier.operation == later.operation)
     return writeOneValue(*earlier.site, *later.site, conflict.relation);
-  // Within one stream order, this is a read-only load after another launch's write, which is fine.
+  // An ordered conflict is a read-only load after a write, which is fine across launches.
   if (conflict.relation != Relation::OtherOperation) return true;
   // A dependent launch cannot start until the loads before the trigger have their values.
   if (earlier.operation == later.operation->overlapped && !conflict.earlier.has(Stamp::kWrites) &&

@@ -59,7 +59,7 @@ void Transfer::write(u64 address, u64 bytes) {
 
 void Transfer::fill(u64 to, u64 bytes) {
   write(to, bytes);
-  // It may be a flag that a kernel is polling.
+  // A write this small may set a flag that a kernel is polling.
   if (bytes <= sizeof(u64)) release(to);
 }
 

@@ -36,7 +36,8 @@ class Transfer {
   Checker& checker_;
   Turn* const turn_ = Turn::current();
   History history_;
-  std::array<std::vector<HostAccesses::Range>, 2> used_;  // Read, and written.
+  // Indexed by whether the range is written.
+  std::array<std::vector<HostAccesses::Range>, 2> used_;
 };
 
 // Rows of bytes at rising addresses.

@@ -62,7 +62,8 @@ void Verdict::add(std::string_view result) {
     return;
   }
   entries_.push_back(std::move(entry));
-  // At once, since we may be killed next. Later ones wait, or the time would grow as the square.
+  // Save at once, since the process may be killed next. Beyond kMostPrinted results, wait for
+  // finish(): rewriting the file each time would take quadratic time.
   if (entries_.size() <= kMostPrinted) saveOrComplain();
 }
 
@@ -72,7 +73,7 @@ void Verdict::save() const {
     if (!succeeded) throw os::failure("cannot write " + sarifPath_);
   };
   const os::Descriptor file = openToUpdate(sarifPath_);
-  // A pipe cannot seek, and reading it would wait for ever.
+  // The seek rejects a pipe, which reading would block on for ever.
   require(file && lseek(file.get(), 0, SEEK_SET) == 0 && flock(file.get(), LOCK_EX) == 0);
   const std::optional<std::string> old = os::readAll(file, SIZE_MAX);
   require(old.has_value());

@@ -20,10 +20,10 @@ std::string counted(uint64_t count, const char* noun);
 
 class Verdict {
  public:
-  // The path may be empty. Results that other processes have put in that file stay.
+  // The path may be empty. Results that other processes have saved in the file are kept.
   explicit Verdict(std::string sarifPath) : sarifPath_(std::move(sarifPath)) {}
 
-  // Takes a result as resultOf() writes it. It replaces one of the same process and place.
+  // Takes a result from resultOf(), replacing any earlier result with the same process and place.
   void add(std::string_view result);
 
   // Throws std::runtime_error.

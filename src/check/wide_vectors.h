@@ -1,4 +1,4 @@
-// Runs loops over lanes and shadow cells with wider vectors than every x86 processor has.
+// Runs loops over lanes and shadow cells with AVX2, where the processor has it.
 #pragma once
 
 namespace hostwarp::check {
@@ -13,7 +13,7 @@ template <class Body>
   return body();
 }
 
-// Only what is inlined in the body gains.
+// Only code that is inlined into `body` is compiled for AVX2.
 template <class Body>
 auto withWideVectors(Body body) {
   const bool hasAvx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
