@@ -1,4 +1,4 @@
-// How CUDA and NVML name a device. Its number here counts all that are installed, visible or not.
+// How CUDA and NVML name a device. `device` counts all installed devices, visible or not.
 #pragma once
 
 #include <cuda.h>

@@ -23,8 +23,8 @@ struct Expected {
 
 std::atomic<const abi::DeviceProfile*> settled = nullptr;
 
-// Their kernels never run here. Unlike dladdr, this does not wait for a library's constructors,
-// which may be waiting to register a module.
+// NVIDIA's libraries do not count for the profile, since their kernels never run here. This avoids
+// dladdr, which waits for library constructors that may be waiting to register a module.
 bool isInNvidiaLibrary(const void* image) {
   const auto holdsImage = [](dl_phdr_info* object, size_t, void* address) -> int {
     const auto holds = [&](const Elf64_Phdr& segment) {

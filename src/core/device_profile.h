@@ -1,5 +1,5 @@
-// The profile of this process's devices. It stays open until something depends on it, so that the
-// modules which are loaded by then can have a say, and never changes after that.
+// The profile of this process's devices. It is chosen on first use, to suit the modules that are
+// registered by then, and never changes afterwards.
 #pragma once
 
 #include "abi/device_profile.h"
@@ -11,10 +11,10 @@ class Source;
 namespace hostwarp::core {
 
 const abi::DeviceProfile& profile();
-// The same, but if it is still open, this module counts before all others.
+// As profile(), but if the choice is still open, this module is considered first.
 const abi::DeviceProfile& profileFor(const image::Source& module);
 
-// For the images that a program registers. These read nothing.
+// Notes the images that a program registers, without reading them yet.
 void expectModule(const void* image);
 void forgetModule(const void* image);
 

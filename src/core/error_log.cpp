@@ -10,7 +10,7 @@
 namespace hostwarp::core {
 namespace {
 
-// So that the 25,600 bytes which CUDA documents hold them all.
+// The whole log then fits in the 25,600 bytes that CUDA documents.
 constexpr size_t kMostLines = 100, kLongestLine = 255;
 
 struct Log {

@@ -1,4 +1,4 @@
-// What the cuLogs functions read: the latest errors of the process, and who wants to hear of them.
+// The state behind the cuLogs functions: the process's latest errors, and the listeners.
 #pragma once
 
 #include <cuda.h>

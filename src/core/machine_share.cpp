@@ -8,7 +8,7 @@ namespace hostwarp::core {
 
 unsigned shareOfCpus(int visibleDevices, int installedDevices) {
   const unsigned own = os::usableCpus(), ranks = os::localRanks();
-  // A rank that has been bound to its share must not divide that again.
+  // The launcher may already have bound this rank to its share, so divide the parent's CPUs.
   const unsigned all = ranks > 1 ? std::max(own, os::cpusOfParent()) : own;
   const unsigned byDevices = all * visibleDevices / std::max(installedDevices, 1);
   return std::clamp(std::min(byDevices, all / ranks), 1U, own);

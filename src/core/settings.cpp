@@ -54,7 +54,7 @@ cache::Tiering tieringInEnvironment() {
        fmt::format("HOSTWARP_TIER is '{}', but must be measured, quick, optimized or mixed", name));
 }
 
-// By its number, or by a start of its UUID that no other device shares.
+// Finds a device by its number, or by an unambiguous prefix of its UUID.
 std::optional<int> deviceNamed(const std::string& name, int installed) {
   const auto all = std::views::iota(0, installed);
   const auto isNamed = [&](int device) {

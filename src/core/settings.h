@@ -17,8 +17,8 @@ struct Settings {
 
   unsigned workers;
   int installedDevices;
-  std::vector<int> visibleDevices;  // For each of CUDA's ordinals, which of those it is.
-  int devices;                      // That are visible.
+  std::vector<int> visibleDevices;  // The installed device for each CUDA ordinal.
+  int devices;                      // The number of visible devices.
   unsigned width;                   // Threads per vector; 0 leaves it to the compiler.
   cache::Tiering tiering;
   bool blockingLaunches;

@@ -20,12 +20,12 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
 constexpr auto kBetweenLooks = 100ms;
-// A process counts as busy for so long after it has started a grid.
+// A process counts as busy for this long after it has started a grid.
 constexpr auto kBusyTime = 500ms;
-// No other segment is likely to have this size, so a search opens few in vain.
+// An unusual size, so that the search for notices opens few unrelated segments.
 constexpr uint64_t kNoticeBytes = 53 << 12;
 
-// Each process keeps one in a segment with the run's token. It goes when the process does.
+// Each process publishes a Notice in a segment with the run's token, which vanishes when it exits.
 struct Notice {
   struct Memory {
     std::atomic<int64_t> capacity, used;
@@ -34,7 +34,7 @@ struct Notice {
   Memory& of(int ordinal) { return devices[settings().visibleDevices[ordinal]]; }
 
   std::atomic<Clock::time_point> lastBusy;
-  std::array<Memory, kMaxDevices> devices;  // As they are installed.
+  std::array<Memory, kMaxDevices> devices;  // By installed device number.
 };
 
 // Null outside a run, and where the system gives no segment.
@@ -56,7 +56,7 @@ const os::Segment* ownSegment() {
 
 Notice& noticeIn(const os::Segment& segment) { return *static_cast<Notice*>(segment.start()); }
 
-// This process's own is among them, unless the system is out of room.
+// Includes this process's notice, and visits only that if opening the others fails.
 template <class Visit>
 void forEachNotice(Visit visit) try {
   for (const auto& segment : os::Segment::openAll(ownSegment()->name().token, kNoticeBytes))
@@ -89,7 +89,7 @@ void noteDeviceMemoryUsed(int device, int64_t bytesAdded) {
   if (ownSegment()) noticeIn(*ownSegment()).of(device).used += bytesAdded;
 }
 
-// A process that starts later finds less memory available, so the first knows the capacity best.
+// A process that starts later finds less memory available, so take the largest capacity.
 int64_t deviceMemoryBesideSiblings(int device) {
   if (!ownSegment()) return INT64_MAX;
   int64_t capacity = 0, used = 0;

@@ -130,7 +130,7 @@ std::vector<scheduler::Point> Context::pendingWork() {
 
 void Context::drain() {
   visitWithGreenContexts([](Context& context) {
-    // Waiting for a delayed transfer starts it, so what would overtake it on a GPU goes first.
+    // Waiting for a late transfer starts it, so first wait for the work that could overtake it.
     const std::vector<scheduler::Point> points = context.order_.pendingWork();
     for (const scheduler::Point& point : points)
       if (!point.isDelayed()) point.wait();

@@ -23,16 +23,17 @@ class Context : public Published<Context, CUcontext>, public std::enable_shared_
  public:
   static std::shared_ptr<Context> create(Device& device, unsigned flags);
   static std::shared_ptr<Context> createPrimary(Device& device, unsigned flags);
-  // It has streams of its own, and some of the multiprocessors. All else is the primary context's.
+  // A green context has its own streams and some of the multiprocessors. It shares everything else
+  // with the primary context.
   static std::shared_ptr<Context> createGreen(const std::shared_ptr<Context>& primary,
                                               int multiprocessors);
 
-  // Waits for its work, and ends all that belongs to it.
+  // Waits for the context's work, and destroys all that belongs to the context.
   void destroy();
-  // How it knows what that is. Each function is called once, when the work has ended.
+  // Registers a clean-up function, which destroy() calls once, after the work has ended.
   using Ending = void (*)(Context&);
   void callOnDestroy(Ending ending);
-  // For a Published type with a context().
+  // Makes destroy() withdraw this context's objects of type T, a Published type with a context().
   template <class T>
   void withdrawOnDestroy() {
     callOnDestroy([](Context& context) {
@@ -58,13 +59,13 @@ class Context : public Published<Context, CUcontext>, public std::enable_shared_
   std::atomic<CUfunc_cache> cachePreference = CU_FUNC_CACHE_PREFER_NONE;
 
   Status fault() const { return device_.faults().status(); }
-  // Fails if it has been destroyed, or its device has faulted.
+  // Fails if the context has been destroyed, or its device has faulted.
   void requireUsable() const;
 
   // Streams.
 
   StreamOrder& order() { return order_; }
-  // Only Stream::legacyOf() uses it.
+  // Only for Stream::legacyOf().
   struct LegacyStream {
     std::once_flag isMade;
     std::shared_ptr<Stream> stream;
@@ -77,10 +78,10 @@ class Context : public Published<Context, CUcontext>, public std::enable_shared_
   }
   // In these three, a primary context's work includes that of its green contexts.
   std::vector<scheduler::Point> pendingWork();
-  // Waits for all its work. synchronize() also finishes the wait.
+  // Waits for all of the context's work. synchronize() also calls finishWait().
   void drain();
   void synchronize();
-  // What each wait ends with: device output appears, pools shrink, and a fault is reported.
+  // Ends every host wait: flushes device printf, trims the pools, and reports any fault.
   void finishWait();
 
   // Memory.
@@ -88,7 +89,7 @@ class Context : public Published<Context, CUcontext>, public std::enable_shared_
   // The kind is Device, Managed or Pinned.
   Address allocate(MemoryKind kind, uint64_t size, unsigned hostFlags = 0);
   void registerHostMemory(Range range, unsigned hostFlags);
-  // Waits for the work that may use it, unless it is from a pool. It must not be a graph's.
+  // First waits for pending work, unless the allocation is from a pool. Not for graph memory.
   void free(const Allocation& allocation);
   Heap& deviceMemory() { return *home().deviceMemory_; }
   void setPeerAccess(Context& peer, bool enabled);
@@ -110,7 +111,7 @@ class Context : public Published<Context, CUcontext>, public std::enable_shared_
   int multiprocessors_;
   std::atomic<unsigned> flags_;
   std::atomic<bool> destroyed_ = false;
-  std::atomic<bool> hasHadGreenContexts_ = false;  // Spares each wait a lock.
+  std::atomic<bool> hasHadGreenContexts_ = false;  // Lets each wait skip a lock if false.
   ContextLimits limits_;
 
   StreamOrder order_;

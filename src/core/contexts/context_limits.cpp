@@ -11,7 +11,7 @@ namespace {
 constexpr uint64_t kKiB = 1024;
 constexpr uint64_t kMiB = 1024 * kKiB;
 
-// Until it is set. Making a context must not settle the profile.
+// Means the profile's default. It is looked up later, as making a context must not fix the profile.
 constexpr uint64_t kByProfile = UINT64_MAX;
 
 uint64_t persistingCacheUnit() { return (profile().persistingCacheBytes() + 9) / 10; }

@@ -16,8 +16,8 @@ namespace hostwarp::core {
 class Context;
 class Device;
 
-// The context that a device's users share. It is a new Context each time that it becomes active,
-// but always has the same handle.
+// The context that a device's users share. Each activation makes a new Context, but the handle
+// stays the same.
 class PrimaryContext {
  public:
   explicit PrimaryContext(Device& device) : device_(device) {}
@@ -25,7 +25,7 @@ class PrimaryContext {
   CUcontext handle() const { return handle_; }
   // Null while it is not active.
   std::shared_ptr<Context> active() const;
-  // It may have been destroyed, and is null if there never was one.
+  // May have been destroyed. Null if the context has never been active.
   std::shared_ptr<Context> latest() const;
 
   std::shared_ptr<Context> retain();

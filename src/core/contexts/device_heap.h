@@ -20,7 +20,8 @@ class DeviceHeap {
   // Returns whether the address was null, or that of a live block.
   bool free(Address address);
 
-  // All of the heap, if the address is in it. The host's calls do not know this allocation.
+  // An allocation that spans the whole heap, or null if the address is outside it. allocations()
+  // does not list the heap.
   std::shared_ptr<const Allocation> holderOf(Address address) const;
 
   bool isInUse() const;
@@ -33,7 +34,7 @@ class DeviceHeap {
     Block block;
     RangeAllocator free{kAlignment};
     std::unordered_map<Address, uint64_t> sizes;
-    uint64_t room = 0;              // Within the limit.
+    uint64_t room = 0;              // Bytes left of the heap size limit.
     std::vector<Range> quarantine;  // Reused only when nothing else is left.
   };
 

@@ -70,7 +70,7 @@ class Formatter {
       if (const std::string precision = number(); !precision.starts_with('-'))
         specification += '.' + precision;
     }
-    const std::string_view length = skipAll("hl");  // The GPU knows no others.
+    const std::string_view length = skipAll("hl");  // The GPU has no other length modifiers.
     const char conversion = rest_.empty() ? '\0' : skip(1)[0];
     const auto isAmong = [&](std::string_view all) { return all.find(conversion) != all.npos; };
 

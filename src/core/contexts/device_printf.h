@@ -11,7 +11,7 @@
 
 namespace hostwarp::core {
 
-// Where a kernel finds the bytes of a device address. Reading them may end the kernel.
+// Translates a device address to a host pointer. Reading through it may fault, ending the kernel.
 using DeviceReader = std::function<const char*(Address)>;
 
 class DevicePrintf {
@@ -21,7 +21,7 @@ class DevicePrintf {
   // Returns the number of arguments that the format takes, or -1 if it is null.
   int print(Address format, Address arguments, const DeviceReader& read);
   void flush();
-  // For a signal, which may have stopped a thread while it had stdout locked.
+  // For use after a signal, which may have interrupted a thread that holds stdout's lock.
   void flushWithoutWaiting();
   bool isInUse() const { return isInUse_; }
 

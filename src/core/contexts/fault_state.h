@@ -1,4 +1,4 @@
-// A kernel's fault ruins its device, in all contexts and for the rest of the process, as on a GPU.
+// As on a GPU, a kernel's fault is sticky: the device is unusable in all contexts until exit.
 #pragma once
 
 #include <atomic>
@@ -20,10 +20,10 @@ class FaultState {
     if (const Status fault = status(); !fault.ok()) fail(fault);
   }
 
-  // Only the first fault counts. Returns whether this is it.
+  // Only the first fault is recorded. Returns whether this was the first.
   bool raise(Status fault);
 
-  // For a running grid that may be waiting for another, and so would never end after a fault.
+  // For a running grid that may be waiting for another grid, and so would hang after a fault.
   void cancelOnFault(engine::GridRun& grid);
   void forget(engine::GridRun& grid);
 

@@ -21,7 +21,7 @@ class Imports {
     return allocation->range.begin;
   }
 
-  // Returns whether that was its last use.
+  // Returns whether this was the allocation's last close.
   bool close(const Allocation& allocation) {
     const std::lock_guard lock(mutex_);
     const auto found = std::ranges::find_if(entries_, [&](const auto& each) {
@@ -35,7 +35,7 @@ class Imports {
 
  private:
   struct Entry {
-    // A reset, or a free, takes it from the program.
+    // Null if a free or a device reset has removed the allocation.
     std::shared_ptr<Allocation> live() const {
       std::shared_ptr<Allocation> held = allocation.lock();
       return held && allocations().find(held->range.begin) == held ? held : nullptr;
@@ -98,7 +98,7 @@ Address openMemory(const IpcHandle& handle, Context& context) {
   require(!handle.isOwn(), CUDA_ERROR_INVALID_CONTEXT);
   return immortal<Imports>().open(handle.segment.token, &context.home(), [&] {
     Device& device = context.device();
-    // A heap of its own, since peer access to this context does not cover it.
+    // Use a separate heap, since peer access to this context does not cover imported memory.
     Block block = Heap::onDevice(device.ordinal(), device.budget())->adopt(segmentOf(handle));
     auto allocation =
         std::make_shared<Allocation>(MemoryKind::Device, Range{block->begin, handle.bytes},

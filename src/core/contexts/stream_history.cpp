@@ -21,7 +21,7 @@ void noteHostHasReached(const Milestone& milestone) {
 }
 
 void noteHostFunctionRuns() {
-  // The earlier nodes of its graph share its turn.
+  // Use after(), since the earlier nodes of a graph share this turn.
   if (const check::Turn* turn = check::Turn::current()) checker()->host.reach(turn->after());
 }
 

@@ -11,19 +11,22 @@ namespace hostwarp::core {
 
 struct Lane;
 
-// What an event stands for. Null without a checker.
+// The checker's clock for an event. Null without a checker.
 using Milestone = std::shared_ptr<check::Progress>;
 
 // Null without a checker.
 Milestone newMilestone();
-// It may come after anything that this process has signalled, or that its host has waited for.
+// For an event that another process recorded. It counts as ordered after anything that this process
+// has signalled, or that its host has waited for.
 Milestone milestoneOfOtherProcess();
 std::shared_ptr<check::Sequence> newSequence();
 void noteHostHasReached(const Milestone& milestone);
-// In its turn. It may tell any of the host's threads how far its stream has got.
+// Call within the function's turn. A host function may tell any host thread how far its stream has
+// got, so the host counts as having waited for that work.
 void noteHostFunctionRuns();
 
-// For a task that runs others, as a graph's does. A branch runs beside it, on a queue of its own.
+// For a task that runs other tasks, as a graph launch does. asBranch() wraps a task that runs in
+// parallel with the current task, on its own queue.
 void noteTaskHasAwaited(const Milestone& milestone);
 void noteTaskHasReached(const Milestone& milestone);
 std::unique_ptr<scheduler::Task> asBranch(std::unique_ptr<scheduler::Task> task,
@@ -34,7 +37,7 @@ struct Milestones {
   Milestone reached;
 };
 
-// Without a checker it does nothing, and tasks pass through it.
+// Without a checker this class does nothing, and inOrder() returns the task unchanged.
 class StreamHistory {
  public:
   std::unique_ptr<scheduler::Task> inOrder(const Lane& lane, std::unique_ptr<scheduler::Task> task,

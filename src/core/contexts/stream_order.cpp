@@ -82,7 +82,7 @@ void StreamOrder::waitEverywhere(const Point& point, const Milestone& milestone)
   history_.awaitEverywhere(milestone);
 }
 
-// A program may not count on this order, so neither the checker nor --shuffle knows of it.
+// Programs must not rely on this order, so neither the checker nor --shuffle models it.
 void StreamOrder::noteKernelLoaded() {
   if (settings().eagerLoading || settings().shuffleSeed) return;
   const std::lock_guard lock(mutex_);

@@ -33,20 +33,19 @@ struct Lane {
 
 class StreamOrder {
  public:
-  // The next work in the lane: first a wait for `after`, then `task`, which may be null. Returns
-  // the point at which it has ended.
+  // Queues a wait for `after`, then `task`, which may be null. Returns the point after both.
   scheduler::Point enqueue(const std::shared_ptr<Lane>& lane, std::unique_ptr<scheduler::Task> task,
                            const scheduler::Point& after, const Milestones& milestones,
                            scheduler::Start start);
 
-  // What has yet to end: in all lanes, or before the next work in one lane can start.
+  // The ends of pending work: in all lanes, or that which the next work in `lane` must wait for.
   std::vector<scheduler::Point> pendingWork();
   std::vector<scheduler::Point> workBefore(const Lane& lane);
 
   // Holds back all later work in every lane.
   void waitEverywhere(const scheduler::Point& point, const Milestone& milestone);
 
-  // A GPU that loads a kernel lazily does so after all earlier work, and before all later.
+  // Models lazy loading: a GPU loads a kernel after all earlier work, and before all later work.
   void noteKernelLoaded();
   bool isLoadPending() const { return !loads_.isIdle(); }
 
@@ -80,7 +79,8 @@ class StreamOrder {
   const scheduler::Queue loads_{sharedScheduler()};
   std::vector<scheduler::Point> awaitedEverywhere_;
   LaneList pending_{&Lane::isPending_};
-  LaneList unjoined_{&Lane::isUnjoined_};  // Blocking, with work since the legacy lane's last.
+  // Blocking lanes with work that the legacy lane has not waited for.
+  LaneList unjoined_{&Lane::isUnjoined_};
 };
 
 }  // namespace hostwarp::core

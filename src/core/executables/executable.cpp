@@ -12,7 +12,7 @@ namespace {
 
 constexpr uint64_t kAutoFree = CUDA_GRAPH_INSTANTIATE_FLAG_AUTO_FREE_ON_LAUNCH;
 
-// So that a kernel which cannot run fails the call, and no launch waits for the compiler.
+// Compiles now, so that a kernel which cannot run fails this call, and launches need not wait.
 void compile(const Action& action) {
   const auto* kernel = std::get_if<actions::RunKernel>(&action);
   if (!kernel) return;
@@ -146,7 +146,8 @@ Plan::Step& Executable::stepToChange(const Node& node) {
     plan_ = std::make_shared<Plan>(*plan_);
     index();
   }
-  std::atomic_thread_fence(std::memory_order_acquire);  // After the reads of ended launches.
+  // use_count() is a relaxed load, so order our writes after the reads of ended launches.
+  std::atomic_thread_fence(std::memory_order_acquire);
   return stepOf(node);
 }
 

@@ -1,4 +1,4 @@
-// An instantiated graph. A change to it holds from the next launch on.
+// An instantiated graph. Changes take effect from the next launch.
 #pragma once
 
 #include <atomic>
@@ -16,13 +16,13 @@ class Stream;
 class Executable : public Published<Executable, CUgraphExec>,
                    public std::enable_shared_from_this<Executable> {
  public:
-  // Compiles the kernels. A fault in the graph is an InstantiationError.
+  // Compiles the kernels. Throws InstantiationError if the graph is invalid.
   Executable(Graph& graph, uint64_t flags);
 
   uint64_t flags() const { return flags_; }
 
   void upload(Stream& stream);
-  // It starts after the executable's last launch, whatever the stream.
+  // Each launch starts after the previous launch has ended, whatever their streams.
   scheduler::Point launch(Stream& stream);
   GraphLaunch launchFromDevice();
 
@@ -43,12 +43,12 @@ class Executable : public Published<Executable, CUgraphExec>,
 
   const uint64_t flags_;
 
-  std::mutex launchMutex_;  // Held while a full stream blocks, so kernels must not need it.
+  std::mutex launchMutex_;  // Held while waiting for a full stream, so kernels must never take it.
   scheduler::Point lastLaunch_;
   const Milestone launches_ = newMilestone();
 
   std::mutex mutex_;
-  std::shared_ptr<Plan> plan_;  // Launches share it, so it is copied before it is changed.
+  std::shared_ptr<Plan> plan_;  // Copy-on-write, since running launches share it.
   std::unordered_map<CUgraphNode, Plan::Step*> steps_;
   std::vector<const Plan::Step*> eventSteps_, memorySteps_;
   std::set<const Context*> contexts_;  // Of its kernels.

@@ -30,7 +30,7 @@ std::vector<const Node*> inOrder(const Graph& graph) {
       }
     }
   }
-  // No leaf leads to a cycle that nothing depends on.
+  // The search misses a cycle that no leaf depends on.
   if (order.size() != graph.nodes().size())
     throw InstantiationError(CUDA_GRAPH_INSTANTIATE_INVALID_STRUCTURE);
   return order;
@@ -78,7 +78,7 @@ Plan::Plan(const Graph& graph, bool isForDevice)
   formChains();
 }
 
-// An edge that lets a kernel start early counts as a plain one: the GPU promises no overlap either.
+// Programmatic edges count as ordinary ones here: a GPU does not guarantee overlap either.
 void Plan::formChains() {
   std::vector<size_t> dependents(steps.size()), chainOf(steps.size());
   for (const Step& step : steps)

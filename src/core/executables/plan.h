@@ -21,7 +21,7 @@ struct Plan {
     bool isEnabled = true;
   };
 
-  // Steps with no fork or join between them. They run as one task, with no hand-over.
+  // A sequence of steps with no fork or join, which runs as one task.
   struct Chain {
     std::vector<size_t> steps;
     std::vector<size_t> after;  // Earlier chains.
@@ -31,8 +31,8 @@ struct Plan {
   // Throws InstantiationError.
   explicit Plan(const Graph& graph, bool isForDevice);
 
-  // Each follows those that it depends on. Graphs of one shape give one order, which is how an
-  // update pairs their nodes.
+  // In topological order. Graphs of the same shape give the same order, which is how an update
+  // pairs their nodes.
   std::vector<Step> steps;
   std::vector<Chain> chains;
   std::vector<std::shared_ptr<Condition>> conditions;

@@ -214,11 +214,11 @@ TaskPointer GraphRun::start(const Plan::Step& step, TaskChain& chain) noexcept t
             return std::make_unique<EventWait>(launch_.waits.at(&step));
           },
           [&](const actions::RecordEvent&) { return record(step), TaskPointer(); },
-          // Memory changed hands at the launch.
+          // Allocation and free nodes took effect at launch.
           [](const auto&) { return TaskPointer(); }},
       step.action);
 } catch (const std::exception& exception) {
-  // The call that could have returned this error is long over.
+  // The launch call has already returned, so report the error as a device fault.
   const auto* error = dynamic_cast<const Error*>(&exception);
   if (context_.device().faults().raise(error ? error->status() : CUDA_ERROR_OUT_OF_MEMORY))
     report("a node of a graph could not be started");
@@ -243,7 +243,8 @@ void GraphRun::record(const Plan::Step& step) {
   recording.reached.open();
 }
 
-// A sibling runs as a child does, which only makes our tails wait for it too.
+// A sibling launch is run as fire-and-forget. The only difference is that this graph's tail
+// launches wait for it too.
 void GraphRun::launch(CUgraphExec graph, uint64_t stream) {
   require(stream == kGraphTailStream || stream == kGraphFireAndForgetStream ||
           stream == kGraphSiblingStream);

@@ -35,7 +35,7 @@ CUlaunchAttributeValue KernelAttributes::get(CUlaunchAttributeID which) const {
 
 void KernelAttributes::set(CUlaunchAttributeID which, CUlaunchAttributeValue value) {
   requireValidAttribute(which, value);
-  // The driver takes this hint, but does not give it back.
+  // The driver accepts this hint, but has no way to read it back.
   if (which == CU_LAUNCH_ATTRIBUTE_NVLINK_UTIL_CENTRIC_SCHEDULING) return;
   require(includes(which));
   if (which == CU_LAUNCH_ATTRIBUTE_PRIORITY)

@@ -21,7 +21,7 @@ class KernelAttributes {
 
   CUlaunchAttributeValue get(CUlaunchAttributeID which) const;
   void set(CUlaunchAttributeID which, CUlaunchAttributeValue value);
-  // Fails if the kernel cannot be launched so.
+  // Fails if the kernel cannot be launched with these attributes.
   void applyTo(KernelLaunch& launch) const;
 
  private:
@@ -50,7 +50,7 @@ struct RunKernel {
   std::shared_ptr<DeviceNode> deviceNode;
 };
 
-// To the program it is a kernel node.
+// A library call, which the program sees as a kernel node.
 struct CallLibrary {
   LibraryCall call;
   KernelAttributes attributes;
@@ -95,7 +95,7 @@ using Action =
 
 CUgraphNodeType typeOf(const Action& action);
 
-// What an action becomes when it is given the parameters of another of its type.
+// The result of setting an action's parameters from another action of the same type.
 Action withParameters(const Action& action, Action parameters);
 
 template <class... Visitors>

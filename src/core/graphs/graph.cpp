@@ -9,7 +9,7 @@ namespace {
 
 using FreedBy = GraphStorage::FreedBy;
 
-// How many of an allocation's nearest ancestors are searched for memory to take over.
+// How many of an allocation node's nearest ancestors are searched for freed memory to reuse.
 constexpr size_t kAncestorsSearched = 512;
 
 bool isKernel(const Action& action) { return typeOf(action) == CU_GRAPH_NODE_TYPE_KERNEL; }
@@ -49,7 +49,8 @@ void Node::setParameters(NodeContents contents) {
   const Action action = withParameters(contents_.action, std::move(contents.action));
   graph_.adopt(contents);
   for (const std::shared_ptr<Graph>& body : bodies()) Graph::withdraw(body->handle());
-  contents_.action = action;  // A copy leaves the arguments where the program was told they are.
+  // Copy, not move, so that the argument pointers given to the program stay valid.
+  contents_.action = action;
   contents_.bodies = std::move(contents.bodies);
 }
 

@@ -54,7 +54,7 @@ class Node : public Published<Node, CUgraphNode> {
 
   void setParameters(NodeContents contents);
 
-  // Arrays that the program is given pointers into when it reads the parameters back.
+  // Storage for the arrays that the program is pointed to when it reads the parameters back.
   struct Lent {
     std::vector<void*> arguments;
     std::vector<CUgraph> bodies;
@@ -96,8 +96,8 @@ class Graph : public Published<Graph, CUgraph> {
   CUgraphConditionalHandle addCondition(Context& context, std::optional<uint32_t> atLaunch);
   const std::vector<std::shared_ptr<Condition>>& conditions() const { return conditions_; }
 
-  // Whether it has memory, conditions or nodes that kernels name. They cannot be copied, so it can
-  // have no clone, and only one executable at a time.
+  // Whether the graph has memory nodes, conditions or device-updatable nodes. Those cannot be
+  // copied, so such a graph cannot be cloned, and has only one executable at a time.
   bool isUnique() const;
   std::shared_ptr<Graph> clone() const;
   // Null unless this is a clone of the node's graph, and still has the node's copy.
@@ -118,11 +118,11 @@ class Graph : public Published<Graph, CUgraph> {
   std::shared_ptr<Condition> findCondition(CUgraphConditionalHandle handle) const;
 
   const Graph* parent_ = nullptr;
-  std::list<Node*> nodes_;  // Their handles own them.
+  std::list<Node*> nodes_;  // Owned by the table of handles.
   std::vector<std::shared_ptr<Condition>> conditions_;
   std::unordered_map<CUgraphNode, CUgraphNode> copies_;
   bool hasMemoryNodes_ = false;
-  // What later allocations may take over, by the node that frees it.
+  // Storage that later allocation nodes may reuse, by the node that frees it.
   std::unordered_map<const Node*, std::shared_ptr<GraphStorage>> freed_;
 };
 

@@ -1,5 +1,5 @@
-// The memory of allocation nodes. Its address is fixed when the node is made, but the program has
-// it only from a launch that allocates it until something frees it.
+// The memory of allocation nodes. Its address is fixed when the node is made, but the program owns
+// it only from a launch that allocates it until it is freed.
 #pragma once
 
 #include <cuda.h>
@@ -16,7 +16,7 @@ namespace hostwarp::core {
 
 class GraphStorage : public std::enable_shared_from_this<GraphStorage> {
  public:
-  // While a copy lives, work may be using the bytes.
+  // Held by whatever may be using the bytes, so that trim() does not discard them.
   using Lease = std::shared_ptr<const void>;
 
   struct Placement {
@@ -27,7 +27,7 @@ class GraphStorage : public std::enable_shared_from_this<GraphStorage> {
   };
 
   static std::shared_ptr<GraphStorage> create(const Placement& placement, uint64_t bytes);
-  // Fails unless one starts there.
+  // Fails unless a storage starts at the address.
   static std::shared_ptr<GraphStorage> at(Address address);
 
   GraphStorage(const Placement& placement, uint64_t bytes);
@@ -36,7 +36,8 @@ class GraphStorage : public std::enable_shared_from_this<GraphStorage> {
   const Placement& placement() const { return placement_; }
   Range range() const { return allocation_->range; }
 
-  // Either the graph that allocates it has a node that frees it, or any number of others do.
+  // A storage is freed either by one node of the allocating graph, or by any number of other
+  // graphs.
   enum class FreedBy { Nobody, OwnGraph, OtherGraphs };
   FreedBy freedBy = FreedBy::Nobody;
   CUgraph graph = nullptr;
@@ -52,7 +53,7 @@ class GraphStorage : public std::enable_shared_from_this<GraphStorage> {
   Lease programsLease_;
 };
 
-// Which storage the program has at present, and each device's accounts.
+// Which storage the program currently owns, and each device's usage figures.
 class GraphMemory {
  public:
   struct Change {
@@ -61,13 +62,13 @@ class GraphMemory {
   };
   using Leases = std::vector<GraphStorage::Lease>;
 
-  // Makes all of the changes or, if one allocates what the program has or frees what it has not,
-  // fails. With `reclaims`, the program first gives back what is to be allocated.
+  // Makes all of the changes or none. Fails on a double allocation or a double free. With
+  // `reclaims`, storage that is still allocated is first freed (auto-free on launch).
   Leases apply(std::span<const Change> changes, bool reclaims = false);
   GraphStorage::Lease free(Address address);
-  // Counts what they would need.
+  // Adds the changes' memory to the usage figures, without allocating.
   void reserve(std::span<const Change> changes);
-  // Gives the system the pages that nothing is using.
+  // Returns unused pages to the system.
   void trim(int device);
 
   uint64_t attribute(int device, CUgraphMem_attribute which) const;
@@ -76,7 +77,7 @@ class GraphMemory {
  private:
   friend class GraphStorage;
 
-  // As on the GPU, graphs are taken to share the memory that they free before they end.
+  // As on the GPU, graphs are counted as sharing the memory that they free before they end.
   struct Accounts {
     uint64_t programsBytes = 0;
     uint64_t reservedBytes = 0;

@@ -13,7 +13,7 @@ namespace hostwarp::core {
 
 class UserObject : public Published<UserObject, CUuserObject> {
  public:
-  // The destructor is called, on a thread of ours, when the last copy of this goes.
+  // The program's destructor is called, on a host thread, when the last Hold is dropped.
   using Hold = std::shared_ptr<const void>;
 
   static CUuserObject create(CUhostFn destructor, void* data, uint64_t references);

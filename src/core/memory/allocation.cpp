@@ -88,7 +88,7 @@ std::shared_ptr<Allocation> Allocations::findForAccess(Range range, Access acces
     requireInside(!window().contains(range.begin));
     return nullptr;
   }
-  // Only mappings may be crossed from one to the next.
+  // A range may span several allocations only if they are adjacent mappings.
   for (auto entry = first;;) {
     const Allocation& part = *entry->second;
     require(part.copyAccess >= access);

@@ -35,7 +35,7 @@ struct Allocation {
   bool isVisibleToHost() const { return isOnHost() || kind == MemoryKind::Managed; }
 
   const MemoryKind kind;
-  const Range range;  // Exactly what was asked for.
+  const Range range;  // The size as requested, not rounded up.
   const int device;
   const uint64_t id;
 
@@ -45,8 +45,8 @@ struct Allocation {
   std::weak_ptr<GraphStorage> graphStorage;
   std::shared_ptr<ManagedAdvice> advice;
   unsigned hostFlags = 0;
-  bool isVariable = false;  // It is part of a module, and cannot be freed.
-  bool isImported = false;  // It is another process's.
+  bool isVariable = false;  // Part of a module, and cannot be freed.
+  bool isImported = false;  // Owned by another process.
   std::string_view variableName;
   std::atomic<bool> isFreedInStream = false;
   std::atomic<bool> syncMemops = false;
@@ -57,18 +57,18 @@ class Allocations {
  public:
   using HostRanges = std::vector<abi::HostRange>;
 
-  // Returns false, and changes nothing, if it overlaps another.
+  // Returns false, and changes nothing, if the allocation overlaps another.
   bool add(std::shared_ptr<Allocation> allocation);
-  // Returns whether it was still there.
+  // Returns false if the allocation had already been removed.
   bool remove(const Allocation& allocation);
   void removeAllOf(const Context& context);
 
   // The allocation that holds the address, or null.
   std::shared_ptr<Allocation> find(Address address) const;
-  // The same, but the checker hears of it if there is none.
+  // As find(), but tells the checker of a bad free if there is no allocation.
   std::shared_ptr<Allocation> findToFree(Address address) const;
-  // The one that holds the start of the range, or null if that is ordinary host memory. Fails if
-  // the range runs past its end, or does not allow the access.
+  // The allocation that holds the start of the range, or null for ordinary host memory. Fails if
+  // the range overruns the allocation, or the access is not allowed.
   std::shared_ptr<Allocation> findForAccess(Range range, Access access) const;
 
   // The pages of all registered memory, or null if there is none.

@@ -11,8 +11,9 @@ namespace {
 
 constexpr uint64_t kWorthLooking = 64 << 20;
 
-// The program's own data, or other processes, may have grown since CUDA started. Looking is too
-// slow for small requests. The figure wavers, and must not refuse what was just reported as free.
+// The program's own data, or other processes, may have grown since CUDA started. Asking the system
+// is too slow for small requests. The figure fluctuates, so allow 1/16 of slack rather than refuse
+// what was just reported as free.
 bool isStillAvailable(uint64_t bytes) {
   return bytes < kWorthLooking || bytes - bytes / 16 <= os::availableMemory();
 }
@@ -44,7 +45,7 @@ bool Budget::take(uint64_t bytes) {
     if (bytes > left) return false;
   } while (!left_.compare_exchange_weak(left, left - bytes));
   if (!whole_) return true;
-  // Told first, so that two processes cannot both take the last of it.
+  // Publish before checking, so that two processes cannot both take the last bytes.
   noteDeviceMemoryUsed(device_, static_cast<int64_t>(bytes));
   if (fitsBesideSiblings(bytes) && whole_->take(bytes)) return true;
   noteDeviceMemoryUsed(device_, -static_cast<int64_t>(bytes));

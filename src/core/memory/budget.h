@@ -1,5 +1,5 @@
-// Pages are touched long after they are allocated, and by then running out would kill the process.
-// So allocations are counted against what the machine has, and refused beyond it.
+// Linux commits pages only when they are touched, and running out then kills the process. So
+// allocations are counted against the machine's memory, and refused beyond it.
 #pragma once
 
 #include <atomic>
@@ -11,10 +11,10 @@ namespace hostwarp::core {
 
 class Budget {
  public:
-  // All kinds of memory come out of this one.
+  // The budget to which every kind of memory is charged.
   static Budget& ofMachine();
-  // A device's share, on which the run's other processes draw too. What is charged to it is
-  // charged to the machine as well.
+  // A device's share, which the run's other processes also draw on. Charges to it are passed on to
+  // the machine's budget.
   Budget(uint64_t bytes, int device);
 
   uint64_t left() const;

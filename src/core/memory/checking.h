@@ -15,14 +15,15 @@ struct Allocation;
 
 // Null unless HOSTWARP_CHECK is set. Fails, with a message, if the options make no sense.
 check::Checker* checker();
-// Whether this process, and not its parent, has made one.
+// Whether this process made the checker, rather than inheriting it through fork().
 bool isCheckedProcess();
 
 // These do nothing without a checker.
 void noteAllocated(const Allocation& allocation);
 void noteShared(const Allocation& allocation);
 void noteFreed(const Allocation& allocation);
-// The allocation stays valid until the task runs. Null without a checker.
+// Returns a task that tells the checker of the free when the stream reaches it. Null without a
+// checker.
 std::unique_ptr<scheduler::Task> noteFreedInStream(std::shared_ptr<Allocation> allocation);
 
 }  // namespace hostwarp::core

@@ -7,7 +7,7 @@
 namespace hostwarp::core {
 namespace {
 
-// The end of the registered pages that follow each other from the address on.
+// The end of the consecutive registered pages, from `address` on, that allow the access.
 Address endOfRegistered(Address address, Access access) {
   const auto pages = allocations().registeredPages();
   if (!pages) return address;

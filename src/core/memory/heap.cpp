@@ -14,10 +14,10 @@ namespace {
 constexpr uint64_t kLargestSmallBlock = kChunkBytes / 2;
 constexpr uint64_t kQuarantineBytes = 64 << 20;
 constexpr uint64_t kLargestGap = 64 << 10;
-// With more small blocks than this, rounding each up to pages would waste too much.
+// Beyond this many small blocks, rounding each up to a page would waste too much memory.
 constexpr size_t kMostSmallShareableBlocks = 1 << 16;
 
-// Addresses that are the owner's until it is destroyed.
+// A range of the window that is unmapped and released on destruction.
 struct Reservation : Range {
   explicit Reservation(uint64_t size) : Range(window().reserve(size)) {}
   ~Reservation() {
@@ -73,10 +73,10 @@ Heap::~Heap() = default;
 
 Block Heap::allocate(uint64_t size, uint64_t alignment) {
   require(size <= settings().totalMemory, CUDA_ERROR_OUT_OF_MEMORY);
-  // The checker can always tell an overrun that lands in a gap.
+  // A red zone after each block lets the checker find overruns even without knowing the pointer.
   const uint64_t usedBytes = size;
   if (checker()) size += std::clamp(size, kAllocationAlignment, kLargestGap);
-  // It protects whole pages from the host.
+  // The checker protects host-visible memory by whole pages.
   if (checker() && visibleToHost_) alignment = std::max(alignment, kPageBytes);
   if (alignment >= kPageBytes) size = roundUp(size, kPageBytes);
   std::unique_lock lock(mutex_);
@@ -126,9 +126,9 @@ bool Heap::isShared(Range block) const {
 }
 
 Block Heap::adopt(std::unique_ptr<os::Segment> segment) {
-  Block block;  // Releasing it takes the lock.
+  Block block;  // Declared before the lock, since releasing a block takes the mutex.
   const std::lock_guard lock(mutex_);
-  // The rest of the chunk has pages of its own, so an overrun does what it would in any other.
+  // The rest of the chunk stays mapped, so an overrun behaves as it does in any other chunk.
   block = own(addChunk(roundUp(segment->size(), kChunkBytes), /*isCharged=*/false).range());
   window().replace(block->begin, *segment);
   segments_[block->begin] = std::move(segment);
@@ -156,7 +156,7 @@ void Heap::release(Range range) {
   try {
     if (shared) window().replaceWithFreshPages({range.begin, shared.mapped()->size()});
   } catch (const std::system_error&) {
-    return;  // A peer may still see these pages, so nobody gets them.
+    return;  // A peer may still see these pages, so leak them.
   }
   if (!checker()) return releaseSmall(range);
   quarantinedBytes_ += quarantine_.emplace_back(range).size;

@@ -25,7 +25,7 @@ inline Access accessOf(CUmemAccess_flags flags) {
 
 using DeviceAccess = std::array<Access, kMaxDevices>;
 
-// Its memory is free again when the last copy goes.
+// The memory is released when the last copy is destroyed.
 using Block = std::shared_ptr<const Range>;
 
 class Heap : public std::enable_shared_from_this<Heap> {
@@ -42,10 +42,10 @@ class Heap : public std::enable_shared_from_this<Heap> {
 
   // Sharing with other processes, for device memory.
 
-  // The block has its pages to itself, so that it can be shared without its neighbours.
+  // The block shares no page with another, so exporting it does not expose its neighbours.
   Block allocateShareable(uint64_t size);
-  // Moves the used part of such a block to a segment, unless it is there. The segment's name works
-  // until the block is free.
+  // Moves the used part of a shareable block into a segment, unless that has been done. The name is
+  // valid until the block is freed.
   os::Segment::Name share(Range block, uint64_t usedBytes);
   bool isShared(Range block) const;
   // Another process's memory, which is charged to no budget.

@@ -1,5 +1,5 @@
-// What lies in the 64 bytes that name memory or an event to another process. They come from the
-// program, so no field is trusted.
+// The contents of the 64-byte handle that names memory or an event to another process. It comes
+// from the program, so no field is trusted.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +12,7 @@ namespace hostwarp::core {
 struct IpcHandle {
   enum class Kind : uint64_t { Memory = 0x3143'5049'5748, PoolMemory, Event };
 
-  // A segment that nobody else keeps open, and so lasts as long as this process.
+  // Identifies this process, by a segment that no other process keeps open and so ends with it.
   static os::Segment::Name thisProcess() {
     static const os::Segment* const presence = os::Segment::create(kPageBytes).release();
     return presence->name();
@@ -23,9 +23,9 @@ struct IpcHandle {
   Kind kind = Kind::Memory;
   os::Segment::Name segment;
   uint64_t bytes = 0;  // Of memory.
-  uint64_t pool = 0;   // Its shared id.
+  uint64_t pool = 0;   // The pool's `sharedId`.
   uint32_t slot = 0;   // Of an event in the segment.
-  int32_t device = 0;  // Among those that are installed.
+  int32_t device = 0;  // Numbered among all installed devices.
   os::Segment::Name exporter = thisProcess();
 };
 

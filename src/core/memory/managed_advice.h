@@ -30,7 +30,7 @@ class ManagedAdvice {
   PageAdvice common(Range range) const;
 
  private:
-  using Runs = std::map<Address, PageAdvice>;  // Each lasts until the next.
+  using Runs = std::map<Address, PageAdvice>;  // Each run extends to the next key.
 
   Runs::iterator splitAt(Address address);
 

@@ -25,7 +25,8 @@ Address Pool::allocate(uint64_t size, const scheduler::Queue& stream) {
   std::unique_lock lock(mutex_);
   require(size <= settings().totalMemory, CUDA_ERROR_OUT_OF_MEMORY);
   require(maxBytes_ == 0 || usedBytes_ + size <= maxBytes_, CUDA_ERROR_OUT_OF_MEMORY);
-  Block block = checker() ? nullptr : reuse(size, stream);  // A stale pointer must stay stale.
+  // With a checker, never reuse a block, so that uses of stale pointers are found.
+  Block block = checker() ? nullptr : reuse(size, stream);
   if (!block) block = allocateFresh(size, lock);
   return handOut(std::move(block), size, lock)->range.begin;
 }
@@ -64,7 +65,7 @@ Block Pool::reuse(uint64_t size, const scheduler::Queue& stream) {
 }
 
 Block Pool::allocateFresh(uint64_t size, std::unique_lock<std::mutex>& lock) {
-  // Sweeping only when the freed blocks have doubled keeps its cost constant for each.
+  // Sweep only when the freed blocks have doubled, for a constant amortised cost.
   if (freedBytes_ > sweepAtBytes_ + kBytesBetweenSweeps ||
       freed_.size() > sweepAtCount_ + kBlocksBetweenSweeps) {
     releaseFreed(0);
@@ -90,10 +91,10 @@ void Pool::free(const Allocation& allocation, const scheduler::Point& after) {
   require(allocations().remove(allocation));
   const std::lock_guard lock(mutex_);
   usedBytes_ -= allocation.range.size;
-  // A peer must not see what the block holds next.
+  // Never reuse an exported block: a peer could still see its new contents.
   if (sharedId && heap_->isShared(*allocation.block)) return keepUntil(after, allocation.block);
   freedBytes_ += allocation.block->size;
-  // The newest of a size comes first: it is the likeliest to be the allocating stream's own.
+  // Insert first among equal sizes: the newest block is likeliest to be from the allocating stream.
   const uint64_t size = allocation.block->size;
   freed_.emplace_hint(freed_.lower_bound(size), size, Freed{allocation.block, after});
   if (destroyed_) handOverFreed();

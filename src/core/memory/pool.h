@@ -1,5 +1,5 @@
-// Stream-ordered allocation. A freed block waits in its pool until the stream gets to the free;
-// until then, only that stream may have it again.
+// Stream-ordered allocation. Until its stream reaches the free, a freed block can be reused only by
+// that stream.
 #pragma once
 
 #include <map>
@@ -26,7 +26,7 @@ class Pool : public Published<Pool, CUmemoryPool>, public std::enable_shared_fro
   std::shared_ptr<Allocation> adopt(std::unique_ptr<os::Segment> segment, uint64_t size);
   void free(const Allocation& allocation, const scheduler::Point& after);
   void trimTo(uint64_t bytesToKeep);
-  // Its memory lasts until it has been freed, and the streams have got there.
+  // The pool's memory lasts until it has been freed, and the streams have reached the frees.
   void destroy();
 
   uint64_t attribute(CUmemPool_attribute which) const;
@@ -36,7 +36,7 @@ class Pool : public Published<Pool, CUmemoryPool>, public std::enable_shared_fro
   static void trimAllToThresholds();
 
   bool isDefault = false;   // Such a pool cannot be destroyed.
-  bool isImported = false;  // It only shows what another process allocates.
+  bool isImported = false;  // Holds only memory that another process allocated.
   uint64_t sharedId = 0;    // The same in all processes. 0 if it cannot be shared.
   std::atomic<bool> isExported = false;
 

@@ -1,4 +1,4 @@
-// The virtual memory API: addresses and physical memory are had separately, and mapped at will.
+// The virtual memory API: addresses and physical memory are allocated separately, then mapped.
 #pragma once
 
 #include <map>
@@ -19,16 +19,16 @@ class PhysicalMemory : public Published<PhysicalMemory, CUmemGenericAllocationHa
   PhysicalMemory(std::unique_ptr<os::PageFile> file, const CUmemAllocationProp& properties);
 
   const CUmemAllocationProp properties;
-  std::atomic<int> references = 1;  // The program's; its mappings hold it besides.
+  std::atomic<int> references = 1;  // The program's references. Mappings also keep it alive.
 
  private:
-  friend class VirtualMemory;  // Its mutex guards these.
+  friend class VirtualMemory;  // VirtualMemory's mutex guards the members below.
 
   const os::Pages& pages() const { return file_ ? *file_ : *ownPages_; }
 
   Budget::Charge charge_;
-  // Programs ask for shareable memory whether or not they share it, and a file takes a descriptor.
-  // So it moves to one only when it is exported.
+  // Programs ask for shareable memory whether or not they share it, and each file uses a
+  // descriptor. So the pages move to a file only when they are exported.
   std::unique_ptr<os::Pages> ownPages_;
   std::unique_ptr<os::PageFile> file_;
 };
@@ -43,7 +43,7 @@ class VirtualMemory {
   void unmap(Range range);
   void setAccess(Range range, int device, Access access);
 
-  // A new one each time.
+  // Returns a new descriptor each time.
   os::Descriptor descriptorFor(PhysicalMemory& memory, const os::PageFile::Label& label);
 
   Access access(Address address, int device) const;

@@ -30,7 +30,7 @@ void requireSystem(bool succeeded) {
   if (!succeeded) throw os::failure("cannot get device memory");
 }
 
-// A child cannot use CUDA, and sharing pages with it would make ours copy-on-write.
+// A forked child cannot use CUDA, and sharing pages with it would make ours copy-on-write.
 void hideFromChildren(void* start, uint64_t size) { madvise(start, size, MADV_DONTFORK); }
 
 void protect(void* start, uint64_t size, Access access) {
@@ -40,7 +40,7 @@ void protect(void* start, uint64_t size, Access access) {
   requireSystem(mprotect(start, size, protection) == 0);
 }
 
-// Pages at an address of their own, for a while.
+// A temporary mapping of pages, outside the window.
 class ScratchMapping {
  public:
   explicit ScratchMapping(const os::Pages& pages) : ScratchMapping(pages.size()) {
@@ -61,7 +61,7 @@ class ScratchMapping {
   void* const start_;
 };
 
-// A page that holds only zeros is passed over, and so takes no memory.
+// Skips pages that hold only zeros, so that they take no memory in the zeroed target.
 void copyToZeros(std::byte* to, const std::byte* from, uint64_t bytes) {
   static constexpr std::byte kZeros[kPageBytes] = {};
   for (uint64_t offset = 0; offset < bytes; offset += kPageBytes) {
@@ -71,7 +71,7 @@ void copyToZeros(std::byte* to, const std::byte* from, uint64_t bytes) {
   }
 }
 
-// Under `ulimit -v`, each worker's running block comes first. Half of the rest is the program's.
+// Under `ulimit -v`, set aside the workers' addresses, and leave half of the rest to the program.
 uint64_t addressBudget() {
   const uint64_t limit = os::addressLimit();
   const uint64_t forBlocks = settings().workers * kAddressesOfRunningBlock;
@@ -84,8 +84,9 @@ Window::Window() : devices_(settings().devices), views_(devices_ > 1 ? devices_ 
   const uint64_t largest = std::bit_floor(addressBudget() / (views_ + 1));
   // Sanitizers and valgrind leave less room, so try smaller windows too.
   for (uint64_t size = std::max(largest, kSmallestWindow);; size /= 2) {
-    // A host pointer plus the stride must hit nothing. Allocators that keep their regions a power
-    // of two apart, as AddressSanitizer's does, would defeat a round stride.
+    // A host pointer plus the stride must not hit mapped memory. With a power-of-two stride it
+    // could, under allocators that keep their regions a power of two apart, as AddressSanitizer's
+    // does.
     stride_ = size + size / 64;
     void* start = mmap(nullptr, (views_ + 1) * stride_, PROT_NONE, kReserved, -1, 0);
     requireSystem(start != MAP_FAILED || size > kSmallestWindow);
@@ -102,7 +103,7 @@ Window::Window() : devices_(settings().devices), views_(devices_ > 1 ? devices_ 
 Range Window::reserve(uint64_t size, uint64_t alignment, Address wanted) {
   const std::lock_guard lock(mutex_);
   if (wanted != 0 && wanted % alignment == 0 && free_.claim({wanted, size})) return {wanted, size};
-  // The window's upper end stays empty if it can: stray host pointers land there.
+  // Prefer the window's lowest quarter, since stray host pointers land at its upper end.
   std::optional<Range> range = Range{roundUp(fresh_, alignment), size};
   if (!Range{extent_.begin, extent_.size / 4}.contains(*range) || !free_.claim(*range))
     range = free_.allocate(size, alignment);
@@ -183,7 +184,8 @@ void Window::move(std::span<const Address> addresses, const os::Pages* source,
   const ScratchMapping to(target);
   std::optional<ScratchMapping> from;
   if (source) from.emplace(*source);
-  // The rest of a shared chunk would keep its old pages alive. This second mapping can free them.
+  // The rest of a shared chunk would keep the old pages alive, so map them again to free them
+  // later.
   void* old = source || canMapPrivate()
                   ? MAP_FAILED
                   : mremap(bytesAt(addresses.front()), 0, target.size(), MREMAP_MAYMOVE);
@@ -192,7 +194,8 @@ void Window::move(std::span<const Address> addresses, const os::Pages* source,
                                                            unmapOld);
   const engine::FaultsHeldBack held;
   try {
-    // No view may show the old pages once another shows the new. replace() starts with the last.
+    // No view may show the old pages once another shows the new. The last view may stay readable
+    // for the copy, since replace() starts with it.
     for (const Address address : addresses) {
       for (int view = 1; view <= views_; ++view) {
         protect(pointerTo(address + view * stride_), target.size(),

@@ -45,20 +45,21 @@ class Window {
   // No device has access yet.
   void mapShared(Range range, const os::Pages& pages, bool visibleToHost) const;
   void setAccess(Range range, int device, Access access) const;
-  // How far from the start of the range the device has that access. It may be beyond the end.
+  // The first address from `range.begin` on where the device lacks the access. If the whole range
+  // is accessible, the result is at or beyond its end.
   Address endOfAccess(Range range, int device, Access access) const;
 
   // These exchange the pages of mapped device memory, in whole pages, and keep each device's
   // access.
   void replace(Address address, const os::Pages& pages) const;
   void replaceWithFreshPages(Range range) const;
-  // The zeroed `target` gets the first bytes of `source`, and takes its place at each address. Work
-  // that uses them meanwhile is held up, and loses nothing. With no source, there is one address,
-  // and the bytes are those that lie there.
+  // Copies the first `bytes` of `source` into the zeroed `target`, and maps `target` at each
+  // address. Work that touches the pages meanwhile waits, so no write is lost. With no source,
+  // there must be one address, and the bytes are copied from there.
   void move(std::span<const Address> addresses, const os::Pages* source, const os::Pages& target,
             uint64_t bytes) const;
 
-  // Gives the system the whole pages in the range, which stay mapped.
+  // Returns the range's whole pages to the system. They stay mapped.
   void discard(Range range) const;
   void unmap(Range range) const;
 

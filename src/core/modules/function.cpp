@@ -21,21 +21,21 @@
 namespace hostwarp::core {
 namespace {
 
-// Code for one block shape is faster, but a program that sweeps over shapes must not compile each.
+// Code specialised for a block shape is faster, but a sweep over shapes must not compile each one.
 constexpr size_t kMostExactBlocks = 4;
 
 constexpr size_t kMostStrideVariants = 8;
 
-// The quick build of a kernel without loops would take about as long to run these as the optimised
-// one takes to compile, whatever its size.
+// For a kernel without loops, running this many threads in the quick build takes about as long as
+// compiling the optimised build, whatever the kernel's size.
 constexpr uint64_t kThreadsOfLargeLaunch = 1 << 16;
 
-// A cooperative grid's blocks all start at once, and so could never change to better code.
+// A cooperative grid counts as large: its blocks all start at once, so cannot switch builds later.
 bool isLarge(const LaunchShape& shape) {
   return shape.cooperative || shape.grid.volume() >= kThreadsOfLargeLaunch / shape.block.volume();
 }
 
-// These tools keep tables for one build of a kernel, or must repeat themselves exactly.
+// The checker and coverage keep tables for one build, and a shuffled run must be repeatable.
 bool needsOneBuild(const abi::Variant& variant) {
   return variant.checks != abi::Checks::None || variant.countsCoverage || variant.shuffled;
 }
@@ -59,7 +59,8 @@ abi::Strides smallStrides(abi::Strides strides, const std::byte* arguments) {
   return strides;
 }
 
-// Any word may be a pointer. One that leads just outside an allocation could be meant for it.
+// Treats every word as a possible pointer. A word in the window but in no allocation could be meant
+// for any array, so it counts as overlap.
 bool arraysMayOverlap(std::span<const std::byte> arguments) {
   std::vector<const Allocation*> seen;
   for (size_t offset = 0; offset + sizeof(Address) <= arguments.size(); offset += sizeof(Address)) {
@@ -74,14 +75,14 @@ bool arraysMayOverlap(std::span<const std::byte> arguments) {
   return false;
 }
 
-// The checker hears of one warp at a time, and the engine shuffles single warps.
+// Checker events cover one warp at a time, and the engine shuffles single warps.
 unsigned widthToCompileFor() {
   const unsigned asked = settings().width;
   const bool needsWarps = checker() || settings().shuffleSeed;
   return needsWarps && (asked == 0 || asked > abi::kWarpSize) ? abi::kWarpSize : asked;
 }
 
-// A finding may name a line of any kernel that has ever run.
+// Keeps the kernel loaded for ever, since a later finding may name one of its lines.
 void keepForReports(std::shared_ptr<const abi::Kernel> kernel) {
   struct Kept {
     std::mutex mutex;
@@ -159,7 +160,8 @@ Function::Choice Function::chooseWithStrides(abi::Variant variant, Need need, Lo
   return chooseForArguments(variant, need, lock);
 }
 
-// Looks at the arguments only if that can matter, and compiles for overlap only once it is seen.
+// Tests the arguments for overlap only if a build depends on it, and compiles a variant for
+// overlapping arrays only once they occur.
 Function::Choice Function::chooseForArguments(const abi::Variant& variant, const Need& need,
                                               Lock& lock) {
   abi::Variant cautious = variant;

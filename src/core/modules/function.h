@@ -20,7 +20,7 @@ namespace hostwarp::core {
 
 class Module;
 
-// A pointer that shares a function also keeps its module alive.
+// A shared_ptr to a Function also keeps its module alive.
 class Function : public Published<Function, CUfunction> {
  public:
   struct Code {
@@ -30,11 +30,12 @@ class Function : public Published<Function, CUfunction> {
     std::shared_ptr<abi::u64> counters;  // With coverage.
   };
 
-  // For one launch. Both last as long as the function.
+  // The code chosen for one launch. Both references last as long as the function.
   struct Choice {
     const Code& code;
-    const cache::Build& build;       // It can run in this one, if in no later one.
-    bool hasSeparateArrays = false;  // Looked into only if some build may need it.
+    // The launch can always run in this build, but perhaps not in later ones.
+    const cache::Build& build;
+    bool hasSeparateArrays = false;  // Computed only if some build may need it.
   };
 
   Function(Module& module, const image::Kernel& description, const LaunchRules& rules)
@@ -48,7 +49,7 @@ class Function : public Published<Function, CUfunction> {
   void setAttribute(CUfunction_attribute which, int value);
   void preferCache(CUfunc_cache preference);
 
-  std::atomic<CUkernel> kernel = nullptr;  // Set if it is a library's.
+  std::atomic<CUkernel> kernel = nullptr;  // Set if the function belongs to a Library.
   std::atomic<bool> isLoaded = false;      // See Module::loadFunction.
 
   // Both compile on first need. Each set of small strides is a variant of its own.

@@ -15,7 +15,7 @@ bool isValid(const CUaccessPolicyWindow& window) {
          window.missProp != CU_ACCESS_PROPERTY_PERSISTING;
 }
 
-// Where there is one domain, the default map still names two.
+// Even on a device with one domain, the default map names two.
 bool isValid(const CUlaunchMemSyncDomainMap& map) {
   return std::max(map.default_, map.remote) < std::max(profile().memorySyncDomains, 2);
 }

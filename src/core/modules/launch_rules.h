@@ -18,15 +18,15 @@ struct LaunchShape {
   uint64_t dynamicSharedBytes = 0;
   bool cooperative = false;
 
-  // Whatever the kernel.
+  // Checks only the device's limits, not those of a kernel.
   bool fitsDevice() const;
-  // What the device runs when a kernel is launched so. Graphs keep the shape as it was given.
+  // The shape that the device really runs, given the kernel's bounds. Graphs keep the original.
   LaunchShape asRun(const image::LaunchBounds& bounds) const;
 };
 
 class LaunchRules {
  public:
-  // The kernel is the program's, which must outlive the rules.
+  // `kernel` belongs to `program`, which must outlive the rules.
   LaunchRules(const image::Program& program, const image::Kernel& kernel, uint64_t constantBytes);
 
   int attribute(CUfunction_attribute which) const;
@@ -39,9 +39,10 @@ class LaunchRules {
   // Fails as the driver would, or returns the shape with the cluster that the kernel requires.
   LaunchShape check(LaunchShape shape, int multiprocessors) const;
 
-  // Occupancy as we report it. An estimate of the registers may lower it, but not to 0.
+  // The occupancy that the API reports. An estimated register count may lower it, but not to 0.
   int blocksPerMultiprocessor(uint64_t threads, uint64_t dynamicSharedBytes) const;
-  // How many blocks of a launch run at once. It never goes by an estimate, so a GPU has no more.
+  // How many blocks of a launch run at once. Ignores estimated registers, so it is never less than
+  // on a GPU.
   uint64_t residentBlocks(const LaunchShape& shape, int multiprocessors) const;
   uint64_t dynamicSharedBytesFor(int blocks, int threads) const;
   int residentClusters(const LaunchShape& shape, int multiprocessors) const;

@@ -65,7 +65,7 @@ Library::Library(const void* image) : image_(image) {
   if (!coverage::isWanted()) return;
   try {
     const image::Source source = image::Source::at(image);
-    image::DeviceChoice choice;  // Its own, since the process's must stay open.
+    image::DeviceChoice choice;  // A separate choice, so as not to fix the process's profile yet.
     choice.consider(source);
     coverage::saveProgram(*image::open(source, choice.best()));
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): using it will report this.
@@ -97,7 +97,8 @@ std::shared_ptr<Module> Library::moduleIn(Context& context) try {
   modules_.push_back(module);
   return module;
 } catch (const image::Error& error) {
-  // On the GPU this cannot fail, so programs may not look, and would go on with unwritten results.
+  // On a GPU this cannot fail, so programs may ignore the error and use unwritten results. A fault
+  // makes it sticky.
   if (error.problem() == image::Problem::PtxForOtherDevice)
     context.device().faults().raise(CUDA_ERROR_NO_BINARY_FOR_GPU);
   throw;

@@ -1,5 +1,5 @@
-// A program that belongs to no context, and gets a module in each one that uses it. The device code
-// that the runtime API registers is such a library.
+// A program that belongs to no context, and gets a module in each context that uses it. The device
+// code that the runtime API registers is such a library.
 #pragma once
 
 #include <map>
@@ -14,7 +14,7 @@ namespace hostwarp::core {
 
 class Library;
 
-// A pointer that shares a kernel also keeps its library alive.
+// A shared_ptr to a Kernel also keeps its library alive.
 class Kernel : public Published<Kernel, CUkernel> {
  public:
   Kernel(Library& library, std::string name) : library_(library), name_(std::move(name)) {}

@@ -45,7 +45,7 @@ class Variables {
 
 class Module : public Published<Module, CUmodule>, public std::enable_shared_from_this<Module> {
  public:
-  // A library's instances share its managed variables, which the first one sets up.
+  // A library's modules share its managed variables, which the first module sets up.
   static std::shared_ptr<Module> load(Context& context,
                                       std::shared_ptr<const image::Program> program,
                                       std::shared_ptr<const Variables> managed = nullptr);
@@ -61,7 +61,7 @@ class Module : public Published<Module, CUmodule>, public std::enable_shared_fro
 
   // Null if there is no such kernel.
   std::shared_ptr<Function> function(std::string_view name);
-  // As function(), for the host: its first use of a kernel is when a GPU would load it.
+  // As function(), for host calls. A kernel's first use also models a GPU's lazy loading.
   std::shared_ptr<Function> loadFunction(std::string_view name);
   std::optional<Range> variable(std::string_view name) const;
   // Of a variable, function or kernel.

@@ -18,10 +18,10 @@ constexpr uint32_t kFewRegisters = 32;
 uint32_t askForEstimate(const image::Program& program, const image::Kernel& kernel) try {
   return std::stoul(cache::query(compiler::Request::Task::EstimateRegisters, program, kernel.name));
 } catch (const cache::CompileError&) {
-  return kFewRegisters;  // Its launch will say what is wrong.
+  return kFewRegisters;  // Launching the kernel will report the error.
 }
 
-// Libraries ask for the occupancy before every launch.
+// Cached, since libraries ask for the occupancy before every launch.
 uint32_t estimate(const image::Program& program, const image::Kernel& kernel) {
   struct Estimates {
     std::mutex mutex;

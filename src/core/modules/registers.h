@@ -12,7 +12,7 @@ inline uint32_t knownRegisters(const image::Kernel& kernel) {
   return kernel.areRegistersExact ? kernel.registers : 0;
 }
 
-// Those, or else an estimate, for which it may wait for the compiler once.
+// The known count, or else an estimate. The first estimate may wait for the compiler.
 uint32_t likelyRegisters(const image::Program& program, const image::Kernel& kernel);
 
 }  // namespace hostwarp::core

@@ -9,7 +9,7 @@
 namespace hostwarp::core {
 namespace {
 
-// Work in a second lane hurries that of the first, so one lane at most has any.
+// Queuing work in another lane starts this lane's brief work, so at most one lane has any.
 constinit std::atomic<const Lane*> laneWithBriefWork = nullptr;
 
 struct Latest {

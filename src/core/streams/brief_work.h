@@ -1,6 +1,6 @@
 // On a GPU, a short copy or fill outlasts its call, yet ends before work that the program then
-// queues in another stream can start. Programs count on that by accident, so only --shuffle and
-// --check hold it against them.
+// queues in another stream can start. Programs rely on that by accident, so we keep that order too.
+// Only --shuffle and --check treat relying on it as a bug.
 #pragma once
 
 #include "scheduler/queue.h"

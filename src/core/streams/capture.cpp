@@ -263,7 +263,7 @@ void Captures::spoil(const Stream& stream) {
     found->second.capture->isSpoiled = true;
 }
 
-// Fails if the predicate holds for any stream in a capture.
+// Spoils the capture of every stream for which the predicate holds, and fails if there is any.
 template <class Predicate>
 void Captures::spoilWhere(Status status, Predicate concerns) {
   if (!any()) return;

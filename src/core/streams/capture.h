@@ -1,5 +1,5 @@
-// Stream capture: while a stream is in one, its work becomes the nodes of a graph instead of
-// running. Calls that cannot be recorded fail, and spoil the capture.
+// Stream capture: a capturing stream's work becomes the nodes of a graph instead of running. Calls
+// that cannot be recorded fail, and invalidate ("spoil") the capture.
 #pragma once
 
 #include <atomic>
@@ -33,7 +33,7 @@ class Captures {
     std::span<const CUgraphEdgeData> edges;
   };
 
-  // Until a capture begins, no check below costs more than this.
+  // Whether any capture is in progress. If not, the checks below cost only this load.
   static bool any() { return count_.load(std::memory_order_acquire) > 0; }
   // The calling thread's mode says which captures forbid its unsafe calls.
   static CUstreamCaptureMode exchangeMode(CUstreamCaptureMode mode);
@@ -50,14 +50,14 @@ class Captures {
 
   // These need a stream that is in a capture.
   void submit(const Stream& stream, Operation operation);
-  // With `overlaps`, it is a kernel that may start before the kernels that it follows have ended.
+  // `overlaps` marks a kernel that may start before the preceding kernels have ended.
   void add(const Stream& stream, Action action, bool overlaps = false);
   Address allocate(const Stream& stream, Pool& pool, uint64_t bytes);
   void free(const Stream& stream, Address address);
   void record(const Stream& stream, Event& event);
   void spoil(const Stream& stream);
 
-  // For a stream that is in a capture, or an event from one, which brings the stream into it.
+  // For a capturing stream, or for an event recorded in a capture, which the stream then joins.
   void waitFor(const Stream& stream, const Event::Record& record);
 
   // For a call that no capture can record, and for work that has to run or be waited for now.
@@ -80,7 +80,7 @@ class Captures {
     bool ownsGraph;
     bool isSpoiled = false;
     std::vector<Edge> orphans;                  // The frontiers of streams that were destroyed.
-    std::unordered_set<const Node*> abandoned;  // The program took them out of a frontier.
+    std::unordered_set<const Node*> abandoned;  // Nodes that the program removed from a frontier.
   };
 
   struct Member {

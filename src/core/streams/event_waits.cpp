@@ -44,7 +44,7 @@ Status millisecondsBetween(const Event& start, const Event& end, float& millisec
   return CUDA_SUCCESS;
 }
 
-// A stream of its own gathers the work of all the others.
+// Records the event in a temporary stream that waits for all the others.
 void recordAllWork(Context& context, Event& event) {
   captures().requireNoneIn(context);
   Stream join(context.shared_from_this(), Lane::Kind::NonBlocking);

@@ -7,7 +7,7 @@ namespace hostwarp::core {
 
 bool query(const Event& event);
 void synchronize(const Event& event);
-// Not ready until both have been reached.
+// Returns CUDA_ERROR_NOT_READY until both events have been reached.
 Status millisecondsBetween(const Event& start, const Event& end, float& milliseconds);
 
 // In these two, a primary context's work includes that of its green contexts.

@@ -14,7 +14,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// The work may be waiting for the host, in a way that we cannot see.
+// The waits are bounded, since the work may itself be waiting for the host.
 constexpr auto kLongestWait = 500ms, kLongestWaitForHostCall = 2ms;
 
 bool guards(Address address) { return checker()->host.canGuard(address); }
@@ -30,7 +30,7 @@ bool guards(const KernelLaunch& launch) {
   return false;
 }
 
-// The last work that took too long. More is probably stuck behind it.
+// The last work whose wait timed out. Later work is probably stuck behind it, so is not waited for.
 struct Straggler {
   std::mutex mutex;
   scheduler::Point end;

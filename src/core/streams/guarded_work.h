@@ -1,5 +1,5 @@
-// The checker sees the host touch pinned or managed memory only once the work that uses it has run.
-// So with a checker, such work gets a moment to end before its call returns.
+// The checker can trap the host's accesses to pinned or managed memory only after the work that
+// uses it has run. So letCheckerSee() waits briefly for such work before its API call returns.
 #pragma once
 
 #include "core/work/operation.h"

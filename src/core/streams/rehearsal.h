@@ -13,7 +13,7 @@ class Rehearsal {
   enum class Outcome {
     NoWork,
     DroppedWork,
-    CutShort,  // The code wanted a result on the host, or a function that we lack.
+    CutShort,  // The code needed a result on the host, or a function that we lack.
   };
 
   static void begin();

@@ -18,13 +18,13 @@ namespace {
 
 using scheduler::Point;
 
-// The GPU's queues are shorter, so a program that works there never waits for this.
+// A GPU's queues are shorter, so this limit cannot block a program that works there.
 constexpr uint64_t kLongestBacklog = 8192;
 // An upload from pageable memory into a busy stream is buffered up to this size, and waits beyond.
 constexpr uint64_t kLargestStagedCopy = 16 << 20;
 // On an H100, a kernel in another stream never overtakes transfers of up to these sizes.
 constexpr uint64_t kLargestBriefWithHost = 192 << 10, kLargestBriefOnDevice = 4 << 20;
-// So much of a longer upload from pageable memory has yet to arrive when its call returns.
+// How much of a long upload from pageable memory is still in flight when its call returns.
 constexpr uint64_t kLargestUploadTail = 512 << 10;
 
 Stream::Timing timingOf(const Extent& extent, bool involvesHost) {
@@ -145,8 +145,8 @@ void Stream::copy(Copy copy, Call call) {
 }
 
 // The source must be read before the call returns, but the bytes need not have arrived. So the
-// checker hears of a wait for them only where nothing can overtake them. Copying all of them twice
-// is the last resort.
+// checker is told that the host has waited only if nothing can overtake the copy. Staging copies
+// the bytes twice, so only the tail is staged where possible.
 void Stream::upload(Copy copy, Call call) {
   const Timing timing = timingOf(copy);
   const Point earlier = enqueue(nullptr);

@@ -18,11 +18,11 @@ class Stream : public Published<Stream, CUstream> {
  public:
   // Synchronous calls, such as cudaMemcpy, wait more often than asynchronous ones.
   enum class Call { Synchronous, Asynchronous };
-  // When work starts if nobody waits for it. A transfer never has when its call returns.
+  // When work starts if nobody waits for it. Transfers are delayed, so that a missing wait shows.
   enum class Timing {
     Prompt,
-    Brief,    // A moment later, or before any later work in another stream.
-    Lengthy,  // A moment later.
+    Brief,    // After a short delay, or before any later work in another stream.
+    Lengthy,  // After a short delay.
   };
 
   Stream(std::shared_ptr<Context> context, Lane::Kind kind, int priority = 0);
@@ -34,7 +34,7 @@ class Stream : public Published<Stream, CUstream> {
   Lane::Kind kind() const { return lane_->kind; }
   int priority() const;
 
-  // Then the calls below add to a graph instead.
+  // While capturing, the calls below add nodes to a graph instead.
   bool isCapturing() const;
   // Fails, and spoils the capture, if work here would have to be part of one.
   void requireRunsWork() const;
@@ -52,7 +52,7 @@ class Stream : public Published<Stream, CUstream> {
   void copy(Copy copy, Call call);
   void fill(Fill fill, Call call);
 
-  // Below operations: a wait for `after`, and then the task, if there is one.
+  // The level below submit(): queues a wait for `after`, and then the task, if there is one.
   scheduler::Point enqueue(std::unique_ptr<scheduler::Task> task,
                            const scheduler::Point& after = {}, const Milestones& milestones = {},
                            Timing timing = Timing::Prompt);
@@ -65,7 +65,7 @@ class Stream : public Published<Stream, CUstream> {
   void copyAttributesFrom(const Stream& other);
 
  private:
-  // They are hints, and are only kept to be read back.
+  // These are only hints, kept so that they can be read back.
   struct Attributes {
     CUaccessPolicyWindow accessPolicy{};
     CUsynchronizationPolicy syncPolicy = CU_SYNC_POLICY_AUTO;

@@ -25,7 +25,7 @@ struct ArrayShape : CUDA_ARRAY3D_DESCRIPTOR {
 class Array : public Published<Array, CUarray> {
  public:
   static CUarray create(Context& context, const ArrayShape& shape);
-  // Waits for the work that may use it. A level goes only with its mipmapped array.
+  // Waits for the work that may use the array. Does nothing for a level of a mipmapped array.
   void destroy();
 
   Array(Context& context, const ArrayShape& shape, std::shared_ptr<const Allocation> memory,
@@ -50,7 +50,7 @@ class Array : public Published<Array, CUarray> {
 // Its levels follow each other in one allocation.
 class MipmappedArray : public Published<MipmappedArray, CUmipmappedArray> {
  public:
-  // It gets no more levels than it takes to reach one texel.
+  // `levels` is clamped to the number that it takes to reach one texel.
   static CUmipmappedArray create(Context& context, const ArrayShape& shape, unsigned levels);
   void destroy();
 

@@ -16,7 +16,7 @@ struct Format {
 
   unsigned texelBytes() const { return channels * channelBits / 8; }
   bool isInteger() const { return encoding < abi::Encoding::Float; }
-  // Whether a texture may read it as fractions.
+  // Whether a texture may read the format as normalised floats.
   bool isNarrowInteger() const { return isInteger() && channelBits < 32; }
 
   CUarray_format code;

@@ -108,7 +108,7 @@ void describeSampling(Texture& texture, const CUDA_TEXTURE_DESC& sampling, const
   describeFilters(texture, sampling);
 }
 
-// On the GPU each run of eight codes shares an exponent, and each code has eight bits below it.
+// As on the GPU, each run of eight codes shares an exponent, and each has an 8-bit mantissa.
 std::span<const uint32_t, 256> srgbTable() {
   static const auto kTable = [] {
     std::array<uint32_t, 256> table{};

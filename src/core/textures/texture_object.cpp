@@ -57,7 +57,7 @@ Texture describeMemory(const CUDA_RESOURCE_DESC& resource, const Format& format)
   return texture;
 }
 
-// The view that shows all of an array, or the program's once it is checked.
+// The program's view, validated, or else a view of the whole array.
 CUDA_RESOURCE_VIEW_DESC viewOf(const Levels& levels, const TextureSettings& settings) {
   const ArrayShape& shape = levels.front()->shape();
   const unsigned lastLevel = levels.size() - 1;
@@ -112,7 +112,7 @@ Texture describe(const TextureSettings& settings) {
     const bool isMipmapped = settings.resource.resType == CU_RESOURCE_TYPE_MIPMAPPED_ARRAY;
     describeSampling(texture, *settings.sampling, format, isMipmapped);
   }
-  // Pitched memory with no texels has none to clamp to.
+  // Empty pitched memory has no texel to clamp to, so describe it as an empty buffer.
   if (texture.shape == TextureShape::Plane && (!texture.axes[0].size || !texture.axes[1].size))
     texture = {.shape = TextureShape::Buffer, .levels = 1};
   return texture;

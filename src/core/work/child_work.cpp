@@ -34,8 +34,8 @@ void ChildWork::waitFor(uint64_t event, DeviceStream stream) {
   queueOf(stream).submitWait(eventOf(event));
 }
 
-// The GPU counts every child that has not ended against the limit, which depends on timing. We
-// count those that cannot have: the grid's ancestors, and the tails that wait for it.
+// The GPU counts every unfinished child against the limit, which depends on timing. We count only
+// those that cannot have finished: the grid's ancestors, and the tails that wait for it.
 void ChildWork::launch(KernelLaunch launch, DeviceStream stream) {
   {
     const std::lock_guard lock(mutex_);
@@ -69,8 +69,8 @@ scheduler::Step ChildWork::finish() {
   for (; !ends_.empty(); ends_.pop_back())
     if (!ends_.back().reached()) return ends_.back();
 
-  // A tail hands its own tails to the list that it is at the front of, so that a chain of any
-  // length needs no more memory than one link.
+  // A tail launch splices its own tails into its parent's list, right after itself, so that a chain
+  // of any length runs in constant memory.
   if (Tails* outer = ancestry_.tails) outer->splice(std::next(outer->begin()), tails_);
   for (; !tails_.empty(); tails_.pop_front()) {
     scheduler::Step step = tails_.front()->next();
@@ -93,7 +93,7 @@ scheduler::Point& ChildWork::eventOf(uint64_t event) {
   return found->second;
 }
 
-// Memory stays in proportion to the work that is pending, however many blocks launch.
+// Prunes ended work, so that memory is in proportion to pending work, not to all launches.
 void ChildWork::rememberEnd(scheduler::Point end) {
   ends_.push_back(std::move(end));
   if (ends_.size() < pruneAt_) return;

@@ -1,5 +1,5 @@
 // The work that one grid or graph queues from the device: its streams, its events and its tail
-// launches. The grid's threads may call it all at once.
+// launches. The grid's threads may call it concurrently.
 #pragma once
 
 #include <memory>
@@ -33,7 +33,7 @@ class ChildWork {
   void waitFor(uint64_t event, DeviceStream stream);
 
   void launch(KernelLaunch launch, DeviceStream stream);
-  // For a task that is to be submitted there, and may have children itself.
+  // The ancestry of a task that is about to be submitted to `stream`.
   Ancestry ancestryIn(DeviceStream stream);
   void submit(std::unique_ptr<scheduler::Task> task, DeviceStream stream);
 
@@ -51,7 +51,7 @@ class ChildWork {
   std::mutex mutex_;
   std::unordered_map<uint64_t, scheduler::Queue> streams_, blockStreams_;
   std::unordered_map<uint64_t, scheduler::Point> events_;
-  std::vector<scheduler::Point> ends_;  // Of all work but the tails that may not have ended.
+  std::vector<scheduler::Point> ends_;  // The ends of all pending work except tails.
   size_t pruneAt_ = 0;
   Tails tails_;
 };

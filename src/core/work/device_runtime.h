@@ -53,7 +53,7 @@ class DeviceRuntime {
   void fill(const Layout& to, const Extent& extent, uint64_t value, DeviceStream stream);
   void updateNode(const cudaGraphKernelNodeUpdate& update) const;
 
-  // A bad address ends the kernel here, so no lock may be held.
+  // A bad address ends the kernel by a long jump from here, so no lock may be held.
   template <class T>
   T& at(Address address) const {
     return *reinterpret_cast<T*>(const_cast<char*>(reader_(address)));

@@ -57,7 +57,7 @@ Event::Record Event::latest() const {
   const bool isNew = ticket != latest_.ticket;
   if (isNew) latest_ = {.milestone = milestoneOfOtherProcess(), .ticket = ticket};
   if (shared_->isReached(ticket)) {
-    latest_.point = {};  // The host may have heard of it before our own task has.
+    latest_.point = {};  // The host may have learnt of it before our polling task has.
   } else if (isNew) {
     latest_.point = scheduler::Queue(sharedScheduler())
                         .submit(shared_->waitFor(ticket, context_->device().faults()));

@@ -29,7 +29,7 @@ class Event : public Published<Event, CUevent> {
   };
 
   Event(std::shared_ptr<Context> context, unsigned flags);
-  // One that another process has exported.
+  // Opens an event that another process has exported.
   Event(std::shared_ptr<Context> context, const IpcHandle& handle);
 
   Context& context() const { return *context_; }
@@ -40,7 +40,7 @@ class Event : public Published<Event, CUevent> {
   // Starts a record. The task, if there is one, must run just before the record's point.
   std::unique_ptr<scheduler::Task> prepare(Record& record) const;
   void set(Record record);
-  // By any process.
+  // The latest record, by any process.
   Record latest() const;
 
  private:

@@ -12,7 +12,7 @@ namespace hostwarp::core {
 using boost::context::fiber;
 using boost::context::stack_context;
 
-// Mapping a stack takes longer than a small call does, so they are kept.
+// Stacks are pooled, since mapping one takes longer than a small library call does.
 class Fibre::Stacks {
  public:
   explicit Stacks(Stack& taken) : taken_(&taken) {}

@@ -24,8 +24,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// One look may find a thread at an instruction that has no line. One that finds it between blocks
-// does not count.
+// Take many samples, since one may land on an instruction with no source line. Samples that land
+// between blocks are not counted.
 constexpr int kEnoughLooks = 20;
 constexpr auto kLongestLooking = 500ms;
 

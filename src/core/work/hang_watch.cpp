@@ -28,7 +28,7 @@ constexpr auto kLongestStall = 500ms;
 // The thread that the signal interrupted may hold a lock that the report needs.
 constexpr auto kLongestReport = 3s;
 
-// A signal's handler may use it, which the standard library's does not promise.
+// Async-signal-safe, which std::counting_semaphore does not promise to be.
 class Semaphore {
  public:
   Semaphore() { sem_init(&semaphore_, 0, 0); }
@@ -45,8 +45,8 @@ class Semaphore {
   sem_t semaphore_;
 };
 
-// Each launch takes it twice, which costs half of what std::mutex would. A report holds it for
-// long.
+// A spin lock, since each launch takes it twice and std::mutex costs twice as much. It falls back
+// to sleeping, because a report holds it for a long time.
 class PollingMutex {
  public:
   void lock() {
@@ -70,7 +70,7 @@ void tryToReport(Body body) try {
 
 class Watch {
  public:
-  // Without its thread, kernels run all the same.
+  // If the thread cannot be started, kernels just run unwatched.
   Watch() {
     os::startQuietThread([this] { watch(); });
   }

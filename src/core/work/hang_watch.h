@@ -1,5 +1,5 @@
-// Explains kernels that do not end: when the process is told to end, and by itself when all the
-// resident blocks of a grid wait while others cannot start. One thread looks at them now and then.
+// Explains kernels that hang: when the process gets a terminating signal, and unprompted when all
+// resident blocks of a grid wait while others cannot start. One thread polls the running kernels.
 #pragma once
 
 #include <string>
@@ -18,7 +18,7 @@ struct RunningKernel {
   Context& context;
   engine::GridRun& grid;
 
-  // The watch's own.
+  // Used only by the watch.
   RunningKernel *previous = nullptr, *next = nullptr;
   bool isStallReported = false;
 };
@@ -26,7 +26,7 @@ struct RunningKernel {
 void startWatching(RunningKernel& kernel);
 void stopWatching(RunningKernel& kernel);
 
-// A library call that waits. While this lives, a report has that line.
+// A library call that is waiting. While this object lives, hang reports include `line`.
 struct WaitingCall {
   explicit WaitingCall(std::string line);
   ~WaitingCall();

@@ -11,7 +11,7 @@ namespace hostwarp::core {
 
 class Context;
 
-// One of the two is set. Only a callback is still called after a fault, and told of it.
+// Either `function` or `callback` is set. After a fault only a callback is called, with the error.
 struct HostCall {
   CUhostFn function = nullptr;
   CUstreamCallback callback = nullptr;

@@ -62,7 +62,7 @@ FaultMeaning meaningOf(abi::Fault fault) {
   return {CUDA_ERROR_LAUNCH_FAILED, "trapped"};
 }
 
-// Each launch makes choices of its own.
+// Gives each shuffled launch its own random sequence.
 constinit std::atomic<uint64_t> shuffledLaunches = 0;
 
 class KernelTask final : public scheduler::Task, engine::LaunchHost {
@@ -235,7 +235,7 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
   std::optional<RunningKernel> running_;
   Stage stage_ = Stage::Waiting;
   std::once_flag hasRuntime_;
-  std::unique_ptr<DeviceRuntime> runtime_;  // Few kernels call it.
+  std::unique_ptr<DeviceRuntime> runtime_;  // Made on first use, since few kernels need it.
 };
 
 }  // namespace

@@ -40,15 +40,15 @@ class TaskChain {
  public:
   virtual ~TaskChain() = default;
 
-  // The task after the running one, if it is a kernel that may start early.
+  // The task after the running task, if that is a kernel that may start early.
   virtual scheduler::Task* earlySuccessor() = 0;
 };
 
 // What launched a grid, if the host did not. It outlives the grid.
 struct Ancestry {
   GraphEnvironment* graph = nullptr;
-  Tails* tails = nullptr;  // Those that it is one of.
-  uint64_t depth = 0;      // How many grids wait for it, one inside the other.
+  Tails* tails = nullptr;  // For a tail launch: the list that it is in.
+  uint64_t depth = 0;      // The nesting depth: how many grids wait for it.
   TaskChain* chain = nullptr;
 };
 

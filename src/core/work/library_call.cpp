@@ -18,8 +18,8 @@
 namespace hostwarp::core {
 namespace {
 
-// Runs the work and its tiles by turns. Each stretch of the work is a grid of one block, and so is
-// each wait.
+// Alternates between the library's serial work and its parallel tiles. Each serial stretch runs as
+// a grid of one block, and so does each wait.
 class TiledTask : public scheduler::Task, scheduler::Grid, protected abi::LibraryRun {
  public:
   explicit TiledTask(const abi::LibraryWork& work) : work_(work) {}
@@ -83,7 +83,7 @@ class TiledTask : public scheduler::Task, scheduler::Grid, protected abi::Librar
     return wait_ == Wait::None;
   }
 
-  // Returns whether it has stopped before its end.
+  // Returns whether the work has been suspended, rather than ended.
   bool resumeWork() try {
     if (!fibre_) fibre_.emplace([](void* task) { static_cast<TiledTask*>(task)->runWork(); }, this);
     fibre_->resume();
@@ -130,7 +130,8 @@ class HostTask final : public TiledTask {
   void* locate(const void*, const abi::Footprint&, abi::MemoryUse) noexcept override {
     return nullptr;
   }
-  void fault(int, const char*) noexcept override {}  // The caller learns that it did not end.
+  // The caller sees that the work did not finish.
+  void fault(int, const char*) noexcept override {}
   bool isChecked() const noexcept override { return false; }
   void explainWait(const char*) noexcept override {}
   std::shared_ptr<const void> past() const noexcept override { return nullptr; }

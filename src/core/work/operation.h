@@ -16,8 +16,8 @@ namespace hostwarp::core {
 
 using Operation = std::variant<KernelLaunch, Copy, Fill, HostCall, WordOperations, LibraryCall>;
 
-// One run of it. The task does nothing if the context has faulted by then, and must end before
-// the context does.
+// Makes a task for one run of the operation. The task does nothing if the context has faulted by
+// then, and must end before the context does.
 inline std::unique_ptr<scheduler::Task> makeTask(Operation&& operation, Context& context) {
   return std::visit([&](auto& chosen) { return taskFor(std::move(chosen), context); }, operation);
 }

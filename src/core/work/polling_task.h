@@ -1,5 +1,5 @@
-// A task that waits for something which wakes nobody, such as a word of memory. Meanwhile it is a
-// grid of one parked block, and so holds no worker.
+// A task that waits for something with no notification, such as a word of memory. It polls as a
+// grid of one parked block, and so ties up no worker.
 #pragma once
 
 #include <memory>

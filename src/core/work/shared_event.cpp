@@ -12,7 +12,7 @@
 namespace hostwarp::core {
 namespace {
 
-// A machine has few segments, so events share them.
+// The system limits the number of segments, so events share them.
 constexpr uint32_t kSlotsInSegment = 1024;
 
 // Tickets wrap round.
@@ -36,7 +36,7 @@ class SharedEvent::Mark final : public scheduler::Task {
   ~Mark() override { mark(); }  // A graph that faults drops its tasks.
 
   scheduler::Step next() noexcept override {
-    // The peer may tell this process's host in ways that the checker cannot see.
+    // The peer process may pass this on to our host in ways that the checker cannot see.
     noteHostFunctionRuns();
     mark();
     return scheduler::Done{};

@@ -31,7 +31,7 @@ class SharedEvent {
 
   // Takes the next ticket. The task marks it as reached.
   std::unique_ptr<scheduler::Task> record(Ticket& taken) const;
-  // If the recorder ends first, so does the task, with a fault.
+  // If the recording process exits first, the task ends with a device fault.
   std::unique_ptr<scheduler::Task> waitFor(Ticket ticket, FaultState& faults) const;
 
  private:

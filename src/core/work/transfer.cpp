@@ -194,7 +194,7 @@ std::unique_ptr<scheduler::Task> taskFor(Copy copy, Context& context) {
   const bool overlaps = copy.extent.rows == 1 &&
                         (Range{copy.to.address, copy.extent.rowBytes}.contains(copy.from.address) ||
                          Range{copy.from.address, copy.extent.rowBytes}.contains(copy.to.address));
-  // memcpy bypasses the caches only for a piece that would not fit in them.
+  // Use large pieces where possible: memcpy bypasses the caches only for a size that exceeds them.
   const uint64_t share = copy.extent.bytes() / settings().workers + 1;
   const uint64_t pieceBytes = overlaps                    ? copy.extent.bytes()
                               : share >= kLargeShareBytes ? share

@@ -48,13 +48,13 @@ struct Operand : Layout {
 struct Copy {
   // Reads the source now, so that the program may change it.
   void stageSource();
-  // Gives up its last slices, rows or bytes: at most half of them, and about so many bytes.
+  // Removes and returns the last slices, rows or bytes: about `bytes` bytes, but at most half.
   Copy splitOffTail(uint64_t bytes);
 
   Operand to, from;
   Extent extent;
   std::shared_ptr<const void> staging;
-  bool outlastsCall = false;  // Though that call is a synchronous one.
+  bool outlastsCall = false;  // A synchronous call returns before this copy has ended.
 };
 
 struct Fill {

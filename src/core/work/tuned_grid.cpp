@@ -9,7 +9,7 @@
 namespace hostwarp::core {
 namespace {
 
-// Unlike the wall clock it leaves out other threads' turns, but it takes a system call.
+// Unlike wall time, this excludes time when the thread is descheduled, but it costs a system call.
 std::chrono::nanoseconds cpuTimeOfThread() {
   timespec time{};
   clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);

@@ -1,4 +1,4 @@
-// Runs a launch in slices, each in the code that its kernel's tuner wants, and times them for it.
+// Runs a launch in slices, each in the build that the kernel's tuner picks, and reports the times.
 #pragma once
 
 #include <chrono>
@@ -12,13 +12,13 @@ namespace hostwarp::core {
 
 class TunedGrid final : public scheduler::Grid {
  public:
-  // `grid` is in the choice's own build. All three must outlive this.
+  // `grid` runs `choice.build`. All three arguments must outlive this object.
   TunedGrid(engine::GridRun& grid, const Function& function, const Function::Choice& choice)
       : grid_(grid), function_(function), choice_(choice), tuner_(*choice.code.tuner) {}
 
-  // When the launch's turn has come. Returns the run to watch, which may be in better code.
+  // Call when the launch is due. Returns the run for the hang watch, which may use a newer build.
   engine::GridRun& start();
-  // What the scheduler is to run then.
+  // The grid for the scheduler to run, after start().
   scheduler::Grid& blocks() { return isSliced_ ? static_cast<Grid&>(*this) : *started_; }
   void end();
 
@@ -29,7 +29,7 @@ class TunedGrid final : public scheduler::Grid {
  private:
   using Clock = std::chrono::steady_clock;
 
-  // Null if this launch cannot run in that code.
+  // Null if this launch cannot run in that build.
   engine::GridRun* runIn(const cache::Build& build);
   uint64_t runSlice(uint64_t first, uint64_t last);
 
