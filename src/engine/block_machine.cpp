@@ -51,7 +51,7 @@ void BlockMachine::Warp::release(u32 lanes) {
   }
 }
 
-// Takes the first ready group, joined by all that are ready at the same point.
+// Takes the first ready group, merged with all other ready groups at the same resume point.
 Suspension BlockMachine::Warp::takeReadyGroup() {
   Suspension taken{};
   u32 kept = 0;
@@ -99,7 +99,8 @@ bool BlockMachine::runReadyLanes() {
   return ranAny;
 }
 
-// A group wakes as one, for the word of its first lane. The next turn serves any other words.
+// A group that waits for a change wakes as a whole when its first lane's word changes. Lanes that
+// watch other words are woken by the next beginTurn().
 Suspension BlockMachine::takeReadyGroup(u32 index) {
   Warp& warp = warps_[index];
   const auto& [addresses, bits, seen] = warp.mailbox.operands;

@@ -14,7 +14,7 @@ namespace hostwarp::engine {
 
 class BlockMachine {
  public:
-  // With a chance, that decides the order of the warps.
+  // If `chance` is not null, it picks the order of the warps.
   BlockMachine(const abi::Code& code, Chance* chance) : code_(&code), chance_(chance) {}
 
   void start(abi::Block& block);
@@ -25,8 +25,8 @@ class BlockMachine {
   // From inside a step: runs one step of another warp. Returns whether any was ready.
   bool runAnotherWarp();
 
-  // Readies the lanes that gave up their turn, or sleep until a word changes. Returns whether there
-  // were any.
+  // Readies the lanes that yielded, or are waiting for a word to change. Returns whether there were
+  // any.
   bool beginTurn();
 
   bool hasEnded() const { return liveWarps_ == 0; }
@@ -34,7 +34,7 @@ class BlockMachine {
   // Rises whenever lanes do anything but spin in one loop.
   uint64_t progress() const { return progress_; }
 
-  // Whether lanes have done more than wait in loops that only poll, since this was last asked.
+  // Whether lanes have done anything but poll since the last call.
   bool takeHasWorked() { return std::exchange(hasWorked_, false); }
 
   // The two halves of the cluster's barrier. Exited threads count as arrived.
@@ -50,8 +50,8 @@ class BlockMachine {
     u32 clusterArrivals;
     u32 groupCount;
     std::array<abi::Suspension, abi::kWarpSize> groups;
-    std::array<u32, abi::kBarrierCount> arrivals;  // Lanes, until the whole warp has arrived.
-    std::array<u32, abi::kBarrierCount> waiters;   // Lanes.
+    std::array<u32, abi::kBarrierCount> arrivals;  // Lane masks, kept until the whole warp arrives.
+    std::array<u32, abi::kBarrierCount> waiters;   // Lane masks.
     u32 gatheringBarriers;                         // A bit for each id that has arrivals.
 
     u32 lanesWaitingFor(abi::Wait wait) const;
@@ -60,8 +60,8 @@ class BlockMachine {
   };
 
   struct Barrier {
-    u32 warps = 0;    // A bit for each that has arrived.
-    u32 arrived = 0;  // A warp that only arrives may do so twice.
+    u32 warps = 0;    // A bit for each warp that has arrived.
+    u32 arrived = 0;  // A warp that arrives without waiting may count twice.
     u32 threads = 0;  // 0 for the whole block.
     u32 votes = 0;
     bool counts = false;
@@ -81,7 +81,7 @@ class BlockMachine {
   abi::Block* block_ = nullptr;
   std::vector<Warp> warps_;
   std::array<Barrier, abi::kBarrierCount> barriers_;
-  u32 liveWarps_ = 0;  // A bit for each.
+  u32 liveWarps_ = 0;  // A bit for each warp.
   u32 steppingWarps_ = 0;
   uint64_t progress_ = 0;
   bool hasWorked_ = false;

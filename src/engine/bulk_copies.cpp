@@ -96,7 +96,8 @@ void BulkCopies::deliver(const Delivery& delivery) {
   if (!isStore(copy)) completeBytes(delivery);
 }
 
-// Visits the stretches that the swizzle leaves of a row: (offset in it, shared address, bytes).
+// Calls visit(offset in row, shared address, bytes) for each part that is contiguous after
+// swizzling.
 template <class Visit>
 void BulkCopies::forEachPart(const Delivery& delivery, const CopyRow& row, Visit visit) const {
   const u32 start = delivery.shared + row.offset;
@@ -119,10 +120,10 @@ void BulkCopies::forEachPiece(const Delivery& delivery, const CopyRow& row, Visi
   });
 }
 
-// Nearly all bytes are in rows of whole units that are not reduced.
+// Has a fast path for rows of whole units with no reduction, which hold nearly all bytes.
 template <bool Stores, bool Rounds>
 void BulkCopies::moveAtOnce(const Delivery& delivery) const {
-  // These are copies, which the compiler need not read again after each store.
+  // Local copies, so that the compiler need not reload them after each store.
   const bool reduces = rows_.treatment.reduction != abi::Reduction::None;
   const Swizzle swizzle = rows_.swizzle;
   std::byte* const memory = delivery.sharedMemory;

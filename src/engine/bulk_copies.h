@@ -11,14 +11,14 @@
 
 namespace hostwarp::engine {
 
-// It runs under runGuarded, so whatever needs destroying is a member.
+// This runs under runGuarded, where a fault skips destructors, so all owned state is in members.
 class BulkCopies {
  public:
   BulkCopies(const abi::Launch& launch, const Workspace& workspace, Observer* observer,
              LateCopies* late)
       : launch_(launch), workspace_(workspace), observer_(observer), late_(late) {}
 
-  // The mbarrier hears of the bytes at once, even if they move late.
+  // The mbarrier is updated at once, even if the bytes move late.
   void issue(const abi::BulkCopy& copy, const abi::Block& block, abi::u32 thread);
 
  private:

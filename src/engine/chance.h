@@ -1,4 +1,4 @@
-// The choices of one shuffled launch.
+// The random choices of one shuffled launch.
 #pragma once
 
 #include <bit>
@@ -9,16 +9,16 @@ namespace hostwarp::engine {
 
 class Chance {
  public:
-  // An odd seed turns the usual order round, which no random one is sure to do.
+  // An odd seed reverses the usual order, which a random order is not sure to do.
   Chance(uint64_t seed, uint64_t launch) : random_(seed << 32 ^ launch), reverses_(seed % 2 == 1) {}
 
   bool reverses() const { return reverses_; }
   uint64_t below(uint64_t limit) { return random_() % limit; }
 
-  // Which of so many things goes first.
+  // Picks which of `count` things goes first.
   uint64_t pick(uint64_t count) { return reverses_ ? count - 1 : below(count); }
 
-  // Likewise, for a set that is not empty.
+  // As pick(), among the set bits. `bits` must not be 0.
   uint32_t pickBit(uint32_t bits) {
     for (uint64_t skipped = pick(std::popcount(bits)); skipped > 0; --skipped) bits &= bits - 1;
     return std::countr_zero(bits);

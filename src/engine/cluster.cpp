@@ -70,8 +70,9 @@ Cluster::Cluster(GridRun& grid)
     shuffledServices_ = std::make_unique<ShuffledServices>(*grid.shuffled_, launch, *workspace_);
 }
 
-// Later blocks of the launch find what earlier ones left, as on the GPU. Large local memory is
-// often hardly used, so only that of the first threads is filled.
+// Fills shared and local memory with a pattern. Later blocks of the launch find what earlier ones
+// left, as on the GPU. Large local memory is often hardly used, so only that of the first threads
+// is filled.
 void Cluster::fillUnwrittenMemory() {
   constexpr size_t kMostBytes = 128 << 10;
   const auto fill = [](char* start, size_t bytes) {
@@ -178,7 +179,7 @@ bool Cluster::runAnotherWarp() {
   return ran;
 }
 
-// For all of its blocks or none, so that clusters cannot keep each other waiting.
+// Takes slots for all blocks or none, so that two clusters cannot deadlock with half each.
 bool Cluster::takeWarpSlots() {
   while (warpSlots_.size() < blocks_.size()) {
     if (!warpSlots_.emplace_back(WarpSlots::take(blocks_[warpSlots_.size()]))) {
@@ -189,7 +190,8 @@ bool Cluster::takeWarpSlots() {
   return true;
 }
 
-// Stays for as long as lanes get somewhere, since they may only be waiting for each other.
+// Returns whether all blocks have ended. Keeps going, up to a limit, while lanes make progress,
+// since they may only be waiting for each other.
 bool Cluster::runTurns() {
   const auto progress = [&] {
     uint64_t total = 0;

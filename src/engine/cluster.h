@@ -64,7 +64,7 @@ class Cluster final : public scheduler::ParkedBlock {
   size_t running_ = 0;
   uint64_t number_ = 0;
   uint64_t lastStallRound_ = 0;
-  bool hasWorked_ = false;  // In this run.
+  bool hasWorked_ = false;  // Anything but polling, in the current resume().
 };
 
 }  // namespace hostwarp::engine

@@ -19,7 +19,7 @@ using abi::Reduction;
 using abi::TensorMap;
 
 constexpr unsigned kBoxAlignment = 128;
-constexpr int64_t kLargestSize = int64_t{1} << 31;  // The driver encodes maps of twice as much.
+constexpr int64_t kLargestSize = int64_t{1} << 31;  // The driver encodes sizes of up to 2^32.
 constexpr uint32_t kMoreThanSharedMemory = 1 << 18;
 
 void require(bool condition, const char* cause, Fault fault = Fault::IllegalInstruction) {
@@ -76,7 +76,8 @@ class BoxWalk {
  private:
   using Place = std::array<int64_t, TensorMap::kMostDimensions>;
 
-  // tensormap.replace takes any value, of which the GPU keeps some bits.
+  // tensormap.replace can store any value, and the GPU uses only some bits, so these mask the
+  // fields.
   int64_t sizeOf(unsigned axis) const { return int64_t{map_.sizesLessOne[axis]} + 1; }
   unsigned boxOf(unsigned axis) const { return map_.boxLessOne[axis] + 1; }
   unsigned stepOf(unsigned axis) const {
@@ -86,7 +87,7 @@ class BoxWalk {
     return map_.strides[axis - 1] & ((uint64_t{1} << TensorMap::kStrideBits) - kBulkUnit);
   }
 
-  // With three of them, one that is too large carries into the next.
+  // In three dimensions the offsets are packed, so one that is too large carries into the next.
   unsigned pixelOffsetOf(unsigned i) const {
     const unsigned bits = abi::pixelOffsetBits(rank_);
     const auto& [x, y, z] = copy_.box.pixelOffsets;
@@ -179,7 +180,7 @@ class BoxWalk {
     }
   }
 
-  // From that place on, a step apart in the second dimension.
+  // Adds `count` rows from `place` on, one step apart in the second dimension.
   void addRows(const Place& place, unsigned elements, unsigned count = 1) {
     const uint32_t bytes = elements * elementBytes_;
     // A row that is narrower than its swizzle leaves a gap.

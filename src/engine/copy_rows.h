@@ -7,15 +7,15 @@
 
 namespace hostwarp::engine {
 
-// Bytes that are neighbours at both ends of a copy, but for the swizzle.
+// Bytes that are contiguous at both ends of a copy, before swizzling.
 struct CopyRow {
-  uint64_t address;  // Of the end that is not the shared operand. Unused outside the tensor.
+  uint64_t address;  // The end that is not the shared operand. Unused if `isOutside`.
   uint32_t offset;   // From the shared operand.
   uint32_t bytes : 31;
-  uint32_t isOutside : 1;  // Then a load fills it. A store has no such rows.
+  uint32_t isOutside : 1;  // Outside the tensor, so a load fills it. Stores have no such rows.
 };
 
-// Each line of shared memory has its units in another order, and the orders repeat.
+// Permutes the 16-byte units within each line of shared memory, by XOR with the line's number.
 struct Swizzle {
   static constexpr uint32_t kLineBytes = 128;
 
@@ -31,10 +31,10 @@ struct CopyRows {
   std::vector<CopyRow> list;
   Treatment treatment;
   Swizzle swizzle;
-  uint32_t countedBytes = 0;  // What the mbarrier is told.
+  uint32_t countedBytes = 0;  // The bytes that are reported to the mbarrier.
   uint64_t origin = 0;        // The start of the tensor or array.
 
-  // These raise the fault that the GPU has for a copy that it cannot make.
+  // These raise the same fault as the GPU for an invalid copy.
   void listLinear(const abi::BulkCopy& copy);
   void listBox(const abi::BulkCopy& copy, const abi::TensorMap& map);
 };

@@ -1,4 +1,5 @@
-// The coverage counters of one cluster. They are its own, so kernels count without atomics.
+// One cluster's coverage counters. They are private, so kernels need no atomics, and are added to
+// the totals on destruction.
 #pragma once
 
 #include <atomic>

@@ -32,7 +32,8 @@ constinit std::atomic<HostFaultFilter> hostFaultFilter = nullptr;
 // How many FaultsHeldBack have been made, and destroyed.
 constinit std::atomic<uint64_t> holdsBegun = 0, holdsEnded = 0;
 
-// The hold may have ended since the fault, so any that this thread has not seen earns another try.
+// Waits for all holds to end, and returns whether to retry the access. A hold may have ended since
+// the fault, so any hold that this thread has not yet seen counts.
 bool awaitsHolds() {
   [[gnu::tls_model("initial-exec")]] thread_local uint64_t seen = 0;
   if (seen == holdsBegun) return false;
@@ -40,15 +41,15 @@ bool awaitsHolds() {
   return true;
 }
 
-// A program's handler often passes a signal on to the one that it replaced, which may be ours. If
-// we had only one, the two would call each other for ever. So each time that we move in front we
-// install a new generation, which knows just the handler that it displaced.
+// A program's handler often chains to the handler that it replaced, which may be ours. With a
+// single handler of ours, the two would call each other for ever. So each reinstallation uses a new
+// generation of the handler, which chains only to the handler that it displaced.
 constexpr size_t kGenerations = 32;
 std::array<struct sigaction, kGenerations> displaced;
 
 void passOn(const struct sigaction& action, int signal, siginfo_t* info, void* context) {
   if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) {
-    // On return the faulting instruction runs again, and meets that action.
+    // On return the faulting instruction runs again, and gets the restored action.
     sigaction(signal, &action, nullptr);
     if (info->si_code <= 0) raise(signal);
     return;

@@ -13,22 +13,22 @@ struct Outcome {
   const char* cause = nullptr;
 };
 
-// Puts our signal handlers in front again if the program had installed its own before it made the
-// ticket. Those keep getting every signal that is not a kernel's. Looking takes a system call, so
-// one look serves all tickets so far.
+// claimFaultSignals() reinstalls our handlers if the program replaced them before the ticket was
+// made. The program's handlers still get every signal that is not a kernel's. The check takes a
+// system call, so one check covers all tickets issued so far.
 uint64_t newSignalTicket();
 void claimFaultSignals(uint64_t ticket);
 
-// From now on the filter is asked about each access to a protected page by code that is no
-// kernel's. It gets the signal's context, and returns whether the instruction may run again.
+// Installs a filter for accesses to protected pages from outside kernels. It gets the signal's
+// context, and returns whether to retry the instruction.
 using HostFaultFilter = bool (*)(void* address, void* context);
 void filterHostFaults(HostFaultFilter filter);
 
 // A fault on a thread that blocks its signal would kill the process. runGuarded() calls it too.
 void unblockFaultSignals();
 
-// While one lives, a thread that meets a protected page waits, and then tries again. So pages can
-// be exchanged under running work.
+// While an instance exists, a thread that faults on a protected page waits for its destruction, and
+// then retries. So pages can be replaced under running work.
 class FaultsHeldBack {
  public:
   FaultsHeldBack();

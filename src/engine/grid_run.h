@@ -29,8 +29,8 @@ struct FaultReport {
 
 using ServiceArguments = std::span<const abi::u64, abi::kServiceArguments>;
 
-// What a kernel adds to a device address to find its bytes: 0 for registered host memory that
-// allows this use. Any other host address then faults.
+// The offset that a kernel adds to a device address to get a host address. It is 0 for registered
+// host memory that allows this use. Any other host address gets the usual offset, and so faults.
 abi::u64 hostOffsetOf(const abi::Launch* launch, abi::u64 address, abi::Use use);
 
 // The runtime's side of a launch. Called on worker threads, many at once.
@@ -38,35 +38,35 @@ class LaunchHost {
  public:
   virtual ~LaunchHost() = default;
 
-  // A bad device address met here ends the launch as one in the kernel does, by a long jump:
-  // touch device memory only while holding no lock.
+  // A bad device address here ends the launch by a long jump, as it does in the kernel. So touch
+  // device memory only while holding no lock.
   virtual abi::u64 serve(abi::Service service, ServiceArguments arguments,
                          const ThreadPlace& place) = 0;
 
-  // How many of its blocks the device has room for at once.
+  // How many of the launch's blocks the device has room for at once.
   virtual uint64_t residentBlocks() const = 0;
 
   // Called once, for the first fault.
   virtual void onFault(const FaultReport& report) = 0;
 
-  // When shuffled: all of its blocks have let the next kernel start, if that may start early.
+  // When shuffling: called once all blocks have triggered the dependent launch, or ended.
   virtual void startDependent() = 0;
 
-  // A kernel that was compiled with checks needs one.
+  // Must not return null for a kernel that was compiled with checks.
   virtual std::unique_ptr<Observer> makeObserver() { return nullptr; }
 };
 
-// The scheduler's blocks are whole clusters, or when shuffled, the whole grid is one. What `launch`
-// points to must outlive the run.
+// Each of the scheduler's blocks is a whole cluster or, when shuffling, the whole grid. What
+// `launch` points to must outlive the run.
 class GridRun final : public scheduler::Grid {
  public:
   GridRun(const abi::Kernel& kernel, const abi::Launch& launch, LaunchHost& host);
   ~GridRun() override;
 
-  // The same launch in another build of its kernel, for blocks that this run is not given. The two
-  // stop together, and it lasts as long as this one. Safe from many threads.
+  // A run of the same launch in another build of the kernel, for blocks that this run is not given.
+  // The two stop together, and this run owns the other. Thread-safe.
   GridRun& inCodeOf(const abi::Kernel& kernel);
-  // The one of them whose launch() that is, or null.
+  // Among this run and those from inCodeOf(), the run with that launch(), or null.
   const GridRun* runOf(const abi::Launch* launch) const;
 
   // For a kernel that was compiled to be shuffled, before it runs.
@@ -79,8 +79,8 @@ class GridRun final : public scheduler::Grid {
   uint64_t clusterCount() const { return clusterCount_; }
   uint64_t residentClusters() const;
 
-  // Whether it has no room for its next cluster, and the others have only polled for so long. It
-  // must be asked again and again.
+  // Whether clusters are waiting to start while all resident clusters have only polled for `time`.
+  // It must be called periodically.
   bool lookForStall(StallDetector::Clock::duration time);
   uint64_t unstartedClusters() const { return clusterCount() - startedClusters_; }
 
@@ -107,8 +107,8 @@ class GridRun final : public scheduler::Grid {
   const uint64_t signalTicket_;
   std::atomic<bool> firstIsStopped_ = false;
   std::atomic<bool>& stopped_ = firstIsStopped_;
-  std::atomic<GridRun*> next_ = nullptr;       // In other code. Owned.
-  std::atomic<uint64_t> startedClusters_ = 0;  // Counted only if it polls.
+  std::atomic<GridRun*> next_ = nullptr;       // The next run from inCodeOf(). Owned.
+  std::atomic<uint64_t> startedClusters_ = 0;  // Counted only if the kernel yields.
   StallDetector stall_;
   std::unique_ptr<ShuffledRun> shuffled_;
 };

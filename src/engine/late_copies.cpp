@@ -38,7 +38,7 @@ void LateCopies::attach(uint32_t thread, uint32_t mbarrier) {
   phases_[mbarrier].attached[&groups] = groups.issued();
 }
 
-// Copies of the next phase end too, which is merely early.
+// Copies of the next phase complete too, which is early but allowed.
 void LateCopies::endPhase(uint32_t mbarrier) {
   const auto phase = phases_.find(mbarrier);
   if (phase == phases_.end()) return;

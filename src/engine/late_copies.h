@@ -27,7 +27,7 @@ class LateCopies {
   struct Groups {
     std::vector<Piece> pending;
     uint64_t ended = 0;
-    std::vector<uint64_t> commits;  // How many had been issued at each that is not yet waited for.
+    std::vector<uint64_t> commits;  // issued() at each commit that is not yet waited for.
 
     uint64_t issued() const { return ended + pending.size(); }
     void endUpTo(uint64_t count);

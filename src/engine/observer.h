@@ -1,4 +1,4 @@
-// What follows the blocks of a checked launch.
+// The interface through which the checker follows the blocks of a launch.
 #pragma once
 
 #include <span>
@@ -39,15 +39,15 @@ struct ByteRange {
   abi::u64 address, bytes;
 };
 
-// It sees one cluster at a time, and is called by one thread at a time.
+// An observer follows one cluster at a time, and is called by one thread at a time.
 class Observer {
  public:
   virtual ~Observer() = default;
 
   // Called for each block of a cluster, in order of rank, before any of them runs.
   virtual void onStart(const abi::Block& block) = 0;
-  // Returns each lane's result. It takes the parts of a WarpEvent, few enough to be in registers.
-  // `warp` counts on from block to block of the cluster, by kMostWarps.
+  // onEvent() returns each lane's result. It takes a WarpEvent's fields separately, so that they
+  // are passed in registers. `warp` is rank * kMostWarps plus the warp's number in its block.
   static constexpr abi::u32 kMostWarps = abi::kMaxBlockThreads / abi::kWarpSize;
   virtual const abi::u32* onEvent(abi::u32 site, abi::u32 warp, abi::u32 lanes,
                                   const abi::Operands& operands, abi::Rows rows) = 0;

@@ -72,7 +72,7 @@ double addDoubles(Reduction, double old, double operand) {
   return std::isnan(sum) ? std::copysign(sum, -1.0) : sum;
 }
 
-// Several elements share one atomic update, which is most of the cost.
+// Updates 64 bits at a time, since the atomic operation is most of the cost.
 template <class Element, Element (*Combine)(Reduction, Element, Element)>
 void reduceAs(const Piece& piece) {
   constexpr size_t kWordBytes = sizeof(uint64_t);

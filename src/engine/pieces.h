@@ -1,4 +1,4 @@
-// The stretches of memory that asynchronous copies come down to, and moving their bytes.
+// Pieces: the contiguous ranges into which asynchronous copies are split, and how they are moved.
 #pragma once
 
 #include <cstddef>

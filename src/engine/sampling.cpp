@@ -16,18 +16,18 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// It is ignored by default, so one that arrives late does no harm.
+// SIGURG is ignored by default, so a late delivery does no harm.
 constexpr int kSignal = SIGURG;
 constexpr auto kLongestWait = 200ms;
 constexpr size_t kMostFrames = 32;
 
-// What other threads know of one that runs blocks.
+// The published state of a thread that runs blocks.
 struct Runner {
   std::atomic<pid_t> thread = 0;
   std::atomic<const abi::Block*> block = nullptr;
   Runner* next = nullptr;
 
-  // Written by the signal's handler, if it is asked.
+  // When `isAsked` is set, the signal handler fills in the fields below and clears it.
   std::atomic<bool> isAsked = false;
   const abi::Launch* launch = nullptr;
   abi::Dim3 index;
@@ -40,7 +40,7 @@ constinit std::atomic<Runner*> firstRunner = nullptr;
 // Initial-exec, because other kinds of thread-local access may allocate inside a signal handler.
 [[gnu::tls_model("initial-exec")]] thread_local Runner* ownRunner = nullptr;
 
-// Runners are never freed, but that of a thread which has ended is used again.
+// Runners are never freed, but a dead thread's is reused.
 Runner& claimRunner() {
   const pid_t self = static_cast<pid_t>(syscall(SYS_gettid));
   for (Runner* runner = firstRunner; runner; runner = runner->next) {

@@ -8,14 +8,14 @@
 
 namespace hostwarp::engine {
 
-// While it lives, this thread can be found in that block.
+// While an instance exists, samples of this thread report `block`.
 class RunningBlock {
  public:
   explicit RunningBlock(const abi::Block& block);
   ~RunningBlock();
   RunningBlock(const RunningBlock&) = delete;
 
-  // For the innermost that lives.
+  // Changes the block of this thread's innermost instance.
   static void change(const abi::Block& block);
 
  private:
@@ -29,7 +29,7 @@ struct Sample {
   std::vector<uintptr_t> instructions;
 };
 
-// One for each thread that runs a block and answers soon. Not for several threads at once.
+// A sample from each thread that is running a block and answers in time. Not thread-safe.
 std::vector<Sample> sampleRunningBlocks();
 
 }  // namespace hostwarp::engine

@@ -20,7 +20,7 @@ Item takeAt(std::vector<Item>& items, uint64_t index) {
 
 }  // namespace
 
-// Blocks that poll may count on those before them being resident, as in a look-back scan. They are
+// Blocks that poll may rely on earlier blocks being resident, as in a look-back scan. So they are
 // admitted in rising order as on the GPU, and only those that are resident together get shuffled.
 ShuffledRun::ShuffledRun(GridRun& grid, const Chance& chance)
     : grid_(grid), chance_(chance), size_(grid.clusterCount()) {
@@ -74,7 +74,7 @@ std::unique_ptr<Cluster> ShuffledRun::takeCluster() {
   }
   if (due_.empty()) {
     std::swap(due_, parked_);
-    // A chain of blocks that each wait for the one before then ends in one round.
+    // Lowest first, so a chain of blocks that each wait for the one before ends in one round.
     std::ranges::sort(due_, std::greater(), &Cluster::number);
     if (due_.empty()) return nullptr;
   }
@@ -91,7 +91,8 @@ bool ShuffledRun::runCluster() {
   return true;
 }
 
-// The gaps vary widely, since what is interrupted at once has nothing left to run later.
+// The intervals vary widely: if preemption always came at once, no work would be left to run at the
+// later points.
 void ShuffledRun::preempt(Cluster& cluster) {
   if (depth_ == kDeepestPreemption || grid_.isStopped() || --callsUntilPreemption_ > 0) return;
   const uint64_t longest = uint64_t{1} << chance_.below(4) * 3;

@@ -1,7 +1,7 @@
-// Runs the clusters of one launch in a hostile order, on one thread.
+// Runs the clusters of one launch in an adversarial order, on one thread.
 //
-// A warp is interrupted by running other warps or clusters inside its call to Block::preempt. So
-// it need not suspend, and its lanes stay as much in step as they are without shuffling.
+// A warp is interrupted by running other warps or clusters inside its call to Block::preempt. So it
+// need not suspend, and its lanes stay as much in step as they are without shuffling.
 #pragma once
 
 #include <memory>
@@ -25,11 +25,11 @@ class ShuffledRun {
   // Whether none ended in the last slice.
   bool isWaiting() const { return isWaiting_; }
 
-  // While the grid before it still runs: as far as it gets without waiting for that.
+  // Runs while the preceding grid is still running, until every cluster has ended or waits.
   void runEarly();
   bool isEarly() const { return isEarly_; }
 
-  // For its clusters.
+  // For the launch's clusters.
 
   Chance& chance() { return chance_; }
   StaleMemory& memory() { return memory_; }
@@ -51,10 +51,10 @@ class ShuffledRun {
 
   // The n-th to be admitted is cluster (first_ + n * stride_) % size_.
   uint64_t first_ = 0, stride_ = 1;
-  uint64_t mostAdmitted_ = 1;  // That have not ended.
+  uint64_t mostAdmitted_ = 1;  // The limit on admitted clusters that have not ended.
   uint64_t admitted_ = 0, ended_ = 0, triggered_ = 0;
   std::vector<uint64_t> unstarted_;
-  // Each that is parked gets a turn before any gets another.
+  // Round robin: clusters move from due_ to parked_, so each gets a turn before any gets a second.
   std::vector<std::unique_ptr<Cluster>> due_, parked_, spare_;
 
   unsigned depth_ = 0;

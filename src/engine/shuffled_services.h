@@ -1,4 +1,4 @@
-// The services that only shuffled kernels ask for, as one cluster gets them.
+// The services that only shuffled kernels call, for one cluster.
 #pragma once
 
 #include "engine/grid_run.h"

@@ -9,7 +9,7 @@ namespace {
 
 // A full table is emptied, which only makes values fresher.
 constexpr size_t kMostHiddenSectors = 1 << 16, kMostCachedSectors = 1 << 12;
-// Reads by single lanes.
+// The reads, counted by lane, after which a hidden store or a cached sector expires.
 constexpr uint32_t kMostStaleReads = 32, kMostCacheHits = 4096;
 
 }  // namespace
@@ -45,7 +45,7 @@ const std::byte* StaleMemory::View::load(Bytes bytes, bool bypassesCache, uint32
     applyHiddenStores(part, words);
     if (cache_.size() == kMostCachedSectors) cache_.clear();
     if (!bypassesCache) cache_.emplace(part.sector, Cached{words});
-    // The host may be writing, and only the kernel's own load is sure to be in one piece.
+    // Prefer the real address: the host may be writing, and only the kernel's own load cannot tear.
     if (words == latest) return bytes.data();
   }
   return reinterpret_cast<const std::byte*>(&words) +
@@ -56,7 +56,7 @@ bool StaleMemory::View::isHidden(const HiddenWord& word) const {
   return word.batch != batch_ && !memory_.isReleased_[word.batch];
 }
 
-// The words of one access come to light together, so that it is never torn.
+// The words of one access become visible together, so that the access is never torn.
 void StaleMemory::View::applyHiddenStores(const Part& part, Sector& words) {
   const auto found = memory_.hidden_.find(part.sector);
   if (found == memory_.hidden_.end()) return;

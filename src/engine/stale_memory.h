@@ -1,8 +1,9 @@
 // Shows the clusters of a shuffled launch the old values that a missing fence allows.
 //
-// Memory itself always holds the latest values, so whatever does not come through here sees those.
-// A store is hidden from other clusters until its own releases it, and a sector that a cluster has
-// read stays in its cache until it acquires. Both wear off, so that polling still ends.
+// Memory itself always holds the latest values, so accesses that bypass this class see those. A
+// store is hidden from other clusters until its cluster releases it, and a sector that a cluster
+// has read stays in its cache until it acquires. Both expire after a number of reads, so that
+// polling still ends.
 #pragma once
 
 #include <array>
@@ -42,10 +43,10 @@ class StaleMemory::View {
 
   explicit View(StaleMemory& memory) : memory_(memory) {}
 
-  // Becomes another cluster's. The stores so far stay hidden.
+  // Resets the view for another cluster. The stores so far stay hidden.
   void restart();
 
-  // Where the lane is to load those bytes from. It lasts until that lane's next load.
+  // The address from which the lane is to load the bytes. Valid until that lane's next load.
   const std::byte* load(Bytes bytes, bool bypassesCache, uint32_t lane);
   void beforeStore(Bytes bytes);
   // Atomics act on the latest value.

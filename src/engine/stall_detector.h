@@ -8,12 +8,13 @@
 
 namespace hostwarp::engine {
 
-// In each round, clusters report that they have polled. One that computes for long is not heard of.
+// Works in rounds, which end once every cluster has reported that it only polled. A cluster in a
+// long computation reports nothing, so it does not count as stalled.
 class StallDetector {
  public:
   using Clock = std::chrono::steady_clock;
 
-  // After each run of a cluster. `lastRound` is its own, and starts at 0.
+  // Call after each run of a cluster. `lastRound` belongs to the cluster, and starts at 0.
   void noteRun(bool hasOnlyPolled, uint64_t& lastRound) {
     if (!hasOnlyPolled) {
       if (!hasMoved_.load(std::memory_order_relaxed)) hasMoved_ = true;
@@ -22,8 +23,8 @@ class StallDetector {
     }
   }
 
-  // For one watcher: whether all of them have only polled, for a whole round that began after they
-  // had done so for that long.
+  // Whether all `clusters` have only polled for `time`, and then for one more whole round. Only one
+  // thread may call this.
   bool look(uint64_t clusters, Clock::duration time) {
     const bool hasMoved = hasMoved_.exchange(false);
     if (!hasMoved && heard_ < clusters) return false;

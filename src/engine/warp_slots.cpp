@@ -13,7 +13,7 @@ using abi::u64;
 
 struct Occupancy {
   std::mutex mutex;
-  // By device, which its host offset stands for, and multiprocessor.
+  // By device, identified by its host offset, and multiprocessor.
   std::map<std::pair<u64, u32>, u64> taken;
 };
 
@@ -42,7 +42,7 @@ std::unique_ptr<WarpSlots> WarpSlots::take(abi::Block& block) {
 
   const std::lock_guard lock(occupancy().mutex);
   u64* best = nullptr;
-  // Starting from the block's number spreads a grid over all of them, as on the GPU.
+  // Starting at the block's number spreads a grid over all multiprocessors, as on the GPU.
   for (u64 step = 0; step < count && (!best || *best != 0); ++step) {
     const u32 multiprocessor = (number + step) % count;
     u64& taken = occupancy().taken[{launch.hostOffset, multiprocessor}];

@@ -1,4 +1,4 @@
-// The places of running warps, as %smid and %warpid give them.
+// The slots of running warps, as %smid and %warpid report them.
 #pragma once
 
 #include <memory>
@@ -10,7 +10,7 @@ namespace hostwarp::engine {
 // A block's warps have consecutive slots on one multiprocessor, for as long as this lives.
 class WarpSlots {
  public:
-  // Takes them on the emptiest multiprocessor, and tells the block. Null if none has room.
+  // Takes slots on the emptiest multiprocessor, and notes them in `block`. Null if none has room.
   static std::unique_ptr<WarpSlots> take(abi::Block& block);
 
   WarpSlots(const WarpSlots&) = delete;

@@ -52,7 +52,7 @@ Workspace::Lease Workspace::acquire(const Size& size) {
     }
   }
   if (auto workspace = map(wanted); workspace || sparesAreGone) return Lease(workspace.release());
-  spares.list.clear();  // Under `ulimit -v`, their addresses may be what is missing.
+  spares.list.clear();  // Under `ulimit -v`, freeing the spares' addresses may make room.
   spares.bytes = 0;
   return Lease(map(wanted).release());
 }

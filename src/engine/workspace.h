@@ -23,7 +23,7 @@ class Workspace {
   };
   using Lease = std::unique_ptr<Workspace, Recycle>;
 
-  // Reuses one of this thread's if it can. Null if the system has no room.
+  // Reuses one of this thread's spare workspaces if it can. Null if out of memory.
   static Lease acquire(const Size& size);
 
   Workspace(const Workspace&) = delete;
@@ -34,7 +34,7 @@ class Workspace {
   char* privateMemory() const;
   bool contains(const void* address) const;
   bool isReachedAsShared(uintptr_t address) const;  // By some 32-bit shared address.
-  // Returns whether another grid used it last.
+  // Assigns the workspace to `grid`. Returns whether another grid used it last.
   bool passTo(uint64_t grid) { return std::exchange(lastGrid_, grid) != grid; }
 
  private:
