@@ -10,7 +10,7 @@
 namespace hostwarp::cache {
 namespace {
 
-// A library's constructor may fork, and so hold the very lock that dlopen waits for.
+// The wait is bounded: a library's constructor may fork while holding the lock that dlopen needs.
 constexpr std::chrono::seconds kLongestForkDelay{1};
 
 std::timed_mutex forkMutex;

@@ -9,8 +9,8 @@ namespace hostwarp::cache {
 // Returns false if no thread can be started.
 bool runInBackground(std::function<void()> work);
 
-// While one lives, fork() waits. The program cannot know that we are inside dlopen, whose state
-// its child would find half changed.
+// While an instance exists, fork() waits. The program cannot know that a thread of ours is inside
+// dlopen, and its child would inherit the loader's state half changed.
 class ForkDelay {
  public:
   ForkDelay();

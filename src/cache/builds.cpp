@@ -49,8 +49,8 @@ Loaded openKernel(const std::string& path) {
           static_cast<const abi::Kernel*>(dlsym(library, abi::kKernelSymbol))};
 }
 
-// dlopen takes a path that it has seen for the same library, and descriptors are reused. So spell
-// each path differently, with a serial number in binary.
+// dlopen returns the loaded library for a path that it has seen, and descriptor numbers are reused.
+// So make each path unique, with a serial number encoded as "/." and "//.".
 std::string unusedPathOf(const os::Descriptor& file) {
   static std::atomic<uint64_t> serial = 0;
   std::string path = std::filesystem::canonical("/proc/self/fd");  // With our pid, for debuggers.
@@ -58,7 +58,7 @@ std::string unusedPathOf(const os::Descriptor& file) {
   return path + "/" + std::to_string(file.get());
 }
 
-// From the cache's own file if possible, where gdb and perf find its symbols.
+// Loads the cache's own file if possible, so that gdb and perf find the symbols.
 Loaded load(const Hash& key, std::string_view sharedObject, bool isStored) {
   if (const auto path = isStored ? store().trustedPath(key) : std::nullopt)
     if (Loaded kernel = openKernel(*path)) return kernel;
@@ -67,7 +67,7 @@ Loaded load(const Hash& key, std::string_view sharedObject, bool isStored) {
   throw CompileError(std::string("its code cannot be loaded: ") + dlerror());
 }
 
-// An entry of its own, since the code's entry is the same whenever it is built.
+// Stored as a separate entry, so that the code's entry is identical each time it is built.
 struct Facts {
   compiler::Prospects prospects;
   int64_t nanoseconds = 0;

@@ -37,14 +37,15 @@ struct Subject {
 };
 
 struct Build {
-  std::shared_ptr<const abi::Kernel> kernel;  // Keeps it loaded.
+  std::shared_ptr<const abi::Kernel> kernel;  // Keeps the shared object loaded.
   compiler::Prospects prospects;
-  std::chrono::nanoseconds compileTime{};  // Even if that was in an earlier run.
+  std::chrono::nanoseconds compileTime{};  // As measured, perhaps in an earlier run.
 };
 
 bool isStored(const Subject& subject, const compiler::Recipe& recipe);
 
-// Waits for the compiler if need be, and throws CompileError. Not for workers: see Slots.
+// Waits for the compiler if need be, and throws CompileError. Workers must not call it: see Slots
+// in kernels.cpp.
 Build loadBuild(const SharedProgram& program, const Subject& subject,
                 const compiler::Recipe& recipe, Urgency urgency = Urgency::Awaited);
 

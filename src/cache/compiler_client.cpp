@@ -45,7 +45,7 @@ class Connection {
   }
 
  private:
-  // In steps, since another thread may close the descriptor meanwhile.
+  // Polls with a timeout, since another thread may close the descriptor meanwhile.
   void awaitReply(const std::string& kernel, bool announces) const {
     constexpr int kStepMilliseconds = 2000;
     constexpr size_t kLongestName = 100;
@@ -61,7 +61,7 @@ class Connection {
 
   os::HeldDescriptor socket_;
   pid_t owner_ = getpid();
-  std::optional<image::Hash> program_;  // The one that the compiler holds.
+  std::optional<image::Hash> program_;  // The program that the compiler already holds.
 };
 
 class IdleConnections {
@@ -91,7 +91,7 @@ IdleConnections& idleConnections() {
   return connections;
 }
 
-// Running out of addresses can end the compiler in any way.
+// Under `ulimit -v` the compiler can fail in any way, so name the limit as the likely cause.
 std::string withLikelyCause(const std::string& failure, const char* otherwise) {
   if (os::addressLimit() == os::kUnlimited) return failure + otherwise;
   return failure + ", perhaps since " + os::explain(ENOMEM);
@@ -125,7 +125,7 @@ Reply askCompiler(Request::Task task, const image::Program& program, std::string
         reply->error = withLikelyCause(reply->error, "");
       return std::move(*reply);
     }
-    // A compiler that was idle may have left meanwhile, so only a fresh one's silence is a crash.
+    // An idle compiler may have exited meanwhile, so only a fresh one's failure counts as a crash.
     if (!idle && connection.isOurs()) {
       return {.error = withLikelyCause("the compiler crashed or was killed",
                                        "; unless memory ran out, please report this")};

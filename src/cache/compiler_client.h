@@ -1,4 +1,4 @@
-// Our end of the compiler process. Each thread that asks at the same time gets one of its own.
+// The client of the compiler process. Each concurrent request gets its own process.
 #pragma once
 
 #include <string_view>
@@ -8,8 +8,8 @@
 
 namespace hostwarp::cache {
 
-// HOSTWARP_CPU, or empty for this machine's. The first call reads all settings that compilers get,
-// so it must be on one of the program's threads: no other can know that they are not being changed.
+// HOSTWARP_CPU, or empty for this machine's CPU. The first call copies the compiler's environment,
+// so it must be on a program thread: on a background thread it could race with setenv().
 std::string_view targetCpu();
 
 enum class Urgency { Awaited, Background };

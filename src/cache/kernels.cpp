@@ -22,8 +22,8 @@ struct Slot {
   std::optional<CompileError> error;
 };
 
-// Only a thread that is about to load a kernel unloads any. A worker must not: the loader's lock
-// may be held by a thread that waits for it, in the constructor of a library.
+// Kernels are unloaded only by a thread that is about to load one. A worker must not call dlclose:
+// a library constructor may hold the dynamic loader's lock while it waits for that worker.
 class Slots {
  public:
   std::shared_ptr<Slot> find(const Hash& key) {
@@ -38,7 +38,7 @@ class Slots {
   }
 
  private:
-  // Task runtimes unload a module and load it again for every task.
+  // Keeps recently used kernels, since task runtimes unload and reload a module for every task.
   static constexpr size_t kRecentUses = 128;
 
   struct Entry {

@@ -16,14 +16,14 @@ namespace {
 using compiler::Reply;
 using image::Hash;
 
-// A program with more is a library, which launches few of them.
+// A program with more kernels is probably a library, which launches few of them.
 constexpr size_t kMostKernels = 24;
-// With less code in each, starting another compiler takes as long as compiling does.
+// For smaller kernels, starting another compiler takes as long as compiling does.
 constexpr size_t kLeastBytesOfKernel = 3000;
 
 class Guesses {
  public:
-  // Returns whether nobody has begun to compile that kernel before.
+  // Marks the kernel's compile as begun. Returns false if it already was.
   bool begin(const image::Program& program, std::string_view kernel) {
     const std::lock_guard lock(mutex_);
     return begun_.insert(image::hashOf(kernel, program.hash())).second;
@@ -69,7 +69,7 @@ Guesses& guesses() {
   return guesses;
 }
 
-// Those that follow it come first, since kernels are mostly written in the order that they run.
+// The kernels after `awaited` come first, since kernels are mostly written in the order they run.
 std::vector<std::string_view> kernelsWorthGuessing(const image::Program& program,
                                                    std::string_view awaited) {
   std::vector<std::string_view> names = program.kernelNames();
@@ -81,7 +81,7 @@ std::vector<std::string_view> kernelsWorthGuessing(const image::Program& program
   return names;
 }
 
-// Libraries launch their kernels with just the threads that they allow.
+// Libraries launch their kernels with exactly the threads of the launch bounds.
 abi::Dim3 likelyBlock(const image::LaunchBounds& bounds, const abi::Dim3& awaited) {
   if (bounds.requiredBlock) return *bounds.requiredBlock;
   const bool isBounded = bounds.maxThreads < abi::kMaxBlockThreads;
@@ -124,7 +124,7 @@ std::optional<Reply> Lookahead::claim() const try {
   std::future<Reply> future = guesses().take(key_);
   return future.valid() ? std::optional(future.get()) : std::nullopt;
 } catch (const std::future_error&) {
-  return std::nullopt;  // No compiler could be started for it.
+  return std::nullopt;  // No compiler could be started for that guess.
 }
 
 }  // namespace hostwarp::cache

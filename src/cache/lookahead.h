@@ -1,5 +1,5 @@
-// While a launch waits for one kernel's compile, idle cores compile the program's next kernels, as
-// if they were launched alike. What no launch asks for never reaches the cache.
+// Speculative compilation. While a launch waits for one kernel's compile, idle cores compile the
+// program's next kernels for a similar launch. A result is cached only if a launch asks for it.
 #pragma once
 
 #include <atomic>
@@ -10,14 +10,15 @@
 
 namespace hostwarp::cache {
 
-// New compiles start only while it lives, so they seldom take a core from a running kernel.
+// New compiles start only while this object lives, so they seldom take a core from a running
+// kernel.
 class Lookahead {
  public:
   Lookahead(const SharedProgram& program, const Subject& awaited, const compiler::Recipe& recipe);
   ~Lookahead() { *isOver_ = true; }
   Lookahead(const Lookahead&) = delete;
 
-  // If the awaited build was itself begun ahead, waits for that.
+  // If the awaited build was itself started speculatively, waits for it and returns the reply.
   std::optional<compiler::Reply> claim() const;
 
  private:

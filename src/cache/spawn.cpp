@@ -14,7 +14,7 @@
 #include "os/message.h"
 #include "os/open_descriptors.h"
 
-// glibc's own name for clone. Sanitizers wrap the public one, and take it for a fork.
+// glibc's internal name for clone. Sanitizers intercept the public name, and treat it as a fork.
 extern "C" int __clone(int (*function)(void*), void* stack, int flags, void* argument, ...);
 
 namespace hostwarp::cache {
@@ -49,9 +49,10 @@ class Spawn {
     posix_spawn_file_actions_destroy(&actions_);
   }
 
-  // A go-between starts the helper and ends, which orphans it. The go-between itself has no exit
-  // signal, and so is invisible. It borrows this thread's memory while this thread is suspended,
-  // so the cost does not grow with the program and no fork handler runs. Returns an errno value.
+  // An intermediate process (the go-between) starts the helper and exits, which orphans the helper.
+  // The go-between has no exit signal, so the program does not notice it. It shares our memory, as
+  // with vfork, so the cost does not grow with the program and no fork handler runs. Returns an
+  // errno value.
   int throughGoBetween() {
     constexpr size_t kStackBytes = 256 << 10;
     const auto stack = std::make_unique_for_overwrite<char[]>(kStackBytes);
@@ -73,9 +74,9 @@ class Spawn {
     pid_t helper = 0;
     self.error_ = posix_spawn(&helper, self.arguments_[0], &self.actions_, &self.attributes_,
                               self.arguments_, self.environment_.data());
-    // Valgrind makes the go-between a copy of the program. At an orderly end it would write the
-    // program's buffered output again, and search for leaks until the helper had given up waiting.
-    // It takes kill() for such an end too.
+    // Die by SIGKILL, since under Valgrind the go-between is a copy of the program. On a normal
+    // exit it would flush the program's buffered output again, and search for leaks until the
+    // helper had timed out. Valgrind treats kill() as a normal exit too, hence sigqueue().
     return sigqueue(getpid(), SIGKILL, {});
   }
 

@@ -156,7 +156,7 @@ bool Store::write(const image::Hash& key, std::string_view contents) const {
                          rename(draft.c_str(), path.c_str()) == 0;
   if (!isWritten) unlink(draft.c_str());
 
-  // Looking through the shard at every write would make many writes cost their square.
+  // Scanning the shard at every write would take quadratic time.
   constexpr unsigned kTrimsToFillShard = 64;
   const std::atomic_ref allowance(bytesUntilTrim_[shardOf(key)]);
   if ((allowance -= std::ssize(contents)) <= 0) {

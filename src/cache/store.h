@@ -11,11 +11,11 @@
 
 namespace hostwarp::cache {
 
-// An entry is a file of its contents and then a checksum, which dlopen and gdb overlook.
+// An entry is a file with the contents and then a checksum, which dlopen and gdb ignore.
 class Store {
  public:
   static constexpr uint64_t kDefaultLimit = uint64_t{512} << 20;
-  // Each has an equal part of the limit, so a write need only look through its own.
+  // Each shard has an equal part of the limit, so a write need only scan its own shard.
   static constexpr unsigned kShards = 16;
 
   struct Usage {
@@ -35,11 +35,11 @@ class Store {
   // Whether the problem is that others could plant code in it.
   bool isUnsafe() const { return isUnsafe_; }
 
-  // Finds only what is whole, and was written under this key by this user.
+  // Finds only entries that are intact, and were written under this key by this user.
   std::optional<std::string> read(const image::Hash& key) const;
-  // The entry appears at once or not at all, and pushes out the least recently used ones.
+  // Writes the entry atomically, and evicts the least recently used entries.
   bool write(const image::Hash& key, std::string_view contents) const;
-  // Where to open an entry again. Nothing if another user could swap a folder on the way to it.
+  // The entry's path, or nothing if another user could replace a folder in that path.
   std::optional<std::string> trustedPath(const image::Hash& key) const;
 
   Usage usage() const;

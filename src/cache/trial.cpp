@@ -12,14 +12,14 @@ constexpr double kLeastGain = 0.05;  // Of the champion's time.
 constexpr double kStandardErrors = 3;
 constexpr uint64_t kFewestPairs = 8;
 constexpr double kShortestSeconds = 0.004;
-// By both of these, what is still in doubt is too small to matter.
+// Once both limits are reached, any difference that is still uncertain is too small to matter.
 constexpr uint64_t kEnoughPairs = 200;
 constexpr double kEnoughSeconds = 0.05;
 
 }  // namespace
 
-// The Thue-Morse sequence: each pair has both sides, in an order that no period of the grid or of
-// the program's launches can match.
+// The Thue-Morse sequence: each pair has both sides, in an aperiodic order that cannot correlate
+// with a pattern in the grid or in the program's launches.
 Trial::Side Trial::nextSide() const {
   const auto runner = runners_.find(std::this_thread::get_id());
   return runner != runners_.end() && std::popcount(runner->second.slices) % 2 ? Side::Rival

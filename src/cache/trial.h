@@ -1,5 +1,6 @@
-// Decides whether a rival runs a kernel's blocks faster than the champion does. Blocks differ, so
-// each thread runs neighbouring slices of a grid in both, and it is their differences that count.
+// Decides whether a rival build runs a kernel's blocks faster than the best so far (the champion).
+// Blocks differ in cost, so this is a paired test: each thread runs neighbouring slices of a grid
+// in both builds.
 #pragma once
 
 #include <chrono>
@@ -17,7 +18,7 @@ class Trial {
   // For this thread's next slice.
   Side nextSide() const;
   void add(Side side, uint64_t blocks, std::chrono::nanoseconds time);
-  // Nothing until it is known. The champion stays unless it is clearly beaten.
+  // Empty while undecided. The champion wins unless it is clearly beaten.
   std::optional<Side> winner() const;
 
  private:

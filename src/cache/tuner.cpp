@@ -16,15 +16,16 @@ using compiler::Recipe;
 using compiler::Tier;
 using namespace std::chrono_literals;
 
-// What a kernel must have run for, as a share of the time that a compile will take. Optimised code
-// is surely several times as fast; rivals only may be faster. A brief compile is done early, and
-// one worker waits for it, so that a benchmark's first repetition is enough to warm it up.
+// How long a kernel must have run before a compile starts, as a multiple of the expected compile
+// time. Optimised code is surely several times as fast, but rivals only may be faster. A brief
+// compile starts early, and one worker waits for it, so that a benchmark's first repetition is
+// enough to warm it up.
 constexpr double kEarnsBriefCompile = 0.2;
 constexpr double kEarnsLongCompile = 0.5;
 constexpr double kEarnsRivals = 3;
 constexpr Tuner::Duration kBriefCompile = 400ms;
 
-// Long enough to time, and short enough to change code soon.
+// Long enough to time, and short enough to switch builds soon.
 constexpr Tuner::Duration kSliceTime = 250us;
 
 // Compile time grows about as this power of the width.
@@ -76,7 +77,7 @@ void Tuner::loadEveryBuild(const SharedProgram& program) {
   keep(loadBuild(program, subject_, {Tier::Quick}));
   for (const Recipe& rival : rivalsOf(optimized)) keep(loadBuild(program, subject_, rival));
   best_ = &optimized;
-  turns_ = subject_.key.low;  // So that even grids of one block do not all get the same.
+  turns_ = subject_.key.low;  // Varies the first build, so that one-block grids cover all builds.
 }
 
 const Build& Tuner::keep(Build build) { return builds_.emplace_back(std::move(build)); }
@@ -118,7 +119,7 @@ void Tuner::demandOptimized(const SharedProgram& program) {
   awaitCompile();
 }
 
-// Never for long: the build may need the loader's lock, and its holder may be waiting for us.
+// The wait is bounded: loading needs the dynamic loader's lock, whose holder may be waiting for us.
 void Tuner::awaitCompile() {
   Lock lock(mutex_);
   hasCompiled_.wait_for(lock, 2 * kBriefCompile, [&] { return !isCompiling_; });
@@ -139,7 +140,7 @@ void Tuner::planNextStep() {
       if (std::ranges::count(beaten_, rival)) continue;
       wanted_.push_back(rival);
       cost += std::pow(1.0 * rival.width / build.prospects.plan.width, kCostOfWidth);
-      if (rival.width == 1) break;  // It is cheap, so it need not wait for the others.
+      if (rival.width == 1) break;  // Width 1 compiles quickly, so try it before the others.
     }
   }
   wantedCompileTime_ = std::chrono::duration_cast<Duration>(build.compileTime * cost);
@@ -148,7 +149,7 @@ void Tuner::planNextStep() {
   if (isSettled_) log("is settled", build);
 }
 
-// Returns whether the compile is one to wait for.
+// Starts compiling wanted_ in the background. Returns whether that is brief enough to wait for.
 bool Tuner::order(const SharedProgram& program) {
   if (wanted_.empty()) return false;
   timeToEarn_ = 0;
@@ -159,14 +160,14 @@ bool Tuner::order(const SharedProgram& program) {
           for (const Recipe& recipe : recipes)
             builds.push_back(loadBuild(program, self->subject_, recipe, Urgency::Background));
         } catch (const std::exception&) {
-          builds.clear();  // The code that the kernel has is right, so nobody need know.
+          builds.clear();  // The current build is still correct, so fail silently.
         }
         const Lock lock(self->mutex_);
         self->receive(std::move(builds));
       });
   if (!isCompiling_) isSettled_ = true;
   if (isOwnOptimized_) return false;
-  remember({Tier::Affordable});  // In case the program ends first.
+  remember({Tier::Affordable});  // For the next run, in case this one ends first.
   return isCompiling_ && wantedCompileTime_ <= kBriefCompile;
 }
 

@@ -1,5 +1,5 @@
-// Gives a kernel better code as its running time earns it: first a quick build, then an optimised
-// one, and then whichever of that one's rivals proves faster. See docs/kernel-cache.md.
+// Recompiles a kernel as its running time justifies: first a quick build, then an optimised build,
+// and then whichever rival of that proves faster. See docs/kernel-cache.md.
 #pragma once
 
 #include <atomic>
@@ -16,15 +16,16 @@
 
 namespace hostwarp::cache {
 
-// Safe to use from many threads. Its builds last as long as it does.
+// Thread-safe. Builds last as long as their Tuner.
 class Tuner : public std::enable_shared_from_this<Tuner> {
  public:
   using Duration = std::chrono::nanoseconds;
 
   struct Start {
     Tiering tiering = Tiering::Measured;
-    bool isInDemand = false;  // A quick build would not pay.
-    // Of a more general variant. If set, it serves until the kernel has earned code of its own.
+    bool isInDemand = false;  // The launch is large, so a quick build would not pay.
+    // A build of a more general variant. If set, it is used until the kernel has run long enough to
+    // justify compiling this variant.
     const Build* standIn = nullptr;
   };
 
@@ -39,20 +40,20 @@ class Tuner : public std::enable_shared_from_this<Tuner> {
   Tuner(const SharedProgram& program, Subject subject, const Start& start);
 
   const Build& best() const { return *best_.load(std::memory_order_acquire); }
-  // Whether best() is final. Until then, it wants to plan and hear of all that the kernel runs.
+  // Whether best() is final. Until then, launches must use planSlice() and report their times.
   bool isSettled() const { return isSettled_.load(std::memory_order_acquire); }
 
   Slice planSlice(uint64_t mostBlocks);
-  // By the thread that ran it, with the CPU time that it took.
+  // Call on the thread that ran the slice, with the CPU time that it took.
   void noteTrial(const Slice& slice, Duration time);
-  // A launch cannot run in this rival's code, so its trial might never end.
+  // Ends the trial of a rival that a launch cannot run in, since that trial might never finish.
   void dismiss(const Build& rival);
   void noteSlice(const Slice& slice, Duration time);
 
-  // The kernel has kept the device busy for so long. Returns whether that has started a compile
-  // which is worth a call of awaitCompile.
+  // Adds to the kernel's running time. Returns whether that has started a compile which is brief
+  // enough for awaitCompile().
   bool noteRunningTime(Duration time, const SharedProgram& program);
-  // A large launch is coming.
+  // Before a large launch: compiles the optimised build now and waits, if that will be brief.
   void demandOptimized(const SharedProgram& program);
   void awaitCompile();
 
@@ -78,14 +79,14 @@ class Tuner : public std::enable_shared_from_this<Tuner> {
   std::atomic<const Build*> rival_ = nullptr;  // The first of rivals_.
   std::atomic<bool> isSettled_ = false;
   std::atomic<uint64_t> blocksInSlice_ = 1;
-  std::atomic<uint64_t> turns_ = 0;            // When mixed.
-  std::atomic<Duration::rep> timeToEarn_ = 0;  // Before wanted_ is compiled.
+  std::atomic<uint64_t> turns_ = 0;            // Only for Tiering::Mixed.
+  std::atomic<Duration::rep> timeToEarn_ = 0;  // Running time left until wanted_ is compiled.
 
   std::mutex mutex_;
   std::condition_variable hasCompiled_;
   std::deque<Build> builds_;
   bool isOwnOptimized_ = false;
-  compiler::Recipe bestRecipe_;  // By which the cache finds best_.
+  compiler::Recipe bestRecipe_;  // The recipe under which best_ is cached.
   std::vector<compiler::Recipe> wanted_;
   Duration wantedCompileTime_{};
   bool isCompiling_ = false;
