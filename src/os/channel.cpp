@@ -31,7 +31,7 @@ std::string randomDigits() {
   return digits;
 }
 
-// An abstract name needs no file system, and a path also leads out of a network namespace.
+// Two addresses: an abstract name needs no file system, and a path works across network namespaces.
 std::array<sockaddr_un, 2> addressesOf(const std::string& name) {
   sockaddr_un abstract{.sun_family = AF_UNIX}, path = abstract;
   name.copy(abstract.sun_path + 1, sizeof abstract.sun_path - 1);
@@ -114,7 +114,8 @@ std::vector<pid_t> Inbox::senders() const {
     ucred peer{};
     socklen_t size = sizeof peer;
     getsockopt(sender.socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size);
-    // A child that it forked may keep the connection open after it has ended.
+    // Check the process itself, since its forked child may keep the connection open after it has
+    // ended.
     if (sender.knowsSecret && (kill(peer.pid, 0) == 0 || errno != ESRCH))
       running.push_back(peer.pid);
   }

@@ -1,6 +1,6 @@
-// How the processes of a run tell `hostwarp run` what they find. They learn of it from the
-// environment and connect by name, so it does not matter what they have closed or whose children
-// they are. A message has arrived once it is sent, however its sender ends.
+// How the processes of a run send their findings to `hostwarp run`. They find its socket through
+// the environment and connect by name, so closed descriptors and parentage do not matter. A message
+// that has been sent arrives even if its sender then crashes.
 #pragma once
 
 #include <sys/types.h>
@@ -28,12 +28,13 @@ class Inbox {
 
   static bool isInEnvironment();
 
-  // Until there is news, `other` can be read, or the time is up. A negative time never is.
+  // Waits until a sender or `other` is readable, or `time` has passed. A negative time means for
+  // ever.
   void wait(const Descriptor& other, std::chrono::milliseconds time) const;
   // Receives all that has been sent so far.
   void drain();
 
-  // The processes that have an Outbox for this one, and still run.
+  // The running processes that are connected to this inbox.
   std::vector<pid_t> senders() const;
 
  private:
@@ -52,7 +53,7 @@ class Inbox {
   std::list<Sender> senders_;
 };
 
-// The end in the program. Not for several threads at once.
+// The end in the program. Not thread-safe.
 class Outbox {
  public:
   // Connects at once, in case the program later runs out of descriptors or enters a sandbox.

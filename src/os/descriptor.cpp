@@ -21,7 +21,7 @@ std::optional<std::pair<dev_t, ino_t>> identityOf(const Descriptor& descriptor) 
   return std::pair(status.st_dev, status.st_ino);
 }
 
-// Programs count on getting the lowest free number.
+// Moves the descriptor to a high number, since programs rely on getting the lowest free one.
 Descriptor outOfTheWay(Descriptor descriptor) {
   constexpr int kFloor = 48;  // Below 64: growing the table stalls a process that has threads.
   Descriptor moved(fcntl(descriptor.get(), F_DUPFD_CLOEXEC, kFloor));
@@ -40,7 +40,7 @@ bool writeInPieces(std::string_view bytes, WriteSome writeSome) {
 
 }  // namespace
 
-// Reading or writing a mere path fails just as it does on a closed descriptor.
+// I/O on an O_PATH placeholder fails with EBADF, just as on a closed descriptor.
 StandardNumbersTaken::StandardNumbersTaken() : lock_(standardNumbersMutex) {
   for (Descriptor& placeholder : placeholders_) {
     Descriptor lowest(open("/", O_PATH | O_CLOEXEC));

@@ -33,8 +33,8 @@ class Descriptor {
   int number_;
 };
 
-// While it lives, a new descriptor cannot get the number of a closed standard stream, where the
-// program's output would go into it. For all that can be written.
+// While an instance exists, a new descriptor cannot get the number of a closed standard stream,
+// where it would receive the program's output. Use it when making any writable descriptor.
 class StandardNumbersTaken {
  public:
   StandardNumbersTaken();

@@ -10,8 +10,8 @@ namespace {
 
 struct Interception {
   int signal;
-  // Stays set if the program replaces our handler. Its own may then call ours, so we must never
-  // get in front of that.
+  // Stays set if the program replaces our handler. Its handler may chain to ours, so installing
+  // ours again would make a loop.
   bool isInstalled = false;
   struct sigaction programs = {};
 };
@@ -59,10 +59,11 @@ void interceptEndingSignals(void (*call)()) {
     ours.sa_sigaction = onSignal;
     ours.sa_flags |= SA_SIGINFO;
     if (programs.sa_handler == SIG_DFL) ours.sa_flags &= ~SA_RESETHAND;
-    sigdelset(&ours.sa_mask, SIGURG);  // The interrupted thread must still answer for its kernel.
+    // The interrupted thread must still answer engine/sampling.h.
+    sigdelset(&ours.sa_mask, SIGURG);
     sigaction(signal, &ours, &programs);
     isInstalled = true;
-    if (programs.sa_handler == SIG_IGN) releaseEndingSignals();  // It has only just been set.
+    if (programs.sa_handler == SIG_IGN) releaseEndingSignals();  // A race: it was only just set.
   }
 }
 

@@ -1,6 +1,5 @@
-// Gets a word in before SIGINT or SIGTERM takes its course, whether that is the program's handler
-// or the end of the process. A signal that the program ignores is left alone. For one thread at a
-// time.
+// Runs a callback on SIGINT or SIGTERM, before the program's handler or the default action. A
+// signal that the program ignores is left alone. Not thread-safe.
 #pragma once
 
 namespace hostwarp::os {

@@ -14,7 +14,7 @@ std::filesystem::path findPrefix() {
   dladdr1(reinterpret_cast<void*>(&findPrefix), &symbol, reinterpret_cast<void**>(&object),
           RTLD_DL_LINKMAP);
   const bool isLibrary = object && *object->l_name;
-  std::error_code ignored;  // The caller then reports the file that it misses.
+  std::error_code ignored;  // The caller then reports the missing file.
   const std::filesystem::path above =
       std::filesystem::canonical(isLibrary ? object->l_name : programPath(), ignored)
           .parent_path()
@@ -28,7 +28,7 @@ const std::filesystem::path& prefix() {
   return path;
 }
 
-// A library may have been loaded by a relative path, so look before the program can change folder.
+// The library's path may be relative, so resolve it before the program can change directory.
 [[gnu::constructor]] void findPrefixEarly() { prefix(); }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Where Hostwarp's own files are. The tree can be moved, so nothing is fixed when it is built.
+// Where Hostwarp's own files are. The tree is relocatable, so no path is fixed at build time.
 #pragma once
 
 #include <sys/auxv.h>
@@ -11,7 +11,7 @@ namespace hostwarp::os {
 
 // The running executable's file. This needs libc alone.
 inline const char* programPath() {
-  // If the dynamic loader was started by name, it is /proc/self/exe and has no AT_BASE.
+  // If the program was run as `ld.so PROGRAM`, /proc/self/exe is the loader, and AT_BASE is 0.
   if (getauxval(AT_BASE) == 0) return program_invocation_name;
   return access("/proc/self/exe", F_OK) == 0 ? "/proc/self/exe"
                                              : reinterpret_cast<const char*>(getauxval(AT_EXECFN));

@@ -1,4 +1,4 @@
-// Apart from message.cpp, which must do without the C++ library.
+// Not in message.cpp, which must do without the C++ library.
 #include <cstdlib>
 
 #include "os/message.h"

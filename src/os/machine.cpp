@@ -30,7 +30,7 @@ std::vector<std::string> controlGroups(const std::string& controller) {
   return folders;
 }
 
-// From a file of names and numbers.
+// The number that follows `name` in a file of names and numbers.
 std::optional<uint64_t> numberAfter(const std::string& name, const std::string& path) {
   std::ifstream file(path);
   uint64_t number = 0;
@@ -115,8 +115,8 @@ uint64_t availableMemory() {
 }
 
 unsigned localRanks() {
-  // Of torchrun and its kin, Open MPI, MPICH and Intel MPI, MVAPICH, and srun. The innermost
-  // launcher comes first. srun writes 4(x2),3 for three machines; the first has the most.
+  // Set by torchrun and similar tools, Open MPI, MPICH and Intel MPI, MVAPICH, and srun, with the
+  // innermost launcher first. srun writes 4(x2),3 for three machines; the first has the most.
   for (const char* variable : {"LOCAL_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS",
                                "MV2_COMM_WORLD_LOCAL_SIZE", "SLURM_STEP_TASKS_PER_NODE"}) {
     const char* text = std::getenv(variable);

@@ -5,14 +5,14 @@
 
 namespace hostwarp::os {
 
-// By affinity and quota. At least 1.
+// The CPUs that affinity and cgroup quota allow. At least 1.
 unsigned usableCpus();
 // The same for our parent, which may have bound each of its children to a few of its own.
 unsigned cpusOfParent();
-// Those of them, other than the caller's, on which nothing runs just now.
+// How many usable CPUs, other than the caller's, are idle just now.
 unsigned idleCpus();
 
-// In bytes. What is available leaves out what any process uses now, but not the cache of files.
+// In bytes. Available memory excludes what any process uses now, but includes the file cache.
 uint64_t totalMemory();
 uint64_t availableMemory();
 

@@ -11,7 +11,7 @@
 namespace hostwarp::os {
 namespace {
 
-// A real standard stream is open, and is passed on to other programs.
+// A real standard stream is open and not close-on-exec.
 bool looksLikeStandardError() { return fcntl(STDERR_FILENO, F_GETFD) == 0; }
 
 const bool startedWithoutStandardError = !looksLikeStandardError();
@@ -39,7 +39,7 @@ size_t printableLength(std::string_view text) {
   return isCharacter && !steersDisplay(code) ? length : 0;
 }
 
-// Gathers a message, so that those of several processes seldom mix.
+// Buffers a message, so that messages from several processes seldom interleave.
 class Writer {
  public:
   Writer() {

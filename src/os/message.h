@@ -1,5 +1,5 @@
-// Hostwarp's messages on standard error. They quote users' names and paths, which must not steer a
-// terminal or start a line of their own in a CI log. Saying one needs libc alone.
+// Hostwarp's messages on standard error. They quote users' names and paths, which must not control
+// a terminal or forge a line in a CI log. Printing a message needs only libc.
 #pragma once
 
 #include <cstddef>

@@ -11,7 +11,7 @@ namespace hostwarp::os {
 // All of these throw std::system_error.
 class PageFile final : public Pages {
  public:
-  // What the file is for. It follows the pages.
+  // What the file is for. Stored in the file, after the pages.
   struct Label {
     uint64_t kind = 0, value = 0;
     int64_t device = 0;

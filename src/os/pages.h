@@ -1,4 +1,5 @@
-// Pages that can be mapped at several addresses. They live until their last mapping goes too.
+// Pages that can be mapped at several addresses. They last until this object and all mappings are
+// gone.
 #pragma once
 
 #include <cstdint>

@@ -32,7 +32,7 @@ Segment::Segment(Name name, uint64_t size)
     : Pages(size), name_(name), start_(attach(name.id, size)) {}
 
 std::unique_ptr<Segment> Segment::create(uint64_t size, uint64_t token) {
-  // It goes at once if it is not attached by then.
+  // Marks the segment for removal on return, which frees it at once if attaching has failed.
   struct Removal {
     ~Removal() { shmctl(id, IPC_RMID, nullptr); }
     int id;

@@ -16,7 +16,7 @@ uint64_t randomToken();
 
 class Segment final : public Pages {
  public:
-  // The system uses an id again, and so does another machine. The token tells those apart.
+  // Ids are reused, and recur on other machines, so a random token confirms the segment's identity.
   struct Name {
     int64_t id = 0;
     uint64_t token = 0;
@@ -38,7 +38,7 @@ class Segment final : public Pages {
 
  private:
   Segment(Name name, uint64_t size);
-  // In a page after the others, which mapAt() leaves out.
+  // Stored in an extra page at the end, which mapAt() leaves out.
   std::atomic_ref<uint64_t> storedToken() const;
 
   const Name name_;

@@ -13,8 +13,8 @@ void* mapShared(uint64_t size) {
               0);
 }
 
-// Given an old size of 0, mremap makes a second mapping of the same pages. Valgrind refuses that.
-// It gets System V segments, of which a whole machine has only a few thousand.
+// Given an old size of 0, mremap makes a second mapping of the same pages. Valgrind refuses that,
+// so there we use System V segments, of which a whole machine has only a few thousand.
 bool canDuplicateMappings() {
   static const bool can = [] {
     void* original = mapShared(1);

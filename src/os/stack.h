@@ -5,14 +5,14 @@
 
 namespace hostwarp::os {
 
-// What our own code may count on.
+// The free stack that our own code may assume.
 constexpr size_t kStackRoom = size_t{6} << 20;
 // The size of the stacks that we make. The program's thread-local variables take a part of them.
 constexpr size_t kOwnStackBytes = size_t{32} << 20;
 
 constexpr size_t kGuardBytes = size_t{1} << 20;
 
-// Its lowest kGuardBytes cannot be touched. Throws std::system_error if there is no memory.
+// The lowest kGuardBytes are inaccessible. Throws std::system_error if there is no memory.
 char* mapStack(size_t bytes);
 
 // Calls `body` with at least kStackRoom + `extraBytes` of stack: the caller's if it has that much

@@ -18,7 +18,8 @@ namespace {
 
 void ignoreError(void*, const char*, int) {}
 
-// A state knows only the files that were loaded when it was first used, and cannot be freed.
+// A libbacktrace state knows only the files that were loaded at its first use, and cannot be freed.
+// So a new state is made only for an unknown object.
 backtrace_state* stateFor(const link_map* object) {
   static backtrace_state* state = nullptr;
   static auto& known = *new std::vector<std::pair<uintptr_t, std::string>>;
