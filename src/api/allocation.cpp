@@ -16,7 +16,7 @@ constexpr unsigned kHostAllocFlags =
 constexpr unsigned kHostRegisterFlags = CU_MEMHOSTREGISTER_PORTABLE | CU_MEMHOSTREGISTER_DEVICEMAP |
                                         CU_MEMHOSTREGISTER_IOMEMORY | CU_MEMHOSTREGISTER_READ_ONLY;
 
-// Asking for no bytes gives null, but is an error for the driver's device memory.
+// A size of 0 gives null, except that the driver API refuses it for device and managed memory.
 void allocate(CUdeviceptr* result, MemoryKind kind, size_t size, unsigned hostFlags = 0) {
   core::Context& owner = context();
   out(result) = 0;

@@ -33,7 +33,7 @@ Layout rectangleAt(const Layout& memory, const Extent& extent) {
   return memory;
 }
 
-// For the runtime, a run of bytes goes on in the next row.
+// In the runtime API, a linear run of bytes may wrap into the next row.
 Layout runAt(const Place& place, size_t size) {
   const Layout start = rectangleAt(place, {isRuntimeCall() ? 1 : size});
   require(size <= start.slicePitch - place.y * start.rowPitch - place.x);

@@ -28,7 +28,7 @@ void destroy(Handle handle) {
   if (handle || !isRuntimeCall()) T::get(handle)->destroy();
 }
 
-// What only sparse, deferred and planar arrays can answer. There are none.
+// For queries that only sparse, deferred and planar arrays can answer. We support none of those.
 template <class T, class Handle>
 void refuseQuery(Handle handle) {
   T::get(handle);
@@ -109,7 +109,7 @@ HOSTWARP_API(cuMipmappedArrayGetLevel, CUarray* array, CUmipmappedArray mipmap, 
 }
 HOSTWARP_ALIAS(cudaGetMipmappedArrayLevel, cuMipmappedArrayGetLevel);
 
-// Questions for other kinds of array.
+// Queries for unsupported kinds of array.
 
 HOSTWARP_API(cuArrayGetPlane, CUarray*, CUarray array, unsigned) { refuseQuery<Array>(array); }
 HOSTWARP_ALIAS(cudaArrayGetPlane, cuArrayGetPlane);

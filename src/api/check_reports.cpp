@@ -1,5 +1,5 @@
-// Where the checker sums up: after each test that pytest runs, and when the process exits. There it
-// turns a status of 0 into 1 if it found anything.
+// Collects the checker's findings: after each test that pytest runs, and when the process exits. At
+// exit, any finding turns a status of 0 into 1.
 #include <unistd.h>
 
 #include <cstdio>
@@ -14,7 +14,8 @@
 namespace hostwarp::api {
 namespace {
 
-// A handler that is added this late runs after every destructor, which may still free memory.
+// An exit handler that is registered this late runs after every destructor, so their frees are
+// seen.
 [[gnu::destructor]] void finishAtExit() {
   if (!core::isCheckedProcess()) return;
   awaitPendingWork();  // What is found must not depend on how far the work has got.

@@ -1,4 +1,4 @@
-// Contexts: their lives, each thread's stack of them, and their settings.
+// Contexts: their lifetimes, each thread's stack of them, and their settings.
 #include "api/current.h"
 #include "api/entry.h"
 #include "core/contexts/context.h"

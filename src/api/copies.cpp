@@ -133,7 +133,7 @@ HOSTWARP_API(cuMemcpy3D, const CUDA_MEMCPY3D* copy) { runCopy(makeCopy(in(copy))
 HOSTWARP_API(cuMemcpy3DAsync, const CUDA_MEMCPY3D* copy, CUstream stream) {
   runCopy(makeCopy(in(copy)), stream);
 }
-// The struct for peers has its contexts where this one has reserved fields.
+// CUDA_MEMCPY3D_PEER has its contexts where CUDA_MEMCPY3D has reserved fields.
 HOSTWARP_ALIAS(cuMemcpy3DPeerAsync, cuMemcpy3DAsync);
 
 // Between devices.
@@ -167,7 +167,7 @@ HOSTWARP_API(cuMemcpy3DPeer, const CUDA_MEMCPY3D_PEER* copy) {
   runPeerCopy(makeCopy(std::bit_cast<CUDA_MEMCPY3D>(in(copy))));
 }
 
-// Batches. Their attributes allow no more than what single copies do anyway.
+// Batches. Their attributes only relax the order of single copies, so can be ignored.
 
 HOSTWARP_API(cuMemcpyBatchAsync, CUdeviceptr* to, CUdeviceptr* from, size_t* sizes, size_t count,
              CUmemcpyAttributes* attributes, size_t* firstIndices, size_t attributeCount,

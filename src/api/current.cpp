@@ -94,7 +94,7 @@ Context& contextEvenIfFaulted() {
   }
   std::shared_ptr<Context>& current = stack.back();
   if (current->isPrimary()) {
-    // After a reset, its handle stands for the next primary context.
+    // After a reset, the handle refers to the device's next primary context.
     core::PrimaryContext& primary = current->device().primary();
     if (isRuntimeCall() && (current->isDestroyed() || !primary.isHeldByRuntime())) {
       current = primary.retainForRuntime();

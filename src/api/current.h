@@ -40,7 +40,7 @@ core::Context& context();
 // A null handle stands for the current one.
 std::shared_ptr<core::Context> contextOrCurrent(CUcontext handle);
 
-// Starts no context.
+// Does not create a context.
 core::Device& currentDevice();
 void setDefaultDevice(int ordinal);
 

@@ -16,7 +16,7 @@ namespace {
 
 using core::Device;
 
-// Returns whether all of it fitted.
+// Returns whether the whole text fitted.
 bool copyText(const std::string& text, char* buffer, int length) {
   require(buffer && length > 0);
   return std::snprintf(buffer, length, "%s", text.c_str()) < length;
@@ -122,7 +122,7 @@ HOSTWARP_API(cudaSetValidDevices, int* devices, int count) {
   setDefaultDevice(count > 0 ? devices[0] : 0);
 }
 
-// They are all alike.
+// All devices are alike.
 HOSTWARP_API(cudaChooseDevice, int* device, const cudaDeviceProp* wanted) {
   require(wanted != nullptr);
   out(device) = 0;

@@ -37,7 +37,7 @@ const Entry* findEntry(const std::string& name, Api api) {
   return own ? own : findEntry(name);
 }
 
-// Takes the place of any function, since it need not look at the arguments.
+// The body of every unsupported function. It ignores the arguments, so fits any signature.
 void refuse() {
   fail(CUDA_ERROR_NOT_SUPPORTED,
        fmt::format("{} is not supported; docs/api-coverage.md lists what is", caller().name()));
@@ -134,8 +134,8 @@ extern "C" [[gnu::visibility("default")]] bool hostwarp_implements(const char* n
 
 }  // namespace hostwarp::api
 
-// Keeps the argument registers safe while it asks hostwarp_dispatch where to go. No function
-// takes more than 8 bytes in one vector register.
+// Saves the argument registers around the call of hostwarp_dispatch, and jumps to its result. No
+// function takes more than 8 bytes in one vector register.
 asm(R"(
   .pushsection .text
   .globl hostwarp_enter

@@ -37,7 +37,7 @@ Status perform(When when, void (*body)(void*), void* argument);
 Status statusOf(const std::exception& exception) noexcept;
 int endCall(Status status) noexcept;
 
-// Notes who is calling, and returns the function to go on to.
+// Records which export was called, and returns the function to jump to.
 extern "C" void (*hostwarp_dispatch(Export& called))();
 
 // A body that returns void or a Status gives an error code. Any other value is returned as it is.
@@ -116,8 +116,8 @@ void setIfGiven(T* pointer, std::type_identity_t<T> value) {
       text, HOSTWARP_JOIN(parameters_, name),                                                  \
       reinterpret_cast<void (*)()>(HOSTWARP_JOIN(wrapper_, name))}
 
-// The C declaration makes the compiler hold the parameters against the header's. Other bodies in
-// the file can call this one as body::NAME.
+// The extern "C" declaration makes the compiler check the parameters against the header's. Other
+// bodies in the file can call this body as body::NAME.
 #define HOSTWARP_API_RETURNING(Result, when, name, ...)                                   \
   extern "C" DeclaredResult<isRuntimeName(#name), Result> name(__VA_ARGS__);              \
   namespace body {                                                                        \
@@ -130,7 +130,8 @@ void setIfGiven(T* pointer, std::type_identity_t<T> value) {
 
 #define HOSTWARP_API(name, ...) HOSTWARP_API_RETURNING(void, Initialized, name, __VA_ARGS__)
 
-// Another function that takes the same bits and means the same. It follows its target's body.
+// Exports `name`'s body as `alias` too, whose arguments must have the same layout and meaning. It
+// must come after that body.
 #define HOSTWARP_ALIAS(alias, name)                                                 \
   static_assert(argumentSizes(decltype(&::alias){}) == argumentSizes(&body::name)); \
   HOSTWARP_REGISTER(HOSTWARP_JOIN(entry_, alias), HOSTWARP_TEXT(alias), name)

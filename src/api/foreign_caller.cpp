@@ -11,7 +11,7 @@
 namespace hostwarp::api {
 namespace {
 
-// That of the first frame outside this library. The libraries with NVIDIA's names leave no frame.
+// The file of the first frame outside this library. The shims only jump, so leave no frame.
 std::string callingFile() {
   std::array<void*, 16> frames;
   const size_t count = backtrace(frames.data(), frames.size());

@@ -1,4 +1,4 @@
-// Who is asking for the driver's private tables, which we do not have.
+// Diagnoses a request for the driver's private export tables, which we do not have.
 #pragma once
 
 #include <string>

@@ -78,7 +78,7 @@ HOSTWARP_API(cuFuncGetModule, CUmodule* module, CUfunction handle) {
   out(module) = function(handle)->module().handle();
 }
 
-// Code is made at launch, for the block's shape.
+// Nothing to load: kernels are compiled at launch, for the block's shape.
 HOSTWARP_API(cuFuncLoad, CUfunction handle) { function(handle); }
 
 HOSTWARP_API(cuFuncIsLoaded, CUfunctionLoadingState* state, CUfunction handle) {

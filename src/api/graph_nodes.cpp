@@ -182,7 +182,7 @@ HOSTWARP_API(cuGraphKernelNodeSetAttribute, CUgraphNode handle, CUkernelNodeAttr
     return setAttributes(node(handle), std::move(attributes));
   }
   auto& kernel = node(handle).as<actions::RunKernel>();
-  // There is no way back.
+  // A node cannot stop being device-updatable.
   const bool isUpdatable = in(value).deviceUpdatableKernelNode.deviceUpdatable;
   require(isUpdatable || !kernel.deviceNode);
   if (isUpdatable && !kernel.deviceNode) kernel.deviceNode = core::DeviceNode::create();

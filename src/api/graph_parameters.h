@@ -8,7 +8,7 @@
 
 namespace hostwarp::api {
 
-// Their handles own them. An unknown one is an invalid value.
+// The table of handles owns these. An unknown handle fails with CUDA_ERROR_INVALID_VALUE.
 core::Graph& graph(CUgraph handle);
 core::Node& node(CUgraphNode handle);
 

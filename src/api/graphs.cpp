@@ -1,4 +1,4 @@
-// Graphs as a whole: their life, their shape, and the objects and memory that they own.
+// Graphs as a whole: their lifetime, their topology, and the objects and memory that they own.
 #include <fmt/core.h>
 
 #include <algorithm>

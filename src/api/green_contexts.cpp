@@ -14,7 +14,7 @@ namespace {
 
 using core::Context;
 
-// A description is never destroyed, so its handle is just the count, with a tag.
+// The API never destroys a description, so its handle is just a tag plus the multiprocessor count.
 constexpr uintptr_t kDescriptionTag = 0xde5c'0000'0000;
 
 CUdevResource resourceOf(unsigned multiprocessors) {

@@ -5,7 +5,7 @@
 
 namespace hostwarp::api {
 
-// Programs try a fabric handle first, and fall back to a descriptor. So there is no message.
+// Refuses fabric handles silently, since programs try them first and fall back to a descriptor.
 inline void requireKnownHandleTypes(unsigned types) {
   core::require(!(types & ~(CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR | CU_MEM_HANDLE_TYPE_FABRIC)));
   core::require(!(types & CU_MEM_HANDLE_TYPE_FABRIC), CUDA_ERROR_NOT_SUPPORTED);

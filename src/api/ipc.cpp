@@ -17,7 +17,7 @@ using core::PhysicalMemory;
 using core::Pool;
 
 constexpr auto kDescriptor = CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR;
-// The kinds of file. That of a pool has no pages, and only names it.
+// The values of PageFile::Label::kind. A pool's file has no pages, and only identifies the pool.
 constexpr uint64_t kMemoryFile = 0x314d'454d'5748, kPoolFile = 0x314c'4f50'5748;
 
 // On a GPU, a peer gets the results of work that a process queued just before it exited.

@@ -12,7 +12,8 @@ namespace hostwarp::api {
 
 class JitLog {
  public:
-  // Takes what readJitOptions has accepted. The values must outlive this: they get the results.
+  // Takes options that readJitOptions has accepted. `values` gets the results, so must outlive
+  // this.
   JitLog(unsigned count, const CUjit_option* options, void** values);
 
   // Runs a step of the work, and logs how it went.

@@ -26,7 +26,7 @@ image::AssemblerOptions readJitOptions(unsigned count, const CUjit_option* optio
         result.overridesBounds = value != 0;
         break;
       case CU_JIT_TARGET:
-        result.machineTarget = static_cast<uint16_t>(value);  // The rest stands for its suffix.
+        result.machineTarget = static_cast<uint16_t>(value);  // The high bits encode the suffix.
         break;
       case CU_JIT_GLOBAL_SYMBOL_COUNT:
         if (value != 0)

@@ -99,7 +99,7 @@ bool mayStartEarly(const LaunchConfig& config) {
   });
 }
 
-// These may fire while the kernel runs, and must by its end.
+// On a GPU these events may fire while the kernel runs. Recording them at its end is also valid.
 void recordEvents(const LaunchConfig& config, core::Stream& ordered) {
   for (const auto& [id, padding, value] : config.attributes) {
     if (id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_EVENT)
@@ -132,7 +132,8 @@ void capture(const void* name, const LaunchConfig& config, void** arguments, voi
   throw;
 }
 
-// What <<<...>>> gives, until the kernel's stub takes it. A launch's arguments may launch too.
+// The configuration from <<<...>>>, kept until the kernel's stub pops it. They form a stack, since
+// evaluating a launch's arguments may launch another kernel.
 struct Chevrons {
   dim3 grid, block;
   size_t dynamicSharedBytes = 0;
@@ -141,7 +142,7 @@ struct Chevrons {
 
 using ChevronStack = std::vector<Chevrons>;
 
-// From when the stub has taken them until it launches.
+// True from __cudaPopCallConfiguration until the stub's launch.
 constinit thread_local bool isInKernelStub = false;
 
 void submit(const void* name, const LaunchConfig& config, void** arguments, void** extra) {

@@ -29,7 +29,7 @@ int codeOf(Body body) noexcept try {
   return statusOf(exception).code();
 }
 
-// What a shim would hold for that name.
+// An Export for the name, like those that the shims hold.
 Export& exportNamed(const char* name) {
   struct Named {
     Export head;
@@ -115,7 +115,8 @@ class Runtime final : public LibraryRuntime {
   void* allocateScratch(size_t bytes) noexcept override {
     constexpr size_t kCacheLine = 64, kHugePage = 2 << 20, kLargestKept = 32 << 20;
     if (bytes <= kLargestKept) return scalable_aligned_malloc(bytes, kCacheLine);
-    // The allocator may give such a block back to the system, and each call then faults it in.
+    // The allocator may return a block this large to the system, so each call faults it in again.
+    // Huge pages make that cheaper.
     void* memory = scalable_aligned_malloc(bytes, kHugePage);
     if (memory) madvise(memory, bytes, MADV_HUGEPAGE);
     return memory;
@@ -133,7 +134,7 @@ const LibraryEntries* libraryOf(std::string_view function) {
   return library;
 }
 
-// The dynamic loader runs one constructor at a time.
+// Needs no lock, since the dynamic loader runs one constructor at a time.
 LibraryRuntime* hostwarp_add_library(LibraryEntries& entries) {
   entries.next = latestLibrary;
   latestLibrary = &entries;

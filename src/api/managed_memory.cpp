@@ -1,4 +1,4 @@
-// Advice, prefetching and attachment. They are checked and remembered, and have nothing to move.
+// Advice, prefetching and attachment. They are validated and recorded, but move no memory.
 #include <algorithm>
 #include <span>
 

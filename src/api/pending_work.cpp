@@ -15,7 +15,7 @@ constexpr std::chrono::seconds kLongestWait{10};
 }  // namespace
 
 void awaitPendingWork() {
-  // Work that outlasted one wait holds up no other, as long as it goes on.
+  // Once a wait has timed out, later calls do not wait while that work is still pending.
   static constinit std::mutex mutex;
   static auto& givenUp = *new scheduler::Point;
   const std::lock_guard lock(mutex);

@@ -2,8 +2,8 @@
 
 namespace hostwarp::api {
 
-// Gives the work of all contexts some seconds to end. The checker does not hear of this wait, since
-// the program has not asked for it.
+// Waits some seconds for the work of all contexts to end. The checker is not told of this wait,
+// since the program has not asked for it.
 void awaitPendingWork();
 
 }  // namespace hostwarp::api

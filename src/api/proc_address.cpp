@@ -27,7 +27,7 @@ constexpr DriverFunction kDriverFunctions[] = {
 #include "api/exports/driver.def"
 };
 
-// Programs compare what they are given with what dlsym finds, so it has to be the shim's function.
+// Programs compare the result with what dlsym finds, so it must be the shim's function.
 void* driverSymbol(const std::string& name) {
   static void* const driver = dlopen(os::installedPath("lib/libcuda.so.1").c_str(), RTLD_LAZY);
   if (!driver) fail(CUDA_ERROR_SHARED_OBJECT_INIT_FAILED, "our libcuda.so.1 is missing");
@@ -90,7 +90,7 @@ HOSTWARP_API_RETURNING(void, Always, cuGetProcAddress, const char* name, void** 
 // NVIDIA's own runtime asks for these private tables as it starts.
 HOSTWARP_API_RETURNING(void, Always, cuGetExportTable, const void** table, const CUuuid* id) {
   setIfGiven(table, nullptr);
-  // NVRTC asks for the driver's cache, and does without.
+  // NVRTC asks for the driver's compiler cache, and works without it, so refuse silently.
   constexpr std::string_view kCompilerCache =
       "\xda\x91\x51\xd3\x3a\xe6\xcc\x41\xa5\xc0\x4f\x26\xd5\x33\xe3\x28";
   require(!id || std::string_view(id->bytes, sizeof id->bytes) != kCompilerCache,

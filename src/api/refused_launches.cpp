@@ -32,7 +32,7 @@ std::string nameOf(const void* kernel) {
 
 void noteRefusedLaunch(const void* kernel, core::Status status, bool hasResult) {
   if (isForkedChild() || !core::checker()) return;
-  // After a fault every call fails, so the program has many ways to hear of it.
+  // After a fault every call fails, so the program has many ways to notice.
   if (!contextStack().empty() && !contextStack().back()->fault().ok()) return;
   check::RefusedLaunches& launches = core::checker()->refusedLaunches;
   const char* error = core::describeRuntimeError(status.code()).name;

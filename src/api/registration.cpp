@@ -23,7 +23,7 @@ struct NamedVariable {
 
 // One fatbin. The compiler's code keeps its address as an opaque handle.
 struct Binary {
-  const void* image;  // nvcc's code expects this at the handle.
+  const void* image;  // nvcc's code expects the image at the handle's address.
   std::shared_ptr<Library> library;
   std::vector<const void*> symbols;
   std::vector<std::pair<void**, std::string>> managedPointers;
@@ -104,7 +104,7 @@ core::Range variable(const void* symbol) {
 }
 
 HOSTWARP_API_RETURNING(void**, Always, __cudaRegisterFatBinary, void* image) {
-  // Whoever loads it in a rehearsal will only rehearse its kernels.
+  // An image that is loaded in a rehearsal never runs, so must not affect the device's profile.
   if (!core::Rehearsal::isOn()) core::expectModule(image);
   return reinterpret_cast<void**>(new Binary{image, std::make_shared<Library>(image)});
 }

@@ -8,7 +8,7 @@
 
 namespace hostwarp::api {
 
-// Takes a kernel's host stub, or a kernel's or function's handle. All launches and queries do.
+// Takes a kernel's host stub, a CUkernel or a CUfunction, as all launches and queries do.
 std::shared_ptr<core::Function> function(const void* name, core::Context& context);
 std::shared_ptr<core::Function> function(const void* name);
 

@@ -159,7 +159,7 @@ HOSTWARP_API(cuTensorMapEncodeIm2col, CUtensorMap* result, CUtensorMapDataType t
   finish(result, map, uint64_t{channels} * pixels);
 }
 
-// Its manual asks for capability 10.0. On 9.0 the driver makes an ordinary im2col map.
+// The manual requires capability 10.0, but on 9.0 the driver makes an ordinary im2col map.
 HOSTWARP_API(cuTensorMapEncodeIm2colWide, CUtensorMap* result, CUtensorMapDataType type,
              cuuint32_t rank, void* address, const cuuint64_t* sizes, const cuuint64_t* strides,
              int lowerCorner, int upperCorner, cuuint32_t channels, cuuint32_t pixels,

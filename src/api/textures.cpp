@@ -32,7 +32,7 @@ void create(CUtexObject* result, const TextureSettings& settings) {
   *result = TextureObject::create(context(), settings);
 }
 
-// The GPU accepts any handle here.
+// NVIDIA's driver accepts any handle here.
 void destroy(CUtexObject handle, Kind kind) {
   context();
   const std::shared_ptr<TextureObject> found = TextureObject::find(handle);

@@ -11,7 +11,7 @@ namespace hostwarp::api {
 bool readsDevice(cudaMemcpyKind kind);
 bool writesDevice(cudaMemcpyKind kind);
 
-// A side that the kind calls device memory may be any but pageable memory.
+// A side that `kind` calls device memory may be any memory except pageable.
 std::optional<core::Copy> makeCopy(const core::Layout& to, const core::Layout& from,
                                    const core::Extent& extent, cudaMemcpyKind kind);
 std::optional<core::Copy> makeCopy(const CUDA_MEMCPY3D& description);

@@ -30,7 +30,7 @@ core::Device& deviceFor(const CUmemAllocationProp* properties) {
   return deviceAt(properties->location);
 }
 
-// One that lost its pages while under way would take the process down with it.
+// Waits for all work, since a running copy that lost its pages would crash the process.
 void finishCopies() {
   for (const std::shared_ptr<core::Context>& context : core::Context::all()) context->drain();
 }

@@ -64,7 +64,7 @@ core::WordOperations readBatch(const CUstreamBatchMemOpParams* batch, unsigned c
         operations.push_back(
             writeWord(write.address, sizeof write.value64, write.value64, write.flags));
         break;
-      case CU_STREAM_MEM_OP_BARRIER:  // Every word operation is one already.
+      case CU_STREAM_MEM_OP_BARRIER:  // Every word operation is already a barrier.
         break;
       case CU_STREAM_MEM_OP_FLUSH_REMOTE_WRITES:
         fail(CUDA_ERROR_NOT_SUPPORTED);

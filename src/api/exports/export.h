@@ -10,8 +10,8 @@
 
 namespace hostwarp::api {
 
-// A definition. The linker gathers these into an array. GCC would pad a smaller one to a multiple
-// of 16 bytes.
+// One function's definition. The linker gathers these into an array, so the size must match the
+// spacing: GCC would pad a smaller struct to a multiple of 16 bytes.
 struct alignas(32) Entry {
   const char* name;
   const char* parameters;  // As they are declared.

@@ -45,11 +45,11 @@ class LibraryRuntime {
   ~LibraryRuntime() = default;
 };
 
-// It lasts for the whole run.
+// Must last for the whole run.
 struct LibraryEntries {
   const char* prefix;  // Of the names that it exports.
   std::span<const Entry> definitions;
-  const Entry* unsupported;  // Stands in for the others.
+  const Entry* unsupported;  // Used for names with no definition.
   const LibraryEntries* next = nullptr;
 };
 

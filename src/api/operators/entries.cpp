@@ -50,7 +50,7 @@ std::shared_ptr<core::Stream> streamOn(int device, CUstream handle) {
   return core::Stream::legacyOf(*owner);
 }
 
-// Findings and graphs keep the name.
+// Interns the name, since findings and graphs keep a pointer to it.
 const char* lasting(const char* name) {
   struct Names {
     std::mutex mutex;
@@ -61,7 +61,7 @@ const char* lasting(const char* name) {
   return all.emplace(name).first->c_str();
 }
 
-// The end of the latest computation that was left to a stream.
+// The end of the latest computation that was queued in a stream instead of run by its caller.
 struct Backlog {
   std::mutex mutex;
   Point end;
@@ -73,7 +73,8 @@ bool hasBacklog() {
   return !end.reached();
 }
 
-// Earlier work may be waiting for something that this thread has yet to do, so this gives up.
+// The wait is bounded, since earlier work may be waiting for something that this thread has yet to
+// do.
 bool isReachedSoon(const Point& point) {
   constexpr std::chrono::microseconds kLongestSpin = 100us, kLongestWait = 1s;
   if (point.reached()) return true;
@@ -90,7 +91,7 @@ bool isReachedSoon(const Point& point) {
 
 Turn turnIn(core::Stream& ordered, bool mayBeLater) {
   if (mayBeLater && (ordered.isCapturing() || core::settings().shuffleSeed)) return kLater;
-  // The checker does not hear of this wait, since the program has not asked for it.
+  // The checker is not told of this wait, since the program has not asked for it.
   const Point earlier = ordered.enqueue(nullptr);
   if (mayBeLater && !isReachedSoon(earlier)) return kLater;
   earlier.wait();
@@ -121,7 +122,7 @@ int hostwarp_end_rehearsal() {
   return static_cast<int>(outcome);
 }
 
-// Where the CPU finds that memory, or 0 if the device may not use it.
+// The host address of the device memory, or 0 if the device may not use it.
 uint64_t hostwarp_locate(int device, uint64_t address, uint64_t bytes) {
   const core::Reach reach = core::reachOf(device, {address, bytes}, core::Access::Read);
   return reach.firstIllegal ? 0 : address + reach.hostOffset;
@@ -157,7 +158,8 @@ int hostwarp_submit_operator(int device, CUstream handle, const char* name, cons
   });
 }
 
-// As a kernel's assertion does. Returns the error if the call that queued it is to report that.
+// Faults the device, as a failed assertion in a kernel does. With CUDA_LAUNCH_BLOCKING, returns the
+// error for the queuing call to report.
 int hostwarp_fail_operator(int device, const char* name, const char* cause) {
   if (core::Device::get(device).faults().raise(CUDA_ERROR_ASSERT))
     core::report(fmt::format("{} failed: {}", name, cause));
@@ -175,7 +177,7 @@ int hostwarp_export_memory(uint64_t address, core::IpcHandle* handle, uint64_t* 
   });
 }
 
-// Of an interprocess event, by all processes.
+// How often an interprocess event has been recorded, by all processes.
 uint32_t hostwarp_times_recorded(CUevent handle) {
   const std::shared_ptr<core::Event> found = core::Event::find(handle);
   return found ? found->timesRecorded() : 0;

@@ -36,7 +36,7 @@ class ComputingWork final : public DeclaringWork {
   ComputingWork(Operands operands, Computation computation)
       : DeclaringWork(std::move(operands)), computation_(computation) {}
 
-  // Any thread may get here, with any lock held, so the interpreter hears of it later.
+  // This can run on any thread, with any lock held, so the interpreter collects the id later.
   ~ComputingWork() override {
     const std::lock_guard lock(attachment().forgottenMutex);
     attachment().forgotten.push_back(computation_);
@@ -70,7 +70,7 @@ class ComputingWork final : public DeclaringWork {
 
 void attach(const Interpreter& interpreter) {
   Interpreter& ours = attachment().interpreter = interpreter;
-  // Python says that every thread holds its lock once it has ended.
+  // After Python has been finalised, PyGILState_Check returns true on every thread.
   static const auto isHeld = interpreter.lock.isHeld;
   ours.lock.isHeld = [] { return isInterpreterAttached() ? isHeld() : 0; };
   attachment().isAttached = true;

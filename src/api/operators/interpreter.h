@@ -1,4 +1,4 @@
-// The interpreter that computes operators, as its streams see it.
+// The Python interpreter that computes operators, as streams see it.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,7 @@
 
 namespace hostwarp::api {
 
-// It knows each computation that waits in a stream or a graph by a number other than 0.
+// The interpreter's id, never 0, for a computation that is queued in a stream or a graph.
 using Computation = uint64_t;
 
 struct Interpreter {
@@ -25,7 +25,7 @@ bool isInterpreterAttached();
 
 // With a computation of 0 it only tells the checker of the operands.
 std::shared_ptr<const abi::LibraryWork> operatorWork(Operands operands, Computation computation);
-// One whose work is gone, or 0.
+// A computation whose work has been destroyed, so that the interpreter can drop it, or else 0.
 Computation takeForgottenComputation();
 
 }  // namespace hostwarp::api

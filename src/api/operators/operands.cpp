@@ -31,7 +31,7 @@ std::vector<Operands::Dimension> Operands::joined(std::vector<Dimension> dimensi
   for (const Dimension& next : dimensions) {
     if (next.size == 1) continue;
     Dimension& last = result.back();
-    // Broadcasts and sliding windows overlap what is there already.
+    // Also merge dimensions that overlap the last, as broadcasts and sliding windows do.
     if (next.stride % last.stride == 0 && next.stride <= last.size * last.stride) {
       last.size += (next.size - 1) * (next.stride / last.stride);
     } else {

@@ -26,7 +26,7 @@ class Operands {
     uint64_t address;
     abi::MemoryUse use;
     abi::Footprint footprint;
-    std::vector<Dimension> outer;  // Those that the footprint has no room for.
+    std::vector<Dimension> outer;  // The dimensions that do not fit in the footprint.
   };
 
   static std::vector<Dimension> joined(std::vector<Dimension> dimensions);

@@ -11,7 +11,8 @@
 namespace hostwarp::api {
 namespace {
 
-// CUB accepts only a target that it was built for, and builds have the first of each generation.
+// CUB accepts only a target that it was built for, so use the first of the generation, which builds
+// usually include.
 std::shared_ptr<const image::Program> emptyProgram() {
   const abi::DeviceProfile& device = core::profile();
   const std::string text =

@@ -1,4 +1,4 @@
-// What a rehearsal gets when it asks about a kernel, for which we have no code.
+// Stand-ins for kernels that a rehearsal queries, and for which we have no code.
 #pragma once
 
 #include <memory>

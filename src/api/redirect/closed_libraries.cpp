@@ -20,7 +20,7 @@ namespace {
 using abi::kNvidiaLibraries;
 using abi::NvidiaLibrary;
 
-// Versions, and the texts of errors.
+// Parts of the names of functions that only give versions or error texts.
 constexpr std::string_view kDescriptive[] = {"Version",     "GetProperty",   "ErrorString",
                                              "ErrorName",   "GetStatusName", "StatusString",
                                              "GetLastError"};
@@ -63,7 +63,7 @@ const void* lookUp(void* library, std::string_view function) {
   return found;
 }
 
-// That of any installation of Hostwarp.
+// Whether the file is a shim, from any installation of Hostwarp.
 bool isShim(const os::ElfFile& file) {
   return file.symbols(SHT_DYNSYM).find("hostwarp_enter") != nullptr;
 }
@@ -86,7 +86,7 @@ void replaceClosedLibrary(const link_map& object, const os::ElfFile& file) {
     const void* replacement = lookUp(ours, function);
     return replacement ? replacement : refusal;
   });
-  // They would register thousands of kernels that nothing can reach any more.
+  // The constructors would register thousands of kernels that nothing can reach any more.
   if (ours) skipConstructors(object);
 }
 

@@ -1,4 +1,5 @@
-// cuBLAS and its kin hold machine code and a stripped runtime, which need NVIDIA's driver.
+// cuBLAS and similar libraries hold machine code and a stripped runtime, which need NVIDIA's
+// driver.
 #pragma once
 
 #include <link.h>
@@ -8,12 +9,12 @@
 
 namespace hostwarp::redirect {
 
-// If the object is one of them, its functions become jumps to ours. Where we have none they return
-// the library's own error status, and the first one called says why; those that only describe a
-// refused library go on working.
+// If the object is such a library, its functions become jumps to ours. Those that we lack return
+// the library's own error status, and the first call prints why. In a library with no replacement,
+// the functions for versions and error texts keep working.
 void replaceClosedLibrary(const link_map& object, const os::ElfFile& file);
 
-// For those that are linked into an object along with that static runtime.
+// The same for such libraries when they are linked statically into an object, with `runtime`.
 void replaceStaticLibraries(const link_map& object, const ForeignRuntime& runtime);
 
 }  // namespace hostwarp::redirect

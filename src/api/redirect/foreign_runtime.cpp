@@ -15,7 +15,7 @@ bool defines(const os::ElfFile::SymbolTable& table, const char* name) {
   return symbol && symbol->st_shndx != SHN_UNDEF;
 }
 
-// Asking a static runtime for its version would start it, so go by the names that each one has.
+// Asking a static runtime for its version would start it, so tell versions apart by their symbols.
 ForeignRuntime staticRuntime(const os::ElfFile::SymbolTable& table) {
   if (defines(table, "cudaGetDeviceProperties_v2")) return {"libcudart.so.12", table};
   if (defines(table, "cudaLibraryLoadData")) return {"libcudart.so.13", table};

@@ -9,7 +9,7 @@ struct ForeignRuntime {
   // Our library that replaces it, and the table that names its entry points.
   const char* replacement = nullptr;
   os::ElfFile::SymbolTable entryPoints;
-  // Or why it cannot be replaced, and the cure. It reads on from the file's name.
+  // Otherwise why it cannot be replaced, and the fix, worded to follow the file's name.
   const char* problem = nullptr;
 };
 

@@ -70,7 +70,7 @@ void keepPtxInTools(std::span<char*> command) {
   const bool isAssembler = tool == "ptxas" || tool.starts_with("ptxas-");  // Triton has several.
   if (!isAssembler && !(tool == "nvlink" && hasAny(command, {"-dlto", "--dlto", "-lto", "--lto"})))
     return;
-  // Each restart makes one change.
+  // Each restart makes one change to the command line.
   if (const auto option = std::ranges::find_if(command, dropsPtx); option != command.end()) {
     std::copy(option + 1, command.end(), option)[0] = nullptr;
     execv("/proc/self/exe", command.data());

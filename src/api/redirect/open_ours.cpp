@@ -36,7 +36,7 @@ extern "C" [[gnu::used]] void* hostwarp_choose_dlopen(const char* path) {
 
 }  // namespace hostwarp::redirect
 
-// It must end in a jump: the C library takes the search path from the object that it returns to.
+// Our dlopen must end in a tail jump: glibc takes the search path from the return address's object.
 asm(R"(
   .pushsection .text
   .globl dlopen

@@ -30,7 +30,7 @@ struct [[gnu::packed]] WrapperCall {
   FarJump jump;
 };
 
-// Some entry points are shorter than a jump, and it runs on into the padding after them.
+// Some entry points are shorter than a jump, which may then overwrite the padding after them.
 constexpr uintptr_t kFunctionAlignment = 16;
 constexpr uintptr_t kPageSize = 4096;
 constexpr int kCode = PROT_READ | PROT_EXEC;
@@ -62,7 +62,8 @@ bool writeJump(uintptr_t entry, size_t size, const void* target) {
   return overwrite(entry, size, NearJump{.distance = int32_t(distance)});
 }
 
-// A process has a dozen of these at most, so each gets a page that is never written again.
+// Makes a trampoline. A process has a dozen at most, so each gets a page that is never written
+// again.
 uintptr_t wrapped(const link_map& object, uintptr_t original, const void* wrapper) {
   void* page = mmap(nullptr, kPageSize, kCode, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (page == MAP_FAILED) fail(object, strerror(errno));

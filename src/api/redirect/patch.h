@@ -42,16 +42,16 @@ void replaceFunctions(const link_map& object, const os::ElfFile::SymbolTable& ta
   }
 }
 
-// And its destructors. This works until its _init returns.
+// Also skips the destructors. It must be called before the object's _init returns.
 void skipConstructors(const link_map& object);
 
-// A wrapper stands in for a function of three arguments, and gets that function as a fourth. So
-// the function's code has to stay whole, and what changes is the addresses that lead to it.
+// A wrapper replaces a function of three arguments, and gets the original as a fourth. So the
+// original's code must stay intact, and we patch the addresses that lead to it instead.
 using WrapperOf = const void* (*)(std::string_view name);
 
 // For dlsym, and every object bound from now on.
 void wrapExports(const link_map& object, const os::ElfFile& file, WrapperOf wrapperOf);
-// For an object that was bound before that.
+// For an object that was bound before wrapExports().
 void wrapImports(const link_map& object, const os::ElfFile& file, WrapperOf wrapperOf);
 
 }  // namespace hostwarp::redirect

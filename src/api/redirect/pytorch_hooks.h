@@ -6,9 +6,9 @@
 
 namespace hostwarp::redirect {
 
-// `--check` moves PyTorch to its cudaMallocAsync allocator. The NCCL process group of PyTorch 2.16
-// ends the process with that one, when it asks for a list of blocks to register. Registering
-// changes nothing here, so it is left out.
+// `--check` moves PyTorch to its cudaMallocAsync allocator. With that allocator, PyTorch 2.16's
+// NCCL process group ends the process when it asks for a list of blocks to register. Registering
+// has no effect here, so it is skipped.
 void skipPyTorchRegistrations(const link_map& object, const os::ElfFile& file);
 
 }  // namespace hostwarp::redirect

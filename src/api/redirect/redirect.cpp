@@ -24,7 +24,8 @@ bool hearsOfEveryObject = false;
 
 void replaceRuntime(const link_map& object, const os::ElfFile& file) {
   const ForeignRuntime runtime = findForeignRuntime(file);
-  // A library may be loaded and never used. If it is used, our driver speaks up.
+  // Warn only for the program: a library may never be used, and if it is, cuGetExportTable
+  // explains.
   if (runtime.problem && isProgram(object)) os::say({nameOf(object), " ", runtime.problem});
   if (!runtime.replacement) return;
 
@@ -57,7 +58,8 @@ void redirect(const link_map& object) {
   const link_map* object = &ownObject();
   while (object->l_prev) object = object->l_prev;
   redirect(*object);
-  // A program built with -pg has a __gmon_start__ of its own. Late is then the best we can do.
+  // A program built with -pg defines its own __gmon_start__, so ours never ran. Redirect the
+  // libraries now, though their constructors have already run.
   if (!hearsOfEveryObject)
     while ((object = object->l_next)) redirect(*object);
   errno = savedError;

@@ -31,7 +31,7 @@ struct Section {
   std::string_view bytes;
 };
 
-// Few other files import all of these, so that hardly any is searched in vain.
+// A cheap filter: few files but the runtime import all of these.
 bool mayHoldRuntime(const os::ElfFile& file) {
   const auto imports = file.symbols(SHT_DYNSYM);
   return imports.find("dlmopen") && imports.find("dlvsym") && imports.find("mkfifo");
@@ -50,7 +50,7 @@ bool isApiName(std::string_view text) {
   return end != text.end() && *end == '\0' && text.starts_with("cuda") && isupper(uint8_t(text[4]));
 }
 
-// Where in `strings` the first name of the API is that the code takes the address of.
+// The offset in `strings` of the first API name whose address the code takes.
 std::optional<uint32_t> nameIn(std::string_view code, uint64_t address, const Section& strings) {
   constexpr size_t kLength = 7;  // Of lea distance(%rip), %register.
   for (size_t at = 0; at + kLength <= code.size(); ++at) {

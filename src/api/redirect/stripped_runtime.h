@@ -1,5 +1,5 @@
-// Finds the entry points of a static runtime that has lost its symbols, as the one in NVIDIA's
-// Python bindings has. The functions that register and launch nvcc's modules cannot be found so.
+// Finds the entry points of a stripped static runtime, such as that in NVIDIA's Python bindings.
+// This cannot find the functions that register and launch nvcc's modules.
 #pragma once
 
 #include "os/elf_file.h"
