@@ -45,7 +45,7 @@ bool isSettledByPolling(const Polled& polled, const Conflict& conflict, u64 addr
 
 // ---- Order without a fence ----
 
-// A plain load from an address that a compare-and-swap also uses counts as atomic: see
+// A plain load that only guesses what an atomic update will find counts as atomic: see
 // Site::kGuesses. Every atomic or volatile read acquires, even with no fence after it: see
 // Handoffs.
 
