@@ -46,7 +46,7 @@ struct Block {
   char* shared;  // Of shared address 0.
   char* local;
   char* frame;    // Values that outlive a suspension.
-  u64* counters;  // With coverage. No other running block has the same.
+  u64* counters;  // With coverage. Not shared with any other running block.
   u64 localBytes;
   u64 stackBytes;  // Of each thread. The stacks follow the fixed local memory of all threads.
 
@@ -66,8 +66,8 @@ struct Block {
   // For Code::step alone.
   Mailbox* mailbox;
   u32 liveLanes;  // Those of the warp that have not exited.
-  // A kernel with lines calls it as it suspends. If it only waits, its thread is seldom found in
-  // it.
+  // Called at each suspension by a kernel with line information, so that the report of a hang can
+  // name the line: a kernel that only waits is seldom caught in its own code.
   void (*noteSuspension)(Block* block);
   u64 latestSuspension = 0;  // An address within that call.
   u32 suspensionCount;
@@ -81,7 +81,7 @@ struct Code {
   // Runs `lanes` of one warp from `point`, until each has exited or is in block->suspensions.
   void (*step)(Block* block, u32 warp, u32 point, u32 lanes);
 
-  const u64* nativeFrameBytes;  // Of the stack of the thread that calls it.
+  const u64* nativeFrameBytes;  // The native stack that the entry point needs.
   u32 frameBytes;
   u32 sharedBytes;  // Where dynamic shared memory starts.
   u32 localBytes;   // Of each thread, for a thread count rounded up to kMaxWidth.

@@ -11,12 +11,12 @@ constexpr u32 kKernelAttributesBytes = 144;  // What Service::KernelAttributes w
 
 // The comments name each lane's operands.
 enum class Event : u32 {
-  // These are never told.
+  // These three are never reported as events.
   None,
   Object,  // A shared or local array.
   Unset,   // The origin of the taints of variables that have been given no value.
 
-  // Told only for lanes that fail a test in the kernel's own code.
+  // Reported only for lanes that fail a test in the kernel's own code.
   Stray,           // (address, the pointer that it came from or its offset in the site's object)
   Misaligned,      // (address)
   UseUndefined,    // (taint)
@@ -103,8 +103,7 @@ struct Site {
 // Where a site's number has to be packed, those from here on become 0.
 constexpr u32 kPackedSites = 1 << 15;
 
-// A taint goes with each value: which of its bytes are undefined, and the site that they came from.
-// A greater taint never has fewer claims to a report.
+// A numerically greater taint is at least as reportable, so taints are merged by their maximum.
 constexpr u32 kTaintComputed = kPackedSites;  // It is more than a copy of those bytes.
 constexpr u32 kTaintBytesShift = 16;
 constexpr u32 kLeastTaint = 1U << kTaintBytesShift;
@@ -127,7 +126,8 @@ struct Rows {
   constexpr u32 count() const { return kWarpSize >> shift; }
 };
 
-// The allocation that a symbol or a parameter points into. All zeros leave it to the checker.
+// The allocation that a symbol or a parameter points into. With all zeros, every access goes to the
+// checker.
 struct Bounds {
   u64 begin = 0, bytes = 0;
 };
