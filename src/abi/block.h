@@ -56,8 +56,8 @@ struct Block {
   TileRoutine tileRoutines[kVectorUnits];
   void (*preempt)(Block* block);  // When shuffled. Other warps and blocks may run meanwhile.
   // With checks. Returns each lane's result.
-  const u32* (*observe)(Block* block, u32 site, u32 warp, u32 lanes, const Operands* operands,
-                        Rows rows);
+  const u32* (*observe)(Block* block, u32 site, u32 warp, u32 lanes, const EventOperands* operands,
+                        LaneRows rows);
 
   // Registered host memory lies within these bounds, where the host offset must be asked for.
   u64 registeredStart, registeredSpan;

@@ -7,7 +7,7 @@
 
 namespace hostwarp::abi {
 
-enum class Reduction : uint8_t { None, Add, Min, Max, Inc, Dec, And, Or, Xor };
+enum class BulkReduction : uint8_t { None, Add, Min, Max, Inc, Dec, And, Or, Xor };
 
 // What the mnemonic says.
 struct alignas(8) BulkForm {
@@ -18,7 +18,7 @@ struct alignas(8) BulkForm {
   Direction direction = Load;
   Layout layout = Linear;
   uint8_t rank = 0;
-  Reduction reduction = Reduction::None;
+  BulkReduction reduction = BulkReduction::None;
   ElementType type = ElementType::U8;  // Of a linear reduction.
   bool isWithinCluster = false;        // A load from shared memory.
   bool isMulticast = false;

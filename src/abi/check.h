@@ -10,7 +10,7 @@ namespace hostwarp::abi {
 constexpr u32 kKernelAttributesBytes = 144;  // What Service::KernelAttributes writes.
 
 // The comments name each lane's operands.
-enum class Event : u32 {
+enum class KernelEvent : u32 {
   // These three are never reported as events.
   None,
   Object,  // A shared or local array.
@@ -52,7 +52,7 @@ enum class Event : u32 {
 
   Count,
 };
-constexpr Event kFirstToldEvent = Event::Stray;
+constexpr KernelEvent kFirstToldEvent = KernelEvent::Stray;
 
 // A place in a kernel where an event can happen. Site 0 stands for any that is not known.
 struct Site {
@@ -81,7 +81,7 @@ struct Site {
     kBulk = 1 << 21,          // Of a bulk copy. The engine tells of it, with ranges of any size.
   };
 
-  Event event = Event::None;
+  KernelEvent event = KernelEvent::None;
   u32 flags = 0;
   u32 bytes = 0;   // Of an access or an object.
   u32 object = 0;  // The site of the array that an access belongs in, if it has one.
@@ -108,14 +108,14 @@ constexpr u32 kTaintComputed = kPackedSites;  // It is more than a copy of those
 constexpr u32 kTaintBytesShift = 16;
 constexpr u32 kLeastTaint = 1U << kTaintBytesShift;
 
-struct alignas(64) Operands {
+struct alignas(64) EventOperands {
   u64 first[kWarpSize];
   u64 second[kWarpSize];
 };
 
-// How Operands::first holds its values: as the start of each row of lanes, which then go up by a
-// stride. It is passed as one 64-bit word.
-struct Rows {
+// How EventOperands::first holds its values: as the start of each row of lanes, which then go up by
+// a stride. It is passed as one 64-bit word.
+struct LaneRows {
   static constexpr u32 kWholeWarp = 5, kMost = 4;
 
   int stride = 0;

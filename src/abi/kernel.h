@@ -139,8 +139,8 @@ struct Site;
 struct Launch {
   Dim3 grid, block, cluster;  // The grid counts blocks, not clusters.
   u64 hostOffset = 0;         // Device address + hostOffset = where the bytes are. Page-aligned.
-  const void* parameters = nullptr;       // Aligned as its members are, and to 16 bytes.
-  const u64* symbols = nullptr;           // The device address of each of Kernel::symbolNames.
+  const void* parameters = nullptr;  // Aligned as its members are, and to 16 bytes.
+  const u64* symbols = nullptr;      // The device address of each of LoadedKernel::symbolNames.
   const HostRange* registered = nullptr;  // Sorted and disjoint; see Variant::registeredMemory.
   u64 registeredCount = 0;
   const Bounds* bounds = nullptr;  // With checks: for each symbol, then each 8 bytes of parameters.
@@ -179,8 +179,8 @@ struct Variant {
   bool clustered = false;         // Clusters of more than one block.
   bool registeredMemory = false;  // Honours Launch::registered.
   bool hugeGrid = false;          // See isHugeGrid.
-  bool arraysMayOverlap = false;  // See Kernel::needsSeparateArrays.
-  bool countsCoverage = false;    // See Kernel::counterCount.
+  bool arraysMayOverlap = false;  // See LoadedKernel::needsSeparateArrays.
+  bool countsCoverage = false;    // See LoadedKernel::counterCount.
   bool shuffled = false;          // Runs in steps, and lets the engine interfere.
   u32 width = 0;                  // Threads per vector; 0 lets the compiler choose.
   Checks checks = Checks::None;   // Any needs a width from 1 to kWarpSize.
@@ -200,7 +200,7 @@ struct Code;  // Between the compiler and the engine alone: see abi/block.h.
 
 // The one symbol that a compiled kernel exports.
 constexpr const char* kKernelSymbol = "hostwarp_kernel";
-struct Kernel {
+struct LoadedKernel {
   const Code* code;
   // Variables, functions and kernels whose addresses it uses. A function's address is any value
   // that is unique in the process, and the same as in the initial values of variables.

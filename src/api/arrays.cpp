@@ -15,7 +15,7 @@ using core::MipmappedArray;
 // The two APIs give their flags the same values.
 ArrayShape shapeOf(const cudaChannelFormatDesc* channels, const cudaExtent& extent,
                    unsigned flags) {
-  const core::Format& format = formatOf(in(channels));
+  const core::TexelFormat& format = formatOf(in(channels));
   return {{extent.width, extent.height, extent.depth, format.code, format.channels, flags}};
 }
 

@@ -7,11 +7,11 @@
 namespace hostwarp::api {
 namespace {
 
-using core::Format;
+using core::TexelFormat;
 
-cudaChannelFormatKind kindOf(const Format& format) {
+cudaChannelFormatKind kindOf(const TexelFormat& format) {
   if (format.isAlwaysNormalized) {
-    const auto before = &format - &Format::of(CU_AD_FORMAT_UNORM_INT8X1, 1);
+    const auto before = &format - &TexelFormat::of(CU_AD_FORMAT_UNORM_INT8X1, 1);
     return static_cast<cudaChannelFormatKind>(cudaChannelFormatKindUnsignedNormalized8X1 + before);
   }
   if (!format.isInteger()) return cudaChannelFormatKindFloat;
@@ -21,15 +21,15 @@ cudaChannelFormatKind kindOf(const Format& format) {
 
 }  // namespace
 
-cudaChannelFormatDesc toRuntime(const Format& format) {
+cudaChannelFormatDesc toRuntime(const TexelFormat& format) {
   const auto bits = [&](unsigned channel) -> int {
     return channel < format.channels ? format.channelBits : 0;
   };
   return {bits(0), bits(1), bits(2), bits(3), kindOf(format)};
 }
 
-const Format& formatOf(const cudaChannelFormatDesc& description) {
-  for (const Format& format : Format::all()) {
+const TexelFormat& formatOf(const cudaChannelFormatDesc& description) {
+  for (const TexelFormat& format : TexelFormat::all()) {
     const cudaChannelFormatDesc known = toRuntime(format);
     if (std::memcmp(&known, &description, sizeof known) == 0) return format;
   }

@@ -7,8 +7,8 @@
 
 namespace hostwarp::api {
 
-const core::Format& formatOf(const cudaChannelFormatDesc& description);
-cudaChannelFormatDesc toRuntime(const core::Format& format);
+const core::TexelFormat& formatOf(const cudaChannelFormatDesc& description);
+cudaChannelFormatDesc toRuntime(const core::TexelFormat& format);
 
 // Both APIs share their arrays.
 inline CUarray toDriver(cudaArray_const_t array) {

@@ -48,8 +48,8 @@ CUarray arrayOf(const CUmemcpy3DOperand& operand) {
   return operand.type == CU_MEMCPY_OPERAND_TYPE_ARRAY ? operand.op.array.array : nullptr;
 }
 
-core::Layout layoutOf(const CUmemcpy3DOperand& operand, const core::Extent& extent,
-                      size_t elementBytes) {
+core::BoxLayout layoutOf(const CUmemcpy3DOperand& operand, const core::Extent& extent,
+                         size_t elementBytes) {
   if (CUarray array = arrayOf(operand)) {
     const CUoffset3D& at = operand.op.array.offset;
     return core::Array::get(array)->locate(at.x * elementBytes, at.y, at.z, extent);

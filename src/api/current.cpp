@@ -38,7 +38,7 @@ std::shared_ptr<Stream> ownStreamIn(Context& context) {
     if (&stream->context() == &context) return stream;
   std::erase_if(streams, [](const auto& stream) { return stream->context().isDestroyed(); });
   return streams.emplace_back(
-      std::make_shared<Stream>(context.shared_from_this(), core::Lane::Kind::Blocking));
+      std::make_shared<Stream>(context.shared_from_this(), core::StreamQueue::Kind::Blocking));
 }
 
 void requireNotForked() {

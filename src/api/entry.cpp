@@ -46,18 +46,18 @@ void refuse() {
 const Entry kUnsupported = {"", "",
                             reinterpret_cast<void (*)()>(&Wrapper<&refuse, When::Always>::call)};
 
-Status statusOf(image::Problem problem) {
+Status statusOf(image::ImageProblem problem) {
   switch (problem) {
-    case image::Problem::FileNotFound:
+    case image::ImageProblem::FileNotFound:
       return CUDA_ERROR_FILE_NOT_FOUND;
-    case image::Problem::InvalidPtx:
+    case image::ImageProblem::InvalidPtx:
       return CUDA_ERROR_INVALID_PTX;
-    case image::Problem::UnsupportedPtxVersion:
+    case image::ImageProblem::UnsupportedPtxVersion:
       return CUDA_ERROR_UNSUPPORTED_PTX_VERSION;
-    case image::Problem::NoRunnableCode:
-    case image::Problem::PtxForOtherDevice:
+    case image::ImageProblem::NoRunnableCode:
+    case image::ImageProblem::PtxForOtherDevice:
       return CUDA_ERROR_NO_BINARY_FOR_GPU;
-    case image::Problem::InvalidImage:
+    case image::ImageProblem::InvalidImage:
       break;
   }
   return CUDA_ERROR_INVALID_IMAGE;
@@ -89,7 +89,7 @@ Status statusOf(const std::exception& exception) noexcept {
   core::reportOnce(exception.what());
   if (const auto* error = dynamic_cast<const std::system_error*>(&exception))
     return error->code().value() == ENOMEM ? CUDA_ERROR_OUT_OF_MEMORY : CUDA_ERROR_OPERATING_SYSTEM;
-  const auto* error = dynamic_cast<const image::Error*>(&exception);
+  const auto* error = dynamic_cast<const image::ImageError*>(&exception);
   return error ? statusOf(error->problem()) : CUDA_ERROR_UNKNOWN;
 }
 

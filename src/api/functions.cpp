@@ -9,10 +9,11 @@
 namespace hostwarp::api {
 namespace {
 
-using core::Kernel;
 using core::LaunchRules;
+using core::LibraryKernel;
 
-void describeParameter(const image::Kernel& kernel, size_t index, size_t* offset, size_t* size) {
+void describeParameter(const image::KernelDescription& kernel, size_t index, size_t* offset,
+                       size_t* size) {
   require(index < kernel.parameters.size());
   out(offset) = kernel.parameters[index].offset;
   setIfGiven(size, kernel.parameters[index].size);
@@ -91,12 +92,12 @@ HOSTWARP_API(cuFuncIsLoaded, CUfunctionLoadingState* state, CUfunction handle) {
 HOSTWARP_API(cuKernelGetAttribute, int* value, CUfunction_attribute attribute, CUkernel kernel,
              CUdevice device) {
   out(value) =
-      Kernel::get(kernel)->rulesOn(core::Device::get(device).ordinal()).attribute(attribute);
+      LibraryKernel::get(kernel)->rulesOn(core::Device::get(device).ordinal()).attribute(attribute);
 }
 
 HOSTWARP_API(cuKernelSetAttribute, CUfunction_attribute attribute, int value, CUkernel kernel,
              CUdevice device) {
-  Kernel::get(kernel)->setAttribute(core::Device::get(device).ordinal(), attribute, value);
+  LibraryKernel::get(kernel)->setAttribute(core::Device::get(device).ordinal(), attribute, value);
 }
 
 HOSTWARP_API(cudaKernelSetAttributeForDevice, cudaKernel_t kernel, cudaFuncAttribute attribute,
@@ -105,17 +106,17 @@ HOSTWARP_API(cudaKernelSetAttributeForDevice, cudaKernel_t kernel, cudaFuncAttri
 }
 
 HOSTWARP_API(cuKernelSetCacheConfig, CUkernel kernel, CUfunc_cache preference, CUdevice device) {
-  Kernel::get(kernel);
+  LibraryKernel::get(kernel);
   core::Device::get(device);
   require(core::isAtMost(preference, CU_FUNC_CACHE_PREFER_EQUAL));
 }
 
 HOSTWARP_API(cuKernelGetName, const char** name, CUkernel kernel) {
-  out(name) = Kernel::get(kernel)->name().c_str();
+  out(name) = LibraryKernel::get(kernel)->name().c_str();
 }
 
 HOSTWARP_API(cuKernelGetParamInfo, CUkernel kernel, size_t index, size_t* offset, size_t* size) {
-  describeParameter(Kernel::get(kernel)->description(), index, offset, size);
+  describeParameter(LibraryKernel::get(kernel)->description(), index, offset, size);
 }
 
 // Occupancy.

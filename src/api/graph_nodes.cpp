@@ -16,9 +16,9 @@ using core::NodeContents;
 namespace actions = core::actions;
 
 // The arguments that all functions which add a node start with.
-struct Place {
-  Place(CUgraphNode* result, CUgraph handle, const CUgraphNode* after, size_t count,
-        const CUgraphEdgeData* data = nullptr)
+struct NodePlacement {
+  NodePlacement(CUgraphNode* result, CUgraph handle, const CUgraphNode* after, size_t count,
+                const CUgraphEdgeData* data = nullptr)
       : result(out(result)), owner(graph(handle)), dependencies(readEdges(after, data, count)) {}
 
   void add(NodeContents contents) {
@@ -36,7 +36,7 @@ struct Place {
     const std::span grants(allocation.accessDescs, allocation.accessDescCount);
     for (const CUmemAccessDesc& grant : grants)
       placement.access[deviceAt(grant.location)] = core::accessOf(grant.flags);
-    placement.access[placement.device] = core::Access::ReadWrite;
+    placement.access[placement.device] = core::AccessRights::ReadWrite;
 
     core::Node& added = owner.addAllocation(placement, allocation.bytesize, dependencies);
     added.lent.grants.assign(grants.begin(), grants.end());
@@ -90,7 +90,7 @@ void setAttributes(core::Node& node, core::KernelAttributes attributes) {
 #define HOSTWARP_ADDER(name, contents, ...)                                                       \
   HOSTWARP_API(name, CUgraphNode* result, CUgraph handle, const CUgraphNode* after, size_t count, \
                __VA_ARGS__) {                                                                     \
-    Place(result, handle, after, count).add(contents);                                            \
+    NodePlacement(result, handle, after, count).add(contents);                                    \
   }
 #define HOSTWARP_SETTER(name, contents, ...) \
   HOSTWARP_API(name, CUgraphNode handle, __VA_ARGS__) { node(handle).setParameters(contents); }
@@ -111,7 +111,7 @@ void setAttributes(core::Node& node, core::KernelAttributes attributes) {
 
 HOSTWARP_API(cuGraphAddNode, CUgraphNode* result, CUgraph handle, const CUgraphNode* after,
              const CUgraphEdgeData* data, size_t count, CUgraphNodeParams* parameters) {
-  Place place(result, handle, after, count, data);
+  NodePlacement place(result, handle, after, count, data);
   switch (in(parameters).type) {
     case CU_GRAPH_NODE_TYPE_MEM_ALLOC:
       return place.addAllocation(parameters->alloc);
@@ -139,7 +139,7 @@ HOSTWARP_ALIAS(cudaGraphExecNodeSetParams, cuGraphExecNodeSetParams);
 
 HOSTWARP_API(cuGraphAddEmptyNode, CUgraphNode* result, CUgraph handle, const CUgraphNode* after,
              size_t count) {
-  Place(result, handle, after, count).add({actions::Nothing{}});
+  NodePlacement(result, handle, after, count).add({actions::Nothing{}});
 }
 HOSTWARP_ALIAS(cudaGraphAddEmptyNode, cuGraphAddEmptyNode);
 
@@ -295,7 +295,7 @@ HOSTWARP_ALIAS(cudaGraphChildGraphNodeGetGraph, cuGraphChildGraphNodeGetGraph);
 
 HOSTWARP_API(cuGraphAddMemAllocNode, CUgraphNode* result, CUgraph handle, const CUgraphNode* after,
              size_t count, CUDA_MEM_ALLOC_NODE_PARAMS* allocation) {
-  Place(result, handle, after, count).addAllocation(out(allocation));
+  NodePlacement(result, handle, after, count).addAllocation(out(allocation));
 }
 HOSTWARP_ALIAS(cudaGraphAddMemAllocNode, cuGraphAddMemAllocNode);
 
@@ -311,7 +311,7 @@ HOSTWARP_ALIAS(cudaGraphMemAllocNodeGetParams, cuGraphMemAllocNodeGetParams);
 
 HOSTWARP_API(cuGraphAddMemFreeNode, CUgraphNode* result, CUgraph handle, const CUgraphNode* after,
              size_t count, CUdeviceptr address) {
-  Place(result, handle, after, count).addFree(address);
+  NodePlacement(result, handle, after, count).addFree(address);
 }
 HOSTWARP_ALIAS(cudaGraphAddMemFreeNode, cuGraphAddMemFreeNode);
 

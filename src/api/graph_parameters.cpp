@@ -28,7 +28,7 @@ Prefix prefixOf(const Struct& whole) {
 }
 
 CUDA_MEMCPY3D describe(const core::Copy& copy, CUmemorytype to, CUmemorytype from) {
-  const auto rows = [](const core::Layout& box) {
+  const auto rows = [](const core::BoxLayout& box) {
     return box.rowPitch ? box.slicePitch / box.rowPitch : 0;
   };
   return {.srcMemoryType = from,
@@ -111,7 +111,7 @@ void readBack(core::Node& node, CUDA_KERNEL_NODE_PARAMS_v1& kernel) {
   readBack(node, newer);
   kernel = prefixOf<CUDA_KERNEL_NODE_PARAMS_v1>(newer);
   // The runtime names a kernel by its host stub.
-  const std::shared_ptr<core::Kernel> known = core::Kernel::find(newer.kern);
+  const std::shared_ptr<core::LibraryKernel> known = core::LibraryKernel::find(newer.kern);
   if (isRuntimeCall() && known && known->hostStub)
     kernel.func = static_cast<CUfunction>(const_cast<void*>(known->hostStub.load()));
 }

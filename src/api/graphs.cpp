@@ -41,10 +41,10 @@ void listNodes(CUgraph handle, bool rootsOnly, CUgraphNode* nodes, size_t* count
   list(chosen, nodes, nullptr, count);
 }
 
-std::vector<core::Link> readLinks(const CUgraphNode* from, const CUgraphNode* to,
-                                  const CUgraphEdgeData* data, size_t count) {
+std::vector<core::NodeLink> readLinks(const CUgraphNode* from, const CUgraphNode* to,
+                                      const CUgraphEdgeData* data, size_t count) {
   require(to || count == 0);
-  std::vector<core::Link> links;
+  std::vector<core::NodeLink> links;
   for (const Edge& edge : readEdges(from, data, count))
     links.push_back({edge.node, &node(*to++), edge.data});
   return links;

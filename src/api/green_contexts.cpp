@@ -112,8 +112,8 @@ HOSTWARP_API(cuGreenCtxGetId, CUgreenCtx handle, unsigned long long* id) {
 HOSTWARP_API(cuGreenCtxStreamCreate, CUstream* stream, CUgreenCtx context, unsigned flags,
              int priority) {
   require(stream && flags == CU_STREAM_NON_BLOCKING);
-  *stream = core::Stream::publish(
-      std::make_shared<core::Stream>(green(context), core::Lane::Kind::NonBlocking, priority));
+  *stream = core::Stream::publish(std::make_shared<core::Stream>(
+      green(context), core::StreamQueue::Kind::NonBlocking, priority));
 }
 
 HOSTWARP_API(cuStreamGetGreenCtx, CUstream handle, CUgreenCtx* context) {

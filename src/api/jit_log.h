@@ -23,7 +23,7 @@ class JitLog {
       auto result = step();
       write({});
       return result;
-    } catch (const image::Error& error) {
+    } catch (const image::ImageError& error) {
       write(error.what());
       throw;
     }

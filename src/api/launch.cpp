@@ -190,7 +190,7 @@ core::KernelLaunch makeLaunch(const void* name, const core::LaunchShape& shape, 
   require(shape.fitsDevice() || caller().api != Api::Runtime12, cudaErrorInvalidConfiguration);
   require(!arguments || !extra);
   const core::LaunchShape checked = kernel->rules().check(shape, context.multiprocessors());
-  const image::Kernel& description = kernel->description();
+  const image::KernelDescription& description = kernel->description();
   return {std::move(kernel), checked,
           extra ? core::Arguments(description, packedArguments(extra))
                 : core::Arguments(description, arguments)};

@@ -11,9 +11,9 @@
 namespace hostwarp::api {
 namespace {
 
-class Link : public core::Published<Link, CUlinkState> {
+class LinkState : public core::Published<LinkState, CUlinkState> {
  public:
-  Link(unsigned count, CUjit_option* options, void** values)
+  LinkState(unsigned count, CUjit_option* options, void** values)
       : options_(readJitOptions(count, options, values)), log_(count, options, values) {}
 
   // `read` gives the bytes of the input.
@@ -54,34 +54,34 @@ HOSTWARP_API(cuLinkCreate, unsigned optionCount, CUjit_option* options, void** o
              CUlinkState* link) {
   context();
   CUlinkState& result = out(link);
-  result = Link::publish(std::make_shared<Link>(optionCount, options, optionValues));
+  result = LinkState::publish(std::make_shared<LinkState>(optionCount, options, optionValues));
 }
 HOSTWARP_OLD_NAME(cuLinkCreate, cuLinkCreate);
 
 HOSTWARP_API(cuLinkAddData, CUlinkState link, CUjitInputType type, void* data, size_t size,
              const char*, unsigned optionCount, CUjit_option* options, void** optionValues) {
   require(data && size > 0);
-  Link::get(link)->add(type, readJitOptions(optionCount, options, optionValues),
-                       [&] { return std::string_view(static_cast<char*>(data), size); });
+  LinkState::get(link)->add(type, readJitOptions(optionCount, options, optionValues),
+                            [&] { return std::string_view(static_cast<char*>(data), size); });
 }
 HOSTWARP_OLD_NAME(cuLinkAddData, cuLinkAddData);
 
 HOSTWARP_API(cuLinkAddFile, CUlinkState link, CUjitInputType type, const char* path,
              unsigned optionCount, CUjit_option* options, void** optionValues) {
   require(path != nullptr);
-  Link::get(link)->add(type, readJitOptions(optionCount, options, optionValues),
-                       [&] { return image::readFile(path); });
+  LinkState::get(link)->add(type, readJitOptions(optionCount, options, optionValues),
+                            [&] { return image::readFile(path); });
 }
 HOSTWARP_OLD_NAME(cuLinkAddFile, cuLinkAddFile);
 
 HOSTWARP_API(cuLinkComplete, CUlinkState link, void** image, size_t* size) {
-  std::string& linked = Link::get(link)->complete();
+  std::string& linked = LinkState::get(link)->complete();
   setIfGiven(image, linked.data());
   setIfGiven(size, linked.size());
 }
 
 HOSTWARP_API(cuLinkDestroy, CUlinkState link) {
-  require(Link::withdraw(link) != nullptr, CUDA_ERROR_INVALID_HANDLE);
+  require(LinkState::withdraw(link) != nullptr, CUDA_ERROR_INVALID_HANDLE);
 }
 
 }  // namespace hostwarp::api

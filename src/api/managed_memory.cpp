@@ -178,7 +178,7 @@ HOSTWARP_ALIAS(cudaMemRangeGetAttributes, cuMemRangeGetAttributes);
 HOSTWARP_API(cuStreamAttachMemAsync, CUstream handle, CUdeviceptr address, size_t size,
              unsigned flags) {
   stream(handle)->requireRunsWork();
-  const bool isLegacy = stream(handle)->kind() == core::Lane::Kind::Legacy;
+  const bool isLegacy = stream(handle)->kind() == core::StreamQueue::Kind::Legacy;
   require(flags == CU_MEM_ATTACH_GLOBAL || flags == CU_MEM_ATTACH_HOST ||
           (flags == CU_MEM_ATTACH_SINGLE && !isLegacy));
   const std::shared_ptr<core::Allocation> allocation = core::allocations().find(address);

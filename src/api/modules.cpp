@@ -11,8 +11,8 @@
 namespace hostwarp::api {
 namespace {
 
-using core::Kernel;
 using core::Library;
+using core::LibraryKernel;
 using core::Module;
 
 using Program = std::shared_ptr<const image::Program>;
@@ -171,11 +171,11 @@ HOSTWARP_ALIAS(cudaLibraryGetManaged, cuLibraryGetManaged);
 
 HOSTWARP_API(cuKernelGetLibrary, CUlibrary* library, CUkernel kernel) {
   // The runtime's own libraries get a handle only when it is asked for.
-  out(library) = Library::publish(Kernel::get(kernel)->library().shared_from_this());
+  out(library) = Library::publish(LibraryKernel::get(kernel)->library().shared_from_this());
 }
 
 HOSTWARP_API(cuKernelGetFunction, CUfunction* function, CUkernel kernel) {
-  out(function) = Kernel::get(kernel)->functionIn(context())->handle();
+  out(function) = LibraryKernel::get(kernel)->functionIn(context())->handle();
 }
 
 }  // namespace hostwarp::api

@@ -66,7 +66,7 @@ void describe(const Allocation* known, CUdeviceptr address, CUpointer_attribute 
     case CU_POINTER_ATTRIBUTE_MAPPED:
       return store<unsigned>(result, known != nullptr);
     case CU_POINTER_ATTRIBUTE_ACCESS_FLAGS:
-      return store(result, known ? known->copyAccess.load() : core::Access::None);
+      return store(result, known ? known->copyAccess.load() : core::AccessRights::None);
     case CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE:
       return store(result, known && known->pool ? known->pool->handle() : nullptr);
     case CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES:

@@ -24,7 +24,7 @@ constinit std::atomic<bool> hasRefusedSilently = false;
 std::string nameOf(const void* kernel) {
   if (const auto bound = core::Function::find(static_cast<CUfunction>(const_cast<void*>(kernel))))
     return bound->readableName();
-  const std::shared_ptr<core::Kernel> registered = findKernel(kernel);
+  const std::shared_ptr<core::LibraryKernel> registered = findKernel(kernel);
   return registered ? image::demangled(registered->name()) : "an unknown kernel";
 }
 

@@ -32,7 +32,7 @@ struct Binary {
 // A weak symbol, such as a template kernel's stub, is registered by each binary that defines it.
 struct Registry {
   std::mutex mutex;
-  std::unordered_multimap<const void*, std::shared_ptr<core::Kernel>> kernels;
+  std::unordered_multimap<const void*, std::shared_ptr<core::LibraryKernel>> kernels;
   std::unordered_multimap<const void*, NamedVariable> variables;
 };
 
@@ -40,7 +40,9 @@ Registry& registry() { return core::immortal<Registry>(); }
 Binary& binaryOf(void** handle) { return *reinterpret_cast<Binary*>(handle); }
 
 const Library& libraryOf(const NamedVariable& variable) { return *variable.library; }
-const Library& libraryOf(const std::shared_ptr<core::Kernel>& kernel) { return kernel->library(); }
+const Library& libraryOf(const std::shared_ptr<core::LibraryKernel>& kernel) {
+  return kernel->library();
+}
 
 template <class Map>
 void erase(Map& map, const void* symbol, const Library& library) {
@@ -72,15 +74,15 @@ core::Range locate(const NamedVariable& variable) {
 
 }  // namespace
 
-std::shared_ptr<core::Kernel> findKernel(const void* name) {
-  std::shared_ptr<core::Kernel> kernel =
-      core::Kernel::find(static_cast<CUkernel>(const_cast<void*>(name)));
+std::shared_ptr<core::LibraryKernel> findKernel(const void* name) {
+  std::shared_ptr<core::LibraryKernel> kernel =
+      core::LibraryKernel::find(static_cast<CUkernel>(const_cast<void*>(name)));
   return kernel ? kernel : lookUp(registry().kernels, name);
 }
 
 std::shared_ptr<core::Function> function(const void* name, core::Context& context) {
   require(name || !isRuntimeCall(), cudaErrorInvalidDeviceFunction);
-  if (const std::shared_ptr<core::Kernel> kernel = findKernel(name))
+  if (const std::shared_ptr<core::LibraryKernel> kernel = findKernel(name))
     return (core::Rehearsal::isOn() ? standInFor(kernel.get()) : kernel)->functionIn(context);
   return core::Function::get(static_cast<CUfunction>(const_cast<void*>(name)));
 }
@@ -127,7 +129,7 @@ HOSTWARP_API_RETURNING(void, Always, __cudaUnregisterFatBinary, void** handle) {
 HOSTWARP_API_RETURNING(void, Always, __cudaRegisterFunction, void** handle, const void* stub, char*,
                        const char* name) {
   Binary& binary = binaryOf(handle);
-  const std::shared_ptr<core::Kernel> kernel = binary.library->kernel(name);
+  const std::shared_ptr<core::LibraryKernel> kernel = binary.library->kernel(name);
   kernel->hostStub = stub;
   add(registry().kernels, binary, stub, kernel);
 }
@@ -154,7 +156,7 @@ HOSTWARP_API_RETURNING(char, Initialized, __cudaInitModule, void** handle) {
 }
 
 HOSTWARP_API_RETURNING(void, Always, cudaGetKernel, cudaKernel_t* handle, const void* stub) {
-  const std::shared_ptr<core::Kernel> kernel = findKernel(stub);
+  const std::shared_ptr<core::LibraryKernel> kernel = findKernel(stub);
   require(kernel != nullptr, cudaErrorInvalidDeviceFunction);
   out(handle) = kernel->handle();
 }

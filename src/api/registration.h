@@ -13,7 +13,7 @@ std::shared_ptr<core::Function> function(const void* name, core::Context& contex
 std::shared_ptr<core::Function> function(const void* name);
 
 // Takes a host stub or a kernel's handle. Null if it is neither.
-std::shared_ptr<core::Kernel> findKernel(const void* name);
+std::shared_ptr<core::LibraryKernel> findKernel(const void* name);
 
 // In the current context.
 core::Range variable(const void* symbol);

@@ -16,7 +16,7 @@ struct Prepared {
   size_t argumentBytes = 0;
 };
 
-struct Table {
+struct PreparedLaunches {
   std::mutex mutex;
   std::map<CUfunction, Prepared> byFunction;
 };
@@ -24,7 +24,7 @@ struct Table {
 template <class Action>
 auto withPrepared(CUfunction handle, Action action) {
   core::Function::get(handle);
-  auto& [mutex, byFunction] = core::immortal<Table>();
+  auto& [mutex, byFunction] = core::immortal<PreparedLaunches>();
   const std::lock_guard lock(mutex);
   if (!byFunction.contains(handle))
     std::erase_if(byFunction, [](const auto& entry) { return !core::Function::find(entry.first); });

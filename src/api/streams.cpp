@@ -8,13 +8,14 @@
 
 namespace hostwarp::api {
 
-using core::Lane;
 using core::Stream;
+using core::StreamQueue;
 
 HOSTWARP_API(cuStreamCreateWithPriority, CUstream* stream, unsigned flags, int priority) {
   core::Context& owner = context();
   require(stream && flags <= CU_STREAM_NON_BLOCKING);
-  const Lane::Kind kind = flags ? Lane::Kind::NonBlocking : Lane::Kind::Blocking;
+  const StreamQueue::Kind kind =
+      flags ? StreamQueue::Kind::NonBlocking : StreamQueue::Kind::Blocking;
   *stream = Stream::publish(std::make_shared<Stream>(owner.shared_from_this(), kind, priority));
 }
 HOSTWARP_ALIAS(cudaStreamCreateWithPriority, cuStreamCreateWithPriority);
@@ -55,7 +56,8 @@ HOSTWARP_ALIAS(cudaStreamWaitEvent, cuStreamWaitEvent);
 
 HOSTWARP_API(cuStreamGetFlags, CUstream handle, unsigned* flags) {
   core::captures().requireOutside(*stream(handle));
-  out(flags) = stream(handle)->kind() == Lane::Kind::NonBlocking ? CU_STREAM_NON_BLOCKING : 0;
+  out(flags) =
+      stream(handle)->kind() == StreamQueue::Kind::NonBlocking ? CU_STREAM_NON_BLOCKING : 0;
 }
 HOSTWARP_ALIAS(cudaStreamGetFlags, cuStreamGetFlags);
 

@@ -8,7 +8,7 @@
 namespace hostwarp::api {
 namespace {
 
-core::Layout partOf(const void* symbol, size_t size, size_t offset) {
+core::BoxLayout partOf(const void* symbol, size_t size, size_t offset) {
   const core::Range range = variable(symbol);
   require(offset <= range.size && size <= range.size - offset);
   return {range.begin + offset};
@@ -23,14 +23,14 @@ void requireDirection(cudaMemcpyKind kind, cudaMemcpyKind withHost) {
 
 std::optional<core::Copy> copyToSymbol(const void* symbol, const void* from, size_t size,
                                        size_t offset, cudaMemcpyKind kind) {
-  const core::Layout to = partOf(symbol, size, offset);
+  const core::BoxLayout to = partOf(symbol, size, offset);
   requireDirection(kind, cudaMemcpyHostToDevice);
   return makeCopy(to, {addressOf(from)}, {size}, kind);
 }
 
 std::optional<core::Copy> copyFromSymbol(void* to, const void* symbol, size_t size, size_t offset,
                                          cudaMemcpyKind kind) {
-  const core::Layout from = partOf(symbol, size, offset);
+  const core::BoxLayout from = partOf(symbol, size, offset);
   requireDirection(kind, cudaMemcpyDeviceToHost);
   return makeCopy({addressOf(to)}, from, {size}, kind);
 }

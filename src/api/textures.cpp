@@ -11,17 +11,17 @@
 namespace hostwarp::api {
 namespace {
 
-using core::Format;
+using core::TexelFormat;
 using core::TextureObject;
 using core::TextureSettings;
 
-enum class Kind { Texture, Surface };
+enum class ObjectKind { Texture, Surface };
 
-Kind kindOf(const TextureObject& object) {
-  return object.settings().isSurface() ? Kind::Surface : Kind::Texture;
+ObjectKind kindOf(const TextureObject& object) {
+  return object.settings().isSurface() ? ObjectKind::Surface : ObjectKind::Texture;
 }
 
-std::shared_ptr<TextureObject> object(CUtexObject handle, Kind kind = Kind::Texture) {
+std::shared_ptr<TextureObject> object(CUtexObject handle, ObjectKind kind = ObjectKind::Texture) {
   std::shared_ptr<TextureObject> found = TextureObject::get(handle, CUDA_ERROR_INVALID_VALUE);
   require(kindOf(*found) == kind);
   return found;
@@ -33,7 +33,7 @@ void create(CUtexObject* result, const TextureSettings& settings) {
 }
 
 // NVIDIA's driver accepts any handle here.
-void destroy(CUtexObject handle, Kind kind) {
+void destroy(CUtexObject handle, ObjectKind kind) {
   context();
   const std::shared_ptr<TextureObject> found = TextureObject::find(handle);
   if (found && kindOf(*found) == kind) found->destroy();
@@ -45,11 +45,11 @@ CUDA_RESOURCE_DESC toDriver(const cudaResourceDesc& resource) {
   CUDA_RESOURCE_DESC result{static_cast<CUresourcetype>(resource.resType)};
   if (resource.resType == cudaResourceTypeLinear) {
     const auto& line = resource.res.linear;
-    const Format& format = formatOf(line.desc);
+    const TexelFormat& format = formatOf(line.desc);
     result.res.linear = {addressOf(line.devPtr), format.code, format.channels, line.sizeInBytes};
   } else if (resource.resType == cudaResourceTypePitch2D) {
     const auto& rows = resource.res.pitch2D;
-    const Format& format = formatOf(rows.desc);
+    const TexelFormat& format = formatOf(rows.desc);
     result.res.pitch2D = {
         addressOf(rows.devPtr), format.code, format.channels, rows.width, rows.height,
         rows.pitchInBytes};
@@ -100,7 +100,7 @@ To withCommonFields(const From& from) {
 }
 
 // The runtime is stricter than the driver about integers.
-CUDA_TEXTURE_DESC toDriver(const cudaTextureDesc& sampling, const Format& format) {
+CUDA_TEXTURE_DESC toDriver(const cudaTextureDesc& sampling, const TexelFormat& format) {
   auto result = withCommonFields<CUDA_TEXTURE_DESC>(sampling);
   for (const auto& [field, flag] : kSamplingFlags) result.flags |= sampling.*field ? flag : 0;
   if (sampling.readMode == cudaReadModeNormalizedFloat) {
@@ -140,7 +140,7 @@ HOSTWARP_API(cudaCreateTextureObject, cudaTextureObject_t* texture,
   create(texture, settings);
 }
 
-HOSTWARP_API(cuTexObjectDestroy, CUtexObject texture) { destroy(texture, Kind::Texture); }
+HOSTWARP_API(cuTexObjectDestroy, CUtexObject texture) { destroy(texture, ObjectKind::Texture); }
 HOSTWARP_ALIAS(cudaDestroyTextureObject, cuTexObjectDestroy);
 
 HOSTWARP_API(cuTexObjectGetResourceDesc, CUDA_RESOURCE_DESC* resource, CUtexObject texture) {
@@ -182,12 +182,12 @@ HOSTWARP_API(cudaGetTextureObjectResourceViewDesc, cudaResourceViewDesc* view,
 HOSTWARP_API(cuDeviceGetTexture1DLinearMaxWidth, size_t* texels, CUarray_format format,
              unsigned channels, CUdevice device) {
   core::Device::get(device);
-  out(texels) = core::longestBuffer(Format::of(format, channels));
+  out(texels) = core::longestBuffer(TexelFormat::of(format, channels));
 }
 
 HOSTWARP_API(cudaDeviceGetTexture1DLinearMaxWidth, size_t* texels,
              const cudaChannelFormatDesc* channels, int device) {
-  const Format& format = formatOf(in(channels));
+  const TexelFormat& format = formatOf(in(channels));
   body::cuDeviceGetTexture1DLinearMaxWidth(texels, format.code, format.channels, device);
 }
 
@@ -202,16 +202,16 @@ HOSTWARP_API(cudaCreateSurfaceObject, cudaSurfaceObject_t* surface,
   create(surface, {toDriver(in(resource))});
 }
 
-HOSTWARP_API(cuSurfObjectDestroy, CUsurfObject surface) { destroy(surface, Kind::Surface); }
+HOSTWARP_API(cuSurfObjectDestroy, CUsurfObject surface) { destroy(surface, ObjectKind::Surface); }
 HOSTWARP_ALIAS(cudaDestroySurfaceObject, cuSurfObjectDestroy);
 
 HOSTWARP_API(cuSurfObjectGetResourceDesc, CUDA_RESOURCE_DESC* resource, CUsurfObject surface) {
-  out(resource) = object(surface, Kind::Surface)->settings().resource;
+  out(resource) = object(surface, ObjectKind::Surface)->settings().resource;
 }
 
 HOSTWARP_API(cudaGetSurfaceObjectResourceDesc, cudaResourceDesc* resource,
              cudaSurfaceObject_t surface) {
-  describeResource(*object(surface, Kind::Surface), out(resource));
+  describeResource(*object(surface, ObjectKind::Surface), out(resource));
 }
 
 }  // namespace hostwarp::api

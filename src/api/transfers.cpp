@@ -9,14 +9,14 @@
 namespace hostwarp::api {
 namespace {
 
-using core::Access;
+using core::AccessRights;
+using core::BoxLayout;
 using core::Extent;
-using core::Layout;
-using core::Operand;
 using core::require;
+using core::TransferBox;
 
 // One side of a CUDA_MEMCPY3D.
-struct Side {
+struct CopySide {
   CUmemorytype type;
   const void* host;
   CUdeviceptr device;
@@ -25,25 +25,26 @@ struct Side {
   size_t pitch, rows;
 };
 
-Operand locate(const Layout& layout, const Extent& extent, Access access, bool isDevice) {
-  Operand operand = Operand::locate(layout, extent, access);
+TransferBox locate(const BoxLayout& layout, const Extent& extent, AccessRights access,
+                   bool isDevice) {
+  TransferBox operand = TransferBox::locate(layout, extent, access);
   require(!isDevice || !operand.isPageable());
   return operand;
 }
 
-Operand locate(const Side& side, const Extent& extent, Access access) {
+TransferBox locate(const CopySide& side, const Extent& extent, AccessRights access) {
   require(side.type >= CU_MEMORYTYPE_HOST && side.type <= CU_MEMORYTYPE_UNIFIED);
   if (side.type == CU_MEMORYTYPE_ARRAY) {
     require(side.array != nullptr);
-    const Layout box = core::Array::get(side.array)->locate(side.x, side.y, side.z, extent);
-    return Operand::locate(box, extent, access);
+    const BoxLayout box = core::Array::get(side.array)->locate(side.x, side.y, side.z, extent);
+    return TransferBox::locate(box, extent, access);
   }
   const CUdeviceptr base = side.type == CU_MEMORYTYPE_HOST ? addressOf(side.host) : side.device;
   const size_t pitch = side.pitch ? side.pitch : side.x + extent.rowBytes;
   const size_t rows = side.rows ? side.rows : side.y + extent.rows;
   require(base != 0 && (extent.rows == 1 || side.x + extent.rowBytes <= pitch));
   require(extent.slices == 1 || side.y + extent.rows <= rows);
-  const Layout layout{base + side.x + (side.y + side.z * rows) * pitch, pitch, pitch * rows};
+  const BoxLayout layout{base + side.x + (side.y + side.z * rows) * pitch, pitch, pitch * rows};
   return locate(layout, extent, access, side.type == CU_MEMORYTYPE_DEVICE);
 }
 
@@ -86,23 +87,23 @@ size_t elementBytesOf(CUarray to, CUarray from) {
   return bytesOf(to ? to : from);
 }
 
-std::optional<core::Copy> makeCopy(const Layout& to, const Layout& from, const Extent& extent,
+std::optional<core::Copy> makeCopy(const BoxLayout& to, const BoxLayout& from, const Extent& extent,
                                    cudaMemcpyKind kind) {
   if (extent.isEmpty()) return std::nullopt;
   requireKnown(kind);
-  return core::Copy{locate(to, extent, Access::ReadWrite, writesDevice(kind)),
-                    locate(from, extent, Access::Read, readsDevice(kind)), extent};
+  return core::Copy{locate(to, extent, AccessRights::ReadWrite, writesDevice(kind)),
+                    locate(from, extent, AccessRights::Read, readsDevice(kind)), extent};
 }
 
 std::optional<core::Copy> makeCopy(const CUDA_MEMCPY3D& c) {
   const Extent extent{c.WidthInBytes, c.Height, c.Depth};
   if (extent.isEmpty()) return std::nullopt;
-  const Side to{c.dstMemoryType, c.dstHost, c.dstDevice, c.dstArray, c.dstXInBytes,
-                c.dstY,          c.dstZ,    c.dstPitch,  c.dstHeight};
-  const Side from{c.srcMemoryType, c.srcHost, c.srcDevice, c.srcArray, c.srcXInBytes,
-                  c.srcY,          c.srcZ,    c.srcPitch,  c.srcHeight};
-  return core::Copy{locate(to, extent, Access::ReadWrite), locate(from, extent, Access::Read),
-                    extent};
+  const CopySide to{c.dstMemoryType, c.dstHost, c.dstDevice, c.dstArray, c.dstXInBytes,
+                    c.dstY,          c.dstZ,    c.dstPitch,  c.dstHeight};
+  const CopySide from{c.srcMemoryType, c.srcHost, c.srcDevice, c.srcArray, c.srcXInBytes,
+                      c.srcY,          c.srcZ,    c.srcPitch,  c.srcHeight};
+  return core::Copy{locate(to, extent, AccessRights::ReadWrite),
+                    locate(from, extent, AccessRights::Read), extent};
 }
 
 CUDA_MEMCPY3D toDriver(const CUDA_MEMCPY2D& c) {
@@ -182,11 +183,11 @@ cudaMemcpy3DParms toRuntime(const CUDA_MEMCPY3D& c) {
           .kind = isUnified ? cudaMemcpyDefault : static_cast<cudaMemcpyKind>(direction)};
 }
 
-std::optional<core::Fill> makeFill(const Layout& to, const Extent& extent, uint32_t value,
+std::optional<core::Fill> makeFill(const BoxLayout& to, const Extent& extent, uint32_t value,
                                    uint32_t elementBytes) {
   if (extent.isEmpty()) return std::nullopt;
   require(to.address % elementBytes == 0 && (extent.rows == 1 || to.rowPitch % elementBytes == 0));
-  return core::Fill{locate(to, extent, Access::ReadWrite, /*isDevice=*/true), extent, value,
+  return core::Fill{locate(to, extent, AccessRights::ReadWrite, /*isDevice=*/true), extent, value,
                     elementBytes};
 }
 
@@ -202,7 +203,7 @@ void runPeerCopy(std::optional<core::Copy> copy) {
   const std::shared_ptr<core::Stream> ordered = stream(nullptr);
   if (!copy) return;
   bool crosses = false;
-  for (const core::Operand* side : {&copy->to, &copy->from}) {
+  for (const core::TransferBox* side : {&copy->to, &copy->from}) {
     const std::shared_ptr<core::Context> owner =
         side->isPageable() ? nullptr : side->allocation->context.lock();
     if (!owner || owner.get() == &ordered->context()) continue;

@@ -12,7 +12,7 @@ bool readsDevice(cudaMemcpyKind kind);
 bool writesDevice(cudaMemcpyKind kind);
 
 // A side that `kind` calls device memory may be any memory except pageable.
-std::optional<core::Copy> makeCopy(const core::Layout& to, const core::Layout& from,
+std::optional<core::Copy> makeCopy(const core::BoxLayout& to, const core::BoxLayout& from,
                                    const core::Extent& extent, cudaMemcpyKind kind);
 std::optional<core::Copy> makeCopy(const CUDA_MEMCPY3D& description);
 
@@ -27,7 +27,7 @@ CUDA_MEMCPY3D toDriver(const CUDA_MEMCPY2D& description);
 CUDA_MEMCPY3D toDriver(const cudaMemcpy3DParms& description);
 cudaMemcpy3DParms toRuntime(const CUDA_MEMCPY3D& description);
 
-std::optional<core::Fill> makeFill(const core::Layout& to, const core::Extent& extent,
+std::optional<core::Fill> makeFill(const core::BoxLayout& to, const core::Extent& extent,
                                    uint32_t value, uint32_t elementBytes);
 
 // The first is a synchronous call, which uses the default stream.

@@ -96,9 +96,9 @@ HOSTWARP_API(cuMemSetAccess, CUdeviceptr address, size_t size, const CUmemAccess
              size_t count) {
   require(grants && count > 0);
   for (const CUmemAccessDesc& grant : std::span(grants, count)) {
-    const core::Access access = core::accessOf(grant.flags);
+    const core::AccessRights access = core::accessOf(grant.flags);
     const int device = deviceAt(grant.location).ordinal();
-    if (access != core::Access::ReadWrite) finishCopies();
+    if (access != core::AccessRights::ReadWrite) finishCopies();
     virtualMemory().setAccess({address, size}, device, access);
   }
 }

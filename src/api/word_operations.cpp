@@ -21,8 +21,8 @@ WordOperation wordOperation(WordOperation::Kind kind, CUdeviceptr address, uint3
                             uint64_t value) {
   require(address % bytes == 0);
   const bool writes = kind == WordOperation::Kind::Write;
-  core::Operand word = core::Operand::locate({address}, {bytes},
-                                             writes ? core::Access::ReadWrite : core::Access::Read);
+  core::TransferBox word = core::TransferBox::locate(
+      {address}, {bytes}, writes ? core::AccessRights::ReadWrite : core::AccessRights::Read);
   require(!word.isPageable());
   return {kind, std::move(word), bytes, value};
 }

@@ -40,13 +40,13 @@ Hash keyOfVariant(const image::Program& program, std::string_view name,
   return hashOf(bytesOf(source), hashOf(bytesOf(settings), toolchainIdentity()));
 }
 
-using Loaded = std::shared_ptr<const abi::Kernel>;
+using Loaded = std::shared_ptr<const abi::LoadedKernel>;
 
 Loaded openKernel(const std::string& path) {
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (!library) return nullptr;
   return {std::shared_ptr<void>(library, dlclose),
-          static_cast<const abi::Kernel*>(dlsym(library, abi::kKernelSymbol))};
+          static_cast<const abi::LoadedKernel*>(dlsym(library, abi::kKernelSymbol))};
 }
 
 // dlopen returns the loaded library for a path that it has seen, and descriptor numbers are reused.

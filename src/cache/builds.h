@@ -37,7 +37,7 @@ struct Subject {
 };
 
 struct Build {
-  std::shared_ptr<const abi::Kernel> kernel;  // Keeps the shared object loaded.
+  std::shared_ptr<const abi::LoadedKernel> kernel;  // Keeps the shared object loaded.
   compiler::Prospects prospects;
   std::chrono::nanoseconds compileTime{};  // As measured, perhaps in an earlier run.
 };

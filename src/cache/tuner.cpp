@@ -36,7 +36,7 @@ std::span<const Recipe> rivalsOf(const Build& build) {
 }
 
 // A launch looks up the addresses of its symbols once, for all builds.
-bool haveSameSymbols(const abi::Kernel& one, const abi::Kernel& other) {
+bool haveSameSymbols(const abi::LoadedKernel& one, const abi::LoadedKernel& other) {
   return std::ranges::equal(std::span(one.symbolNames, one.symbolCount),
                             std::span(other.symbolNames, other.symbolCount),
                             [](std::string_view a, std::string_view b) { return a == b; });

@@ -11,13 +11,14 @@ namespace {
 using abi::Site;
 
 bool isFlag(Stamp stamp, const Party& party) {
-  return stamp.has(Stamp::kStrong) && !(party.site && party.site->event == abi::Event::Update);
+  return stamp.has(Stamp::kStrong) &&
+         !(party.site && party.site->event == abi::KernelEvent::Update);
 }
 
 // The host may use a copy or fill to set or read a flag of a running kernel.
 bool signals(const Party& host, Stamp access, const Party& kernel) {
-  const Operation::Type type = host.operation->type;
-  return (type == Operation::Type::Transfer || type == Operation::Type::Upload) &&
+  const CheckedOperation::Type type = host.operation->type;
+  return (type == CheckedOperation::Type::Transfer || type == CheckedOperation::Type::Upload) &&
          isFlag(access, kernel);
 }
 
@@ -77,7 +78,7 @@ bool isHarmless(const Conflict& conflict) {
 
 // Only writes within one block are compared by value, since another block's write may not have
 // reached memory yet.
-bool storesSameValue(const Cluster& cluster, const Incident& incident, u32 lanes,
+bool storesSameValue(const CheckedCluster& cluster, const Incident& incident, u32 lanes,
                      const Conflict& conflict) {
   const Stamp earlier = conflict.earlier, later = conflict.later;
   if (!incident.site.has(Site::kTellsValue) || earlier.flags() != Stamp::kWrites ||

@@ -38,7 +38,7 @@ inline bool isWidenedLoad(const abi::Site& access, const abi::Site& array, u64 o
 bool isHarmless(const Conflict& conflict);
 // Whether both writes store the same value, as when all lanes store the result of a warp reduction.
 // `lanes` make the later access.
-bool storesSameValue(const Cluster& cluster, const Incident& incident, u32 lanes,
+bool storesSameValue(const CheckedCluster& cluster, const Incident& incident, u32 lanes,
                      const Conflict& conflict);
 // A block that has polled a counter may then read or reset it with a plain access.
 bool isSettledByPolling(const Polled& polled, const Conflict& conflict, u64 address);
@@ -51,15 +51,15 @@ bool isSettledByPolling(const Polled& polled, const Conflict& conflict, u64 addr
 
 // Whether this atomic or volatile write tells other blocks that the writing block's loads before
 // its latest barrier are done.
-inline bool raisesFlag(const abi::Site& site, const Cluster::Place& place) {
-  return site.event == abi::Event::Write && !place.isShared;
+inline bool raisesFlag(const abi::Site& site, const CheckedCluster::Place& place) {
+  return site.event == abi::KernelEvent::Write && !place.isShared;
 }
 
 // Whether an atomic or volatile write to host-visible memory is a signal. The host's polling is
 // invisible, so after a signal the host counts as ordered after the whole launch. A device-scope
 // atomic is a signal only if the kernel also has a fence.
-inline bool signalsHost(const abi::Site& site, const Launch& launch) {
-  return site.event == abi::Event::Write || site.has(abi::Site::kHostScope) ||
+inline bool signalsHost(const abi::Site& site, const CheckedLaunch& launch) {
+  return site.event == abi::KernelEvent::Write || site.has(abi::Site::kHostScope) ||
          launch.traits().hasFence;
 }
 

@@ -5,7 +5,7 @@
 namespace hostwarp::check {
 namespace {
 
-using Type = Region::Type;
+using Type = MemoryRegion::Type;
 
 // Rounding up to whole words avoids byte-sized shadow cells. It is safe, as a gap follows each
 // block.
@@ -13,11 +13,11 @@ u64 inWords(u64 bytes) { return (bytes + 3) / 4 * 4; }
 
 }  // namespace
 
-Checker::Checker(Options options, u64 windowBegin, u64 windowBytes)
+Checker::Checker(CheckOptions options, u64 windowBegin, u64 windowBytes)
     : options_(std::move(options)), windowBegin_(windowBegin), windowBytes_(windowBytes) {}
 
 void Checker::onBlockTaken(u64 begin, u64 bytes, bool isVisibleToHost) {
-  regions.add(std::make_shared<Region>(Type::Internal, begin, bytes));
+  regions.add(std::make_shared<MemoryRegion>(Type::Internal, begin, bytes));
   if (!hasShadow()) return;
   shadow.track(
       begin, bytes,
@@ -25,7 +25,7 @@ void Checker::onBlockTaken(u64 begin, u64 bytes, bool isVisibleToHost) {
   shadow.reset(begin, inWords(bytes));
 }
 
-void Checker::onAllocated(Regions::Pointer region) {
+void Checker::onAllocated(MemoryRegions::Pointer region) {
   if (hasShadow() && region->type != Type::Variable) {
     if (region->joinsOthers()) {
       shadow.track(region->begin, region->bytes,
@@ -46,27 +46,27 @@ void Checker::onShared(u64 begin, u64 bytes) {
 }
 
 void Checker::onMalloc(u64 begin, u64 bytes, const std::string& place) {
-  if (begin) onAllocated(std::make_shared<Region>(Type::DeviceHeap, begin, bytes, place));
+  if (begin) onAllocated(std::make_shared<MemoryRegion>(Type::DeviceHeap, begin, bytes, place));
 }
 
 void Checker::onFreed(u64 begin) {
-  const Regions::Pointer region = regions.free(begin);
+  const MemoryRegions::Pointer region = regions.free(begin);
   if (!region) return;
   host.forget(begin, region->end());
   if (region->type != Type::Variable) shadow.reset(begin, region->bytes);
 }
 
 void Checker::onFreedInStream(u64 begin, const CallStack& caller) {
-  const Regions::Pointer region = regions.free(begin);
+  const MemoryRegions::Pointer region = regions.free(begin);
   if (!region || !hasShadow()) return;
   host.forget(begin, region->end());
-  Transfer(*this, Operation::Type::Free, "cudaFreeAsync", caller).free(*region);
+  CheckedTransfer(*this, CheckedOperation::Type::Free, "cudaFreeAsync", caller).free(*region);
 }
 
 void Checker::onBadFree(u64 address) {
-  const Regions::Pointer region = regions.find(address);
+  const MemoryRegions::Pointer region = regions.find(address);
   if (!region || !region->isFreed || region->begin != address) return;
-  findings.report({Kind::UseAfterFree,
+  findings.report({FindingKind::UseAfterFree,
                    "memory is freed a second time",
                    {},
                    region->describe(),
@@ -74,9 +74,9 @@ void Checker::onBadFree(u64 address) {
 }
 
 void Checker::onBadTransfer(u64 address, u64 bytes) {
-  const Regions::Pointer region = regions.nearest(address);
+  const MemoryRegions::Pointer region = regions.nearest(address);
   const bool isFreed = region && region->isFreed && region->holds(address);
-  findings.report({isFreed ? Kind::UseAfterFree : Kind::OutOfBounds,
+  findings.report({isFreed ? FindingKind::UseAfterFree : FindingKind::OutOfBounds,
                    "a copy or fill of " + counted(bytes, "byte") +
                        (isFreed ? " uses memory that has been freed" : " leaves its allocation"),
                    {},
@@ -85,19 +85,19 @@ void Checker::onBadTransfer(u64 address, u64 bytes) {
 }
 
 void Checker::reportLeak(u64 begin) {
-  const Regions::Pointer region = regions.find(begin);
+  const MemoryRegions::Pointer region = regions.find(begin);
   if (!region || region->isFreed || region->type == Type::Variable || region->type == Type::Graph ||
       region->joinsOthers())
     return;
-  findings.report({Kind::Leak, counted(region->bytes, "byte") + " of memory are never freed",
+  findings.report({FindingKind::Leak, counted(region->bytes, "byte") + " of memory are never freed",
                    region->name.empty() ? std::vector<Party>() : std::vector{Party{region->name}},
                    region->describe(), region->maker});
 }
 
 bool Checker::finish() {
   refusedLaunches.reportUnread();
-  if (options_.kinds.has(Kind::Leak)) {
-    for (const Regions::Pointer& region : regions.live()) reportLeak(region->begin);
+  if (options_.kinds.has(FindingKind::Leak)) {
+    for (const MemoryRegions::Pointer& region : regions.live()) reportLeak(region->begin);
   }
   return findings.finish();
 }

@@ -13,11 +13,11 @@ namespace hostwarp::check {
 class Checker {
  public:
   // No address in the window is valid unless the checker has been told of it.
-  Checker(Options options, u64 windowBegin, u64 windowBytes);
+  Checker(CheckOptions options, u64 windowBegin, u64 windowBytes);
 
   abi::Checks checks() const { return hasShadow() ? abi::Checks::All : abi::Checks::Bounds; }
   bool hasShadow() const { return hasShadow_; }
-  bool looksFor(Kind kind) const { return options_.kinds.has(kind); }
+  bool looksFor(FindingKind kind) const { return options_.kinds.has(kind); }
   bool isInWindow(u64 address) const { return address - windowBegin_ < windowBytes_; }
 
   // Called for every block that the runtime takes from a heap, including those for its own use.
@@ -26,7 +26,7 @@ class Checker {
   // The device heap is not a region itself: only the blocks that kernels malloc from it are valid.
   void onDeviceHeapMade(u64 begin) { regions.removeInternal(begin); }
 
-  void onAllocated(Regions::Pointer region);
+  void onAllocated(MemoryRegions::Pointer region);
   // Another process can now access these pages without this checker's knowledge.
   void onShared(u64 begin, u64 bytes);
   void onMalloc(u64 begin, u64 bytes, const std::string& place);  // `begin` is 0 if malloc failed.
@@ -43,13 +43,13 @@ class Checker {
   bool finish();
 
  private:
-  const Options options_;
+  const CheckOptions options_;
   const bool hasShadow_ = options_.kinds.needShadow();
   const u64 windowBegin_, windowBytes_;
 
  public:
   Findings findings{options_};
-  Regions regions;
+  MemoryRegions regions;
   Shadow shadow;
   HostAccesses host{*this};
   RefusedLaunches refusedLaunches{findings};

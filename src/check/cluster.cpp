@@ -8,7 +8,7 @@ namespace hostwarp::check {
 
 using abi::Site;
 
-void Cluster::start(const abi::Block& started) {
+void CheckedCluster::start(const abi::Block& started) {
   const abi::Launch& shape = *started.launch;
   const auto deviceAddressOf = [&](const char* bytes) {
     return reinterpret_cast<u64>(bytes) - shape.hostOffset;
@@ -19,11 +19,11 @@ void Cluster::start(const abi::Block& started) {
   sharedBytes_ = launch.kernel().code->sharedBytes + dynamicBytes_;
   if (started.rank == size()) {
     const size_t pages = checker.hasShadow() ? (sharedBytes_ + Page::kBytes - 1) / Page::kBytes : 0;
-    blocks_.push_back(std::make_unique<Block>(launch, pages));
+    blocks_.push_back(std::make_unique<CheckedBlock>(launch, pages));
     ++size_;
     firstShared_ = blocks_.front()->shared.data();
   }
-  Block& block = *blocks_[started.rank];
+  CheckedBlock& block = *blocks_[started.rank];
   block.localBegin = deviceAddressOf(started.local);
   block.localBytes = started.localBytes;
   block.stackBytes = started.stackBytes;
@@ -40,36 +40,36 @@ void Cluster::start(const abi::Block& started) {
 
 // Inverts the layout of layOutLocals, which does not interleave checked arrays, and of
 // mergeSubroutines: each thread's arrays come first, and the stacks are counted from the end.
-u32 Cluster::threadOwning(u32 rank, u64 local) const {
-  const Block& block = *blocks_[rank];
+u32 CheckedCluster::threadOwning(u32 rank, u64 local) const {
+  const CheckedBlock& block = *blocks_[rank];
   const u64 offset = local - block.localBegin, arrayBytes = launch.kernel().code->localBytes;
   const u64 threads = block.localBytes / (arrayBytes + block.stackBytes);
   return offset < threads * arrayBytes ? offset / arrayBytes
                                        : (block.localBytes - 1 - offset) / block.stackBytes;
 }
 
-u32 Cluster::bytesOf(const Site& array) const {
+u32 CheckedCluster::bytesOf(const Site& array) const {
   return array.has(Site::kDynamic) ? dynamicBytes_ : array.bytes;
 }
 
 // Shared arrays are the first sites, in order of address.
-const Site* Cluster::sharedArrayBefore(u32 offset) const {
+const Site* CheckedCluster::sharedArrayBefore(u32 offset) const {
   const Site* found = nullptr;
   for (const Site& site : std::span(sites(), launch.kernel().siteCount).subspan(1)) {
-    if (site.event != abi::Event::Object) break;
+    if (site.event != abi::KernelEvent::Object) break;
     if (site.has(Site::kShared) && site.start <= offset) found = &site;
   }
   return found;
 }
 
-bool Cluster::isInSharedArray(u64 address, u32 bytes) const {
+bool CheckedCluster::isInSharedArray(u64 address, u32 bytes) const {
   if (!isShared(address) || rankOf(address) >= size()) return false;
   const u32 offset = sharedOffsetOf(address);
   const Site* array = sharedArrayBefore(offset);
   return offset + bytes <= (array ? array->start + bytesOf(*array) : abi::kReservedSharedBytes);
 }
 
-std::string Cluster::describe(const Site& array, int64_t offset) const {
+std::string CheckedCluster::describe(const Site& array, int64_t offset) const {
   const char* noun = array.has(Site::kLocal)     ? "local array"
                      : array.has(Site::kDynamic) ? "dynamic shared array "
                                                  : "shared variable ";
@@ -77,7 +77,7 @@ std::string Cluster::describe(const Site& array, int64_t offset) const {
                      noun, array.name());
 }
 
-std::string Cluster::describe(u64 address) const {
+std::string CheckedCluster::describe(u64 address) const {
   if (address - sharedBase_ > UINT32_MAX) return checker.regions.describe(address);
   const u32 offset = sharedOffsetOf(address);
   const Site* array = isShared(address) ? sharedArrayBefore(offset) : nullptr;

@@ -6,8 +6,8 @@
 
 namespace hostwarp::check {
 
-struct Block {
-  Block(const Launch& launch, size_t sharedPages)
+struct CheckedBlock {
+  CheckedBlock(const CheckedLaunch& launch, size_t sharedPages)
       : history(launch.operation(), launch.before()), shared(sharedPages) {}
 
   History history;
@@ -46,9 +46,9 @@ inline Stamp stampOf(const Incident& incident) {
 }
 
 // Addresses here are generic.
-class Cluster {
+class CheckedCluster {
  public:
-  explicit Cluster(Launch& launch)
+  explicit CheckedCluster(CheckedLaunch& launch)
       : checker(launch.checker()), launch(launch), sites_(launch.kernel().sites) {}
 
   void start(const abi::Block& block);
@@ -114,7 +114,7 @@ class Cluster {
   std::string describe(const abi::Site& array, int64_t offset) const;
 
   Checker& checker;
-  Launch& launch;
+  CheckedLaunch& launch;
 
  private:
   u32 sharedOffsetOf(u64 address) const {
@@ -123,14 +123,14 @@ class Cluster {
   const abi::Site* sharedArrayBefore(u32 offset) const;
 
   const abi::Site* const sites_;
-  std::vector<std::unique_ptr<Block>> blocks_;
+  std::vector<std::unique_ptr<CheckedBlock>> blocks_;
   Page* firstShared_ = nullptr;
   u64 sharedBase_ = 0, hostOffset_ = 0;
   u32 size_ = 0, sharedBytes_ = 0, dynamicBytes_ = 0;
 };
 
 // Locks the page, except in shared memory, which only the CPU thread running the cluster uses.
-inline std::unique_lock<Page> lock(const Cluster::Place& place) {
+inline std::unique_lock<Page> lock(const CheckedCluster::Place& place) {
   return place.isShared ? std::unique_lock<Page>() : std::unique_lock(*place.page);
 }
 

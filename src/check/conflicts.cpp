@@ -6,45 +6,46 @@ namespace hostwarp::check {
 namespace {
 
 struct Meaning {
-  Kind kind;
+  FindingKind kind;
   const char* headline;
 };
 
 bool frees(const Party& party) {
-  return party.operation->type == Operation::Type::Free ||
-         (party.site && party.site->event == abi::Event::Free);
+  return party.operation->type == CheckedOperation::Type::Free ||
+         (party.site && party.site->event == abi::KernelEvent::Free);
 }
 
 Meaning meaningOf(const Conflict& conflict) {
   const Party earlier = Party::of(conflict.earlier, {}), later = Party::of(conflict.later, {});
   if (frees(earlier) || frees(later))
-    return {Kind::UseAfterFree, "memory is freed without waiting for a use of it"};
+    return {FindingKind::UseAfterFree, "memory is freed without waiting for a use of it"};
   switch (conflict.relation) {
     case Relation::Past:
     case Relation::Ordered:
-      return {Kind::ReadOnly,
+      return {FindingKind::ReadOnly,
               "a read-only load (__ldg, or const __restrict__) may miss the kernel's own write"};
     case Relation::SameWarp:
-      return {Kind::Race,
+      return {FindingKind::Race,
               "two lanes of a warp use the same bytes with no __syncwarp() between them"};
     case Relation::SameBlock:
-      return {Kind::Race, "two warps of a block use the same bytes with no barrier between them"};
+      return {FindingKind::Race,
+              "two warps of a block use the same bytes with no barrier between them"};
     case Relation::SameOperation:
-      return {Kind::Race, "two blocks use the same bytes, and nothing orders them"};
+      return {FindingKind::Race, "two blocks use the same bytes, and nothing orders them"};
     case Relation::OtherOperation:
       break;
   }
   if (earlier.operation == later.operation->overlapped) {
     return {
-        Kind::MissingWait,
+        FindingKind::MissingWait,
         "a dependent launch uses its predecessor's data before cudaGridDependencySynchronize()"};
   }
-  if (earlier.operation->type == Operation::Type::Upload) {
-    return {Kind::UploadRace,
+  if (earlier.operation->type == CheckedOperation::Type::Upload) {
+    return {FindingKind::UploadRace,
             "cudaMemcpy from pageable memory returns before the data has arrived, and this stream "
             "does not wait for it"};
   }
-  return {Kind::StreamRace,
+  return {FindingKind::StreamRace,
           "work in two streams uses the same bytes, and neither waits for the other"};
 }
 

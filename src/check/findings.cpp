@@ -38,16 +38,16 @@ std::string reportOf(const Finding& finding) {
 }  // namespace
 
 std::string describeAccess(const abi::Site& site) {
-  const char* verb = site.event == abi::Event::Update ? "update"
-                     : site.has(abi::Site::kWrites)   ? "write"
-                                                      : "read";
+  const char* verb = site.event == abi::KernelEvent::Update ? "update"
+                     : site.has(abi::Site::kWrites)         ? "write"
+                                                            : "read";
   if (site.has(abi::Site::kBulk))
     return site.bytes == sizeof(abi::TensorMap) ? "read of a tensor map"
                                                 : fmt::format("{} by a bulk copy", verb);
-  const char* manner = site.has(abi::Site::kBlockScope)   ? "block-scoped atomic "
-                       : site.event == abi::Event::Update ? "atomic "
-                       : site.has(abi::Site::kStrong)     ? "volatile or atomic "
-                                                          : "";
+  const char* manner = site.has(abi::Site::kBlockScope)         ? "block-scoped atomic "
+                       : site.event == abi::KernelEvent::Update ? "atomic "
+                       : site.has(abi::Site::kStrong)           ? "volatile or atomic "
+                                                                : "";
   return fmt::format("{}{} of {}", manner, verb, counted(site.bytes, "byte"));
 }
 
@@ -59,7 +59,7 @@ Party Party::of(Stamp stamp, std::string action) {
 
 std::string Party::describe() const {
   if (!operation) return action;
-  if (operation->type != Operation::Type::Kernel) return action + " by " + *operation->name;
+  if (operation->type != CheckedOperation::Type::Kernel) return action + " by " + *operation->name;
   if (thread == kAnyThread) return action + " in " + *operation->name;
   return fmt::format("{} in {}, block {}, thread {}", action, *operation->name,
                      bracketed(operation->blockWith(blockKeys)),
@@ -159,7 +159,7 @@ bool Findings::isSuppressed(const Finding& finding) const {
 
 void Findings::explainLines(const Finding& finding) {
   const auto lacksLine = [](const Party& party) {
-    return party.site && party.site->event != abi::Event::Unset &&
+    return party.site && party.site->event != abi::KernelEvent::Unset &&
            (party.line().empty() || party.line().starts_with(kPtxFile));
   };
   if (std::ranges::any_of(finding.parties, lacksLine) && !std::exchange(hasExplainedLines_, true)) {

@@ -23,7 +23,7 @@ struct Party {
   static constexpr u32 kAnyThread = ~0U;  // The block is unknown too.
 
   std::string action;
-  const Operation* operation = nullptr;  // Null if only the place matters.
+  const CheckedOperation* operation = nullptr;  // Null if only the place matters.
   u64 blockKeys = 0;
   u32 thread = 0;
   const abi::Site* site = nullptr;
@@ -38,7 +38,7 @@ struct Party {
 };
 
 struct Finding {
-  Kind kind;
+  FindingKind kind;
   std::string headline;
   std::vector<Party> parties;
   std::string memory;
@@ -58,12 +58,12 @@ std::string describeAccess(const abi::Site& site);
 
 class Findings {
  public:
-  explicit Findings(const Options& options) : options_(options), verdict_(options.sarifPath) {}
+  explicit Findings(const CheckOptions& options) : options_(options), verdict_(options.sarifPath) {}
 
   // The two causes, such as sites, identify repeats, so `describe` is called only the first time.
   // Returns false if the kind is not asked for or the finding is suppressed.
   template <class Describe>
-  bool report(Kind kind, const void* cause, const void* otherCause, Describe describe) {
+  bool report(FindingKind kind, const void* cause, const void* otherCause, Describe describe) {
     if (!options_.kinds.has(kind)) return false;
     const std::lock_guard lock(mutex_);
     const auto [entry, isNew] = byCause_.try_emplace({kind, cause, otherCause});
@@ -89,9 +89,10 @@ class Findings {
   void explainLines(const Finding& finding);
   void publish(Finding& finding);
 
-  const Options& options_;
+  const CheckOptions& options_;
   std::mutex mutex_;
-  std::map<std::tuple<Kind, const void*, const void*>, Finding*> byCause_;  // Null if suppressed.
+  std::map<std::tuple<FindingKind, const void*, const void*>, Finding*>
+      byCause_;  // Null if suppressed.
   std::map<std::string, Finding> byPlace_;
   std::vector<Finding*> inOrder_;
   bool hasExplainedLines_ = false, hasExplainedHostLines_ = false;

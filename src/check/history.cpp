@@ -5,7 +5,7 @@
 
 namespace hostwarp::check {
 
-History::History(const Operation& operation, Clock before)
+History::History(const CheckedOperation& operation, Clock before)
     : operation_(operation),
       before_(std::move(before)),
       warps_((operation.block.volume() + kWarpSize - 1) / kWarpSize) {}
@@ -28,7 +28,7 @@ void History::advance() {
   if (++tick_ % Lease::kTicks == 0) tick_ = Lease::take(operation_, keys_);
 }
 
-bool History::findIfAfter(const Operation& other) const {
+bool History::findIfAfter(const CheckedOperation& other) const {
   if (&other == operation_.overlapped) return false;
   const bool isOrdered =
       !operation_.key || !other.key ||
@@ -66,12 +66,13 @@ bool History::isKnownTo(Stamp earlier, u32 thread) const {
   const Tick tick = earlier.tick();
   const auto [operation, keys] = Lease::of(tick);
   const auto isIn = [&, operation = operation, keys = keys](const Clock& clock) {
-    return !clock.isEmpty() && (tick < clock.at(keys + Operation::kBlockKey) ||
-                                tick < clock.at(keys + Operation::kFirstWarpKey + earlier.warp()) ||
-                                tick < clock.at(keys + earlier.thread()) ||
-                                (operation == operation_.overlapped
-                                     ? clock.at(operation->endKey()) != 0
-                                     : operation != &operation_ && operation->isKnownIn(clock)));
+    return !clock.isEmpty() &&
+           (tick < clock.at(keys + CheckedOperation::kBlockKey) ||
+            tick < clock.at(keys + CheckedOperation::kFirstWarpKey + earlier.warp()) ||
+            tick < clock.at(keys + earlier.thread()) ||
+            (operation == operation_.overlapped
+                 ? clock.at(operation->endKey()) != 0
+                 : operation != &operation_ && operation->isKnownIn(clock)));
   };
   if (!earlier.has(Stamp::kWrites) && tick < finishedReads_.at(keys)) return true;
   const Warp& warp = warps_[thread / kWarpSize];
@@ -94,7 +95,7 @@ std::array<History::Thread, kWarpSize>& History::threadsOf(u32 warp) {
 Clock History::knownToBlock() const {
   Clock clock = known_;
   clock.join(before_);
-  clock.raise(keys_ + Operation::kBlockKey, floor_);
+  clock.raise(keys_ + CheckedOperation::kBlockKey, floor_);
   return clock;
 }
 
@@ -102,7 +103,7 @@ Clock History::knownToWarp(u32 warp) const {
   const Warp& own = warps_[warp];
   Clock clock = knownToBlock();
   clock.join(own.known);
-  if (own.floor > floor_) clock.raise(keys_ + Operation::kFirstWarpKey + warp, own.floor);
+  if (own.floor > floor_) clock.raise(keys_ + CheckedOperation::kFirstWarpKey + warp, own.floor);
   return clock;
 }
 
@@ -180,7 +181,7 @@ Clock History::release(u32 warp, u32 lanes) {
   const Tick floor = raiseFloor();
   const bool isWhole = isWholeWarp(warp, lanes);
   Clock clock = knownToWarp(warp);
-  if (isWhole) clock.raise(keys_ + Operation::kFirstWarpKey + warp, floor);
+  if (isWhole) clock.raise(keys_ + CheckedOperation::kFirstWarpKey + warp, floor);
   forEachLane(lanes, [&](u32 lane) {
     addKnownToThread(clock, warp * kWarpSize + lane);
     if (!isWhole) clock.raise(keys_ + warp * kWarpSize + lane, floor);

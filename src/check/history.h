@@ -21,11 +21,11 @@ enum class Relation { Past, Ordered, SameWarp, SameBlock, SameOperation, OtherOp
 class History {
  public:
   // The operation runs after `before`.
-  History(const Operation& operation, Clock before);
+  History(const CheckedOperation& operation, Clock before);
 
   void startBlock(const abi::Dim3& index);
 
-  const Operation& operation() const { return operation_; }
+  const CheckedOperation& operation() const { return operation_; }
   u64 blockKeys() const { return keys_; }
 
   Tick blockFloor() const { return floor_; }
@@ -54,7 +54,7 @@ class History {
                                                    : relationByLease(earlier, warp);
   }
   // Whether all of the block's threads are ordered after `other` from their start.
-  bool isAfter(const Operation& other) const {
+  bool isAfter(const CheckedOperation& other) const {
     return &other == lastFoundBefore_ || findIfAfter(other);
   }
   // Whether clocks may order some lanes in spite of `relation`, so that isKnownTo() must be asked.
@@ -137,7 +137,7 @@ class History {
     return isOrdered ? Relation::Ordered : Relation::SameWarp;
   }
   Relation relationByLease(Stamp earlier, u32 warp) const;
-  bool findIfAfter(const Operation& other) const;
+  bool findIfAfter(const CheckedOperation& other) const;
   bool isWholeWarp(u32 warp, u32 lanes) const { return !(warps_[warp].live & ~lanes); }
   std::array<Thread, kWarpSize>& threadsOf(u32 warp);
   Clock knownToBlock() const;
@@ -145,9 +145,9 @@ class History {
   void addKnownToThread(Clock& clock, u32 thread) const;
   static void poolKnowledge(Warp& warp);
 
-  const Operation& operation_;
+  const CheckedOperation& operation_;
   const Clock before_;
-  mutable const Operation* lastFoundBefore_ = nullptr;
+  mutable const CheckedOperation* lastFoundBefore_ = nullptr;
   mutable Tick lastFoundPast_ = 0;
 
   u64 keys_ = 0;

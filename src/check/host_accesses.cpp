@@ -21,8 +21,8 @@ void allow(u64 begin, u64 end, int protection) {
   if (begin < end) mprotect(reinterpret_cast<void*>(begin), end - begin, protection);
 }
 
-bool isLive(const Regions::Pointer& region) {
-  return region && !region->isFreed && region->type != Region::Type::Internal;
+bool isLive(const MemoryRegions::Pointer& region) {
+  return region && !region->isFreed && region->type != MemoryRegion::Type::Internal;
 }
 
 }  // namespace
@@ -54,13 +54,13 @@ bool HostAccesses::canGuard(u64 address) const {
   return page && page->tracking == Page::Tracking::AccessesOnHost;
 }
 
-void HostAccesses::onAllocated(const Region& region) {
-  if (!checker_.looksFor(Kind::HostRace) || !canGuard(region.begin)) return;
+void HostAccesses::onAllocated(const MemoryRegion& region) {
+  if (!checker_.looksFor(FindingKind::HostRace) || !canGuard(region.begin)) return;
   hasMemory_ = true;
-  if (region.type == Region::Type::Variable) hasVariables_ = true;
+  if (region.type == MemoryRegion::Type::Variable) hasVariables_ = true;
 }
 
-void HostAccesses::guard(const Operation& operation, std::span<const Range> ranges) {
+void HostAccesses::guard(const CheckedOperation& operation, std::span<const Range> ranges) {
   if (!hasMemory_) return;
   for (const Range& range : ranges) {
     if (!canGuard(range.begin)) continue;
@@ -113,7 +113,7 @@ void HostAccesses::reach(const Clock& clock) {
   dropIf([&](const Guard& guard) { return guard.operation->isKnownIn(clock); });
 }
 
-void HostAccesses::reach(Clock before, const Operation& operation) {
+void HostAccesses::reach(Clock before, const CheckedOperation& operation) {
   before.raise(operation.key, operation.number);
   reach(before);
 }
@@ -126,7 +126,7 @@ Clock HostAccesses::poll() {
 bool HostAccesses::onTouch(uintptr_t address, bool writes, bool& wantsStep) {
   if (!canGuard(address)) return false;
   // Freed memory may be unmapped, so the fault is a real one.
-  if (const Regions::Pointer region = checker_.regions.nearest(address); !isLive(region))
+  if (const MemoryRegions::Pointer region = checker_.regions.nearest(address); !isLive(region))
     return false;
   const u64 start = pageStart(address);
   const bool isReported = reportIfPending(address, writes);
@@ -156,15 +156,15 @@ bool HostAccesses::reportIfPending(u64 address, bool writes) {
   Stamp pending;
   checker_.shadow.forEachPart(address, 1, [&](const Page& page, u64, u32) {
     page.accesses.forEachAt(address % Page::kBytes, [&](Stamp access) {
-      const Operation& operation = *Lease::of(access.tick()).operation;
+      const CheckedOperation& operation = *Lease::of(access.tick()).operation;
       if (operation.key && !operation.isKnownIn(reached) && !letsHostTouch(access, writes))
         pending = access;
     });
   });
   if (!pending.bits) return false;
   const CallStack& caller = CallStack::here().kept();
-  checker_.findings.report(Kind::HostRace, causeOf(pending), &caller, [&] {
-    return Finding{Kind::HostRace,
+  checker_.findings.report(FindingKind::HostRace, causeOf(pending), &caller, [&] {
+    return Finding{FindingKind::HostRace,
                    std::string("the host ") + (writes ? "writes" : "reads") +
                        " memory without waiting for work that uses it",
                    {describeParty(pending)},

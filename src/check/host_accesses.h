@@ -15,7 +15,7 @@
 namespace hostwarp::check {
 
 class Checker;
-struct Region;
+struct MemoryRegion;
 
 class HostAccesses final : PageTraps {
  public:
@@ -31,19 +31,19 @@ class HostAccesses final : PageTraps {
   // Whether the address is in pinned or managed memory. Registered memory is mapped only once, so
   // protecting it would stop kernels too.
   bool canGuard(u64 address) const;
-  void onAllocated(const Region& region);
+  void onAllocated(const MemoryRegion& region);
   // Whether guardable memory has ever been allocated, and whether any of it is a variable, which
   // kernels can reach without a pointer argument.
   bool hasMemory() const { return hasMemory_; }
   bool hasVariables() const { return hasVariables_; }
 
   // Protects the ranges that the operation has used, skipping those that canGuard() refuses.
-  void guard(const Operation& operation, std::span<const Range> ranges);
+  void guard(const CheckedOperation& operation, std::span<const Range> ranges);
   void forget(u64 begin, u64 end);
 
   // Records that the host has waited for this work, and drops the work's guards.
   void reach(const Clock& clock);
-  void reach(Clock before, const Operation& operation);
+  void reach(Clock before, const CheckedOperation& operation);
 
   // Called when work reads a word that the host may have written as a signal. Returns the clock of
   // all that the host has waited for.
@@ -52,7 +52,7 @@ class HostAccesses final : PageTraps {
 
  private:
   struct Guard {
-    const Operation* operation;
+    const CheckedOperation* operation;
     Range pages;
     u32 stepsLeft;
   };

@@ -6,13 +6,13 @@
 namespace hostwarp::check {
 namespace {
 
-struct Spares {
+struct SpareMarks {
   std::mutex mutex;
   std::array<std::vector<InputMarks*>, kWordShift + 1> byShift;
 };
 
-Spares& spares() {
-  static Spares& all = *new Spares;
+SpareMarks& spares() {
+  static SpareMarks& all = *new SpareMarks;
   return all;
 }
 
@@ -35,7 +35,7 @@ void InputMarks::giveBack() {
   spares().byShift[shift_].push_back(this);
 }
 
-void InputMarks::open(const Operation& reader, Tick now) {
+void InputMarks::open(const CheckedOperation& reader, Tick now) {
   if (std::exchange(latest_, &reader) != &reader) {
     if (readerCount_ == kMostReaders) forget(0, kPageBytes);
     readerCount_ = readerCount_ % kMostReaders + 1;

@@ -22,7 +22,7 @@ class InputMarks {
   unsigned shift() const { return shift_; }  // Each mark covers 2^shift bytes.
 
   // isOpenTo() and mark() need no lock. If threads mark one word at once, either value will do.
-  bool isOpenTo(const Operation& reader) const {
+  bool isOpenTo(const CheckedOperation& reader) const {
     return open_.load(std::memory_order_acquire) == &reader;
   }
   [[gnu::always_inline]] void mark(u32 offset, u32 bytes, u32 site) {
@@ -35,11 +35,11 @@ class InputMarks {
   }
 
   // `reader` must be ordered after the previous reader. `now` is any of its ticks.
-  void open(const Operation& reader, Tick now);
-  void closeUnlessTo(const Operation& reader) {
+  void open(const CheckedOperation& reader, Tick now);
+  void closeUnlessTo(const CheckedOperation& reader) {
     if (!isOpenTo(reader)) open_.store(nullptr, std::memory_order_relaxed);
   }
-  const Operation* latestReader() const { return latest_; }
+  const CheckedOperation* latestReader() const { return latest_; }
 
   // The latest read of the byte, with no thread. All zeros if there is none.
   Stamp readAt(u32 offset) const {
@@ -64,11 +64,11 @@ class InputMarks {
   explicit InputMarks(unsigned shift)
       : shift_(shift), marks_(std::make_unique<uint16_t[]>(kPageBytes >> shift)) {}
 
-  std::atomic<const Operation*> open_ = nullptr;
+  std::atomic<const CheckedOperation*> open_ = nullptr;
   u32 readerCount_ = 0;
   const unsigned shift_;
   const std::unique_ptr<uint16_t[]> marks_;
-  const Operation* latest_ = nullptr;
+  const CheckedOperation* latest_ = nullptr;
   std::array<Tick, kMostReaders + 1> ticks_{};
 };
 

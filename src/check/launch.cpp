@@ -8,10 +8,10 @@
 namespace hostwarp::check {
 namespace {
 
-using abi::Event;
+using abi::KernelEvent;
 using abi::Site;
 
-std::span<const Site> sitesOf(const abi::Kernel& kernel) {
+std::span<const Site> sitesOf(const abi::LoadedKernel& kernel) {
   return {kernel.sites, kernel.siteCount};
 }
 
@@ -19,37 +19,38 @@ bool mayBeGlobal(const Site& site) { return !site.has(Site::kShared) && !site.ob
 
 }  // namespace
 
-KernelTraits::KernelTraits(const abi::Kernel& kernel) {
+KernelTraits::KernelTraits(const abi::LoadedKernel& kernel) {
   for (const Site& site : sitesOf(kernel)) {
-    hasCopies |= site.event == Event::CopyIssue || site.has(Site::kBulk);
+    hasCopies |= site.event == KernelEvent::CopyIssue || site.has(Site::kBulk);
     if (!mayBeGlobal(site)) continue;
-    hasFence |= site.event == Event::Fence && !site.has(Site::kBlockScope);
-    ordersOtherLaunches |= hasFence || (site.event != Event::Fence && site.has(Site::kReleases)) ||
-                           site.has(Site::kHostScope) ||
-                           (site.event == Event::Write && site.has(Site::kStrong));
-    pollsWithoutAcquiring |= site.event == Event::Acquire && !site.has(Site::kAcquires);
+    hasFence |= site.event == KernelEvent::Fence && !site.has(Site::kBlockScope);
+    ordersOtherLaunches |=
+        hasFence || (site.event != KernelEvent::Fence && site.has(Site::kReleases)) ||
+        site.has(Site::kHostScope) || (site.event == KernelEvent::Write && site.has(Site::kStrong));
+    pollsWithoutAcquiring |= site.event == KernelEvent::Acquire && !site.has(Site::kAcquires);
   }
 }
 
-Launch::Launch(Checker& checker, const abi::Kernel& kernel, std::string name, size_t parameterBytes)
+CheckedLaunch::Launch(Checker& checker, const abi::LoadedKernel& kernel, std::string name,
+                      size_t parameterBytes)
     : checker_(checker),
       kernel_(kernel),
       traits_(kernel),
       name_(std::move(name)),
       bounds_(kernel.symbolCount + parameterBytes / sizeof(u64)) {}
 
-void Launch::start(const abi::Launch& launch, bool mayStartEarly) {
-  operation_ = &Operation::begin(
-      {Operation::Type::Kernel, nullptr, kernel_.sites, launch.grid, launch.block}, name_,
+void CheckedLaunch::start(const abi::Launch& launch, bool mayStartEarly) {
+  operation_ = &CheckedOperation::begin(
+      {CheckedOperation::Type::Kernel, nullptr, kernel_.sites, launch.grid, launch.block}, name_,
       mayStartEarly);
   before_ = Turn::clockOfCurrent();
   const auto* parameters = static_cast<const u64*>(launch.parameters);
   for (size_t number = 0; number < bounds_.size(); ++number) {
-    const Regions::Pointer region = checker_.regions.find(
+    const MemoryRegions::Pointer region = checker_.regions.find(
         number < kernel_.symbolCount ? launch.symbols[number]
                                      : parameters[number - kernel_.symbolCount]);
     // The kernel itself may free a block of the device heap.
-    if (region && !region->isFreed && region->type != Region::Type::DeviceHeap) {
+    if (region && !region->isFreed && region->type != MemoryRegion::Type::DeviceHeap) {
       bounds_[number] = {region->begin, region->bytes};
     }
   }
@@ -57,30 +58,31 @@ void Launch::start(const abi::Launch& launch, bool mayStartEarly) {
   if (checker_.hasShadow() && !traits_.ordersOtherLaunches) findInputs();
 }
 
-void Launch::findInputs() {
+void CheckedLaunch::findInputs() {
   const auto arrayOf = [&](const Site& site) {
     return site.bounds ? bounds_[site.bounds - 1].begin : 0;
   };
   std::set<u64> written;
   for (const Site& site : sitesOf(kernel_)) {
-    if ((site.event == Event::Write || site.event == Event::Update) && mayBeGlobal(site))
+    if ((site.event == KernelEvent::Write || site.event == KernelEvent::Update) &&
+        mayBeGlobal(site))
       written.insert(arrayOf(site));
   }
   if (written.contains(0)) return;  // A write to an unknown array could alias any input.
   readsInput_.resize(std::min(kernel_.siteCount, InputMarks::kSites));
   for (size_t number = 0; number < readsInput_.size(); ++number) {
     const Site& site = kernel_.sites[number];
-    if (site.event != Event::Read || site.has(Site::kStrong) || !std::has_single_bit(site.bytes) ||
-        !arrayOf(site) || written.contains(arrayOf(site)))
+    if (site.event != KernelEvent::Read || site.has(Site::kStrong) ||
+        !std::has_single_bit(site.bytes) || !arrayOf(site) || written.contains(arrayOf(site)))
       continue;
     readsInput_[number] = true;
     inputShift_ = std::min<unsigned>(inputShift_, std::countr_zero(site.bytes));
   }
 }
 
-std::unique_ptr<engine::Observer> Launch::makeObserver() { return makeObservers(*this); }
+std::unique_ptr<engine::Observer> CheckedLaunch::makeObserver() { return makeObservers(*this); }
 
-void Launch::noteUse(Page& page, u64 address, u32 bytes, bool writes) {
+void CheckedLaunch::noteUse(Page& page, u64 address, u32 bytes, bool writes) {
   const uint16_t begin = address % Page::kBytes, end = begin + bytes;
   Page::Use& use = page.use;
   if (use.operation == operation_) {
@@ -92,13 +94,13 @@ void Launch::noteUse(Page& page, u64 address, u32 bytes, bool writes) {
   pagesOnHost_.push_back(address - begin);
 }
 
-void Launch::noteSignalToHost() {
+void CheckedLaunch::noteSignalToHost() {
   if (hasSignalledHost_.load()) return;
   checker_.host.reach(before_, *operation_);
   hasSignalledHost_ = true;
 }
 
-void Launch::end() {
+void CheckedLaunch::end() {
   std::ranges::sort(pagesOnHost_);
   const auto repeats = std::ranges::unique(pagesOnHost_);
   pagesOnHost_.erase(repeats.begin(), repeats.end());

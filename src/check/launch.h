@@ -13,7 +13,7 @@ namespace hostwarp::check {
 
 // Properties of a whole kernel, derived from its sites.
 struct KernelTraits {
-  explicit KernelTraits(const abi::Kernel& kernel);
+  explicit KernelTraits(const abi::LoadedKernel& kernel);
 
   bool hasFence = false;             // Of the device's scope or wider.
   bool ordersOtherLaunches = false;  // Has such a fence, a release or a signalling write.
@@ -21,10 +21,11 @@ struct KernelTraits {
   bool hasCopies = false;
 };
 
-class Launch {
+class CheckedLaunch {
  public:
-  Launch(Checker& checker, const abi::Kernel& kernel, std::string name, size_t parameterBytes);
-  ~Launch() { checker_.findings.publishCounts(); }  // NOLINT(bugprone-exception-escape)
+  CheckedLaunch(Checker& checker, const abi::LoadedKernel& kernel, std::string name,
+                size_t parameterBytes);
+  ~CheckedLaunch() { checker_.findings.publishCounts(); }  // NOLINT(bugprone-exception-escape)
 
   // For abi::Launch. Filled in by start().
   const abi::Bounds* bounds() const { return bounds_.data(); }
@@ -35,9 +36,9 @@ class Launch {
   std::unique_ptr<engine::Observer> makeObserver();
 
   Checker& checker() const { return checker_; }
-  const abi::Kernel& kernel() const { return kernel_; }
+  const abi::LoadedKernel& kernel() const { return kernel_; }
   const KernelTraits& traits() const { return traits_; }
-  const Operation& operation() const { return *operation_; }
+  const CheckedOperation& operation() const { return *operation_; }
   const Clock& before() const { return before_; }
 
   // Whether the site reads an array that no site can write to: see input_marks.h.
@@ -52,11 +53,11 @@ class Launch {
   void findInputs();
 
   Checker& checker_;
-  const abi::Kernel& kernel_;
+  const abi::LoadedKernel& kernel_;
   const KernelTraits traits_;
   const std::string name_;
   std::vector<abi::Bounds> bounds_;
-  const Operation* operation_ = nullptr;
+  const CheckedOperation* operation_ = nullptr;
   Clock before_;
 
   std::vector<uint8_t> readsInput_;

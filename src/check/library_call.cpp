@@ -54,15 +54,15 @@ const char* actionOf(MemoryUse use) {
 
 }  // namespace
 
-LibraryCall::LibraryCall(Checker& checker, const char* name, const CallStack& caller)
+CheckedLibraryCall::LibraryCall(Checker& checker, const char* name, const CallStack& caller)
     : checker_(checker),
       name_(name),
       caller_(caller),
-      accesses_(checker, Operation::Type::Transfer, name, caller) {}
+      accesses_(checker, CheckedOperation::Type::Transfer, name, caller) {}
 
 // `describe` returns the headline, without the call's name, and a description of the memory.
 template <class Describe>
-void LibraryCall::report(Kind kind, const char* action, Describe describe) {
+void CheckedLibraryCall::report(FindingKind kind, const char* action, Describe describe) {
   checker_.findings.report(kind, &caller_, name_, [&] {
     const auto [headline, memory] = describe();
     return Finding{kind,
@@ -72,7 +72,7 @@ void LibraryCall::report(Kind kind, const char* action, Describe describe) {
   });
 }
 
-void LibraryCall::use(u64 address, const Footprint& footprint, MemoryUse use) {
+void CheckedLibraryCall::use(u64 address, const Footprint& footprint, MemoryUse use) {
   const std::lock_guard lock(mutex_);
   if (!isInBounds(address, footprint, use) || use == MemoryUse::None || !checker_.hasShadow())
     return;
@@ -82,44 +82,47 @@ void LibraryCall::use(u64 address, const Footprint& footprint, MemoryUse use) {
     writes(use) ? accesses_.write(start, bytes) : accesses_.read(start, bytes);
   });
   if (!undefined) return;
-  report(Kind::Uninitialized, "read", [&, at = *undefined] {
+  report(FindingKind::Uninitialized, "read", [&, at = *undefined] {
     return std::pair("reads memory that was never written", checker_.regions.describe(at));
   });
 }
 
-bool LibraryCall::isInBounds(u64 address, const Footprint& footprint, MemoryUse use) {
+bool CheckedLibraryCall::isInBounds(u64 address, const Footprint& footprint, MemoryUse use) {
   const auto [begin, bytes] = footprint.spanAt(address);
-  const Regions::Pointer home = checker_.regions.find(address);
+  const MemoryRegions::Pointer home = checker_.regions.find(address);
   u64 reached = begin;
-  for (Regions::Pointer part = home && home->joinsOthers() ? checker_.regions.find(begin) : home;
+  for (MemoryRegions::Pointer part = home && home->joinsOthers() ? checker_.regions.find(begin)
+                                                                 : home;
        part && !part->isFreed && part->holds(reached);) {
     reached = part->end();
     if (reached - begin >= bytes) return true;
-    const Regions::Pointer next = checker_.regions.find(reached);
+    const MemoryRegions::Pointer next = checker_.regions.find(reached);
     part = part->joinsOthers() && next && next->joinsOthers() ? next : nullptr;
   }
   hasStrayed_ = true;
   const bool isFreed = home && home->isFreed;
-  report(isFreed ? Kind::UseAfterFree : Kind::OutOfBounds, actionOf(use), [&, begin, bytes] {
-    if (!home) {
-      return std::pair<std::string, std::string>("uses an address that is not in device memory",
-                                                 checker_.regions.describe(address));
-    }
-    return std::pair<std::string, std::string>(
-        isFreed
-            ? "uses memory that has been freed"
-            : fmt::format("uses an array of {} that leaves its allocation", counted(bytes, "byte")),
-        home->describe(isFreed            ? address
-                       : reached == begin ? begin
-                                          : begin + bytes - 1));
-  });
+  report(isFreed ? FindingKind::UseAfterFree : FindingKind::OutOfBounds, actionOf(use),
+         [&, begin, bytes] {
+           if (!home) {
+             return std::pair<std::string, std::string>(
+                 "uses an address that is not in device memory",
+                 checker_.regions.describe(address));
+           }
+           return std::pair<std::string, std::string>(
+               isFreed ? "uses memory that has been freed"
+                       : fmt::format("uses an array of {} that leaves its allocation",
+                                     counted(bytes, "byte")),
+               home->describe(isFreed            ? address
+                              : reached == begin ? begin
+                                                 : begin + bytes - 1));
+         });
   // Define the in-bounds part, so that this bug does not also cause `uninitialized` findings.
   if (home && !isFreed && (writes(use) || use == MemoryUse::None) && checker_.hasShadow())
     checker_.shadow.define(address, home->end() - address);
   return false;
 }
 
-std::optional<u64> LibraryCall::firstUndefined(u64 address, u64 bytes) const {
+std::optional<u64> CheckedLibraryCall::firstUndefined(u64 address, u64 bytes) const {
   std::optional<u64> found;
   checker_.shadow.forEachPart(address, bytes, [&](const Page& page, u64 start, u32 length) {
     const u32 offset = start % Page::kBytes;
@@ -129,10 +132,10 @@ std::optional<u64> LibraryCall::firstUndefined(u64 address, u64 bytes) const {
   return found;
 }
 
-void LibraryCall::onIllegalAddress(const std::string& cause) {
+void CheckedLibraryCall::onIllegalAddress(const std::string& cause) {
   const std::lock_guard lock(mutex_);
   if (hasStrayed_) return;
-  report(Kind::OutOfBounds, "access", [&] { return std::pair(cause, std::string()); });
+  report(FindingKind::OutOfBounds, "access", [&] { return std::pair(cause, std::string()); });
 }
 
 }  // namespace hostwarp::check

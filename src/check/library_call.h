@@ -10,10 +10,10 @@
 
 namespace hostwarp::check {
 
-class LibraryCall {
+class CheckedLibraryCall {
  public:
   // The name and the call stack last for the whole run.
-  LibraryCall(Checker& checker, const char* name, const CallStack& caller);
+  CheckedLibraryCall(Checker& checker, const char* name, const CallStack& caller);
 
   // These may be called from any thread.
   void use(u64 address, const abi::Footprint& footprint, abi::MemoryUse use);
@@ -29,14 +29,14 @@ class LibraryCall {
   bool isInBounds(u64 address, const abi::Footprint& footprint, abi::MemoryUse use);
   std::optional<u64> firstUndefined(u64 address, u64 bytes) const;
   template <class Describe>
-  void report(Kind kind, const char* action, Describe describe);
+  void report(FindingKind kind, const char* action, Describe describe);
 
   Checker& checker_;
   const char* const name_;
   const CallStack& caller_;
   Turn* const turn_ = Turn::current();
   std::mutex mutex_;
-  Transfer accesses_;
+  CheckedTransfer accesses_;
   bool hasStrayed_ = false;
 };
 

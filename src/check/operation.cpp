@@ -28,37 +28,37 @@ abi::Dim3 placeOf(u64 number, const abi::Dim3& extents) {
 
 }  // namespace
 
-const Operation& Operation::begin(Operation operation, const std::string& name,
-                                  bool mayStartEarly) {
+const CheckedOperation& CheckedOperation::begin(CheckedOperation operation, const std::string& name,
+                                                bool mayStartEarly) {
   static std::mutex mutex;
   static auto& names = *new std::unordered_set<std::string>;
-  static auto& all = *new std::deque<Operation>;
+  static auto& all = *new std::deque<CheckedOperation>;
   const std::lock_guard lock(mutex);
-  Operation& kept = all.emplace_back(operation);
+  CheckedOperation& kept = all.emplace_back(operation);
   kept.name = &*names.insert(name).first;
   kept.firstKey = newKeys(kept.grid.volume() * kKeysPerBlock);
   if (Turn* turn = Turn::current()) {
     kept.key = turn->key;
     kept.number = turn->number;
-    const Operation* previous = turn->latest ? turn->latest : turn->previous;
+    const CheckedOperation* previous = turn->latest ? turn->latest : turn->previous;
     if (mayStartEarly && previous && previous->type == Type::Kernel) kept.overlapped = previous;
     turn->latest = &kept;
   }
   return kept;
 }
 
-u64 Operation::keysOf(const abi::Dim3& blockIndex) const {
+u64 CheckedOperation::keysOf(const abi::Dim3& blockIndex) const {
   return firstKey +
          ((u64{blockIndex.z} * grid.y + blockIndex.y) * grid.x + blockIndex.x) * kKeysPerBlock;
 }
 
-abi::Dim3 Operation::blockWith(u64 keys) const {
+abi::Dim3 CheckedOperation::blockWith(u64 keys) const {
   return placeOf((keys - firstKey) / kKeysPerBlock, grid);
 }
 
-abi::Dim3 Operation::threadNumbered(u32 thread) const { return placeOf(thread, block); }
+abi::Dim3 CheckedOperation::threadNumbered(u32 thread) const { return placeOf(thread, block); }
 
-Tick Lease::take(const Operation& operation, u64 blockKeys) {
+Tick Lease::take(const CheckedOperation& operation, u64 blockKeys) {
   const u64 number = leaseCount++;
   if (number >= Leases::kSize) {
     os::say("the checker cannot follow more than 2^30 blocks in one run");

@@ -12,7 +12,7 @@ namespace hostwarp::check {
 
 // A launch or a transfer, as later accesses and reports need it. A transfer counts as one thread.
 // These are kept for the whole run.
-struct Operation {
+struct CheckedOperation {
   enum class Type {
     Kernel,
     Transfer,
@@ -29,8 +29,8 @@ struct Operation {
   static constexpr u64 kKeysPerBlock = 2048;
 
   // Stores the operation for the whole run, ordered as Turn::current() is.
-  static const Operation& begin(Operation operation, const std::string& name,
-                                bool mayStartEarly = false);
+  static const CheckedOperation& begin(CheckedOperation operation, const std::string& name,
+                                       bool mayStartEarly = false);
 
   u64 endKey() const { return firstKey + kKeysPerBlock - 1; }
   bool isKnownIn(const Clock& clock) const { return number <= clock.at(key); }
@@ -45,7 +45,8 @@ struct Operation {
 
   // Set by begin().
   const std::string* name = nullptr;
-  const Operation* overlapped = nullptr;  // The preceding kernel, if this one may start early.
+  const CheckedOperation* overlapped =
+      nullptr;  // The preceding kernel, if this one may start early.
   u64 firstKey = 0;
   // From the operation's Turn. A key of 0 means no turn: ordered with every other operation.
   u64 key = 0, number = 0;
@@ -58,10 +59,10 @@ using Tick = u64;
 struct Lease {
   static constexpr Tick kTicks = 64;
 
-  static Tick take(const Operation& operation, u64 blockKeys);  // Returns its first tick.
+  static Tick take(const CheckedOperation& operation, u64 blockKeys);  // Returns its first tick.
   static const Lease& of(Tick tick);
 
-  const Operation* operation;
+  const CheckedOperation* operation;
   u64 blockKeys;
 };
 

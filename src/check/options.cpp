@@ -118,10 +118,10 @@ std::vector<Suppression> readSuppressions(const std::string& path) {
   return all;
 }
 
-bool Options::areInEnvironment() { return !variable(kKindsVariable).empty(); }
+bool CheckOptions::areInEnvironment() { return !variable(kKindsVariable).empty(); }
 
-Options Options::fromEnvironment() {
-  Options options{Kinds::parse(variable(kKindsVariable)), {}, variable(kSarifVariable)};
+CheckOptions CheckOptions::fromEnvironment() {
+  CheckOptions options{Kinds::parse(variable(kKindsVariable)), {}, variable(kSarifVariable)};
   if (const std::string path = variable(kSuppressionsVariable); !path.empty()) {
     options.suppressions = readSuppressions(path);
   }

@@ -15,7 +15,7 @@ class Kinds {
   // From a list such as "all,leak". Throws std::invalid_argument.
   static Kinds parse(std::string_view list);
 
-  bool has(Kind kind) const { return bits_[static_cast<size_t>(kind)]; }
+  bool has(FindingKind kind) const { return bits_[static_cast<size_t>(kind)]; }
   // Whether any of the kinds needs to see every access, and not just the invalid ones.
   bool needShadow() const;
 
@@ -38,14 +38,14 @@ struct Suppression {
 // std::invalid_argument.
 std::vector<Suppression> readSuppressions(const std::string& path);
 
-struct Options {
+struct CheckOptions {
   static constexpr const char* kKindsVariable = "HOSTWARP_CHECK";
   static constexpr const char* kSuppressionsVariable = "HOSTWARP_SUPPRESSIONS";
   static constexpr const char* kSarifVariable = "HOSTWARP_SARIF";
 
   static bool areInEnvironment();
   // Throws std::invalid_argument.
-  static Options fromEnvironment();
+  static CheckOptions fromEnvironment();
 
   Kinds kinds;
   std::vector<Suppression> suppressions;

@@ -26,10 +26,12 @@ void Page::forgetAccesses(u32 offset, u32 bytes, Stamp write) {
 }
 
 InputMarks* Page::openAsInput(History& reader, unsigned shift) {
-  const Operation& operation = reader.operation();
+  const CheckedOperation& operation = reader.operation();
   if (refusedReader_ == &operation) return nullptr;
   InputMarks* marks = inputs();
-  const auto isPast = [&](const Operation* other) { return !other || reader.isAfter(*other); };
+  const auto isPast = [&](const CheckedOperation* other) {
+    return !other || reader.isAfter(*other);
+  };
   if (isOnHost() || !areWritersInOrder_ || !isPast(latestWriter_) ||
       (marks && !isPast(marks->latestReader())) || !isDefined(0, kBytes)) {
     refusedReader_ = &operation;

@@ -65,7 +65,7 @@ class Page {
   // ---- What the latest launch has used, if the host can touch it ----
 
   struct Use {
-    const Operation* operation = nullptr;
+    const CheckedOperation* operation = nullptr;
     uint16_t begin = 0, end = 0;
     bool writes = false;
   } use;
@@ -146,8 +146,8 @@ class Page {
   std::atomic_flag isLocked_;
   bool isAllUndefined_ = false;
   bool areWritersInOrder_ = true;  // Being ordered after latestWriter_ implies all writers.
-  const Operation* latestWriter_ = nullptr;
-  const Operation* refusedReader_ = nullptr;
+  const CheckedOperation* latestWriter_ = nullptr;
+  const CheckedOperation* refusedReader_ = nullptr;
   std::atomic<InputMarks*> inputs_ = nullptr;
   std::unique_ptr<Undefined> undefined_;
   std::unique_ptr<std::map<u32, Released>> releases_;

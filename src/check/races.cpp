@@ -16,7 +16,7 @@ using enum AccessRecord::Slot;
 // cells that match it.
 class Recorder {
  public:
-  [[gnu::always_inline]] Recorder(Page& page, const Run& run, const History& history,
+  [[gnu::always_inline]] Recorder(Page& page, const AccessRun& run, const History& history,
                                   bool isPrivate)
       : page_(page),
         run_(run),
@@ -159,7 +159,7 @@ class Recorder {
   }
 
   Page& page_;
-  const Run& run_;
+  const AccessRun& run_;
   const History& history_;
   const bool isPrivate_;
   const u32 warp_;
@@ -168,16 +168,16 @@ class Recorder {
   const unsigned cellsPerLaneShift_;
 };
 
-void recordInCells(Page& page, const Run& run, const History& history, bool isPrivate,
+void recordInCells(Page& page, const AccessRun& run, const History& history, bool isPrivate,
                    std::vector<Conflict>& conflicts) {
   withWideVectors([&] { Recorder(page, run, history, isPrivate).record(conflicts); });
 }
 
-void recordByLine(Page& page, const Run& run, const History& history, bool isPrivate,
+void recordByLine(Page& page, const AccessRun& run, const History& history, bool isPrivate,
                   std::vector<Conflict>& conflicts) {
   constexpr int kWordsInLine = kLineBytes / kWordBytes;
   AccessRecord::Lists& lists = page.accesses.lists();
-  const bool isOneLane = run.laneShift == Run::kOneThread;
+  const bool isOneLane = run.laneShift == AccessRun::kOneThread;
   const uint8_t shift = isOneLane ? ListedRun::kOneLane : run.laneShift - kWordShift;
   const int count = run.bytes / kWordBytes;
   u32 line = run.offset / kLineBytes;
@@ -192,18 +192,18 @@ void recordByLine(Page& page, const Run& run, const History& history, bool isPri
                    addToList(lists, line, added, history, isPrivate, run.isReadOnly)))
       continue;
     forEachStretch(words, [&](u32 word, u32 length) {
-      const Run part{line * kLineBytes + word * kWordBytes,
-                     length * kWordBytes,
-                     run.laneShift,
-                     added.stampAt(word),
-                     0,
-                     run.isReadOnly};
+      const AccessRun part{line * kLineBytes + word * kWordBytes,
+                           length * kWordBytes,
+                           run.laneShift,
+                           added.stampAt(word),
+                           0,
+                           run.isReadOnly};
       recordInCells(page, part, history, isPrivate, conflicts);
     });
   }
 }
 
-void compareWithInputs(const InputMarks& marks, const Run& run, const History& history,
+void compareWithInputs(const InputMarks& marks, const AccessRun& run, const History& history,
                        std::vector<Conflict>& conflicts) {
   Stamp judged;
   for (u32 byte = 0; byte < run.bytes; ++byte) {
@@ -219,7 +219,7 @@ void compareWithInputs(const InputMarks& marks, const Run& run, const History& h
 
 }  // namespace
 
-void recordRun(Page& page, const Run& run, const History& history, bool isPrivate,
+void recordRun(Page& page, const AccessRun& run, const History& history, bool isPrivate,
                std::vector<Conflict>& conflicts) {
   page.saturation.forgetUnless(history.tagFor(run.first, isPrivate));
   if (isPrivate) {

@@ -7,7 +7,7 @@
 namespace hostwarp::check {
 
 // An access to consecutive bytes, either by a warp's lanes in lane order or by one thread.
-struct Run {
+struct AccessRun {
   static constexpr unsigned kOneThread = 31;
 
   u32 offset, bytes;   // In a page.
@@ -26,7 +26,7 @@ struct Conflict {
 
 // Appends the conflicts found to `conflicts`, omitting most duplicates. See History::relationOf for
 // `isPrivate`.
-void recordRun(Page& page, const Run& run, const History& history, bool isPrivate,
+void recordRun(Page& page, const AccessRun& run, const History& history, bool isPrivate,
                std::vector<Conflict>& conflicts);
 
 }  // namespace hostwarp::check

@@ -3,7 +3,7 @@
 namespace hostwarp::check {
 
 void RefusedLaunches::onNotRun(const std::string& kernel, const std::string& error) {
-  findings_.report({Kind::NotRun,
+  findings_.report({FindingKind::NotRun,
                     "Hostwarp cannot run a kernel, so it is not checked",
                     {{"launch of " + kernel + ": " + error}},
                     "",
@@ -11,7 +11,7 @@ void RefusedLaunches::onNotRun(const std::string& kernel, const std::string& err
 }
 
 void RefusedLaunches::onSilentRefusal(const std::string& kernel, const std::string& error) {
-  const Finding finding{Kind::UnreadError,
+  const Finding finding{FindingKind::UnreadError,
                         "a launch was refused, and cudaGetLastError() was never called",
                         {{"launch of " + kernel + ": " + error}},
                         "",

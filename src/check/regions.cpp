@@ -11,36 +11,37 @@ namespace {
 
 constexpr uint64_t kFarthestNeighbour = 1 << 20;
 
-const char* nounFor(Region::Type type) {
+const char* nounFor(MemoryRegion::Type type) {
   switch (type) {
-    case Region::Type::Device:
+    case MemoryRegion::Type::Device:
       return "device allocation";
-    case Region::Type::Pooled:
+    case MemoryRegion::Type::Pooled:
       return "stream-ordered allocation";
-    case Region::Type::Graph:
+    case MemoryRegion::Type::Graph:
       return "graph allocation";
-    case Region::Type::Mapped:
+    case MemoryRegion::Type::Mapped:
       return "mapping";
-    case Region::Type::Managed:
+    case MemoryRegion::Type::Managed:
       return "managed allocation";
-    case Region::Type::Pinned:
+    case MemoryRegion::Type::Pinned:
       return "pinned allocation";
-    case Region::Type::Registered:
+    case MemoryRegion::Type::Registered:
       return "registered host range";
-    case Region::Type::Variable:
+    case MemoryRegion::Type::Variable:
       return "variable";
-    case Region::Type::DeviceHeap:
+    case MemoryRegion::Type::DeviceHeap:
       return "block of the device heap";
-    case Region::Type::Internal:
+    case MemoryRegion::Type::Internal:
       break;
   }
   return "block of the runtime's";
 }
 
-Regions::Pointer holderIn(const std::map<uint64_t, Regions::Pointer>& map, uint64_t address) {
+MemoryRegions::Pointer holderIn(const std::map<uint64_t, MemoryRegions::Pointer>& map,
+                                uint64_t address) {
   const auto after = map.upper_bound(address);
   if (after == map.begin()) return nullptr;
-  const Regions::Pointer& region = std::prev(after)->second;
+  const MemoryRegions::Pointer& region = std::prev(after)->second;
   return region->holds(address) ? region : nullptr;
 }
 
@@ -52,7 +53,7 @@ std::string describeOffset(int64_t offset, uint64_t bytes) {
   return counted(offset - bytes, "byte") + " past the end of";
 }
 
-std::string Region::describe() const {
+std::string MemoryRegion::describe() const {
   if (type == Type::Variable) return fmt::format("the {}-byte variable {}", bytes, name);
   const std::string place = name.empty() ? maker.describe() : name;
   return fmt::format("the {}{}-byte {} at {:#x}{}{}", isFreed ? "freed " : "", bytes, nounFor(type),
@@ -63,42 +64,42 @@ std::string Region::describe() const {
                      place);
 }
 
-std::string Region::describe(uint64_t address) const {
+std::string MemoryRegion::describe(uint64_t address) const {
   return describeOffset(address - begin, bytes) + " " + describe();
 }
 
-void Regions::add(Pointer region) {
+void MemoryRegions::add(Pointer region) {
   const std::lock_guard lock(mutex_);
   const Pointer before = holderIn(handedOut_, region->begin);
   handedOut_.erase(handedOut_.lower_bound(before ? before->begin : region->begin),
                    handedOut_.lower_bound(region->end()));
-  Map& map = region->type == Region::Type::Internal ? internal_ : handedOut_;
+  Map& map = region->type == MemoryRegion::Type::Internal ? internal_ : handedOut_;
   const uint64_t begin = region->begin;
   map[begin] = std::move(region);
 }
 
-void Regions::removeInternal(uint64_t begin) {
+void MemoryRegions::removeInternal(uint64_t begin) {
   const std::lock_guard lock(mutex_);
   if (const auto entry = internal_.extract(begin)) entry.mapped()->isFreed = true;
 }
 
-Regions::Pointer Regions::free(uint64_t begin) {
+MemoryRegions::Pointer MemoryRegions::free(uint64_t begin) {
   const std::lock_guard lock(mutex_);
   const auto entry = handedOut_.find(begin);
   if (entry == handedOut_.end() || entry->second->isFreed.exchange(true)) return nullptr;
   const Pointer region = entry->second;
   // Running launches keep an unloaded module's variables alive, so a use is no use-after-free.
-  if (region->type == Region::Type::Variable) handedOut_.erase(entry);
+  if (region->type == MemoryRegion::Type::Variable) handedOut_.erase(entry);
   return region;
 }
 
-Regions::Pointer Regions::find(uint64_t address) const {
+MemoryRegions::Pointer MemoryRegions::find(uint64_t address) const {
   const std::shared_lock lock(mutex_);
   const Pointer region = holderIn(handedOut_, address);
   return region ? region : holderIn(internal_, address);
 }
 
-Regions::Pointer Regions::nearest(uint64_t address) const {
+MemoryRegions::Pointer MemoryRegions::nearest(uint64_t address) const {
   if (Pointer holder = find(address)) return holder;
   const std::shared_lock lock(mutex_);
   const auto after = handedOut_.upper_bound(address);
@@ -114,12 +115,12 @@ Regions::Pointer Regions::nearest(uint64_t address) const {
   return best;
 }
 
-std::string Regions::describe(uint64_t address) const {
+std::string MemoryRegions::describe(uint64_t address) const {
   const Pointer region = nearest(address);
   return region ? region->describe(address) : fmt::format("{:#x}, in no allocation", address);
 }
 
-std::vector<Regions::Pointer> Regions::live() const {
+std::vector<MemoryRegions::Pointer> MemoryRegions::live() const {
   const std::shared_lock lock(mutex_);
   std::vector<Pointer> all;
   for (const auto& [begin, region] : handedOut_) {

@@ -12,7 +12,7 @@
 
 namespace hostwarp::check {
 
-struct Region {
+struct MemoryRegion {
   enum class Type {
     Internal,  // The runtime's own, or not yet handed out.
     Device,
@@ -26,7 +26,8 @@ struct Region {
     DeviceHeap,
   };
 
-  Region(Type type, uint64_t begin, uint64_t bytes, std::string name = {}, CallStack maker = {})
+  MemoryRegion(Type type, uint64_t begin, uint64_t bytes, std::string name = {},
+               CallStack maker = {})
       : type(type), begin(begin), bytes(bytes), name(std::move(name)), maker(maker) {}
 
   uint64_t end() const { return begin + bytes; }
@@ -49,9 +50,9 @@ struct Region {
 // "8 bytes past the end of", and the like.
 std::string describeOffset(int64_t offset, uint64_t bytes);
 
-class Regions {
+class MemoryRegions {
  public:
-  using Pointer = std::shared_ptr<Region>;
+  using Pointer = std::shared_ptr<MemoryRegion>;
 
   // Lookups return an internal region only where no other region covers the address.
   void add(Pointer region);

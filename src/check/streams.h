@@ -10,7 +10,7 @@
 
 namespace hostwarp::check {
 
-struct Operation;
+struct CheckedOperation;
 
 // A clock of the work known to be done at some place: in a stream, at an event, or on the host.
 class Progress {
@@ -32,7 +32,7 @@ struct Sequence : Progress {
 
   const uint64_t key;  // The sequence's key in vector clocks.
   uint64_t length = 0;
-  const Operation* latest = nullptr;  // The last operation of the last turn.
+  const CheckedOperation* latest = nullptr;  // The last operation of the last turn.
 };
 
 // An operation's place in the order.
@@ -48,8 +48,8 @@ struct Turn {
   Clock before;
   // `previous` is the preceding operation, if only the sequence orders the two. `latest` is the
   // last operation begun in this turn.
-  const Operation* previous = nullptr;
-  const Operation* latest = nullptr;
+  const CheckedOperation* previous = nullptr;
+  const CheckedOperation* latest = nullptr;
 };
 
 struct Ordering {

@@ -7,14 +7,14 @@
 
 namespace hostwarp::check {
 
-class Transfer {
+class CheckedTransfer {
  public:
-  Transfer(Checker& checker, Operation::Type type, const std::string& name,
-           const CallStack& caller = {});
-  ~Transfer();
-  Transfer(const Transfer&) = delete;
+  CheckedTransfer(Checker& checker, CheckedOperation::Type type, const std::string& name,
+                  const CallStack& caller = {});
+  ~CheckedTransfer();
+  CheckedTransfer(const CheckedTransfer&) = delete;
 
-  const Operation& operation() const { return history_.operation(); }
+  const CheckedOperation& operation() const { return history_.operation(); }
 
   // An address of 0 stands for ordinary host memory.
   void copy(u64 to, u64 from, u64 bytes);
@@ -22,7 +22,7 @@ class Transfer {
   // Of bytes that are used as values.
   void read(u64 address, u64 bytes) { record(address, bytes, 0); }
   void write(u64 address, u64 bytes);
-  void free(const Region& region);
+  void free(const MemoryRegion& region);
 
   // For a word that a stream writes, or has waited for.
   void signal(u64 address, u64 bytes);

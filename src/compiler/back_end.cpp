@@ -130,24 +130,24 @@ bool omits(const Recipe& recipe, const Pass& pass) {
          (pass.run == serializeRarePaths && recipe.reverses(Technique::SerialRarePaths));
 }
 
-Expected<Plan> lower(Kernel& kernel, const Target& target, const Recipe& recipe = {});
+Expected<KernelPlan> lower(KernelIr& kernel, const Target& target, const Recipe& recipe = {});
 
 // Chooses a width of 1 for a debugger, if that leaves the results alone. Variables that are pinned
 // in memory for the debugger would defeat the proof, so it is done on a copy without them.
-Error narrowForDebugger(Kernel& kernel, const Target& target) {
+Error narrowForDebugger(KernelIr& kernel, const Target& target) {
   ValueToValueMapTy copies;
   const std::unique_ptr<Module> module = CloneModule(*kernel.function.getParent(), copies);
   StripDebugInfo(*module);
-  Kernel copy{*cast<Function>(copies[&kernel.function]), kernel.variant};
+  KernelIr copy{*cast<Function>(copies[&kernel.function]), kernel.variant};
   copy.prefersOneLane = true;
-  Expected<Plan> plan = lower(copy, target);
+  Expected<KernelPlan> plan = lower(copy, target);
   if (!plan) return plan.takeError();
   kernel.variant.width = plan->geometry().width;
   kernel.needsSeparateArrays = copy.needsSeparateArrays;
   return Error::success();
 }
 
-Expected<Plan> lower(Kernel& kernel, const Target& target, const Recipe& recipe) {
+Expected<KernelPlan> lower(KernelIr& kernel, const Target& target, const Recipe& recipe) {
   dump("front-end", kernel.function);
   if (isForDebugger(kernel) && kernel.variant.width == 0) {
     if (Error error = narrowForDebugger(kernel, target)) return error;
@@ -158,35 +158,37 @@ Expected<Plan> lower(Kernel& kernel, const Target& target, const Recipe& recipe)
     dump(pass.name, kernel.function);
   }
   if (Error error = checkSupported(kernel)) return error;
-  Plan plan = planKernel(kernel, bitsOf(target.vectorUnit()), recipe);
+  KernelPlan plan = planKernel(kernel, bitsOf(target.vectorUnit()), recipe);
   for (const Region& region : plan.regions.list) dump("split-regions", *region.function);
   return plan;
 }
 
-Summary summaryOf(const Plan& plan) { return {plan.geometry().width, plan.reason, plan.engine()}; }
+Summary summaryOf(const KernelPlan& plan) {
+  return {plan.geometry().width, plan.reason, plan.engine()};
+}
 
 }  // namespace
 
 ArrayRef<Pass> scalarPipeline() { return kScalarPipeline; }
 
-Expected<Summary> summarizeKernel(Function& function, const Options& options) {
+Expected<Summary> summarizeKernel(Function& function, const CompileOptions& options) {
   Expected<Target> target = Target::create(options.cpu);
   if (!target) return target.takeError();
-  Kernel kernel{function, options.variant};
-  Expected<Plan> plan = lower(kernel, *target);
+  KernelIr kernel{function, options.variant};
+  Expected<KernelPlan> plan = lower(kernel, *target);
   if (!plan) return plan.takeError();
   return summaryOf(*plan);
 }
 
-Expected<CompiledKernel> compileKernel(Function& function, const Options& options) {
+Expected<CompiledKernel> compileKernel(Function& function, const CompileOptions& options) {
   Expected<Target> target = Target::create(options.cpu);
   if (!target) return target.takeError();
-  Kernel kernel{function, options.variant};
+  KernelIr kernel{function, options.variant};
   kernel.sharedGranule = options.sharedGranule;
   kernel.counterCount = options.counterCount;
   kernel.coverageMap = options.coverageMap;
   const Recipe recipe = isForDebugger(kernel) ? Recipe() : options.recipe;
-  Expected<Plan> plan = lower(kernel, *target, recipe);
+  Expected<KernelPlan> plan = lower(kernel, *target, recipe);
   if (!plan) return plan.takeError();
 
   CompiledKernel compiled{summaryOf(*plan), plan->prospects};

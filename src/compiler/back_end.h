@@ -28,12 +28,12 @@ constexpr const char* kUnsetMark = "hw.unset";
 // An attribute of each function that an indirect call may reach.
 constexpr const char* kIndirectTargetMark = "hw-indirect";
 
-struct Options {
+struct CompileOptions {
   abi::Variant variant;
   Recipe recipe;
   std::string cpu;  // An LLVM name such as "x86-64-v3"; empty for this machine.
   uint32_t sharedGranule = abi::kReservedSharedBytes;  // That of the emulated device.
-  uint32_t counterCount = 0;                           // See abi::Kernel, for this and coverageMap.
+  uint32_t counterCount = 0;  // See abi::LoadedKernel, for this and coverageMap.
   std::string coverageMap;
 };
 
@@ -54,7 +54,7 @@ struct CompiledKernel {
 unsigned estimateRegisters(llvm::Function& kernel);
 
 // Both consume the kernel's module. An error names what is not supported.
-llvm::Expected<Summary> summarizeKernel(llvm::Function& kernel, const Options& options);
-llvm::Expected<CompiledKernel> compileKernel(llvm::Function& kernel, const Options& options);
+llvm::Expected<Summary> summarizeKernel(llvm::Function& kernel, const CompileOptions& options);
+llvm::Expected<CompiledKernel> compileKernel(llvm::Function& kernel, const CompileOptions& options);
 
 }  // namespace hostwarp::compiler

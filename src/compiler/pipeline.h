@@ -10,7 +10,7 @@ namespace hostwarp::compiler {
 
 struct Pass {
   llvm::StringLiteral name;
-  void (*run)(Kernel&);
+  void (*run)(KernelIr&);
 };
 
 // In the order that they run.

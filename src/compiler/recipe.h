@@ -46,7 +46,7 @@ struct Prospects {
   Recipe plan;  // Names the choices that were made.
   uint32_t isOptimized = 1;
   uint32_t optimizingCosts = 1;        // An optimised compile's time, as a multiple of this one's.
-  uint32_t mayNeedSeparateArrays = 0;  // True of this build or a rival; see abi::Kernel.
+  uint32_t mayNeedSeparateArrays = 0;  // True of this build or a rival; see abi::LoadedKernel.
   // Optimised builds that may well be faster. One that runs a thread at a time comes first.
   uint32_t rivalCount = 0;
   Recipe rivals[kMostRivals];

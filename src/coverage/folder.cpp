@@ -49,7 +49,7 @@ std::string createOnce(const image::Hash& hash, const char* suffix, Contents con
 }
 
 bool mayHaveLines(const std::shared_ptr<const image::Unit>& unit) {
-  return unit->format() != image::Format::Ptx || !image::ptxModuleOf(*unit).files.empty();
+  return unit->format() != image::UnitFormat::Ptx || !image::ptxModuleOf(*unit).files.empty();
 }
 
 std::vector<std::string> readFiles(const fs::path& folder, const char* suffix) {
@@ -72,7 +72,8 @@ void saveProgram(const image::Program& program) try {
   os::say({"a module is missing from the coverage: ", error.what()});
 }
 
-std::shared_ptr<abi::u64> openCounters(const std::string& name, const abi::Kernel& kernel) try {
+std::shared_ptr<abi::u64> openCounters(const std::string& name,
+                                       const abi::LoadedKernel& kernel) try {
   const abi::u64 count = kernel.counterCount;
   const size_t bytes = (1 + count) * sizeof count;
   const std::string text = name + '\0' + kernel.coverageMap;

@@ -23,7 +23,7 @@ bool isWanted();
 // So that the lines which never run are known too.
 void saveProgram(const image::Program& program);
 // Kernel::counterCount totals, shared with all other processes that run the kernel.
-std::shared_ptr<abi::u64> openCounters(const std::string& name, const abi::Kernel& kernel);
+std::shared_ptr<abi::u64> openCounters(const std::string& name, const abi::LoadedKernel& kernel);
 
 // ---- In `hostwarp run`. Whatever can fail throws std::exception. ----
 

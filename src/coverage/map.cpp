@@ -74,7 +74,7 @@ uint32_t MapBuilder::copyOf(std::span<const Place> stack) {
   return entry->second;
 }
 
-void MapBuilder::addLine(const Stack& stack, uint32_t counter) {
+void MapBuilder::addLine(const InlineStack& stack, uint32_t counter) {
   for (std::span rest(stack); !rest.empty(); rest = rest.first(rest.size() - 1)) {
     if (rest.back().line == 0) continue;  // The compiler has merged several.
     const Map::Line line{copyOf(rest), rest.back().line, counter};
@@ -83,7 +83,7 @@ void MapBuilder::addLine(const Stack& stack, uint32_t counter) {
   }
 }
 
-uint32_t MapBuilder::addBranch(const Stack& stack, uint32_t ways) {
+uint32_t MapBuilder::addBranch(const InlineStack& stack, uint32_t ways) {
   const uint32_t first = map_.counterCount;
   map_.counterCount += ways;
   if (!stack.empty() && stack.back().line != 0)

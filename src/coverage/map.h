@@ -18,7 +18,7 @@ struct Place {
 };
 
 // A place, after those of the calls by which it was inlined.
-using Stack = std::vector<Place>;
+using InlineStack = std::vector<Place>;
 
 struct Map {
   // One copy of a function's code. Each inlined call has its own.
@@ -60,9 +60,9 @@ class MapBuilder {
   void startFunction(std::string_view name);
 
   uint32_t newCounter() { return map_.counterCount++; }
-  void addLine(const Stack& stack, uint32_t counter);
+  void addLine(const InlineStack& stack, uint32_t counter);
   // Returns the counter of its first way.
-  uint32_t addBranch(const Stack& stack, uint32_t ways);
+  uint32_t addBranch(const InlineStack& stack, uint32_t ways);
   void addRest(const Map::Rest& rest) { map_.rests.push_back(rest); }
 
   const Map& map() const { return map_; }

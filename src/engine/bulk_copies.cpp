@@ -124,7 +124,7 @@ void BulkCopies::forEachPiece(const Delivery& delivery, const CopyRow& row, Visi
 template <bool Stores, bool Rounds>
 void BulkCopies::moveAtOnce(const Delivery& delivery) const {
   // Local copies, so that the compiler need not reload them after each store.
-  const bool reduces = rows_.treatment.reduction != abi::Reduction::None;
+  const bool reduces = rows_.treatment.reduction != abi::BulkReduction::None;
   const Swizzle swizzle = rows_.swizzle;
   std::byte* const memory = delivery.sharedMemory;
   const u32 start = delivery.shared;

@@ -31,9 +31,9 @@ u64 nanoseconds() { return std::chrono::steady_clock::now().time_since_epoch().c
 
 // A large kernel's frame can be megabytes, and would reach past the guard page of a thread's stack.
 template <class Body>
-Outcome runKernelCode(const abi::Code& code, const abi::Block& block, Body body) try {
+GuardOutcome runKernelCode(const abi::Code& code, const abi::Block& block, Body body) try {
   const RunningBlock running(block);
-  Outcome outcome;
+  GuardOutcome outcome;
   os::withStackRoom([&] { outcome = runGuarded(body); }, *code.nativeFrameBytes);
   return outcome;
 } catch (const std::system_error&) {
@@ -46,7 +46,7 @@ void noteSuspension(abi::Block* block) {
 
 }  // namespace
 
-Cluster::Cluster(GridRun& grid)
+ClusterRun::Cluster(GridRun& grid)
     : grid_(grid),
       observer_(grid.host_.makeObserver()),
       coverage_(grid.launch_.counters, grid.counterCount_) {
@@ -73,7 +73,7 @@ Cluster::Cluster(GridRun& grid)
 // Fills shared and local memory with a pattern. Later blocks of the launch find what earlier ones
 // left, as on the GPU. Large local memory is often hardly used, so only that of the first threads
 // is filled.
-void Cluster::fillUnwrittenMemory() {
+void ClusterRun::fillUnwrittenMemory() {
   constexpr size_t kMostBytes = 128 << 10;
   const auto fill = [](char* start, size_t bytes) {
     std::wmemset(reinterpret_cast<wchar_t*>(start), abi::kUnwrittenWord, bytes / sizeof(wchar_t));
@@ -92,9 +92,9 @@ void Cluster::fillUnwrittenMemory() {
   }
 }
 
-Cluster::Block Cluster::makeBlock(u32 rank) {
+ClusterRun::MemberBlock ClusterRun::makeBlock(u32 rank) {
   const size_t frameBytes = grid_.code_.frameBytes;
-  Block block;
+  MemberBlock block;
   block.launch = &grid_.launch_;
   block.rank = rank;
   block.shared = workspace_->shared(sharedBytes_);
@@ -120,11 +120,11 @@ Cluster::Block Cluster::makeBlock(u32 rank) {
   return block;
 }
 
-void Cluster::runBlocks(uint64_t first, uint64_t last) {
+void ClusterRun::runBlocks(uint64_t first, uint64_t last) {
   if (!workspace_) return;
   const Dim3& extents = grid_.launch_.grid;
-  Block block = makeBlock(0);
-  const Outcome outcome = runKernelCode(grid_.code_, block, [&] {
+  MemberBlock block = makeBlock(0);
+  const GuardOutcome outcome = runKernelCode(grid_.code_, block, [&] {
     while (first < last && !grid_.isStopped()) {
       block.index = placeOf(first, extents);
       if (observer_) observer_->onStart(block);
@@ -136,7 +136,7 @@ void Cluster::runBlocks(uint64_t first, uint64_t last) {
   report(outcome, block.index);
 }
 
-void Cluster::start(uint64_t number) {
+void ClusterRun::start(uint64_t number) {
   if (!workspace_) return;
   number_ = number;
   if (grid_.code_.yields) ++grid_.startedClusters_;
@@ -147,7 +147,7 @@ void Cluster::start(uint64_t number) {
     machines_.emplace_back(grid_.code_, grid_.shuffled_ ? &grid_.shuffled_->chance() : nullptr);
   }
   const Dim3 cluster = placeOf(number, {grid.x / size.x, grid.y / size.y, grid.z / size.z});
-  for (Block& block : blocks_) {
+  for (MemberBlock& block : blocks_) {
     const Dim3 inside = placeOf(block.rank, size);
     block.index = {cluster.x * size.x + inside.x, cluster.y * size.y + inside.y,
                    cluster.z * size.z + inside.z};
@@ -156,11 +156,11 @@ void Cluster::start(uint64_t number) {
   }
 }
 
-bool Cluster::resume() {
+bool ClusterRun::resume() {
   if (grid_.isStopped()) return true;
   if (grid_.code_.needsWarpSlots && !takeWarpSlots()) return false;
   bool hasEnded = true;
-  const Outcome outcome = runKernelCode(grid_.code_, blocks_[running_], [&] {
+  const GuardOutcome outcome = runKernelCode(grid_.code_, blocks_[running_], [&] {
     const bool haveTurnsEnded = runTurns();
     if (haveTurnsEnded && shuffledServices_) shuffledServices_->endCluster();
     hasEnded = haveTurnsEnded;
@@ -171,16 +171,16 @@ bool Cluster::resume() {
   return hasEnded;
 }
 
-bool Cluster::runAnotherWarp() {
+bool ClusterRun::runAnotherWarp() {
   bool ran = true;
-  const Outcome outcome = runKernelCode(grid_.code_, blocks_[running_],
-                                        [&] { ran = machines_[running_].runAnotherWarp(); });
+  const GuardOutcome outcome = runKernelCode(grid_.code_, blocks_[running_],
+                                             [&] { ran = machines_[running_].runAnotherWarp(); });
   report(outcome, blocks_[running_].index);
   return ran;
 }
 
 // Takes slots for all blocks or none, so that two clusters cannot deadlock with half each.
-bool Cluster::takeWarpSlots() {
+bool ClusterRun::takeWarpSlots() {
   while (warpSlots_.size() < blocks_.size()) {
     if (!warpSlots_.emplace_back(WarpSlots::take(blocks_[warpSlots_.size()]))) {
       warpSlots_.clear();
@@ -192,7 +192,7 @@ bool Cluster::takeWarpSlots() {
 
 // Returns whether all blocks have ended. Keeps going, up to a limit, while lanes make progress,
 // since they may only be waiting for each other.
-bool Cluster::runTurns() {
+bool ClusterRun::runTurns() {
   const auto progress = [&] {
     uint64_t total = 0;
     for (const BlockMachine& machine : machines_) total += machine.progress();
@@ -214,7 +214,7 @@ bool Cluster::runTurns() {
   return false;
 }
 
-bool Cluster::runReadyLanes() {
+bool ClusterRun::runReadyLanes() {
   bool ran = false;
   for (u32 left = (1U << machines_.size()) - 1; left; left &= ~(1U << running_)) {
     running_ = grid_.shuffled_ ? grid_.shuffled_->chance().pickBit(left) : std::countr_zero(left);
@@ -227,7 +227,7 @@ bool Cluster::runReadyLanes() {
   return ran;
 }
 
-void Cluster::report(const Outcome& outcome, const Dim3& block) {
+void ClusterRun::report(const GuardOutcome& outcome, const Dim3& block) {
   if (outcome.fault == abi::Fault::None || grid_.stopped_.exchange(true)) return;
   if (observer_) observer_->onFault(outcome.fault);
   if (workspace_ && workspace_->isReachedAsShared(outcome.hostAddress))
@@ -237,7 +237,7 @@ void Cluster::report(const Outcome& outcome, const Dim3& block) {
   grid_.host_.onFault({outcome.fault, block, address, outcome.cause});
 }
 
-BulkCopies& Cluster::bulkCopies() {
+BulkCopies& ClusterRun::bulkCopies() {
   if (!bulkCopies_) {
     bulkCopies_ =
         std::make_unique<BulkCopies>(grid_.launch_, *workspace_, observer_.get(),
@@ -246,8 +246,8 @@ BulkCopies& Cluster::bulkCopies() {
   return *bulkCopies_;
 }
 
-u64 Cluster::serve(abi::Block* block, u32 thread, abi::Service service, const u64* arguments) {
-  Cluster& cluster = *static_cast<Block*>(block)->cluster;
+u64 ClusterRun::serve(abi::Block* block, u32 thread, abi::Service service, const u64* arguments) {
+  ClusterRun& cluster = *static_cast<MemberBlock*>(block)->cluster;
   if (service == abi::Service::BulkCopy) {
     abi::BulkCopy copy;
     static_assert(sizeof copy == abi::kServiceArguments * sizeof *arguments);
@@ -265,14 +265,14 @@ u64 Cluster::serve(abi::Block* block, u32 thread, abi::Service service, const u6
                                    {block->index, placeOf(thread, block->launch->block)});
 }
 
-void Cluster::preempt(abi::Block* block) {
-  Cluster& cluster = *static_cast<Block*>(block)->cluster;
+void ClusterRun::preempt(abi::Block* block) {
+  ClusterRun& cluster = *static_cast<MemberBlock*>(block)->cluster;
   cluster.grid_.shuffled_->preempt(cluster);
 }
 
-const u32* Cluster::observe(abi::Block* block, u32 site, u32 warp, u32 lanes,
-                            const abi::Operands* operands, abi::Rows rows) {
-  return static_cast<Block*>(block)->observer->onEvent(
+const u32* ClusterRun::observe(abi::Block* block, u32 site, u32 warp, u32 lanes,
+                               const abi::EventOperands* operands, abi::LaneRows rows) {
+  return static_cast<MemberBlock*>(block)->observer->onEvent(
       site, block->rank * Observer::kMostWarps + warp, lanes, *operands, rows);
 }
 

@@ -15,9 +15,9 @@
 
 namespace hostwarp::engine {
 
-class Cluster final : public scheduler::ParkedBlock {
+class ClusterRun final : public scheduler::ParkedBlock {
  public:
-  explicit Cluster(GridRun& grid);
+  explicit ClusterRun(GridRun& grid);
 
   // For a kernel that runs whole blocks: runs [first, last) to their ends.
   void runBlocks(uint64_t first, uint64_t last);
@@ -30,18 +30,18 @@ class Cluster final : public scheduler::ParkedBlock {
   bool runAnotherWarp();
 
  private:
-  struct Block : abi::Block {
-    Cluster* cluster;
+  struct MemberBlock : abi::Block {
+    ClusterRun* cluster;
     Observer* observer;
   };
 
   void fillUnwrittenMemory();
-  Block makeBlock(abi::u32 rank);
+  MemberBlock makeBlock(abi::u32 rank);
   BulkCopies& bulkCopies();
   bool takeWarpSlots();
   bool runTurns();
   bool runReadyLanes();
-  void report(const Outcome& outcome, const abi::Dim3& block);
+  void report(const GuardOutcome& outcome, const abi::Dim3& block);
 
   static abi::u64 serve(abi::Block* block, abi::u32 thread, abi::Service service,
                         const abi::u64* arguments);
@@ -49,14 +49,14 @@ class Cluster final : public scheduler::ParkedBlock {
   static void preempt(abi::Block* block);
 
   static const abi::u32* observe(abi::Block* block, abi::u32 site, abi::u32 warp, abi::u32 lanes,
-                                 const abi::Operands* operands, abi::Rows rows);
+                                 const abi::EventOperands* operands, abi::LaneRows rows);
 
   GridRun& grid_;
   const std::unique_ptr<Observer> observer_;
   CoverageCounts coverage_;
   size_t sharedBytes_, stackBytes_, localBytes_;
   Workspace::Lease workspace_;
-  std::vector<Block> blocks_;
+  std::vector<MemberBlock> blocks_;
   std::vector<BlockMachine> machines_;
   std::vector<std::unique_ptr<WarpSlots>> warpSlots_;
   std::unique_ptr<ShuffledServices> shuffledServices_;

@@ -12,10 +12,10 @@ namespace {
 
 using abi::BulkCopy;
 using abi::BulkForm;
+using abi::BulkReduction;
 using abi::ElementType;
 using abi::Fault;
 using abi::kBulkUnit;
-using abi::Reduction;
 using abi::TensorMap;
 
 constexpr unsigned kBoxAlignment = 128;
@@ -31,19 +31,19 @@ void requireRoom(uint32_t bytes) {
           Fault::IllegalAddress);
 }
 
-bool canReduce(Reduction reduction, ElementType type) {
+bool canReduce(BulkReduction reduction, ElementType type) {
   using enum ElementType;
   const bool isWordOrWider = type >= U32 && type <= S64;
   switch (reduction) {
-    case Reduction::None:
+    case BulkReduction::None:
       return true;
-    case Reduction::Add:
+    case BulkReduction::Add:
       return type >= U32 && type != S64;
-    case Reduction::Min:
-    case Reduction::Max:
+    case BulkReduction::Min:
+    case BulkReduction::Max:
       return isWordOrWider || type == F16 || type == BF16;
-    case Reduction::Inc:
-    case Reduction::Dec:
+    case BulkReduction::Inc:
+    case BulkReduction::Dec:
       return type == U32;
     default:
       return isWordOrWider && type != S64;

@@ -138,7 +138,7 @@ FaultsHeldBack::FaultsHeldBack() {
 
 FaultsHeldBack::~FaultsHeldBack() { ++holdsEnded; }
 
-Outcome runGuarded(void (*body)(void*), void* argument) {
+GuardOutcome runGuarded(void (*body)(void*), void* argument) {
   unblockFaultSignals();
   const unsigned callersMxcsr = _mm_getcsr();
   Guard guard;

@@ -7,7 +7,7 @@
 
 namespace hostwarp::engine {
 
-struct Outcome {
+struct GuardOutcome {
   abi::Fault fault = abi::Fault::None;
   uintptr_t hostAddress = 0;  // Of a bad access; 0 if not known.
   const char* cause = nullptr;
@@ -38,10 +38,10 @@ class FaultsHeldBack {
 
 // Calls `body` in the default floating-point environment. A fault leaves it by a long jump, so it
 // must own nothing that needs destroying.
-Outcome runGuarded(void (*body)(void*), void* argument);
+GuardOutcome runGuarded(void (*body)(void*), void* argument);
 
 template <class Body>
-Outcome runGuarded(Body body) {
+GuardOutcome runGuarded(Body body) {
   return runGuarded([](void* erased) { (*static_cast<Body*>(erased))(); }, &body);
 }
 

@@ -28,14 +28,14 @@ abi::u64 hostOffsetOf(const abi::Launch* launch, abi::u64 address, abi::Use use)
   return isAllowed ? 0 : launch->hostOffset;
 }
 
-GridRun::GridRun(const abi::Kernel& kernel, const abi::Launch& launch, LaunchHost& host)
+GridRun::GridRun(const abi::LoadedKernel& kernel, const abi::Launch& launch, LaunchHost& host)
     : code_(*kernel.code),
       counterCount_(kernel.counterCount),
       launch_(launch),
       host_(host),
       signalTicket_(newSignalTicket()) {}
 
-GridRun::GridRun(const abi::Kernel& kernel, GridRun& first)
+GridRun::GridRun(const abi::LoadedKernel& kernel, GridRun& first)
     : code_(*kernel.code),
       counterCount_(kernel.counterCount),
       launch_(first.launch_),
@@ -45,7 +45,7 @@ GridRun::GridRun(const abi::Kernel& kernel, GridRun& first)
 
 GridRun::~GridRun() { delete next_.load(); }
 
-GridRun& GridRun::inCodeOf(const abi::Kernel& kernel) {
+GridRun& GridRun::inCodeOf(const abi::LoadedKernel& kernel) {
   if (&code_ == kernel.code) return *this;
   if (!next_) {
     auto* made = new GridRun(kernel, *this);
@@ -84,10 +84,10 @@ scheduler::Grid::Progress GridRun::run(uint64_t first, uint64_t last) {
   if (shuffled_)
     return {last, shuffled_->runSlice() ? nullptr : std::make_unique<ShuffledRest>(*shuffled_)};
   if (code_.runBlocks) {
-    Cluster(*this).runBlocks(first, last);
+    ClusterRun(*this).runBlocks(first, last);
     return {last, nullptr};
   }
-  auto cluster = std::make_unique<Cluster>(*this);
+  auto cluster = std::make_unique<ClusterRun>(*this);
   while (first < last && !isStopped()) {
     cluster->start(first++);
     if (!cluster->resume()) return {first, std::move(cluster)};

@@ -60,12 +60,12 @@ class LaunchHost {
 // `launch` points to must outlive the run.
 class GridRun final : public scheduler::Grid {
  public:
-  GridRun(const abi::Kernel& kernel, const abi::Launch& launch, LaunchHost& host);
+  GridRun(const abi::LoadedKernel& kernel, const abi::Launch& launch, LaunchHost& host);
   ~GridRun() override;
 
   // A run of the same launch in another build of the kernel, for blocks that this run is not given.
   // The two stop together, and this run owns the other. Thread-safe.
-  GridRun& inCodeOf(const abi::Kernel& kernel);
+  GridRun& inCodeOf(const abi::LoadedKernel& kernel);
   // Among this run and those from inCodeOf(), the run with that launch(), or null.
   const GridRun* runOf(const abi::Launch* launch) const;
 
@@ -97,7 +97,7 @@ class GridRun final : public scheduler::Grid {
   friend class Cluster;
   friend class ShuffledRun;
 
-  GridRun(const abi::Kernel& kernel, GridRun& first);
+  GridRun(const abi::LoadedKernel& kernel, GridRun& first);
 
   const abi::Code& code_;
   const abi::u32 counterCount_;

@@ -10,8 +10,8 @@ namespace hostwarp::engine {
 // One event of some lanes of a warp. See abi/check.h.
 struct WarpEvent {
   abi::u32 rank, siteNumber, warp, lanes;
-  const abi::Operands& operands;
-  abi::Rows rows;
+  const abi::EventOperands& operands;
+  abi::LaneRows rows;
 
   abi::u64 first(abi::u32 lane) const {
     const abi::u32 row = lane >> rows.shift;
@@ -50,7 +50,7 @@ class Observer {
   // are passed in registers. `warp` is rank * kMostWarps plus the warp's number in its block.
   static constexpr abi::u32 kMostWarps = abi::kMaxBlockThreads / abi::kWarpSize;
   virtual const abi::u32* onEvent(abi::u32 site, abi::u32 warp, abi::u32 lanes,
-                                  const abi::Operands& operands, abi::Rows rows) = 0;
+                                  const abi::EventOperands& operands, abi::LaneRows rows) = 0;
   // Both come before the access. A range is what a thread uses at a site with abi::Site::kBulk.
   virtual void onBulkCopy(const BulkEvent& copy) = 0;
   virtual void onRange(abi::u32 site, abi::u32 thread, ByteRange range) = 0;

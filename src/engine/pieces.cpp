@@ -15,8 +15,8 @@
 namespace hostwarp::engine {
 namespace {
 
+using abi::BulkReduction;
 using abi::ElementType;
-using abi::Reduction;
 
 template <class Element>
 std::span<Element> targetOf(const Piece& piece) {
@@ -24,22 +24,22 @@ std::span<Element> targetOf(const Piece& piece) {
 }
 
 template <class Integer>
-Integer combineIntegers(Reduction reduction, Integer old, Integer operand) {
+Integer combineIntegers(BulkReduction reduction, Integer old, Integer operand) {
   using Unsigned = std::make_unsigned_t<Integer>;
   switch (reduction) {
-    case Reduction::Min:
+    case BulkReduction::Min:
       return std::min(old, operand);
-    case Reduction::Max:
+    case BulkReduction::Max:
       return std::max(old, operand);
-    case Reduction::Inc:
+    case BulkReduction::Inc:
       return old >= operand ? 0 : old + 1;
-    case Reduction::Dec:
+    case BulkReduction::Dec:
       return old == 0 || old > operand ? operand : Unsigned(old) - 1;
-    case Reduction::And:
+    case BulkReduction::And:
       return old & operand;
-    case Reduction::Or:
+    case BulkReduction::Or:
       return old | operand;
-    case Reduction::Xor:
+    case BulkReduction::Xor:
       return old ^ operand;
     default:
       return Unsigned(old) + Unsigned(operand);
@@ -47,16 +47,16 @@ Integer combineIntegers(Reduction reduction, Integer old, Integer operand) {
 }
 
 template <class Format>
-uint16_t combineHalves(Reduction reduction, uint16_t old, uint16_t operand) {
+uint16_t combineHalves(BulkReduction reduction, uint16_t old, uint16_t operand) {
   const float x = Format::decode(old), y = Format::decode(operand);
-  if (reduction == Reduction::Add) return Format::encode(x + y);
-  const bool isMinimum = reduction == Reduction::Min;
+  if (reduction == BulkReduction::Add) return Format::encode(x + y);
+  const bool isMinimum = reduction == BulkReduction::Min;
   if (x == y) return isMinimum ? old | operand : old & operand;  // -0 is less than +0.
   return Format::encode(isMinimum ? std::fmin(x, y) : std::fmax(x, y));
 }
 
 template <bool Flushes>
-uint32_t addFloats(Reduction, uint32_t old, uint32_t operand) {
+uint32_t addFloats(BulkReduction, uint32_t old, uint32_t operand) {
   const auto flush = [](uint32_t bits) {
     return Flushes && !(bits & kFloatInfinity) ? bits & kFloatSign : bits;
   };
@@ -65,7 +65,7 @@ uint32_t addFloats(Reduction, uint32_t old, uint32_t operand) {
 }
 
 // A NaN passes through with all its bits.
-double addDoubles(Reduction, double old, double operand) {
+double addDoubles(BulkReduction, double old, double operand) {
   if (std::isnan(operand)) return operand;
   if (std::isnan(old)) return old;
   const double sum = old + operand;
@@ -73,7 +73,7 @@ double addDoubles(Reduction, double old, double operand) {
 }
 
 // Updates 64 bits at a time, since the atomic operation is most of the cost.
-template <class Element, Element (*Combine)(Reduction, Element, Element)>
+template <class Element, Element (*Combine)(BulkReduction, Element, Element)>
 void reduceAs(const Piece& piece) {
   constexpr size_t kWordBytes = sizeof(uint64_t);
   using Elements = std::array<Element, kWordBytes / sizeof(Element)>;
@@ -127,7 +127,7 @@ void moveBytes(const Piece& piece) {
     std::ranges::fill(targetOf<uint16_t>(piece), abi::kOutOfBoundsNaN);
   } else if (!piece.source) {
     std::memset(piece.target, 0, piece.bytes);
-  } else if (treatment.reduction != Reduction::None) {
+  } else if (treatment.reduction != BulkReduction::None) {
     reduce(piece);
   } else {
     std::memmove(piece.target, piece.source, piece.bytes);

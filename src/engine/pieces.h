@@ -18,7 +18,7 @@ inline uint32_t roundToTf32(uint32_t bits) {
 
 // What happens to the bytes on their way.
 struct Treatment {
-  abi::Reduction reduction = abi::Reduction::None;
+  abi::BulkReduction reduction = abi::BulkReduction::None;
   abi::ElementType type = abi::ElementType::U8;  // Of a reduction.
   bool roundsToTf32 = false;
   bool fillsWithNaN = false;  // Rather than with zeros, where there is no source.

@@ -22,10 +22,10 @@ constexpr auto kLongestWait = 200ms;
 constexpr size_t kMostFrames = 32;
 
 // The published state of a thread that runs blocks.
-struct Runner {
+struct SampledThread {
   std::atomic<pid_t> thread = 0;
   std::atomic<const abi::Block*> block = nullptr;
-  Runner* next = nullptr;
+  SampledThread* next = nullptr;
 
   // When `isAsked` is set, the signal handler fills in the fields below and clears it.
   std::atomic<bool> isAsked = false;
@@ -35,20 +35,20 @@ struct Runner {
   size_t frameCount = 0;
 };
 
-constinit std::atomic<Runner*> firstRunner = nullptr;
+constinit std::atomic<SampledThread*> firstRunner = nullptr;
 
 // Initial-exec, because other kinds of thread-local access may allocate inside a signal handler.
-[[gnu::tls_model("initial-exec")]] thread_local Runner* ownRunner = nullptr;
+[[gnu::tls_model("initial-exec")]] thread_local SampledThread* ownRunner = nullptr;
 
 // Runners are never freed, but a dead thread's is reused.
-Runner& claimRunner() {
+SampledThread& claimRunner() {
   const pid_t self = static_cast<pid_t>(syscall(SYS_gettid));
-  for (Runner* runner = firstRunner; runner; runner = runner->next) {
+  for (SampledThread* runner = firstRunner; runner; runner = runner->next) {
     pid_t owner = runner->thread;
     const bool isFree = owner == self || syscall(SYS_tgkill, getpid(), owner, 0) != 0;
     if (isFree && runner->thread.compare_exchange_strong(owner, self)) return *runner;
   }
-  auto* runner = new Runner{.thread = self, .next = firstRunner};
+  auto* runner = new SampledThread{.thread = self, .next = firstRunner};
   while (!firstRunner.compare_exchange_weak(runner->next, runner)) {
   }
   return *runner;
@@ -94,8 +94,8 @@ std::vector<Sample> sampleRunningBlocks() {
   ours.sa_handler = answer;
   ours.sa_flags = SA_RESTART;
   sigaction(kSignal, &ours, &programs);
-  std::vector<Runner*> asked;
-  for (Runner* runner = firstRunner; runner; runner = runner->next) {
+  std::vector<SampledThread*> asked;
+  for (SampledThread* runner = firstRunner; runner; runner = runner->next) {
     if (!runner->block) continue;
     runner->isAsked = true;
     if (syscall(SYS_tgkill, getpid(), runner->thread.load(), kSignal) == 0) asked.push_back(runner);
@@ -103,7 +103,7 @@ std::vector<Sample> sampleRunningBlocks() {
 
   std::vector<Sample> samples;
   const auto deadline = std::chrono::steady_clock::now() + kLongestWait;
-  for (const Runner* runner : asked) {
+  for (const SampledThread* runner : asked) {
     while (runner->isAsked && std::chrono::steady_clock::now() < deadline)
       std::this_thread::sleep_for(100us);
     if (runner->isAsked || !runner->launch) continue;

@@ -64,18 +64,18 @@ void ShuffledRun::admit() {
 }
 
 // Null if all that could run are in the middle of a step.
-std::unique_ptr<Cluster> ShuffledRun::takeCluster() {
+std::unique_ptr<ClusterRun> ShuffledRun::takeCluster() {
   admit();
   if (!unstarted_.empty()) {
-    std::unique_ptr<Cluster> cluster =
-        spare_.empty() ? std::make_unique<Cluster>(grid_) : takeAt(spare_, spare_.size() - 1);
+    std::unique_ptr<ClusterRun> cluster =
+        spare_.empty() ? std::make_unique<ClusterRun>(grid_) : takeAt(spare_, spare_.size() - 1);
     cluster->start(takeAt(unstarted_, grid_.code_.yields ? chance_.pick(unstarted_.size()) : 0));
     return cluster;
   }
   if (due_.empty()) {
     std::swap(due_, parked_);
     // Lowest first, so a chain of blocks that each wait for the one before ends in one round.
-    std::ranges::sort(due_, std::greater(), &Cluster::number);
+    std::ranges::sort(due_, std::greater(), &ClusterRun::number);
     if (due_.empty()) return nullptr;
   }
   const bool isInOrder = chance_.below(kClustersInSlice) != 0;
@@ -83,7 +83,7 @@ std::unique_ptr<Cluster> ShuffledRun::takeCluster() {
 }
 
 bool ShuffledRun::runCluster() {
-  std::unique_ptr<Cluster> cluster = takeCluster();
+  std::unique_ptr<ClusterRun> cluster = takeCluster();
   if (!cluster) return false;
   const bool hasEnded = cluster->resume();
   ended_ += hasEnded;
@@ -93,7 +93,7 @@ bool ShuffledRun::runCluster() {
 
 // The intervals vary widely: if preemption always came at once, no work would be left to run at the
 // later points.
-void ShuffledRun::preempt(Cluster& cluster) {
+void ShuffledRun::preempt(ClusterRun& cluster) {
   if (depth_ == kDeepestPreemption || grid_.isStopped() || --callsUntilPreemption_ > 0) return;
   const uint64_t longest = uint64_t{1} << chance_.below(4) * 3;
   callsUntilPreemption_ = 1 + chance_.below(longest);

@@ -12,7 +12,7 @@
 
 namespace hostwarp::engine {
 
-class Cluster;
+class ClusterRun;
 class GridRun;
 
 class ShuffledRun {
@@ -33,14 +33,14 @@ class ShuffledRun {
 
   Chance& chance() { return chance_; }
   StaleMemory& memory() { return memory_; }
-  void preempt(Cluster& cluster);
+  void preempt(ClusterRun& cluster);
   // Once for each cluster, when it lets the dependent grid start or ends without having done so.
   void noteTrigger(bool hasEnded);
 
  private:
   bool hasEnded() const;
   bool runCluster();
-  std::unique_ptr<Cluster> takeCluster();
+  std::unique_ptr<ClusterRun> takeCluster();
   void admit();
   void startDependent();
 
@@ -55,7 +55,7 @@ class ShuffledRun {
   uint64_t admitted_ = 0, ended_ = 0, triggered_ = 0;
   std::vector<uint64_t> unstarted_;
   // Round robin: clusters move from due_ to parked_, so each gets a turn before any gets a second.
-  std::vector<std::unique_ptr<Cluster>> due_, parked_, spare_;
+  std::vector<std::unique_ptr<ClusterRun>> due_, parked_, spare_;
 
   unsigned depth_ = 0;
   uint64_t callsUntilPreemption_ = 1;

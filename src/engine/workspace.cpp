@@ -25,13 +25,13 @@ size_t reservedBytes(const Workspace::Size& capacity) {
 // Launches can run in exit handlers, after the main thread's thread-locals were destroyed.
 [[gnu::tls_model("initial-exec")]] thread_local bool sparesAreGone = false;
 
-struct Spares {
+struct SpareWorkspaces {
   std::vector<std::unique_ptr<Workspace>> list;  // The most recently used is last.
   size_t bytes = 0;
 
-  ~Spares() { sparesAreGone = true; }
+  ~SpareWorkspaces() { sparesAreGone = true; }
 };
-[[gnu::tls_model("initial-exec")]] thread_local Spares spares;
+[[gnu::tls_model("initial-exec")]] thread_local SpareWorkspaces spares;
 
 }  // namespace
 

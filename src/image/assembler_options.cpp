@@ -55,8 +55,9 @@ void AssemblerOptions::read(std::string_view commandLine) {
       overridesBounds = true;
     else if (is("-e", "--entry") || is("-optf", "--options-file") ||
              is("-legacy-bar-warp-wide-behavior", "--legacy-bar-warp-wide-behavior"))
-      throw Error(Problem::InvalidPtx, "the assembler's option " + std::string(word) +
-                                           " is not supported; build the device code without it");
+      throw ImageError(ImageProblem::InvalidPtx,
+                       "the assembler's option " + std::string(word) +
+                           " is not supported; build the device code without it");
   }
   neverFuses |= level == "0" || fusion == "false" || fastCompile == "max";
 }

@@ -13,7 +13,7 @@ struct AssemblerOptions {
   uint8_t overridesBounds = false;  // or for all.
   uint8_t neverFuses = false;       // Products with sums.
 
-  // Adds those of a command line for ptxas. Throws image::Error for one that we cannot honour.
+  // Adds those of a command line for ptxas. Throws image::ImageError for one that we cannot honour.
   void read(std::string_view commandLine);
   // Adds those of a load or a link.
   void include(const AssemblerOptions& other);

@@ -33,7 +33,8 @@ Parts partsOfBundle(std::string_view bundle) {
   ByteReader whole(bundle);
   const auto header = whole.take<BundleHeader>();
   if (header.version > BundleHeader::kVersion)
-    throw Error(Problem::InvalidImage, "the module is from a newer Hostwarp; update this one");
+    throw ImageError(ImageProblem::InvalidImage,
+                     "the module is from a newer Hostwarp; update this one");
   Parts parts;
   for (ByteReader units(whole.take(header.unitsSize)); !units.atEnd();) {
     const auto unit = units.take<UnitHeader>();
@@ -52,8 +53,8 @@ std::string writeBundle(const Units& units) {
   std::string bundle(bytesOf(header));
   bundle.reserve(sizeof header + header.unitsSize);
   for (const auto& unit : units) {
-    bundle +=
-        bytesOf(UnitHeader{unit->format() == Format::Ptx, unit->options(), unit->bytes().size()});
+    bundle += bytesOf(
+        UnitHeader{unit->format() == UnitFormat::Ptx, unit->options(), unit->bytes().size()});
     bundle += unit->bytes();
   }
   return bundle;

@@ -23,7 +23,8 @@ class ByteReader {
   std::string_view rest() const { return rest_; }
 
   std::string_view take(uint64_t size) {
-    if (size > rest_.size()) throw Error(Problem::InvalidImage, "the image is cut off or damaged");
+    if (size > rest_.size())
+      throw ImageError(ImageProblem::InvalidImage, "the image is cut off or damaged");
     const std::string_view taken = rest_.substr(0, size);
     rest_.remove_prefix(size);
     return taken;

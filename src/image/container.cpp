@@ -33,7 +33,9 @@ Header headerAt(const void* start) {
   return header;
 }
 
-Error damaged() { return {Problem::InvalidImage, "the module is damaged; build it again"}; }
+ImageError damaged() {
+  return {ImageProblem::InvalidImage, "the module is damaged; build it again"};
+}
 
 // The stored name of each field. A reader leaves a field that it does not find at its default.
 void fields(abi::Dim3& shape, auto&& field) {
@@ -130,7 +132,8 @@ class ContainerUnit final : public Unit {
     if (bytes_.size() < sizeof(Header)) throw damaged();
     const Header header = headerAt(bytes_.data());
     if (header.version > kVersion)
-      throw Error(Problem::InvalidImage, "the module is from a newer Hostwarp; update this one");
+      throw ImageError(ImageProblem::InvalidImage,
+                       "the module is from a newer Hostwarp; update this one");
     const std::string_view contents = std::string_view(bytes_).substr(sizeof header);
     if (header.size != bytes_.size() || header.descriptionSize > contents.size() ||
         header.checksum != XXH3_64bits(contents.data(), contents.size()))
@@ -148,10 +151,10 @@ class ContainerUnit final : public Unit {
     }
   }
 
-  Format format() const override { return Format::Bitcode; }
+  UnitFormat format() const override { return UnitFormat::Bitcode; }
   std::string_view bytes() const override { return bytes_; }
   const std::vector<Definition>& definitions() const override { return definitions_; }
-  Kernel kernel(size_t definition) const override { return entries_[definition].kernel; }
+  KernelDescription kernel(size_t definition) const override { return entries_[definition].kernel; }
   Variable variable(size_t definition) const override { return entries_[definition].variable; }
   Needs needs(size_t definition) const override { return entries_[definition].needs; }
   void validate() const override {}  // Nothing is read lazily.

@@ -16,14 +16,14 @@ struct ContainerEntry {
   SymbolKind kind = SymbolKind::Function;
   Linkage linkage = Linkage::Visible;
   Needs needs;
-  Kernel kernel;
+  KernelDescription kernel;
   Variable variable;
 };
 
 std::string writeContainer(const std::vector<ContainerEntry>& entries, std::string_view bitcode,
                            const DeviceRange& devices = {});
 
-// Of a unit whose format is Format::Bitcode.
+// Of a unit whose format is UnitFormat::Bitcode.
 std::string_view bitcodeOf(const Unit& unit);
 
 }  // namespace hostwarp::image

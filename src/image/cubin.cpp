@@ -34,7 +34,7 @@ struct TargetNote {
 };
 
 // An entry of the section .nv.info. Only with kSized does `size` count bytes that follow.
-struct Attribute {
+struct InfoEntry {
   static constexpr uint8_t kSized = 4, kRegisterCount = 0x2f;
 
   uint8_t format;
@@ -60,7 +60,7 @@ uint64_t cubinSize(const char* cubin) {
   const uint64_t size = std::max(header.e_shoff + header.e_shnum * sizeof(Elf64_Shdr),
                                  header.e_phoff + header.e_phnum * sizeof(Elf64_Phdr));
   if (header.e_machine != EM_CUDA || size > kMaxImageBytes)
-    throw Error(Problem::InvalidImage, "the image is no cubin, or is larger than 1 GiB");
+    throw ImageError(ImageProblem::InvalidImage, "the image is no cubin, or is larger than 1 GiB");
   return size;
 }
 
@@ -127,10 +127,10 @@ std::map<std::string, uint32_t, std::less<>> Cubin::registerCounts() const {
   const std::string_view symbols = section(".symtab"), names = section(".strtab");
   std::map<std::string, uint32_t, std::less<>> counts;
   for (ByteReader attributes(section(".nv.info")); !attributes.atEnd();) {
-    const auto [format, kind, size] = attributes.take<Attribute>();
-    if (format != Attribute::kSized) continue;
+    const auto [format, kind, size] = attributes.take<InfoEntry>();
+    if (format != InfoEntry::kSized) continue;
     ByteReader contents(attributes.take(size));
-    if (kind != Attribute::kRegisterCount) continue;
+    if (kind != InfoEntry::kRegisterCount) continue;
     const auto [index, count] = contents.take<FunctionValue>();
     const auto symbol = ByteReader(rangeOf(symbols, index * sizeof(Elf64_Sym), sizeof(Elf64_Sym)))
                             .take<Elf64_Sym>();

@@ -31,7 +31,7 @@ struct LaunchBounds {
   uint32_t maxRegisters = 0, leastBlocks = 0;
 };
 
-struct Kernel {
+struct KernelDescription {
   std::string name;
   std::vector<Parameter> parameters;
   uint32_t parameterBytes = 0;

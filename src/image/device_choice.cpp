@@ -46,7 +46,7 @@ void DeviceChoice::consider(const Source& module) try {
                 [&](const auto* profile) { return module.partsFor(profile->capability).empty(); });
   if (allowed.empty() || allowed.size() == candidates_.size()) return;
   if (module.isOfUseOn(allowed.front()->capability)) candidates_ = std::move(allowed);
-} catch (const Error&) {  // NOLINT(bugprone-empty-catch): opening the module will report it.
+} catch (const ImageError&) {  // NOLINT(bugprone-empty-catch): opening the module will report it.
 }
 
 }  // namespace hostwarp::image

@@ -9,7 +9,7 @@ namespace hostwarp::image {
 // The most that an image may hold, also once it is decompressed.
 constexpr size_t kMaxImageBytes = size_t{1} << 30;
 
-enum class Problem {
+enum class ImageProblem {
   FileNotFound,
   InvalidImage,           // No format that we know, or damaged, or past a limit.
   InvalidPtx,             // Malformed, or with a symbol that is undefined or defined twice.
@@ -19,14 +19,15 @@ enum class Problem {
 };
 
 // what() names the cause and, if there is one, the cure.
-class Error : public std::runtime_error {
+class ImageError : public std::runtime_error {
  public:
-  Error(Problem problem, const std::string& message) : runtime_error(message), problem_(problem) {}
+  ImageError(ImageProblem problem, const std::string& message)
+      : runtime_error(message), problem_(problem) {}
 
-  Problem problem() const { return problem_; }
+  ImageProblem problem() const { return problem_; }
 
  private:
-  Problem problem_;
+  ImageProblem problem_;
 };
 
 }  // namespace hostwarp::image

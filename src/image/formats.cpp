@@ -27,11 +27,13 @@ std::array<char, kHeaderBytes> paddedHeader(std::string_view bytes) {
 std::string_view ptxTextOf(std::string_view image) {
   const std::string_view text = image.substr(0, image.find('\0'));
   if (text.starts_with(kByteOrderMark))
-    throw Error(Problem::InvalidImage,
-                "the PTX starts with a byte order mark, which NVIDIA's driver refuses too; save it "
-                "as plain ASCII");
+    throw ImageError(
+        ImageProblem::InvalidImage,
+        "the PTX starts with a byte order mark, which NVIDIA's driver refuses too; save it "
+        "as plain ASCII");
   if (text.find(".version") == std::string_view::npos)
-    throw Error(Problem::InvalidImage, "the image is not PTX, a fatbin or a Hostwarp module");
+    throw ImageError(ImageProblem::InvalidImage,
+                     "the image is not PTX, a fatbin or a Hostwarp module");
   return text;
 }
 
@@ -64,7 +66,7 @@ Image::Image(std::string_view bytes) {
     else if (cubin.target() != 0)
       codes_.push_back({true, {cubin.target()}});
   } else if (bytes.size() > kMaxImageBytes) {
-    throw Error(Problem::InvalidImage, "the image is larger than the limit of 1 GiB");
+    throw ImageError(ImageProblem::InvalidImage, "the image is larger than the limit of 1 GiB");
   } else if (const uint64_t size = binaryImageSize(bytes)) {
     add({Part::Kind::Container, {ByteReader(bytes).take(size)}});
   } else if (isModuleText(bytes)) {

@@ -16,7 +16,7 @@ enum Opcode : uint8_t {
 };
 enum ExtendedOpcode : uint8_t { kEndSequence = 1, kSetAddress, kNvidiaInlinedCall = 0x90 };
 
-struct Encoding {
+struct LineEncoding {
   uint8_t instructionBytes, startsAsStatement;
   int8_t lineBase;
   uint8_t lineRange, firstSpecialOpcode;
@@ -66,7 +66,7 @@ LineTable::LineTable(std::string_view section) {
   ByteReader program(whole.take(whole.take<uint32_t>()));
   if (program.take<uint16_t>() > 3) return;
   ByteReader header(program.take(program.take<uint32_t>()));
-  const auto encoding = header.take<Encoding>();
+  const auto encoding = header.take<LineEncoding>();
   if (encoding.lineRange == 0) return;
   const std::string_view operandCounts = header.take(encoding.firstSpecialOpcode - uint64_t{1});
   files = takeFiles(header);

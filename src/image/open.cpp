@@ -87,8 +87,8 @@ std::string readFile(const std::string& path) {
   std::optional<std::string> bytes = file ? os::readAll(file, kMaxImageBytes) : std::nullopt;
   if (bytes) return std::move(*bytes);
   if (errno == EFBIG)
-    throw Error(Problem::InvalidImage, path + " is larger than the limit of 1 GiB");
-  throw Error(Problem::FileNotFound, "cannot read " + path + ": " + strerror(errno));
+    throw ImageError(ImageProblem::InvalidImage, path + " is larger than the limit of 1 GiB");
+  throw ImageError(ImageProblem::FileNotFound, "cannot read " + path + ": " + strerror(errno));
 }
 
 Units readUnits(const Source& source, abi::Capability device, const AssemblerOptions& options) {

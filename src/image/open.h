@@ -1,5 +1,5 @@
 // From the bytes that a user's program hands us to a Program. Whatever can fail throws
-// image::Error.
+// image::ImageError.
 //
 // An image is PTX text, a cubin that carries PTX, a fatbin, the wrapper that
 // __cudaRegisterFatBinary gets (with -rdc it lists several fatbins), hostwarp-cc's container, or

@@ -13,8 +13,8 @@
 namespace hostwarp::image {
 namespace {
 
-bool isNvidiasDeviceRuntime(const ptx::Module& module) {
-  const ptx::Function* launch = module.findFunction("cudaLaunchDeviceV2");
+bool isNvidiasDeviceRuntime(const ptx::ParsedModule& module) {
+  const ptx::ParsedFunction* launch = module.findFunction("cudaLaunchDeviceV2");
   return launch && launch->isDefined();
 }
 
@@ -41,7 +41,8 @@ std::string PackedCode::unpack() const {
   if (packing == Packing::None) return std::string(bytes);
   if (packing == Packing::Text) return containerInText(bytes);
   if (unpackedSize > kMaxImageBytes || bytes.size() > kMaxImageBytes)
-    throw Error(Problem::InvalidImage, "the fatbin's code is larger than the limit of 1 GiB");
+    throw ImageError(ImageProblem::InvalidImage,
+                     "the fatbin's code is larger than the limit of 1 GiB");
 
   // Left untouched, so that a false size costs no memory.
   const auto text = std::make_unique_for_overwrite<char[]>(unpackedSize);
@@ -50,7 +51,7 @@ std::string PackedCode::unpack() const {
           ? ZSTD_decompress(text.get(), unpackedSize, bytes.data(), bytes.size())
           : LZ4_decompress_safe(bytes.data(), text.get(), int(bytes.size()), int(unpackedSize));
   if (size != unpackedSize)
-    throw Error(Problem::InvalidImage, "the fatbin's compressed code is damaged");
+    throw ImageError(ImageProblem::InvalidImage, "the fatbin's compressed code is damaged");
   return {text.get(), size};
 }
 

@@ -27,8 +27,8 @@ bool isSystemName(std::string_view name) {
          name.starts_with("__");
 }
 
-Error undefinedError(std::string_view name) {
-  return {Problem::InvalidPtx,
+ImageError undefinedError(std::string_view name) {
+  return {ImageProblem::InvalidPtx,
           "'" + std::string(name) + "' is used but not defined; link the unit that defines it"};
 }
 
@@ -43,8 +43,9 @@ struct Program::State {
         locals(units.size()) {
     for (size_t unit = 0; unit < units.size(); ++unit) {
       if (units[unit]->format() != units[0]->format())
-        throw Error(Problem::InvalidImage,
-                    "PTX cannot be linked with code from hostwarp-cc; build all with one compiler");
+        throw ImageError(
+            ImageProblem::InvalidImage,
+            "PTX cannot be linked with code from hostwarp-cc; build all with one compiler");
       hash = hashOf(units[unit]->bytes(), hashOf(bytesOf(units[unit]->options()), hash));
       for (size_t index = 0; index < units[unit]->definitions().size(); ++index) add(unit, index);
     }
@@ -64,7 +65,8 @@ struct Program::State {
     if (isNew) return symbols.push_back(std::move(symbol));
     if (definition.linkage == Linkage::Weak) return;
     if (definitionOf(symbols[entry->second]).linkage != Linkage::Weak)
-      throw Error(Problem::InvalidPtx, "'" + symbol.name + "' is defined in more than one unit");
+      throw ImageError(ImageProblem::InvalidPtx,
+                       "'" + symbol.name + "' is defined in more than one unit");
     symbols[entry->second] = std::move(symbol);
   }
 
@@ -107,8 +109,8 @@ struct Program::State {
     return needs;
   }
 
-  Kernel describeKernel(const Symbol& root) const {
-    Kernel kernel = units[root.unit]->kernel(root.definition);
+  KernelDescription describeKernel(const Symbol& root) const {
+    KernelDescription kernel = units[root.unit]->kernel(root.definition);
     if (const auto count = registers.byName.find(kernel.name); count != registers.byName.end()) {
       kernel.registers = count->second;
       kernel.areRegistersExact = registers.areExact;
@@ -144,7 +146,7 @@ struct Program::State {
   SymbolIndex visible, byName;
 
   std::mutex mutex;  // Guards what is described on first use.
-  std::unordered_map<const Symbol*, Kernel> kernels;
+  std::unordered_map<const Symbol*, KernelDescription> kernels;
   std::optional<std::vector<Variable>> variables;
 };
 
@@ -176,7 +178,7 @@ std::vector<std::string_view> Program::kernelNames() const {
   return names;
 }
 
-const Kernel* Program::kernel(std::string_view name) const {
+const KernelDescription* Program::kernel(std::string_view name) const {
   const Symbol* symbol = find(name);
   if (!symbol || symbol->kind != SymbolKind::Kernel) return nullptr;
   const std::lock_guard lock(state_->mutex);

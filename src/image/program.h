@@ -1,5 +1,5 @@
 // A module's device code: linked units, and what they define. Immutable, and safe to share between
-// threads. Whatever can fail throws image::Error.
+// threads. Whatever can fail throws image::ImageError.
 #pragma once
 
 #include <cstdint>
@@ -55,7 +55,7 @@ class Program {
 
   std::vector<std::string_view> kernelNames() const;
   // Null if there is no such kernel. Described on first use, and valid as long as the program.
-  const Kernel* kernel(std::string_view name) const;
+  const KernelDescription* kernel(std::string_view name) const;
   // The global and constant ones.
   const std::vector<Variable>& variables() const;
   // What stands for a function's or kernel's address in device code. Never 0, and no other

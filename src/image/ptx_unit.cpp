@@ -16,22 +16,22 @@ template <class Read>
 auto reportingPtxErrors(Read read) {
   try {
     return read();
-  } catch (const ptx::Error& error) {
-    throw Error(Problem::InvalidPtx, std::string("PTX ") + error.what());
+  } catch (const ptx::PtxError& error) {
+    throw ImageError(ImageProblem::InvalidPtx, std::string("PTX ") + error.what());
   }
 }
 
-Linkage linkageOf(const ptx::Symbol& symbol) {
-  if (symbol.linkage == ptx::Linkage::Internal) return Linkage::Local;
-  return symbol.linkage == ptx::Linkage::Visible ? Linkage::Visible : Linkage::Weak;
+Linkage linkageOf(const ptx::ParsedSymbol& symbol) {
+  if (symbol.linkage == ptx::LinkDirective::Internal) return Linkage::Local;
+  return symbol.linkage == ptx::LinkDirective::Visible ? Linkage::Visible : Linkage::Weak;
 }
 
-Space spaceOf(const ptx::Variable& variable) {
-  if (variable.space == ptx::Space::Shared) return Space::Shared;
-  return variable.space == ptx::Space::Const ? Space::Constant : Space::Global;
+Space spaceOf(const ptx::ParsedVariable& variable) {
+  if (variable.space == ptx::StateSpace::Shared) return Space::Shared;
+  return variable.space == ptx::StateSpace::Const ? Space::Constant : Space::Global;
 }
 
-std::optional<abi::Dim3> shapeOf(const std::optional<ptx::Extent>& extent) {
+std::optional<abi::Dim3> shapeOf(const std::optional<ptx::Dimensions>& extent) {
   if (!extent) return std::nullopt;
   return abi::Dim3{(*extent)[0], (*extent)[1], (*extent)[2]};
 }
@@ -60,15 +60,15 @@ ptx::Dialect readDialect(std::string_view text) {
 void requireKnownVersion(uint32_t version, bool isAssembled) {
   const uint32_t major = std::max(version / 10, 1U);
   if (major <= kNewestMajorVersion && (isAssembled || version <= kLastVersions[major - 1])) return;
-  throw Error(Problem::UnsupportedPtxVersion,
-              "PTX version " + abi::dotted(version) +
-                  " is not one that Hostwarp knows; the newest is " +
-                  abi::dotted(kLastVersions[kNewestMajorVersion - 1]));
+  throw ImageError(ImageProblem::UnsupportedPtxVersion,
+                   "PTX version " + abi::dotted(version) +
+                       " is not one that Hostwarp knows; the newest is " +
+                       abi::dotted(kLastVersions[kNewestMajorVersion - 1]));
 }
 
-ptx::Module index(std::string_view text, const AssemblerOptions& options) {
+ptx::ParsedModule index(std::string_view text, const AssemblerOptions& options) {
   requireKnownVersion(readDialect(text).version, options.machineTarget != 0);
-  ptx::Module module = reportingPtxErrors([&] { return ptx::indexModule(text); });
+  ptx::ParsedModule module = reportingPtxErrors([&] { return ptx::indexModule(text); });
   module.mayFuse &= !options.neverFuses;
   return module;
 }
@@ -77,40 +77,40 @@ class PtxUnit final : public Unit {
  public:
   PtxUnit(std::string text, const AssemblerOptions& options)
       : text_(std::move(text)), options_(options), module_(index(text_, options)) {
-    for (const ptx::Function& function : module_.functions)
+    for (const ptx::ParsedFunction& function : module_.functions)
       if (function.isDefined())
         define(function, function.isKernel ? SymbolKind::Kernel : SymbolKind::Function);
-    for (const ptx::Variable& variable : module_.variables)
-      if (variable.linkage != ptx::Linkage::Extern) define(variable, SymbolKind::Variable);
+    for (const ptx::ParsedVariable& variable : module_.variables)
+      if (variable.linkage != ptx::LinkDirective::Extern) define(variable, SymbolKind::Variable);
   }
 
-  const ptx::Module& module() const { return module_; }
-  Format format() const override { return Format::Ptx; }
+  const ptx::ParsedModule& module() const { return module_; }
+  UnitFormat format() const override { return UnitFormat::Ptx; }
   std::string_view bytes() const override { return module_.text; }
   AssemblerOptions options() const override { return options_; }
   const std::vector<Definition>& definitions() const override { return definitions_; }
 
-  Kernel kernel(size_t definition) const override {
-    const ptx::Function& function = *module_.findFunction(definitions_[definition].name);
-    Kernel kernel{.name = std::string(function.name),
-                  .parameterBytes = uint32_t(function.parameterBytes),
-                  .bounds = boundsOf(function.directives, options_),
-                  .target = module_.dialect.target.capability,
-                  .machineTarget = options_.machineTarget};
-    for (const ptx::Variable& parameter : function.parameters)
+  KernelDescription kernel(size_t definition) const override {
+    const ptx::ParsedFunction& function = *module_.findFunction(definitions_[definition].name);
+    KernelDescription kernel{.name = std::string(function.name),
+                             .parameterBytes = uint32_t(function.parameterBytes),
+                             .bounds = boundsOf(function.directives, options_),
+                             .target = module_.dialect.target.capability,
+                             .machineTarget = options_.machineTarget};
+    for (const ptx::ParsedVariable& parameter : function.parameters)
       kernel.parameters.push_back({uint32_t(parameter.offset), uint32_t(parameter.bytes)});
     return kernel;
   }
 
   Variable variable(size_t definition) const override {
-    const ptx::Variable& source = *module_.findVariable(definitions_[definition].name);
+    const ptx::ParsedVariable& source = *module_.findVariable(definitions_[definition].name);
     Variable variable{.name = std::string(source.name),
                       .space = spaceOf(source),
                       .size = source.bytes,
                       .alignment = source.alignment,
                       .managed = source.isManaged,
                       .initialBytes = {source.initial.begin(), source.initial.end()}};
-    for (const ptx::Relocation& relocation : source.relocations)
+    for (const ptx::AddressInitializer& relocation : source.relocations)
       variable.relocations.push_back({relocation.offset, std::string(relocation.symbol),
                                       relocation.addend, relocation.bytes,
                                       8U * relocation.firstByte});
@@ -118,15 +118,15 @@ class PtxUnit final : public Unit {
   }
 
   Needs needs(size_t definition) const override {
-    const ptx::Function& function = *module_.findFunction(definitions_[definition].name);
+    const ptx::ParsedFunction& function = *module_.findFunction(definitions_[definition].name);
     const ptx::Uses uses = reportingPtxErrors([&] { return ptx::findUses(module_, function); });
     Needs needs{.localBytes = uses.localBytes};
-    for (const ptx::Variable* variable : uses.variables)
-      if (variable->space != ptx::Space::Shared || variable->bytes != 0)  // Not dynamic.
+    for (const ptx::ParsedVariable* variable : uses.variables)
+      if (variable->space != ptx::StateSpace::Shared || variable->bytes != 0)  // Not dynamic.
         needs.symbols.emplace_back(variable->name);
     for (const auto* functions : {&uses.called, &uses.addressed})
-      for (const ptx::Function* other : *functions) needs.symbols.emplace_back(other->name);
-    for (const ptx::Variable& variable : uses.ownShared)
+      for (const ptx::ParsedFunction* other : *functions) needs.symbols.emplace_back(other->name);
+    for (const ptx::ParsedVariable& variable : uses.ownShared)
       needs.sharedBytes = alignUp(needs.sharedBytes, variable.alignment) + variable.bytes;
     return needs;
   }
@@ -136,13 +136,13 @@ class PtxUnit final : public Unit {
   }
 
  private:
-  void define(const ptx::Symbol& symbol, SymbolKind kind) {
+  void define(const ptx::ParsedSymbol& symbol, SymbolKind kind) {
     definitions_.push_back({symbol.name, kind, linkageOf(symbol)});
   }
 
   const std::string text_;
   const AssemblerOptions options_;
-  const ptx::Module module_;
+  const ptx::ParsedModule module_;
   std::vector<Definition> definitions_;
 };
 
@@ -158,7 +158,7 @@ abi::Architecture targetOfPtx(std::string_view text) {
   return dialect.target;
 }
 
-const ptx::Module& ptxModuleOf(const Unit& unit) {
+const ptx::ParsedModule& ptxModuleOf(const Unit& unit) {
   return static_cast<const PtxUnit&>(unit).module();
 }
 

@@ -4,7 +4,7 @@
 #include "image/unit.h"
 
 namespace hostwarp::ptx {
-struct Module;
+struct ParsedModule;
 }
 
 namespace hostwarp::image {
@@ -13,6 +13,6 @@ namespace hostwarp::image {
 abi::Architecture targetOfPtx(std::string_view text);
 
 // The index of a unit whose format is PTX. It lives as long as the unit.
-const ptx::Module& ptxModuleOf(const Unit& unit);
+const ptx::ParsedModule& ptxModuleOf(const Unit& unit);
 
 }  // namespace hostwarp::image

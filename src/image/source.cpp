@@ -102,7 +102,7 @@ bool Source::isAlikeOnAllDevices() const {
          });
 }
 
-Error Source::refusalOn(abi::Capability device) const {
+ImageError Source::refusalOn(abi::Capability device) const {
   // The linked image has just the targets that the user chose. NVIDIA's own units have them all.
   std::set<GpuCode> codes;
   if (const Image* named = linked_ ? &*linked_ : images_.empty() ? nullptr : &images_.front())
@@ -111,7 +111,7 @@ Error Source::refusalOn(abi::Capability device) const {
   const std::string number = std::to_string(device);
   const std::string flag = "-gencode arch=compute_" + number + ",code=compute_" + number;
   const bool isText = !images_.empty() && images_.front().isText();
-  const Problem problem = isText ? Problem::InvalidPtx : Problem::NoRunnableCode;
+  const ImageProblem problem = isText ? ImageProblem::InvalidPtx : ImageProblem::NoRunnableCode;
 
   const auto runsOn = [](abi::Capability gpu) {
     return [=](const GpuCode& code) { return code.isMachineCode && code.runsOn(gpu); };
@@ -125,7 +125,7 @@ Error Source::refusalOn(abi::Capability device) const {
     const std::string gpu = "compute capability " + abi::dotted(device);
     if (std::ranges::none_of(codes, runsOn(device)))
       return {problem, subject + " is not for " + gpu + cure};
-    return {Problem::PtxForOtherDevice,
+    return {ImageProblem::PtxForOtherDevice,
             subject + " has no PTX for the machine code that " + gpu + " runs" + cure};
   }
   const bool hasMachineCode = std::ranges::any_of(abi::kDeviceProfiles, [&](const auto& profile) {

@@ -1,4 +1,5 @@
-// All that one module is made from, for whichever device. Whatever can fail throws image::Error.
+// All that one module is made from, for whichever device. Whatever can fail throws
+// image::ImageError.
 #pragma once
 
 #include <optional>
@@ -32,7 +33,7 @@ class Source {
   // Empty unless we can run the code that such a GPU would.
   Parts partsFor(abi::Capability device) const;
   // Why that is empty, and the cure.
-  Error refusalOn(abi::Capability device) const;
+  ImageError refusalOn(abi::Capability device) const;
   NearestCubin cubinFor(abi::Capability device) const;
 
   // As partsFor has it, but a device link counts only if that leaves it a kernel of the user's.

@@ -97,7 +97,7 @@ void restoreSourceLines(std::string& ptx, const Cubin& cubin) try {
   for (size_t index = 0; index < source.files.size(); ++index)
     if (source.files[index].find_first_of("\"\n") == std::string::npos)
       ptx += "\n.file " + std::to_string(index + 1) + " \"" + source.files[index] + "\"\n";
-} catch (const Error&) {  // NOLINT(bugprone-empty-catch): the kernels run without lines too.
+} catch (const ImageError&) {  // NOLINT(bugprone-empty-catch): the kernels run without lines too.
 }
 
 }  // namespace hostwarp::image

@@ -13,7 +13,7 @@
 
 namespace hostwarp::image {
 
-enum class Format {
+enum class UnitFormat {
   Ptx,
   Bitcode,  // hostwarp-cc's container.
 };
@@ -34,19 +34,21 @@ struct Needs {
   uint64_t localBytes = 0;
 };
 
-// Names are the unit's own. Every method may throw image::Error, and may be called from any thread.
+// Names are the unit's own. Every method may throw image::ImageError, and may be called from any
+// thread.
 class Unit {
  public:
   virtual ~Unit() = default;
 
-  virtual Format format() const = 0;
+  virtual UnitFormat format() const = 0;
   // PTX text, or the whole container.
   virtual std::string_view bytes() const = 0;
   virtual AssemblerOptions options() const { return {}; }
 
   virtual const std::vector<Definition>& definitions() const = 0;
   // Each takes a position in definitions(), of the kind that it describes.
-  virtual Kernel kernel(size_t definition) const = 0;  // Leaves sharedBytes and localBytes at 0.
+  virtual KernelDescription kernel(
+      size_t definition) const = 0;  // Leaves sharedBytes and localBytes at 0.
   virtual Variable variable(size_t definition) const = 0;
   virtual Needs needs(size_t definition) const = 0;  // Of a kernel or function.
 

@@ -38,7 +38,7 @@ class AwaitedWork final : public abi::LibraryWork {
 
 }  // namespace
 
-void* Run::accessBytes(const void* pointer, const Shape& shape, abi::MemoryUse use) {
+void* Run::accessBytes(const void* pointer, const DataShape& shape, abi::MemoryUse use) {
   if (shape.rows <= 0 || shape.columns <= 0 || shape.matrices <= 0) return nullptr;
   void* bytes = run_.locate(pointer, shape, use);
   require(bytes != nullptr, kStatuses.executionFailed);

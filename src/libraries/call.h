@@ -27,29 +27,31 @@ namespace hostwarp::libraries {
 
 // Elements at some address. Run's functions take their size from the pointer's type; for a void
 // pointer it is 1, unless ofSize() says otherwise.
-struct Shape : abi::Footprint {
-  Shape only(Part used) const { return with(&Shape::part, used); }
-  Shape ofSize(uint64_t bytes) const { return with(&Shape::elementBytes, bytes); }
-  Shape batched(int64_t count, int64_t stride) const {
-    return with(&Shape::matrices, count).with(&Shape::matrixStride, stride);
+struct DataShape : abi::Footprint {
+  DataShape only(Part used) const { return with(&DataShape::part, used); }
+  DataShape ofSize(uint64_t bytes) const { return with(&DataShape::elementBytes, bytes); }
+  DataShape batched(int64_t count, int64_t stride) const {
+    return with(&DataShape::matrices, count).with(&DataShape::matrixStride, stride);
   }
 
  private:
   template <class Field>
-  Shape with(Field abi::Footprint::* field, Field value) const {
-    Shape changed = *this;
+  DataShape with(Field abi::Footprint::* field, Field value) const {
+    DataShape changed = *this;
     changed.*field = value;
     return changed;
   }
 };
 
-inline Shape contiguous(int64_t count) { return {{.rows = count}}; }
+using MatrixPart = DataShape::Part;
+
+inline DataShape contiguous(int64_t count) { return {{.rows = count}}; }
 // Column-major.
-inline Shape matrix(int64_t rows, int64_t columns, int64_t leadingDimension) {
+inline DataShape matrix(int64_t rows, int64_t columns, int64_t leadingDimension) {
   return {{.rows = rows, .columns = columns, .columnStride = leadingDimension}};
 }
 // As in BLAS, the pointer is the lowest address, whatever the sign of the increment.
-inline Shape strided(int64_t count, int64_t increment) {
+inline DataShape strided(int64_t count, int64_t increment) {
   return matrix(1, count, increment < 0 ? -increment : increment);
 }
 
@@ -61,26 +63,26 @@ class Run {
   // checker. Memory that the device may not use gives it a sticky error, and they throw. An empty
   // shape gives null, whatever the pointer. Tiles may call them too.
   template <class T>
-  const T* read(const T* pointer, const Shape& shape = contiguous(1)) {
+  const T* read(const T* pointer, const DataShape& shape = contiguous(1)) {
     return access(pointer, shape, abi::MemoryUse::Read);
   }
   template <class T>
-  T* write(T* pointer, const Shape& shape = contiguous(1)) {
+  T* write(T* pointer, const DataShape& shape = contiguous(1)) {
     return access(pointer, shape, abi::MemoryUse::Write);
   }
   template <class T>
-  T* update(T* pointer, const Shape& shape = contiguous(1)) {
+  T* update(T* pointer, const DataShape& shape = contiguous(1)) {
     return access(pointer, shape, abi::MemoryUse::Update);
   }
   // As read(), for bytes that are only copied, and so need not have been written.
   template <class T>
-  const T* glance(const T* pointer, const Shape& shape) {
+  const T* glance(const T* pointer, const DataShape& shape) {
     return access(pointer, shape, abi::MemoryUse::Glance);
   }
   // Tells the checker nothing. Where no shape fits, as for a band or a gather, locate the whole,
   // and name the parts to read() or write() if isChecked().
   template <class T>
-  T* locate(T* pointer, const Shape& shape) {
+  T* locate(T* pointer, const DataShape& shape) {
     return access(pointer, shape, abi::MemoryUse::None);
   }
   bool isChecked() const { return run_.isChecked(); }
@@ -114,11 +116,11 @@ class Run {
 
  private:
   template <class T>
-  T* access(T* pointer, Shape shape, abi::MemoryUse use) {
+  T* access(T* pointer, DataShape shape, abi::MemoryUse use) {
     if constexpr (!std::is_void_v<T>) shape.elementBytes = sizeof(T);  // NOLINT(*-sizeof-*)
     return static_cast<T*>(accessBytes(pointer, shape, use));
   }
-  void* accessBytes(const void* pointer, const Shape& shape, abi::MemoryUse use);
+  void* accessBytes(const void* pointer, const DataShape& shape, abi::MemoryUse use);
   void forEach(int64_t count, void (*tile)(const void*, int64_t), const void* state);
 
   abi::LibraryRun& run_;

@@ -33,10 +33,10 @@ void refuse() {
   core = api::hostwarp_add_library(entries);
 }
 
-Status statusOf(const std::exception& exception) {
+LibraryStatus statusOf(const std::exception& exception) {
   if (dynamic_cast<const std::bad_alloc*>(&exception)) return kStatuses.outOfMemory;
-  const auto* error = dynamic_cast<const Error*>(&exception);
-  if (!error || dynamic_cast<const ExplainedError*>(error))
+  const auto* error = dynamic_cast<const LibraryError*>(&exception);
+  if (!error || dynamic_cast<const ExplainedLibraryError*>(error))
     explain(std::string(": ") + exception.what());
   return error ? error->status() : kStatuses.internalError;
 }
@@ -45,8 +45,10 @@ Status statusOf(const std::exception& exception) {
 
 api::LibraryRuntime& runtime() { return *core; }
 
-void fail(Status status) { throw Error(status); }
-void fail(Status status, const std::string& message) { throw ExplainedError(status, message); }
+void fail(LibraryStatus status) { throw LibraryError(status); }
+void fail(LibraryStatus status, const std::string& message) {
+  throw ExplainedLibraryError(status, message);
+}
 
 void requireSuccess(int cudaError) {
   switch (cudaError) {
@@ -62,11 +64,11 @@ void requireSuccess(int cudaError) {
   }
 }
 
-Status detail::perform(void (*body)(void*), void* argument) noexcept {
+LibraryStatus detail::perform(void (*body)(void*), void* argument) noexcept {
   struct Call {
     void (*body)(void*);
     void* argument;
-    Status status = 0;
+    LibraryStatus status = 0;
   } call{body, argument};
   const auto run = [](void* erased) {
     Call& call = *static_cast<Call*>(erased);

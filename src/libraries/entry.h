@@ -21,7 +21,7 @@
 namespace hostwarp::libraries::detail {
 
 // The parts of the wrapper that do not depend on the signature.
-Status perform(void (*body)(void*), void* argument) noexcept;
+LibraryStatus perform(void (*body)(void*), void* argument) noexcept;
 bool isTracing() noexcept;
 void trace(std::initializer_list<api::TraceValue> arguments, const api::TraceValue& result);
 
@@ -56,7 +56,7 @@ struct Wrapper<Result (*)(Arguments...), Body> {
   static constexpr bool kGivesStatus = std::is_void_v<Value> || std::is_enum_v<Value>;
 
   static auto call(Arguments... arguments) {
-    std::conditional_t<kGivesStatus, Status, Result> result{};
+    std::conditional_t<kGivesStatus, LibraryStatus, Result> result{};
     auto body = [&] {
       if constexpr (std::is_void_v<Value>) {
         Body(convertArgument<Parameters>(arguments)...);
@@ -64,7 +64,7 @@ struct Wrapper<Result (*)(Arguments...), Body> {
         result = Body(convertArgument<Parameters>(arguments)...);
       }
     };
-    const Status failure =
+    const LibraryStatus failure =
         perform([](void* erased) { (*static_cast<decltype(body)*>(erased))(); }, &body);
     if constexpr (kGivesStatus) {
       if (failure != 0) result = failure;

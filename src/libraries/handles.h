@@ -18,7 +18,7 @@ uint64_t newPointerHandle();
 int newIntegerHandle();
 }  // namespace detail
 
-template <class Object, class Handle, Status kIfUnknown>
+template <class Object, class Handle, LibraryStatus kIfUnknown>
 class Handles {
  public:
   // Makes an Object from the arguments.
@@ -33,13 +33,13 @@ class Handles {
     return {entry, entry ? &entry->object : nullptr};
   }
 
-  static std::shared_ptr<Object> get(Handle handle, Status ifUnknown = kIfUnknown) {
+  static std::shared_ptr<Object> get(Handle handle, LibraryStatus ifUnknown = kIfUnknown) {
     std::shared_ptr<Object> object = find(handle);
     require(object != nullptr, ifUnknown);
     return object;
   }
 
-  static void destroy(Handle handle, Status ifUnknown = kIfUnknown) {
+  static void destroy(Handle handle, LibraryStatus ifUnknown = kIfUnknown) {
     require(Entry::withdraw(handle) != nullptr, ifUnknown);
   }
 

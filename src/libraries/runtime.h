@@ -15,10 +15,10 @@ api::LibraryRuntime& runtime();
 void requireSuccess(int cudaError);
 
 // Whoever catches it knows the function's name, and so prints the message.
-class ExplainedError : public Error {
+class ExplainedLibraryError : public LibraryError {
  public:
-  ExplainedError(Status status, std::string message)
-      : Error(status), message_(std::move(message)) {}
+  ExplainedLibraryError(LibraryStatus status, std::string message)
+      : LibraryError(status), message_(std::move(message)) {}
 
   const char* what() const noexcept override { return message_.c_str(); }
 

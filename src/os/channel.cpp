@@ -55,7 +55,7 @@ Descriptor acceptFrom(const Descriptor& listener) {
 
 }  // namespace
 
-Inbox::Inbox(Receive receive)
+ChannelInbox::Inbox(Receive receive)
     : receive_(std::move(receive)),
       name_("/tmp/hostwarp-run-" + randomDigits()),
       secret_(randomDigits()) {
@@ -69,18 +69,18 @@ Inbox::Inbox(Receive receive)
   setenv(kVariable, (enclosingRuns() + name_ + " " + secret_ + " ").c_str(), 1);
 }
 
-Inbox::~Inbox() { unlink(name_.c_str()); }
+ChannelInbox::~ChannelInbox() { unlink(name_.c_str()); }
 
-bool Inbox::isInEnvironment() { return !enclosingRuns().empty(); }
+bool ChannelInbox::isInEnvironment() { return !enclosingRuns().empty(); }
 
-void Inbox::wait(const Descriptor& other, std::chrono::milliseconds time) const {
+void ChannelInbox::wait(const Descriptor& other, std::chrono::milliseconds time) const {
   std::vector<pollfd> watched = {{other.get(), POLLIN}};
   for (const Descriptor& listener : listeners_) watched.push_back({listener.get(), POLLIN});
   for (const Sender& sender : senders_) watched.push_back({sender.socket.get(), POLLIN});
   poll(watched.data(), watched.size(), time.count());
 }
 
-void Inbox::drain() {
+void ChannelInbox::drain() {
   std::erase_if(senders_, [&](Sender& sender) { return !readFrom(sender); });
   for (const Descriptor& listener : listeners_) {
     while (Descriptor socket = acceptFrom(listener))
@@ -88,7 +88,7 @@ void Inbox::drain() {
   }
 }
 
-bool Inbox::readFrom(Sender& sender) {
+bool ChannelInbox::readFrom(Sender& sender) {
   std::string& unread = sender.unread;
   while (true) {
     char buffer[1 << 14];
@@ -108,7 +108,7 @@ bool Inbox::readFrom(Sender& sender) {
   }
 }
 
-std::vector<pid_t> Inbox::senders() const {
+std::vector<pid_t> ChannelInbox::senders() const {
   std::vector<pid_t> running;
   for (const Sender& sender : senders_) {
     ucred peer{};

@@ -17,14 +17,14 @@
 namespace hostwarp::os {
 
 // The end in `hostwarp run`.
-class Inbox {
+class ChannelInbox {
  public:
   using Receive = std::function<void(std::string_view topic, std::string_view text)>;
 
   // Adds itself to the environment, beside the inboxes of enclosing runs. Throws std::system_error.
-  explicit Inbox(Receive receive);
-  ~Inbox();
-  Inbox(const Inbox&) = delete;
+  explicit ChannelInbox(Receive receive);
+  ~ChannelInbox();
+  ChannelInbox(const ChannelInbox&) = delete;
 
   static bool isInEnvironment();
 

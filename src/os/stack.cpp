@@ -36,7 +36,7 @@ callOnStack:
 namespace hostwarp::os {
 namespace {
 
-struct Stack {
+struct StackBounds {
   const void* bottom = nullptr;
   size_t size = 0;
 
@@ -47,7 +47,7 @@ struct Stack {
 };
 
 // Empty if the system cannot say.
-[[gnu::noinline]] Stack stackOfThisThread() {
+[[gnu::noinline]] StackBounds stackOfThisThread() {
   pthread_attr_t attributes;
   if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {};
   void* bottom = nullptr;
@@ -80,7 +80,7 @@ class SpareStack {
     pthread_setspecific(key(), mapping_);
   }
 
-  Stack stack() const { return {mapping_ + kGuardBytes, bytes_ - kGuardBytes}; }
+  StackBounds stack() const { return {mapping_ + kGuardBytes, bytes_ - kGuardBytes}; }
   void* top() const { return mapping_ + bytes_; }
 
  private:
@@ -102,7 +102,7 @@ class SpareStack {
 };
 
 // Every CUDA call reads these, and other kinds of thread-local access are a function call.
-[[gnu::tls_model("initial-exec")]] constinit thread_local Stack currentStack;
+[[gnu::tls_model("initial-exec")]] constinit thread_local StackBounds currentStack;
 [[gnu::tls_model("initial-exec")]] constinit thread_local bool knowsOwnStack = false;
 
 [[gnu::noinline]] void callOnSpareStack(void (*body)(void*), void* argument, size_t room) {
@@ -112,14 +112,14 @@ class SpareStack {
   } call{body, argument};
   const auto enter = [](void* erased) {
     const Call& call = *static_cast<Call*>(erased);
-    Stack callers;
+    StackBounds callers;
     finishStackSwitch(nullptr, &callers.bottom, &callers.size);
     call.body(call.argument);
     startStackSwitch(nullptr, callers.bottom, callers.size);
   };
 
   const SpareStack spare(room);
-  const Stack callers = std::exchange(currentStack, spare.stack());
+  const StackBounds callers = std::exchange(currentStack, spare.stack());
   void* sanitizerState = nullptr;
   startStackSwitch(&sanitizerState, currentStack.bottom, currentStack.size);
   callOnStack(&call, enter, spare.top());

@@ -34,7 +34,7 @@ void requireRegisters(const Operand& operand, const Dialect& dialect, uint32_t l
 void requireAvailable(const Instruction& instruction, const Form& form, const Dialect& dialect,
                       uint32_t line) {
   const auto refuse = [&](const std::string& cause) {
-    throw Error(line, quoted(instruction.mnemonic) + cause);
+    throw PtxError(line, quoted(instruction.mnemonic) + cause);
   };
   Since since = form.since;
   since.include(sinceOperands(instruction, form));

@@ -6,7 +6,7 @@
 
 namespace hostwarp::ptx {
 
-// Goes by the form, the operands and the special registers among them. Throws ptx::Error.
+// Goes by the form, the operands and the special registers among them. Throws ptx::PtxError.
 void requireAvailable(const Instruction& instruction, const Form& form, const Dialect& dialect,
                       uint32_t line);
 

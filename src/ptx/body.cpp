@@ -44,14 +44,14 @@ class BodyParser {
     if (lexer_.accept(".loc")) return parseLocation();
     if (lexer_.accept(".pragma")) return skipPragma(lexer_);
     if (lexer_.at("@@") || lexer_.at("#")) return lexer_.skipLine();
-    const Linkage linkage = parseLinkage(lexer_);
+    const LinkDirective linkage = parseLinkage(lexer_);
     if (!atVariables(lexer_)) lexer_.expected("a statement");
     add(Declaration{parseVariables(lexer_, linkage)});
   }
 
   void parseLabelled(std::string_view name) {
     if (lexer_.accept(".callprototype")) {
-      auto signature = std::make_unique<Function>();
+      auto signature = std::make_unique<ParsedFunction>();
       parseSignature(lexer_, *signature);
       lexer_.expect(";");
       return add(Prototype{name, std::move(signature)});
@@ -64,14 +64,14 @@ class BodyParser {
     add(std::move(list));
   }
 
-  Place parsePlace() {
-    Place place;
+  SourcePlace parsePlace() {
+    SourcePlace place;
     for (uint32_t* number : {&place.file, &place.line, &place.column}) *number = parseCount(lexer_);
     return place;
   }
 
   void parseLocation() {
-    const Place place = parsePlace();
+    const SourcePlace place = parsePlace();
     if (!lexer_.accept(",")) return add(SourceLocation{place, std::nullopt});
     lexer_.expect("function_name");
     const std::string_view name = lexer_.take();
@@ -155,7 +155,7 @@ class BodyParser {
 
 bool declaresParameters(const Statement& statement) {
   const auto* declaration = std::get_if<Declaration>(&statement.content);
-  return declaration && declaration->variables.front().space == Space::Param;
+  return declaration && declaration->variables.front().space == StateSpace::Param;
 }
 
 }  // namespace
@@ -164,7 +164,7 @@ std::vector<Statement> parseStatements(std::string_view text, uint32_t firstLine
   return BodyParser(text, firstLine).parse();
 }
 
-std::vector<Statement> parseBody(const Function& function) {
+std::vector<Statement> parseBody(const ParsedFunction& function) {
   if (!function.isDefined()) return {};
   std::vector<Statement> statements =
       parseStatements(function.body.substr(1, function.body.size() - 2), function.bodyLine);
@@ -172,15 +172,15 @@ std::vector<Statement> parseBody(const Function& function) {
   if (!function.outerVariables.empty())
     statements.insert(statements.begin(), {function.line, Declaration{function.outerVariables}});
   Scopes scopes;
-  for (const Variable& result : function.results) scopes.declare(result);
-  for (const Variable& parameter : function.parameters) scopes.declare(parameter);
+  for (const ParsedVariable& result : function.results) scopes.declare(result);
+  for (const ParsedVariable& parameter : function.parameters) scopes.declare(parameter);
   scopes.resolve(statements);
   return statements;
 }
 
-std::string hoistedName(const Module& module, const Variable& declared) {
+std::string hoistedName(const ParsedModule& module, const ParsedVariable& declared) {
   std::string name(declared.name);
-  if (declared.linkage == Linkage::Internal)
+  if (declared.linkage == LinkDirective::Internal)
     name += "@" + std::to_string(declared.name.data() - module.text.data());
   return name;
 }

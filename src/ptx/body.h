@@ -1,4 +1,4 @@
-// The statements of a function's body. Throws ptx::Error.
+// The statements of a function's body. Throws ptx::PtxError.
 #pragma once
 
 #include <cstdint>
@@ -16,7 +16,7 @@ struct Statement;
 
 // What a name means. Empty for a name of the module, and for a special register.
 struct Binding {
-  const Variable* variable = nullptr;
+  const ParsedVariable* variable = nullptr;
   Statement* statement = nullptr;  // A Label, TargetList or Prototype.
   uint32_t index = 0;              // In the variable's range.
 
@@ -62,23 +62,23 @@ struct TargetList {
 };
 struct Prototype {
   std::string_view name;
-  std::unique_ptr<Function> signature;
+  std::unique_ptr<ParsedFunction> signature;
 };
 struct Declaration {
-  std::vector<Variable> variables;
+  std::vector<ParsedVariable> variables;
 };
 struct ScopeStart {};
 struct ScopeEnd {};
-struct Place {
+struct SourcePlace {
   uint32_t file = 0, line = 0, column = 0;
 
-  friend auto operator<=>(const Place&, const Place&) = default;
+  friend auto operator<=>(const SourcePlace&, const SourcePlace&) = default;
 };
 // .loc
 struct SourceLocation {
-  Place place;
-  std::optional<Place> inlinedAt;
-  std::string_view functionName;  // Then a label in Module::debugStrings,
+  SourcePlace place;
+  std::optional<SourcePlace> inlinedAt;
+  std::string_view functionName;  // Then a label in ParsedModule::debugStrings,
   uint64_t nameOffset = 0;        // and the distance from it.
 };
 
@@ -93,10 +93,10 @@ struct Statement {
 std::vector<Statement> parseStatements(std::string_view text, uint32_t firstLine = 1);
 
 // With its names bound, and without its own braces.
-std::vector<Statement> parseBody(const Function& function);
+std::vector<Statement> parseBody(const ParsedFunction& function);
 
 // The name under which the module lists a .global or .const variable that a body declares.
-std::string hoistedName(const Module& module, const Variable& declared);
+std::string hoistedName(const ParsedModule& module, const ParsedVariable& declared);
 
 // The operand of a call that names the function, or null if there is none.
 const Operand* calleeOf(const Instruction& call);

@@ -12,23 +12,24 @@ namespace {
 void checkAscii(std::string_view text) {
   const auto* found = std::ranges::find_if(text, [](unsigned char c) { return c > 0x7f; });
   if (found != text.end())
-    throw Error(1 + std::count(text.begin(), found, '\n'), "PTX must be ASCII, even in comments");
+    throw PtxError(1 + std::count(text.begin(), found, '\n'),
+                   "PTX must be ASCII, even in comments");
 }
 
-void checkDeclared(const Module& module, const Operand& operand, uint32_t line) {
+void checkDeclared(const ParsedModule& module, const Operand& operand, uint32_t line) {
   for (const Operand& element : operand.elements) checkDeclared(module, element, line);
   const std::string_view name = operand.name;
   if (name.empty() || operand.binding || module.findVariable(name) || module.findFunction(name))
     return;
-  if (!findSpecialRegister(name)) throw Error(line, quoted(name) + " is not declared");
+  if (!findSpecialRegister(name)) throw PtxError(line, quoted(name) + " is not declared");
 }
 
 }  // namespace
 
-void checkSyntax(const Module& module) {
+void checkSyntax(const ParsedModule& module) {
   checkAscii(module.text);
   std::unordered_map<std::string_view, std::optional<Form>> forms;
-  for (const Function& function : module.functions)
+  for (const ParsedFunction& function : module.functions)
     for (const auto& [line, content] : parseBody(function)) {
       const auto* instruction = std::get_if<Instruction>(&content);
       if (!instruction) continue;

@@ -28,13 +28,13 @@ std::string unescaped(std::string_view text) {
 
 }  // namespace
 
-std::string pathOfFile(const Module& module, uint32_t number) {
+std::string pathOfFile(const ParsedModule& module, uint32_t number) {
   const auto found = module.files.find(number);
   return found == module.files.end() ? "" : unescaped(found->second);
 }
 
 // The section has labels, and lists of .b8.
-InlinedNames::InlinedNames(const Module& module) {
+InlinedNames::InlinedNames(const ParsedModule& module) {
   for (Lexer lexer(module.debugStrings); !lexer.at(TokenKind::End);) {
     if (lexer.at(TokenKind::Number))
       bytes_ += static_cast<char>(parseCount(lexer));

@@ -8,12 +8,12 @@
 
 namespace hostwarp::ptx {
 
-std::string pathOfFile(const Module& module, uint32_t number);
+std::string pathOfFile(const ParsedModule& module, uint32_t number);
 
 class InlinedNames {
  public:
-  // Throws ptx::Error.
-  explicit InlinedNames(const Module& module);
+  // Throws ptx::PtxError.
+  explicit InlinedNames(const ParsedModule& module);
 
   // Of the function whose inlined code the location is in.
   std::string of(const SourceLocation& location) const;

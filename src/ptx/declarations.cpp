@@ -9,13 +9,13 @@
 namespace hostwarp::ptx {
 namespace {
 
-std::optional<Space> spaceNamed(std::string_view name) {
-  if (name == ".reg") return Space::Reg;
-  if (name == ".param") return Space::Param;
-  if (name == ".local") return Space::Local;
-  if (name == ".shared") return Space::Shared;
-  if (name == ".const") return Space::Const;
-  if (name == ".global" || name == ".tex") return Space::Global;
+std::optional<StateSpace> spaceNamed(std::string_view name) {
+  if (name == ".reg") return StateSpace::Reg;
+  if (name == ".param") return StateSpace::Param;
+  if (name == ".local") return StateSpace::Local;
+  if (name == ".shared") return StateSpace::Shared;
+  if (name == ".const") return StateSpace::Const;
+  if (name == ".global" || name == ".tex") return StateSpace::Global;
   return std::nullopt;
 }
 
@@ -36,9 +36,9 @@ void parseManagedAttribute(Lexer& lexer) {
 }
 
 // All that comes before the name. `bytes` is then that of one element.
-Variable parseQualifiers(Lexer& lexer) {
-  Variable variable;
-  std::optional<Space> space;
+ParsedVariable parseQualifiers(Lexer& lexer) {
+  ParsedVariable variable;
+  std::optional<StateSpace> space;
   std::optional<Type> type;
   while (lexer.at(TokenKind::Dotted)) {
     const std::string_view word = lexer.peek().text;
@@ -69,7 +69,7 @@ Variable parseQualifiers(Lexer& lexer) {
 }
 
 // Returns the size of a row if the first dimension is left open, and 0 otherwise.
-uint64_t parseNameAndShape(Lexer& lexer, Variable& variable) {
+uint64_t parseNameAndShape(Lexer& lexer, ParsedVariable& variable) {
   variable.line = lexer.line();
   variable.name = lexer.expect(TokenKind::Name, "a name");
   if (lexer.accept("<")) {
@@ -95,7 +95,7 @@ uint64_t parseNameAndShape(Lexer& lexer, Variable& variable) {
 // Reads initial values. Like NVIDIA's assembler, it pads no inner list that is short.
 class InitialValueParser {
  public:
-  InitialValueParser(Lexer& lexer, Variable& variable)
+  InitialValueParser(Lexer& lexer, ParsedVariable& variable)
       : lexer_(lexer), variable_(variable), elementBytes_(bytesOf(variable.type)) {}
 
   void parse() {
@@ -147,13 +147,13 @@ class InitialValueParser {
   }
 
   Lexer& lexer_;
-  Variable& variable_;
+  ParsedVariable& variable_;
   unsigned elementBytes_;
 };
 
-void parseInitialValue(Lexer& lexer, Variable& variable, uint64_t openRowBytes) {
-  if ((variable.space != Space::Global && variable.space != Space::Const) ||
-      variable.linkage == Linkage::Extern)
+void parseInitialValue(Lexer& lexer, ParsedVariable& variable, uint64_t openRowBytes) {
+  if ((variable.space != StateSpace::Global && variable.space != StateSpace::Const) ||
+      variable.linkage == LinkDirective::Extern)
     lexer.fail(quoted(variable.name) + " cannot have an initial value");
   if (infoOf(variable.type).kind == TypeKind::Opaque) {
     lexer.takeBlock();
@@ -166,12 +166,12 @@ void parseInitialValue(Lexer& lexer, Variable& variable, uint64_t openRowBytes) 
     lexer.fail(quoted(variable.name) + " has more initial values than elements");
 }
 
-std::vector<Variable> parseParameters(Lexer& lexer) {
-  std::vector<Variable> parameters;
+std::vector<ParsedVariable> parseParameters(Lexer& lexer) {
+  std::vector<ParsedVariable> parameters;
   if (!lexer.accept("(") || lexer.accept(")")) return parameters;
   do {
-    Variable& parameter = parameters.emplace_back(parseQualifiers(lexer));
-    if (parameter.space != Space::Param && parameter.space != Space::Reg)
+    ParsedVariable& parameter = parameters.emplace_back(parseQualifiers(lexer));
+    if (parameter.space != StateSpace::Param && parameter.space != StateSpace::Reg)
       lexer.fail("a parameter must be .param or .reg");
     parseNameAndShape(lexer, parameter);
   } while (lexer.accept(","));
@@ -179,8 +179,8 @@ std::vector<Variable> parseParameters(Lexer& lexer) {
   return parameters;
 }
 
-Extent parseExtent(Lexer& lexer) {
-  Extent extent{1, 1, 1};
+Dimensions parseExtent(Lexer& lexer) {
+  Dimensions extent{1, 1, 1};
   size_t axis = 0;
   do extent[axis++] = parseCount(lexer);
   while (axis < extent.size() && lexer.accept(","));
@@ -221,22 +221,22 @@ void parseDirectives(Lexer& lexer, Directives& directives) {
 
 }  // namespace
 
-Linkage parseLinkage(Lexer& lexer) {
-  if (lexer.accept(".visible")) return Linkage::Visible;
-  if (lexer.accept(".extern")) return Linkage::Extern;
-  if (lexer.accept(".weak")) return Linkage::Weak;
-  if (lexer.accept(".common")) return Linkage::Common;
-  return Linkage::Internal;
+LinkDirective parseLinkage(Lexer& lexer) {
+  if (lexer.accept(".visible")) return LinkDirective::Visible;
+  if (lexer.accept(".extern")) return LinkDirective::Extern;
+  if (lexer.accept(".weak")) return LinkDirective::Weak;
+  if (lexer.accept(".common")) return LinkDirective::Common;
+  return LinkDirective::Internal;
 }
 
 bool atVariables(const Lexer& lexer) { return spaceNamed(lexer.peek().text) || lexer.at(".align"); }
 
-std::vector<Variable> parseVariables(Lexer& lexer, Linkage linkage) {
-  Variable common = parseQualifiers(lexer);
+std::vector<ParsedVariable> parseVariables(Lexer& lexer, LinkDirective linkage) {
+  ParsedVariable common = parseQualifiers(lexer);
   common.linkage = linkage;
-  std::vector<Variable> variables;
+  std::vector<ParsedVariable> variables;
   do {
-    Variable& variable = variables.emplace_back(common);
+    ParsedVariable& variable = variables.emplace_back(common);
     const uint64_t openRowBytes = parseNameAndShape(lexer, variable);
     if (lexer.accept("=")) parseInitialValue(lexer, variable, openRowBytes);
   } while (lexer.accept(","));
@@ -244,7 +244,7 @@ std::vector<Variable> parseVariables(Lexer& lexer, Linkage linkage) {
   return variables;
 }
 
-void parseSignature(Lexer& lexer, Function& function) {
+void parseSignature(Lexer& lexer, ParsedFunction& function) {
   if (lexer.accept(".attribute")) parseManagedAttribute(lexer);
   if (!function.isKernel) function.results = parseParameters(lexer);
   function.line = lexer.line();

@@ -8,14 +8,14 @@
 
 namespace hostwarp::ptx {
 
-Linkage parseLinkage(Lexer& lexer);
+LinkDirective parseLinkage(Lexer& lexer);
 
 bool atVariables(const Lexer& lexer);
 // `.global .u32 a, b[2] = {1, 2};`
-std::vector<Variable> parseVariables(Lexer& lexer, Linkage linkage);
+std::vector<ParsedVariable> parseVariables(Lexer& lexer, LinkDirective linkage);
 
 // `(results) name (parameters) directives`, all but the name optional.
-void parseSignature(Lexer& lexer, Function& function);
+void parseSignature(Lexer& lexer, ParsedFunction& function);
 
 // Old PTX may follow .const by a bank, as in `.const[2]`. Its variables differ by address too.
 void skipConstantBank(Lexer& lexer);

@@ -1,4 +1,4 @@
-// What a module's .version and .target allow, and what they change. Throws ptx::Error.
+// What a module's .version and .target allow, and what they change. Throws ptx::PtxError.
 #pragma once
 
 #include <algorithm>

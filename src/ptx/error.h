@@ -13,9 +13,9 @@ constexpr uint32_t kMaxBracketNesting = 200;  // In one operand or initial value
 constexpr uint64_t kMaxVariableBytes = uint64_t{1} << 40;
 
 // PTX that is malformed or not supported. what() reads "line 12: expected ';', found '}'".
-class Error : public std::runtime_error {
+class PtxError : public std::runtime_error {
  public:
-  Error(uint32_t line, const std::string& cause)
+  PtxError(uint32_t line, const std::string& cause)
       : std::runtime_error("line " + std::to_string(line) + ": " + cause), line_(line) {}
 
   uint32_t line() const { return line_; }

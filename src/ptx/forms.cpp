@@ -11,12 +11,12 @@ namespace {
 
 using Words = std::vector<std::string_view>;
 
-struct Row {
+struct FormRow {
   Behavior behavior;
   Since since;
   std::string_view pattern;
 };
-constexpr Row kRows[] = {
+constexpr FormRow kRows[] = {
 #define PTX_FORM(behavior, lowering, target, version, pattern) \
   {Behavior::behavior, {target, version}, pattern},
 #include "ptx/instructions.def"
@@ -77,7 +77,7 @@ constexpr bool fits(std::string_view word, std::string_view model) {
 }
 
 // One of the parts of a pattern that spaces separate.
-struct Choice {
+struct PatternPart {
   std::string_view words;
   bool isOptional = false;
 
@@ -88,14 +88,15 @@ struct Choice {
   }
 };
 
-constexpr Choice takeChoice(std::string_view& pattern) {
+constexpr PatternPart takeChoice(std::string_view& pattern) {
   const std::string_view text = takeUntil(pattern, ' ');
-  return text.starts_with('[') ? Choice{text.substr(1, text.size() - 2), true} : Choice{text};
+  return text.starts_with('[') ? PatternPart{text.substr(1, text.size() - 2), true}
+                               : PatternPart{text};
 }
 
 constexpr size_t kMostChoices = 16;
 
-constexpr bool isWellFormed(const Row& row) {
+constexpr bool isWellFormed(const FormRow& row) {
   size_t count = 0;
   for (std::string_view rest = row.pattern; !rest.empty(); ++count) {
     const std::string_view words = takeChoice(rest).words;
@@ -120,7 +121,7 @@ Ordered classOf(std::string_view word) {
 
 // `pattern` is what follows the opcode.
 bool matches(std::string_view pattern, const Words& modifiers) {
-  std::array<Choice, kMostChoices> choices;
+  std::array<PatternPart, kMostChoices> choices;
   size_t count = 0;
   while (!pattern.empty()) choices[count++] = takeChoice(pattern);
 
@@ -133,7 +134,7 @@ bool matches(std::string_view pattern, const Words& modifiers) {
     choices[place] = {{}, true};
     if (order != Unordered) earliest[order] = place + 1;
   }
-  return std::ranges::all_of(std::span(choices).first(count), &Choice::isOptional);
+  return std::ranges::all_of(std::span(choices).first(count), &PatternPart::isOptional);
 }
 
 bool mentions(std::string_view pattern, std::string_view word) {
@@ -142,14 +143,14 @@ bool mentions(std::string_view pattern, std::string_view word) {
   return false;
 }
 
-struct Candidate {
+struct CandidateRow {
   uint32_t row;
   std::string_view pattern;  // After the opcode.
 };
 
-const std::vector<Candidate>& candidatesFor(std::string_view opcode) {
+const std::vector<CandidateRow>& candidatesFor(std::string_view opcode) {
   static const auto kByOpcode = [] {
-    std::unordered_map<std::string_view, std::vector<Candidate>> byOpcode{{"", {}}};
+    std::unordered_map<std::string_view, std::vector<CandidateRow>> byOpcode{{"", {}}};
     for (uint32_t row = 0; row < std::size(kRows); ++row) {
       std::string_view pattern = kRows[row].pattern;
       for (std::string_view opcodes = takeChoice(pattern).words; !opcodes.empty();)
@@ -175,10 +176,11 @@ class Mnemonic {
   void add(std::string_view dotted) { modifiers.push_back(dotted.substr(1)); }
 
   bool has(std::string_view words) const {
-    return std::ranges::any_of(modifiers, [&](auto word) { return Choice{words}.offers(word); });
+    return std::ranges::any_of(modifiers,
+                               [&](auto word) { return PatternPart{words}.offers(word); });
   }
 
-  bool isOneOf(std::string_view opcodes) const { return Choice{opcodes}.offers(opcode); }
+  bool isOneOf(std::string_view opcodes) const { return PatternPart{opcodes}.offers(opcode); }
 
   bool includes(std::string_view pattern) const {
     if (const std::string_view opcodes = takeChoice(pattern).words;
@@ -209,7 +211,7 @@ class Mnemonic {
   }
 
   [[noreturn]] void fail(const std::string& cause) const {
-    throw Error(line_, quoted(text_) + " " + cause);
+    throw PtxError(line_, quoted(text_) + " " + cause);
   }
 
   std::string_view opcode;
@@ -220,15 +222,15 @@ class Mnemonic {
   uint32_t line_;
 };
 
-bool isTakenBy(const std::vector<Candidate>& candidates, std::string_view word) {
-  return std::ranges::any_of(candidates,
-                             [&](const Candidate& form) { return mentions(form.pattern, word); });
+bool isTakenBy(const std::vector<CandidateRow>& candidates, std::string_view word) {
+  return std::ranges::any_of(
+      candidates, [&](const CandidateRow& form) { return mentions(form.pattern, word); });
 }
 
 std::optional<Form> matchingForm(const Mnemonic& mnemonic) {
-  for (const Candidate& candidate : candidatesFor(mnemonic.opcode)) {
+  for (const CandidateRow& candidate : candidatesFor(mnemonic.opcode)) {
     if (!matches(candidate.pattern, mnemonic.modifiers)) continue;
-    const Row& row = kRows[candidate.row];
+    const FormRow& row = kRows[candidate.row];
     Form form{candidate.row, row.behavior, mnemonic.modifiers, {}, row.since};
     for (const std::string_view word : form.modifiers)
       if (const std::optional<Type> type = typeOfWord(word)) form.types.push_back(*type);
@@ -284,7 +286,7 @@ Form decodeForm(std::string_view text, uint32_t line, const Dialect& dialect) {
   const Mnemonic mnemonic(text, line);
   if (const Refusal* refusal = mnemonic.refusal())
     mnemonic.fail("cannot run: " + std::string(refusal->subject) + " are not supported");
-  const std::vector<Candidate>& candidates = candidatesFor(mnemonic.opcode);
+  const std::vector<CandidateRow>& candidates = candidatesFor(mnemonic.opcode);
   mnemonic.checkWords([&](std::string_view word) { return isTakenBy(candidates, word); });
   mnemonic.fail("lacks a modifier, or has some that do not go together");
 }
@@ -292,10 +294,11 @@ Form decodeForm(std::string_view text, uint32_t line, const Dialect& dialect) {
 void checkVocabulary(std::string_view text, uint32_t line) {
   const Mnemonic mnemonic(text, line);
   if (mnemonic.refusal()) return;
-  const std::vector<Candidate>& candidates = candidatesFor(mnemonic.opcode);
+  const std::vector<CandidateRow>& candidates = candidatesFor(mnemonic.opcode);
   mnemonic.checkWords([&](std::string_view word) {
-    return isTakenBy(candidates, word) ||
-           std::ranges::any_of(kRows, [&](const Row& row) { return mentions(row.pattern, word); });
+    return isTakenBy(candidates, word) || std::ranges::any_of(kRows, [&](const FormRow& row) {
+             return mentions(row.pattern, word);
+           });
   });
 }
 

@@ -76,7 +76,7 @@ Lexer::Nesting::Nesting(Lexer& lexer) : lexer_(lexer) {
   ++lexer.depth_;
 }
 
-void Lexer::fail(const std::string& cause) const { throw Error(token_.line, cause); }
+void Lexer::fail(const std::string& cause) const { throw PtxError(token_.line, cause); }
 
 void Lexer::expected(const std::string& what) const {
   fail("expected " + what + ", found " +
@@ -95,14 +95,14 @@ const char* Lexer::endOfComment(const char* start) const {
   if (charAt(start + 1) == '/') return endOfLine(start);
   if (charAt(start + 1) != '*') return start;
   const size_t length = std::string_view(start, end_).find("*/", 2);
-  if (length == std::string_view::npos) throw Error(lineOf(start), "a comment is never closed");
+  if (length == std::string_view::npos) throw PtxError(lineOf(start), "a comment is never closed");
   return start + length + 2;
 }
 
 const char* Lexer::endOfString(const char* start) const {
   for (const char* place = start + 1; place < end_ && *place != '\n'; ++place)
     if (*place == '"') return place + 1;
-  throw Error(lineOf(start), "a string is never closed");
+  throw PtxError(lineOf(start), "a string is never closed");
 }
 
 const char* Lexer::endOfWord(const char* start) const {
@@ -160,7 +160,7 @@ void Lexer::advance() {
   token_ = {kind, line_, std::string_view(start, next_)};
 }
 
-Lexer::Block Lexer::takeBlock() {
+Lexer::BracedText Lexer::takeBlock() {
   if (!at("{")) expected("'{'");
   const char* start = token_.text.data();
   const char* place = next_;
@@ -171,7 +171,7 @@ Lexer::Block Lexer::takeBlock() {
     const std::string_view rest(place, end_);
     const char* after = place + 1;
     if (*place == '{' && ++depth > kMaxScopeNesting)
-      throw Error(lineOf(place), "braces nest deeper than " + std::to_string(kMaxScopeNesting));
+      throw PtxError(lineOf(place), "braces nest deeper than " + std::to_string(kMaxScopeNesting));
     if (*place == '}') --depth;
     if (*place == '"') after = endOfString(place);
     if (*place == '/') after = std::max(after, endOfComment(place));

@@ -51,12 +51,12 @@ class Lexer {
     return take();
   }
 
-  struct Block {
+  struct BracedText {
     std::string_view text;
     bool mayDeclareVariables;  // In global or constant memory.
   };
   // Takes a '{' and all up to its '}', much faster than token by token.
-  Block takeBlock();
+  BracedText takeBlock();
   void skipLine();
 
   [[noreturn]] void fail(const std::string& cause) const;

@@ -12,8 +12,10 @@ namespace {
 
 constexpr uint32_t kFirstWithParameterLists = 14, kFirstWithCallStack = 30;  // Versions of PTX.
 
-bool isDefinition(const Variable& variable) { return variable.linkage != Linkage::Extern; }
-bool isDefinition(const Function& function) { return function.isDefined(); }
+bool isDefinition(const ParsedVariable& variable) {
+  return variable.linkage != LinkDirective::Extern;
+}
+bool isDefinition(const ParsedFunction& function) { return function.isDefined(); }
 
 // Reads digits from the front of `text`, and returns what follows them.
 std::optional<std::string_view> readNumber(std::string_view text, uint32_t& number) {
@@ -36,7 +38,7 @@ class ModuleParser {
     return module_.dialect;
   }
 
-  Module parse() && {
+  ParsedModule parse() && {
     const uint32_t line = lexer_.line();
     parseHeader().requireKnownTarget(line);
     while (!lexer_.at(TokenKind::End)) parseTopLevel();
@@ -118,30 +120,31 @@ class ModuleParser {
   }
 
   void parseSymbols() {
-    const Linkage linkage = parseLinkage(lexer_);
+    const LinkDirective linkage = parseLinkage(lexer_);
     if (lexer_.at(".entry") || lexer_.at(".func")) return parseFunction(linkage);
     if (!atVariables(lexer_)) lexer_.expected("a directive, a variable or a function");
-    for (Variable& variable : parseVariables(lexer_, linkage)) {
-      const bool isPerThread = variable.space == Space::Reg || variable.space == Space::Local;
+    for (ParsedVariable& variable : parseVariables(lexer_, linkage)) {
+      const bool isPerThread =
+          variable.space == StateSpace::Reg || variable.space == StateSpace::Local;
       if (isPerThread && module_.dialect.version < kFirstWithCallStack) {
         outerVariables_.push_back(std::move(variable));
         continue;
       }
-      if (variable.space < Space::Shared || variable.range)
-        throw Error(variable.line, quoted(variable.name) + " must be declared in a function");
+      if (variable.space < StateSpace::Shared || variable.range)
+        throw PtxError(variable.line, quoted(variable.name) + " must be declared in a function");
       add(std::move(variable), module_.variables, module_.variableIndex);
     }
   }
 
-  void parseFunction(Linkage linkage) {
-    Function function;
+  void parseFunction(LinkDirective linkage) {
+    ParsedFunction function;
     function.linkage = linkage;
     function.isKernel = lexer_.take() == ".entry";
     parseSignature(lexer_, function);
     checkDirectives(function);
     if (lexer_.at("{")) {
       function.bodyLine = lexer_.line();
-      const Lexer::Block block = lexer_.takeBlock();
+      const Lexer::BracedText block = lexer_.takeBlock();
       function.body = block.text;
       if (block.mayDeclareVariables) hoistVariables(function);
     } else if (!lexer_.accept(";") && !lexer_.at(TokenKind::Dotted)) {
@@ -155,7 +158,7 @@ class ModuleParser {
     add(std::move(function), module_.functions, module_.functionIndex);
   }
 
-  void checkDirectives(const Function& function) const {
+  void checkDirectives(const ParsedFunction& function) const {
     const Directives& directives = function.directives;
     const auto require = [&](bool isUsed, const Since& since, const char* name) {
       if (isUsed) module_.dialect.require(since, name, function.line);
@@ -165,36 +168,36 @@ class ModuleParser {
     require(directives.explicitCluster, kClusters, ".explicitcluster");
     require(directives.blocksAreClusters, {90, 90}, ".blocksareclusters");
     if (directives.blocksAreClusters && !(directives.requiredThreads && directives.requiredCluster))
-      throw Error(function.line, ".blocksareclusters needs .reqntid and .reqnctapercluster");
+      throw PtxError(function.line, ".blocksareclusters needs .reqntid and .reqnctapercluster");
   }
 
-  static void hoistParameters(Function& kernel) {
+  static void hoistParameters(ParsedFunction& kernel) {
     for (Statement& statement : parseBody(kernel))
       if (auto* declaration = std::get_if<Declaration>(&statement.content))
-        for (Variable& variable : declaration->variables)
-          if (variable.space == Space::Param) kernel.parameters.push_back(std::move(variable));
+        for (ParsedVariable& variable : declaration->variables)
+          if (variable.space == StateSpace::Param) kernel.parameters.push_back(std::move(variable));
     kernel.hasParametersInBody = true;
   }
 
-  static void layOutParameters(Function& kernel) {
-    for (Variable& parameter : kernel.parameters) {
-      if (parameter.space != Space::Param)
-        throw Error(parameter.line, "a kernel's parameter must be .param");
+  static void layOutParameters(ParsedFunction& kernel) {
+    for (ParsedVariable& parameter : kernel.parameters) {
+      if (parameter.space != StateSpace::Param)
+        throw PtxError(parameter.line, "a kernel's parameter must be .param");
       const uint64_t mask = parameter.alignment - 1;
       parameter.offset = (kernel.parameterBytes + mask) & ~mask;
       kernel.parameterBytes = parameter.offset + parameter.bytes;
       if (kernel.parameterBytes > abi::kMaxParameterBytes)
-        throw Error(parameter.line, "the parameters of " + quoted(kernel.name) + " take over " +
-                                        std::to_string(abi::kMaxParameterBytes) + " bytes");
+        throw PtxError(parameter.line, "the parameters of " + quoted(kernel.name) + " take over " +
+                                           std::to_string(abi::kMaxParameterBytes) + " bytes");
     }
   }
 
-  void hoistVariables(const Function& function) {
+  void hoistVariables(const ParsedFunction& function) {
     for (Statement& statement : parseBody(function)) {
       auto* declaration = std::get_if<Declaration>(&statement.content);
       if (!declaration) continue;
-      for (Variable& variable : declaration->variables) {
-        if (variable.space != Space::Global && variable.space != Space::Const) continue;
+      for (ParsedVariable& variable : declaration->variables) {
+        if (variable.space != StateSpace::Global && variable.space != StateSpace::Const) continue;
         auto name = std::make_shared<const std::string>(hoistedName(module_, variable));
         variable.name = *module_.hoistedNames.emplace_back(std::move(name));
         add(std::move(variable), module_.variables, module_.variableIndex);
@@ -209,7 +212,7 @@ class ModuleParser {
     const bool isBothKinds =
         module_.variableIndex.contains(item.name) && module_.functionIndex.contains(item.name);
     if (isBothKinds || (!isNew && isDefinition(item) && isDefinition(items[entry->second])))
-      throw Error(item.line, quoted(item.name) + " is defined twice");
+      throw PtxError(item.line, quoted(item.name) + " is defined twice");
     if (isNew)
       items.push_back(std::move(item));
     else if (isDefinition(item))
@@ -217,50 +220,50 @@ class ModuleParser {
   }
 
   void checkRelocations() const {
-    for (const Variable& variable : module_.variables)
-      for (const Relocation& relocation : variable.relocations)
+    for (const ParsedVariable& variable : module_.variables)
+      for (const AddressInitializer& relocation : variable.relocations)
         if (!module_.findVariable(relocation.symbol) && !module_.findFunction(relocation.symbol))
-          throw Error(variable.line, quoted(relocation.symbol) + " is not declared");
+          throw PtxError(variable.line, quoted(relocation.symbol) + " is not declared");
   }
 
   void resolveAliases() {
     for (const Alias& alias : aliases_) {
-      const Function* declared = module_.findFunction(alias.name);
-      const Function* original = module_.findFunction(alias.of);
+      const ParsedFunction* declared = module_.findFunction(alias.name);
+      const ParsedFunction* original = module_.findFunction(alias.of);
       if (!declared || declared->isDefined() || !original || !original->isDefined())
-        throw Error(alias.line, ".alias needs a declared function, and then a defined one");
-      Function copy = *original;
-      static_cast<Symbol&>(copy) = *declared;
+        throw PtxError(alias.line, ".alias needs a declared function, and then a defined one");
+      ParsedFunction copy = *original;
+      static_cast<ParsedSymbol&>(copy) = *declared;
       copy.aliasOf = alias.of;
       module_.functions[module_.functionIndex[alias.name]] = std::move(copy);
     }
   }
 
   Lexer lexer_;
-  Module module_;
+  ParsedModule module_;
   std::vector<Alias> aliases_;
-  std::vector<Variable> outerVariables_;
+  std::vector<ParsedVariable> outerVariables_;
 };
 
 }  // namespace
 
-const Variable* Module::findVariable(std::string_view name) const {
+const ParsedVariable* ParsedModule::findVariable(std::string_view name) const {
   const auto found = variableIndex.find(name);
   return found == variableIndex.end() ? nullptr : &variables[found->second];
 }
 
-const Function* Module::findFunction(std::string_view name) const {
+const ParsedFunction* ParsedModule::findFunction(std::string_view name) const {
   const auto found = functionIndex.find(name);
   return found == functionIndex.end() ? nullptr : &functions[found->second];
 }
 
 Dialect dialectOf(std::string_view text) { return ModuleParser(text).parseHeader(); }
 
-Module indexModule(std::string_view text) {
+ParsedModule indexModule(std::string_view text) {
   text = text.substr(0, kMaxTextBytes + 1);
   text = text.substr(0, text.find('\0'));
   if (text.size() > kMaxTextBytes)
-    throw Error(1, "the text is longer than " + std::to_string(kMaxTextBytes) + " bytes");
+    throw PtxError(1, "the text is longer than " + std::to_string(kMaxTextBytes) + " bytes");
   return ModuleParser(text).parse();
 }
 

@@ -60,16 +60,17 @@ void requireOperandTypes(const Instruction& instruction, const Form& form, uint3
     const bool takesWider = letter == 't' || letter == 'u';
 
     const Operand& operand = instruction.operands[index];
-    const Variable* variable = operand.binding.variable;
+    const ParsedVariable* variable = operand.binding.variable;
     if (letter == '-' || operand.kind != Operand::Kind::Name || !variable ||
-        variable->space != Space::Reg || variable->vectorWidth != 1 || variable->type == Type::Pred)
+        variable->space != StateSpace::Reg || variable->vectorWidth != 1 ||
+        variable->type == Type::Pred)
       continue;
     const unsigned declaredBits = bitsOf(variable->type);
     if ((takesWider ? declaredBits < bits : declaredBits != bits) ||
         !hasSuitableKind(variable->type, wanted)) {
-      throw Error(line, "operand " + std::to_string(index + 1) + " of " +
-                            quoted(instruction.mnemonic) + " cannot be a register of type " +
-                            std::string(infoOf(variable->type).name));
+      throw PtxError(line, "operand " + std::to_string(index + 1) + " of " +
+                               quoted(instruction.mnemonic) + " cannot be a register of type " +
+                               std::string(infoOf(variable->type).name));
     }
   }
 }

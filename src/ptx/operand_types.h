@@ -6,7 +6,7 @@
 
 namespace hostwarp::ptx {
 
-// Throws ptx::Error only for what NVIDIA's assembler refuses too.
+// Throws ptx::PtxError only for what NVIDIA's assembler refuses too.
 void requireOperandTypes(const Instruction& instruction, const Form& form, uint32_t line);
 
 }  // namespace hostwarp::ptx

@@ -36,7 +36,7 @@ std::unordered_map<size_t, std::vector<Statement*>> labelsByScopeStart(
 
 }  // namespace
 
-Scopes::Shadows& Scopes::shadowsOf(const Variable& variable) {
+Scopes::Shadows& Scopes::shadowsOf(const ParsedVariable& variable) {
   return (variable.range ? ranges_ : names_)[variable.name];
 }
 
@@ -45,25 +45,25 @@ void Scopes::push(Shadows& shadows, Binding binding) {
   declaredIn_.back().push_back(&shadows);
 }
 
-void Scopes::declare(const Variable& variable) {
+void Scopes::declare(const ParsedVariable& variable) {
   shadowsOf(variable).push_back({{.variable = &variable}, 1});
 }
 
 void Scopes::declare(std::string_view name, Statement& statement) {
   Shadows& shadows = labels_[name];
   if (!shadows.empty() && shadows.back().depth == declaredIn_.size())
-    throw Error(statement.line, "the label " + quoted(name) + " is defined twice");
+    throw PtxError(statement.line, "the label " + quoted(name) + " is defined twice");
   push(shadows, {.statement = &statement});
 }
 
-bool Scopes::isVisible(const Variable& variable) const {
+bool Scopes::isVisible(const ParsedVariable& variable) const {
   const Shadows& shadows = (variable.range ? ranges_ : names_).at(variable.name);
   return std::any_of(shadows.rbegin(), shadows.rend(),
                      [&](const Entry& entry) { return entry.binding.variable == &variable; });
 }
 
 void Scopes::leave(uint32_t line) {
-  if (declaredIn_.size() == 1) throw Error(line, "this '}' closes nothing");
+  if (declaredIn_.size() == 1) throw PtxError(line, "this '}' closes nothing");
   for (Shadows* shadows : declaredIn_.back())
     if (!shadows->empty() && shadows->back().depth == declaredIn_.size()) shadows->pop_back();
   declaredIn_.pop_back();
@@ -109,7 +109,7 @@ void Scopes::resolve(std::span<Statement> statements) {
     } else if (auto* list = std::get_if<TargetList>(&content)) {
       for (Operand& target : list->targets) bind(target);
     } else if (const auto* declaration = std::get_if<Declaration>(&content)) {
-      for (const Variable& variable : declaration->variables)
+      for (const ParsedVariable& variable : declaration->variables)
         push(shadowsOf(variable), {.variable = &variable});
     } else if (std::holds_alternative<ScopeStart>(content)) {
       declaredIn_.emplace_back();

@@ -13,14 +13,14 @@ namespace hostwarp::ptx {
 class Scopes {
  public:
   // Outside all braces, for good: a parameter, or an operand of inline PTX.
-  void declare(const Variable& variable);
+  void declare(const ParsedVariable& variable);
 
   // Fills in each operand's binding. Scopes that the statements leave open stay so, but their
   // labels do not last beyond this call.
   void resolve(std::span<Statement> statements);
 
   // Whether its scope is still open.
-  bool isVisible(const Variable& variable) const;
+  bool isVisible(const ParsedVariable& variable) const;
 
  private:
   struct Entry {
@@ -29,7 +29,7 @@ class Scopes {
   };
   using Shadows = std::vector<Entry>;  // The innermost is last.
 
-  Shadows& shadowsOf(const Variable& variable);
+  Shadows& shadowsOf(const ParsedVariable& variable);
   void push(Shadows& shadows, Binding binding);
   void declare(std::string_view name, Statement& statement);
   void leave(uint32_t line);

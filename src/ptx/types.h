@@ -7,7 +7,7 @@
 
 namespace hostwarp::ptx {
 
-enum class Space : uint8_t { Generic, Reg, Param, Local, Shared, Const, Global };
+enum class StateSpace : uint8_t { Generic, Reg, Param, Local, Shared, Const, Global };
 
 // clang-format off
 enum class Type : uint8_t {

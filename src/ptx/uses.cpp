@@ -8,14 +8,14 @@ namespace {
 
 class UseFinder {
  public:
-  explicit UseFinder(const Module& module) : module_(module) {}
+  explicit UseFinder(const ParsedModule& module) : module_(module) {}
 
   void operator()(const Instruction& instruction) {
     const Operand* callee = instruction.opcode == "call" ? calleeOf(instruction) : nullptr;
     for (const Operand& operand : instruction.operands) {
       if (&operand != callee)
         visit(operand);
-      else if (const Function* function =
+      else if (const ParsedFunction* function =
                    operand.binding ? nullptr : module_.findFunction(operand.name))
         addOnce(uses.called, function, called_);
       else
@@ -24,10 +24,10 @@ class UseFinder {
   }
 
   void operator()(const Declaration& declaration) {
-    for (const Variable& variable : declaration.variables) {
-      if (variable.space == Space::Shared) uses.ownShared.push_back(variable);
-      if (variable.space == Space::Local) uses.localBytes += variable.bytes;
-      if (variable.space > Space::Shared) visitName(hoistedName(module_, variable));
+    for (const ParsedVariable& variable : declaration.variables) {
+      if (variable.space == StateSpace::Shared) uses.ownShared.push_back(variable);
+      if (variable.space == StateSpace::Local) uses.localBytes += variable.bytes;
+      if (variable.space > StateSpace::Shared) visitName(hoistedName(module_, variable));
     }
   }
 
@@ -43,7 +43,7 @@ class UseFinder {
  private:
   template <class Item>
   static void addOnce(std::vector<const Item*>& items, const Item* item,
-                      std::unordered_set<const Symbol*>& seen) {
+                      std::unordered_set<const ParsedSymbol*>& seen) {
     if (item && seen.insert(item).second) items.push_back(item);
   }
 
@@ -57,13 +57,13 @@ class UseFinder {
     addOnce(uses.addressed, module_.findFunction(name), named_);
   }
 
-  const Module& module_;
-  std::unordered_set<const Symbol*> called_, named_;
+  const ParsedModule& module_;
+  std::unordered_set<const ParsedSymbol*> called_, named_;
 };
 
 }  // namespace
 
-Uses findUses(const Module& module, const Function& function) {
+Uses findUses(const ParsedModule& module, const ParsedFunction& function) {
   UseFinder finder(module);
   for (const Statement& statement : parseBody(function)) std::visit(finder, statement.content);
   return std::move(finder.uses);

@@ -12,7 +12,7 @@
 
 namespace hostwarp::tiles::HOSTWARP_UNIT {
 
-struct Term {
+struct AlignedTerm {
   double value;
   int exponent;
 };
@@ -34,7 +34,8 @@ inline double powerOfTwo(int exponent) {
 }
 
 // The rule itself, for any operands. An f16 result is given as the float of the same value.
-inline float alignedSum(std::span<const Term> products, float addend, const Operation& operation) {
+inline float alignedSum(std::span<const AlignedTerm> products, float addend,
+                        const TileOperation& operation) {
   const int least = leastExponentOf(operation.sum);
   double plain = addend;
   int largest = addend == 0 ? kLeastUnitExponent : exponentOf(addend, least);
@@ -48,13 +49,13 @@ inline float alignedSum(std::span<const Term> products, float addend, const Oper
   const int unit = larger(largest - operation.fractionBits, kLeastUnitExponent);
   const double scale = powerOfTwo(-unit);
   auto units = static_cast<int64_t>(addend * scale);
-  for (const Term& product : products) units += static_cast<int64_t>(product.value * scale);
+  for (const AlignedTerm& product : products) units += static_cast<int64_t>(product.value * scale);
   const double sum = static_cast<double>(units) * powerOfTwo(unit);
 
   const bool isHalf = operation.sum == Element::F16;
-  const int keptBits = isHalf                                 ? 10
-                       : operation.has(Operation::kShortSums) ? operation.fractionBits
-                                                              : 23;
+  const int keptBits = isHalf                                     ? 10
+                       : operation.has(TileOperation::kShortSums) ? operation.fractionBits
+                                                                  : 23;
   const double last = powerOfTwo(exponentOf(sum, least) - keptBits);
   const double result = (isHalf ? std::nearbyint(sum / last) : std::trunc(sum / last)) * last;
   if (std::abs(result) > (isHalf ? 65504 : FLT_MAX)) return sum < 0 ? -INFINITY : INFINITY;

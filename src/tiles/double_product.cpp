@@ -22,8 +22,8 @@ void split(const double* values, TileRegister& low, TileRegister& high) {
 }
 
 // Not inlined, so that it stays between the changes of rounding.
-[[gnu::noinline]] void multiplyBlock(const Product& product, u32 block) {
-  const Operation& operation = product.operation;
+[[gnu::noinline]] void multiplyBlock(const TileProduct& product, u32 block) {
+  const TileOperation& operation = product.operation;
   const u32 first = operation.indexInSums(block, 0);
   double sums[2][kWarpSize], a[kWarpSize], b[kWarpSize];
   for (u32 column = 0; column < 2; ++column)
@@ -48,7 +48,7 @@ void split(const double* values, TileRegister& low, TileRegister& high) {
 
 }  // namespace
 
-void multiplyDoubles(const Product& product) {
+void multiplyDoubles(const TileProduct& product) {
   constexpr int kRoundings[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
   const int rounding = kRoundings[product.operation.rounding];
   if (rounding != FE_TONEAREST) std::fesetround(rounding);

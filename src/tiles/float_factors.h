@@ -28,16 +28,16 @@ inline bool areWhole(const Floats* values, u32 count, float limit) {
 template <Element A, Element B>
 class Factors {
  public:
-  static constexpr u32 kPerWord = Format<A>::kPerWord, kPairs = Format<A>::kPairsPerWord;
+  static constexpr u32 kPerWord = FloatFormat<A>::kPerWord, kPairs = FloatFormat<A>::kPairsPerWord;
 
-  explicit Factors(const Product& product) : product_(product), operation_(product.operation) {}
+  explicit Factors(const TileProduct& product) : product_(product), operation_(product.operation) {}
 
   void loadA(const RowGroup& group) {
-    const u32 sign = operation_.has(Operation::kNegates) ? 0x80000000 : 0;
+    const u32 sign = operation_.has(TileOperation::kNegates) ? 0x80000000 : 0;
     for (u32 step = 0; step < operation_.depth; ++step) {
       const Quad words = wordsOfA_[step] = readA(group, product_.a, step);
       forEach<kQuadLanes * kPerWord>([&](u32 i) {
-        const Floats value = Format<A>::value(words[i % kQuadLanes], i / kQuadLanes);
+        const Floats value = FloatFormat<A>::value(words[i % kQuadLanes], i / kQuadLanes);
         a_[step * kPerWord + i / kQuadLanes][i % kQuadLanes] = as<Floats>(as<Words>(value) ^ sign);
       });
     }
@@ -47,12 +47,13 @@ class Factors {
     for (u32 pair = 0; pair < operation_.depth * kPairs; ++pair) {
       Shorts* exponents = exponentsOfA_[pair];
       forEach<kQuadLanes>([&](u32 holder) {
-        exponents[holder] = Format<A>::exponents(wordsOfA_[pair / kPairs][holder], pair % kPairs);
+        exponents[holder] =
+            FloatFormat<A>::exponents(wordsOfA_[pair / kPairs][holder], pair % kPairs);
       });
       if (!product_.listed) continue;
-      const Quad listed = readA(group, Registers(product_.listed), pair / kPairs);
+      const Quad listed = readA(group, WarpRegisters(product_.listed), pair / kPairs);
       forEach<kQuadLanes>([&](u32 holder) {
-        const auto isListed = as<Shorts>(Format<A>::pairOf(listed[holder], pair % kPairs));
+        const auto isListed = as<Shorts>(FloatFormat<A>::pairOf(listed[holder], pair % kPairs));
         exponents[holder] = isListed == 0 ? Shorts{} + kUnlistedExponent : exponents[holder];
       });
     }
@@ -61,14 +62,15 @@ class Factors {
   void loadB(u32 firstBlock, u32 blocks) {
     forEachPartOfB(firstBlock, blocks, [&](u32 step, u32 place, Words words) {
       forEach<kPerWord>(
-          [&](u32 i) { b_[step * kPerWord + i][place] = Format<B>::value(words, i); });
+          [&](u32 i) { b_[step * kPerWord + i][place] = FloatFormat<B>::value(words, i); });
     });
   }
 
   void findExponentsOfB(u32 firstBlock, u32 blocks) {
     forEachPartOfB(firstBlock, blocks, [&](u32 step, u32 place, Words words) {
       forEach<kPairs>([&](u32 pair) {
-        exponentsOfB_[step * kPairs + pair][place] = Format<B>::exponents(words, pair) + kFloatBias;
+        exponentsOfB_[step * kPairs + pair][place] =
+            FloatFormat<B>::exponents(words, pair) + kFloatBias;
       });
     });
   }
@@ -94,7 +96,7 @@ class Factors {
   }
 
   // Those that are added at once. Returns how many there are.
-  size_t listTerms(Term* terms, u32 lane, u32 column, u32 firstStep) const {
+  size_t listTerms(AlignedTerm* terms, u32 lane, u32 column, u32 firstStep) const {
     size_t count = 0;
     for (u32 word = firstStep * kPerWord; word < (firstStep + operation_.fusedDepth) * kPerWord;
          ++word) {
@@ -109,14 +111,14 @@ class Factors {
   }
 
  private:
-  [[gnu::always_inline]] Quad readA(const RowGroup& group, Registers held, u32 step) const {
+  [[gnu::always_inline]] Quad readA(const RowGroup& group, WarpRegisters held, u32 step) const {
     return group.read([&](u32 block) -> auto& { return held[operation_.indexInA(block, step)]; });
   }
 
   template <class Visit>
   [[gnu::always_inline]] void forEachPartOfB(u32 firstBlock, u32 blocks, Visit visit) const {
     const u32 depth = operation_.depth;
-    Registers held = product_.b.from(operation_.indexInB(firstBlock, 0));
+    WarpRegisters held = product_.b.from(operation_.indexInB(firstBlock, 0));
     for (u32 block = 0; block < blocks; ++block, held = held.from(depth)) {
       for (u32 step = 0; step < depth; ++step) {
         const TileRegister& words = held[step];
@@ -130,8 +132,8 @@ class Factors {
     return load<T>(static_cast<const T*>(parts) + column * kQuadLanes + holder);
   }
 
-  const Product& product_;
-  const Operation operation_;
+  const TileProduct& product_;
+  const TileOperation operation_;
   Quad wordsOfA_[kMostDepth];
   Floats a_[kMostDepth * kPerWord][kQuadLanes], b_[kMostDepth * kPerWord][kBlocksAtOnce * kParts];
   Shorts exponentsOfA_[kMostDepth * kPairs][kQuadLanes],

@@ -11,7 +11,7 @@ constexpr int16_t kUnlistedExponent = -1025;  // A gap in a sparse A, which meet
 constexpr int16_t kNotFiniteExponent = 4096;
 
 template <abi::Element Type>
-struct Format {
+struct FloatFormat {
   using enum abi::Element;
 
   static constexpr u32 kPerWord = 32 / bitsOf(Type);

@@ -14,11 +14,11 @@ constexpr float kLargestWholeFactor = 0x1p8, kLargestWholeAddend = 0x1p23;
 template <Element A, Element B, Element Sum>
 class Multiplier {
  public:
-  explicit Multiplier(const Product& product)
+  explicit Multiplier(const TileProduct& product)
       : product_(product), operation_(product.operation), factors_(product) {}
 
   [[gnu::noinline, gnu::flatten]] void run() {
-    const bool keepsWholeSums = Sum == Element::F32 && !operation_.has(Operation::kShortSums);
+    const bool keepsWholeSums = Sum == Element::F32 && !operation_.has(TileOperation::kShortSums);
     for (u32 number = 0; number < RowGroup::countOf(operation_); ++number) {
       const RowGroup group(operation_, number);
       factors_.loadA(group);
@@ -49,7 +49,7 @@ class Multiplier {
   static constexpr u32 kPerWord = Factors<A, B>::kPerWord, kPairs = Factors<A, B>::kPairs;
   static constexpr u32 kColumns = kBlocksAtOnce * kBlockLines;
 
-  auto sumsIn(Registers registers, u32 columnBlock, u32 offset) const {
+  auto sumsIn(WarpRegisters registers, u32 columnBlock, u32 offset) const {
     constexpr u32 kPerBlock = bitsOf(Sum) / 16;
     const u32 first = columnBlock * operation_.rowBlocks * kPerBlock + offset;
     return [=](u32 rowBlock) -> auto& { return registers[first + rowBlock * kPerBlock]; };
@@ -105,7 +105,7 @@ class Multiplier {
       const u32 end = std::min(word + kTermsThatFit / kQuadLanes, endStep * kPerWord);
       for (u32 first = 0; first < columns; first += kColumnsAtOnce) addProducts(first, word, end);
     }
-    const u32 kept = operation_.has(Operation::kShortSums) ? ~0U << (23 - fractionBits) : ~0U;
+    const u32 kept = operation_.has(TileOperation::kShortSums) ? ~0U << (23 - fractionBits) : ~0U;
     for (size_t column = 0; column < columns; ++column) {
       Floats result = quick_[column].result();
       if (kPerWord == 4 && Sum == Element::F32) result = as<Floats>(as<Words>(result) & kept);
@@ -149,15 +149,15 @@ class Multiplier {
     Integers isUnfit = quick_[column].isUnfit() & (hasProducts != 0 || sums_[column] != 0);
     for (u32 lane = 0; anyNegative(isUnfit); isUnfit[lane++] = 0) {
       if (isUnfit[lane] >= 0) continue;
-      Term terms[kMostDepth * kPerWord * kQuadLanes];
+      AlignedTerm terms[kMostDepth * kPerWord * kQuadLanes];
       const size_t count = factors_.listTerms(terms, lane, column, firstStep);
       results[lane] = alignedSum({terms, count}, sums_[column][lane], operation_);
     }
     return results;
   }
 
-  const Product& product_;
-  const Operation operation_;
+  const TileProduct& product_;
+  const TileOperation operation_;
   Factors<A, B> factors_;
   Floats sums_[kColumns];
   Shorts largest_[kColumns];
@@ -165,7 +165,7 @@ class Multiplier {
 };
 
 template <Element A, Element B = A>
-void multiply(const Product& product) {
+void multiply(const TileProduct& product) {
   if constexpr (A != Element::Bf16 && A != Element::Tf32)
     if (product.operation.sum == Element::F16) return Multiplier<A, B, Element::F16>(product).run();
   Multiplier<A, B, Element::F32>(product).run();
@@ -173,7 +173,7 @@ void multiply(const Product& product) {
 
 // Leaves in the low half of each lane the two bytes that one of the two products takes. They take
 // every other pair of k, or with a sparse A, every other four.
-Words shareOf(const Product& product, Words words, u32 pair) {
+Words shareOf(const TileProduct& product, Words words, u32 pair) {
   if (!product.listed) return words >> 16 * pair;
   const Words source = pair ? permute<kLanes, [](size_t i) { return i | 1; }>(words)
                             : permute<kLanes, [](size_t i) { return i & ~1U; }>(words);
@@ -182,8 +182,8 @@ Words shareOf(const Product& product, Words words, u32 pair) {
 }
 
 Words widenPair(Element type, Words bytes) {
-  using E4m3 = Format<Element::E4m3>;
-  if (type == Element::E5m2) return Format<Element::E5m2>::pairOf(bytes, 0);
+  using E4m3 = FloatFormat<Element::E4m3>;
+  if (type == Element::E5m2) return FloatFormat<Element::E5m2>::pairOf(bytes, 0);
   return toHalves(E4m3::value(bytes, 0)) | toHalves(E4m3::value(bytes, 1)) << 16;
 }
 
@@ -193,9 +193,9 @@ Floats add(Floats a, Floats b) {
 }
 
 // Hopper's mma has no fp8 of its own. It makes two products of f16, and then an addition.
-void multiplyThroughHalves(const Product& product) {
-  const Operation& whole = product.operation;
-  Operation half = whole;
+void multiplyThroughHalves(const TileProduct& product) {
+  const TileOperation& whole = product.operation;
+  TileOperation half = whole;
   half.a = half.b = Element::F16;
   half.fusedDepth = half.depth;
   TileRegister a[Expanded::kMostRegisters], listed[Expanded::kMostRegisters], b[kMostDepth],
@@ -210,13 +210,13 @@ void multiplyThroughHalves(const Product& product) {
       if (product.listed) widen(Element::E5m2, product.listed[i], listed[i]);
     }
     for (u32 i = 0; i < whole.depth; ++i) widen(whole.b, product.b[i], b[i]);
-    const Product step{half,
-                       Registers(sums),
-                       Registers(sums),
-                       Registers(a),
-                       Registers(b),
-                       pair > 0,
-                       product.listed ? listed : nullptr};
+    const TileProduct step{half,
+                           WarpRegisters(sums),
+                           WarpRegisters(sums),
+                           WarpRegisters(a),
+                           WarpRegisters(b),
+                           pair > 0,
+                           product.listed ? listed : nullptr};
     multiply<Element::F16>(step);
   }
   for (u32 index = 0; index < whole.sums(); ++index) {
@@ -234,13 +234,13 @@ void multiplyThroughHalves(const Product& product) {
 
 }  // namespace
 
-void multiplyFloats(const Product& product) {
+void multiplyFloats(const TileProduct& product) {
   using enum Element;
-  const Operation& operation = product.operation;
+  const TileOperation& operation = product.operation;
   if (operation.a == F16) return multiply<F16>(product);
   if (operation.a == Bf16) return multiply<Bf16>(product);
   if (operation.a == Tf32) return multiply<Tf32>(product);
-  if (operation.has(Operation::kThroughHalves)) return multiplyThroughHalves(product);
+  if (operation.has(TileOperation::kThroughHalves)) return multiplyThroughHalves(product);
   if (operation.a == E4m3) {
     if (operation.b == E4m3) return multiply<E4m3>(product);
     return multiply<E4m3, E5m2>(product);

@@ -32,11 +32,11 @@ Words addSaturating(Words a, Words b) {
 }
 
 template <u32 Bits>
-void multiply(const Product& product) {
-  const Operation operation = product.operation;
+void multiply(const TileProduct& product) {
+  const TileOperation operation = product.operation;
   const auto combine = [&](Words a, Words b) {
     if constexpr (Bits > 1) return as<Words>(multiplyPairs(a, b));
-    return countBits(operation.has(Operation::kXor) ? a ^ b : a & b);
+    return countBits(operation.has(TileOperation::kXor) ? a ^ b : a & b);
   };
 
   for (u32 number = 0; number < RowGroup::countOf(operation); ++number) {
@@ -80,8 +80,8 @@ void multiply(const Product& product) {
                 : Quad{};
         forEach<kQuadLanes>([&](u32 i) {
           Words& sum = sums[odd][i];
-          sum = operation.has(Operation::kSaturates) ? addSaturating(sum, addends[i])
-                                                     : sum + addends[i];
+          sum = operation.has(TileOperation::kSaturates) ? addSaturating(sum, addends[i])
+                                                         : sum + addends[i];
         });
         group.write([&](u32 block) -> auto& { return product.d[indexOf(block)]; }, sums[odd]);
       });
@@ -91,7 +91,7 @@ void multiply(const Product& product) {
 
 }  // namespace
 
-void multiplyIntegers(const Product& product) {
+void multiplyIntegers(const TileProduct& product) {
   const u32 bits = bitsOf(product.operation.a);
   (bits == 8 ? multiply<8> : bits == 4 ? multiply<4> : multiply<1>)(product);
 }

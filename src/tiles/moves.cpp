@@ -15,7 +15,7 @@ void transpose(TileRegister& block) {
   block = as<TileRegister>(permute<kCount, kSource>(as<Vector<Unit, kCount>>(block)));
 }
 
-void transposeIfAsked(const Operation& operation, TileRegister& block) {
+void transposeIfAsked(const TileOperation& operation, TileRegister& block) {
   if (operation.transposedBytes == 2) transpose<uint16_t>(block);
   if (operation.transposedBytes == 1) transpose<uint8_t>(block);
   if (operation.transposedBytes == 4) transpose<uint32_t>(block);
@@ -23,14 +23,14 @@ void transposeIfAsked(const Operation& operation, TileRegister& block) {
 
 // Calls body(count, addressOf), with the number of words as a constant.
 template <class Body>
-void withLayout(const Operation& operation, const TileRegister* addresses, Body body) {
+void withLayout(const TileOperation& operation, const TileRegister* addresses, Body body) {
   const auto withCount = [&](auto addressOf) {
     if (operation.words == 4) return body(std::integral_constant<u32, 4>(), addressOf);
     if (operation.words == 2) return body(std::integral_constant<u32, 2>(), addressOf);
     body(std::integral_constant<u32, 1>(), addressOf);
   };
   const auto* bytes = reinterpret_cast<const char*>(addresses);
-  if (operation.has(Operation::kInShared))
+  if (operation.has(TileOperation::kInShared))
     withCount([=](size_t lane) { return load<int32_t>(bytes + 4 * lane); });
   else
     withCount([=](size_t lane) { return load<int64_t>(bytes + 8 * lane); });
@@ -38,9 +38,9 @@ void withLayout(const Operation& operation, const TileRegister* addresses, Body 
 
 }  // namespace
 
-void move(const Operation& operation, Registers outputs, Registers inputs) {
+void move(const TileOperation& operation, WarpRegisters outputs, WarpRegisters inputs) {
   const u32 words = operation.words;
-  const bool spreads = operation.kind == Operation::kSpread;
+  const bool spreads = operation.kind == TileOperation::kSpread;
   for (u32 index = 0; index < words; ++index) {
     TileRegister block = spreads ? TileRegister{} : inputs[index];
     if (!spreads) transposeIfAsked(operation, block);
@@ -56,8 +56,8 @@ void move(const Operation& operation, Registers outputs, Registers inputs) {
   }
 }
 
-void spreadFromMemory(const Operation& operation, Registers outputs, const TileRegister* addresses,
-                      u32 lanes, const char* base) {
+void spreadFromMemory(const TileOperation& operation, WarpRegisters outputs,
+                      const TileRegister* addresses, u32 lanes, const char* base) {
   withLayout(operation, addresses, [&](auto words, auto addressOf) {
     constexpr u32 kSources = kWarpSize / words;
     for (u32 index = 0; index < words; ++index) {
@@ -80,8 +80,8 @@ void spreadFromMemory(const Operation& operation, Registers outputs, const TileR
   });
 }
 
-void collectInMemory(const Operation& operation, Registers inputs, const TileRegister* addresses,
-                     u32 lanes, char* base) {
+void collectInMemory(const TileOperation& operation, WarpRegisters inputs,
+                     const TileRegister* addresses, u32 lanes, char* base) {
   withLayout(operation, addresses, [&](auto words, auto addressOf) {
     constexpr u32 kTargets = kWarpSize / words;
     for (u32 index = 0; index < words; ++index) {

@@ -6,17 +6,17 @@
 namespace hostwarp::tiles::HOSTWARP_UNIT {
 
 using abi::Element;
-using Operation = abi::TileOperation;
+using abi::TileOperation;
 
 // Some registers of a warp, in any order.
-class Registers {
+class WarpRegisters {
  public:
-  Registers(TileRegister* all, const abi::u16* numbers) : all_(all), numbers_(numbers) {}
+  WarpRegisters(TileRegister* all, const abi::u16* numbers) : all_(all), numbers_(numbers) {}
   // Of a short array, in its own order.
-  explicit Registers(TileRegister* array) : all_(array), numbers_(kCounting) {}
+  explicit WarpRegisters(TileRegister* array) : all_(array), numbers_(kCounting) {}
 
   TileRegister& operator[](u32 index) const { return all_[numbers_[index]]; }
-  Registers from(u32 first) const { return {all_, numbers_ + first}; }
+  WarpRegisters from(u32 first) const { return {all_, numbers_ + first}; }
 
  private:
   static constexpr abi::u16 kCounting[] = {0, 1, 2, 3, 4, 5, 6, 7};
@@ -34,30 +34,30 @@ struct Expanded {
 };
 
 // D = A B + C, with a dense A.
-struct Product {
-  const Operation& operation;
-  Registers d, c, a, b;
+struct TileProduct {
+  const TileOperation& operation;
+  WarpRegisters d, c, a, b;
   bool addsC = true;
   TileRegister* listed = nullptr;  // For an A that was sparse.
 };
 
-void multiplyFloats(const Product& product);
-void multiplyDoubles(const Product& product);
-void multiplyIntegers(const Product& product);
-void multiplyQuadPairs(const Product& product);
-void expandSparse(const Operation& operation, Registers a, const TileRegister& metadata,
+void multiplyFloats(const TileProduct& product);
+void multiplyDoubles(const TileProduct& product);
+void multiplyIntegers(const TileProduct& product);
+void multiplyQuadPairs(const TileProduct& product);
+void expandSparse(const TileOperation& operation, WarpRegisters a, const TileRegister& metadata,
                   Expanded& expanded);
 
 // For kSpread and kCollect.
-void move(const Operation& operation, Registers outputs, Registers inputs);
-void spreadFromMemory(const Operation& operation, Registers outputs, const TileRegister* addresses,
-                      u32 lanes, const char* base);
-void collectInMemory(const Operation& operation, Registers inputs, const TileRegister* addresses,
-                     u32 lanes, char* base);
+void move(const TileOperation& operation, WarpRegisters outputs, WarpRegisters inputs);
+void spreadFromMemory(const TileOperation& operation, WarpRegisters outputs,
+                      const TileRegister* addresses, u32 lanes, const char* base);
+void collectInMemory(const TileOperation& operation, WarpRegisters inputs,
+                     const TileRegister* addresses, u32 lanes, char* base);
 
 // What follows for the taints of the results.
-void taintProduct(const Product& product);
-void taintQuadPairs(const Product& product);
-void taintMove(const Operation& operation, Registers outputs, Registers inputs);
+void taintProduct(const TileProduct& product);
+void taintQuadPairs(const TileProduct& product);
+void taintMove(const TileOperation& operation, WarpRegisters outputs, WarpRegisters inputs);
 
 }  // namespace hostwarp::tiles::HOSTWARP_UNIT

@@ -10,10 +10,10 @@ float halfAt(QuadPairResult::Place place) {
   return as<_Float16>(static_cast<uint16_t>(place.word >> place.shift));
 }
 
-float compute(const QuadPairResult& result, const Operation& operation) {
+float compute(const QuadPairResult& result, const TileOperation& operation) {
   const bool isHalf = operation.sum == Element::F16;
   const float addend = isHalf ? halfAt(result.c()) : as<float>(result.c().word);
-  Term products[QuadPairResult::kDepth];
+  AlignedTerm products[QuadPairResult::kDepth];
   for (u32 k = 0; k < QuadPairResult::kDepth; ++k) {
     const float a = halfAt(result.a(k)), b = halfAt(result.b(k));
     products[k] = {a * b, exponentOf(a, kLeastHalfExponent) + exponentOf(b, kLeastHalfExponent)};
@@ -29,7 +29,7 @@ float compute(const QuadPairResult& result, const Operation& operation) {
 
 }  // namespace
 
-void multiplyQuadPairs(const Product& product) {
+void multiplyQuadPairs(const TileProduct& product) {
   for (u32 index = 0; index < QuadPairResult::kCount; ++index) {
     for (u32 lane = 0; lane < kWarpSize; ++lane) {
       const QuadPairResult result(product, lane, index);

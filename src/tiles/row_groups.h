@@ -14,12 +14,12 @@ using Quad = std::array<Words, kQuadLanes>;
 // As many rows as a vector has lanes: those of four parts of registers, in an order of its own.
 class RowGroup {
  public:
-  static u32 countOf(const Operation& operation) {
+  static u32 countOf(const TileOperation& operation) {
     return (operation.rowBlocks * kParts + kQuadLanes - 1) / kQuadLanes;
   }
 
   // With too few rows, some are there twice.
-  RowGroup(const Operation& operation, u32 number)
+  RowGroup(const TileOperation& operation, u32 number)
       : firstBlock_(number * kQuadLanes / kParts),
         firstPart_(number * kQuadLanes % kParts),
         nextBlock_(operation.rowBlocks > 1) {}

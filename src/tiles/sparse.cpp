@@ -4,7 +4,7 @@
 
 namespace hostwarp::tiles::HOSTWARP_UNIT {
 
-void expandSparse(const Operation& operation, Registers a, const TileRegister& metadata,
+void expandSparse(const TileOperation& operation, WarpRegisters a, const TileRegister& metadata,
                   Expanded& expanded) {
   const bool hasBytes = bitsOf(operation.a) < 16;
   const u32 unitBits = hasBytes ? 8 : 16, unitMask = (1U << unitBits) - 1;

@@ -30,8 +30,8 @@ void findWorstOfLines(u32* worst, const TileRegister& held) {
 
 }  // namespace
 
-void taintProduct(const Product& product) {
-  const Operation& operation = product.operation;
+void taintProduct(const TileProduct& product) {
+  const TileOperation& operation = product.operation;
   u32 rows[kMostLines] = {};
   for (u32 i = 0; i < operation.firstOfB() - operation.firstOfA(); ++i)
     findWorstOfLines(&rows[size_t{i % operation.rowBlocks} * kBlockLines], product.a[i]);
@@ -58,7 +58,7 @@ void taintProduct(const Product& product) {
   }
 }
 
-void taintQuadPairs(const Product& product) {
+void taintQuadPairs(const TileProduct& product) {
   const u32 bits = bitsOf(product.operation.sum);
   const auto taintAt = [](QuadPairResult::Place place, u32 width) {
     return keep(place.word, bytesOf(width, place.shift));
@@ -77,7 +77,7 @@ void taintQuadPairs(const Product& product) {
 }
 
 // Each undefined byte is moved like data. All get the origin of the worst.
-void taintMove(const Operation& operation, Registers outputs, Registers inputs) {
+void taintMove(const TileOperation& operation, WarpRegisters outputs, WarpRegisters inputs) {
   TileRegister marks[4];
   u32 worst = 0;
   for (u32 index = 0; index < operation.words; ++index) {
@@ -87,7 +87,7 @@ void taintMove(const Operation& operation, Registers outputs, Registers inputs) 
       marks[index].lanes[lane] = (taint >> abi::kTaintBytesShift & 15) * 0x204081 & 0x1010101;
     }
   }
-  if (worst >= abi::kLeastTaint) move(operation, outputs, Registers(marks));
+  if (worst >= abi::kLeastTaint) move(operation, outputs, WarpRegisters(marks));
   for (u32 index = 0; index < operation.words; ++index) {
     for (u32& word : outputs[index].lanes) {
       const u32 bytes = worst >= abi::kLeastTaint ? word * 0x1020408 >> 24 : 0;

@@ -1,4 +1,4 @@
-// Whatever the bytes, an image is either refused with an image::Error or described soundly.
+// Whatever the bytes, an image is either refused with an image::ImageError or described soundly.
 #include <cassert>
 
 #include "image/device_choice.h"
@@ -17,7 +17,7 @@ void requireSound(const Program& program) {
       assert(relocation.offset + relocation.size <= variable.size && relocation.shift < 64);
   }
   for (const std::string_view name : program.kernelNames()) {
-    const Kernel& kernel = *program.kernel(name);
+    const KernelDescription& kernel = *program.kernel(name);
     for (const Parameter& parameter : kernel.parameters)
       assert(uint64_t{parameter.offset} + parameter.size <= kernel.parameterBytes);
   }
@@ -33,6 +33,6 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) try {
   requireSound(program);
   program.validate();
   return 0;
-} catch (const Error&) {
+} catch (const ImageError&) {
   return 0;
 }

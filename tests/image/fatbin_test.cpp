@@ -87,9 +87,9 @@ TEST(Fatbin, TakesThePtxOfTheMachineCodeThatTheDeviceRuns) {
 TEST(Fatbin, OtherPtxDoesNotStandInForMachineCode) {
   for (const uint32_t target : {75, 120})
     EXPECT_EQ(problemOpening(fatbin(machineCode(90) + ptxEntry(target))),
-              Problem::PtxForOtherDevice);
+              ImageProblem::PtxForOtherDevice);
   EXPECT_EQ(problemOpening(fatbin(entry(2, 90, "\177ELF", kArchitectureSpecific) + ptxEntry(90))),
-            Problem::PtxForOtherDevice);
+            ImageProblem::PtxForOtherDevice);
 }
 
 TEST(Fatbin, SpecificPtxIsOnlyForItsOwnGpus) {
@@ -147,18 +147,18 @@ TEST(AssemblerOptions, SomeStopFusionAndTheLastOfEachWins) {
     EXPECT_FALSE(fuses(line)) << line;
   for (const char* line : {"", "-O1", "-O0 -O3", "--fmad=false --fmad=true", "-Ofc mid"})
     EXPECT_TRUE(fuses(line)) << line;
-  EXPECT_EQ(problemOf([&] { fuses("--legacy-bar-warp-wide-behavior"); }), Problem::InvalidPtx);
+  EXPECT_EQ(problemOf([&] { fuses("--legacy-bar-warp-wide-behavior"); }), ImageProblem::InvalidPtx);
 }
 
 TEST(Fatbin, MachineCodeAloneIsRefused) {
-  EXPECT_EQ(problemOpening(fatbin(machineCode(90))), Problem::NoRunnableCode);
-  EXPECT_EQ(problemOpening("\177ELF\2\1\1"), Problem::NoRunnableCode);
+  EXPECT_EQ(problemOpening(fatbin(machineCode(90))), ImageProblem::NoRunnableCode);
+  EXPECT_EQ(problemOpening("\177ELF\2\1\1"), ImageProblem::NoRunnableCode);
 }
 
 TEST(Fatbin, EveryTruncationIsRefused) {
   const std::string whole = fatbin(machineCode(90) + ptxEntry(90, "k", kZstd));
   for (size_t size = 0; size < whole.size(); ++size)
-    EXPECT_EQ(problemOpening(whole.substr(0, size)), Problem::InvalidImage) << size;
+    EXPECT_EQ(problemOpening(whole.substr(0, size)), ImageProblem::InvalidImage) << size;
 }
 
 TEST(Fatbin, AFalseUnpackedSizeIsRefused) {
@@ -166,7 +166,7 @@ TEST(Fatbin, AFalseUnpackedSizeIsRefused) {
     for (const uint64_t size : {uint64_t{5}, uint64_t{1} << 29, uint64_t{1} << 50}) {
       std::string damaged = ptxEntry(90, "sized", flags);
       put(damaged, kUnpackedSizeOffset, size);
-      EXPECT_EQ(problemOpening(fatbin(damaged)), Problem::InvalidImage) << size;
+      EXPECT_EQ(problemOpening(fatbin(damaged)), ImageProblem::InvalidImage) << size;
     }
   }
 }
@@ -175,7 +175,7 @@ TEST(Fatbin, AMalformedKernelFailsAlone) {
   const std::string text = ptx(".entry good() { ret; } .entry bad() { add.u32 ,; }");
   const auto program = openBytes(fatbin(entry(1, 90, text, 0)));
   EXPECT_NE(program->kernel("good"), nullptr);
-  EXPECT_EQ(problemOf([&] { program->kernel("bad"); }), Problem::InvalidPtx);
+  EXPECT_EQ(problemOf([&] { program->kernel("bad"); }), ImageProblem::InvalidPtx);
 }
 
 TEST(Fatbin, ADeviceLinkJoinsItsUnitsButNotNvidiasDeviceRuntime) {

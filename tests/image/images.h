@@ -24,16 +24,16 @@ inline std::shared_ptr<const Program> open(const void* image, abi::Capability de
 inline Units readUnits(std::string_view image) { return readUnits(Source(image), 90); }
 
 template <class Action>
-std::optional<Problem> problemOf(Action action) {
+std::optional<ImageProblem> problemOf(Action action) {
   try {
     action();
     return std::nullopt;
-  } catch (const Error& error) {
+  } catch (const ImageError& error) {
     return error.problem();
   }
 }
 
-inline std::optional<Problem> problemOpening(const std::string& image) {
+inline std::optional<ImageProblem> problemOpening(const std::string& image) {
   return problemOf([&] { openBytes(image); });
 }
 

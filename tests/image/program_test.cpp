@@ -26,7 +26,7 @@ TEST(Program, DescribesAKernel) {
       call helper;
       ret;
     })"));
-  const Kernel& kernel = *program->kernel("k");
+  const KernelDescription& kernel = *program->kernel("k");
   ASSERT_EQ(kernel.parameters.size(), 3U);
   EXPECT_EQ(kernel.parameters[1].offset, 8U);
   EXPECT_EQ(kernel.parameters[2].size, 32U);
@@ -71,12 +71,12 @@ TEST(Program, LargeProgramsAreNotKeptForLong) {
 }
 
 TEST(Program, BadTextHasItsOwnProblem) {
-  EXPECT_EQ(problemOpening(""), Problem::InvalidImage);
-  EXPECT_EQ(problemOpening("no program at all"), Problem::InvalidImage);
-  EXPECT_EQ(problemOpening(ptx(".entry k() { add.u32 ,; }")), Problem::InvalidPtx);
-  EXPECT_EQ(problemOpening(ptx("", 100)), Problem::InvalidPtx);
-  EXPECT_EQ(problemOpening(".version 99.0\n.target sm_90"), Problem::UnsupportedPtxVersion);
-  EXPECT_EQ(problemOf([] { readFile("/"); }), Problem::FileNotFound);
+  EXPECT_EQ(problemOpening(""), ImageProblem::InvalidImage);
+  EXPECT_EQ(problemOpening("no program at all"), ImageProblem::InvalidImage);
+  EXPECT_EQ(problemOpening(ptx(".entry k() { add.u32 ,; }")), ImageProblem::InvalidPtx);
+  EXPECT_EQ(problemOpening(ptx("", 100)), ImageProblem::InvalidPtx);
+  EXPECT_EQ(problemOpening(".version 99.0\n.target sm_90"), ImageProblem::UnsupportedPtxVersion);
+  EXPECT_EQ(problemOf([] { readFile("/"); }), ImageProblem::FileNotFound);
 }
 
 TEST(Linking, FileLocalNamesStayApart) {
@@ -100,8 +100,8 @@ TEST(Linking, AStrongDefinitionBeatsWeakOnes) {
 TEST(Linking, EachSymbolNeedsExactlyOneDefinition) {
   const std::string caller = ".extern .func f(); .visible .entry k() { call f; ret; }";
   const std::string callee = ".visible .func f() { .shared .b8 s[12]; ret; }";
-  EXPECT_EQ(problemOf([&] { link({caller}); }), Problem::InvalidPtx);
-  EXPECT_EQ(problemOf([&] { link({caller, callee, callee}); }), Problem::InvalidPtx);
+  EXPECT_EQ(problemOf([&] { link({caller}); }), ImageProblem::InvalidPtx);
+  EXPECT_EQ(problemOf([&] { link({caller, callee, callee}); }), ImageProblem::InvalidPtx);
 
   const auto program = link({caller, callee});
   EXPECT_EQ(program->kernel("k")->sharedBytes, 12U);

@@ -43,8 +43,8 @@ class FrontEnd : public testing::Test {
   // Returns the IR, or else the error.
   std::string lower(const std::vector<std::string>& texts, const char* kernel = "k",
                     const PtxOptions& options = {}) {
-    std::vector<ptx::Module> units;
-    llvm::SmallVector<const ptx::Module*> pointers;
+    std::vector<ptx::ParsedModule> units;
+    llvm::SmallVector<const ptx::ParsedModule*> pointers;
     units.reserve(texts.size());
     for (const std::string& text : texts)
       pointers.push_back(&units.emplace_back(ptx::indexModule(text)));

@@ -42,7 +42,7 @@ const std::string kSample = kHeader + R"(.file 1 "a{b.cu", 17, 4
 std::string errorOf(const std::string& text) {
   try {
     checkSyntax(indexModule(text));
-  } catch (const Error& error) {
+  } catch (const PtxError& error) {
     return error.what();
   }
   return "";
@@ -104,24 +104,24 @@ TEST(Dialect, TargetsAndDirectivesHaveTheirBeginningsToo) {
 std::string errorOfForm(std::string_view mnemonic) {
   try {
     decodeForm(mnemonic, 7);
-  } catch (const Error& error) {
+  } catch (const PtxError& error) {
     return error.what();
   }
   return "";
 }
 
 TEST(Index, ReadsTheHeader) {
-  const Module module = indexModule(kSample);
+  const ParsedModule module = indexModule(kSample);
   EXPECT_EQ(module.dialect.version, 87U);
   EXPECT_EQ(module.dialect.target.text(), "90a");
   EXPECT_EQ(module.files.at(1), "a{b.cu");
 }
 
 TEST(Index, ReadsVariables) {
-  const Module module = indexModule(kSample);
-  const Variable& partial = *module.findVariable("partial");
+  const ParsedModule module = indexModule(kSample);
+  const ParsedVariable& partial = *module.findVariable("partial");
   EXPECT_TRUE(partial.isManaged);
-  EXPECT_EQ(partial.linkage, Linkage::Visible);
+  EXPECT_EQ(partial.linkage, LinkDirective::Visible);
   EXPECT_EQ(partial.bytes, 12U);
   EXPECT_EQ(partial.alignment, 8U);
   EXPECT_EQ(partial.initial, (Bytes{0xfe, 0xff, 3, 0}));
@@ -132,24 +132,24 @@ TEST(Index, ReadsVariables) {
 }
 
 TEST(Index, ReadsRelocations) {
-  const Module module = indexModule(kSample);
-  const Relocation& whole = module.findVariable("table")->relocations.at(1);
+  const ParsedModule module = indexModule(kSample);
+  const AddressInitializer& whole = module.findVariable("table")->relocations.at(1);
   EXPECT_EQ(std::tuple(whole.offset, whole.symbol, whole.addend, whole.bytes),
             std::tuple(8, "partial", 4, 8));
-  const Variable& packed = *module.findVariable("packed");
+  const ParsedVariable& packed = *module.findVariable("packed");
   EXPECT_EQ(std::tuple(packed.relocations.at(0).firstByte, packed.relocations.at(0).bytes),
             std::tuple(1, 1));
   EXPECT_EQ(packed.initial, (Bytes{0, 0x12}));
 }
 
 TEST(Index, LaysOutParametersAndReadsDirectives) {
-  const Module module = indexModule(kSample);
-  const Function& kernel = *module.findFunction("kernel");
+  const ParsedModule module = indexModule(kSample);
+  const ParsedFunction& kernel = *module.findFunction("kernel");
   EXPECT_EQ(kernel.parameters.at(1).offset, 8U);
   EXPECT_EQ(kernel.parameters.at(2).offset, 16U);
   EXPECT_EQ(kernel.parameterBytes, 36U);
-  EXPECT_EQ(kernel.directives.maxThreads, (Extent{64, 2, 1}));
-  EXPECT_EQ(kernel.directives.requiredCluster, (Extent{2, 1, 1}));
+  EXPECT_EQ(kernel.directives.maxThreads, (Dimensions{64, 2, 1}));
+  EXPECT_EQ(kernel.directives.requiredCluster, (Dimensions{2, 1, 1}));
   EXPECT_TRUE(kernel.directives.explicitCluster);
   EXPECT_EQ(kernel.bodyLine, 15U);
   EXPECT_EQ(module.findFunction("helper")->body, "{ /* } */ ret; }");
@@ -157,7 +157,7 @@ TEST(Index, LaysOutParametersAndReadsDirectives) {
 }
 
 TEST(Uses, FollowScopes) {
-  const Module module = indexModule(kSample);
+  const ParsedModule module = indexModule(kSample);
   const Uses uses = findUses(module, *module.findFunction("kernel"));
   ASSERT_EQ(uses.variables.size(), 2U);  // A register hides `scale`.
   EXPECT_EQ(uses.variables[0]->initial, (Bytes{7, 0, 0, 0}));
@@ -237,7 +237,7 @@ TEST(Property, BodiesEndAtTheSameBraceAtAnyOffset) {
     const std::string body =
         "{" + pad + "//}\n.pragma \"}\";" + pad + "{.global .u8 v;}/*{*/" + pad + "}";
     const std::string text = kHeader + ".entry k()" + body + ".entry last() {}";
-    const Module module = indexModule(text);
+    const ParsedModule module = indexModule(text);
     EXPECT_EQ(module.findFunction("k")->body, body);
     EXPECT_EQ(module.variables.size(), 1U);
     EXPECT_EQ(module.findFunction("last")->line, 5U);
@@ -254,7 +254,7 @@ TEST(Property, DamagedTextIsAcceptedOrBlamedOnOneOfItsLines) {
     if (round % 4 == 0) text.resize(random() % text.size());
     try {
       checkSyntax(indexModule(text));
-    } catch (const Error& error) {
+    } catch (const PtxError& error) {
       ++refused;
       ASSERT_GE(error.line(), 1U);
       ASSERT_LE(error.line(), 1 + std::count(text.begin(), text.end(), '\n')) << text;

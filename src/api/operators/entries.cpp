@@ -28,7 +28,7 @@ using namespace std::chrono_literals;
 using scheduler::Point;
 
 // runtime.py has the same values. A positive answer is a CUDA error.
-enum Turn { kNow = 0, kNowIfDeclared = -1, kLater = -2 };
+enum TurnAnswer { kNow = 0, kNowIfDeclared = -1, kLater = -2 };
 
 constinit thread_local int errorBeforeRehearsal = 0;
 
@@ -89,7 +89,7 @@ bool isReachedSoon(const Point& point) {
   return true;
 }
 
-Turn turnIn(core::Stream& ordered, bool mayBeLater) {
+TurnAnswer turnIn(core::Stream& ordered, bool mayBeLater) {
   if (mayBeLater && (ordered.isCapturing() || core::settings().shuffleSeed)) return kLater;
   // The checker is not told of this wait, since the program has not asked for it.
   const Point earlier = ordered.enqueue(nullptr);
@@ -124,13 +124,13 @@ int hostwarp_end_rehearsal() {
 
 // The host address of the device memory, or 0 if the device may not use it.
 uint64_t hostwarp_locate(int device, uint64_t address, uint64_t bytes) {
-  const core::Reach reach = core::reachOf(device, {address, bytes}, core::Access::Read);
+  const core::Reach reach = core::reachOf(device, {address, bytes}, core::AccessRights::Read);
   return reach.firstIllegal ? 0 : address + reach.hostOffset;
 }
 
 // Says whether the caller may compute the stream's next operator itself.
 int hostwarp_await_turn(int device, CUstream handle, bool mayBeLater) {
-  Turn turn = kNow;
+  TurnAnswer turn = kNow;
   const int error = asRuntimeCall(
       [&] { turn = turnIn(*streamOn(device, handle), mayBeLater && isInterpreterAttached()); });
   return error != 0 ? error : turn;

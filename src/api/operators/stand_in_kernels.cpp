@@ -24,15 +24,15 @@ std::shared_ptr<const image::Program> emptyProgram() {
 struct StandIns {
   std::mutex mutex;
   const std::shared_ptr<const image::Program> program = emptyProgram();
-  std::unordered_map<const void*, std::shared_ptr<core::Kernel>> byName;
+  std::unordered_map<const void*, std::shared_ptr<core::LibraryKernel>> byName;
 };
 
 }  // namespace
 
-std::shared_ptr<core::Kernel> standInFor(const void* name) {
+std::shared_ptr<core::LibraryKernel> standInFor(const void* name) {
   auto& [mutex, program, byName] = core::immortal<StandIns>();
   const std::lock_guard lock(mutex);
-  std::shared_ptr<core::Kernel>& kernel = byName[name];
+  std::shared_ptr<core::LibraryKernel>& kernel = byName[name];
   if (!kernel) kernel = std::make_shared<core::Library>(program)->kernel("stand_in");
   return kernel;
 }

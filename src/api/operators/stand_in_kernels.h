@@ -8,6 +8,6 @@
 namespace hostwarp::api {
 
 // An empty kernel. Each name has its own, since the caller may set its attributes.
-std::shared_ptr<core::Kernel> standInFor(const void* name);
+std::shared_ptr<core::LibraryKernel> standInFor(const void* name);
 
 }  // namespace hostwarp::api

@@ -89,8 +89,8 @@ void Accesses::enterLanes(Incident incident, u32 lanes, Stamp stamp) {
       cluster_.size() == 1)
     part.lanes = lanesThatAddNews(incident, lanes, stamp);
   if (!part.lanes) return;
-  forEachGroup(part, [&](const Group& group) {
-    const Cluster::Place place = cluster_.placeOf(group.address);
+  forEachGroup(part, [&](const LaneGroup& group) {
+    const CheckedCluster::Place place = cluster_.placeOf(group.address);
     const u32 bytes = group.span(site);
     const bool addsNothing =
         maySkip && place.page && place.offset + bytes <= Page::kBytes &&
@@ -100,12 +100,12 @@ void Accesses::enterLanes(Incident incident, u32 lanes, Stamp stamp) {
   });
 }
 
-void Accesses::enter(const Incident& incident, const Group& whole, const Cluster::Place& place,
-                     Stamp stamp) {
+void Accesses::enter(const Incident& incident, const LaneGroup& whole,
+                     const CheckedCluster::Place& place, Stamp stamp) {
   const Site& site = incident.site;
   const u32 lane = lowestLane(whole.lanes), room = Page::kBytes - place.offset;
   const u32 laneShift = std::countr_zero(site.bytes);
-  Group group = whole;
+  LaneGroup group = whole;
   if (group.isDense && group.span(site) > room) [[unlikely]] {
     group.lanes &= firstLanes(room >> laneShift) << lane;
     const u32 others = whole.lanes & ~group.lanes;
@@ -121,8 +121,9 @@ void Accesses::enter(const Incident& incident, const Group& whole, const Cluster
   if (isPrivate && site.has(Site::kWrites)) enterDeferredBeforeWrite(incident);
   const u32 gaps = group.isDense ? (firstLanes(highestLane(lanes) + 1) & ~lanes) >> lane : 0;
   const auto record = [&](u32 first) {
-    const Run run{place.offset,           bytes, group.isDense ? laneShift : Run::kOneThread,
-                  stamp.plusLanes(first), gaps,  site.has(Site::kReadOnly)};
+    const AccessRun run{
+        place.offset,           bytes, group.isDense ? laneShift : AccessRun::kOneThread,
+        stamp.plusLanes(first), gaps,  site.has(Site::kReadOnly)};
     recordRun(page, run, incident.history, isPrivate, conflicts_);
   };
   record(lane);
@@ -141,13 +142,13 @@ void Accesses::enter(const Incident& incident, const Group& whole, const Cluster
   if (page.isOnHost()) cluster_.launch.noteUse(page, group.address, bytes, site.has(Site::kWrites));
 }
 
-void Accesses::trackDefinedness(const Incident& incident, const Group& group,
-                                const Cluster::Place& place, u32 bytes) {
+void Accesses::trackDefinedness(const Incident& incident, const LaneGroup& group,
+                                const CheckedCluster::Place& place, u32 bytes) {
   const Site& site = incident.site;
   const auto offsetOf = [&](u32 lane) {
     return place.offset + (group.isDense ? (lane - lowestLane(group.lanes)) * site.bytes : 0);
   };
-  if (site.event != Event::Write && !site.has(Site::kOverwrites)) {
+  if (site.event != KernelEvent::Write && !site.has(Site::kOverwrites)) {
     forEachLane(group.lanes,
                 [&](u32 lane) { undefined_.onRead(incident, lane, *place.page, offsetOf(lane)); });
   }
@@ -161,12 +162,12 @@ void Accesses::trackDefinedness(const Incident& incident, const Group& group,
 void Accesses::on(const Incident& incident, ByteRange range) {
   const bool writes = incident.site.has(Site::kWrites);
   const Stamp stamp = stampOf(incident).plusLanes(lowestLane(incident.lanes));
-  cluster_.forEachPlace(range, [&](const Cluster::Place& place, ByteRange part) {
+  cluster_.forEachPlace(range, [&](const CheckedCluster::Place& place, ByteRange part) {
     const bool isPrivate = cluster_.isPrivate(place);
     if (isPrivate && writes) enterDeferredBeforeWrite(incident);
     const auto locked = lock(place);
     const auto bytes = static_cast<u32>(part.bytes);
-    recordRun(*place.page, {place.offset, bytes, Run::kOneThread, stamp}, incident.history,
+    recordRun(*place.page, {place.offset, bytes, AccessRun::kOneThread, stamp}, incident.history,
               isPrivate, conflicts_);
     reportConflicts(incident, incident.lanes, part.address - place.offset);
     if (place.page->isOnHost()) cluster_.launch.noteUse(*place.page, part.address, bytes, writes);
@@ -174,17 +175,17 @@ void Accesses::on(const Incident& incident, ByteRange range) {
   if (writes) deferred_.forgetDefined();
 }
 
-void Accesses::free(const Incident& incident, u32 lane, const Region& region) {
+void Accesses::free(const Incident& incident, u32 lane, const MemoryRegion& region) {
   const Stamp stamp(incident.history.now(), incident.threadOf(lane), Stamp::kWrites,
                     incident.siteNumber);
-  cluster_.checker.shadow.forEachPart(region.begin, region.bytes,
-                                      [&](Page& page, u64 start, u32 length) {
-                                        const u32 offset = start % Page::kBytes;
-                                        recordRun(page, {offset, length, Run::kOneThread, stamp},
-                                                  incident.history, false, conflicts_);
-                                        reportConflicts(incident, 1U << lane, start - offset);
-                                        page.define(offset, length);
-                                      });
+  cluster_.checker.shadow.forEachPart(
+      region.begin, region.bytes, [&](Page& page, u64 start, u32 length) {
+        const u32 offset = start % Page::kBytes;
+        recordRun(page, {offset, length, AccessRun::kOneThread, stamp}, incident.history, false,
+                  conflicts_);
+        reportConflicts(incident, 1U << lane, start - offset);
+        page.define(offset, length);
+      });
 }
 
 void Accesses::reportConflicts(const Incident& incident, u32 lanes, u64 pageAddress) {

@@ -13,7 +13,7 @@ namespace hostwarp::check {
 
 class Accesses {
  public:
-  Accesses(Cluster& cluster, Barriers& barriers, const Handoffs& handoffs,
+  Accesses(CheckedCluster& cluster, Barriers& barriers, const Handoffs& handoffs,
            UndefinedValues& undefined)
       : cluster_(cluster), barriers_(barriers), handoffs_(handoffs), undefined_(undefined) {}
 
@@ -22,7 +22,7 @@ class Accesses {
   static bool wants(const Site& site) { return !site.has(Site::kLocal); }
   void on(WhenAccessed, const Incident& incident);
   void on(const Incident& incident, ByteRange range);
-  void on(When<Event::WriteUndefined>, const Incident&) { deferred_.forgetDefined(); }
+  void on(OnEvents<KernelEvent::WriteUndefined>, const Incident&) { deferred_.forgetDefined(); }
 
   // Nearly all of the checker's time goes to a few kinds of site, so each has a fast path.
   enum class Route { General, Input, Deferred, SharedWordWrite, WordRead, WordWrite, Count };
@@ -30,7 +30,7 @@ class Accesses {
   template <Route>
   void take(const Incident& incident);
 
-  void free(const Incident& incident, u32 lane, const Region& region);
+  void free(const Incident& incident, u32 lane, const MemoryRegion& region);
 
  private:
   void readInput(const Incident& incident);
@@ -40,7 +40,7 @@ class Accesses {
   template <bool IsPrivate, bool Writes>
   void listWords(const Incident& incident, Stamp stamp);
   template <bool IsPrivate, bool Writes>
-  bool tryToList(const Incident& incident, const Group& group, Stamp stamp);
+  bool tryToList(const Incident& incident, const LaneGroup& group, Stamp stamp);
 
   // Takes the incident by value, so that the fast paths can keep theirs in registers.
   void enterLanes(Incident incident, u32 lanes, Stamp stamp);
@@ -51,13 +51,13 @@ class Accesses {
     });
   }
   u32 lanesThatAddNews(const Incident& incident, u32 lanes, Stamp stamp) const;
-  void enter(const Incident& incident, const Group& group, const Cluster::Place& place,
+  void enter(const Incident& incident, const LaneGroup& group, const CheckedCluster::Place& place,
              Stamp stamp);
-  void trackDefinedness(const Incident& incident, const Group& group, const Cluster::Place& place,
-                        u32 bytes);
+  void trackDefinedness(const Incident& incident, const LaneGroup& group,
+                        const CheckedCluster::Place& place, u32 bytes);
   void reportConflicts(const Incident& incident, u32 lanes, u64 pageAddress);
 
-  Cluster& cluster_;
+  CheckedCluster& cluster_;
   Barriers& barriers_;
   const Handoffs& handoffs_;
   UndefinedValues& undefined_;
@@ -98,7 +98,7 @@ template <Accesses::Route R>
 [[gnu::always_inline]] inline void Accesses::readInput(const Incident& incident) {
   u32 left = 0;
   const u32 scattered =
-      forEachLargeGroup(incident, [&](const Group& group) __attribute__((always_inline)) {
+      forEachLargeGroup(incident, [&](const LaneGroup& group) __attribute__((always_inline)) {
         const u32 offset = group.address % Page::kBytes, bytes = group.span(incident.site);
         InputMarks* marks = marksAt(incident.history, group.address);
         if (!marks || offset + bytes > Page::kBytes || group.hasGaps()) {
@@ -115,7 +115,7 @@ template <bool IsPrivate, bool Writes>
 [[gnu::always_inline]] inline void Accesses::listWords(const Incident& incident, Stamp stamp) {
   u32 left = 0;
   const u32 scattered =
-      forEachLargeGroup(incident, [&](const Group& group) __attribute__((always_inline)) {
+      forEachLargeGroup(incident, [&](const LaneGroup& group) __attribute__((always_inline)) {
         if (!tryToList<IsPrivate, Writes>(incident, group, stamp)) left |= group.lanes;
       });
   if (left | scattered) enterLanes(incident, left | scattered, stamp);
@@ -123,8 +123,8 @@ template <bool IsPrivate, bool Writes>
 
 // The fast path of enter(). Returns false if there may be anything to set up or to report.
 template <bool IsPrivate, bool Writes>
-[[gnu::always_inline]] inline bool Accesses::tryToList(const Incident& incident, const Group& group,
-                                                       Stamp stamp) {
+[[gnu::always_inline]] inline bool Accesses::tryToList(const Incident& incident,
+                                                       const LaneGroup& group, Stamp stamp) {
   if ((!group.isDense && !std::has_single_bit(group.lanes)) || group.address % kWordBytes)
     return false;
   const History& history = incident.history;

@@ -25,7 +25,8 @@ AsyncCopies::Queue AsyncCopies::queueOf(Completion completion, bool isTarget) {
 }
 
 u64 AsyncCopies::keyOf(const Incident& incident, Queue queue) {
-  return incident.history.blockKeys() + Operation::kFirstCopyKey + incident.warp * kQueues + queue;
+  return incident.history.blockKeys() + CheckedOperation::kFirstCopyKey + incident.warp * kQueues +
+         queue;
 }
 
 std::array<std::vector<u32>, kWarpSize>& AsyncCopies::groupsOf(const Incident& incident) {
@@ -71,7 +72,7 @@ void AsyncCopies::place(const Incident& incident, u32 lane, ByteRange range, Mar
   if (begin < end) forEachWord({begin, end - begin}, true, [&](Word& word) { word.*role = mark; });
 }
 
-void AsyncCopies::on(When<Event::CopyIssue>, const Incident& incident) {
+void AsyncCopies::on(OnEvents<KernelEvent::CopyIssue>, const Incident& incident) {
   const Mark mark = newMark(incident);
   forEachLane(incident.lanes, [&](u32 lane) {
     place(incident, lane, {incident.addressOf(lane), incident.site.bytes}, mark,
@@ -83,7 +84,7 @@ void AsyncCopies::hold(const Incident& incident, ByteRange range, u32 mbarrier) 
   place(incident, lowestLane(incident.lanes), range, newMark(incident), mbarrier);
 }
 
-void AsyncCopies::on(When<Event::CopyCommit>, const Incident& incident) {
+void AsyncCopies::on(OnEvents<KernelEvent::CopyCommit>, const Incident& incident) {
   const u32 issued = warpOf(incident).issued;
   auto& all = groupsOf(incident);
   forEachLane(incident.lanes, [&](u32 lane) {
@@ -94,7 +95,7 @@ void AsyncCopies::on(When<Event::CopyCommit>, const Incident& incident) {
   });
 }
 
-void AsyncCopies::on(When<Event::CopyWait>, const Incident& incident) {
+void AsyncCopies::on(OnEvents<KernelEvent::CopyWait>, const Incident& incident) {
   const auto& all = groupsOf(incident);
   u32 ended = 0;
   forEachLane(incident.lanes, [&](u32 lane) {
@@ -107,14 +108,14 @@ void AsyncCopies::on(When<Event::CopyWait>, const Incident& incident) {
   incident.history.acquire(incident.warp, incident.lanes, clock);
 }
 
-void AsyncCopies::on(When<Event::CopyAttach>, const Incident& incident) {
+void AsyncCopies::on(OnEvents<KernelEvent::CopyAttach>, const Incident& incident) {
   const u32 issued = warpOf(incident).issued;
   forEachLane(incident.lanes, [&](u32 lane) {
     mbarriers_[incident.first(lane)].copies.raise(keyOf(incident, kGroups), issued);
   });
 }
 
-void AsyncCopies::on(When<Event::CopyTest>, const Incident& incident) {
+void AsyncCopies::on(OnEvents<KernelEvent::CopyTest>, const Incident& incident) {
   for (u32 left = incident.lanes; left;) {
     const u32 address = incident.first(lowestLane(left));
     u32 lanes = 0;
@@ -165,7 +166,7 @@ void AsyncCopies::judge(const Incident& incident, u32 lane, ByteRange range, Mar
 
 void AsyncCopies::report(const Incident& incident, u32 lane, const Mark& mark) {
   const Site& issue = cluster_.sites()[mark.site];
-  cluster_.checker.findings.report(Kind::MissingWait, &incident.site, &issue, [&] {
+  cluster_.checker.findings.report(FindingKind::MissingWait, &incident.site, &issue, [&] {
     const bool isTarget = issue.has(Site::kWrites);
     const bool isProduct = issue.completion == Completion::MatrixGroup;
     const Party copy{isProduct                               ? "wgmma"
@@ -174,7 +175,7 @@ void AsyncCopies::report(const Incident& incident, u32 lane, const Mark& mark) {
                      &incident.history.operation(), cluster_.historyOf(mark.rank).blockKeys(),
                      mark.thread, &issue};
     return Finding{
-        Kind::MissingWait,
+        FindingKind::MissingWait,
         isProduct ? "a thread overwrites an operand of a wgmma that it has not waited for"
         : isTarget
             ? "a thread uses the target of an asynchronous copy that it has not waited for"

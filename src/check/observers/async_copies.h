@@ -12,7 +12,7 @@ namespace hostwarp::check {
 
 class AsyncCopies {
  public:
-  explicit AsyncCopies(Cluster& cluster) : cluster_(cluster) {}
+  explicit AsyncCopies(CheckedCluster& cluster) : cluster_(cluster) {}
 
   void start(u32 rank);
 
@@ -21,19 +21,19 @@ class AsyncCopies {
   }
   void on(WhenAccessed, const Incident& incident);
   void on(const Incident& incident, ByteRange range);
-  void on(When<Event::CopyIssue>, const Incident& incident);
+  void on(OnEvents<KernelEvent::CopyIssue>, const Incident& incident);
   // As CopyIssue, for a range that the incident's lanes start to use together.
   void hold(const Incident& incident, ByteRange range, u32 mbarrier);
-  void on(When<Event::CopyCommit>, const Incident& incident);
-  void on(When<Event::CopyWait>, const Incident& incident);
-  void on(When<Event::CopyAttach>, const Incident& incident);
-  void on(When<Event::CopyTest>, const Incident& incident);
+  void on(OnEvents<KernelEvent::CopyCommit>, const Incident& incident);
+  void on(OnEvents<KernelEvent::CopyWait>, const Incident& incident);
+  void on(OnEvents<KernelEvent::CopyAttach>, const Incident& incident);
+  void on(OnEvents<KernelEvent::CopyTest>, const Incident& incident);
 
  private:
   // Each warp has one clock key for each queue.
   enum Queue { kGroups, kBulkReads, kBulkWrites, kMatrixReads, kQueues };
-  static_assert(Operation::kFirstCopyKey + kQueues * abi::kMaxBlockThreads / kWarpSize <
-                Operation::kKeysPerBlock);
+  static_assert(CheckedOperation::kFirstCopyKey + kQueues * abi::kMaxBlockThreads / kWarpSize <
+                CheckedOperation::kKeysPerBlock);
 
   struct Mark {
     u64 key = 0;  // 0 for no copy.
@@ -72,7 +72,7 @@ class AsyncCopies {
   void forEachWord(ByteRange range, bool addsPages, Visit visit);
   void report(const Incident& incident, u32 lane, const Mark& mark);
 
-  Cluster& cluster_;
+  CheckedCluster& cluster_;
   std::unordered_map<u64, Words> pages_;
   std::pair<u64, Words*> latestPage_{};  // Caches the last lookup in pages_.
   bool hasGlobalPages_ = false;

@@ -11,13 +11,13 @@ constexpr size_t kMostRacesKept = 256;
 
 const char* waitAt(const Site& site) {
   switch (site.event) {
-    case Event::Shuffle:
+    case KernelEvent::Shuffle:
       return "shuffle";
-    case Event::Vote:
+    case KernelEvent::Vote:
       return "vote";
-    case Event::WarpArrive:
+    case KernelEvent::WarpArrive:
       return "__syncwarp()";
-    case Event::ClusterArrive:
+    case KernelEvent::ClusterArrive:
       return "cluster barrier";
     default:
       return "barrier";
@@ -28,7 +28,7 @@ const char* waitAt(const Site& site) {
 
 void Barriers::start(u32 rank) {
   if (rank == blocks_.size()) blocks_.emplace_back();
-  Block& block = blocks_[rank];
+  BarrierState& block = blocks_[rank];
   // Nobody is waiting when a block ends.
   for (Barrier& barrier : block.barriers) barrier.arrived = {};
   block.warps.resize(cluster_.historyOf(rank).warpCount());
@@ -50,7 +50,7 @@ Party Barriers::firstAt(const Barrier& barrier, const Incident& incident) {
           barrier.firstThread, barrier.firstSite};
 }
 
-void Barriers::on(When<Event::BarrierArrive>, const Incident& incident) {
+void Barriers::on(OnEvents<KernelEvent::BarrierArrive>, const Incident& incident) {
   noteWait(incident);
   Barrier& barrier = barrierOf(incident);
   const u32 leader = lowestLane(incident.lanes);
@@ -79,8 +79,8 @@ void Barriers::end(Barrier& barrier, const Incident& incident) {
 
 void Barriers::checkSameBarrier(const Incident& incident, const Party& first) {
   if (incident.site.has(Site::kMayDiverge) && first.site->has(Site::kMayDiverge)) return;
-  cluster_.checker.findings.report(Kind::Barrier, &incident.site, first.site, [&] {
-    return Finding{Kind::Barrier,
+  cluster_.checker.findings.report(FindingKind::Barrier, &incident.site, first.site, [&] {
+    return Finding{FindingKind::Barrier,
                    "threads of one block wait at different barriers",
                    {first, incident.party(lowestLane(incident.lanes), "barrier")}};
   });
@@ -102,8 +102,8 @@ void Barriers::checkSkipped(const Incident& incident, const Party& first) {
     skipper.action = "skipped";
     skipper.thread = isLive(one) ? other : one;
     skipper.site = nullptr;
-    cluster_.checker.findings.report(Kind::Barrier, first.site, nullptr, [&] {
-      return Finding{Kind::Barrier,
+    cluster_.checker.findings.report(FindingKind::Barrier, first.site, nullptr, [&] {
+      return Finding{FindingKind::Barrier,
                      "a thread skips a barrier, and races with one that reaches it",
                      {first, skipper}};
     });
@@ -115,8 +115,8 @@ void Barriers::checkSkipped(const Incident& incident, const Party& first) {
 void Barriers::checkMembers(const Incident& incident) {
   const auto membersOf = [&](u32 lane) { return static_cast<u32>(incident.first(lane)); };
   const auto report = [&](u32 lane, const char* problem) {
-    cluster_.checker.findings.report(Kind::Barrier, &incident.site, nullptr, [&] {
-      return Finding{Kind::Barrier,
+    cluster_.checker.findings.report(FindingKind::Barrier, &incident.site, nullptr, [&] {
+      return Finding{FindingKind::Barrier,
                      fmt::format("the mask {:#010x} {}", membersOf(lane), problem),
                      {incident.party(lane, waitAt(incident.site))}};
     });
@@ -134,7 +134,7 @@ void Barriers::checkMembers(const Incident& incident) {
   }
 }
 
-void Barriers::on(When<Event::Shuffle, Event::Vote>, const Incident& incident) {
+void Barriers::on(OnEvents<KernelEvent::Shuffle, KernelEvent::Vote>, const Incident& incident) {
   noteWait(incident);
   const bool namesAll =
       incident.rows.isUniform() && static_cast<u32>(incident.first(0)) == kAllLanes;
@@ -142,7 +142,7 @@ void Barriers::on(When<Event::Shuffle, Event::Vote>, const Incident& incident) {
   incident.history.meetInWarp(incident.warp, incident.lanes);
 }
 
-void Barriers::on(When<Event::WarpArrive>, const Incident& incident) {
+void Barriers::on(OnEvents<KernelEvent::WarpArrive>, const Incident& incident) {
   noteWait(incident);
   checkMembers(incident);
   Warp& warp = warpOf(incident);
@@ -150,7 +150,7 @@ void Barriers::on(When<Event::WarpArrive>, const Incident& incident) {
   forEachLane(incident.lanes, [&](u32 lane) { warp.members[lane] = incident.first(lane); });
 }
 
-void Barriers::on(When<Event::WarpLeave>, const Incident& incident) {
+void Barriers::on(OnEvents<KernelEvent::WarpLeave>, const Incident& incident) {
   Warp& warp = warpOf(incident);
   while (const u32 left = warp.syncing & incident.lanes) {
     const u32 lane = lowestLane(left), party = warp.syncing & (warp.members[lane] | 1U << lane);
@@ -161,13 +161,13 @@ void Barriers::on(When<Event::WarpLeave>, const Incident& incident) {
 
 // ---- Clusters ----
 
-void Barriers::on(When<Event::ClusterArrive>, const Incident& incident) {
+void Barriers::on(OnEvents<KernelEvent::ClusterArrive>, const Incident& incident) {
   noteWait(incident);
   const bool isOdd = (warpOf(incident).inOddClusterPhase & incident.lanes) != 0;
   clusterPhases_[isOdd].join(incident.history.release(incident.warp, incident.lanes));
 }
 
-void Barriers::on(When<Event::ClusterLeave>, const Incident& incident) {
+void Barriers::on(OnEvents<KernelEvent::ClusterLeave>, const Incident& incident) {
   u32& odd = warpOf(incident).inOddClusterPhase;
   incident.history.acquire(incident.warp, incident.lanes,
                            clusterPhases_[(odd & incident.lanes) != 0]);
@@ -176,7 +176,7 @@ void Barriers::on(When<Event::ClusterLeave>, const Incident& incident) {
 
 void Barriers::onFault(abi::Fault fault) {
   if (fault != abi::Fault::Deadlock || !cluster_.checker.hasShadow()) return;
-  Finding finding{Kind::Barrier, "threads wait for each other, and none can go on"};
+  Finding finding{FindingKind::Barrier, "threads wait for each other, and none can go on"};
   std::set<u32> seen;
   for (u32 rank = 0; rank < blocks_.size(); ++rank) {
     const History& history = cluster_.historyOf(rank);

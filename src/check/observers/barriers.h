@@ -9,22 +9,22 @@ namespace hostwarp::check {
 // that the wait has ended for all waiting lanes.
 class Barriers {
  public:
-  explicit Barriers(Cluster& cluster) : cluster_(cluster) {}
+  explicit Barriers(CheckedCluster& cluster) : cluster_(cluster) {}
 
   void start(u32 rank);
   void onFault(abi::Fault fault);
 
-  void on(When<Event::BarrierArrive>, const Incident& incident);
-  void on(When<Event::BarrierLeave>, const Incident& incident) {
+  void on(OnEvents<KernelEvent::BarrierArrive>, const Incident& incident);
+  void on(OnEvents<KernelEvent::BarrierLeave>, const Incident& incident) {
     Barrier& barrier = barrierOf(incident);
     if (barrier.waiting[incident.warp] & incident.lanes) end(barrier, incident);
   }
-  void on(When<Event::ClusterArrive>, const Incident& incident);
-  void on(When<Event::ClusterLeave>, const Incident& incident);
-  void on(When<Event::WarpArrive>, const Incident& incident);
-  void on(When<Event::WarpLeave>, const Incident& incident);
-  void on(When<Event::Shuffle, Event::Vote>, const Incident& incident);
-  void on(When<Event::Exit>, const Incident& incident) {
+  void on(OnEvents<KernelEvent::ClusterArrive>, const Incident& incident);
+  void on(OnEvents<KernelEvent::ClusterLeave>, const Incident& incident);
+  void on(OnEvents<KernelEvent::WarpArrive>, const Incident& incident);
+  void on(OnEvents<KernelEvent::WarpLeave>, const Incident& incident);
+  void on(OnEvents<KernelEvent::Shuffle, KernelEvent::Vote>, const Incident& incident);
+  void on(OnEvents<KernelEvent::Exit>, const Incident& incident) {
     incident.history.exit(incident.warp, incident.lanes);
   }
 
@@ -48,7 +48,7 @@ class Barriers {
     u32 inOddClusterPhase = 0;
   };
 
-  struct Block {
+  struct BarrierState {
     std::array<Barrier, abi::kBarrierCount> barriers;
     std::vector<Warp> warps;
     std::vector<std::pair<u32, u32>> races;  // Racing threads since the block's last barrier.
@@ -66,8 +66,8 @@ class Barriers {
   void checkSkipped(const Incident& incident, const Party& first);
   void checkMembers(const Incident& incident);
 
-  Cluster& cluster_;
-  std::vector<Block> blocks_;
+  CheckedCluster& cluster_;
+  std::vector<BarrierState> blocks_;
   std::array<Clock, 2> clusterPhases_;  // No thread is ever more than one phase ahead.
 };
 

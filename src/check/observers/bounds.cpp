@@ -5,27 +5,28 @@
 namespace hostwarp::check {
 
 template <class Describe>
-void Bounds::report(Kind kind, const Incident& incident, u32 lane, Describe describeMemory) {
+void BoundsCheck::report(FindingKind kind, const Incident& incident, u32 lane,
+                         Describe describeMemory) {
   cluster_.checker.findings.report(kind, &incident.site, nullptr, [&] {
     return Finding{kind,
-                   kind == Kind::UseAfterFree ? "a kernel uses memory that has been freed"
-                                              : "a kernel reaches outside an array",
+                   kind == FindingKind::UseAfterFree ? "a kernel uses memory that has been freed"
+                                                     : "a kernel reaches outside an array",
                    {incident.party(lane, describeAccess(incident.site))},
                    describeMemory()};
   });
 }
 
-Regions::Pointer& Bounds::find(u64 address) {
-  for (Regions::Pointer& region : recent_) {
+MemoryRegions::Pointer& BoundsCheck::find(u64 address) {
+  for (MemoryRegions::Pointer& region : recent_) {
     if (region && region->holds(address) && !region->isFreed &&
-        region->type != Region::Type::Internal) {
+        region->type != MemoryRegion::Type::Internal) {
       return region;
     }
   }
   return recent_[nextRecent_++ % recent_.size()] = cluster_.checker.regions.find(address);
 }
 
-void Bounds::on(When<Event::Stray>, const Incident& incident) {
+void BoundsCheck::on(OnEvents<KernelEvent::Stray>, const Incident& incident) {
   const Site& site = incident.site;
   forEachLane(incident.lanes, [&](u32 lane) {
     if (site.object) {
@@ -38,22 +39,23 @@ void Bounds::on(When<Event::Stray>, const Incident& incident) {
                                      : static_cast<int32_t>(offset);
       }
       if (isWidenedLoad(site, array, offset, cluster_.bytesOf(array))) return;
-      report(Kind::OutOfBounds, incident, lane, [&] { return cluster_.describe(array, offset); });
+      report(FindingKind::OutOfBounds, incident, lane,
+             [&] { return cluster_.describe(array, offset); });
     } else {
       judgeAddress(incident, lane, site.bytes);
     }
   });
 }
 
-void Bounds::on(const Incident& incident, ByteRange range) {
+void BoundsCheck::on(const Incident& incident, ByteRange range) {
   judgeAddress(incident, lowestLane(incident.lanes), range.bytes);
 }
 
-void Bounds::judgeAddress(const Incident& incident, u32 lane, u32 bytes) {
+void BoundsCheck::judgeAddress(const Incident& incident, u32 lane, u32 bytes) {
   const u64 address = incident.addressOf(lane);
   if (incident.site.has(Site::kShared) || cluster_.isShared(address)) {
     if (cluster_.isInSharedArray(address, bytes)) return;
-    report(Kind::OutOfBounds, incident, lane, [&] { return cluster_.describe(address); });
+    report(FindingKind::OutOfBounds, incident, lane, [&] { return cluster_.describe(address); });
   } else if (cluster_.isLocal(incident.rank, address)) {
     judgeLocal(incident, lane);
   } else {
@@ -61,25 +63,25 @@ void Bounds::judgeAddress(const Incident& incident, u32 lane, u32 bytes) {
   }
 }
 
-void Bounds::judgeLocal(const Incident& incident, u32 lane) {
+void BoundsCheck::judgeLocal(const Incident& incident, u32 lane) {
   const u32 owner = cluster_.threadOwning(incident.rank, incident.addressOf(lane));
   if (owner == incident.threadOf(lane)) return;
-  report(Kind::OutOfBounds, incident, lane, [&] {
+  report(FindingKind::OutOfBounds, incident, lane, [&] {
     return fmt::format(
         "the local memory of the block's thread {}, which no other thread can reach on a GPU",
         owner);
   });
 }
 
-void Bounds::judgeGlobal(const Incident& incident, u32 lane, u32 bytes) {
+void BoundsCheck::judgeGlobal(const Incident& incident, u32 lane, u32 bytes) {
   const u64 address = incident.addressOf(lane), pointer = incident.second(lane);
-  const Region* hit = find(address).get();
+  const MemoryRegion* hit = find(address).get();
   const bool isValid = hit && !hit->isFreed && hit->holds(address, bytes);
   // A pointer to the end of an array may also be one to the start of the next.
   if (isValid && (pointer == 0 || pointer - hit->begin <= hit->bytes)) return;
 
-  Regions::Pointer at = find(address), home = pointer ? find(pointer) : nullptr;
-  if (home && (home->type == Region::Type::Internal || (isValid && home->joinsOthers())))
+  MemoryRegions::Pointer at = find(address), home = pointer ? find(pointer) : nullptr;
+  if (home && (home->type == MemoryRegion::Type::Internal || (isValid && home->joinsOthers())))
     home = nullptr;
   if (isValid && !home) return;
   if (!home) home = std::move(at);
@@ -87,15 +89,15 @@ void Bounds::judgeGlobal(const Incident& incident, u32 lane, u32 bytes) {
     suspect_ = {incident.party(lane, {}), address};
     return;
   }
-  report(home && home->isFreed ? Kind::UseAfterFree : Kind::OutOfBounds, incident, lane,
-         [&] { return home ? home->describe(address) : cluster_.describe(address); });
+  report(home && home->isFreed ? FindingKind::UseAfterFree : FindingKind::OutOfBounds, incident,
+         lane, [&] { return home ? home->describe(address) : cluster_.describe(address); });
 }
 
-void Bounds::onFault(abi::Fault fault) {
+void BoundsCheck::onFault(abi::Fault fault) {
   if (fault != abi::Fault::IllegalAddress || !suspect_.party.site) return;
   suspect_.party.action = describeAccess(*suspect_.party.site);
   cluster_.checker.findings.report(
-      {Kind::OutOfBounds,
+      {FindingKind::OutOfBounds,
        "a kernel uses an address that is not in device memory",
        {suspect_.party},
        fmt::format("{:#x}, {}", suspect_.address,
@@ -103,14 +105,14 @@ void Bounds::onFault(abi::Fault fault) {
                                                                   : "perhaps a host pointer")});
 }
 
-void Bounds::on(When<Event::Misaligned>, const Incident& incident) {
+void BoundsCheck::on(OnEvents<KernelEvent::Misaligned>, const Incident& incident) {
   const Site& site = incident.site;
   forEachLane(incident.lanes, [&](u32 lane) {
-    cluster_.checker.findings.report(Kind::Misaligned, &site, nullptr, [&] {
+    cluster_.checker.findings.report(FindingKind::Misaligned, &site, nullptr, [&] {
       const u64 address = incident.addressOf(lane);
       const bool isFragment = site.has(Site::kDecidesAddress);
       return Finding{
-          Kind::Misaligned,
+          FindingKind::Misaligned,
           fmt::format("an address is {} past a multiple of {}",
                       counted(address % site.bytes, "byte"), site.bytes),
           {incident.party(lane, isFragment ? "access to a matrix fragment" : describeAccess(site))},
@@ -121,7 +123,7 @@ void Bounds::on(When<Event::Misaligned>, const Incident& incident) {
   });
 }
 
-void Bounds::on(When<Event::Malloc>, const Incident& incident) {
+void BoundsCheck::on(OnEvents<KernelEvent::Malloc>, const Incident& incident) {
   const std::string place = incident.party(0, {}).line();
   const std::string maker =
       (place.empty() ? "malloc" : place) + " in " + *incident.history.operation().name;
@@ -130,19 +132,19 @@ void Bounds::on(When<Event::Malloc>, const Incident& incident) {
   });
 }
 
-void Bounds::on(When<Event::Free>, const Incident& incident) {
+void BoundsCheck::on(OnEvents<KernelEvent::Free>, const Incident& incident) {
   Checker& checker = cluster_.checker;
   forEachLane(incident.lanes, [&](u32 lane) {
     const u64 address = incident.addressOf(lane);
     if (address == 0) return;
-    const Regions::Pointer found = checker.regions.find(address);
-    const bool isFromHeap = !found || found->type == Region::Type::DeviceHeap;
-    if (const Regions::Pointer freed = isFromHeap ? checker.regions.free(address) : nullptr) {
+    const MemoryRegions::Pointer found = checker.regions.find(address);
+    const bool isFromHeap = !found || found->type == MemoryRegion::Type::DeviceHeap;
+    if (const MemoryRegions::Pointer freed = isFromHeap ? checker.regions.free(address) : nullptr) {
       if (checker.hasShadow()) accesses_.free(incident, lane, *freed);
       return;
     }
     const bool isTwice = found && found->isFreed && found->begin == address;
-    const Kind kind = isTwice ? Kind::UseAfterFree : Kind::OutOfBounds;
+    const FindingKind kind = isTwice ? FindingKind::UseAfterFree : FindingKind::OutOfBounds;
     checker.findings.report(kind, &incident.site, nullptr, [&] {
       return Finding{kind,
                      isTwice ? "memory is freed a second time"

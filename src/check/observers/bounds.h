@@ -5,14 +5,15 @@
 
 namespace hostwarp::check {
 
-class Bounds {
+class BoundsCheck {
  public:
-  Bounds(Cluster& cluster, Accesses& accesses) : cluster_(cluster), accesses_(accesses) {}
+  BoundsCheck(CheckedCluster& cluster, Accesses& accesses)
+      : cluster_(cluster), accesses_(accesses) {}
 
-  void on(When<Event::Stray>, const Incident& incident);
-  void on(When<Event::Misaligned>, const Incident& incident);
-  void on(When<Event::Malloc>, const Incident& incident);
-  void on(When<Event::Free>, const Incident& incident);
+  void on(OnEvents<KernelEvent::Stray>, const Incident& incident);
+  void on(OnEvents<KernelEvent::Misaligned>, const Incident& incident);
+  void on(OnEvents<KernelEvent::Malloc>, const Incident& incident);
+  void on(OnEvents<KernelEvent::Free>, const Incident& incident);
   void on(const Incident& incident, ByteRange range);
   void onFault(abi::Fault fault);
 
@@ -20,13 +21,13 @@ class Bounds {
   void judgeLocal(const Incident& incident, u32 lane);
   void judgeAddress(const Incident& incident, u32 lane, u32 bytes);
   void judgeGlobal(const Incident& incident, u32 lane, u32 bytes);
-  Regions::Pointer& find(u64 address);
+  MemoryRegions::Pointer& find(u64 address);
   template <class Describe>
-  void report(Kind kind, const Incident& incident, u32 lane, Describe describeMemory);
+  void report(FindingKind kind, const Incident& incident, u32 lane, Describe describeMemory);
 
-  Cluster& cluster_;
+  CheckedCluster& cluster_;
   Accesses& accesses_;
-  std::array<Regions::Pointer, 8> recent_;
+  std::array<MemoryRegions::Pointer, 8> recent_;
   size_t nextRecent_ = 0;
 
   // The latest access outside device memory. It is either a valid access to parameters or tables,

@@ -26,8 +26,8 @@ void ClusterLifetimes::on(WhenAccessed, const Incident& incident) {
     const u32 rank = cluster_.rankOf(address), thread = incident.threadOf(lane);
     if (!cluster_.isShared(address) || rank == incident.rank || rank >= cluster_.size()) return;
     const Visit visit{stampOf(incident).plusLanes(lane), address};
-    if (!incident.history.knows(thread, cluster_.historyOf(rank).blockKeys() + Operation::kBlockKey,
-                                1)) {
+    if (!incident.history.knows(
+            thread, cluster_.historyOf(rank).blockKeys() + CheckedOperation::kBlockKey, 1)) {
       report(visit, kMayNotHaveStarted);
     } else if (blocks_[rank].hasEnded) {
       report(visit, kMayHaveEnded);
@@ -44,7 +44,7 @@ void ClusterLifetimes::noteExit(const Incident& incident) {
   for (u32 warp = 0; warp < history.warpCount(); ++warp) {
     if (history.liveLanes(warp)) return;
   }
-  Block& block = blocks_[incident.rank];
+  Lifetime& block = blocks_[incident.rank];
   block.hasEnded = true;
   history.syncBlock();  // Shared memory lives until the last thread exits, so pool the clocks.
   for (const auto& [visitor, visit] : block.visits) {
@@ -55,12 +55,13 @@ void ClusterLifetimes::noteExit(const Incident& incident) {
 }
 
 void ClusterLifetimes::report(const Visit& visit, const char* headline) {
-  cluster_.checker.findings.report(Kind::ClusterLifetime, causeOf(visit.stamp), headline, [&] {
-    return Finding{Kind::ClusterLifetime,
-                   headline,
-                   {describeParty(visit.stamp)},
-                   cluster_.describe(visit.address)};
-  });
+  cluster_.checker.findings.report(FindingKind::ClusterLifetime, causeOf(visit.stamp), headline,
+                                   [&] {
+                                     return Finding{FindingKind::ClusterLifetime,
+                                                    headline,
+                                                    {describeParty(visit.stamp)},
+                                                    cluster_.describe(visit.address)};
+                                   });
 }
 
 }  // namespace hostwarp::check

@@ -10,7 +10,7 @@ namespace hostwarp::check {
 
 class ClusterLifetimes {
  public:
-  ClusterLifetimes(Cluster& cluster, const Handoffs& handoffs)
+  ClusterLifetimes(CheckedCluster& cluster, const Handoffs& handoffs)
       : cluster_(cluster), handoffs_(handoffs) {}
 
   void start(u32 rank);
@@ -20,9 +20,9 @@ class ClusterLifetimes {
   }
   void on(WhenAccessed, const Incident& incident);
   void on(const Incident& incident, ByteRange) {
-    if (wants(incident.site)) on(Happened<Event::Read>(), incident);
+    if (wants(incident.site)) on(Happened<KernelEvent::Read>(), incident);
   }
-  void on(When<Event::Exit>, const Incident& incident) {
+  void on(OnEvents<KernelEvent::Exit>, const Incident& incident) {
     if (cluster_.size() > 1) noteExit(incident);
   }
 
@@ -32,7 +32,7 @@ class ClusterLifetimes {
     u64 address;
   };
 
-  struct Block {
+  struct Lifetime {
     bool hasEnded = false;
     // The latest access by each thread of another block, by the thread's clock key and by whether
     // the access is atomic or volatile.
@@ -42,9 +42,9 @@ class ClusterLifetimes {
   void noteExit(const Incident& incident);
   void report(const Visit& visit, const char* headline);
 
-  Cluster& cluster_;
+  CheckedCluster& cluster_;
   const Handoffs& handoffs_;
-  std::vector<Block> blocks_;
+  std::vector<Lifetime> blocks_;
 };
 
 }  // namespace hostwarp::check

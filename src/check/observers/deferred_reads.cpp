@@ -33,7 +33,7 @@ void DeferredReads::Recycle::operator()(Log* log) const {
   spares().logs.push_back(log);
 }
 
-[[gnu::noinline]] void DeferredReads::measureDefined(const Cluster& cluster,
+[[gnu::noinline]] void DeferredReads::measureDefined(const CheckedCluster& cluster,
                                                      const Incident& incident, u32 address) {
   const auto placeOf = [&](u32 shared) { return cluster.placeOf(incident.sharedBase + shared); };
   u32 begin = address, end = address;
@@ -43,7 +43,7 @@ void DeferredReads::Recycle::operator()(Log* log) const {
     if (last < Page::kBytes) break;
   }
   while (begin > 0 && begin < end) {
-    const Cluster::Place place = placeOf(begin - 1);
+    const CheckedCluster::Place place = placeOf(begin - 1);
     const u32 first = place.page->startOfDefined(place.offset + 1);
     begin -= place.offset + 1 - first;
     if (first > 0) break;
@@ -51,7 +51,7 @@ void DeferredReads::Recycle::operator()(Log* log) const {
   defined_ = {begin, end};
 }
 
-bool DeferredReads::keepAddressesIfDefined(const Cluster& cluster, Incident incident) {
+bool DeferredReads::keepAddressesIfDefined(const CheckedCluster& cluster, Incident incident) {
   return withWideVectors([&] {
     if (!log_) [[unlikely]] {
       void* spare = takeSpare();
@@ -62,7 +62,7 @@ bool DeferredReads::keepAddressesIfDefined(const Cluster& cluster, Incident inci
     const u32 bytes = incident.site.bytes, lanes = incident.lanes;
     if (incident.rows.isListed()) {
       for (u32 lane = 0; lane < kWarpSize; ++lane) addresses[lane] = given[lane];
-    } else if (incident.rows.shift == abi::Rows::kWholeWarp) {
+    } else if (incident.rows.shift == abi::LaneRows::kWholeWarp) {
       const u32 first = given[0], stride = incident.rows.stride;
       for (u32 lane = 0; lane < kWarpSize; ++lane) addresses[lane] = first + lane * stride;
     } else {
@@ -82,7 +82,7 @@ bool DeferredReads::keepAddressesIfDefined(const Cluster& cluster, Incident inci
       doubtful = lanesOutside();
     }
     for (; doubtful; doubtful &= doubtful - 1) {
-      const Cluster::Place place =
+      const CheckedCluster::Place place =
           cluster.placeOf(incident.sharedBase + addresses[lowestLane(doubtful)]);
       if (!place.isShared || !place.page || place.offset + bytes > Page::kBytes ||
           !place.page->isDefined(place.offset, bytes))

@@ -18,7 +18,7 @@ class DeferredReads {
   void forgetDefined() { defined_ = {}; }
 
   // False if the read must be entered now.
-  [[gnu::always_inline]] bool defer(const Cluster& cluster, const Incident& incident) {
+  [[gnu::always_inline]] bool defer(const CheckedCluster& cluster, const Incident& incident) {
     follow(incident.history);
     if (hasWrites_ || count_ == kMostReads) return false;
     const bool keepsRows = areRowsDefined(incident);
@@ -27,11 +27,11 @@ class DeferredReads {
     read.stamp = Stamp(incident.history.now(), incident.threadOf(0), 0, 0).bits;
     read.site = incident.siteNumber;
     read.lanes = incident.lanes;
-    read.rows = std::bit_cast<u64>(keepsRows ? incident.rows : abi::Rows());
+    read.rows = std::bit_cast<u64>(keepsRows ? incident.rows : abi::LaneRows());
     // Copy word by word: the kernel has just stored them so, and a wider load would stall.
     read.starts[0] = incident.operands.first[0];
-    if (keepsRows && incident.rows.shift != abi::Rows::kWholeWarp) {
-      for (u32 row = 1; row < abi::Rows::kMost; ++row)
+    if (keepsRows && incident.rows.shift != abi::LaneRows::kWholeWarp) {
+      for (u32 row = 1; row < abi::LaneRows::kMost; ++row)
         read.starts[row] = incident.operands.first[std::min(row, incident.rows.count() - 1)];
     }
     return true;
@@ -50,7 +50,7 @@ class DeferredReads {
   struct Read {
     u64 stamp, rows;
     u32 site, lanes;
-    std::array<u32, abi::Rows::kMost> starts;  // Unused if the addresses are in Log::addresses.
+    std::array<u32, abi::LaneRows::kMost> starts;  // Unused if the addresses are in Log::addresses.
   };
 
   struct Log {
@@ -72,11 +72,11 @@ class DeferredReads {
 
   template <class Enter>
   [[gnu::noinline]] void replay(Enter enter) const {
-    abi::Operands operands;
+    abi::EventOperands operands;
     for (u32 index = 0, listed = 0; index < count_; ++index) {
       const Read& read = log_->reads[index];
       const Stamp stamp(read.stamp);
-      const auto rows = std::bit_cast<abi::Rows>(read.rows);
+      const auto rows = std::bit_cast<abi::LaneRows>(read.rows);
       std::copy_n(rows.isListed() ? log_->addresses[listed++].data() : read.starts.data(),
                   rows.count(), operands.first);
       enter(engine::WarpEvent{0, read.site, stamp.warp(), read.lanes, operands, rows},
@@ -85,7 +85,7 @@ class DeferredReads {
   }
 
   [[gnu::always_inline]] bool areRowsDefined(const Incident& incident) const {
-    const abi::Rows rows = incident.rows;
+    const abi::LaneRows rows = incident.rows;
     if (rows.isListed() || rows.stride < 0) return false;
     const auto holds = [&](u64 start, u32 firstLane, u32 lastLane) {
       const u64 first = static_cast<u32>(start + firstLane * rows.stride);
@@ -93,15 +93,15 @@ class DeferredReads {
              first + (lastLane - firstLane) * rows.stride + incident.site.bytes <= defined_.end;
     };
     const u64* starts = incident.operands.first;
-    if (rows.shift == abi::Rows::kWholeWarp)
+    if (rows.shift == abi::LaneRows::kWholeWarp)
       return holds(starts[0], lowestLane(incident.lanes), highestLane(incident.lanes));
     for (u32 row = 0; row < rows.count(); ++row) {
       if (!holds(starts[row], 0, (1U << rows.shift) - 1)) return false;
     }
     return true;
   }
-  bool keepAddressesIfDefined(const Cluster& cluster, Incident incident);
-  void measureDefined(const Cluster& cluster, const Incident& incident, u32 address);
+  bool keepAddressesIfDefined(const CheckedCluster& cluster, Incident incident);
+  void measureDefined(const CheckedCluster& cluster, const Incident& incident, u32 address);
 
   Tick floor_ = 0;
   bool hasWrites_ = false, hasMeasured_ = false;

@@ -1,6 +1,6 @@
 // An observer is a class that follows one cluster. It subscribes to events by overloads such as
 //
-// `void on(When<Event::Malloc, Event::Free>, const Incident& incident);`
+// `void on(OnEvents<KernelEvent::Malloc, KernelEvent::Free>, const Incident& incident);`
 //
 // and may have start(rank) and onFault(fault). An observer of accesses selects sites with
 // wants(site), and receives the ranges of bulk copies through on(incident, range). To add an
@@ -11,23 +11,23 @@
 
 namespace hostwarp::check {
 
-using abi::Event;
+using abi::KernelEvent;
 using abi::Site;
 using engine::ByteRange;
 
-template <Event>
+template <KernelEvent>
 struct Happened {};
 
-template <Event... Events>
-struct When {
-  template <Event One>
+template <KernelEvent... Events>
+struct OnEvents {
+  template <KernelEvent One>
     requires((One == Events) || ...)
-  When(Happened<One>) {}  // NOLINT(google-explicit-constructor)
+  OnEvents(Happened<One>) {}  // NOLINT(google-explicit-constructor)
 };
 
-constexpr bool isAccess(Event event) {
-  return event == Event::Read || event == Event::Write || event == Event::Update;
+constexpr bool isAccess(KernelEvent event) {
+  return event == KernelEvent::Read || event == KernelEvent::Write || event == KernelEvent::Update;
 }
-using WhenAccessed = When<Event::Read, Event::Write, Event::Update>;
+using WhenAccessed = OnEvents<KernelEvent::Read, KernelEvent::Write, KernelEvent::Update>;
 
 }  // namespace hostwarp::check

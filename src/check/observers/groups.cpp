@@ -9,8 +9,8 @@ constexpr u32 kHalf = kWarpSize / 2;
 
 // The group of the active lanes in [start, start + Count). Empty unless they form a single group.
 template <u32 Count>
-[[gnu::always_inline]] inline Group groupAmong(const u64* addresses, u32 start, u32 all,
-                                               u32 bytes) {
+[[gnu::always_inline]] inline LaneGroup groupAmong(const u64* addresses, u32 start, u32 all,
+                                                   u32 bytes) {
   const u32 lanes = all & firstLanes(Count) << start;
   if (!lanes) return {};
   const u32 first = lowestLane(lanes), last = highestLane(lanes);
@@ -27,9 +27,9 @@ template <u32 Count>
 
 }  // namespace
 
-std::array<Group, 2> findGroups(const u64* addresses, u32 lanes, u32 bytes) {
-  return withWideVectors([=]() -> std::array<Group, 2> {
-    if (const Group whole = groupAmong<kWarpSize>(addresses, 0, lanes, bytes); whole.lanes)
+std::array<LaneGroup, 2> findGroups(const u64* addresses, u32 lanes, u32 bytes) {
+  return withWideVectors([=]() -> std::array<LaneGroup, 2> {
+    if (const LaneGroup whole = groupAmong<kWarpSize>(addresses, 0, lanes, bytes); whole.lanes)
       return {whole};
     return {groupAmong<kHalf>(addresses, 0, lanes, bytes),
             groupAmong<kHalf>(addresses, kHalf, lanes, bytes)};

@@ -7,7 +7,7 @@ namespace hostwarp::check {
 
 // Lanes that all have one address or, if `isDense`, consecutive addresses in lane order. A dense
 // group can have gaps between its lanes only if each lane accesses one word.
-struct Group {
+struct LaneGroup {
   u32 lanes;
   u64 address;  // Of the lowest lane.
   bool isDense;
@@ -23,14 +23,14 @@ struct Group {
 
 // Finds one group for the warp, or one for each half, given an address for each lane. Unused
 // entries have no lanes.
-std::array<Group, 2> findGroups(const u64* addresses, u32 lanes, u32 bytes);
+std::array<LaneGroup, 2> findGroups(const u64* addresses, u32 lanes, u32 bytes);
 
 // Visits the groups that fill a row or half a warp, and returns the other lanes.
 template <class Visit>
 [[gnu::always_inline]] inline u32 forEachLargeGroup(const Incident& incident, Visit visit) {
   const u32 bytes = incident.site.bytes;
   const bool isListed = incident.rows.isListed();
-  std::array<Group, 2> found;
+  std::array<LaneGroup, 2> found;
   if (isListed) found = findGroups(incident.operands.first, incident.lanes, bytes);
   const u32 count = isListed ? found.size() : incident.rows.count();
   const u32 rowLanes = 1U << incident.rows.shift;
@@ -48,7 +48,7 @@ template <class Visit>
                     (bytes != kWordBytes && (fromFirst & (fromFirst + 1)))))
       continue;
     left &= ~lanes;
-    visit(Group{lanes, address, isDense});
+    visit(LaneGroup{lanes, address, isDense});
   }
   return left;
 }
@@ -65,7 +65,8 @@ void forEachSmallGroup(const Incident& incident, u32 lanes, Visit visit) {
     if (step == 0 || (step == bytes && std::has_single_bit(bytes) && (first & (bytes - 1)) == 0)) {
       while (count < neighbours && incident.first(lane + count) == first + count * step) ++count;
     }
-    const Group group{firstLanes(count) << lane, incident.addressOf(lane), step != 0 && count > 1};
+    const LaneGroup group{firstLanes(count) << lane, incident.addressOf(lane),
+                          step != 0 && count > 1};
     lanes &= ~group.lanes;
     visit(group);
   }

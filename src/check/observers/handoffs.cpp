@@ -7,12 +7,12 @@ namespace {
 
 // Visits each address of an access that is tracked, with its lanes and its place.
 template <class Visit>
-void forEachAddress(const Cluster& cluster, const Incident& incident, Visit visit) {
+void forEachAddress(const CheckedCluster& cluster, const Incident& incident, Visit visit) {
   const auto visitPlace = [&](u32 lanes, u64 address) {
-    if (const Cluster::Place place = cluster.placeOf(address); place.page)
+    if (const CheckedCluster::Place place = cluster.placeOf(address); place.page)
       visit(lanes, address, place);
   };
-  forEachGroup(incident, [&](const Group& group) {
+  forEachGroup(incident, [&](const LaneGroup& group) {
     if (!group.isDense) return visitPlace(group.lanes, group.address);
     forEachLane(group.lanes, [&](u32 lane) { visitPlace(1U << lane, incident.addressOf(lane)); });
   });
@@ -30,14 +30,16 @@ void Handoffs::on(WhenAccessed, const Incident& incident) {
   const bool releases = site.has(Site::kReleases) || incident.history.hasFenced();
   const bool maySignal = !site.has(Site::kShared) && signalsHost(site, cluster_.launch);
   if (!releases && !maySignal) return;
-  forEachAddress(cluster_, incident, [&](u32 lanes, u64 address, const Cluster::Place& place) {
-    if (maySignal && place.page->isOnHost()) cluster_.launch.noteSignalToHost();
-    if (releases || raisesFlag(site, place)) release(incident, lanes, address, place);
-  });
+  forEachAddress(cluster_, incident,
+                 [&](u32 lanes, u64 address, const CheckedCluster::Place& place) {
+                   if (maySignal && place.page->isOnHost()) cluster_.launch.noteSignalToHost();
+                   if (releases || raisesFlag(site, place))
+                     release(incident, lanes, address, place);
+                 });
 }
 
 void Handoffs::release(const Incident& incident, u32 lanes, u64 address,
-                       const Cluster::Place& place) {
+                       const CheckedCluster::Place& place) {
   History& history = incident.history;
   const auto locked = lock(place);
   if (raisesFlag(incident.site, place)) {
@@ -61,23 +63,25 @@ void Handoffs::release(const Incident& incident, u32 lanes, u64 address,
   }
 }
 
-void Handoffs::on(When<Event::Acquire>, const Incident& incident) {
+void Handoffs::on(OnEvents<KernelEvent::Acquire>, const Incident& incident) {
   BlockState& block = blocks_[incident.rank];
   History& history = incident.history;
-  forEachAddress(cluster_, incident, [&](u32 lanes, u64 address, const Cluster::Place& place) {
-    block.polled.add(address);
-    if (place.page->isOnHost()) history.acquire(incident.warp, lanes, cluster_.checker.host.poll());
-    const auto locked = lock(place);
-    const Released released = place.page->released(place.offset);
-    history.acquire(incident.warp, lanes, released.accesses);
-    history.learnOfFinishedReads(released.reads);
-    if (const auto found = block.released.find(address); found != block.released.end()) {
-      history.acquire(incident.warp, lanes, found->second);
-    }
-  });
+  forEachAddress(
+      cluster_, incident, [&](u32 lanes, u64 address, const CheckedCluster::Place& place) {
+        block.polled.add(address);
+        if (place.page->isOnHost())
+          history.acquire(incident.warp, lanes, cluster_.checker.host.poll());
+        const auto locked = lock(place);
+        const Released released = place.page->released(place.offset);
+        history.acquire(incident.warp, lanes, released.accesses);
+        history.learnOfFinishedReads(released.reads);
+        if (const auto found = block.released.find(address); found != block.released.end()) {
+          history.acquire(incident.warp, lanes, found->second);
+        }
+      });
 }
 
-void Handoffs::on(When<Event::Fence>, const Incident& incident) {
+void Handoffs::on(OnEvents<KernelEvent::Fence>, const Incident& incident) {
   if (!incident.site.has(Site::kReleases)) return;
   incident.history.fence(incident.warp, incident.lanes,
                          incident.site.has(Site::kBlockScope) ? History::kBlock : History::kDevice);

@@ -11,7 +11,7 @@ namespace hostwarp::check {
 
 class Handoffs {
  public:
-  explicit Handoffs(Cluster& cluster) : cluster_(cluster) {}
+  explicit Handoffs(CheckedCluster& cluster) : cluster_(cluster) {}
 
   void start(u32 rank);
 
@@ -19,9 +19,9 @@ class Handoffs {
   // that sees the value also gets the clock.
   static bool wants(const Site& site) { return site.has(Site::kStrong) && site.has(Site::kWrites); }
   void on(WhenAccessed, const Incident& incident);
-  void on(When<Event::Acquire>, const Incident& incident);
-  void on(When<Event::Fence>, const Incident& incident);
-  void on(When<Event::AwaitPrerequisite>, const Incident& incident) {
+  void on(OnEvents<KernelEvent::Acquire>, const Incident& incident);
+  void on(OnEvents<KernelEvent::Fence>, const Incident& incident);
+  void on(OnEvents<KernelEvent::AwaitPrerequisite>, const Incident& incident) {
     incident.history.awaitOverlapped(incident.warp, incident.lanes);
   }
 
@@ -33,9 +33,10 @@ class Handoffs {
     Polled polled;
   };
 
-  void release(const Incident& incident, u32 lanes, u64 address, const Cluster::Place& place);
+  void release(const Incident& incident, u32 lanes, u64 address,
+               const CheckedCluster::Place& place);
 
-  Cluster& cluster_;
+  CheckedCluster& cluster_;
   std::vector<BlockState> blocks_;
 };
 

@@ -19,13 +19,13 @@ namespace {
 
 using abi::BulkCopy;
 
-template <class Observer, Event E>
+template <class Observer, KernelEvent E>
 concept Hears =
     requires(Observer observer, Incident incident) { observer.on(Happened<E>(), incident); };
 
 class Observers final : public engine::Observer {
  public:
-  explicit Observers(Launch& launch)
+  explicit Observers(CheckedLaunch& launch)
       : cluster_(launch), handlers_(launch.kernel().siteCount, &chooseHandler) {}
 
   void onStart(const abi::Block& block) override {
@@ -36,8 +36,8 @@ class Observers final : public engine::Observer {
     });
   }
 
-  const u32* onEvent(u32 site, u32 warp, u32 lanes, const abi::Operands& operands,
-                     abi::Rows rows) override {
+  const u32* onEvent(u32 site, u32 warp, u32 lanes, const abi::EventOperands& operands,
+                     abi::LaneRows rows) override {
     return handlers_[site](*this, site, warp, lanes, operands, rows);
   }
 
@@ -53,16 +53,16 @@ class Observers final : public engine::Observer {
             incidentAt(copy.firstSite + end, copy.thread, range.address, copy.origin);
         tellOfRange(incident, range);
         // Reductions may overlap each other, and marking a source in global memory costs too much.
-        const bool isHeld =
-            site.event == Event::Read ? site.has(Site::kShared) : site.event == Event::Write;
+        const bool isHeld = site.event == KernelEvent::Read ? site.has(Site::kShared)
+                                                            : site.event == KernelEvent::Write;
         if (cluster_.checker.hasShadow() && isHeld) copies_.hold(incident, range, copy.mbarrier);
       }
     }
     if (!cluster_.checker.hasShadow()) return;
     undefined_.onBulkCopy(copy);
     if (cluster_.sites()[copy.firstSite].completion != abi::Completion::Barrier) return;
-    tellAll<Event::Update>(incidentAt(copy.firstSite + BulkCopy::kMbarrier, copy.thread,
-                                      cluster_.sharedBase() + copy.mbarrier));
+    tellAll<KernelEvent::Update>(incidentAt(copy.firstSite + BulkCopy::kMbarrier, copy.thread,
+                                            cluster_.sharedBase() + copy.mbarrier));
     undefined_.takeTaints();
   }
 
@@ -74,20 +74,20 @@ class Observers final : public engine::Observer {
 
  private:
   using Handler = const u32* (*)(Observers & self, u32 site, u32 warp, u32 lanes,
-                                 const abi::Operands& operands, abi::Rows rows);
+                                 const abi::EventOperands& operands, abi::LaneRows rows);
 
-  Cluster cluster_;
+  CheckedCluster cluster_;
   std::vector<Handler> handlers_;  // For each site.
   Barriers barriers_{cluster_};
   UndefinedValues undefined_{cluster_};
   Handoffs handoffs_{cluster_};
   Accesses accesses_{cluster_, barriers_, handoffs_, undefined_};
-  Bounds bounds_{cluster_, accesses_};
+  BoundsCheck bounds_{cluster_, accesses_};
   AsyncCopies copies_{cluster_};
   PendingSums sums_{cluster_};
   ClusterLifetimes lifetimes_{cluster_, handoffs_};
   StaleCache cache_{cluster_, handoffs_};
-  abi::Operands operands_{};  // For the events that incidentAt() makes up.
+  abi::EventOperands operands_{};  // For the events that incidentAt() makes up.
 
   // The observers, in the order of dispatch. An access must be checked before it releases anything.
   auto all() {
@@ -111,7 +111,7 @@ class Observers final : public engine::Observer {
                                 warp % kMostWarps,
                                 1U << lane,
                                 operands_,
-                                {0, abi::Rows::kWholeWarp}});
+                                {0, abi::LaneRows::kWholeWarp}});
   }
 
   void tellOfRange(const Incident& incident, ByteRange range) {
@@ -121,13 +121,14 @@ class Observers final : public engine::Observer {
     });
   }
 
-  // `Way` is an Event, which goes to all observers, or an Accesses::Route, which bypasses the rest.
+  // `Way` is an KernelEvent, which goes to all observers, or an Accesses::Route, which bypasses the
+  // rest.
   template <auto Way>
   static const u32* handle(Observers& self, u32 site, u32 warp, u32 lanes,
-                           const abi::Operands& operands, abi::Rows rows) {
+                           const abi::EventOperands& operands, abi::LaneRows rows) {
     const Incident incident = self.cluster_.incidentOf(
         {warp / kMostWarps, site, warp % kMostWarps, lanes, operands, rows});
-    if constexpr (std::is_same_v<decltype(Way), Event>) {
+    if constexpr (std::is_same_v<decltype(Way), KernelEvent>) {
       self.tellAll<Way>(incident);
     } else {
       self.accesses_.take<Way>(incident);
@@ -145,11 +146,11 @@ class Observers final : public engine::Observer {
 
   // Every site's initial handler. It installs the site's real handler, and calls that.
   static const u32* chooseHandler(Observers& self, u32 number, u32 warp, u32 lanes,
-                                  const abi::Operands& operands, abi::Rows rows) {
+                                  const abi::EventOperands& operands, abi::LaneRows rows) {
     const Site& site = self.cluster_.sites()[number];
     int wanting = 0;
     self.forEach([&]<class One>(One& observer) {
-      if constexpr (Hears<One, Event::Read>) wanting += observer.wants(site);
+      if constexpr (Hears<One, KernelEvent::Read>) wanting += observer.wants(site);
     });
     const bool isForAccessesAlone = isAccess(site.event) && wanting == 1 && Accesses::wants(site);
     self.handlers_[number] =
@@ -157,7 +158,7 @@ class Observers final : public engine::Observer {
     return self.onEvent(number, warp, lanes, operands, rows);
   }
 
-  template <Event E>
+  template <KernelEvent E>
   void tellAll(const Incident& incident) {
     std::apply(
         [&]<class... Each>(Each&... observers) {
@@ -168,7 +169,7 @@ class Observers final : public engine::Observer {
         all());
   }
 
-  template <Event E, class One>
+  template <KernelEvent E, class One>
   static void tell(One& observer, const Incident& incident) {
     if constexpr (Hears<One, E> && isAccess(E)) {
       if (!observer.wants(incident.site)) return;
@@ -179,7 +180,7 @@ class Observers final : public engine::Observer {
 
 }  // namespace
 
-std::unique_ptr<engine::Observer> makeObservers(Launch& launch) {
+std::unique_ptr<engine::Observer> makeObservers(CheckedLaunch& launch) {
   return std::make_unique<Observers>(launch);
 }
 

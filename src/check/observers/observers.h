@@ -7,6 +7,6 @@
 
 namespace hostwarp::check {
 
-std::unique_ptr<engine::Observer> makeObservers(Launch& launch);
+std::unique_ptr<engine::Observer> makeObservers(CheckedLaunch& launch);
 
 }  // namespace hostwarp::check

@@ -7,18 +7,18 @@ namespace hostwarp::check {
 
 class PendingSums {
  public:
-  explicit PendingSums(Cluster& cluster) : cluster_(cluster) {}
+  explicit PendingSums(CheckedCluster& cluster) : cluster_(cluster) {}
 
-  void on(When<Event::UsePendingSum>, const Incident& incident) {
-    cluster_.checker.findings.report(Kind::MissingWait, &incident.site, nullptr, [&] {
-      return Finding{Kind::MissingWait,
+  void on(OnEvents<KernelEvent::UsePendingSum>, const Incident& incident) {
+    cluster_.checker.findings.report(FindingKind::MissingWait, &incident.site, nullptr, [&] {
+      return Finding{FindingKind::MissingWait,
                      "a thread uses an accumulator of a wgmma that it has not waited for",
                      {incident.party(lowestLane(incident.lanes), "use")}};
     });
   }
 
  private:
-  Cluster& cluster_;
+  CheckedCluster& cluster_;
 };
 
 }  // namespace hostwarp::check

@@ -39,15 +39,16 @@ void StaleCache::on(WhenAccessed, const Incident& incident) {
 }
 
 void StaleCache::report(const Incident& incident, u32 lane, const Sector& sector) {
-  cluster_.checker.findings.report(Kind::StaleCache, &incident.site, causeOf(sector.load), [&] {
-    Party earlier = describeParty(sector.load);
-    earlier.action = "cached since a " + earlier.action;
-    return Finding{Kind::StaleCache,
-                   "a load after a flag may find old data in the block's cache: it needs a "
-                   "__threadfence() first",
-                   {incident.party(lane, describeAccess(incident.site)), earlier},
-                   cluster_.describe(incident.addressOf(lane))};
-  });
+  cluster_.checker.findings.report(
+      FindingKind::StaleCache, &incident.site, causeOf(sector.load), [&] {
+        Party earlier = describeParty(sector.load);
+        earlier.action = "cached since a " + earlier.action;
+        return Finding{FindingKind::StaleCache,
+                       "a load after a flag may find old data in the block's cache: it needs a "
+                       "__threadfence() first",
+                       {incident.party(lane, describeAccess(incident.site)), earlier},
+                       cluster_.describe(incident.addressOf(lane))};
+      });
 }
 
 }  // namespace hostwarp::check

@@ -8,7 +8,7 @@ namespace hostwarp::check {
 
 class StaleCache {
  public:
-  StaleCache(Cluster& cluster, const Handoffs& handoffs)
+  StaleCache(CheckedCluster& cluster, const Handoffs& handoffs)
       : cluster_(cluster),
         handoffs_(handoffs),
         isNeeded_(cluster.launch.traits().pollsWithoutAcquiring) {}
@@ -19,11 +19,12 @@ class StaleCache {
     return isNeeded_ && !site.has(Site::kShared) && !site.object;
   }
   void on(WhenAccessed, const Incident& incident);
-  void on(When<Event::Acquire, Event::Fence>, const Incident& incident) {
+  void on(OnEvents<KernelEvent::Acquire, KernelEvent::Fence>, const Incident& incident) {
     const Site& site = incident.site;
     if (site.has(Site::kAcquires) && !site.has(Site::kBlockScope)) invalidate(incident.rank);
   }
-  void on(When<Event::ClusterLeave, Event::AwaitPrerequisite>, const Incident& incident) {
+  void on(OnEvents<KernelEvent::ClusterLeave, KernelEvent::AwaitPrerequisite>,
+          const Incident& incident) {
     invalidate(incident.rank);
   }
 
@@ -44,7 +45,7 @@ class StaleCache {
   void invalidate(u32 rank) { ++caches_[rank].generation; }
   void report(const Incident& incident, u32 lane, const Sector& sector);
 
-  Cluster& cluster_;
+  CheckedCluster& cluster_;
   const Handoffs& handoffs_;
   const bool isNeeded_;
   std::vector<Cache> caches_;

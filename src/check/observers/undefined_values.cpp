@@ -14,7 +14,7 @@ void UndefinedValues::start(u32 rank) {
   if (rank == 0) reads_.clear();
 }
 
-Cluster::Place UndefinedValues::localPlaceOf(u32 rank, u64 address) {
+CheckedCluster::Place UndefinedValues::localPlaceOf(u32 rank, u64 address) {
   const u64 offset = cluster_.localOffsetOf(rank, address), number = offset / Page::kBytes;
   auto& pages = locals_[rank];
   if (number >= pages.size()) pages.resize(number + 1);
@@ -32,13 +32,13 @@ void UndefinedValues::on(WhenAccessed, const Incident& incident) {
   forEachLane(incident.lanes, [&](u32 lane) {
     const u64 address = incident.addressOf(lane);
     if (!cluster_.isLocal(incident.rank, address)) return;
-    if (incident.site.event == Event::Read) {
-      const Cluster::Place place = localPlaceOf(incident.rank, address);
+    if (incident.site.event == KernelEvent::Read) {
+      const CheckedCluster::Place place = localPlaceOf(incident.rank, address);
       return onRead(incident, lane, *place.page, place.offset);
     }
     // A write that the runtime makes on a thread's behalf may span two pages.
     for (u32 done = 0; done < incident.site.bytes;) {
-      const Cluster::Place place = localPlaceOf(incident.rank, address + done);
+      const CheckedCluster::Place place = localPlaceOf(incident.rank, address + done);
       const u32 length = std::min(incident.site.bytes - done, Page::kBytes - place.offset);
       place.page->define(place.offset, length);
       done += length;
@@ -52,7 +52,7 @@ void UndefinedValues::onRead(const Incident& incident, u32 lane, const Page& pag
   const u32 bytes = page.undefinedBytes(offset, length);
   const Read read{incident.addressOf(lane), page.originAt(offset + std::countr_zero(bytes))};
   const u32 site = incident.siteNumber;
-  if (incident.site.event == Event::Update) {
+  if (incident.site.event == KernelEvent::Update) {
     // Narrow atomics are emulated with wider ones, so report only if every byte is undefined.
     if (bytes == firstLanes(length)) report(incident, lane, site, read, nullptr);
     return;
@@ -66,9 +66,9 @@ void UndefinedValues::onRead(const Incident& incident, u32 lane, const Page& pag
 
 void UndefinedValues::onBulkCopy(const engine::BulkEvent& copy) {
   const Site* sites = &cluster_.sites()[copy.firstSite];
-  const bool reduces = sites[abi::BulkCopy::kTarget].event == Event::Update;
+  const bool reduces = sites[abi::BulkCopy::kTarget].event == KernelEvent::Update;
   const auto forEachPage = [&](ByteRange range, auto visit) {
-    cluster_.forEachPlace(range, [&](const Cluster::Place& place, ByteRange part) {
+    cluster_.forEachPlace(range, [&](const CheckedCluster::Place& place, ByteRange part) {
       const auto locked = lock(place);
       visit(*place.page, place.offset, part);
     });
@@ -110,9 +110,9 @@ void UndefinedValues::report(const Incident& incident, u32 lane, u32 site, const
                              const char* use) {
   const Site* last = &cluster_.sites()[site];
   const Site* first = read.origin.site ? read.origin.site : last;
-  const bool isShuffle = first->event == Event::Shuffle;
-  const Kind kind = isShuffle ? Kind::Barrier : Kind::Uninitialized;
-  const bool isVariable = last->event == Event::Unset;  // Only the use has a source line.
+  const bool isShuffle = first->event == KernelEvent::Shuffle;
+  const FindingKind kind = isShuffle ? FindingKind::Barrier : FindingKind::Uninitialized;
+  const bool isVariable = last->event == KernelEvent::Unset;  // Only the use has a source line.
   cluster_.checker.findings.report(kind, first, isVariable ? &incident.site : last, [&] {
     if (isVariable) {
       return Finding{kind,
@@ -120,9 +120,9 @@ void UndefinedValues::report(const Incident& incident, u32 lane, u32 site, const
                      {incident.party(lane, use)}};
     }
     const auto actionAt = [](const Site* at) {
-      return at->event == Event::Shuffle ? "shuffle"
-             : at->event == Event::Unset ? "local variable that was never given a value"
-                                         : describeAccess(*at);
+      return at->event == KernelEvent::Shuffle ? "shuffle"
+             : at->event == KernelEvent::Unset ? "local variable that was never given a value"
+                                               : describeAccess(*at);
     };
     Finding finding{
         kind,
@@ -142,7 +142,7 @@ void UndefinedValues::report(const Incident& incident, u32 lane, u32 site, const
   });
 }
 
-void UndefinedValues::on(When<Event::UseUndefined>, const Incident& incident) {
+void UndefinedValues::on(OnEvents<KernelEvent::UseUndefined>, const Incident& incident) {
   const char* use = incident.site.has(Site::kDecidesBranch)    ? "it decides a branch"
                     : incident.site.has(Site::kDecidesAddress) ? "it decides an address"
                                                                : "it is an operand";
@@ -152,12 +152,12 @@ void UndefinedValues::on(When<Event::UseUndefined>, const Incident& incident) {
   });
 }
 
-void UndefinedValues::on(When<Event::WriteUndefined>, const Incident& incident) {
+void UndefinedValues::on(OnEvents<KernelEvent::WriteUndefined>, const Incident& incident) {
   forEachLane(incident.lanes, [&](u32 lane) {
     const u32 taint = incident.second(lane), site = taint % abi::kPackedSites;
     const u64 address = incident.addressOf(lane);
     const bool isLocal = cluster_.isLocal(incident.rank, address);
-    const Cluster::Place place =
+    const CheckedCluster::Place place =
         isLocal ? localPlaceOf(incident.rank, address) : cluster_.placeOf(address);
     if (!place.page) return;
     const Read read = readBehind(incident, lane, site);

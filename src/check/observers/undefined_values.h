@@ -8,7 +8,7 @@ namespace hostwarp::check {
 
 class UndefinedValues {
  public:
-  explicit UndefinedValues(Cluster& cluster) : cluster_(cluster) {}
+  explicit UndefinedValues(CheckedCluster& cluster) : cluster_(cluster) {}
 
   void start(u32 rank);
 
@@ -19,8 +19,8 @@ class UndefinedValues {
     return site.has(Site::kLocal) || (!hasKnownArray && (code.localBytes || code.usesStack));
   }
   void on(WhenAccessed, const Incident& incident);
-  void on(When<Event::UseUndefined>, const Incident& incident);
-  void on(When<Event::WriteUndefined>, const Incident& incident);
+  void on(OnEvents<KernelEvent::UseUndefined>, const Incident& incident);
+  void on(OnEvents<KernelEvent::WriteUndefined>, const Incident& incident);
 
   // A copy uses no value: its target becomes as defined as its source is.
   void onBulkCopy(const engine::BulkEvent& copy);
@@ -41,11 +41,11 @@ class UndefinedValues {
     Origin origin;
   };
 
-  Cluster::Place localPlaceOf(u32 rank, u64 address);
+  CheckedCluster::Place localPlaceOf(u32 rank, u64 address);
   Read readBehind(const Incident& incident, u32 lane, u32 site) const;
   void report(const Incident& incident, u32 lane, u32 site, const Read& read, const char* use);
 
-  Cluster& cluster_;
+  CheckedCluster& cluster_;
   // The latest read of undefined bytes, by site, rank and thread.
   std::map<std::array<u32, 3>, Read> reads_;
   // Each block's local memory, by rank and page. A page is reset when a new block first uses it.

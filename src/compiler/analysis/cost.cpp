@@ -144,7 +144,7 @@ class Estimator {
   }
 
   const Divergence& divergence_;
-  Geometry geometry_;
+  GangGeometry geometry_;
   unsigned vectorBits_;
   Cost cost_;
   RecordFinder records_;

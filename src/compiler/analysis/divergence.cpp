@@ -218,7 +218,7 @@ class Divergence::Sweep {
   std::optional<unsigned> lastDropInLoop_;
 };
 
-Divergence::Divergence(const Regions& regions, const BlockOrders& orders, Geometry geometry,
+Divergence::Divergence(const Regions& regions, const BlockOrders& orders, GangGeometry geometry,
                        bool forceSplit)
     : geometry_(geometry), slots_(regions.slots.size()), splitsGangs_(forceSplit) {
   for (const BlockOrder& order : orders)

@@ -34,10 +34,10 @@ using BlockOrders = std::deque<BlockOrder>;
 
 class Divergence {
  public:
-  Divergence(const Regions& regions, const BlockOrders& orders, Geometry geometry,
+  Divergence(const Regions& regions, const BlockOrders& orders, GangGeometry geometry,
              bool forceSplit = false);
 
-  Geometry geometry() const { return geometry_; }
+  GangGeometry geometry() const { return geometry_; }
   Shape shapeOf(const llvm::Value* value) const;
   Shape shapeOfSlot(unsigned slot) const { return slots_[slot]; }
   llvm::ArrayRef<BlockFlow> flowOf(unsigned region) const { return flows_[region]; }
@@ -54,7 +54,7 @@ class Divergence {
  private:
   class Sweep;
 
-  Geometry geometry_;
+  GangGeometry geometry_;
   llvm::DenseMap<const llvm::Value*, Shape> shapes_;
   llvm::SmallVector<Shape> slots_;
   llvm::SmallVector<llvm::SmallVector<BlockFlow, 0>> flows_;

@@ -33,7 +33,7 @@ constexpr double kLargestError = 4.5;
 // allows for a few blocks of the largest elements.
 constexpr uint64_t kMostBytesAheadInRow = 128;
 
-struct Candidate {
+struct CandidatePlan {
   std::unique_ptr<Divergence> divergence;
   Cost cost;
 
@@ -43,14 +43,14 @@ struct Candidate {
 
 class Planner {
  public:
-  Planner(Kernel& kernel, unsigned vectorBits, const Recipe& recipe)
+  Planner(KernelIr& kernel, unsigned vectorBits, const Recipe& recipe)
       : kernel_(kernel),
         rules_(kernel),
         recipe_(recipe),
         vectorBits_(vectorBits),
         lanesInRegister_(vectorBits / 32) {}
 
-  Plan run() {
+  KernelPlan run() {
     prospects_.isOptimized = recipe_.tier != Tier::Quick;
     if (kernel_.prefersOneLane) {
       rules_.split();
@@ -72,19 +72,19 @@ class Planner {
   }
 
  private:
-  using Choice = std::pair<Candidate&, const char*>;  // With the reason.
+  using Choice = std::pair<CandidatePlan&, const char*>;  // With the reason.
 
-  Plan obey(unsigned width) {
+  KernelPlan obey(unsigned width) {
     return finish(atWidth(rules_.obey(width)), "as asked, as far as the kernel allows");
   }
 
-  Plan finish(Candidate& chosen, const char* reason) {
+  KernelPlan finish(CandidatePlan& chosen, const char* reason) {
     prospects_.plan = recipeFor(chosen);
     // In a loop or a transposition, a block's rows mostly share their cache lines.
     const bool suitsSweeps =
         !chosen.cost.scatters && !chosen.cost.loopsOverMemory && blocksContinueRows();
     const bool sweepsRows = maySweepRows() && suitsSweeps != recipe_.reverses(Technique::RowSweeps);
-    Plan plan = rules_.finish(std::move(chosen.divergence));
+    KernelPlan plan = rules_.finish(std::move(chosen.divergence));
     plan.reason = reason;
     plan.sweepsRows = sweepsRows;
     plan.strides = strides_;
@@ -109,7 +109,7 @@ class Planner {
   // Splits into regions, with extra barriers that make the warps take turns in streaming loops. The
   // barriers are removed again unless all threads reach them.
   void splitWithTurns() {
-    const Plan& plan = rules_.plan();
+    const KernelPlan& plan = rules_.plan();
     const auto movesAsOneBlock = [&] { return plan.isLockstep && !plan.threadsExitEarly; };
     StreamingLoops streaming(kernel_.function);
     rules_.split();
@@ -122,8 +122,8 @@ class Planner {
     rules_.split();
   }
 
-  Candidate& at(unsigned width, unsigned row) {
-    Candidate& candidate = candidates_[{width, row}];
+  CandidatePlan& at(unsigned width, unsigned row) {
+    CandidatePlan& candidate = candidates_[{width, row}];
     if (candidate.divergence) return candidate;
     candidate.divergence = rules_.analyze({width, row});
     candidate.cost = estimateCost(rules_.plan().orders, *candidate.divergence, vectorBits_);
@@ -140,15 +140,15 @@ class Planner {
   }
 
   // The candidate of this width whose row length has the best estimated cost.
-  Candidate& atWidth(unsigned width) {
+  CandidatePlan& atWidth(unsigned width) {
     const unsigned natural = naturalRow(width);
-    Candidate* best = &at(width, natural);
+    CandidatePlan* best = &at(width, natural);
     // Only with one row per gang can a value be proved uniform across the warp.
     if (rules_.hasWarpOperations() && at(width, width).cost.cycles <= best->cost.cycles)
       best = &at(width, width);
     if (natural <= kShortestRow * 2) return *best;
     // Indices are often derived from the warp's number or from half a warp.
-    Candidate& shorter = at(width, std::min(natural / 2, kWarpSize));
+    CandidatePlan& shorter = at(width, std::min(natural / 2, kWarpSize));
     return shorter.cost.cycles * kLeastGainFromWidth < best->cost.cycles ? shorter : *best;
   }
 
@@ -164,7 +164,7 @@ class Planner {
 
   Choice guessFastest() {
     const unsigned warpWidth = rules_.warpWidth();
-    Candidate& warp = atWidth(warpWidth);
+    CandidatePlan& warp = atWidth(warpWidth);
     const auto narrowsTo = [&](unsigned width) {
       return width < warpWidth && rules_.allows(width);
     };
@@ -180,9 +180,9 @@ class Planner {
     // Between barriers, a branch often leaves out whole warps, which a wider gang cannot skip.
     const bool skipsWarps = warp.cost.diverges && rules_.plan().regions.list.size() > 1;
     const unsigned widest = kMostRegistersForValue * lanesInRegister_ / (skipsWarps ? 2 : 1);
-    Candidate* best = &warp;
+    CandidatePlan* best = &warp;
     for (unsigned width = 2 * kWarpSize; width <= widest && rules_.allows(width); width *= 2) {
-      Candidate& wider = atWidth(width);
+      CandidatePlan& wider = atWidth(width);
       if (wider.cost.cycles * kLeastGainFromWidth >= best->cost.cycles ||
           wider.cost.codeSize > kLargestWideCode)
         break;
@@ -192,17 +192,17 @@ class Planner {
     return {warp, warpWidth == kWarpSize ? "one warp to a vector" : "the block is no larger"};
   }
 
-  Recipe recipeFor(const Candidate& candidate) const {
+  Recipe recipeFor(const CandidatePlan& candidate) const {
     return {.width = candidate.width(), .row = candidate.row(), .reversed = recipe_.reversed};
   }
 
   // Each rival differs from `chosen` in one choice. A rival that wins gets rivals of its own.
-  void findRivals(const Candidate& chosen) {
+  void findRivals(const CandidatePlan& chosen) {
     const auto add = [&](const Recipe& rival) {
       if (prospects_.rivalCount < Prospects::kMostRivals)
         prospects_.rivals[prospects_.rivalCount++] = rival;
     };
-    const auto consider = [&](const Candidate& rival) {
+    const auto consider = [&](const CandidatePlan& rival) {
       if (&rival != &chosen && rival.cost.cycles < chosen.cost.cycles * kLargestError)
         add(recipeFor(rival));
     };
@@ -230,19 +230,19 @@ class Planner {
     consider(at(chosen.width(), naturalRow(chosen.width())));
   }
 
-  Kernel& kernel_;
+  KernelIr& kernel_;
   PlanRules rules_;
   Recipe recipe_;
   unsigned vectorBits_;
   unsigned lanesInRegister_;
-  std::map<std::pair<unsigned, unsigned>, Candidate> candidates_;  // By width and row.
+  std::map<std::pair<unsigned, unsigned>, CandidatePlan> candidates_;  // By width and row.
   SmallVector<abi::Stride> strides_;
   Prospects prospects_;
 };
 
 }  // namespace
 
-Plan planKernel(Kernel& kernel, unsigned vectorBits, const Recipe& recipe) {
+KernelPlan planKernel(KernelIr& kernel, unsigned vectorBits, const Recipe& recipe) {
   return Planner(kernel, vectorBits, recipe).run();
 }
 

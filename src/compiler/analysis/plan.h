@@ -11,7 +11,7 @@
 
 namespace hostwarp::compiler {
 
-struct Plan {
+struct KernelPlan {
   Regions regions;
   BlockOrders orders;
   std::unique_ptr<Divergence> divergence;
@@ -29,7 +29,7 @@ struct Plan {
   // tiles of an image then read a few long rows at a time, not many short ones.
   bool sweepsRows = false;
 
-  Geometry geometry() const { return divergence->geometry(); }
+  GangGeometry geometry() const { return divergence->geometry(); }
   const char* engine() const {
     if (isLockstep) return "lockstep";
     return divergence->splitsGangs() ? "scheduled by lane" : "scheduled by warp";
@@ -37,6 +37,6 @@ struct Plan {
 };
 
 // Needs gatherComponents.
-Plan planKernel(Kernel& kernel, unsigned vectorBits, const Recipe& recipe = {});
+KernelPlan planKernel(KernelIr& kernel, unsigned vectorBits, const Recipe& recipe = {});
 
 }  // namespace hostwarp::compiler

@@ -22,7 +22,7 @@ bool hasAllLanes(const BlockOrder& order, ArrayRef<BlockFlow> flows, const Block
 
 }  // namespace
 
-PlanRules::PlanRules(Kernel& kernel)
+PlanRules::PlanRules(KernelIr& kernel)
     : kernel_(kernel),
       threads_(kernel.variant.block.volume()),
       warpWidth_(threads_ ? std::min(std::bit_ceil(threads_), kWarpSize) : kWarpSize) {
@@ -63,11 +63,11 @@ bool PlanRules::allowsRowSweeps() const {
 }
 
 void PlanRules::examineWholeBlock() {
-  const Divergence block(plan_.regions, plan_.orders, Geometry::wholeBlock(false));
+  const Divergence block(plan_.regions, plan_.orders, GangGeometry::wholeBlock(false));
   if (block.splitsGangs()) {
     // A correct kernel's barriers cannot depend on a race, but which threads exit can.
     plan_.isLockstep =
-        !Divergence(plan_.regions, plan_.orders, Geometry::wholeBlock(true)).splitsGangs();
+        !Divergence(plan_.regions, plan_.orders, GangGeometry::wholeBlock(true)).splitsGangs();
     plan_.threadsExitEarly = true;
     return;
   }
@@ -84,7 +84,7 @@ void PlanRules::examineWholeBlock() {
   }
 }
 
-std::unique_ptr<Divergence> PlanRules::analyze(Geometry geometry) const {
+std::unique_ptr<Divergence> PlanRules::analyze(GangGeometry geometry) const {
   return std::make_unique<Divergence>(plan_.regions, plan_.orders, geometry, parks_);
 }
 
@@ -116,8 +116,8 @@ unsigned PlanRules::obey(unsigned width) {
   return plan_.isLockstep ? width : std::min(width, kWarpSize);
 }
 
-Plan PlanRules::finish(std::unique_ptr<Divergence> divergence) {
-  const Geometry geometry = divergence->geometry();
+KernelPlan PlanRules::finish(std::unique_ptr<Divergence> divergence) {
+  const GangGeometry geometry = divergence->geometry();
   // Suspending at some warp operations may split the gang at others, so iterate.
   while (!parks_ && set_union(parked_, divergence->operationsApart())) {
     split();

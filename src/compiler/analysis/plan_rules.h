@@ -10,7 +10,7 @@ namespace hostwarp::compiler {
 
 class PlanRules {
  public:
-  explicit PlanRules(Kernel& kernel);
+  explicit PlanRules(KernelIr& kernel);
 
   unsigned threads() const { return threads_; }      // 0 if not known.
   unsigned warpWidth() const { return warpWidth_; }  // The least that holds a whole warp.
@@ -20,28 +20,28 @@ class PlanRules {
   // follows, and be done again if the kernel changes. A gang narrower than a warp takes part in
   // warp operations only if it `parks` at them.
   void split(bool parks = false);
-  const Plan& plan() const { return plan_; }
-  std::unique_ptr<Divergence> analyze(Geometry geometry) const;
+  const KernelPlan& plan() const { return plan_; }
+  std::unique_ptr<Divergence> analyze(GangGeometry geometry) const;
 
   // Whether the kernel's results are those of whole warps. See docs/open-results.md.
   bool allows(unsigned width);
   bool allowsPartOfAWarp();
-  // Whether that holds only for some launches; see abi::Kernel::needsSeparateArrays.
+  // Whether that holds only for some launches; see abi::LoadedKernel::needsSeparateArrays.
   bool partOfAWarpNeedsSeparateArrays();
-  // Whether the gangs of different blocks may take turns; see Plan::sweepsRows.
+  // Whether the gangs of different blocks may take turns; see KernelPlan::sweepsRows.
   bool allowsRowSweeps() const;
   // Returns the nearest width to the user's request that can run at all, even if the lanes of a
   // warp then do not run together. Calls split().
   unsigned obey(unsigned width);
 
   // For a geometry whose width is allowed, or has been asked for.
-  Plan finish(std::unique_ptr<Divergence> divergence);
+  KernelPlan finish(std::unique_ptr<Divergence> divergence);
 
  private:
   bool suspends() const;
   void examineWholeBlock();
 
-  Kernel& kernel_;
+  KernelIr& kernel_;
   unsigned threads_;
   unsigned warpWidth_;
   bool hasWarpOperations_ = false;
@@ -50,7 +50,7 @@ class PlanRules {
   std::optional<LaneTraffic> traffic_;
   bool parks_ = false;
   WarpOperations parked_;  // The operations that park even if parks_ is false.
-  Plan plan_;
+  KernelPlan plan_;
 };
 
 }  // namespace hostwarp::compiler

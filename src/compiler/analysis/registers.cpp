@@ -13,7 +13,7 @@ using namespace llvm;
 // end or a barrier count.
 unsigned estimateRegisters(Function& function) {
   constexpr unsigned kForAddressesAndTemporaries = 10, kRegisterBytes = 4;
-  Kernel kernel{function};
+  KernelIr kernel{function};
   normalize(kernel);
   restoreAddresses(kernel);
   const auto cannotMove = [](const Instruction& instruction) {

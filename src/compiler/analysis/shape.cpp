@@ -28,7 +28,7 @@ unsigned widthOf(const Value& value) {
 
 class Deriver {
  public:
-  Deriver(const Instruction& instruction, Geometry geometry,
+  Deriver(const Instruction& instruction, GangGeometry geometry,
           function_ref<Shape(const Value*)> shapeOf)
       : instruction_(instruction), geometry_(geometry), width_(widthOf(instruction)) {
     const auto* call = dyn_cast<CallInst>(&instruction);
@@ -306,7 +306,7 @@ class Deriver {
   }
 
   const Instruction& instruction_;
-  Geometry geometry_;
+  GangGeometry geometry_;
   unsigned width_;
   SmallVector<Shape, 3> operands_;
 };
@@ -349,7 +349,7 @@ Shape shapeOfConstant(const Value& constant) {
   return shape;
 }
 
-Shape deriveShape(const Instruction& instruction, Geometry geometry,
+Shape deriveShape(const Instruction& instruction, GangGeometry geometry,
                   function_ref<Shape(const Value*)> shapeOf) {
   return Deriver(instruction, geometry, shapeOf).derive();
 }

@@ -15,7 +15,7 @@ namespace hostwarp::compiler {
 
 // A gang is `width` consecutive threads of a block that run as one vector: a warp, part of one, or
 // several. It is cut into rows of `row` lanes, such as the rows of a 16 x 16 block.
-struct Geometry {
+struct GangGeometry {
   unsigned width = 1;
   unsigned row = 1;
 
@@ -24,7 +24,7 @@ struct Geometry {
   bool trustsLoads = true;
 
   // For asking what a whole block has in common.
-  static Geometry wholeBlock(bool trustsLoads) { return {0, 0, trustsLoads}; }
+  static GangGeometry wholeBlock(bool trustsLoads) { return {0, 0, trustsLoads}; }
   bool isWholeBlock() const { return width == 0; }
   unsigned rows() const { return width / row; }
 };
@@ -65,7 +65,7 @@ llvm::raw_ostream& operator<<(llvm::raw_ostream& stream, const Shape& shape);
 Shape shapeOfConstant(const llvm::Value& constant);
 
 // Of anything but a phi or a restored value, from the shapes of its operands.
-Shape deriveShape(const llvm::Instruction& instruction, Geometry geometry,
+Shape deriveShape(const llvm::Instruction& instruction, GangGeometry geometry,
                   llvm::function_ref<Shape(const llvm::Value*)> shapeOf);
 
 }  // namespace hostwarp::compiler

@@ -30,7 +30,7 @@ std::string sourceNameOf(const GlobalVariable& variable) {
   return scope == std::string::npos ? name : name.substr(scope + 2);
 }
 
-void splitDepot(Kernel& kernel, AllocaInst& depot) {
+void splitDepot(KernelIr& kernel, AllocaInst& depot) {
   std::map<uint64_t, SmallVector<Instruction*>> byOffset;
   for (User* address : depot.users()) {
     if (!isa<PtrToIntInst>(address)) continue;
@@ -46,7 +46,7 @@ void splitDepot(Kernel& kernel, AllocaInst& depot) {
   uint64_t end = *depot.getAllocationSize(depot.getDataLayout());
   for (const auto& [offset, sums] : reverse(byOffset)) {
     if (offset >= end) continue;
-    const Site object{abi::Event::Object, Site::kLocal, static_cast<uint32_t>(end - offset)};
+    const Site object{abi::KernelEvent::Object, Site::kLocal, static_cast<uint32_t>(end - offset)};
     const uint32_t number = kernel.sites.add(object, {});
     for (Instruction* sum : sums) {
       IRBuilder<> builder(sum->getNextNode());
@@ -59,18 +59,18 @@ void splitDepot(Kernel& kernel, AllocaInst& depot) {
 
 }  // namespace
 
-Value* anchorSharedArray(Kernel& kernel, IRBuilderBase& builder, const GlobalVariable& variable,
+Value* anchorSharedArray(KernelIr& kernel, IRBuilderBase& builder, const GlobalVariable& variable,
                          uint32_t start, Value* address) {
   if (kernel.variant.checks == abi::Checks::None) return address;
   const uint32_t bytes = kernel.function.getDataLayout().getTypeAllocSize(variable.getValueType());
-  const Site object{.event = abi::Event::Object,
+  const Site object{.event = abi::KernelEvent::Object,
                     .flags = Site::kShared | (bytes ? 0U : Site::kDynamic),
                     .bytes = bytes,
                     .start = start};
   return anchor(builder, address, kernel.sites.add(object, {}, sourceNameOf(variable)));
 }
 
-void anchorLocalArrays(Kernel& kernel) {
+void anchorLocalArrays(KernelIr& kernel) {
   if (kernel.variant.checks == abi::Checks::None) return;
   for (AllocaInst* alloca : instructionsOf<AllocaInst>(kernel.function))
     splitDepot(kernel, *alloca);

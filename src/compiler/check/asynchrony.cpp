@@ -6,7 +6,7 @@ namespace hostwarp::compiler {
 namespace {
 
 using namespace llvm;
-using abi::Event;
+using abi::KernelEvent;
 using abi::Site;
 
 Type* typeOfBytes(IRBuilderBase& builder, unsigned bytes) {
@@ -14,7 +14,7 @@ Type* typeOfBytes(IRBuilderBase& builder, unsigned bytes) {
   return FixedVectorType::get(builder.getInt32Ty(), bytes / 4);
 }
 
-Site siteFor(Event event, const CallInst& call, unsigned completionOperand) {
+Site siteFor(KernelEvent event, const CallInst& call, unsigned completionOperand) {
   return {.event = event,
           .completion = static_cast<abi::Completion>(constantOperand(call, completionOperand))};
 }
@@ -34,7 +34,7 @@ void announceIssue(CallInst& issue, EventBuilder& builder) {
     Value* pointer = issue.getArgOperand(isTarget ? 0 : 1);
     const bool isShared = pointer->getType()->getPointerAddressSpace() != 0;
     if (isa<ConstantPointerNull>(pointer) || !(isTarget || isShared)) continue;
-    Site site = siteFor(Event::CopyIssue, issue, 3);
+    Site site = siteFor(KernelEvent::CopyIssue, issue, 3);
     site.flags = (isShared ? Site::kShared : 0U) | (isTarget ? Site::kWrites : 0U);
     site.bytes = constantOperand(issue, 2);
     builder.observe(site, {builder.integerOf(pointer), issue.getArgOperand(4)});
@@ -45,19 +45,19 @@ void announceIssue(CallInst& issue, EventBuilder& builder) {
 uint32_t addBulkSites(const CallInst& copy, Sites& sites) {
   const abi::BulkForm form = formOf(copy);
   const bool isStore = form.direction == abi::BulkForm::Store;
-  const bool reduces = form.reduction != abi::Reduction::None;
-  const auto add = [&](Event event, uint32_t flags, uint32_t bytes = abi::kBulkUnit) {
+  const bool reduces = form.reduction != abi::BulkReduction::None;
+  const auto add = [&](KernelEvent event, uint32_t flags, uint32_t bytes = abi::kBulkUnit) {
     return sites.add(
         {.event = event, .flags = flags, .bytes = bytes, .completion = form.completion()},
         copy.getDebugLoc());
   };
   const uint32_t first =
-      add(Event::Read, Site::kBulk | (isStore || form.isWithinCluster ? Site::kShared : 0U));
-  add(reduces ? Event::Update : Event::Write, Site::kBulk | Site::kWrites |
-                                                  (isStore ? 0U : Site::kShared) |
-                                                  (reduces ? Site::kStrong : 0U));
-  add(Event::Read, Site::kBulk, sizeof(abi::TensorMap));
-  add(Event::Update, Site::kShared | Site::kWrites | Site::kStrong | Site::kReleases,
+      add(KernelEvent::Read, Site::kBulk | (isStore || form.isWithinCluster ? Site::kShared : 0U));
+  add(reduces ? KernelEvent::Update : KernelEvent::Write, Site::kBulk | Site::kWrites |
+                                                              (isStore ? 0U : Site::kShared) |
+                                                              (reduces ? Site::kStrong : 0U));
+  add(KernelEvent::Read, Site::kBulk, sizeof(abi::TensorMap));
+  add(KernelEvent::Update, Site::kShared | Site::kWrites | Site::kStrong | Site::kReleases,
       sizeof(uint64_t));
   return first;
 }
@@ -73,23 +73,23 @@ void announce(CallInst& call, Primitive primitive, EventBuilder& builder) {
   if (primitive == Primitive::CopyIssue) {
     announceIssue(call, builder);
   } else if (primitive == Primitive::CopyCommit) {
-    builder.observe(siteFor(Event::CopyCommit, call, 0));
+    builder.observe(siteFor(KernelEvent::CopyCommit, call, 0));
   } else if (primitive == Primitive::CopyWait) {
-    Site site = siteFor(Event::CopyWait, call, 0);
+    Site site = siteFor(KernelEvent::CopyWait, call, 0);
     site.flags = constantOperand(call, 2) ? Site::kWrites : 0U;
     builder.observe(site, call.getArgOperand(1));
   } else if (primitive == Primitive::CopyAttach) {
-    builder.observe({Event::CopyAttach, Site::kShared}, call.getArgOperand(0));
+    builder.observe({KernelEvent::CopyAttach, Site::kShared}, call.getArgOperand(0));
   } else {
     builder.observeUnlessBelow(builder.CreateZExt(call.getArgOperand(1), builder.getInt32Ty()),
-                               builder.getInt32(1), {Event::CopyTest, Site::kShared},
+                               builder.getInt32(1), {KernelEvent::CopyTest, Site::kShared},
                                call.getArgOperand(0));
   }
 }
 
 }  // namespace
 
-void lowerAsynchrony(Kernel& kernel) {
+void lowerAsynchrony(KernelIr& kernel) {
   const bool checksAll = kernel.variant.checks == abi::Checks::All;
   const bool announces = checksAll && issuesCopies(kernel.function);
   EventBuilder builder(kernel.function.getContext(), kernel.sites);

@@ -24,7 +24,7 @@ class EventBuilder : public llvm::IRBuilder<> {
   llvm::CallInst* observe(const abi::Site& site, llvm::ArrayRef<llvm::Value*> operands = {}) {
     llvm::SmallVector<llvm::Value*> all{numberOf(site)};
     append_range(all, operands);
-    llvm::Type* result = site.event == abi::Event::Read ? getInt32Ty() : getVoidTy();
+    llvm::Type* result = site.event == abi::KernelEvent::Read ? getInt32Ty() : getVoidTy();
     return callPrimitive(*this, Primitive::Observe, result, all);
   }
 
@@ -50,7 +50,7 @@ class EventBuilder : public llvm::IRBuilder<> {
 };
 
 // What all events of one access have in common.
-inline abi::Site siteOf(abi::Event event, const Access& access) {
+inline abi::Site siteOf(abi::KernelEvent event, const Access& access) {
   using abi::Site;
   return {event, (access.isShared() ? Site::kShared : 0U) | (access.value() ? Site::kWrites : 0U),
           static_cast<uint32_t>(access.bytes())};

@@ -18,7 +18,7 @@ namespace hostwarp::compiler {
 namespace {
 
 using namespace llvm;
-using abi::Event;
+using abi::KernelEvent;
 using abi::Site;
 
 constexpr unsigned kUniformityDepth = 6;
@@ -26,17 +26,17 @@ constexpr unsigned kUniformityDepth = 6;
 // Tests in the kernel's own code that an access stays inside its array, or else asks the checker.
 class BoundsTests {
  public:
-  BoundsTests(Kernel& kernel, EventBuilder& builder) : kernel_(kernel), builder_(builder) {}
+  BoundsTests(KernelIr& kernel, EventBuilder& builder) : kernel_(kernel), builder_(builder) {}
 
   // Returns what it knows of the array: Site::object or Site::bounds.
   Site add(const Access& access, Value* root) {
     builder_.moveBefore(*access.instruction);
-    Site site = siteOf(Event::Stray, access);
+    Site site = siteOf(KernelEvent::Stray, access);
     Value* address = builder_.integerOf(access.address());
     site.object = objectOf(root);
     const Site object = kernel_.sites[site.object];
     if (access.isShared() && !object.has(Site::kShared)) {
-      builder_.observe(siteOf(Event::Stray, access), address);
+      builder_.observe(siteOf(KernelEvent::Stray, access), address);
     } else if (site.object) {
       Value* offset = offsetIn(object, root, address);
       test(offset, sizeOf(object, offset->getType()), site, {address, offset});
@@ -66,7 +66,7 @@ class BoundsTests {
     if (!alloca) return 0;
     uint32_t& number = locals_[alloca];
     const uint32_t bytes = *alloca->getAllocationSize(alloca->getDataLayout());
-    if (!number) number = kernel_.sites.add({Event::Object, Site::kLocal, bytes}, {});
+    if (!number) number = kernel_.sites.add({KernelEvent::Object, Site::kLocal, bytes}, {});
     return number;
   }
 
@@ -103,7 +103,7 @@ class BoundsTests {
                          builder_.getInt32(number * sizeof(abi::Bounds) + field));
   }
 
-  Kernel& kernel_;
+  KernelIr& kernel_;
   EventBuilder& builder_;
   DenseMap<const AllocaInst*, uint32_t> locals_;
 };
@@ -181,7 +181,7 @@ PlaceKey placeKeyOf(const Access& access) {
 // Emits the events from which the checker finds races and misused barriers.
 class OrderEvents {
  public:
-  OrderEvents(Kernel& kernel, ArrayRef<Instruction*> instructions, EventBuilder& builder)
+  OrderEvents(KernelIr& kernel, ArrayRef<Instruction*> instructions, EventBuilder& builder)
       : builder_(builder),
         afterTrigger_(instructionsAfter(callsTo(kernel.function, Primitive::LaunchDependents))),
         announcesExit_(kernel.variant.clustered) {
@@ -207,9 +207,9 @@ class OrderEvents {
     const bool isPeek =
         peekedAt_.contains(placeKeyOf(access)) && all_of(instruction.users(), IsaPred<ICmpInst>);
     const bool isGuess = !access.value() && (isPeek || guessedAt_.contains(placeKeyOf(access)));
-    const Event event = access.isUpdate() ? Event::Update
-                        : access.value()  ? Event::Write
-                                          : Event::Read;
+    const KernelEvent event = access.isUpdate() ? KernelEvent::Update
+                              : access.value()  ? KernelEvent::Write
+                                                : KernelEvent::Read;
     Site site = siteOf(event, access);
     if (access.isOrdered() || isGuess) site.flags |= Site::kStrong | scopeFlagOf(instruction);
     site.flags |= orderingFlagsOf(orderingOf(instruction));
@@ -220,7 +220,7 @@ class OrderEvents {
     if (builder_.sites[array.object].has(Site::kLocal)) site.flags |= Site::kLocal;
     site.object = array.object;
     site.bounds = array.bounds;
-    if (event == Event::Write) {
+    if (event == KernelEvent::Write) {
       site.flags |= uniformityOf(*access.value());
       site.value = values_.try_emplace(*access.value(), values_.size()).first->second;
     }
@@ -233,7 +233,7 @@ class OrderEvents {
     SmallVector<Value*, 2> operands{address};
     // In Triton's reductions, all the threads that hold a copy of a vector store it.
     const bool isWorthTelling = !access.type->isVectorTy() || access.isShared();
-    if (event == Event::Write && isWorthTelling && bitsOf(access.componentType()) <= 64) {
+    if (event == KernelEvent::Write && isWorthTelling && bitsOf(access.componentType()) <= 64) {
       site.flags |= Site::kTellsValue;
       operands.push_back(digestOf(access));
     }
@@ -242,7 +242,7 @@ class OrderEvents {
 
     if (access.isOrdered() && !instruction.use_empty()) {
       builder_.moveAfter(instruction);
-      site.event = Event::Acquire;
+      site.event = KernelEvent::Acquire;
       builder_.observe(site, address);
     }
   }
@@ -252,11 +252,11 @@ class OrderEvents {
     const Primitive primitive = primitiveOf(&instruction);
     if (const auto* fence = dyn_cast<FenceInst>(&instruction)) {
       builder_.observe(
-          {Event::Fence, scopeFlagOf(instruction) | orderingFlagsOf(fence->getOrdering())});
+          {KernelEvent::Fence, scopeFlagOf(instruction) | orderingFlagsOf(fence->getOrdering())});
     } else if (primitive == Primitive::AwaitPrerequisite) {
-      builder_.observe({Event::AwaitPrerequisite});
+      builder_.observe({KernelEvent::AwaitPrerequisite});
     } else if (isa<ReturnInst>(instruction) && announcesExit_) {
-      builder_.observe({Event::Exit});
+      builder_.observe({KernelEvent::Exit});
     } else if (isWarpOperation(primitive)) {
       addWarpOperation(cast<CallInst>(instruction), primitive);
     } else if (isBarrier(primitive)) {
@@ -289,13 +289,14 @@ class OrderEvents {
   void addWarpOperation(CallInst& call, Primitive primitive) {
     Value* members = call.getArgOperand(0);
     if (primitive == Primitive::SyncWarp) {
-      builder_.observe({Event::WarpArrive}, members);
+      builder_.observe({KernelEvent::WarpArrive}, members);
       builder_.moveAfter(call);
-      builder_.observe({Event::WarpLeave});
+      builder_.observe({KernelEvent::WarpLeave});
       return;
     }
     // One source operation can expand to dozens of shuffles or votes, which share one event.
-    const Event event = primitive == Primitive::Ballot ? Event::Vote : Event::Shuffle;
+    const KernelEvent event =
+        primitive == Primitive::Ballot ? KernelEvent::Vote : KernelEvent::Shuffle;
     const bool repeats = meeting_ && meeting_->getParent() == call.getParent() &&
                          meeting_->getArgOperand(1) == members && call.getDebugLoc() &&
                          meeting_->getDebugLoc() == call.getDebugLoc() &&
@@ -306,18 +307,18 @@ class OrderEvents {
 
   void addBarrier(CallInst& call, Primitive primitive) {
     if (primitive == Primitive::ClusterArrive) {
-      builder_.observe({Event::ClusterArrive});
+      builder_.observe({KernelEvent::ClusterArrive});
     } else if (primitive == Primitive::ClusterWait) {
       builder_.moveAfter(call);
-      builder_.observe({Event::ClusterLeave});
+      builder_.observe({KernelEvent::ClusterLeave});
     } else {
       const bool waits = primitive != Primitive::BarrierArrive;
       const bool mayDiverge = call.getCalledFunction()->getName().ends_with(".unaligned");
-      builder_.observe({Event::BarrierArrive,
+      builder_.observe({KernelEvent::BarrierArrive,
                         (waits ? 0U : Site::kDoesNotWait) | (mayDiverge ? Site::kMayDiverge : 0U)},
                        {call.getArgOperand(0), call.getArgOperand(1)});
       builder_.moveAfter(call);
-      if (waits) builder_.observe({Event::BarrierLeave}, call.getArgOperand(0));
+      if (waits) builder_.observe({KernelEvent::BarrierLeave}, call.getArgOperand(0));
     }
   }
 
@@ -349,23 +350,23 @@ void addServiceEvents(CallInst& call, bool checksAll, EventBuilder& builder) {
   const auto service = static_cast<abi::Service>(constantOperand(call, 0));
   builder.moveBefore(call);
   if (service == abi::Service::Free || service == abi::Service::Release) {
-    builder.observe({Event::Free}, call.getArgOperand(1));
+    builder.observe({KernelEvent::Free}, call.getArgOperand(1));
   } else if (service == abi::Service::Malloc) {
     builder.moveAfter(call);
-    builder.observe({Event::Malloc}, {&call, call.getArgOperand(1)});
+    builder.observe({KernelEvent::Malloc}, {&call, call.getArgOperand(1)});
   } else if (const uint32_t bytes = resultBytesOf(service); bytes && checksAll) {
-    builder.observe({Event::Write, Site::kWrites, bytes}, call.getArgOperand(1));
+    builder.observe({KernelEvent::Write, Site::kWrites, bytes}, call.getArgOperand(1));
   }
 }
 
 }  // namespace
 
-void instrument(Kernel& kernel) {
+void instrument(KernelIr& kernel) {
   if (kernel.variant.checks == abi::Checks::None) return;
   const bool checksAll = kernel.variant.checks == abi::Checks::All;
   nameUnsetValues(kernel);  // The optimiser may have introduced more undefs.
   tidy(kernel);             // So that equal addresses are one value.
-  const uint32_t unsetSite = kernel.sites.add({Event::Unset}, {});
+  const uint32_t unsetSite = kernel.sites.add({KernelEvent::Unset}, {});
   SmallVector<Instruction*> own;
   for (BasicBlock* block : ReversePostOrderTraversal(&kernel.function)) {
     append_range(own, make_pointer_range(*block));
@@ -400,7 +401,7 @@ void instrument(Kernel& kernel) {
   }
 }
 
-void finishInstrumenting(Kernel& kernel) {
+void finishInstrumenting(KernelIr& kernel) {
   if (kernel.variant.checks == abi::Checks::None) return;
   EventBuilder builder(kernel.function.getContext(), kernel.sites);
   for (CallInst* check : callsTo(kernel.function, Primitive::CheckAligned)) {
@@ -408,8 +409,8 @@ void finishInstrumenting(Kernel& kernel) {
     const Access access(*check->getNextNode());
     // A test with no access after it is for a matrix fragment, and has only the low half of the
     // address or stride.
-    Site site =
-        access ? siteOf(Event::Misaligned, access) : Site{Event::Misaligned, Site::kDecidesAddress};
+    Site site = access ? siteOf(KernelEvent::Misaligned, access)
+                       : Site{KernelEvent::Misaligned, Site::kDecidesAddress};
     site.bytes = alignment;
     builder.moveBefore(*check);
     Value* suspect = builder.integerOf(check->getArgOperand(0));

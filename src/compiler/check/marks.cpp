@@ -11,7 +11,7 @@ namespace hostwarp::compiler {
 
 using namespace llvm;
 
-void keepMarkedAccesses(Kernel& kernel) {
+void keepMarkedAccesses(KernelIr& kernel) {
   if (kernel.variant.checks != abi::Checks::All) return;
   for (Function& function : *kernel.function.getParent()) {
     for (Instruction* instruction : instructionsOf(function)) {
@@ -24,7 +24,7 @@ void keepMarkedAccesses(Kernel& kernel) {
   }
 }
 
-void unsetSmallVariables(Kernel& kernel) {
+void unsetSmallVariables(KernelIr& kernel) {
   constexpr uint64_t kLargestVariable = 32;
   if (kernel.variant.checks != abi::Checks::All) return;
   for (Function& function : *kernel.function.getParent()) {
@@ -42,7 +42,7 @@ void unsetSmallVariables(Kernel& kernel) {
   nameUnsetValues(kernel);
 }
 
-void nameUnsetValues(Kernel& kernel) {
+void nameUnsetValues(KernelIr& kernel) {
   if (kernel.variant.checks != abi::Checks::All) return;
   for (Function& function : *kernel.function.getParent()) {
     for (Instruction* instruction : instructionsOf(function)) {

@@ -36,7 +36,7 @@ bool isAddend(const Use& use) {
 
 class Tickets {
  public:
-  Tickets(Kernel& kernel, ArrayRef<CallInst*> products)
+  Tickets(KernelIr& kernel, ArrayRef<CallInst*> products)
       : function_(kernel.function),
         builder_(function_.getContext(), kernel.sites),
         i32_(builder_.getInt32Ty()) {
@@ -117,7 +117,7 @@ class Tickets {
       if (auto* store = dyn_cast<StoreInst>(&user)) ticket = unlessLocal(*store, ticket);
       if (!tested_.insert(ticket).second) continue;
       builder_.observeUnlessBelow(ticket, builder_.CreateLoad(i32_, firstPending_),
-                                  {abi::Event::UsePendingSum}, {});
+                                  {abi::KernelEvent::UsePendingSum}, {});
     }
   }
 
@@ -146,7 +146,7 @@ class Tickets {
 
 }  // namespace
 
-void checkPendingSums(Kernel& kernel) {
+void checkPendingSums(KernelIr& kernel) {
   if (kernel.variant.checks != abi::Checks::All) return;
   SmallVector<CallInst*> products = callsTo(kernel.function, Primitive::Tile);
   erase_if(products, [](const CallInst* tile) { return !isAsynchronous(tile); });

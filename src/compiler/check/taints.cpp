@@ -11,7 +11,7 @@ namespace {
 
 using namespace llvm;
 using namespace PatternMatch;
-using abi::Event;
+using abi::KernelEvent;
 using abi::Site;
 
 constexpr uint32_t kOrigin = abi::kLeastTaint - 1;  // With the flag for a computed value.
@@ -84,7 +84,7 @@ class Taints {
   }
 
   void checkUse(Value* value, uint32_t flags) {
-    observeIfTainted(of(value), {Event::UseUndefined, flags}, of(value));
+    observeIfTainted(of(value), {KernelEvent::UseUndefined, flags}, of(value));
   }
 
   void checkUses(Instruction& instruction) {
@@ -93,7 +93,7 @@ class Taints {
       if (isa<AtomicRMWInst>(instruction)) checkUse(*access.value(), 0);
       if (!isa<StoreInst>(instruction) || !events_.contains(&instruction)) return;
       Value* taint = of(*access.value());
-      observeIfTainted(taint, siteOf(Event::WriteUndefined, access),
+      observeIfTainted(taint, siteOf(KernelEvent::WriteUndefined, access),
                        {builder_.integerOf(access.address()), taint});
     } else if (isa<BranchInst, SwitchInst>(instruction)) {
       checkUse(instruction.getOperand(0), Site::kDecidesBranch);

@@ -56,13 +56,13 @@ void markLines(Function& function, Value* frame) {
 
 }  // namespace
 
-bool isForDebugger(const Kernel& kernel) {
+bool isForDebugger(const KernelIr& kernel) {
   const DISubprogram* scope = kernel.function.getSubprogram();
   return scope && scope->getUnit()->getEmissionKind() == DICompileUnit::FullDebug &&
          kernel.variant.checks == abi::Checks::None;
 }
 
-void pinVariables(Kernel& kernel) {
+void pinVariables(KernelIr& kernel) {
   if (!isForDebugger(kernel)) return;
   for (Function& function : *kernel.function.getParent()) {
     for (DbgVariableRecord* record : declarationsIn(function)) {
@@ -77,7 +77,7 @@ void pinVariables(Kernel& kernel) {
   }
 }
 
-void gatherVariables(Kernel& kernel) {
+void gatherVariables(KernelIr& kernel) {
   if (!isForDebugger(kernel)) return;
   for (CallInst* pin : callsTo(kernel.function, Primitive::ShowFrame)) pin->eraseFromParent();
 
@@ -108,7 +108,7 @@ void gatherVariables(Kernel& kernel) {
   markLines(kernel.function, frame);
 }
 
-void showFrames(Kernel& kernel) {
+void showFrames(KernelIr& kernel) {
   if (kernel.variables.empty()) return;
   CallInst* first = callsTo(kernel.function, Primitive::ShowFrame).front();
   Value* frame = first->getArgOperand(0);

@@ -6,15 +6,15 @@
 
 namespace hostwarp::compiler {
 
-bool isForDebugger(const Kernel& kernel);
+bool isForDebugger(const KernelIr& kernel);
 
 // Keeps variables out of registers. Must precede normalize.
-void pinVariables(Kernel& kernel);
+void pinVariables(KernelIr& kernel);
 
 // Moves them into one frame. Needs mergeSubroutines.
-void gatherVariables(Kernel& kernel);
+void gatherVariables(KernelIr& kernel);
 
 // Resets the debugger's frame pointer wherever another thread may have run. Needs insertYields.
-void showFrames(Kernel& kernel);
+void showFrames(KernelIr& kernel);
 
 }  // namespace hostwarp::compiler

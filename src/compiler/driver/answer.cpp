@@ -45,17 +45,17 @@ llvm::Expected<std::unique_ptr<llvm::Module>> lowerKernel(llvm::LLVMContext& con
                                                           coverage::MapBuilder& map) {
   const bool counts = request.variant.countsCoverage;
   const bool isChecked = request.variant.checks != abi::Checks::None;
-  if (program.units().front()->format() == image::Format::Bitcode) {
+  if (program.units().front()->format() == image::UnitFormat::Bitcode) {
     return lowerSourceKernel(context, program, request.kernel, isChecked,
                              [&](llvm::Module& module) {
                                if (counts) addSourceCounters(module, map);
                              });
   }
-  std::vector<const ptx::Module*> modules;
+  std::vector<const ptx::ParsedModule*> modules;
   for (const auto& unit : program.units()) modules.push_back(&image::ptxModuleOf(*unit));
   // A report of a hang names the source line, if the program was built with them.
   const bool hasSourceLines =
-      llvm::any_of(modules, [](const ptx::Module* module) { return !module->files.empty(); });
+      llvm::any_of(modules, [](const ptx::ParsedModule* module) { return !module->files.empty(); });
   return lowerPtxKernel(context, modules, request.kernel,
                         {.debugLocations = hasSourceLines || isChecked,
                          .isChecked = isChecked,
@@ -66,7 +66,7 @@ llvm::Expected<std::unique_ptr<llvm::Module>> lowerKernel(llvm::LLVMContext& con
 llvm::Expected<Reply> mapCoverage(const image::Program& program) {
   coverage::MapBuilder map;
   for (const auto& unit : program.units()) {
-    if (unit->format() == image::Format::Ptx) {
+    if (unit->format() == image::UnitFormat::Ptx) {
       mapPtxCoverage(image::ptxModuleOf(*unit), map);
       continue;
     }
@@ -99,12 +99,13 @@ llvm::Expected<Reply> tryToAnswer(const Request& request, const image::Program& 
   llvm::Function& kernel = *(*module)->getFunction(request.kernel);
   if (request.task == Request::Task::EstimateRegisters)
     return Reply{.text = std::to_string(estimateRegisters(kernel))};
-  const Options options{.variant = request.variant,
-                        .recipe = request.recipe,
-                        .cpu = request.cpu,
-                        .sharedGranule = static_cast<uint32_t>(program.device().sharedGranule),
-                        .counterCount = map.map().counterCount,
-                        .coverageMap = map.map().text()};
+  const CompileOptions options{
+      .variant = request.variant,
+      .recipe = request.recipe,
+      .cpu = request.cpu,
+      .sharedGranule = static_cast<uint32_t>(program.device().sharedGranule),
+      .counterCount = map.map().counterCount,
+      .coverageMap = map.map().text()};
 
   if (request.task == Request::Task::Summarize) {
     auto summary = summarizeKernel(kernel, options);

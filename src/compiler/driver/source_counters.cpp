@@ -23,8 +23,8 @@ coverage::Place placeIn(const DILocalScope& scope, uint32_t line, uint32_t colum
   return {name.str(), std::string(path), line, column};
 }
 
-coverage::Stack stackOf(const DILocation* location) {
-  coverage::Stack stack;
+coverage::InlineStack stackOf(const DILocation* location) {
+  coverage::InlineStack stack;
   for (; location; location = location->getInlinedAt())
     stack.insert(stack.begin(),
                  placeIn(*location->getScope(), location->getLine(), location->getColumn()));

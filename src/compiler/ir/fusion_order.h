@@ -8,31 +8,31 @@
 
 namespace hostwarp::compiler {
 
-struct Product {
+struct FusableProduct {
   unsigned uses = 0;
   bool isFusable = true;  // Until something needs it rounded.
 };
 
-struct Sum {
-  std::array<Product*, 2> operands{};  // Null for an operand that is not a product.
+struct FusableSum {
+  std::array<FusableProduct*, 2> operands{};  // Null for an operand that is not a product.
   std::optional<unsigned> fusedOperand;
 };
 
 // Products that are used once go first. Then each sum in turn takes the one with fewer uses, or
 // else its first. The other is then needed rounded, so no later sum takes it.
-inline void chooseFusions(llvm::MutableArrayRef<Sum> sums) {
-  for (const Sum& sum : sums)
+inline void chooseFusions(llvm::MutableArrayRef<FusableSum> sums) {
+  for (const FusableSum& sum : sums)
     if (sum.operands[0] && sum.operands[0] == sum.operands[1]) sum.operands[0]->isFusable = false;
   for (const unsigned mostUses : {1U, ~0U}) {
-    for (Sum& sum : sums) {
+    for (FusableSum& sum : sums) {
       if (sum.fusedOperand) continue;
       for (const unsigned index : {0, 1}) {
-        const Product* product = sum.operands[index];
+        const FusableProduct* product = sum.operands[index];
         if (product && product->isFusable && product->uses <= mostUses &&
             (!sum.fusedOperand || product->uses < sum.operands[0]->uses))
           sum.fusedOperand = index;
       }
-      if (Product* other = sum.fusedOperand ? sum.operands[1 - *sum.fusedOperand] : nullptr)
+      if (FusableProduct* other = sum.fusedOperand ? sum.operands[1 - *sum.fusedOperand] : nullptr)
         other->isFusable = false;
     }
   }

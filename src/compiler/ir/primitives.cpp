@@ -20,14 +20,14 @@ enum class Effect {
   Memory,
 };
 
-struct Definition {
+struct PrimitiveRow {
   Primitive primitive;
   StringLiteral name;
   Effect effect;
   bool isOverloaded = false;  // Its name is followed by a dot and its types.
 };
 
-constexpr Definition kDefinitions[] = {
+constexpr PrimitiveRow kDefinitions[] = {
     {Primitive::None, "", Effect::Memory},
     {Primitive::Thread, "thread", Effect::None},
     {Primitive::Lane, "lane", Effect::None},
@@ -100,10 +100,10 @@ constexpr Definition kDefinitions[] = {
     {Primitive::ObserveUnlessBelow, "observe_unless_below", Effect::Memory, true},
 };
 
-constexpr const Definition& definitionOf(Primitive primitive) {
+constexpr const PrimitiveRow& definitionOf(Primitive primitive) {
   return kDefinitions[static_cast<int>(primitive)];
 }
-static_assert(std::ranges::all_of(kDefinitions, [](const Definition& definition) {
+static_assert(std::ranges::all_of(kDefinitions, [](const PrimitiveRow& definition) {
   return &definitionOf(definition.primitive) == &definition;
 }));
 
@@ -132,7 +132,7 @@ void describe(Function& function, Primitive primitive) {
 Primitive primitiveOf(const Value* value) {
   static const StringMap<Primitive> byName = [] {
     StringMap<Primitive> map;
-    for (const Definition& definition : kDefinitions) map[definition.name] = definition.primitive;
+    for (const PrimitiveRow& definition : kDefinitions) map[definition.name] = definition.primitive;
     return map;
   }();
   if (const auto* call = dyn_cast<CallInst>(value)) value = call->getCalledOperand();
@@ -168,7 +168,7 @@ CallInst* callPrimitive(IRBuilderBase& builder, Primitive primitive, Type* resul
   SmallVector<Type*> types;
   for (Value* operand : operands) types.push_back(operand->getType());
 
-  const Definition& definition = definitionOf(primitive);
+  const PrimitiveRow& definition = definitionOf(primitive);
   SmallString<48> name({kPrefix, definition.name});
   if (definition.isOverloaded) {
     raw_svector_ostream stream(name);

@@ -50,7 +50,7 @@ cl::opt<Print> show(
 
 const ExitOnError orExit("hostwarp-opt: ");
 
-void runPass(StringRef name, Kernel& kernel) {
+void runPass(StringRef name, KernelIr& kernel) {
   bool isKnown = false;
   for (const compiler::Pass& pass : scalarPipeline()) {
     if (name != "all" && name != pass.name) continue;
@@ -62,7 +62,7 @@ void runPass(StringRef name, Kernel& kernel) {
   if (!isKnown) orExit(createStringError("there is no pass named " + name));
 }
 
-void printAddresses(const Plan& plan) {
+void printAddresses(const KernelPlan& plan) {
   for (const Region& region : plan.regions.list) {
     for (Instruction& instruction : instructions(*region.function)) {
       const Access access(instruction);
@@ -74,10 +74,10 @@ void printAddresses(const Plan& plan) {
   }
 }
 
-void printPlanned(Kernel& kernel) {
+void printPlanned(KernelIr& kernel) {
   orExit(checkSupported(kernel));
   const VectorUnit unit = orExit(compiler::Target::create(cpu)).vectorUnit();
-  Plan plan = planKernel(kernel, bitsOf(unit));
+  KernelPlan plan = planKernel(kernel, bitsOf(unit));
   if (show == Print::Plan) {
     outs() << "width " << plan.geometry().width << ", row " << plan.geometry().row << ", "
            << plan.engine() << (kernel.needsSeparateArrays ? ", for separate arrays" : "")
@@ -116,7 +116,7 @@ int main(int argc, char** argv) {
   const auto extent = [&](size_t axis) {
     return axis < block.size() ? block[axis] : unsigned{!block.empty()};
   };
-  Kernel kernel{
+  KernelIr kernel{
       *function,
       {.block = {extent(0), extent(1), extent(2)}, .arraysMayOverlap = overlap, .width = width}};
   for (const std::string& name : passNames) runPass(name, kernel);

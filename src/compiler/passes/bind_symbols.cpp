@@ -20,7 +20,7 @@ bool isAddressUse(const Use& use) {
   return isa<Instruction>(use.getUser()) && !(call && call->isCallee(&use));
 }
 
-void placeSharedVariables(Kernel& kernel, IRBuilder<>& builder) {
+void placeSharedVariables(KernelIr& kernel, IRBuilder<>& builder) {
   const DataLayout& layout = kernel.function.getDataLayout();
   Value* blockStart = builder.getInt32(0);
   if (kernel.variant.clustered) {
@@ -61,7 +61,7 @@ void placeSharedVariables(Kernel& kernel, IRBuilder<>& builder) {
 
 }  // namespace
 
-void bindSymbols(Kernel& kernel) {
+void bindSymbols(KernelIr& kernel) {
   Module& module = *kernel.function.getParent();
   SmallVector<Constant*> globals;
   for (GlobalObject& global : module.global_objects()) {

@@ -120,7 +120,7 @@ class Canonicalizer {
 
 }  // namespace
 
-void canonicalizeNaNs(Kernel& kernel) {
+void canonicalizeNaNs(KernelIr& kernel) {
   // Gives each loop exits of its own, where its results can be corrected.
   canonicalizeLoops(kernel.function);
   Canonicalizer(kernel.function).run();

@@ -17,7 +17,7 @@ constexpr unsigned kMostOperations = 32;
 constexpr unsigned kMostRestoresForAddress = 2;
 
 // What computing a value again would take.
-struct Cost {
+struct RecomputeCost {
   unsigned operations = 0;
   unsigned restores = 0;
 };
@@ -64,15 +64,16 @@ class Carrier {
 
  private:
   // Null if the value is to be saved.
-  std::optional<Cost> costToRecompute(Instruction& value, unsigned depth = 0) {
+  std::optional<RecomputeCost> costToRecompute(Instruction& value, unsigned depth = 0) {
     if (const auto known = costs_.find(&value); known != costs_.end()) return known->second;
-    std::optional<Cost> cost;
+    std::optional<RecomputeCost> cost;
     if (isCheap(value) && depth < kMostOperations) {
-      Cost total{1, 0};
+      RecomputeCost total{1, 0};
       for (Value* operand : value.operands()) {
         auto* instruction = dyn_cast<Instruction>(operand);
         if (!instruction) continue;
-        const Cost part = costToRecompute(*instruction, depth + 1).value_or(Cost{0, 1});
+        const RecomputeCost part =
+            costToRecompute(*instruction, depth + 1).value_or(RecomputeCost{0, 1});
         total.operations += part.operations;
         total.restores += part.restores;
       }
@@ -153,7 +154,7 @@ class Carrier {
   Function& function_;
   DominatorTree dominators_;
   LoopInfo loops_;
-  DenseMap<Instruction*, std::optional<Cost>> costs_;
+  DenseMap<Instruction*, std::optional<RecomputeCost>> costs_;
   DenseMap<std::pair<Instruction*, BasicBlock*>, Value*> provided_;
   DenseMap<BasicBlock*, BasicBlock::iterator> firstOriginal_;
   DenseMap<Instruction*, unsigned> slots_;

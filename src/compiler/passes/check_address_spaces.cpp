@@ -34,7 +34,7 @@ void requireGlobal(Instruction& place, Value* pointer) {
 
 }  // namespace
 
-void checkAddressSpaces(Kernel& kernel) {
+void checkAddressSpaces(KernelIr& kernel) {
   const AddressFlow flow(kernel.function, makesPrivateAddress);
   for (Instruction* instruction : instructionsOf(kernel.function)) {
     const bool isMarker = primitiveOf(instruction) == Primitive::GlobalAccess;

@@ -87,7 +87,7 @@ class Suspects {
 
 }  // namespace
 
-void checkAlignment(Kernel& kernel) {
+void checkAlignment(KernelIr& kernel) {
   Function& function = kernel.function;
   const DominatorTree dominators(function);
   const LoopInfo loops(dominators);

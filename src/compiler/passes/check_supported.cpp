@@ -88,7 +88,7 @@ bool isSupported(const Instruction& instruction) {
 
 }  // namespace
 
-Error checkSupported(const Kernel& kernel) {
+Error checkSupported(const KernelIr& kernel) {
   if (kernel.localBytes > kMostLocalBytes) {
     return createStringError(Twine("each thread needs ") + Twine(kernel.localBytes) +
                              " bytes of local memory; the limit is " + Twine(kMostLocalBytes));

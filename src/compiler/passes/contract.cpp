@@ -29,13 +29,13 @@ bool onlyFeedsSums(const Value& value) {
   });
 }
 
-struct Term {
+struct SignedTerm {
   Value* value;
   bool isNegated = false;
 };
 
-Term termOf(const Instruction& sum, unsigned index) {
-  Term term{sum.getOperand(index), index == 1 && sum.getOpcode() == Instruction::FSub};
+SignedTerm termOf(const Instruction& sum, unsigned index) {
+  SignedTerm term{sum.getOperand(index), index == 1 && sum.getOpcode() == Instruction::FSub};
   while (atMostNegates(term.value)) {
     term.isNegated ^= isa<UnaryOperator>(term.value);
     term.value = cast<Instruction>(term.value)->getOperand(0);
@@ -45,10 +45,10 @@ Term termOf(const Instruction& sum, unsigned index) {
 
 void fuse(Instruction& sum, unsigned productIndex) {
   IRBuilder<> builder(&sum);
-  const auto withSignOf = [&](const Term& term, Value* value) {
+  const auto withSignOf = [&](const SignedTerm& term, Value* value) {
     return term.isNegated ? builder.CreateFNeg(value) : value;
   };
-  const Term product = termOf(sum, productIndex), addend = termOf(sum, 1 - productIndex);
+  const SignedTerm product = termOf(sum, productIndex), addend = termOf(sum, 1 - productIndex);
   const auto* multiply = cast<Instruction>(product.value);
   Value* factor = withSignOf(product, multiply->getOperand(0));
   Value* fused =
@@ -59,16 +59,16 @@ void fuse(Instruction& sum, unsigned productIndex) {
 
 }  // namespace
 
-void contract(Kernel& kernel) {
+void contract(KernelIr& kernel) {
   SmallVector<Instruction*> additions = instructionsOf(kernel.function);
   erase_if(additions, std::not_fn(isFusableSum));
-  std::map<const Value*, Product> products;
-  std::vector<Sum> sums(additions.size());
+  std::map<const Value*, FusableProduct> products;
+  std::vector<FusableSum> sums(additions.size());
   for (auto [addition, sum] : zip(additions, sums)) {
     for (const unsigned index : {0, 1}) {
       const auto* multiply = dyn_cast<Instruction>(termOf(*addition, index).value);
       if (!multiply || multiply->getOpcode() != Instruction::FMul) continue;
-      Product& product = products[multiply];
+      FusableProduct& product = products[multiply];
       if (product.uses++ == 0)
         product.isFusable = multiply->hasAllowContract() && onlyFeedsSums(*multiply);
       sum.operands[index] = &product;

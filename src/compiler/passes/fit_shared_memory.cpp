@@ -25,7 +25,7 @@ bool ignoresPlacement(Value* value, uint32_t granule) {
 
 // Shared memory ends at a guard page, so its start is only as aligned as its size. A kernel that
 // inspects the bits of a generic address must see the same low bits as in the shared address.
-void fitSharedMemory(Kernel& kernel) {
+void fitSharedMemory(KernelIr& kernel) {
   const AddressFlow flow(kernel.function, [](const Instruction& instruction) {
     return primitiveOf(&instruction) == Primitive::SharedBase;
   });

@@ -189,7 +189,7 @@ bool prepareVectors(Function& function) {
 
 }  // namespace
 
-void flatten(Kernel& kernel) {
+void flatten(KernelIr& kernel) {
   // removePoison will freeze only what needs it.
   for (FreezeInst* freeze : instructionsOf<FreezeInst>(kernel.function)) {
     Value* operand = freeze->getOperand(0);

@@ -142,7 +142,7 @@ void flushResult(Instruction& operation) {
 
 }  // namespace
 
-void chooseFlushing(Kernel& kernel) {
+void chooseFlushing(KernelIr& kernel) {
   SmallSetVector<Function*, 8> functions;
   functions.insert(&kernel.function);
   bool gains = false;
@@ -158,7 +158,7 @@ void chooseFlushing(Kernel& kernel) {
   kernel.cpuFlushes = gains;
 }
 
-void flushSubnormals(Kernel& kernel) {
+void flushSubnormals(KernelIr& kernel) {
   SmallVector<Instruction*> operations = instructionsOf(kernel.function);
   erase_if(operations, [](Instruction* step) { return !flushes(step) || step->use_empty(); });
   if (kernel.cpuFlushes) {

@@ -9,7 +9,7 @@ namespace hostwarp::compiler {
 
 using namespace llvm;
 
-void foldShuffles(Kernel& kernel) {
+void foldShuffles(KernelIr& kernel) {
   if (callsTo(kernel.function, Primitive::Shuffle).empty()) return;
   SmallPtrSet<const Value*, 32> common;
   const auto isCommon = [&](const Value* value) {

@@ -76,7 +76,7 @@ void fuse(CallInst& tile, const Access& access, bool spreads) {
 
 }  // namespace
 
-void fuseTileAccesses(Kernel& kernel) {
+void fuseTileAccesses(KernelIr& kernel) {
   const SmallVector<CallInst*> tiles = callsTo(kernel.function, Primitive::Tile);
   for (CallInst* tile : tiles) {
     const TileOperation operation = operationOf(*tile);

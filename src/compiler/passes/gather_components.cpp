@@ -9,7 +9,7 @@ namespace hostwarp::compiler {
 
 using namespace llvm;
 
-void gatherComponents(Kernel& kernel) {
+void gatherComponents(KernelIr& kernel) {
   for (Instruction* instruction : instructionsOf(kernel.function)) {
     const Access access(*instruction);
     if (!access) continue;

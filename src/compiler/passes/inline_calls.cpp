@@ -73,7 +73,7 @@ class Inliner {
 
 }  // namespace
 
-void inlineCalls(Kernel& kernel) {
+void inlineCalls(KernelIr& kernel) {
   Inliner inliner;
   inliner.inlineInto(kernel.function);
   for (Function& function : *kernel.function.getParent()) {

@@ -160,7 +160,7 @@ DenseMap<const Instruction*, Stripe> findStripes(ArrayRef<Access> accesses, cons
 
 }  // namespace
 
-void insertPrefetches(Kernel& kernel) {
+void insertPrefetches(KernelIr& kernel) {
   const DominatorTree dominators(kernel.function);
   const LoopInfo loops(dominators);
   SmallVector<Access> accesses;

@@ -106,7 +106,7 @@ bool onlyPolls(const Loop& loop) {
 }
 
 // A loop that waits for some bits of one word of shared memory, as for the phase of an mbarrier.
-struct Watch {
+struct WordWait {
   const Loop* loop;
   LoadInst* load;
   uint32_t bits;
@@ -114,7 +114,7 @@ struct Watch {
 
 // Matches a loop with no loop-carried state, in which another iteration is useless until the
 // watched bits change.
-std::optional<Watch> findWatch(const Loop& loop, DemandedBits& demanded) {
+std::optional<WordWait> findWatch(const Loop& loop, DemandedBits& demanded) {
   if (!loop.isInnermost() || !loop.getHeader()->phis().empty()) return std::nullopt;
   SmallVector<Instruction*> accesses;
   for (BasicBlock* block : loop.blocks()) {
@@ -130,10 +130,10 @@ std::optional<Watch> findWatch(const Loop& loop, DemandedBits& demanded) {
     return std::nullopt;
   const APInt bits = demanded.getDemandedBits(load);
   if (!bits.isIntN(32)) return std::nullopt;
-  return Watch{&loop, load, static_cast<uint32_t>(bits.getZExtValue())};
+  return WordWait{&loop, load, static_cast<uint32_t>(bits.getZExtValue())};
 }
 
-void sleepUntilChanged(const Watch& watch) {
+void sleepUntilChanged(const WordWait& watch) {
   BasicBlock *latch = watch.loop->getLoopLatch(), *header = watch.loop->getHeader();
   BasicBlock* again = BasicBlock::Create(header->getContext(), "sleep", header->getParent());
   latch->getTerminator()->replaceSuccessorWith(header, again);
@@ -180,17 +180,17 @@ void yieldBefore(Instruction* place, ArrayRef<Value*> polls) {
 
 }  // namespace
 
-void insertYields(Kernel& kernel) {
+void insertYields(KernelIr& kernel) {
   canonicalizeLoops(kernel.function);
   DominatorTree dominators(kernel.function);
   const LoopInfo loops(dominators);
   SmallVector<const Loop*> waiting;
-  SmallVector<Watch> watches;
+  SmallVector<WordWait> watches;
   AssumptionCache assumptions(kernel.function);
   DemandedBits demanded(kernel.function, assumptions, dominators);
   for (const Loop* loop : loops.getLoopsInPreorder()) {
     if (!mayWait(*loop, dominators)) continue;
-    if (const std::optional<Watch> watch = findWatch(*loop, demanded)) {
+    if (const std::optional<WordWait> watch = findWatch(*loop, demanded)) {
       watches.push_back(*watch);
     } else {
       waiting.push_back(loop);

@@ -10,7 +10,7 @@ namespace {
 
 using namespace llvm;
 
-struct Array {
+struct LocalArray {
   AllocaInst* alloca;
   uint64_t bytes;
   // For an interleaved array: its accesses, and the unit in which lanes alternate.
@@ -21,7 +21,7 @@ struct Array {
 
 // Collects the array's accesses, and fails if its address has any other use. On success the program
 // cannot observe where the array is, so its address may be taken as 0.
-bool findAccesses(Array& array) {
+bool findAccesses(LocalArray& array) {
   SetVector<Value*> derived;
   derived.insert(array.alloca);
   for (size_t index = 0; index < derived.size(); ++index) {
@@ -59,7 +59,7 @@ bool findAccesses(Array& array) {
 }
 
 // The widest unit that some access uses whole, or 0 if an access could straddle two.
-uint64_t chooseWord(const Array& array) {
+uint64_t chooseWord(const LocalArray& array) {
   uint64_t word = 0;
   for (Instruction* instruction : array.accesses) {
     const Access access(*instruction);
@@ -71,7 +71,7 @@ uint64_t chooseWord(const Array& array) {
 }
 
 // Word w of lane l is at start + (32 w + l) * word; `start` already includes the lane.
-void interleave(const Array& array, Value* start) {
+void interleave(const LocalArray& array, Value* start) {
   for (Instruction* whole : array.accesses) {
     const Access access(*whole);
     IRBuilder<> builder(whole);
@@ -113,13 +113,13 @@ void interleave(const Array& array, Value* start) {
 }  // namespace
 
 // Each warp has the plain arrays of its 32 lanes, one lane after another, and then the interleaved.
-void layOutLocals(Kernel& kernel) {
-  SmallVector<Array> arrays;
+void layOutLocals(KernelIr& kernel) {
+  SmallVector<LocalArray> arrays;
   uint64_t plainBytes = 0;
   uint64_t interleavedBytes = 0;
   Align alignment(16);
   for (AllocaInst* alloca : instructionsOf<AllocaInst>(kernel.function)) {
-    Array& array =
+    LocalArray& array =
         arrays.emplace_back(alloca, *alloca->getAllocationSize(kernel.function.getDataLayout()));
     if (kernel.variant.block.volume() != 1 && findAccesses(array)) array.word = chooseWord(array);
     uint64_t& used = array.word ? interleavedBytes : plainBytes;
@@ -146,7 +146,7 @@ void layOutLocals(Kernel& kernel) {
   Value* warpStart =
       builder.CreateAdd(callPrimitive(builder, Primitive::LocalBase, i64),
                         times(builder.CreateAnd(thread, ~(abi::kWarpSize - 1)), kernel.localBytes));
-  for (const Array& array : arrays) {
+  for (const LocalArray& array : arrays) {
     const uint64_t offset =
         array.word ? (plainBytes + array.offset) * abi::kWarpSize : array.offset;
     Value* start = builder.CreateAdd(
@@ -159,7 +159,7 @@ void layOutLocals(Kernel& kernel) {
     }
     array.alloca->replaceAllUsesWith(builder.CreateIntToPtr(address, builder.getPtrTy()));
   }
-  for (const Array& array : arrays) array.alloca->eraseFromParent();
+  for (const LocalArray& array : arrays) array.alloca->eraseFromParent();
 }
 
 }  // namespace hostwarp::compiler

@@ -39,7 +39,7 @@ uint64_t leastFrameBytes(Function& function, ArrayRef<const CallGraphNode*> cycl
 
 }  // namespace
 
-void limitRecursion(Kernel& kernel) {
+void limitRecursion(KernelIr& kernel) {
   Module& module = *kernel.function.getParent();
   const CallGraph graph(module);
   SmallVector<std::pair<Function*, uint64_t>> frames;

@@ -47,9 +47,9 @@ namespace {
 using namespace llvm;
 
 // Registers only the analyses that our passes ask for: PassBuilder would link in all of LLVM.
-class Runner {
+class LlvmPassRunner {
  public:
-  explicit Runner(TargetMachine* machine = nullptr) {
+  explicit LlvmPassRunner(TargetMachine* machine = nullptr) {
     add<AssumptionAnalysis, BasicAA, BlockFrequencyAnalysis, BranchProbabilityAnalysis,
         CycleAnalysis, DominatorTreeAnalysis, LastRunTrackingAnalysis, LazyValueAnalysis,
         LoopAnalysis, MemorySSAAnalysis, OptimizationRemarkEmitterAnalysis,
@@ -127,43 +127,43 @@ void promoteOneByOne(Function& function) {
 void promoteRegisters(Function& function) {
   constexpr size_t kManyBlocks = 1000;
   if (function.size() > kManyBlocks) promoteOneByOne(function);
-  Runner().run(function, PromotePass(), SROAPass(SROAOptions::ModifyCFG));
+  LlvmPassRunner().run(function, PromotePass(), SROAPass(SROAOptions::ModifyCFG));
 }
 
-void scalarizeVectors(Function& function) { Runner().run(function, ScalarizerPass()); }
+void scalarizeVectors(Function& function) { LlvmPassRunner().run(function, ScalarizerPass()); }
 
-void removeDeadCode(Function& function) { Runner().run(function, DCEPass()); }
+void removeDeadCode(Function& function) { LlvmPassRunner().run(function, DCEPass()); }
 
-void removeDeadCycles(Function& function) { Runner().run(function, ADCEPass()); }
+void removeDeadCycles(Function& function) { LlvmPassRunner().run(function, ADCEPass()); }
 
-void optimize(Kernel& kernel) {
+void optimize(KernelIr& kernel) {
   constexpr unsigned kGenericSpace = 0;
-  Runner().run(kernel.function, EarlyCSEPass(), SimplifyCFGPass(),
-               InferAddressSpacesPass(kGenericSpace), combineOnce(),
-               SROAPass(SROAOptions::ModifyCFG), SimplifyCFGPass());
+  LlvmPassRunner().run(kernel.function, EarlyCSEPass(), SimplifyCFGPass(),
+                       InferAddressSpacesPass(kGenericSpace), combineOnce(),
+                       SROAPass(SROAOptions::ModifyCFG), SimplifyCFGPass());
 }
 
-void tidy(Kernel& kernel) { Runner().run(kernel.function, EarlyCSEPass(), ADCEPass()); }
+void tidy(KernelIr& kernel) { LlvmPassRunner().run(kernel.function, EarlyCSEPass(), ADCEPass()); }
 
 void canonicalizeLoops(Function& function) {
   removeUnreachableBlocks(function);
-  Runner().run(function, LowerSwitchPass(), SplitEdgesIfIrreducible(), FixIrreduciblePass(),
-               LoopSimplifyPass());
+  LlvmPassRunner().run(function, LowerSwitchPass(), SplitEdgesIfIrreducible(), FixIrreduciblePass(),
+                       LoopSimplifyPass());
 }
 
 void closeLoops(Function& function) {
   canonicalizeLoops(function);
-  Runner().run(function, LCSSAPass());
+  LlvmPassRunner().run(function, LCSSAPass());
 }
 
 void tidyWide(Function& function) {
-  Runner().run(function, PromotePass(), EarlyCSEPass(), ADCEPass(), SimplifyCFGPass());
+  LlvmPassRunner().run(function, PromotePass(), EarlyCSEPass(), ADCEPass(), SimplifyCFGPass());
 }
 
 void optimizeWide(Function& function, TargetMachine& machine) {
-  Runner(&machine).run(function, PromotePass(), EarlyCSEPass(), ADCEPass(), SimplifyCFGPass(),
-                       createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true),
-                       EarlyCSEPass());
+  LlvmPassRunner(&machine).run(
+      function, PromotePass(), EarlyCSEPass(), ADCEPass(), SimplifyCFGPass(),
+      createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), true), EarlyCSEPass());
   // Instruction selection splits a gather's pointers into a base and narrow indices only if the GEP
   // is in the same block, so undo any hoisting.
   for (IntrinsicInst* call : instructionsOf<IntrinsicInst>(function)) {

@@ -72,7 +72,7 @@ Value* lowerIntrinsic(IntrinsicInst& call) {
 
 }  // namespace
 
-void lowerArithmetic(Kernel& kernel) {
+void lowerArithmetic(KernelIr& kernel) {
   for (Instruction* instruction : instructionsOf(kernel.function)) {
     if (auto* call = dyn_cast<IntrinsicInst>(instruction)) {
       if (Value* lowered = lowerIntrinsic(*call)) replace(call, lowered);

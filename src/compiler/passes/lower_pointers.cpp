@@ -138,7 +138,7 @@ class PointerLowering {
 
 }  // namespace
 
-void lowerPointers(Kernel& kernel) {
+void lowerPointers(KernelIr& kernel) {
   removeUnreachableBlocks(kernel.function);
   expandConstants(kernel.function);
   readParametersDirectly(kernel.function);

@@ -23,7 +23,7 @@ bool mayPublishStores(Instruction& instruction) {
 
 }  // namespace
 
-void markStreamingStores(Kernel& kernel) {
+void markStreamingStores(KernelIr& kernel) {
   if (kernel.variant.registeredMemory || any_of(instructions(kernel.function), mayPublishStores))
     return;
   const Provenance provenance(kernel.function);

@@ -23,7 +23,7 @@ bool takesAnyWidth(const TileOperation& operation) {
 
 // Products that differ only in B and C. The merged product goes where the last one is, so no
 // member's result may be used before that point.
-class Group {
+class ProductGroup {
  public:
   bool canTake(const CallInst& product) const {
     if (members_.empty()) return true;
@@ -86,20 +86,20 @@ std::vector<Value*> keyOf(CallInst& product) {
 
 }  // namespace
 
-void mergeProducts(Kernel& kernel) {
+void mergeProducts(KernelIr& kernel) {
   for (BasicBlock& block : kernel.function) {
     // Merging only ever delays a product, so the uses that were noted come no earlier.
-    std::deque<Group> groups;
-    std::map<std::vector<Value*>, Group*> open;
+    std::deque<ProductGroup> groups;
+    std::map<std::vector<Value*>, ProductGroup*> open;
     for (Instruction& instruction : block) {
       if (primitiveOf(&instruction) != Primitive::Tile) continue;
       auto& product = cast<CallInst>(instruction);
       if (!takesAnyWidth(operationOf(product))) continue;
-      Group*& group = open[keyOf(product)];
+      ProductGroup*& group = open[keyOf(product)];
       if (!group || !group->canTake(product)) group = &groups.emplace_back();
       group->take(product);
     }
-    for (const Group& group : groups) group.merge();
+    for (const ProductGroup& group : groups) group.merge();
   }
 }
 

@@ -296,7 +296,7 @@ class Merger {
 
 }  // namespace
 
-void mergeSubroutines(Kernel& kernel) {
+void mergeSubroutines(KernelIr& kernel) {
   Merger merger(kernel.function);
   kernel.usesStack = merger.run();
   kernel.frameBytesOfSubroutines = merger.frameBytes();

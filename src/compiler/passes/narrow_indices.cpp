@@ -99,7 +99,7 @@ bool narrowPhis(Function& function) {
 
 }  // namespace
 
-void narrowIndices(Kernel& kernel) {
+void narrowIndices(KernelIr& kernel) {
   Narrower narrower(kernel.function);
   // Replacements are deferred, because the narrower caches pointers to values.
   SmallVector<std::pair<Instruction*, WeakTrackingVH>> replacements;

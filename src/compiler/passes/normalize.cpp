@@ -63,7 +63,7 @@ void normalizeFunction(Function& function) {
 
 }  // namespace
 
-void normalize(Kernel& kernel) {
+void normalize(KernelIr& kernel) {
   Module& module = *kernel.function.getParent();
   module.setTargetTriple(Triple());
   module.setDataLayout(kKernelDataLayout);

@@ -10,7 +10,7 @@ namespace hostwarp::compiler {
 using namespace llvm;
 
 // See layOutLocals for where each thread's arrays are.
-void ownLocalPointers(Kernel& kernel) {
+void ownLocalPointers(KernelIr& kernel) {
   if (kernel.plainLocalBytes == 0 || kernel.usesStack) return;
   const AddressFlow flow(kernel.function, [](const Instruction& instruction) {
     return primitiveOf(&instruction) == Primitive::LocalBase;

@@ -8,7 +8,7 @@ namespace hostwarp::compiler {
 
 using namespace llvm;
 
-void peelRecursion(Kernel& kernel) {
+void peelRecursion(KernelIr& kernel) {
   constexpr unsigned kMostCopiedInstructions = 600;
   unsigned copied = 0;
   for (CallInst* call : instructionsOf<CallInst>(kernel.function)) {

@@ -154,7 +154,7 @@ class Placer {
 
 }  // namespace
 
-void placeTiles(Kernel& kernel) {
+void placeTiles(KernelIr& kernel) {
   if (callsTo(kernel.function, Primitive::Tile).empty()) return;
   EliminateUnreachableBlocks(kernel.function);
   kernel.tileRegisters = Placer(kernel.function, callsTo(kernel.function, Primitive::Tile)).run();

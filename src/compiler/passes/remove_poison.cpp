@@ -10,7 +10,7 @@ namespace hostwarp::compiler {
 
 using namespace llvm;
 
-void removePoison(Kernel& kernel) {
+void removePoison(KernelIr& kernel) {
   for (Instruction* instruction : instructionsOf(kernel.function)) {
     instruction->dropPoisonGeneratingFlags();
     auto* intrinsic = dyn_cast<IntrinsicInst>(instruction);

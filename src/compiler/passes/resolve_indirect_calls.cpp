@@ -43,7 +43,7 @@ void resolve(CallInst& call, ArrayRef<Function*> targets) {
 
 }  // namespace
 
-void resolveIndirectCalls(Kernel& kernel) {
+void resolveIndirectCalls(KernelIr& kernel) {
   Module& module = *kernel.function.getParent();
   SmallVector<Function*> targets;
   SmallVector<CallInst*> calls;

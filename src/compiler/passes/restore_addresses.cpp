@@ -103,7 +103,7 @@ void restoreIn(Function& function) {
 
 }  // namespace
 
-void restoreAddresses(Kernel& kernel) {
+void restoreAddresses(KernelIr& kernel) {
   for (Function& function : *kernel.function.getParent()) restoreIn(function);
 }
 

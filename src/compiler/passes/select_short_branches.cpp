@@ -118,7 +118,7 @@ class Selector {
 
 }  // namespace
 
-void selectShortBranches(Kernel& kernel) {
+void selectShortBranches(KernelIr& kernel) {
   Selector selector(kernel.function);
   // Inner branches first. The handles are weak because merging deletes blocks.
   for (const WeakVH& block : to_vector_of<WeakVH>(post_order(&kernel.function))) {

@@ -50,7 +50,7 @@ void separate(PHINode& phi, const Loop& loop, ValueSet& perThread) {
 
 }  // namespace
 
-void separateInductions(Kernel& kernel) {
+void separateInductions(KernelIr& kernel) {
   canonicalizeLoops(kernel.function);
   const DominatorTree dominators(kernel.function);
   const LoopInfo loops(dominators);

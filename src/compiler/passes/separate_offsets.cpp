@@ -15,7 +15,7 @@ using namespace llvm;
 constexpr unsigned kDeepestIndex = 10;
 
 // An index as start + offset. Either may be null, for 0.
-struct Parts {
+struct SplitIndex {
   Value* start = nullptr;   // A thread's own, and fixed throughout the loop.
   Value* offset = nullptr;  // The same in all threads.
 };
@@ -24,13 +24,13 @@ class Separator {
  public:
   Separator(const Loop& loop, const ValueSet& perThread) : loop_(loop), perThread_(perThread) {}
 
-  std::optional<Parts> separate(Value* index, unsigned depth = 0) {
-    if (!perThread_.contains(index)) return Parts{nullptr, index};
+  std::optional<SplitIndex> separate(Value* index, unsigned depth = 0) {
+    if (!perThread_.contains(index)) return SplitIndex{nullptr, index};
     if (const auto known = known_.find(index); known != known_.end()) return known->second;
     auto* operation = dyn_cast<BinaryOperator>(index);
-    std::optional<Parts> parts;
+    std::optional<SplitIndex> parts;
     if (operation && depth < kDeepestIndex) parts = distribute(*operation, depth);
-    if (!parts && hoist(index)) parts = Parts{index};
+    if (!parts && hoist(index)) parts = SplitIndex{index};
     return known_[index] = parts;
   }
 
@@ -40,7 +40,7 @@ class Separator {
     return loop_.makeLoopInvariant(value, changed);
   }
 
-  std::optional<Parts> distribute(BinaryOperator& operation, unsigned depth) {
+  std::optional<SplitIndex> distribute(BinaryOperator& operation, unsigned depth) {
     const auto opcode = operation.getOpcode();
     Value* left = operation.getOperand(0);
     Value* right = operation.getOperand(1);
@@ -52,7 +52,7 @@ class Separator {
         if (x && y) return builder.CreateBinOp(opcode, x, y);
         return y && opcode == Instruction::Sub ? builder.CreateNeg(y) : x ? x : y;
       };
-      return Parts{combine(before, a->start, b->start), combine(inside, a->offset, b->offset)};
+      return SplitIndex{combine(before, a->start, b->start), combine(inside, a->offset, b->offset)};
     }
     if (opcode == Instruction::Mul && perThread_.contains(right)) std::swap(left, right);
     const bool scales =
@@ -60,23 +60,23 @@ class Separator {
     if (!scales || perThread_.contains(right) || !hoist(right)) return std::nullopt;
     const auto a = separate(left, depth + 1);
     if (!a) return std::nullopt;
-    return Parts{before.CreateBinOp(opcode, a->start, right),
-                 a->offset ? inside.CreateBinOp(opcode, a->offset, right) : nullptr};
+    return SplitIndex{before.CreateBinOp(opcode, a->start, right),
+                      a->offset ? inside.CreateBinOp(opcode, a->offset, right) : nullptr};
   }
 
   const Loop& loop_;
   const ValueSet& perThread_;
-  DenseMap<Value*, std::optional<Parts>> known_;
+  DenseMap<Value*, std::optional<SplitIndex>> known_;
 };
 
 }  // namespace
 
-void separateOffsets(Kernel& kernel) {
+void separateOffsets(KernelIr& kernel) {
   const DominatorTree dominators(kernel.function);
   const LoopInfo loops(dominators);
   const ValueSet perThread = findPerThreadValues(kernel.function);
   // Replacements are deferred, because the separators cache pointers to values.
-  MapVector<Instruction*, Parts> separated;
+  MapVector<Instruction*, SplitIndex> separated;
   for (const Loop* loop : loops.getLoopsInPreorder()) {
     Separator separator(*loop, perThread);
     for (BasicBlock* block : loop->blocks()) {

@@ -53,9 +53,9 @@ struct Path {
   BasicBlock* join = nullptr;
 };
 
-class Finder {
+class RarePathFinder {
  public:
-  explicit Finder(Function& function) : function_(function), dominators_(function) {}
+  explicit RarePathFinder(Function& function) : function_(function), dominators_(function) {}
 
   SmallVector<Path> run() {
     SmallVector<Path> paths;
@@ -171,8 +171,8 @@ void serialize(const Path& path) {
 
 }  // namespace
 
-void serializeRarePaths(Kernel& kernel) {
-  for (const Path& path : Finder(kernel.function).run()) serialize(path);
+void serializeRarePaths(KernelIr& kernel) {
+  for (const Path& path : RarePathFinder(kernel.function).run()) serialize(path);
 }
 
 }  // namespace hostwarp::compiler

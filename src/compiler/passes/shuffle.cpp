@@ -16,7 +16,7 @@ using abi::Service;
 
 // A checked kernel gets none: the checker finds the same bugs, and needs each access to follow its
 // event at once.
-bool allowsInterference(const Kernel& kernel) {
+bool allowsInterference(const KernelIr& kernel) {
   return kernel.variant.shuffled && kernel.variant.checks == abi::Checks::None;
 }
 
@@ -116,7 +116,7 @@ void announceAccess(const Access& access) {
 
 }  // namespace
 
-void deferAsynchrony(Kernel& kernel) {
+void deferAsynchrony(KernelIr& kernel) {
   if (!allowsInterference(kernel)) return;
   deferCopies(kernel.function);
   for (CallInst* trigger : callsTo(kernel.function, Primitive::LaunchDependents)) {
@@ -128,7 +128,7 @@ void deferAsynchrony(Kernel& kernel) {
     pollForPrerequisite(*wait);
 }
 
-void insertInterference(Kernel& kernel) {
+void insertInterference(KernelIr& kernel) {
   if (!allowsInterference(kernel)) return;
   const Provenance provenance(kernel.function);
   SmallVector<Instruction*> preempted, ordered;

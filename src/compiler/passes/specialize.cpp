@@ -18,7 +18,7 @@ constexpr uint64_t kMaxGridYZ = 65535;
 
 class Specializer {
  public:
-  explicit Specializer(const Kernel& kernel)
+  explicit Specializer(const KernelIr& kernel)
       : variant_(kernel.variant),
         extents_{variant_.block.x, variant_.block.y, variant_.block.z},
         builder_(kernel.function.getContext()) {}
@@ -129,7 +129,7 @@ void foldStrides(Function& function, const abi::Strides& strides) {
 
 }  // namespace
 
-void specialize(Kernel& kernel) {
+void specialize(KernelIr& kernel) {
   if (kernel.variant.strides != abi::Strides())
     foldStrides(kernel.function, kernel.variant.strides);
   Specializer specializer(kernel);

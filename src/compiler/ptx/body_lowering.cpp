@@ -36,16 +36,16 @@ void forEachInstruction(ArrayRef<ptx::Statement> statements,
 
 // Skips the registers inside an address operand.
 void forEachRegister(const ptx::Operand& operand,
-                     llvm::function_ref<void(const ptx::Variable&, uint32_t)> visit) {
+                     llvm::function_ref<void(const ptx::ParsedVariable&, uint32_t)> visit) {
   if (operand.kind == ptx::Operand::Kind::Address) return;
   for (const ptx::Operand& element : operand.elements) forEachRegister(element, visit);
-  const ptx::Variable* variable = operand.binding.variable;
-  if (variable && variable->space == Space::Reg) visit(*variable, operand.binding.index);
+  const ptx::ParsedVariable* variable = operand.binding.variable;
+  if (variable && variable->space == StateSpace::Reg) visit(*variable, operand.binding.index);
 }
 
 }  // namespace
 
-llvm::GlobalVariable* addSharedVariable(llvm::Module& module, const ptx::Variable& variable) {
+llvm::GlobalVariable* addSharedVariable(llvm::Module& module, const ptx::ParsedVariable& variable) {
   constexpr const char* kDynamicName = "shared.dynamic";
   const bool isDynamic = variable.bytes == 0;
   llvm::GlobalVariable* global = isDynamic ? module.getNamedGlobal(kDynamicName) : nullptr;
@@ -61,7 +61,7 @@ llvm::GlobalVariable* addSharedVariable(llvm::Module& module, const ptx::Variabl
   return global;
 }
 
-BodyLowering::BodyLowering(llvm::Function& function, Environment& environment)
+BodyLowering::BodyLowering(llvm::Function& function, OuterNames& environment)
     : builder(*function.getParent()),
       registers(builder, function),
       environment(environment),
@@ -69,7 +69,7 @@ BodyLowering::BodyLowering(llvm::Function& function, Environment& environment)
 
 // ---- Variables ----
 
-Register& BodyLowering::registerOf(const ptx::Variable& variable, uint32_t index,
+Register& BodyLowering::registerOf(const ptx::ParsedVariable& variable, uint32_t index,
                                    unsigned component) {
   return registers.find(&variable, uint64_t{index} * kMostComponents + component,
                         bitsOf(variable.type));
@@ -81,19 +81,19 @@ Register& BodyLowering::carryFlag() {
   return flag;
 }
 
-Value* BodyLowering::readWhole(const ptx::Variable& variable, uint32_t index) {
-  if (variable.space != Space::Reg)
+Value* BodyLowering::readWhole(const ptx::ParsedVariable& variable, uint32_t index) {
+  if (variable.space != StateSpace::Reg)
     return builder.CreateAlignedLoad(builder.getIntNTy(8 * variable.bytes), addressOf(variable),
                                      llvm::Align(variable.alignment));
-  Values components;
+  ValueList components;
   for (unsigned i = 0; i < variable.vectorWidth; ++i)
     components.push_back(
         registers.read(registerOf(variable, index, i), builder.getIntNTy(bitsOf(variable.type))));
   return builder.join(components);
 }
 
-void BodyLowering::writeWhole(const ptx::Variable& variable, uint32_t index, Value* value) {
-  if (variable.space != Space::Reg) {
+void BodyLowering::writeWhole(const ptx::ParsedVariable& variable, uint32_t index, Value* value) {
+  if (variable.space != StateSpace::Reg) {
     builder.CreateAlignedStore(value, addressOf(variable), llvm::Align(variable.alignment));
     return;
   }
@@ -101,24 +101,26 @@ void BodyLowering::writeWhole(const ptx::Variable& variable, uint32_t index, Val
     registers.write(registerOf(variable, index, i), component);
 }
 
-Value* BodyLowering::addressOf(const ptx::Variable& variable) {
+Value* BodyLowering::addressOf(const ptx::ParsedVariable& variable) {
   Value*& address = addresses_[&variable];
   if (address) return address;
-  if (variable.space == Space::Shared && variable.linkage == ptx::Linkage::Extern && variable.bytes)
+  if (variable.space == StateSpace::Shared && variable.linkage == ptx::LinkDirective::Extern &&
+      variable.bytes)
     return address = environment.find(variable.name).address;
-  if (variable.space == Space::Shared)
+  if (variable.space == StateSpace::Shared)
     return address = addSharedVariable(builder.module(), variable);
-  if (variable.space > Space::Shared) return address = environment.findHoisted(variable).address;
+  if (variable.space > StateSpace::Shared)
+    return address = environment.findHoisted(variable).address;
   address = registers.allocate(llvm::ArrayType::get(builder.getInt8Ty(), variable.bytes),
                                llvm::Align(variable.alignment));
   address->setName(llvm::StringRef(variable.name));
   return address;
 }
 
-Symbol BodyLowering::find(const ptx::Operand& name) {
+GlobalSymbol BodyLowering::find(const ptx::Operand& name) {
   if (!name.binding) return environment.find(name.name);
-  const ptx::Variable* variable = name.binding.variable;
-  if (!variable || variable->space == Space::Reg) return {};
+  const ptx::ParsedVariable* variable = name.binding.variable;
+  if (!variable || variable->space == StateSpace::Reg) return {};
   return {addressOf(*variable), variable};
 }
 
@@ -126,7 +128,7 @@ void BodyLowering::bindParameters() {
   if (source_->isKernel) {
     if (source_->parameters.empty()) return;
     Value* buffer = builder.parameters();
-    for (const ptx::Variable& parameter : source_->parameters)
+    for (const ptx::ParsedVariable& parameter : source_->parameters)
       addresses_[&parameter] = builder.CreatePtrAdd(buffer, builder.getInt64(parameter.offset));
     return;
   }
@@ -146,13 +148,15 @@ void BodyLowering::bindParameters() {
 }
 
 // An instruction writes nothing but what its first operand names.
-void BodyLowering::noteWrites(ArrayRef<ptx::Statement> statements,
-                              llvm::function_ref<void(const ptx::Variable&, Register&)> note) {
+void BodyLowering::noteWrites(
+    ArrayRef<ptx::Statement> statements,
+    llvm::function_ref<void(const ptx::ParsedVariable&, Register&)> note) {
   forEachInstruction(statements, [&](const ptx::Instruction& instruction) {
-    forEachRegister(instruction.operands[0], [&](const ptx::Variable& variable, uint32_t index) {
-      for (unsigned component = 0; component < variable.vectorWidth; ++component)
-        note(variable, registerOf(variable, index, component));
-    });
+    forEachRegister(instruction.operands[0],
+                    [&](const ptx::ParsedVariable& variable, uint32_t index) {
+                      for (unsigned component = 0; component < variable.vectorWidth; ++component)
+                        note(variable, registerOf(variable, index, component));
+                    });
   });
 }
 
@@ -243,7 +247,7 @@ void BodyLowering::emitReturn() {
     return;
   }
   for (const auto [i, result] : llvm::enumerate(source_->results))
-    if (result.space == Space::Reg)
+    if (result.space == StateSpace::Reg)
       builder.CreateAlignedStore(readWhole(result), function_.getArg(i),
                                  llvm::Align(result.alignment));
   builder.CreateRetVoid();
@@ -324,12 +328,13 @@ void BodyLowering::lower(ArrayRef<ptx::Statement> statements) {
   }
 }
 
-void BodyLowering::lowerFunction(const ptx::Function& source, Locations* locations,
+void BodyLowering::lowerFunction(const ptx::ParsedFunction& source, Locations* locations,
                                  CounterPlacer* coverage) {
   source_ = &source;
   locations_ = locations;
   const std::vector<ptx::Statement> statements = ptx::parseBody(source);
-  noteWrites(statements, [](const ptx::Variable&, Register& target) { ++target.writesInText; });
+  noteWrites(statements,
+             [](const ptx::ParsedVariable&, Register& target) { ++target.writesInText; });
   if (coverage) counters_ = coverage->place(source, statements);
 
   builder.SetInsertPoint(newBlock());

@@ -19,22 +19,22 @@ class Locations;
 class Op;
 
 // A variable in memory, or a function.
-struct Symbol {
+struct GlobalSymbol {
   Value* address = nullptr;
-  const ptx::Variable* variable = nullptr;
-  const ptx::Function* function = nullptr;
+  const ptx::ParsedVariable* variable = nullptr;
+  const ptx::ParsedFunction* function = nullptr;
 };
 
 // What a body can name outside itself.
-class Environment {
+class OuterNames {
  public:
-  virtual ~Environment() = default;
+  virtual ~OuterNames() = default;
 
   // Has no address if there is no such name.
-  virtual Symbol find(std::string_view name) = 0;
+  virtual GlobalSymbol find(std::string_view name) = 0;
   // For a .global or .const variable that the body declares.
-  virtual Symbol findHoisted(const ptx::Variable& variable) = 0;
-  virtual void noteCall(const Symbol& /*callee*/, uint32_t /*line*/) {}
+  virtual GlobalSymbol findHoisted(const ptx::ParsedVariable& variable) = 0;
+  virtual void noteCall(const GlobalSymbol& /*callee*/, uint32_t /*line*/) {}
   virtual void noteIndirectCall(llvm::FunctionType* /*type*/) {}
 
   // For the statements that are being lowered.
@@ -44,7 +44,7 @@ class Environment {
 };
 
 // Variables with no size all name the start of dynamic shared memory.
-llvm::GlobalVariable* addSharedVariable(llvm::Module& module, const ptx::Variable& variable);
+llvm::GlobalVariable* addSharedVariable(llvm::Module& module, const ptx::ParsedVariable& variable);
 
 // What float instructions remember of earlier ones.
 struct FloatFacts {
@@ -53,10 +53,11 @@ struct FloatFacts {
 
 class BodyLowering {
  public:
-  BodyLowering(llvm::Function& function, Environment& environment);
+  BodyLowering(llvm::Function& function, OuterNames& environment);
 
   // Gives the empty function the body of `source`. Either pointer may be null.
-  void lowerFunction(const ptx::Function& source, Locations* locations, CounterPlacer* coverage);
+  void lowerFunction(const ptx::ParsedFunction& source, Locations* locations,
+                     CounterPlacer* coverage);
 
   // For inline PTX: lowers statements before an instruction that is already there.
   void beginInsertion(llvm::Instruction& before);
@@ -64,17 +65,18 @@ class BodyLowering {
   // Leaves the builder where the results can be read.
   void endInsertion();
 
-  Register& registerOf(const ptx::Variable& variable, uint32_t index = 0, unsigned component = 0);
+  Register& registerOf(const ptx::ParsedVariable& variable, uint32_t index = 0,
+                       unsigned component = 0);
   Register& carryFlag();
   // All components of a register, or all bytes of a parameter, as one integer.
-  Value* readWhole(const ptx::Variable& variable, uint32_t index = 0);
-  void writeWhole(const ptx::Variable& variable, uint32_t index, Value* value);
-  Symbol find(const ptx::Operand& name);
+  Value* readWhole(const ptx::ParsedVariable& variable, uint32_t index = 0);
+  void writeWhole(const ptx::ParsedVariable& variable, uint32_t index, Value* value);
+  GlobalSymbol find(const ptx::Operand& name);
   // Calls `note` each time that an instruction may write a register.
   void noteWrites(ArrayRef<ptx::Statement> statements,
-                  llvm::function_ref<void(const ptx::Variable&, Register&)> note);
+                  llvm::function_ref<void(const ptx::ParsedVariable&, Register&)> note);
   // Null in inline PTX.
-  const ptx::Function* source() const { return source_; }
+  const ptx::ParsedFunction* source() const { return source_; }
 
   llvm::BasicBlock* newBlock();
   llvm::BasicBlock* blockOf(const ptx::Statement& label);
@@ -94,11 +96,11 @@ class BodyLowering {
   Registers registers;
   FloatFacts floats;
   Fusions fusions;
-  Environment& environment;
+  OuterNames& environment;
 
  private:
   void bindParameters();
-  Value* addressOf(const ptx::Variable& variable);
+  Value* addressOf(const ptx::ParsedVariable& variable);
   bool canFallThrough() const;
   void fallInto(llvm::BasicBlock* block);
   void continueIn(llvm::BasicBlock* block);
@@ -108,11 +110,11 @@ class BodyLowering {
   void count(uint32_t first, Value* way);
 
   llvm::Function& function_;
-  const ptx::Function* source_ = nullptr;
+  const ptx::ParsedFunction* source_ = nullptr;
   Locations* locations_ = nullptr;
   FunctionCounters counters_;
   llvm::BasicBlock* afterInsertion_ = nullptr;  // What was split off the block, if anything.
-  llvm::DenseMap<const ptx::Variable*, Value*> addresses_;
+  llvm::DenseMap<const ptx::ParsedVariable*, Value*> addresses_;
   llvm::DenseMap<const ptx::Statement*, llvm::BasicBlock*> labels_;
   std::unordered_map<std::string_view, ptx::Form> forms_;
 };

@@ -13,9 +13,9 @@ namespace hostwarp::compiler::lowering {
 
 using llvm::ArrayRef;
 using llvm::Value;
-using ptx::Space;
+using ptx::StateSpace;
 using ptx::Type;
-using Values = llvm::SmallVector<Value*, 4>;
+using ValueList = llvm::SmallVector<Value*, 4>;
 
 // It simplifies as it builds. So an instruction is written once, for any operands, and the guards
 // that constant operands do not need never appear.
@@ -58,9 +58,9 @@ class Builder : public llvm::IRBuilder<llvm::InstSimplifyFolder> {
   }
 
   // The lanes of a packed value, lowest first.
-  Values split(Value* packed, unsigned laneBits) {
+  ValueList split(Value* packed, unsigned laneBits) {
     if (widthOf(packed) == laneBits) return {packed};
-    Values lanes;
+    ValueList lanes;
     for (unsigned position = 0; position < widthOf(packed); position += laneBits)
       lanes.push_back(bitField(bitsOf(packed), position, laneBits));
     return lanes;

@@ -29,13 +29,13 @@ uint32_t targetsOf(const ptx::Instruction& instruction) {
 
 }  // namespace
 
-FunctionCounters CounterPlacer::place(const ptx::Function& function,
+FunctionCounters CounterPlacer::place(const ptx::ParsedFunction& function,
                                       std::span<const ptx::Statement> body) {
   map_.startFunction(function.name);
   FunctionCounters counters;
-  coverage::Stack stack;
-  std::map<ptx::Place, coverage::Stack> latest;  // What an inlined_at refers to.
-  const auto placeOf = [&](const ptx::Place& place, std::string name) {
+  coverage::InlineStack stack;
+  std::map<ptx::SourcePlace, coverage::InlineStack> latest;  // What an inlined_at refers to.
+  const auto placeOf = [&](const ptx::SourcePlace& place, std::string name) {
     return coverage::Place{std::move(name), ptx::pathOfFile(module_, place.file), place.line,
                            place.column};
   };
@@ -45,7 +45,7 @@ FunctionCounters CounterPlacer::place(const ptx::Function& function,
   for (const ptx::Statement& statement : body) {
     if (const auto* location = std::get_if<ptx::SourceLocation>(&statement.content)) {
       stack.clear();
-      if (const std::optional<ptx::Place>& call = location->inlinedAt)
+      if (const std::optional<ptx::SourcePlace>& call = location->inlinedAt)
         stack =
             latest.try_emplace(*call, 1, placeOf(*call, std::string(function.name))).first->second;
       stack.push_back(placeOf(location->place, location->inlinedAt ? names_.of(*location)

@@ -19,14 +19,14 @@ using FunctionCounters = std::unordered_map<const ptx::Instruction*, Counters>;
 
 class CounterPlacer {
  public:
-  CounterPlacer(const ptx::Module& module, coverage::MapBuilder& map)
+  CounterPlacer(const ptx::ParsedModule& module, coverage::MapBuilder& map)
       : module_(module), names_(module), map_(map) {}
 
   // Adds the function to the map. One without line numbers gets no counters.
-  FunctionCounters place(const ptx::Function& function, std::span<const ptx::Statement> body);
+  FunctionCounters place(const ptx::ParsedFunction& function, std::span<const ptx::Statement> body);
 
  private:
-  const ptx::Module& module_;
+  const ptx::ParsedModule& module_;
   const ptx::InlinedNames names_;
   coverage::MapBuilder& map_;
 };

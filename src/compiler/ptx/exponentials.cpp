@@ -42,16 +42,16 @@ bool calls(Value* value, StringRef name) {
 }
 
 // With n = floor(x log2(e)), kept from -126 to 126, nvcc computes ex2(x log2(e) - n) * 2^n.
-struct Reduction {
+struct RangeReduction {
   Value* x = nullptr;
   Value* biased = nullptr;  // Has n + 127 in its lowest bits.
 };
 
-std::optional<Reduction> reductionOf(Value* fraction) {
+std::optional<RangeReduction> reductionOf(Value* fraction) {
   constexpr float kLog2EHigh = 0x1.715476p0F, kLog2ELow = 0x1.4ae0cp-26F;
   constexpr float kOctaves = 252, kLog2EOverOctaves = 0x1.77313ap-8F;
   constexpr float kRoundingBias = 0x1.8p23F;
-  Reduction found;
+  RangeReduction found;
   const auto n = m_FAdd(plainly(m_Value(found.biased)), m_SpecificFP(-(kRoundingBias + 127)));
   if (!match(fraction,
              productPlus(m_Value(found.x), kLog2ELow,
@@ -93,7 +93,7 @@ void recognizeExponentials(Function& function) {
   for (CallInst* call : instructionsOf<CallInst>(function)) {
     if (!calls(call, "__ptx_ex2") || !call->hasOneUse() || !isArithmeticMark(call->user_back()))
       continue;
-    const std::optional<Reduction> reduction = reductionOf(call->getArgOperand(0));
+    const std::optional<RangeReduction> reduction = reductionOf(call->getArgOperand(0));
     if (!reduction) continue;
     const SmallVector<Use*> scales = scalesOf(call->user_back(), reduction->biased);
     if (scales.empty()) continue;

@@ -12,19 +12,20 @@ namespace hostwarp::compiler {
 namespace lowering {
 namespace {
 
-using ptx::Linkage;
+using ptx::LinkDirective;
 
 // A function or a variable, with the unit that it belongs to.
-struct Definition {
+struct UnitDefinition {
   size_t unit = 0;
-  const ptx::Function* function = nullptr;
-  const ptx::Variable* variable = nullptr;
+  const ptx::ParsedFunction* function = nullptr;
+  const ptx::ParsedVariable* variable = nullptr;
 
-  const ptx::Symbol* symbol() const {
-    return function ? static_cast<const ptx::Symbol*>(function) : variable;
+  const ptx::ParsedSymbol* symbol() const {
+    return function ? static_cast<const ptx::ParsedSymbol*>(function) : variable;
   }
   bool isDefined() const {
-    return function ? function->isDefined() : variable && variable->linkage != Linkage::Extern;
+    return function ? function->isDefined()
+                    : variable && variable->linkage != LinkDirective::Extern;
   }
   std::string linkedName() const { return ptx::linkedName(*symbol(), unit); }
 };
@@ -32,7 +33,7 @@ struct Definition {
 // Builds a kernel's module, by lowering each function when the first call to it is met.
 class KernelLowering : Environment {
  public:
-  KernelLowering(llvm::Module& module, ArrayRef<const ptx::Module*> units,
+  KernelLowering(llvm::Module& module, ArrayRef<const ptx::ParsedModule*> units,
                  const PtxOptions& options)
       : module_(module), units_(units), isChecked_(options.isChecked), coverage_(options.coverage) {
     device = options.device;
@@ -41,7 +42,7 @@ class KernelLowering : Environment {
 
   // Returns false if there is no such kernel.
   bool lower(llvm::StringRef kernelName) {
-    const std::optional<Definition> kernel = findKernel(kernelName);
+    const std::optional<UnitDefinition> kernel = findKernel(kernelName);
     if (!kernel) return false;
     llvm::Function* function = require(*kernel);
     // NOLINTNEXTLINE(modernize-loop-convert): the list grows.
@@ -53,35 +54,35 @@ class KernelLowering : Environment {
     linkDeviceLibrary(module_, isChecked_);
     for (const auto& [callee, line] : externalCalls_)
       if (callee->isDeclaration())
-        throw ptx::Error(line,
-                         "the function " + ptx::quoted(callee->getName()) + " is not defined");
+        throw ptx::PtxError(line,
+                            "the function " + ptx::quoted(callee->getName()) + " is not defined");
     return true;
   }
 
  private:
-  Definition findIn(size_t unit, std::string_view name) const {
+  UnitDefinition findIn(size_t unit, std::string_view name) const {
     return {unit, units_[unit]->findFunction(name), units_[unit]->findVariable(name)};
   }
 
   // Falls back on the unit's own declaration.
-  Definition resolve(size_t unit, std::string_view name) const {
-    const Definition own = findIn(unit, name);
-    if (!own.symbol() || (own.symbol()->linkage == Linkage::Internal && own.isDefined()))
+  UnitDefinition resolve(size_t unit, std::string_view name) const {
+    const UnitDefinition own = findIn(unit, name);
+    if (!own.symbol() || (own.symbol()->linkage == LinkDirective::Internal && own.isDefined()))
       return own;
-    std::optional<Definition> weak;
+    std::optional<UnitDefinition> weak;
     for (size_t other = 0; other < units_.size(); ++other) {
-      const Definition found = findIn(other, name);
-      if (!found.isDefined() || found.symbol()->linkage == Linkage::Internal) continue;
-      const Linkage linkage = found.symbol()->linkage;
-      if (linkage != Linkage::Weak && linkage != Linkage::Common) return found;
+      const UnitDefinition found = findIn(other, name);
+      if (!found.isDefined() || found.symbol()->linkage == LinkDirective::Internal) continue;
+      const LinkDirective linkage = found.symbol()->linkage;
+      if (linkage != LinkDirective::Weak && linkage != LinkDirective::Common) return found;
       if (!weak) weak = found;
     }
     return weak.value_or(own);
   }
 
-  std::optional<Definition> findKernel(llvm::StringRef linkedName) const {
+  std::optional<UnitDefinition> findKernel(llvm::StringRef linkedName) const {
     for (size_t unit = 0; unit < units_.size(); ++unit) {
-      const Definition found = resolve(unit, linkedName.split('.').first);
+      const UnitDefinition found = resolve(unit, linkedName.split('.').first);
       if (found.function && found.function->isKernel && found.isDefined() &&
           found.linkedName() == linkedName)
         return found;
@@ -89,10 +90,10 @@ class KernelLowering : Environment {
     return std::nullopt;
   }
 
-  llvm::GlobalValue* declare(const Definition& definition) {
+  llvm::GlobalValue* declare(const UnitDefinition& definition) {
     llvm::GlobalValue*& global = globals_[definition.symbol()];
     if (global) return global;
-    const ptx::Variable* variable = definition.variable;
+    const ptx::ParsedVariable* variable = definition.variable;
     if (variable && variable->space == Space::Shared)
       return global = addSharedVariable(module_, *variable);
 
@@ -114,13 +115,13 @@ class KernelLowering : Environment {
     return global = declared;
   }
 
-  llvm::Function* require(const Definition& definition) {
+  llvm::Function* require(const UnitDefinition& definition) {
     if (isRequired_.insert(definition.function).second) required_.push_back(definition);
     return llvm::cast<llvm::Function>(declare(definition));
   }
 
   // Takes a copy, because lowering adds to the list.
-  void define(Definition definition) {
+  void define(UnitDefinition definition) {
     auto& function = *llvm::cast<llvm::Function>(declare(definition));
     unit_ = definition.unit;
     dialect = units_[unit_]->dialect;
@@ -136,33 +137,34 @@ class KernelLowering : Environment {
   }
 
   // Any kernel may have left a function's address in memory, so the whole program counts.
-  const std::vector<Definition>& addressedFunctions() {
+  const std::vector<UnitDefinition>& addressedFunctions() {
     if (addressed_) return *addressed_;
     addressed_.emplace();
-    llvm::DenseSet<const ptx::Function*> seen;
+    llvm::DenseSet<const ptx::ParsedFunction*> seen;
     for (size_t unit = 0; unit < units_.size(); ++unit) {
       const auto add = [&](std::string_view name) {
-        const Definition found = resolve(unit, name);
+        const UnitDefinition found = resolve(unit, name);
         if (found.function && !found.function->isKernel && seen.insert(found.function).second)
           addressed_->push_back(found);
       };
-      for (const ptx::Variable& variable : units_[unit]->variables)
-        for (const ptx::Relocation& relocation : variable.relocations) add(relocation.symbol);
-      for (const ptx::Function& function : units_[unit]->functions)
-        for (const ptx::Function* other : ptx::findUses(*units_[unit], function).addressed)
+      for (const ptx::ParsedVariable& variable : units_[unit]->variables)
+        for (const ptx::AddressInitializer& relocation : variable.relocations)
+          add(relocation.symbol);
+      for (const ptx::ParsedFunction& function : units_[unit]->functions)
+        for (const ptx::ParsedFunction* other : ptx::findUses(*units_[unit], function).addressed)
           add(other->name);
     }
     return *addressed_;
   }
 
   Symbol find(std::string_view name) override {
-    const Definition found = resolve(unit_, name);
+    const UnitDefinition found = resolve(unit_, name);
     if (!found.symbol()) return {};
     if (found.function) definitions_[found.function] = found;
     return {declare(found), found.variable, found.function};
   }
 
-  Symbol findHoisted(const ptx::Variable& variable) override {
+  Symbol findHoisted(const ptx::ParsedVariable& variable) override {
     return find(ptx::hoistedName(*units_[unit_], variable));
   }
 
@@ -175,25 +177,25 @@ class KernelLowering : Environment {
 
   void noteIndirectCall(llvm::FunctionType* type) override {
     if (!indirectTypes_.insert(type).second) return;
-    for (const Definition& target : addressedFunctions())
+    for (const UnitDefinition& target : addressedFunctions())
       if (target.isDefined() && Signature(module_.getContext(), *target.function).type == type)
         require(target)->addFnAttr(kIndirectTargetMark);
   }
 
   llvm::Module& module_;
-  ArrayRef<const ptx::Module*> units_;
+  ArrayRef<const ptx::ParsedModule*> units_;
   const bool isChecked_;
   coverage::MapBuilder* const coverage_;
   std::map<size_t, CounterPlacer> placers_;  // By unit.
   size_t unit_ = 0;                          // Of the function being lowered.
   std::optional<DebugUnit> debugUnit_;
 
-  llvm::DenseMap<const ptx::Symbol*, llvm::GlobalValue*> globals_;
-  llvm::DenseMap<const ptx::Function*, Definition> definitions_;
-  std::vector<Definition> required_;
-  llvm::DenseSet<const ptx::Function*> isRequired_;
+  llvm::DenseMap<const ptx::ParsedSymbol*, llvm::GlobalValue*> globals_;
+  llvm::DenseMap<const ptx::ParsedFunction*, UnitDefinition> definitions_;
+  std::vector<UnitDefinition> required_;
+  llvm::DenseSet<const ptx::ParsedFunction*> isRequired_;
   std::vector<std::pair<llvm::Function*, uint32_t>> externalCalls_;
-  std::optional<std::vector<Definition>> addressed_;
+  std::optional<std::vector<UnitDefinition>> addressed_;
   llvm::DenseSet<llvm::FunctionType*> indirectTypes_;
 };
 
@@ -201,22 +203,22 @@ class KernelLowering : Environment {
 }  // namespace lowering
 
 llvm::Expected<std::unique_ptr<llvm::Module>> lowerPtxKernel(
-    llvm::LLVMContext& context, llvm::ArrayRef<const ptx::Module*> units, llvm::StringRef kernel,
-    const PtxOptions& options) {
+    llvm::LLVMContext& context, llvm::ArrayRef<const ptx::ParsedModule*> units,
+    llvm::StringRef kernel, const PtxOptions& options) {
   auto module = std::make_unique<llvm::Module>(kernel, context);
   module->setDataLayout(kKernelDataLayout);
   try {
     if (!lowering::KernelLowering(*module, units, options).lower(kernel))
       return llvm::createStringError("there is no kernel " + ptx::quoted(kernel));
-  } catch (const ptx::Error& error) {
+  } catch (const ptx::PtxError& error) {
     return llvm::createStringError(llvm::Twine("PTX ") + error.what());
   }
   return module;
 }
 
-void mapPtxCoverage(const ptx::Module& unit, coverage::MapBuilder& map) {
+void mapPtxCoverage(const ptx::ParsedModule& unit, coverage::MapBuilder& map) {
   lowering::CounterPlacer placer(unit, map);
-  for (const ptx::Function& function : unit.functions)
+  for (const ptx::ParsedFunction& function : unit.functions)
     if (function.isDefined()) placer.place(function, ptx::parseBody(function));
 }
 

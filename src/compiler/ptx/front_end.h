@@ -19,7 +19,7 @@ class MapBuilder;
 }
 
 namespace hostwarp::ptx {
-struct Module;
+struct ParsedModule;
 }
 
 namespace hostwarp::compiler {
@@ -37,10 +37,10 @@ constexpr const char* kPtxFileName = "<ptx>";
 // ptx::linkedName, and names the kernel's function in the result. Of the units that define a
 // visible name, the first strong definition wins, or else the first weak one.
 llvm::Expected<std::unique_ptr<llvm::Module>> lowerPtxKernel(
-    llvm::LLVMContext& context, llvm::ArrayRef<const ptx::Module*> units, llvm::StringRef kernel,
-    const PtxOptions& options = {});
+    llvm::LLVMContext& context, llvm::ArrayRef<const ptx::ParsedModule*> units,
+    llvm::StringRef kernel, const PtxOptions& options = {});
 
-// Adds every function of the unit, whether we can run it or not. Throws ptx::Error.
-void mapPtxCoverage(const ptx::Module& unit, coverage::MapBuilder& map);
+// Adds every function of the unit, whether we can run it or not. Throws ptx::PtxError.
+void mapPtxCoverage(const ptx::ParsedModule& unit, coverage::MapBuilder& map);
 
 }  // namespace hostwarp::compiler

@@ -11,19 +11,19 @@ namespace {
 
 using ptx::Instruction;
 using Kind = ptx::Operand::Kind;
-using RegisterName = std::pair<const ptx::Variable*, uint32_t>;
+using RegisterName = std::pair<const ptx::ParsedVariable*, uint32_t>;
 
 template <class Visit>
 void forEachRegister(const ptx::Operand& operand, const Visit& visit) {
   for (const ptx::Operand& element : operand.elements) forEachRegister(element, visit);
-  const ptx::Variable* variable = operand.binding.variable;
-  if (variable && variable->space == ptx::Space::Reg)
+  const ptx::ParsedVariable* variable = operand.binding.variable;
+  if (variable && variable->space == ptx::StateSpace::Reg)
     visit(RegisterName{variable, operand.binding.index});
 }
 
 std::optional<RegisterName> plainRegister(const ptx::Operand& operand) {
-  const ptx::Variable* variable = operand.binding.variable;
-  if (operand.kind != Kind::Name || !variable || variable->space != ptx::Space::Reg ||
+  const ptx::ParsedVariable* variable = operand.binding.variable;
+  if (operand.kind != Kind::Name || !variable || variable->space != ptx::StateSpace::Reg ||
       variable->vectorWidth != 1)
     return std::nullopt;
   return RegisterName{variable, operand.binding.index};
@@ -37,9 +37,10 @@ bool endsBlock(const Instruction& instruction) {
 
 // A register that is written once holds that value wherever it is read. Any other is followed only
 // to the end of its block.
-class Finder {
+class FusionFinder {
  public:
-  Finder(const ptx::Function* source, FormOf formOf) : source_(source), formOf_(formOf) {}
+  FusionFinder(const ptx::ParsedFunction* source, FormOf formOf)
+      : source_(source), formOf_(formOf) {}
 
   Fusions run(llvm::ArrayRef<ptx::Statement> statements) {
     for (const ptx::Statement& statement : statements) {
@@ -75,7 +76,7 @@ class Finder {
   }
 
  private:
-  struct Multiply : Product {
+  struct Multiply : FusableProduct {
     const Instruction* instruction;
     const ptx::Form* form;
     unsigned block;
@@ -144,7 +145,7 @@ class Finder {
   }
 
   void addSum(const Instruction& instruction, const ptx::Form& form) {
-    Sum& sum = sums_.emplace_back();
+    FusableSum& sum = sums_.emplace_back();
     SumSource& source = sources_.emplace_back(SumSource{&instruction});
     for (const unsigned index : {0, 1}) {
       source.operands[index] = read(instruction.operands[index + 1]);
@@ -204,20 +205,20 @@ class Finder {
     });
   }
 
-  const ptx::Function* source_;
+  const ptx::ParsedFunction* source_;
   FormOf formOf_;
   unsigned block_ = 0;
   llvm::DenseMap<RegisterName, Register> registers_;
   std::deque<Multiply> products_;
-  std::vector<Sum> sums_;
+  std::vector<FusableSum> sums_;
   std::vector<SumSource> sources_;
 };
 
 }  // namespace
 
-Fusions findFusions(llvm::ArrayRef<ptx::Statement> statements, const ptx::Function* source,
+Fusions findFusions(llvm::ArrayRef<ptx::Statement> statements, const ptx::ParsedFunction* source,
                     FormOf formOf) {
-  return Finder(source, formOf).run(statements);
+  return FusionFinder(source, formOf).run(statements);
 }
 
 }  // namespace hostwarp::compiler::lowering

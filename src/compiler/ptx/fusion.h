@@ -24,7 +24,7 @@ struct Fusions {
 using FormOf = llvm::function_ref<const ptx::Form&(const ptx::Instruction&, uint32_t line)>;
 
 // `source` is null for inline PTX.
-Fusions findFusions(llvm::ArrayRef<ptx::Statement> statements, const ptx::Function* source,
+Fusions findFusions(llvm::ArrayRef<ptx::Statement> statements, const ptx::ParsedFunction* source,
                     FormOf formOf);
 
 }  // namespace hostwarp::compiler::lowering

@@ -9,24 +9,26 @@ namespace hostwarp::compiler {
 
 using namespace lowering;
 
-struct InlinePtx::State : Environment {
+struct InlinePtx::State : OuterNames {
   explicit State(llvm::Function& function) : body(function, *this) {}
 
-  Symbol find(std::string_view name) override {
+  GlobalSymbol find(std::string_view name) override {
     return {body.builder.module().getNamedValue(name)};
   }
-  Symbol findHoisted(const ptx::Variable& variable) override { return find(variable.name); }
+  GlobalSymbol findHoisted(const ptx::ParsedVariable& variable) override {
+    return find(variable.name);
+  }
 
   Type typeFor(llvm::Type* type) const {
     const uint64_t bits = body.builder.module().getDataLayout().getTypeSizeInBits(type);
     const std::optional<Type> found =
         bits == 1 ? Type::Pred : ptx::typeNamed(".b" + std::to_string(bits));
-    if (!found) throw ptx::Error(1, "an operand has " + std::to_string(bits) + " bits");
+    if (!found) throw ptx::PtxError(1, "an operand has " + std::to_string(bits) + " bits");
     return *found;
   }
 
   Register& declareOperand(size_t number, llvm::Type* type) {
-    ptx::Variable& variable = operands.emplace_back();
+    ptx::ParsedVariable& variable = operands.emplace_back();
     variable.name = texts.emplace_back(nameOfOperand(number));
     variable.space = Space::Reg;
     variable.type = typeFor(type);
@@ -44,7 +46,7 @@ struct InlinePtx::State : Environment {
 
   // Registers that are declared outside braces, or in braces left open, reach later strings.
   void keepOpenRegisters(ArrayRef<ptx::Statement> statements) {
-    body.noteWrites(statements, [&](const ptx::Variable& variable, Register& target) {
+    body.noteWrites(statements, [&](const ptx::ParsedVariable& variable, Register& target) {
       target.outlivesText =
           !variable.name.starts_with(kOperandPrefix) && scopes.isVisible(variable);
     });
@@ -92,7 +94,7 @@ struct InlinePtx::State : Environment {
   ptx::Scopes scopes;
   // The two above point into these.
   std::deque<std::string> texts;
-  std::deque<ptx::Variable> operands;
+  std::deque<ptx::ParsedVariable> operands;
   std::deque<std::vector<ptx::Statement>> parsed;
 };
 
@@ -118,7 +120,7 @@ llvm::Expected<llvm::SmallVector<Value*>> InlinePtx::lower(llvm::IRBuilderBase& 
     builder.SetInsertPoint(&next);
     builder.SetCurrentDebugLocation(location);
     return values;
-  } catch (const ptx::Error& error) {
+  } catch (const ptx::PtxError& error) {
     return llvm::createStringError("inline PTX " + ptx::quoted(text) + ", " + error.what());
   }
 }

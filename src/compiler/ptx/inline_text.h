@@ -48,7 +48,7 @@ inline std::string substitute(llvm::StringRef text, llvm::ArrayRef<std::string> 
     const bool isBraced = text.consume_front("{");
     size_t number = 0;
     if (text.consumeInteger(10, number) || number >= operands.size())
-      throw ptx::Error(1 + llvm::count(result, '\n'), "an operand's number is not valid");
+      throw ptx::PtxError(1 + llvm::count(result, '\n'), "an operand's number is not valid");
     if (isBraced) text = text.split('}').second;
     result += operands[number];
   }

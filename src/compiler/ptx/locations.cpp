@@ -29,15 +29,15 @@ llvm::DIScope* DebugUnit::inFile(llvm::DISubprogram* function, llvm::StringRef f
   return builder_.createLexicalBlockFile(function, builder_.createFile(file, ""));
 }
 
-Locations::Locations(DebugUnit& unit, const ptx::Module& module, const ptx::Function& source,
-                     llvm::Function& function)
+Locations::Locations(DebugUnit& unit, const ptx::ParsedModule& module,
+                     const ptx::ParsedFunction& source, llvm::Function& function)
     : unit_(unit),
       module_(module),
       function_(unit.describe(source.name, kPtxFileName, source.line)) {
   function.setSubprogram(function_);
 }
 
-DILocation* Locations::locate(const ptx::Place& place, DILocation* caller) {
+DILocation* Locations::locate(const ptx::SourcePlace& place, DILocation* caller) {
   llvm::DIScope*& scope = scopes_[{place.file, caller != nullptr}];
   if (!scope) {
     const std::string file = ptx::pathOfFile(module_, place.file);

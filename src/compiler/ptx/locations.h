@@ -25,20 +25,20 @@ class DebugUnit {
 // Follows the .loc directives of one function.
 class Locations {
  public:
-  Locations(DebugUnit& unit, const ptx::Module& module, const ptx::Function& source,
+  Locations(DebugUnit& unit, const ptx::ParsedModule& module, const ptx::ParsedFunction& source,
             llvm::Function& function);
 
   void set(const ptx::SourceLocation& location);
   llvm::DILocation* at(uint32_t ptxLine) const;
 
  private:
-  llvm::DILocation* locate(const ptx::Place& place, llvm::DILocation* caller);
+  llvm::DILocation* locate(const ptx::SourcePlace& place, llvm::DILocation* caller);
 
   DebugUnit& unit_;
-  const ptx::Module& module_;
+  const ptx::ParsedModule& module_;
   llvm::DISubprogram* function_;
   llvm::DILocation* current_ = nullptr;
-  std::map<ptx::Place, llvm::DILocation*> latest_;              // What an inlined_at refers to.
+  std::map<ptx::SourcePlace, llvm::DILocation*> latest_;        // What an inlined_at refers to.
   std::map<std::pair<uint32_t, bool>, llvm::DIScope*> scopes_;  // By file, and whether inlined.
 };
 

@@ -15,7 +15,7 @@ constexpr std::string_view kComponents[] = {".x", ".y", ".z", ".w", ".r", ".g", 
 }  // namespace
 
 void Op::fail(const llvm::Twine& cause) const {
-  throw ptx::Error(line_, "in " + quoted(instruction_.mnemonic) + ", " + cause.str());
+  throw ptx::PtxError(line_, "in " + quoted(instruction_.mnemonic) + ", " + cause.str());
 }
 
 // ---- The mnemonic ----
@@ -26,15 +26,15 @@ std::string_view Op::oneOf(std::initializer_list<std::string_view> choices) cons
   return {};
 }
 
-Space Op::space() const {
+StateSpace Op::space() const {
   for (const std::string_view modifier : form_.modifiers) {
-    if (modifier == "global") return Space::Global;
-    if (modifier == "local") return Space::Local;
-    if (modifier == "const") return Space::Const;
-    if (modifier.starts_with("shared")) return Space::Shared;
-    if (modifier.starts_with("param")) return Space::Param;
+    if (modifier == "global") return StateSpace::Global;
+    if (modifier == "local") return StateSpace::Local;
+    if (modifier == "const") return StateSpace::Const;
+    if (modifier.starts_with("shared")) return StateSpace::Shared;
+    if (modifier.starts_with("param")) return StateSpace::Param;
   }
-  return Space::Generic;
+  return StateSpace::Generic;
 }
 
 unsigned Op::vectorWidth() const {
@@ -46,8 +46,8 @@ unsigned Op::vectorWidth() const {
 
 unsigned componentCount(const Operand& operand) {
   if (operand.kind == Kind::Vector) return operand.elements.size();
-  const ptx::Variable* variable = operand.binding.variable;
-  const bool isRegister = variable && variable->space == Space::Reg && operand.suffix.empty();
+  const ptx::ParsedVariable* variable = operand.binding.variable;
+  const bool isRegister = variable && variable->space == StateSpace::Reg && operand.suffix.empty();
   return isRegister ? variable->vectorWidth : 1;
 }
 
@@ -74,14 +74,14 @@ uint64_t Op::literal(size_t position) {
 }
 
 bool Op::isPredicate(size_t position) {
-  const ptx::Variable* variable = operand(position).binding.variable;
+  const ptx::ParsedVariable* variable = operand(position).binding.variable;
   return variable && variable->type == Type::Pred;
 }
 
 // Null if the operand is no declared register.
 Register* Op::registerOf(const Operand& name) {
-  const ptx::Variable* variable = name.binding.variable;
-  if (name.kind != Kind::Name || !variable || variable->space != Space::Reg) return nullptr;
+  const ptx::ParsedVariable* variable = name.binding.variable;
+  if (name.kind != Kind::Name || !variable || variable->space != StateSpace::Reg) return nullptr;
   if (name.suffix.empty() && variable->vectorWidth == 1)
     return &body.registerOf(*variable, name.binding.index);
   const size_t position = llvm::find(kComponents, name.suffix) - kComponents;
@@ -90,7 +90,7 @@ Register* Op::registerOf(const Operand& name) {
   return &body.registerOf(*variable, name.binding.index, position % 4);
 }
 
-Value* Op::offsetOf(const Operand& name, const Symbol& symbol, unsigned bits) {
+Value* Op::offsetOf(const Operand& name, const GlobalSymbol& symbol, unsigned bits) {
   Value* offset = b.resize(b.getInt64(name.constant.bits), bits);
   if (name.kind != Kind::Element) return offset;
   if (!symbol.variable) fail(quoted(name.name) + " is not an array");
@@ -109,7 +109,7 @@ Value* Op::readName(const Operand& name, Type type) {
     Value* value = body.registers.read(*source, b.getIntNTy(source->bits));
     return b.CreateAdd(value, Builder::integerLike(value, name.constant.bits));
   }
-  if (const Symbol symbol = body.find(name); symbol.address) {
+  if (const GlobalSymbol symbol = body.find(name); symbol.address) {
     llvm::Type* integer = b.module().getDataLayout().getIntPtrType(symbol.address->getType());
     Value* address = b.CreateAdd(b.CreatePtrToInt(symbol.address, integer),
                                  offsetOf(name, symbol, integer->getIntegerBitWidth()));
@@ -149,7 +149,7 @@ Value* Op::readIgnoringDecoration(size_t position) {
 }
 
 std::vector<Operand> Op::componentsOf(const Operand& vector, unsigned count) const {
-  const ptx::Variable* variable = vector.binding.variable;
+  const ptx::ParsedVariable* variable = vector.binding.variable;
   const bool isNamed = vector.kind == Kind::Name && vector.suffix.empty() &&
                        (variable ? variable->vectorWidth == count : count == 4);
   if (vector.kind == Kind::Vector ? vector.elements.size() != count : count > 1 && !isNamed)
@@ -160,8 +160,8 @@ std::vector<Operand> Op::componentsOf(const Operand& vector, unsigned count) con
   return components;
 }
 
-Values Op::readVector(const Operand& source, Type type, unsigned count) {
-  Values values;
+ValueList Op::readVector(const Operand& source, Type type, unsigned count) {
+  ValueList values;
   for (const Operand& component : componentsOf(source, count))
     values.push_back(component.kind == Kind::Sink ? llvm::Constant::getNullValue(b.typeOf(type))
                                                   : read(component, type));
@@ -206,18 +206,18 @@ Value* Op::readAddress(const Operand& source) {
   return read(source, holder && holder->bits == 32 ? Type::U32 : Type::U64);
 }
 
-Value* Op::toPointer(Value* integer, Space space) {
-  if (space == Space::Shared)
+Value* Op::toPointer(Value* integer, StateSpace space) {
+  if (space == StateSpace::Shared)
     return b.CreateIntToPtr(b.resize(integer, 32), b.getPtrTy(kSharedSpace));
   if (Builder::widthOf(integer) == 64 && !hasShortAddresses(space))
     return b.CreateIntToPtr(integer, b.getPtrTy());
 
   Value* start = nullptr;
-  if (space == Space::Local)
+  if (space == StateSpace::Local)
     start = b.call("__hw_local_base", b.getInt64Ty());
-  else if (space == Space::Const)
+  else if (space == StateSpace::Const)
     start = b.fact(abi::Fact::ConstantBase);
-  else if (space == Space::Param && body.source() && body.source()->isKernel)
+  else if (space == StateSpace::Param && body.source() && body.source()->isKernel)
     start = b.CreatePtrToInt(b.parameters(), b.getInt64Ty());
   else
     fail("the address must have 64 bits");
@@ -225,33 +225,33 @@ Value* Op::toPointer(Value* integer, Space space) {
       b.call("__hw_generic_address", b.getInt64Ty(), {b.resize(integer, 64), start}), b.getPtrTy());
 }
 
-Value* Op::address(size_t position, Space space) {
+Value* Op::address(size_t position, StateSpace space) {
   Value* pointer = computeAddress(position, space);
-  if (space == Space::Global) b.call("__hw_global_access", b.getVoidTy(), pointer);
+  if (space == StateSpace::Global) b.call("__hw_global_access", b.getVoidTy(), pointer);
   return pointer;
 }
 
-Value* Op::computeAddress(size_t position, Space space) {
+Value* Op::computeAddress(size_t position, StateSpace space) {
   const Operand& whole = operand(position);
   const bool isBracketed = whole.kind == Kind::Address && whole.elements.size() == 1;
   if (!isBracketed && whole.kind != Kind::Element) fail("expected an address in brackets");
   return pointerTo(isBracketed ? whole.elements[0] : whole, space);
 }
 
-Value* Op::pointerTo(Operand base, Space space) {
+Value* Op::pointerTo(Operand base, StateSpace space) {
   if (base.kind == Kind::Constant) return toPointer(read(base, Type::U64), space);
 
-  const unsigned bits = space == Space::Shared ? 32 : 64;
-  const Symbol symbol = base.name.empty() ? Symbol() : body.find(base);
+  const unsigned bits = space == StateSpace::Shared ? 32 : 64;
+  const GlobalSymbol symbol = base.name.empty() ? GlobalSymbol() : body.find(base);
   Value* offset = offsetOf(base, symbol, bits);
   if (!symbol.address) {
     base.constant = {};
     return b.CreatePtrAdd(toPointer(readAddress(base), space), offset);
   }
   const bool isShared = symbol.address->getType()->getPointerAddressSpace() == kSharedSpace;
-  if (space != Space::Generic && isShared != (space == Space::Shared))
+  if (space != StateSpace::Generic && isShared != (space == StateSpace::Shared))
     fail(quoted(base.name) + " is in another state space");
-  llvm::Type* pointer = b.getPtrTy(space == Space::Shared ? kSharedSpace : 0);
+  llvm::Type* pointer = b.getPtrTy(space == StateSpace::Shared ? kSharedSpace : 0);
   return b.CreatePtrAdd(b.CreateAddrSpaceCast(symbol.address, pointer), offset);
 }
 

@@ -24,7 +24,7 @@ class Op {
   std::string_view oneOf(std::initializer_list<std::string_view> choices) const;
   ArrayRef<Type> types() const { return form_.types; }
   Type type(size_t position = 0) const { return form_.types[position]; }
-  Space space() const;
+  StateSpace space() const;
   unsigned vectorWidth() const;
 
   // ---- Operands ----
@@ -41,8 +41,8 @@ class Op {
   Value* read(size_t position, Type type) { return read(operand(position), type); }
   Value* read(size_t position) { return read(position, type()); }
   Value* readWord(size_t position) { return read(position, Type::U32); }
-  Values readVector(const Operand& source, Type type, unsigned count);
-  Values readVector(size_t position, Type type, unsigned count) {
+  ValueList readVector(const Operand& source, Type type, unsigned count);
+  ValueList readVector(size_t position, Type type, unsigned count) {
     return readVector(operand(position), type, count);
   }
   uint64_t literal(size_t position);
@@ -63,10 +63,10 @@ class Op {
 
   // A pointer that is about to be used, into the given state space. It is generic for all but
   // shared memory.
-  Value* address(size_t position, Space space);
+  Value* address(size_t position, StateSpace space);
   // The same for what stands inside the brackets.
-  Value* pointerTo(Operand base, Space space);
-  Value* toPointer(Value* integer, Space space);
+  Value* pointerTo(Operand base, StateSpace space);
+  Value* toPointer(Value* integer, StateSpace space);
   // A register, constant or symbol as an address of 32 or 64 bits.
   Value* readAddress(const Operand& source);
 
@@ -79,9 +79,9 @@ class Op {
 
  private:
   Register* registerOf(const Operand& name);
-  Value* computeAddress(size_t position, Space space);
+  Value* computeAddress(size_t position, StateSpace space);
   Value* readName(const Operand& name, Type type);
-  Value* offsetOf(const Operand& name, const Symbol& symbol, unsigned bits);
+  Value* offsetOf(const Operand& name, const GlobalSymbol& symbol, unsigned bits);
   std::vector<Operand> componentsOf(const Operand& vector, unsigned count) const;
 
   const ptx::Instruction& instruction_;
@@ -91,8 +91,8 @@ class Op {
 };
 
 // Whether the space's addresses are the low halves of generic ones.
-inline bool hasShortAddresses(Space space) {
-  return space == Space::Local || space == Space::Const;
+inline bool hasShortAddresses(StateSpace space) {
+  return space == StateSpace::Local || space == StateSpace::Const;
 }
 
 // Of a list in braces, or of a whole vector register. Anything else has one.

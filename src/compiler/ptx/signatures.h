@@ -10,8 +10,8 @@
 
 namespace hostwarp::compiler::lowering {
 
-struct Signature {
-  Signature(llvm::LLVMContext& context, const ptx::Function& function);
+struct CallSignature {
+  CallSignature(llvm::LLVMContext& context, const ptx::ParsedFunction& function);
 
   llvm::FunctionType* type;
   llvm::AttributeList attributes;
@@ -19,6 +19,6 @@ struct Signature {
 };
 
 // An integer, or a pointer if it is passed in memory.
-llvm::Type* passedType(llvm::LLVMContext& context, const ptx::Variable& parameter);
+llvm::Type* passedType(llvm::LLVMContext& context, const ptx::ParsedVariable& parameter);
 
 }  // namespace hostwarp::compiler::lowering

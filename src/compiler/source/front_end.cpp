@@ -61,7 +61,7 @@ Error lowerInlinePtx(Function& function, const abi::DeviceProfile& device, bool 
 }
 
 // Moves the body into a function without arguments, which reads the parameter buffer instead.
-Function& readParametersFromBuffer(Function& stored, const image::Kernel& description) {
+Function& readParametersFromBuffer(Function& stored, const image::KernelDescription& description) {
   Module& module = *stored.getParent();
   IRBuilder<> builder(module.getContext());
   Function* kernel = Function::Create(FunctionType::get(builder.getVoidTy(), false),
@@ -106,7 +106,7 @@ Expected<std::unique_ptr<Module>> lowerSourceKernel(LLVMContext& context,
                                                     const image::Program& program, StringRef kernel,
                                                     bool isChecked,
                                                     function_ref<void(Module&)> instrument) {
-  const image::Kernel* description = program.kernel(kernel);
+  const image::KernelDescription* description = program.kernel(kernel);
   if (!description) return createStringError("the module has no such kernel");
   std::unique_ptr<Module> module;
   if (Error error = gatherKernel(context, program, kernel).moveInto(module)) return error;

@@ -15,9 +15,9 @@ constexpr unsigned kChunkBytes = 16;  // The most that one instruction compares 
 constexpr unsigned kFewestLanes = 4;  // That are worth grouping.
 
 // Works on the value's bits, as one integer, whatever its type.
-class Update {
+class AtomicUpdate {
  public:
-  Update(Gang& gang, const Access& access)
+  AtomicUpdate(Gang& gang, const Access& access)
       : gang_(gang),
         builder_(gang.builder),
         access_(access),
@@ -348,7 +348,7 @@ void widenUpdate(Gang& gang, const Access& access) {
   // Whether an atomic sum flushes depends on its address, not on how the kernel was built.
   const bool isReal = access.type->isFPOrFPVectorTy();
   if (isReal) gang.environment.setKernelMode(false);
-  Update(gang, access).run();
+  AtomicUpdate(gang, access).run();
   if (isReal) gang.environment.setKernelMode(true);
 }
 

@@ -17,7 +17,7 @@ using namespace llvm;
 // For each block that lanes may be waiting at: their mask, then the parts of each of its phis.
 using Waiting = std::map<unsigned, Values>;
 
-struct Arrival {
+struct IncomingEdge {
   BasicBlock* from;
   Waiting waiting;
 };
@@ -49,7 +49,7 @@ class RegionWidener {
  private:
   struct Stop {
     BasicBlock* block = nullptr;
-    SmallVector<Arrival, 2> arrivals;
+    SmallVector<IncomingEdge, 2> arrivals;
     Value* mask = nullptr;
     BasicBlock* loopHead = nullptr;
     Waiting loopPhis;
@@ -75,10 +75,10 @@ class RegionWidener {
     return values;
   }
 
-  Values merge(ArrayRef<Arrival> arrivals, unsigned target) {
+  Values merge(ArrayRef<IncomingEdge> arrivals, unsigned target) {
     const Values nobody = nobodyAt(target);
     SmallVector<const Values*> sources;
-    for (const Arrival& arrival : arrivals) {
+    for (const IncomingEdge& arrival : arrivals) {
       const auto found = arrival.waiting.find(target);
       sources.push_back(found == arrival.waiting.end() ? &nobody : &found->second);
     }

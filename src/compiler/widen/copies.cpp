@@ -51,7 +51,7 @@ void move(Gang& gang, const Access& access, Value* registers) {
 
 }  // namespace
 
-bool Copies::widen(Gang& gang, const Access& access) {
+bool CopyWidener::widen(Gang& gang, const Access& access) {
   if (!access.value()) return widenLoad(gang, access);
   Value* registers = held_.lookup(access.instruction);
   if (!registers) return false;
@@ -61,7 +61,7 @@ bool Copies::widen(Gang& gang, const Access& access) {
   return true;
 }
 
-bool Copies::widenLoad(Gang& gang, const Access& load) {
+bool CopyWidener::widenLoad(Gang& gang, const Access& load) {
   LaneBuilder& builder = gang.builder;
   if (builder.geometry.width != abi::kWarpSize || !isWholeRun(load) ||
       builder.isSparse(gang.mask) || gang.environment.variant().registeredMemory)

@@ -10,7 +10,7 @@ namespace hostwarp::compiler {
 
 class Gang;
 
-class Copies {
+class CopyWidener {
  public:
   // Returns whether the access is the load or store of such a copy, and has been widened.
   bool widen(Gang& gang, const Access& access);

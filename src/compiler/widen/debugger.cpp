@@ -15,7 +15,7 @@ void showFrame(Gang& gang, Value* frame) {
       gang.environment.shownFrame(), /*isVolatile=*/true);
 }
 
-void declareVariables(const Kernel& kernel, LaneBuilder& builder, Environment& environment) {
+void declareVariables(const KernelIr& kernel, LaneBuilder& builder, Environment& environment) {
   if (kernel.variables.empty()) return;
   Function& function = *builder.GetInsertBlock()->getParent();
   function.addFnAttr(Attribute::OptimizeNone);

@@ -10,6 +10,6 @@ namespace hostwarp::compiler {
 void showFrame(Gang& gang, llvm::Value* frame);
 
 // Once all regions are widened.
-void declareVariables(const Kernel& kernel, LaneBuilder& builder, Environment& environment);
+void declareVariables(const KernelIr& kernel, LaneBuilder& builder, Environment& environment);
 
 }  // namespace hostwarp::compiler

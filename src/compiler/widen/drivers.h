@@ -6,7 +6,8 @@
 namespace hostwarp::compiler {
 
 // Both fill in a function whose builder stands just after the entry block.
-void emitRunBlocks(const Plan& plan, LaneBuilder& builder, Environment& environment, Frame& frame);
-void emitStep(const Plan& plan, LaneBuilder& builder, Environment& environment, Frame& frame);
+void emitRunBlocks(const KernelPlan& plan, LaneBuilder& builder, Environment& environment,
+                   Frame& frame);
+void emitStep(const KernelPlan& plan, LaneBuilder& builder, Environment& environment, Frame& frame);
 
 }  // namespace hostwarp::compiler

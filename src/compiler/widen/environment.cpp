@@ -99,8 +99,8 @@ Value* Environment::callEngine(size_t offset, Type* result, ArrayRef<Value*> arg
 Value* Environment::eventOperands() {
   if (!eventOperands_) {
     eventOperands_ =
-        builder_.newVariable(ArrayType::get(builder_.getInt8Ty(), sizeof(abi::Operands)));
-    eventOperands_->setAlignment(Align::Of<abi::Operands>());
+        builder_.newVariable(ArrayType::get(builder_.getInt8Ty(), sizeof(abi::EventOperands)));
+    eventOperands_->setAlignment(Align::Of<abi::EventOperands>());
   }
   return eventOperands_;
 }

@@ -52,7 +52,7 @@ class Environment {
   llvm::Value* callEngine(size_t offset, llvm::Type* result,
                           llvm::ArrayRef<llvm::Value*> arguments);
   void faultIf(llvm::Value* condition, abi::Fault fault);
-  llvm::Value* eventOperands();  // An abi::Operands on the stack.
+  llvm::Value* eventOperands();  // An abi::EventOperands on the stack.
   llvm::Value* shownFrame();     // Holds a pointer to the variables that a debugger shows.
 
  private:

@@ -107,7 +107,7 @@ Value* vectorOf(Gang& gang, Value* value) {
                  isa<CastInst>(operation) ? nullptr : vectorOf(gang, operation->getOperand(1)));
 }
 
-Value* wordOf(LaneBuilder& builder, abi::Rows rows) {
+Value* wordOf(LaneBuilder& builder, abi::LaneRows rows) {
   return builder.getInt64(std::bit_cast<uint64_t>(rows));
 }
 
@@ -121,17 +121,18 @@ void storeList(Gang& gang, Value* operand, unsigned index) {
                              Align(sizeof(uint64_t)));
 }
 
-// Stores an event's first operand, and returns the abi::Rows that describes its layout.
+// Stores an event's first operand, and returns the abi::LaneRows that describes its layout.
 Value* storeFirst(Gang& gang, Value* operand, bool isRare) {
   LaneBuilder& builder = gang.builder;
-  const Geometry geometry = builder.geometry;
+  const GangGeometry geometry = builder.geometry;
   const auto asList = [&] {
     storeList(gang, operand, 0);
     return Values{wordOf(builder, {})};
   };
   const Shape shape = gang.shapeOf(operand);
-  const bool hasRows = geometry.width == abi::kWarpSize && geometry.rows() <= abi::Rows::kMost &&
-                       (shape.isLinear() || !isRare) && strideOf(gang, operand);
+  const bool hasRows = geometry.width == abi::kWarpSize &&
+                       geometry.rows() <= abi::LaneRows::kMost && (shape.isLinear() || !isRare) &&
+                       strideOf(gang, operand);
   if (!hasRows && !shape.isUniform()) return asList().front();
 
   // A narrow operand may wrap within a row. The checker truncates those that are addresses.

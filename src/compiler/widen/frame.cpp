@@ -8,7 +8,7 @@ namespace hostwarp::compiler {
 
 using namespace llvm;
 
-Frame::Frame(const Plan& plan, LaneBuilder& builder, Environment& environment,
+Frame::Frame(const KernelPlan& plan, LaneBuilder& builder, Environment& environment,
              uint32_t tileRegisters)
     : builder_(builder),
       environment_(environment),

@@ -10,7 +10,8 @@ namespace hostwarp::compiler {
 // share their place. A value that a whole lockstep block has in common stays in a register.
 class Frame {
  public:
-  Frame(const Plan& plan, LaneBuilder& builder, Environment& environment, uint32_t tileRegisters);
+  Frame(const KernelPlan& plan, LaneBuilder& builder, Environment& environment,
+        uint32_t tileRegisters);
 
   uint32_t bytesPerGang() const { return bytesPerGang_; }
 

@@ -7,7 +7,7 @@ namespace hostwarp::compiler {
 using namespace llvm;
 
 Gang::Gang(LaneBuilder& builder, Environment& environment, const Divergence& divergence,
-           Frame& frame, Driver& driver, Value* index, Value* mask)
+           Frame& frame, RegionDriver& driver, Value* index, Value* mask)
     : builder(builder),
       environment(environment),
       divergence(divergence),
@@ -32,7 +32,7 @@ Value* Gang::baseOf(Value* linear, unsigned row) {
 }
 
 Value* Gang::expand(ArrayRef<Value*> bases, int64_t stride) {
-  const Geometry geometry = builder.geometry;
+  const GangGeometry geometry = builder.geometry;
   Value* vector = nullptr;
   if (bases.size() == 1) {
     vector = builder.splat(bases.front());

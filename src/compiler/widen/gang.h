@@ -13,9 +13,9 @@ class Frame;
 class Gang;
 
 // The code around regions: it chooses which gang runs which, and so gives suspension its meaning.
-class Driver {
+class RegionDriver {
  public:
-  virtual ~Driver() = default;
+  virtual ~RegionDriver() = default;
 
   virtual llvm::Value* blockIndexX() = 0;
   virtual llvm::Value* resumePoint() = 0;
@@ -27,13 +27,13 @@ class Driver {
 class Gang {
  public:
   Gang(LaneBuilder& builder, Environment& environment, const Divergence& divergence, Frame& frame,
-       Driver& driver, llvm::Value* index, llvm::Value* mask);
+       RegionDriver& driver, llvm::Value* index, llvm::Value* mask);
 
   LaneBuilder& builder;
   Environment& environment;
   const Divergence& divergence;
   Frame& frame;
-  Driver& driver;
+  RegionDriver& driver;
   llvm::Value* const index;  // In its block.
   llvm::Value* const firstThread;
   llvm::Value* mask;               // Never empty.
@@ -43,7 +43,7 @@ class Gang {
 
   RecordFinder records;
 
-  Copies copies;
+  CopyWidener copies;
 
   // Fast paths that copy code are made until this budget of instructions is spent, so big kernels
   // stay quick to compile.

@@ -21,7 +21,7 @@ unsigned lengthOf(const Value* vector) {
 
 }  // namespace
 
-LaneBuilder::LaneBuilder(Function& function, Geometry geometry, VectorUnit unit)
+LaneBuilder::LaneBuilder(Function& function, GangGeometry geometry, VectorUnit unit)
     : IRBuilder(function.getContext()), geometry(geometry), unit(unit), function_(function) {}
 
 Type* LaneBuilder::scalarType(Type* type) {

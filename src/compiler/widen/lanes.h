@@ -12,9 +12,9 @@ using Values = llvm::SmallVector<llvm::Value*, 4>;
 
 class LaneBuilder : public llvm::IRBuilder<> {
  public:
-  LaneBuilder(llvm::Function& function, Geometry geometry, VectorUnit unit);
+  LaneBuilder(llvm::Function& function, GangGeometry geometry, VectorUnit unit);
 
-  const Geometry geometry;
+  const GangGeometry geometry;
   const VectorUnit unit;
 
   // Widened code holds the kernel's pointers as integers, so these map pointer types to those.

@@ -11,9 +11,10 @@ using namespace llvm;
 
 constexpr unsigned kEnded = 0;  // Nothing suspends to the point where the kernel starts.
 
-class LockstepDriver final : public Driver {
+class LockstepDriver final : public RegionDriver {
  public:
-  LockstepDriver(const Plan& plan, LaneBuilder& builder, Environment& environment, Frame& frame)
+  LockstepDriver(const KernelPlan& plan, LaneBuilder& builder, Environment& environment,
+                 Frame& frame)
       : plan_(plan),
         builder_(builder),
         environment_(environment),
@@ -130,7 +131,7 @@ class LockstepDriver final : public Driver {
     builder_.SetInsertPoint(next);
   }
 
-  const Plan& plan_;
+  const KernelPlan& plan_;
   LaneBuilder& builder_;
   Environment& environment_;
   Frame& frame_;
@@ -148,7 +149,8 @@ class LockstepDriver final : public Driver {
 
 }  // namespace
 
-void emitRunBlocks(const Plan& plan, LaneBuilder& builder, Environment& environment, Frame& frame) {
+void emitRunBlocks(const KernelPlan& plan, LaneBuilder& builder, Environment& environment,
+                   Frame& frame) {
   LockstepDriver(plan, builder, environment, frame).emit();
 }
 

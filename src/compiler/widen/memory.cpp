@@ -36,9 +36,9 @@ void fenceCompiler(LaneBuilder& builder) {
   builder.CreateFence(AtomicOrdering::SequentiallyConsistent, SyncScope::SingleThread);
 }
 
-class Transfer {
+class AccessWidener {
  public:
-  Transfer(Gang& gang, const Access& access)
+  AccessWidener(Gang& gang, const Access& access)
       : gang_(gang),
         builder_(gang.builder),
         environment_(gang.environment),
@@ -377,7 +377,7 @@ class Transfer {
   Gang& gang_;
   LaneBuilder& builder_;
   Environment& environment_;
-  Geometry geometry_;
+  GangGeometry geometry_;
   const Access& access_;
   AddressPattern pattern_;
   RunFinder runs_;
@@ -400,7 +400,7 @@ void widenLoadOrStore(Gang& gang, const Access& access) {
     return;
   }
   if (access.isOrdered()) fenceCompiler(gang.builder);
-  SmallVector<Values> components = Transfer(gang, access).run();
+  SmallVector<Values> components = AccessWidener(gang, access).run();
   if (access.isOrdered()) fenceCompiler(gang.builder);
 
   const auto* store = dyn_cast<StoreInst>(access.instruction);

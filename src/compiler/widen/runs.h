@@ -36,7 +36,7 @@ class RunFinder {
 
   Gang& gang_;
   LaneBuilder& builder_;
-  Geometry geometry_;
+  GangGeometry geometry_;
   const AddressPattern& pattern_;
   // The pattern's root is irregular_ + offset_. The offset is linear, or null.
   llvm::Value* irregular_;

@@ -10,9 +10,9 @@ using abi::Block;
 
 enum StepArgument : unsigned { kWarp = 1, kPoint, kLanes };
 
-class StepDriver final : public Driver {
+class StepDriver final : public RegionDriver {
  public:
-  StepDriver(const Plan& plan, LaneBuilder& builder, Environment& environment, Frame& frame)
+  StepDriver(const KernelPlan& plan, LaneBuilder& builder, Environment& environment, Frame& frame)
       : plan_(plan),
         builder_(builder),
         environment_(environment),
@@ -92,7 +92,7 @@ class StepDriver final : public Driver {
     }
   }
 
-  const Plan& plan_;
+  const KernelPlan& plan_;
   LaneBuilder& builder_;
   Environment& environment_;
   Frame& frame_;
@@ -101,7 +101,8 @@ class StepDriver final : public Driver {
 
 }  // namespace
 
-void emitStep(const Plan& plan, LaneBuilder& builder, Environment& environment, Frame& frame) {
+void emitStep(const KernelPlan& plan, LaneBuilder& builder, Environment& environment,
+              Frame& frame) {
   StepDriver(plan, builder, environment, frame).emit();
 }
 

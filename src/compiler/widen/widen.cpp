@@ -63,8 +63,9 @@ Constant* describeStrides(Module& module, ArrayRef<abi::Stride> found) {
   return table;
 }
 
-// The fields are in the order of abi::Code and abi::Kernel.
-void describe(Function& entryPoint, const Kernel& kernel, const abi::Code& code, const Plan& plan) {
+// The fields are in the order of abi::Code and abi::LoadedKernel.
+void describe(Function& entryPoint, const KernelIr& kernel, const abi::Code& code,
+              const KernelPlan& plan) {
   const bool isLockstep = plan.isLockstep;
   Module& module = *entryPoint.getParent();
   IRBuilder<> builder(module.getContext());
@@ -103,7 +104,7 @@ void describe(Function& entryPoint, const Kernel& kernel, const abi::Code& code,
 
 }  // namespace
 
-Function& widen(const Kernel& kernel, Plan plan, VectorUnit unit) {
+Function& widen(const KernelIr& kernel, KernelPlan plan, VectorUnit unit) {
   Function& function = createEntryPoint(kernel.function, plan.isLockstep);
   LaneBuilder builder(function, plan.geometry(), unit);
   builder.SetInsertPoint(builder.newBlock("entry"));

@@ -5,8 +5,8 @@
 
 namespace hostwarp::compiler {
 
-// Replaces everything in the kernel's module by its vector code and the abi::Kernel that describes
-// it. Returns the entry point.
-llvm::Function& widen(const Kernel& kernel, Plan plan, VectorUnit unit);
+// Replaces everything in the kernel's module by its vector code and the abi::LoadedKernel that
+// describes it. Returns the entry point.
+llvm::Function& widen(const KernelIr& kernel, KernelPlan plan, VectorUnit unit);
 
 }  // namespace hostwarp::compiler

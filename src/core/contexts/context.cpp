@@ -90,7 +90,7 @@ void Context::destroy() {
   for (const Ending ending : takeEndings()) ending(*this);
   allocations().removeAllOf(*this);
   for (const std::shared_ptr<Heap>& memory : std::exchange(peerMemory_, {}))
-    memory->setAccess(device_.ordinal(), Access::None);
+    memory->setAccess(device_.ordinal(), AccessRights::None);
   mallocHeap_.clear();
   deviceMemory_->trim();
   hostMemory_->trim();
@@ -159,8 +159,8 @@ std::shared_ptr<Allocation> Context::describe(MemoryKind kind, Range range, unsi
 }
 
 Address Context::allocate(MemoryKind kind, uint64_t size, unsigned hostFlags) {
-  Block block = kind == MemoryKind::Device ? deviceMemory().allocateShareable(size)
-                                           : home().hostMemory_->allocate(size);
+  HeapBlock block = kind == MemoryKind::Device ? deviceMemory().allocateShareable(size)
+                                               : home().hostMemory_->allocate(size);
   const Range range{block->begin, size};
   std::shared_ptr<Allocation> allocation = describe(kind, range, hostFlags);
   allocation->block = std::move(block);
@@ -173,7 +173,7 @@ void Context::registerHostMemory(Range range, unsigned hostFlags) {
   const bool isReadOnly = hostFlags & CU_MEMHOSTREGISTER_READ_ONLY;
   require(isAccessible(range, !isReadOnly));
   std::shared_ptr<Allocation> allocation = describe(MemoryKind::Registered, range, hostFlags);
-  if (isReadOnly) allocation->copyAccess = Access::Read;
+  if (isReadOnly) allocation->copyAccess = AccessRights::Read;
   require(allocations().add(std::move(allocation)), CUDA_ERROR_HOST_MEMORY_ALREADY_REGISTERED);
 }
 
@@ -194,7 +194,7 @@ void Context::setPeerAccess(Context& peer, bool enabled) {
   } else {
     require(peerMemory_.erase(memory) > 0, CUDA_ERROR_PEER_ACCESS_NOT_ENABLED);
   }
-  memory->setAccess(device_.ordinal(), enabled ? Access::ReadWrite : Access::None);
+  memory->setAccess(device_.ordinal(), enabled ? AccessRights::ReadWrite : AccessRights::None);
 }
 
 }  // namespace hostwarp::core

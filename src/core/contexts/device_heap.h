@@ -31,7 +31,7 @@ class DeviceHeap {
   static constexpr uint64_t kAlignment = 16;
 
   struct Arena {
-    Block block;
+    HeapBlock block;
     RangeAllocator free{kAlignment};
     std::unordered_map<Address, uint64_t> sizes;
     uint64_t room = 0;              // Bytes left of the heap size limit.

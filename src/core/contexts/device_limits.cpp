@@ -11,13 +11,13 @@
 namespace hostwarp::core {
 namespace {
 
-struct Attribute {
+struct FixedAttribute {
   CUdevice_attribute which;
   int value;
 };
 
 // All others are 0, among them every feature that we lack.
-constexpr Attribute kAttributes[] = {
+constexpr FixedAttribute kAttributes[] = {
     {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, abi::kMaxBlockThreads},
     {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, kMaxBlock.x},
     {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y, kMaxBlock.y},
@@ -159,7 +159,7 @@ int deviceAttribute(CUdevice_attribute which, int device) {
   if (which == CU_DEVICE_ATTRIBUTE_MULTI_GPU_BOARD_GROUP_ID)
     return settings().visibleDevices[device];
   if (const std::optional<int> value = attributeOfProfile(which)) return *value;
-  const Attribute* found = std::ranges::find(kAttributes, which, &Attribute::which);
+  const FixedAttribute* found = std::ranges::find(kAttributes, which, &FixedAttribute::which);
   return found == std::end(kAttributes) ? 0 : found->value;
 }
 

@@ -99,7 +99,7 @@ Address openMemory(const IpcHandle& handle, Context& context) {
   return immortal<Imports>().open(handle.segment.token, &context.home(), [&] {
     Device& device = context.device();
     // Use a separate heap, since peer access to this context does not cover imported memory.
-    Block block = Heap::onDevice(device.ordinal(), device.budget())->adopt(segmentOf(handle));
+    HeapBlock block = Heap::onDevice(device.ordinal(), device.budget())->adopt(segmentOf(handle));
     auto allocation =
         std::make_shared<Allocation>(MemoryKind::Device, Range{block->begin, handle.bytes},
                                      ordinalOfInstalled(handle.device, device.ordinal()));

@@ -44,14 +44,14 @@ std::unique_ptr<scheduler::Task> asBranch(std::unique_ptr<scheduler::Task> task,
                         {newSequence(), turn->after(), std::move(awaited), {reached}});
 }
 
-std::unique_ptr<scheduler::Task> StreamHistory::inOrder(const Lane& lane,
+std::unique_ptr<scheduler::Task> StreamHistory::inOrder(const StreamQueue& queue,
                                                         std::unique_ptr<scheduler::Task> task,
                                                         const Milestones& milestones) {
-  if (!lane.sequence) return task;
+  if (!queue.sequence) return task;
   check::Ordering ordering{
-      lane.sequence, check::hostProgress().clock(), awaitedEverywhere_, {everything_}};
-  if (lane.kind != Lane::Kind::NonBlocking) {
-    const bool isLegacy = lane.kind == Lane::Kind::Legacy;
+      queue.sequence, check::hostProgress().clock(), awaitedEverywhere_, {everything_}};
+  if (queue.kind != StreamQueue::Kind::NonBlocking) {
+    const bool isLegacy = queue.kind == StreamQueue::Kind::Legacy;
     ordering.follows.push_back(isLegacy ? blocking_ : legacy_);
     ordering.feeds.push_back(isLegacy ? legacy_ : blocking_);
   }
@@ -64,9 +64,9 @@ void StreamHistory::awaitEverywhere(const Milestone& milestone) {
   if (milestone) awaitedEverywhere_.push_back(milestone);
 }
 
-void StreamHistory::noteHostHasWaitedFor(const Lane& lane) const {
-  noteHostHasReached(lane.sequence);
-  if (lane.kind == Lane::Kind::Legacy) noteHostHasReached(blocking_);
+void StreamHistory::noteHostHasWaitedFor(const StreamQueue& queue) const {
+  noteHostHasReached(queue.sequence);
+  if (queue.kind == StreamQueue::Kind::Legacy) noteHostHasReached(blocking_);
 }
 
 }  // namespace hostwarp::core

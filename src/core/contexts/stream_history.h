@@ -9,7 +9,7 @@
 
 namespace hostwarp::core {
 
-struct Lane;
+struct StreamQueue;
 
 // The checker's clock for an event. Null without a checker.
 using Milestone = std::shared_ptr<check::Progress>;
@@ -40,13 +40,14 @@ struct Milestones {
 // Without a checker this class does nothing, and inOrder() returns the task unchanged.
 class StreamHistory {
  public:
-  std::unique_ptr<scheduler::Task> inOrder(const Lane& lane, std::unique_ptr<scheduler::Task> task,
+  std::unique_ptr<scheduler::Task> inOrder(const StreamQueue& queue,
+                                           std::unique_ptr<scheduler::Task> task,
                                            const Milestones& milestones);
   void awaitEverywhere(const Milestone& milestone);
 
   // All the work that has ended.
   const Milestone& everything() const { return everything_; }
-  void noteHostHasWaitedFor(const Lane& lane) const;
+  void noteHostHasWaitedFor(const StreamQueue& queue) const;
 
  private:
   const Milestone everything_ = newMilestone();

@@ -7,57 +7,57 @@ namespace hostwarp::core {
 
 using scheduler::Point;
 
-void StreamOrder::LaneList::add(const std::shared_ptr<Lane>& lane) {
-  if ((*lane).*flag_) return;
-  if (lanes_.size() >= dropIdleAt_) dropIdle();
-  (*lane).*flag_ = true;
-  lanes_.push_back(lane);
+void StreamOrder::QueueList::add(const std::shared_ptr<StreamQueue>& queue) {
+  if ((*queue).*flag_) return;
+  if (queues_.size() >= dropIdleAt_) dropIdle();
+  (*queue).*flag_ = true;
+  queues_.push_back(queue);
 }
 
-void StreamOrder::LaneList::dropIdle() {
-  std::erase_if(lanes_, [&](const std::shared_ptr<Lane>& lane) {
-    (*lane).*flag_ = !lane->queue.isIdle();
-    return !((*lane).*flag_);
+void StreamOrder::QueueList::dropIdle() {
+  std::erase_if(queues_, [&](const std::shared_ptr<StreamQueue>& queue) {
+    (*queue).*flag_ = !queue->tasks.isIdle();
+    return !((*queue).*flag_);
   });
-  dropIdleAt_ = 2 * lanes_.size() + 8;
+  dropIdleAt_ = 2 * queues_.size() + 8;
 }
 
-std::vector<Point> StreamOrder::LaneList::ends() {
-  if (lanes_.empty()) return {};
+std::vector<Point> StreamOrder::QueueList::ends() {
+  if (queues_.empty()) return {};
   dropIdle();
   std::vector<Point> points;
-  points.reserve(lanes_.size());
-  for (const std::shared_ptr<Lane>& lane : lanes_) points.push_back(lane->queue.end());
+  points.reserve(queues_.size());
+  for (const std::shared_ptr<StreamQueue>& queue : queues_) points.push_back(queue->tasks.end());
   return points;
 }
 
-void StreamOrder::LaneList::clear() {
-  for (const std::shared_ptr<Lane>& lane : lanes_) (*lane).*flag_ = false;
-  lanes_.clear();
+void StreamOrder::QueueList::clear() {
+  for (const std::shared_ptr<StreamQueue>& queue : queues_) (*queue).*flag_ = false;
+  queues_.clear();
 }
 
-Point StreamOrder::enqueue(const std::shared_ptr<Lane>& lane, std::unique_ptr<scheduler::Task> task,
-                           const Point& after, const Milestones& milestones,
-                           scheduler::Start start) {
-  const scheduler::Queue& queue = lane->queue;
+Point StreamOrder::enqueue(const std::shared_ptr<StreamQueue>& queue,
+                           std::unique_ptr<scheduler::Task> task, const Point& after,
+                           const Milestones& milestones, scheduler::Start start) {
+  const scheduler::Queue& tasks = queue->tasks;
   const std::lock_guard lock(mutex_);
   require(!closed_, CUDA_ERROR_CONTEXT_IS_DESTROYED);
-  if (lane->kind == Lane::Kind::Legacy) {
-    for (const Point& end : unjoined_.ends()) queue.submitWait(end);
+  if (queue->kind == StreamQueue::Kind::Legacy) {
+    for (const Point& end : unjoined_.ends()) tasks.submitWait(end);
     unjoined_.clear();
-  } else if (lane->kind == Lane::Kind::Blocking) {
-    if (lane->legacyAwaited_ != legacyEnd_) queue.submitWait(lane->legacyAwaited_ = legacyEnd_);
-    unjoined_.add(lane);
+  } else if (queue->kind == StreamQueue::Kind::Blocking) {
+    if (queue->legacyAwaited_ != legacyEnd_) tasks.submitWait(queue->legacyAwaited_ = legacyEnd_);
+    unjoined_.add(queue);
   }
-  if (lane->loadAwaited_ != loadEnd_) queue.submitWait(lane->loadAwaited_ = loadEnd_);
+  if (queue->loadAwaited_ != loadEnd_) tasks.submitWait(queue->loadAwaited_ = loadEnd_);
   std::erase_if(awaitedEverywhere_, [](const Point& point) { return point.reached(); });
-  for (const Point& point : awaitedEverywhere_) queue.submitWait(point);
-  queue.submitWait(after);
-  pending_.add(lane);
+  for (const Point& point : awaitedEverywhere_) tasks.submitWait(point);
+  tasks.submitWait(after);
+  pending_.add(queue);
 
-  task = history_.inOrder(*lane, std::move(task), milestones);
-  Point end = task ? queue.submit(std::move(task), start) : queue.end();
-  if (lane->kind == Lane::Kind::Legacy) legacyEnd_ = end;
+  task = history_.inOrder(*queue, std::move(task), milestones);
+  Point end = task ? tasks.submit(std::move(task), start) : tasks.end();
+  if (queue->kind == StreamQueue::Kind::Legacy) legacyEnd_ = end;
   return end;
 }
 
@@ -66,13 +66,13 @@ std::vector<Point> StreamOrder::pendingWork() {
   return pending_.ends();
 }
 
-std::vector<Point> StreamOrder::workBefore(const Lane& lane) {
+std::vector<Point> StreamOrder::workBefore(const StreamQueue& queue) {
   std::vector<Point> points;
-  if (lane.kind == Lane::Kind::Legacy) {
+  if (queue.kind == StreamQueue::Kind::Legacy) {
     const std::lock_guard lock(mutex_);
     points = unjoined_.ends();
   }
-  if (!lane.queue.isIdle()) points.push_back(lane.queue.end());
+  if (!queue.tasks.isIdle()) points.push_back(queue.tasks.end());
   return points;
 }
 

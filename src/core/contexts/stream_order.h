@@ -14,13 +14,13 @@
 namespace hostwarp::core {
 
 // A stream's queue, which outlives the stream while it has work.
-struct Lane {
+struct StreamQueue {
   enum class Kind { Legacy, Blocking, NonBlocking };
 
-  Lane(Kind kind, int priority) : kind(kind), queue(sharedScheduler(), priority) {}
+  StreamQueue(Kind kind, int priority) : kind(kind), tasks(sharedScheduler(), priority) {}
 
   const Kind kind;
-  const scheduler::Queue queue;
+  const scheduler::Queue tasks;
   const std::shared_ptr<check::Sequence> sequence = newSequence();
 
  private:
@@ -34,15 +34,15 @@ struct Lane {
 class StreamOrder {
  public:
   // Queues a wait for `after`, then `task`, which may be null. Returns the point after both.
-  scheduler::Point enqueue(const std::shared_ptr<Lane>& lane, std::unique_ptr<scheduler::Task> task,
-                           const scheduler::Point& after, const Milestones& milestones,
-                           scheduler::Start start);
+  scheduler::Point enqueue(const std::shared_ptr<StreamQueue>& queue,
+                           std::unique_ptr<scheduler::Task> task, const scheduler::Point& after,
+                           const Milestones& milestones, scheduler::Start start);
 
-  // The ends of pending work: in all lanes, or that which the next work in `lane` must wait for.
+  // The ends of pending work: in all queues, or that which the next work in `queue` must wait for.
   std::vector<scheduler::Point> pendingWork();
-  std::vector<scheduler::Point> workBefore(const Lane& lane);
+  std::vector<scheduler::Point> workBefore(const StreamQueue& queue);
 
-  // Holds back all later work in every lane.
+  // Holds back all later work in every queue.
   void waitEverywhere(const scheduler::Point& point, const Milestone& milestone);
 
   // Models lazy loading: a GPU loads a kernel after all earlier work, and before all later work.
@@ -55,20 +55,20 @@ class StreamOrder {
   void close();
 
  private:
-  // Lanes that may have work. Each lane's flag says whether it is listed.
-  class LaneList {
+  // Queues that may have work. Each queue's flag says whether it is listed.
+  class QueueList {
    public:
-    explicit LaneList(bool Lane::* flag) : flag_(flag) {}
+    explicit QueueList(bool StreamQueue::* flag) : flag_(flag) {}
 
-    void add(const std::shared_ptr<Lane>& lane);
+    void add(const std::shared_ptr<StreamQueue>& queue);
     std::vector<scheduler::Point> ends();
     void clear();
 
    private:
     void dropIdle();
 
-    bool Lane::* const flag_;
-    std::vector<std::shared_ptr<Lane>> lanes_;
+    bool StreamQueue::* const flag_;
+    std::vector<std::shared_ptr<StreamQueue>> queues_;
     size_t dropIdleAt_ = 0;
   };
 
@@ -78,9 +78,9 @@ class StreamOrder {
   scheduler::Point legacyEnd_, loadEnd_;
   const scheduler::Queue loads_{sharedScheduler()};
   std::vector<scheduler::Point> awaitedEverywhere_;
-  LaneList pending_{&Lane::isPending_};
-  // Blocking lanes with work that the legacy lane has not waited for.
-  LaneList unjoined_{&Lane::isUnjoined_};
+  QueueList pending_{&StreamQueue::isPending_};
+  // Blocking queues with work that the legacy queue has not waited for.
+  QueueList unjoined_{&StreamQueue::isUnjoined_};
 };
 
 }  // namespace hostwarp::core

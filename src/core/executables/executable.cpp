@@ -22,12 +22,12 @@ void compile(const Action& action) {
   if (kernel->deviceNode) kernel->deviceNode->assign(launch);
 }
 
-void compile(Plan& plan) {
-  plan.forEachStep([](const Plan::Step& step) { compile(step.action); });
+void compile(GraphPlan& plan) {
+  plan.forEachStep([](const GraphPlan::Step& step) { compile(step.action); });
 }
 
-void requireNoDeviceNodes(Plan& plan) {
-  plan.forEachStep([](const Plan::Step& step) {
+void requireNoDeviceNodes(GraphPlan& plan) {
+  plan.forEachStep([](const GraphPlan::Step& step) {
     const auto* kernel = std::get_if<actions::RunKernel>(&step.action);
     require(!kernel || !kernel->deviceNode, CUDA_ERROR_NOT_SUPPORTED);
   });
@@ -42,13 +42,13 @@ Executable::Executable(Graph& graph, uint64_t flags) : flags_(flags) {
   require(!graph.parent() && !(find(graph.latestExecutable) && graph.isUnique()),
           CUDA_ERROR_NOT_SUPPORTED);
   require(!isForDevice() || !((flags & kAutoFree) || graph.nodes().empty()));
-  install(Plan(graph, isForDevice()));
+  install(GraphPlan(graph, isForDevice()));
   graph.latestExecutable = handle();
 }
 
-void Executable::install(Plan plan) {
+void Executable::install(GraphPlan plan) {
   compile(plan);
-  plan_ = std::make_shared<Plan>(std::move(plan));
+  plan_ = std::make_shared<GraphPlan>(std::move(plan));
   index();
 }
 
@@ -56,7 +56,7 @@ void Executable::index() {
   steps_.clear();
   eventSteps_.clear();
   memorySteps_.clear();
-  plan_->forEachStep([&](Plan::Step& step) {
+  plan_->forEachStep([&](GraphPlan::Step& step) {
     steps_.emplace(step.node, &step);
     std::visit(Overloaded{[&](const actions::RunKernel& kernel) {
                             contexts_.insert(&kernel.launch.function->module().context());
@@ -75,7 +75,7 @@ void Executable::index() {
 
 std::vector<GraphMemory::Change> Executable::memoryChanges() const {
   std::vector<GraphMemory::Change> changes;
-  for (const Plan::Step* step : memorySteps_) {
+  for (const GraphPlan::Step* step : memorySteps_) {
     if (const auto* allocation = std::get_if<actions::Allocate>(&step->action)) {
       changes.push_back({allocation->storage.get(), /*allocates=*/true});
     } else {
@@ -98,7 +98,7 @@ GraphLaunch Executable::prepareLaunch() {
   GraphLaunch launch{plan_, isForDevice() ? shared_from_this() : nullptr};
   if (!memorySteps_.empty())
     launch.memory = graphMemory().apply(memoryChanges(), flags_ & kAutoFree);
-  for (const Plan::Step* step : eventSteps_) {
+  for (const GraphPlan::Step* step : eventSteps_) {
     if (const auto* wait = std::get_if<actions::WaitForEvent>(&step->action)) {
       launch.waits.emplace(step, wait->event->latest());
       continue;
@@ -135,15 +135,15 @@ GraphLaunch Executable::launchFromDevice() {
 
 // Changing.
 
-Plan::Step& Executable::stepOf(const Node& node) {
+GraphPlan::Step& Executable::stepOf(const Node& node) {
   const auto found = steps_.find(node.handle());
   require(found != steps_.end());
   return *found->second;
 }
 
-Plan::Step& Executable::stepToChange(const Node& node) {
+GraphPlan::Step& Executable::stepToChange(const Node& node) {
   if (plan_.use_count() > 1) {
-    plan_ = std::make_shared<Plan>(*plan_);
+    plan_ = std::make_shared<GraphPlan>(*plan_);
     index();
   }
   // use_count() is a relaxed load, so order our writes after the reads of ended launches.
@@ -153,14 +153,14 @@ Plan::Step& Executable::stepToChange(const Node& node) {
 
 void Executable::setParameters(const Node& node, NodeContents contents) {
   const std::lock_guard lock(mutex_);
-  Plan::Step& step = stepToChange(node);
+  GraphPlan::Step& step = stepToChange(node);
   Action action = withParameters(step.action, std::move(contents.action));
   require(checkUpdate(step.action, action, flags_) == CU_GRAPH_EXEC_UPDATE_SUCCESS);
   compile(action);
   step.action = std::move(action);
   if (contents.bodies.empty()) return;
 
-  Plan body(*contents.bodies[0], isForDevice());
+  GraphPlan body(*contents.bodies[0], isForDevice());
   require(prepareUpdate(step.bodies[0], body, flags_).result == CU_GRAPH_EXEC_UPDATE_SUCCESS);
   compile(body);
   step.bodies[0] = std::move(body);
@@ -183,7 +183,7 @@ CUgraphExecUpdateResultInfo Executable::update(const Graph& graph) {
   const std::lock_guard lock(mutex_);
   requireNoDeviceNodes(*plan_);
   try {
-    Plan next(graph, isForDevice());
+    GraphPlan next(graph, isForDevice());
     requireNoDeviceNodes(next);
     const CUgraphExecUpdateResultInfo info = prepareUpdate(*plan_, next, flags_);
     if (info.result == CU_GRAPH_EXEC_UPDATE_SUCCESS) install(std::move(next));

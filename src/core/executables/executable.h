@@ -34,10 +34,10 @@ class Executable : public Published<Executable, CUgraphExec>,
 
  private:
   bool isForDevice() const { return flags_ & CUDA_GRAPH_INSTANTIATE_FLAG_DEVICE_LAUNCH; }
-  void install(Plan plan);
+  void install(GraphPlan plan);
   void index();
-  Plan::Step& stepOf(const Node& node);
-  Plan::Step& stepToChange(const Node& node);
+  GraphPlan::Step& stepOf(const Node& node);
+  GraphPlan::Step& stepToChange(const Node& node);
   std::vector<GraphMemory::Change> memoryChanges() const;
   GraphLaunch prepareLaunch();
 
@@ -48,9 +48,9 @@ class Executable : public Published<Executable, CUgraphExec>,
   const Milestone launches_ = newMilestone();
 
   std::mutex mutex_;
-  std::shared_ptr<Plan> plan_;  // Copy-on-write, since running launches share it.
-  std::unordered_map<CUgraphNode, Plan::Step*> steps_;
-  std::vector<const Plan::Step*> eventSteps_, memorySteps_;
+  std::shared_ptr<GraphPlan> plan_;  // Copy-on-write, since running launches share it.
+  std::unordered_map<CUgraphNode, GraphPlan::Step*> steps_;
+  std::vector<const GraphPlan::Step*> eventSteps_, memorySteps_;
   std::set<const Context*> contexts_;  // Of its kernels.
   bool isUploaded_ = false;
   std::atomic<bool> hasTransfers_ = false;

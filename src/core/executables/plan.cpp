@@ -57,7 +57,7 @@ void requireDeviceCanRun(const Node& node) {
 
 }  // namespace
 
-Plan::Plan(const Graph& graph, bool isForDevice)
+GraphPlan::Plan(const Graph& graph, bool isForDevice)
     : conditions(graph.conditions()), userObjects(graph.userObjects) {
   for (const std::shared_ptr<Condition>& condition : conditions)
     if (!condition->hasNode)
@@ -79,7 +79,7 @@ Plan::Plan(const Graph& graph, bool isForDevice)
 }
 
 // Programmatic edges count as ordinary ones here: a GPU does not guarantee overlap either.
-void Plan::formChains() {
+void GraphPlan::formChains() {
   std::vector<size_t> dependents(steps.size()), chainOf(steps.size());
   for (const Step& step : steps)
     for (const Dependency& dependency : step.dependencies) ++dependents[dependency.step];

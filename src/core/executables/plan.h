@@ -7,7 +7,7 @@
 
 namespace hostwarp::core {
 
-struct Plan {
+struct GraphPlan {
   struct Dependency {
     size_t step;
     CUgraphEdgeData data;
@@ -16,7 +16,7 @@ struct Plan {
   struct Step {
     CUgraphNode node;
     Action action;
-    std::vector<Plan> bodies;
+    std::vector<GraphPlan> bodies;
     std::vector<Dependency> dependencies;
     bool isEnabled = true;
   };
@@ -29,7 +29,7 @@ struct Plan {
   };
 
   // Throws InstantiationError.
-  explicit Plan(const Graph& graph, bool isForDevice);
+  explicit GraphPlan(const Graph& graph, bool isForDevice);
 
   // In topological order. Graphs of the same shape give the same order, which is how an update
   // pairs their nodes.
@@ -43,7 +43,7 @@ struct Plan {
   void forEachStep(const Visit& visit) {
     for (Step& step : steps) {
       visit(step);
-      for (Plan& body : step.bodies) body.forEachStep(visit);
+      for (GraphPlan& body : step.bodies) body.forEachStep(visit);
     }
   }
 

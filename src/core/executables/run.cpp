@@ -24,7 +24,7 @@ constexpr uint64_t kGraphFireAndForgetStream = 2ULL << 56;
 constexpr uint64_t kGraphSiblingStream = 3ULL << 56;
 
 // Runs tasks one after another, and makes each only when its turn has come.
-class Sequence : public Task {
+class TaskSequence : public Task {
  public:
   Step next() noexcept final {
     while (current_ || (current_ = following())) {
@@ -50,9 +50,9 @@ class GraphRun final : public Task, GraphEnvironment {
   Step next() noexcept override;
 
   bool hasFaulted() const { return !context_.fault().ok(); }
-  TaskPointer start(const Plan& plan);
+  TaskPointer start(const GraphPlan& plan);
   // Null if the step has ended already.
-  TaskPointer start(const Plan::Step& step, TaskChain& chain) noexcept;
+  TaskPointer start(const GraphPlan::Step& step, TaskChain& chain) noexcept;
 
  private:
   CUgraphExec currentGraph() const override {
@@ -60,8 +60,8 @@ class GraphRun final : public Task, GraphEnvironment {
   }
   void launch(CUgraphExec graph, uint64_t stream) override;
 
-  TaskPointer startKernel(const Plan::Step& step, TaskChain& chain);
-  void record(const Plan::Step& step);
+  TaskPointer startKernel(const GraphPlan::Step& step, TaskChain& chain);
+  void record(const GraphPlan::Step& step);
 
   GraphLaunch launch_;
   Context& context_;
@@ -70,15 +70,15 @@ class GraphRun final : public Task, GraphEnvironment {
   bool hasStarted_ = false;
 };
 
-bool mayStartEarly(const Plan::Step& step) {
-  return std::ranges::any_of(step.dependencies, [](const Plan::Dependency& dependency) {
+bool mayStartEarly(const GraphPlan::Step& step) {
+  return std::ranges::any_of(step.dependencies, [](const GraphPlan::Dependency& dependency) {
     return dependency.data.type == CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC;
   });
 }
 
-class ChainRun final : public Sequence, TaskChain {
+class ChainRun final : public TaskSequence, TaskChain {
  public:
-  ChainRun(GraphRun& run, const Plan& plan, const Plan::Chain& chain)
+  ChainRun(GraphRun& run, const GraphPlan& plan, const GraphPlan::Chain& chain)
       : run_(run), plan_(plan), left_(chain.steps) {}
 
  private:
@@ -94,13 +94,13 @@ class ChainRun final : public Sequence, TaskChain {
   }
 
   TaskPointer startNextStep() {
-    const Plan::Step& step = plan_.steps[left_.front()];
+    const GraphPlan::Step& step = plan_.steps[left_.front()];
     left_ = left_.subspan(1);
     return run_.start(step, *this);
   }
 
   GraphRun& run_;
-  const Plan& plan_;
+  const GraphPlan& plan_;
   std::span<const size_t> left_;
   TaskPointer early_;
 };
@@ -108,10 +108,10 @@ class ChainRun final : public Sequence, TaskChain {
 // Each chain has a queue of its own, so that branches can wait for each other.
 class ForkRun final : public Task {
  public:
-  ForkRun(GraphRun& run, const Plan& plan) {
+  ForkRun(GraphRun& run, const GraphPlan& plan) {
     std::vector<Point> ends;
     ends.reserve(plan.chains.size());
-    for (const Plan::Chain& chain : plan.chains) {
+    for (const GraphPlan::Chain& chain : plan.chains) {
       const scheduler::Queue queue(sharedScheduler());
       std::vector<Milestone> before;
       for (const size_t earlier : chain.after) {
@@ -151,9 +151,9 @@ class EventWait final : public Task {
   const Event::Record& record_;
 };
 
-class BranchRun final : public Sequence {
+class BranchRun final : public TaskSequence {
  public:
-  BranchRun(GraphRun& run, const actions::Branch& branch, const std::vector<Plan>& bodies)
+  BranchRun(GraphRun& run, const actions::Branch& branch, const std::vector<GraphPlan>& bodies)
       : run_(run), branch_(branch), bodies_(bodies) {}
 
  private:
@@ -167,15 +167,15 @@ class BranchRun final : public Sequence {
 
   GraphRun& run_;
   const actions::Branch& branch_;
-  const std::vector<Plan>& bodies_;
+  const std::vector<GraphPlan>& bodies_;
   bool hasChosen_ = false;
 };
 
-void assignDefaults(const Plan& plan) {
+void assignDefaults(const GraphPlan& plan) {
   for (const std::shared_ptr<Condition>& condition : plan.conditions)
     if (condition->atLaunch) condition->value() = *condition->atLaunch;
-  for (const Plan::Step& step : plan.steps)
-    for (const Plan& body : step.bodies) assignDefaults(body);
+  for (const GraphPlan::Step& step : plan.steps)
+    for (const GraphPlan& body : step.bodies) assignDefaults(body);
 }
 
 Step GraphRun::next() noexcept {
@@ -191,12 +191,12 @@ Step GraphRun::next() noexcept {
   return children_.finish();
 }
 
-TaskPointer GraphRun::start(const Plan& plan) {
+TaskPointer GraphRun::start(const GraphPlan& plan) {
   if (plan.chains.size() == 1) return std::make_unique<ChainRun>(*this, plan, plan.chains[0]);
   return std::make_unique<ForkRun>(*this, plan);
 }
 
-TaskPointer GraphRun::start(const Plan::Step& step, TaskChain& chain) noexcept try {
+TaskPointer GraphRun::start(const GraphPlan::Step& step, TaskChain& chain) noexcept try {
   if (!step.isEnabled) return nullptr;
   return std::visit(
       Overloaded{
@@ -225,7 +225,7 @@ TaskPointer GraphRun::start(const Plan::Step& step, TaskChain& chain) noexcept t
   return nullptr;
 }
 
-TaskPointer GraphRun::startKernel(const Plan::Step& step, TaskChain& chain) {
+TaskPointer GraphRun::startKernel(const GraphPlan::Step& step, TaskChain& chain) {
   const auto& kernel = std::get<actions::RunKernel>(step.action);
   std::optional<KernelLaunch> launch =
       kernel.deviceNode ? kernel.deviceNode->launch() : kernel.launch;
@@ -236,7 +236,7 @@ TaskPointer GraphRun::startKernel(const Plan::Step& step, TaskChain& chain) {
                  {.graph = this, .chain = &chain});
 }
 
-void GraphRun::record(const Plan::Step& step) {
+void GraphRun::record(const GraphPlan::Step& step) {
   GraphLaunch::Recording& recording = launch_.recordings.at(&step);
   if (recording.readClock) recording.readClock->next();
   noteTaskHasReached(recording.milestone);

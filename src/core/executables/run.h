@@ -19,10 +19,10 @@ struct GraphLaunch {
     Milestone milestone;
   };
 
-  std::shared_ptr<const Plan> plan;
+  std::shared_ptr<const GraphPlan> plan;
   std::shared_ptr<Executable> forDevice;  // Set if kernels may launch it.
-  std::unordered_map<const Plan::Step*, Event::Record> waits;
-  std::unordered_map<const Plan::Step*, Recording> recordings;
+  std::unordered_map<const GraphPlan::Step*, Event::Record> waits;
+  std::unordered_map<const GraphPlan::Step*, Recording> recordings;
   GraphMemory::Leases memory;
 };
 

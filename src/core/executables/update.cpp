@@ -33,7 +33,7 @@ Result check(const actions::RunKernel& old, const actions::RunKernel& next, uint
 
 Result check(const actions::Transfer& old, const actions::Transfer& next, uint64_t) {
   const auto all = [](const Copy& copy) {
-    return std::tuple<Layout, Layout, Extent>(copy.to, copy.from, copy.extent);
+    return std::tuple<BoxLayout, BoxLayout, Extent>(copy.to, copy.from, copy.extent);
   };
   return acceptIf((isLinear(old.copy.extent) && isLinear(next.copy.extent)) ||
                   all(old.copy) == all(next.copy));
@@ -55,12 +55,12 @@ Result check(const T&, const T&, uint64_t) {
   return CU_GRAPH_EXEC_UPDATE_SUCCESS;
 }
 
-CUgraphExecUpdateResultInfo compareEdges(const Plan::Step& old, const Plan::Step& next,
-                                         const Plan& plan) {
+CUgraphExecUpdateResultInfo compareEdges(const GraphPlan::Step& old, const GraphPlan::Step& next,
+                                         const GraphPlan& plan) {
   if (old.dependencies.size() != next.dependencies.size())
     return {CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED, next.node};
   for (size_t i = 0; i < next.dependencies.size(); ++i) {
-    const Plan::Dependency &a = old.dependencies[i], &b = next.dependencies[i];
+    const GraphPlan::Dependency &a = old.dependencies[i], &b = next.dependencies[i];
     if (a.step != b.step || std::memcmp(&a.data, &b.data, sizeof a.data) != 0)
       return {CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED, next.node, plan.steps[b.step].node};
   }
@@ -76,14 +76,14 @@ CUgraphExecUpdateResult checkUpdate(const Action& old, const Action& next, uint6
       [&]<class T>(const T& action) { return check(action, std::get<T>(next), flags); }, old);
 }
 
-CUgraphExecUpdateResultInfo prepareUpdate(const Plan& old, Plan& next, uint64_t flags) {
+CUgraphExecUpdateResultInfo prepareUpdate(const GraphPlan& old, GraphPlan& next, uint64_t flags) {
   if (old.steps.size() != next.steps.size()) return {CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED};
   for (size_t i = 0; i < next.steps.size(); ++i)
     if (const auto info = compareEdges(old.steps[i], next.steps[i], next); info.result) return info;
 
   for (size_t i = 0; i < next.steps.size(); ++i) {
-    const Plan::Step& from = old.steps[i];
-    Plan::Step& to = next.steps[i];
+    const GraphPlan::Step& from = old.steps[i];
+    GraphPlan::Step& to = next.steps[i];
     if (const Result result = checkUpdate(from.action, to.action, flags)) return {result, to.node};
     if (from.bodies.size() != to.bodies.size())
       return {CU_GRAPH_EXEC_UPDATE_ERROR_NOT_SUPPORTED, to.node};

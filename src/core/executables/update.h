@@ -9,6 +9,6 @@ namespace hostwarp::core {
 CUgraphExecUpdateResult checkUpdate(const Action& old, const Action& next, uint64_t flags);
 
 // If `next` can replace `old`, this also gives `next` the old nodes' handles and enabled states.
-CUgraphExecUpdateResultInfo prepareUpdate(const Plan& old, Plan& next, uint64_t flags);
+CUgraphExecUpdateResultInfo prepareUpdate(const GraphPlan& old, GraphPlan& next, uint64_t flags);
 
 }  // namespace hostwarp::core

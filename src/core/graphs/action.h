@@ -35,7 +35,7 @@ struct Condition {
   CUgraphConditionalHandle handle() const { return cell->begin; }
   uint32_t& value() const { return *reinterpret_cast<uint32_t*>(window().bytesAt(cell->begin)); }
 
-  const Block cell;
+  const HeapBlock cell;
   const std::optional<uint32_t> atLaunch;
   bool hasNode = false;
 };
@@ -56,7 +56,7 @@ struct CallLibrary {
   KernelAttributes attributes;
 };
 
-struct Transfer {
+struct CopyAction {
   Copy copy;
   std::optional<CUDA_MEMCPY3D> description;  // As the program gave it, unless it was captured.
 };

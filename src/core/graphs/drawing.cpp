@@ -7,13 +7,13 @@
 namespace hostwarp::core {
 namespace {
 
-struct Kind {
+struct NodeStyle {
   const char* name;
   unsigned detailFlag;
 };
 
 // In the order of Action.
-constexpr Kind kKinds[std::variant_size_v<Action>] = {
+constexpr NodeStyle kKinds[std::variant_size_v<Action>] = {
     {"KERNEL", CU_GRAPH_DEBUG_DOT_FLAGS_KERNEL_NODE_PARAMS},
     {"MEMCPY", CU_GRAPH_DEBUG_DOT_FLAGS_MEMCPY_NODE_PARAMS},
     {"MEMSET", CU_GRAPH_DEBUG_DOT_FLAGS_MEMSET_NODE_PARAMS},
@@ -77,9 +77,9 @@ std::string detailsOf(const Action& action) {
       action);
 }
 
-class Drawing {
+class DotDrawing {
  public:
-  Drawing(const Graph& root, unsigned flags)
+  DotDrawing(const Graph& root, unsigned flags)
       : flags_(flags & CU_GRAPH_DEBUG_DOT_FLAGS_VERBOSE ? ~0U : flags), graphs_{&root} {
     // Bodies join the list as their nodes are drawn.
     for (size_t number = 1; number <= graphs_.size(); ++number) draw(*graphs_[number - 1], number);
@@ -105,7 +105,7 @@ class Drawing {
 
   // A kernel's mangled name has no character that needs escaping.
   std::string labelOf(const Node& node) {
-    const Kind& kind = kKinds[node.action().index()];
+    const NodeStyle& kind = kKinds[node.action().index()];
     std::string label = kind.name;
     if (const auto* kernel = std::get_if<actions::RunKernel>(&node.action()))
       label += "\\n" + kernel->launch.function->description().name;
@@ -128,6 +128,6 @@ class Drawing {
 
 }  // namespace
 
-std::string draw(const Graph& graph, unsigned flags) { return Drawing(graph, flags).text(); }
+std::string draw(const Graph& graph, unsigned flags) { return DotDrawing(graph, flags).text(); }
 
 }  // namespace hostwarp::core

@@ -112,7 +112,7 @@ void Graph::remove(Node& node) {
 
 // Edges.
 
-void Graph::connect(std::span<const Link> links) {
+void Graph::connect(std::span<const NodeLink> links) {
   std::set<std::pair<Node*, Node*>> seen;
   for (const auto& [from, to, data] : links) {
     require(&from->graph_ == this && &to->graph_ == this && from != to);
@@ -125,12 +125,12 @@ void Graph::connect(std::span<const Link> links) {
   }
 }
 
-void Graph::disconnect(std::span<const Link> links) {
+void Graph::disconnect(std::span<const NodeLink> links) {
   require(!isBeingCaptured, CUDA_ERROR_ILLEGAL_STATE);
   require(!hasMemoryNodes_, CUDA_ERROR_NOT_SUPPORTED);
-  for (const Link& link : links)
+  for (const NodeLink& link : links)
     require(&link.from->graph_ == this && isLinked(*link.from, *link.to));
-  for (const Link& link : links) {
+  for (const NodeLink& link : links) {
     erase(link.from->dependents_, *link.to);
     erase(link.to->dependencies_, *link.from);
   }

@@ -22,7 +22,7 @@ struct Edge {
   CUgraphEdgeData data{};
 };
 
-struct Link {
+struct NodeLink {
   Node* from;
   Node* to;
   CUgraphEdgeData data{};
@@ -90,8 +90,8 @@ class Graph : public Published<Graph, CUgraph> {
   void remove(Node& node);
 
   // These change all of the edges or none.
-  void connect(std::span<const Link> links);
-  void disconnect(std::span<const Link> links);
+  void connect(std::span<const NodeLink> links);
+  void disconnect(std::span<const NodeLink> links);
 
   CUgraphConditionalHandle addCondition(Context& context, std::optional<uint32_t> atLaunch);
   const std::vector<std::shared_ptr<Condition>>& conditions() const { return conditions_; }

@@ -24,7 +24,7 @@ std::shared_ptr<GraphStorage> GraphStorage::at(Address address) {
 GraphStorage::GraphStorage(const Placement& placement, uint64_t bytes) : placement_(placement) {
   GraphMemory& memory = graphMemory();
   const std::lock_guard lock(memory.mutex_);
-  Block block = memory.heapFor(placement)->allocate(bytes);
+  HeapBlock block = memory.heapFor(placement)->allocate(bytes);
   allocation_ =
       std::make_shared<Allocation>(MemoryKind::Graph, Range{block->begin, bytes}, placement.device);
   allocation_->block = std::move(block);
@@ -39,7 +39,7 @@ GraphStorage::~GraphStorage() {
 
 std::shared_ptr<Heap> GraphMemory::heapFor(const GraphStorage::Placement& placement) {
   Budget& budget = Device::get(placement.device).budget();
-  if (std::ranges::count(placement.access, Access::None) < kMaxDevices - 1)
+  if (std::ranges::count(placement.access, AccessRights::None) < kMaxDevices - 1)
     return std::make_shared<Heap>(budget, /*visibleToHost=*/false, placement.access);
   std::shared_ptr<Heap>& shared = accounts_[placement.device].heap;
   if (!shared) shared = Heap::onDevice(placement.device, budget);

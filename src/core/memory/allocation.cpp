@@ -76,7 +76,7 @@ std::shared_ptr<Allocation> Allocations::findToFree(Address address) const {
   return allocation;
 }
 
-std::shared_ptr<Allocation> Allocations::findForAccess(Range range, Access access) const {
+std::shared_ptr<Allocation> Allocations::findForAccess(Range range, AccessRights access) const {
   require(range.begin != 0 && range.end() >= range.begin);
   const std::lock_guard lock(mutex_);
   const auto requireInside = [&](bool isInside) {
@@ -104,7 +104,7 @@ void Allocations::countRegistration(const Allocation& allocation, bool added) {
   if (added) {
     registered_[allocation.range.begin] = {allocation.range.begin / kPageBytes * kPageBytes,
                                            roundUp(allocation.range.end(), kPageBytes),
-                                           allocation.copyAccess == Access::ReadWrite};
+                                           allocation.copyAccess == AccessRights::ReadWrite};
   } else {
     registered_.erase(allocation.range.begin);
   }

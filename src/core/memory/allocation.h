@@ -39,7 +39,7 @@ struct Allocation {
   const int device;
   const uint64_t id;
 
-  Block block;
+  HeapBlock block;
   std::weak_ptr<Context> context;  // Pooled and mapped memory has none.
   std::shared_ptr<Pool> pool;
   std::weak_ptr<GraphStorage> graphStorage;
@@ -50,7 +50,7 @@ struct Allocation {
   std::string_view variableName;
   std::atomic<bool> isFreedInStream = false;
   std::atomic<bool> syncMemops = false;
-  std::atomic<Access> copyAccess = Access::ReadWrite;
+  std::atomic<AccessRights> copyAccess = AccessRights::ReadWrite;
 };
 
 class Allocations {
@@ -69,7 +69,7 @@ class Allocations {
   std::shared_ptr<Allocation> findToFree(Address address) const;
   // The allocation that holds the start of the range, or null for ordinary host memory. Fails if
   // the range overruns the allocation, or the access is not allowed.
-  std::shared_ptr<Allocation> findForAccess(Range range, Access access) const;
+  std::shared_ptr<Allocation> findForAccess(Range range, AccessRights access) const;
 
   // The pages of all registered memory, or null if there is none.
   std::shared_ptr<const HostRanges> registeredPages();

@@ -12,41 +12,41 @@
 namespace hostwarp::core {
 namespace {
 
-using check::Region;
+using check::MemoryRegion;
 
 constinit std::atomic<pid_t> checkedProcess = 0;
 
 check::Checker* makeChecker() try {
-  if (!check::Options::areInEnvironment()) return nullptr;
+  if (!check::CheckOptions::areInEnvironment()) return nullptr;
   const Range addresses = window().extent();
   auto* made =
-      new check::Checker(check::Options::fromEnvironment(), addresses.begin, addresses.size);
+      new check::Checker(check::CheckOptions::fromEnvironment(), addresses.begin, addresses.size);
   checkedProcess = getpid();
   return made;
 } catch (const std::invalid_argument& error) {
   fail(CUDA_ERROR_NOT_INITIALIZED, std::string("cannot check this program: ") + error.what());
 }
 
-Region::Type typeOf(const Allocation& allocation) {
-  if (allocation.isVariable) return Region::Type::Variable;
-  if (allocation.isImported) return Region::Type::Mapped;
+MemoryRegion::Type typeOf(const Allocation& allocation) {
+  if (allocation.isVariable) return MemoryRegion::Type::Variable;
+  if (allocation.isImported) return MemoryRegion::Type::Mapped;
   switch (allocation.kind) {
     case MemoryKind::Graph:
-      return Region::Type::Graph;
+      return MemoryRegion::Type::Graph;
     case MemoryKind::Pooled:
-      return Region::Type::Pooled;
+      return MemoryRegion::Type::Pooled;
     case MemoryKind::Mapped:
-      return Region::Type::Mapped;
+      return MemoryRegion::Type::Mapped;
     case MemoryKind::Managed:
-      return Region::Type::Managed;
+      return MemoryRegion::Type::Managed;
     case MemoryKind::Pinned:
-      return Region::Type::Pinned;
+      return MemoryRegion::Type::Pinned;
     case MemoryKind::Registered:
-      return Region::Type::Registered;
+      return MemoryRegion::Type::Registered;
     case MemoryKind::Device:
       break;
   }
-  return Region::Type::Device;
+  return MemoryRegion::Type::Device;
 }
 
 class FreeTask final : public scheduler::Task {
@@ -75,7 +75,7 @@ bool isCheckedProcess() { return checkedProcess != 0 && checkedProcess == getpid
 
 void noteAllocated(const Allocation& allocation) {
   if (!checker()) return;
-  checker()->onAllocated(std::make_shared<Region>(
+  checker()->onAllocated(std::make_shared<MemoryRegion>(
       typeOf(allocation), allocation.range.begin, allocation.range.size,
       allocation.isVariable ? image::demangled(std::string(allocation.variableName)) : "",
       allocation.isVariable ? check::CallStack() : check::CallStack::here()));

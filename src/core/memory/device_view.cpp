@@ -8,11 +8,11 @@ namespace hostwarp::core {
 namespace {
 
 // The end of the consecutive registered pages, from `address` on, that allow the access.
-Address endOfRegistered(Address address, Access access) {
+Address endOfRegistered(Address address, AccessRights access) {
   const auto pages = allocations().registeredPages();
   if (!pages) return address;
   for (const abi::HostRange& range : *pages) {
-    const bool isAllowed = range.isWritable || access == Access::Read;
+    const bool isAllowed = range.isWritable || access == AccessRights::Read;
     if (range.begin <= address && address < range.end && isAllowed) address = range.end;
   }
   return address;
@@ -20,7 +20,7 @@ Address endOfRegistered(Address address, Access access) {
 
 }  // namespace
 
-Reach reachOf(int device, Range range, Access access) {
+Reach reachOf(int device, Range range, AccessRights access) {
   const bool isInWindow = window().contains(range.begin);
   const Address end = isInWindow ? window().endOfAccess(range, device, access)
                                  : endOfRegistered(range.begin, access);

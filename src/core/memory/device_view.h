@@ -13,7 +13,7 @@ struct Reach {
   std::optional<Address> firstIllegal;
 };
 
-Reach reachOf(int device, Range range, Access access);
+Reach reachOf(int device, Range range, AccessRights access);
 
 // ", 0x10, which is null or near it"
 std::string describeIllegal(Address address, int device);

@@ -39,13 +39,15 @@ class Heap::Chunk {
     }
     window().mapShared(range_, os::SharedPages(size), heap.visibleToHost_);
     for (int device = 0; device < settings().devices; ++device)
-      if (heap.access_[device] != Access::None) setAccess(device, heap.access_[device]);
+      if (heap.access_[device] != AccessRights::None) setAccess(device, heap.access_[device]);
   }
 
   Range range() const { return range_; }
   // The gap at its end keeps a chunk's free space from merging with the next one's.
   Range roomForSmallBlocks() const { return {range_.begin, range_.size - kAllocationAlignment}; }
-  void setAccess(int device, Access access) const { window().setAccess(range_, device, access); }
+  void setAccess(int device, AccessRights access) const {
+    window().setAccess(range_, device, access);
+  }
 
   size_t smallBlocks = 0;
 
@@ -56,13 +58,13 @@ class Heap::Chunk {
 
 std::shared_ptr<Heap> Heap::onDevice(int device, Budget& budget) {
   DeviceAccess access{};
-  access[device] = Access::ReadWrite;
+  access[device] = AccessRights::ReadWrite;
   return std::make_shared<Heap>(budget, /*visibleToHost=*/false, access);
 }
 
 std::shared_ptr<Heap> Heap::onHost() {
   DeviceAccess access;
-  access.fill(Access::ReadWrite);
+  access.fill(AccessRights::ReadWrite);
   return std::make_shared<Heap>(Budget::ofMachine(), /*visibleToHost=*/true, access);
 }
 
@@ -71,7 +73,7 @@ Heap::Heap(Budget& budget, bool visibleToHost, const DeviceAccess& access)
 
 Heap::~Heap() = default;
 
-Block Heap::allocate(uint64_t size, uint64_t alignment) {
+HeapBlock Heap::allocate(uint64_t size, uint64_t alignment) {
   require(size <= settings().totalMemory, CUDA_ERROR_OUT_OF_MEMORY);
   // A red zone after each block lets the checker find overruns even without knowing the pointer.
   const uint64_t usedBytes = size;
@@ -88,7 +90,7 @@ Block Heap::allocate(uint64_t size, uint64_t alignment) {
   return own(range);
 }
 
-Block Heap::own(Range range) {
+HeapBlock Heap::own(Range range) {
   struct Owner {
     Owner(std::shared_ptr<Heap> heap, Range range) : heap(std::move(heap)), range(range) {}
     ~Owner() { heap->release(range); }
@@ -101,7 +103,7 @@ Block Heap::own(Range range) {
   return {owner, &owner->range};
 }
 
-Block Heap::allocateShareable(uint64_t size) {
+HeapBlock Heap::allocateShareable(uint64_t size) {
   const bool isPacked = size < kPageBytes && smallBlockCount_ >= kMostSmallShareableBlocks;
   return allocate(size, isPacked ? kAllocationAlignment : kPageBytes);
 }
@@ -125,8 +127,8 @@ bool Heap::isShared(Range block) const {
   return segments_.contains(block.begin);
 }
 
-Block Heap::adopt(std::unique_ptr<os::Segment> segment) {
-  Block block;  // Declared before the lock, since releasing a block takes the mutex.
+HeapBlock Heap::adopt(std::unique_ptr<os::Segment> segment) {
+  HeapBlock block;  // Declared before the lock, since releasing a block takes the mutex.
   const std::lock_guard lock(mutex_);
   // The rest of the chunk stays mapped, so an overrun behaves as it does in any other chunk.
   block = own(addChunk(roundUp(segment->size(), kChunkBytes), /*isCharged=*/false).range());
@@ -206,12 +208,12 @@ void Heap::trim() {
   dropSpare();
 }
 
-Access Heap::access(int device) const {
+AccessRights Heap::access(int device) const {
   const std::lock_guard lock(mutex_);
   return access_[device];
 }
 
-void Heap::setAccess(int device, Access access) {
+void Heap::setAccess(int device, AccessRights access) {
   const std::lock_guard lock(mutex_);
   access_[device] = access;
   for (const auto& entry : chunks_) entry.second->setAccess(device, access);

@@ -17,16 +17,16 @@ namespace hostwarp::core {
 
 constexpr uint64_t kAllocationAlignment = 512;
 
-inline Access accessOf(CUmemAccess_flags flags) {
+inline AccessRights accessOf(CUmemAccess_flags flags) {
   require(flags == CU_MEM_ACCESS_FLAGS_PROT_NONE || flags == CU_MEM_ACCESS_FLAGS_PROT_READ ||
           flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE);
-  return static_cast<Access>(flags);
+  return static_cast<AccessRights>(flags);
 }
 
-using DeviceAccess = std::array<Access, kMaxDevices>;
+using DeviceAccess = std::array<AccessRights, kMaxDevices>;
 
 // The memory is released when the last copy is destroyed.
-using Block = std::shared_ptr<const Range>;
+using HeapBlock = std::shared_ptr<const Range>;
 
 class Heap : public std::enable_shared_from_this<Heap> {
  public:
@@ -38,21 +38,21 @@ class Heap : public std::enable_shared_from_this<Heap> {
   Heap(Budget& budget, bool visibleToHost, const DeviceAccess& access);
   ~Heap();
 
-  Block allocate(uint64_t size, uint64_t alignment = kAllocationAlignment);
+  HeapBlock allocate(uint64_t size, uint64_t alignment = kAllocationAlignment);
 
   // Sharing with other processes, for device memory.
 
   // The block shares no page with another, so exporting it does not expose its neighbours.
-  Block allocateShareable(uint64_t size);
+  HeapBlock allocateShareable(uint64_t size);
   // Moves the used part of a shareable block into a segment, unless that has been done. The name is
   // valid until the block is freed.
   os::Segment::Name share(Range block, uint64_t usedBytes);
   bool isShared(Range block) const;
   // Another process's memory, which is charged to no budget.
-  Block adopt(std::unique_ptr<os::Segment> segment);
+  HeapBlock adopt(std::unique_ptr<os::Segment> segment);
 
-  Access access(int device) const;
-  void setAccess(int device, Access access);
+  AccessRights access(int device) const;
+  void setAccess(int device, AccessRights access);
 
   uint64_t reservedBytes() const;
   // Gives up the empty chunk that is kept for the next small block.
@@ -61,7 +61,7 @@ class Heap : public std::enable_shared_from_this<Heap> {
  private:
   class Chunk;
 
-  Block own(Range range);
+  HeapBlock own(Range range);
   Chunk& addChunk(uint64_t size, bool isCharged = true);
   void removeChunk(Address begin);
   Chunk& chunkOf(Address address);

@@ -26,7 +26,7 @@ Address Pool::allocate(uint64_t size, const scheduler::Queue& stream) {
   require(size <= settings().totalMemory, CUDA_ERROR_OUT_OF_MEMORY);
   require(maxBytes_ == 0 || usedBytes_ + size <= maxBytes_, CUDA_ERROR_OUT_OF_MEMORY);
   // With a checker, never reuse a block, so that uses of stale pointers are found.
-  Block block = checker() ? nullptr : reuse(size, stream);
+  HeapBlock block = checker() ? nullptr : reuse(size, stream);
   if (!block) block = allocateFresh(size, lock);
   return handOut(std::move(block), size, lock)->range.begin;
 }
@@ -36,7 +36,7 @@ std::shared_ptr<Allocation> Pool::adopt(std::unique_ptr<os::Segment> segment, ui
   return handOut(heap_->adopt(std::move(segment)), size, lock);
 }
 
-std::shared_ptr<Allocation> Pool::handOut(Block block, uint64_t size,
+std::shared_ptr<Allocation> Pool::handOut(HeapBlock block, uint64_t size,
                                           std::unique_lock<std::mutex>& lock) {
   usedBytes_ += size;
   mostUsedBytes_ = std::max(mostUsedBytes_, usedBytes_);
@@ -52,7 +52,7 @@ std::shared_ptr<Allocation> Pool::handOut(Block block, uint64_t size,
   return allocation;
 }
 
-Block Pool::reuse(uint64_t size, const scheduler::Queue& stream) {
+HeapBlock Pool::reuse(uint64_t size, const scheduler::Queue& stream) {
   const uint64_t largest = 2 * roundUp(size, kAllocationAlignment);
   auto entry = freed_.lower_bound(size);
   for (int i = 0; i < kReuseCandidates && entry != freed_.end() && entry->first <= largest;
@@ -64,7 +64,7 @@ Block Pool::reuse(uint64_t size, const scheduler::Queue& stream) {
   return nullptr;
 }
 
-Block Pool::allocateFresh(uint64_t size, std::unique_lock<std::mutex>& lock) {
+HeapBlock Pool::allocateFresh(uint64_t size, std::unique_lock<std::mutex>& lock) {
   // Sweep only when the freed blocks have doubled, for a constant amortised cost.
   if (freedBytes_ > sweepAtBytes_ + kBytesBetweenSweeps ||
       freed_.size() > sweepAtCount_ + kBlocksBetweenSweeps) {

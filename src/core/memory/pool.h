@@ -42,13 +42,13 @@ class Pool : public Published<Pool, CUmemoryPool>, public std::enable_shared_fro
 
  private:
   struct Freed {
-    Block block;
+    HeapBlock block;
     scheduler::Point after;
   };
 
-  Block reuse(uint64_t size, const scheduler::Queue& stream);
-  Block allocateFresh(uint64_t size, std::unique_lock<std::mutex>& lock);
-  std::shared_ptr<Allocation> handOut(Block block, uint64_t size,
+  HeapBlock reuse(uint64_t size, const scheduler::Queue& stream);
+  HeapBlock allocateFresh(uint64_t size, std::unique_lock<std::mutex>& lock);
+  std::shared_ptr<Allocation> handOut(HeapBlock block, uint64_t size,
                                       std::unique_lock<std::mutex>& lock);
   void releaseFreed(uint64_t bytesToKeep);
   void noteSurplus();

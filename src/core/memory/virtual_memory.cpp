@@ -53,7 +53,7 @@ void VirtualMemory::map(Range range, std::shared_ptr<PhysicalMemory> memory) {
   require(isReserved(range));
   auto allocation =
       std::make_shared<Allocation>(MemoryKind::Mapped, range, memory->properties.location.id);
-  allocation->copyAccess = Access::None;
+  allocation->copyAccess = AccessRights::None;
   require(allocations().add(allocation));
   if (memory->file_) noteShared(*allocation);
   const os::Pages& pages = memory->pages();
@@ -82,7 +82,7 @@ void VirtualMemory::unmap(Range range) {
   mappings_.erase(mappings.begin(), mappings.end());
 }
 
-void VirtualMemory::setAccess(Range range, int device, Access access) {
+void VirtualMemory::setAccess(Range range, int device, AccessRights access) {
   const std::lock_guard lock(mutex_);
   const auto mappings = mappingsIn(range);
   uint64_t mappedBytes = 0;
@@ -120,7 +120,7 @@ const VirtualMemory::Mapping& VirtualMemory::mappingAt(Address address) const {
   return std::prev(after)->second;
 }
 
-Access VirtualMemory::access(Address address, int device) const {
+AccessRights VirtualMemory::access(Address address, int device) const {
   const std::lock_guard lock(mutex_);
   return mappingAt(address).access[device];
 }

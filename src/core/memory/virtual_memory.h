@@ -41,12 +41,12 @@ class VirtualMemory {
   void map(Range range, std::shared_ptr<PhysicalMemory> memory);
   // These take whole mappings. Access cannot be set where there is a gap between them.
   void unmap(Range range);
-  void setAccess(Range range, int device, Access access);
+  void setAccess(Range range, int device, AccessRights access);
 
   // Returns a new descriptor each time.
   os::Descriptor descriptorFor(PhysicalMemory& memory, const os::PageFile::Label& label);
 
-  Access access(Address address, int device) const;
+  AccessRights access(Address address, int device) const;
   std::shared_ptr<PhysicalMemory> memoryAt(Address address) const;
 
  private:

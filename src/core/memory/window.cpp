@@ -33,10 +33,10 @@ void requireSystem(bool succeeded) {
 // A forked child cannot use CUDA, and sharing pages with it would make ours copy-on-write.
 void hideFromChildren(void* start, uint64_t size) { madvise(start, size, MADV_DONTFORK); }
 
-void protect(void* start, uint64_t size, Access access) {
-  const int protection = access == Access::None   ? PROT_NONE
-                         : access == Access::Read ? PROT_READ
-                                                  : PROT_READ | PROT_WRITE;
+void protect(void* start, uint64_t size, AccessRights access) {
+  const int protection = access == AccessRights::None   ? PROT_NONE
+                         : access == AccessRights::Read ? PROT_READ
+                                                        : PROT_READ | PROT_WRITE;
   requireSystem(mprotect(start, size, protection) == 0);
 }
 
@@ -94,7 +94,7 @@ Window::Window() : devices_(settings().devices), views_(devices_ > 1 ? devices_ 
     extent_ = {roundUp(reinterpret_cast<Address>(start), kChunkBytes), size};
     free_.release(extent_);
     // Unlike new, calloc touches none of the pages.
-    chunkAccess_ = static_cast<Access*>(std::calloc(size / kChunkBytes, devices_));
+    chunkAccess_ = static_cast<AccessRights*>(std::calloc(size / kChunkBytes, devices_));
     requireSystem(chunkAccess_ != nullptr);
     return;
   }
@@ -125,7 +125,7 @@ void Window::mapPrivate(Range range) const {
                 view);
   hideFromChildren(view, range.size);
   madvise(view, range.size, MADV_HUGEPAGE);
-  noteAccess(range, 0, Access::ReadWrite);
+  noteAccess(range, 0, AccessRights::ReadWrite);
 }
 
 void Window::mapShared(Range range, const os::Pages& pages, bool visibleToHost) const {
@@ -134,24 +134,24 @@ void Window::mapShared(Range range, const os::Pages& pages, bool visibleToHost) 
     pages.mapAt(start);
     hideFromChildren(start, range.size);
   }
-  for (int device = 0; device < devices_; ++device) setAccess(range, device, Access::None);
+  for (int device = 0; device < devices_; ++device) setAccess(range, device, AccessRights::None);
 }
 
-void Window::setAccess(Range range, int device, Access access) const {
+void Window::setAccess(Range range, int device, AccessRights access) const {
   protect(pointerTo(range.begin + hostOffset(device)), range.size, access);
   noteAccess(range, device, access);
 }
 
-std::atomic_ref<Access> Window::accessAt(Address address, int device) const {
+std::atomic_ref<AccessRights> Window::accessAt(Address address, int device) const {
   return std::atomic_ref(chunkAccess_[(address - extent_.begin) / kChunkBytes * devices_ + device]);
 }
 
-void Window::noteAccess(Range range, int device, Access access) const {
+void Window::noteAccess(Range range, int device, AccessRights access) const {
   for (Address chunk = range.begin; chunk < range.end(); chunk += kChunkBytes)
     accessAt(chunk, device).store(access, std::memory_order_relaxed);
 }
 
-Address Window::endOfAccess(Range range, int device, Access access) const {
+Address Window::endOfAccess(Range range, int device, AccessRights access) const {
   Address end = range.begin;
   while (end - range.begin < range.size && contains(end) &&
          accessAt(end, device).load(std::memory_order_relaxed) >= access)
@@ -160,7 +160,7 @@ Address Window::endOfAccess(Range range, int device, Access access) const {
 }
 
 void Window::restoreAccess(Range range) const {
-  if (views_ > devices_) protect(bytesAt(range.begin), range.size, Access::ReadWrite);
+  if (views_ > devices_) protect(bytesAt(range.begin), range.size, AccessRights::ReadWrite);
   for (int device = 0; device < devices_; ++device)
     protect(pointerTo(range.begin + hostOffset(device)), range.size, accessAt(range.begin, device));
 }
@@ -199,7 +199,7 @@ void Window::move(std::span<const Address> addresses, const os::Pages* source,
     for (const Address address : addresses) {
       for (int view = 1; view <= views_; ++view) {
         protect(pointerTo(address + view * stride_), target.size(),
-                view == views_ && !source ? Access::Read : Access::None);
+                view == views_ && !source ? AccessRights::Read : AccessRights::None);
       }
     }
     copyToZeros(to.bytes(), from ? from->bytes() : bytesAt(addresses.front()), bytes);
@@ -219,7 +219,7 @@ void Window::discard(Range range) const {
 }
 
 void Window::unmap(Range range) const {
-  for (int device = 0; device < devices_; ++device) noteAccess(range, device, Access::None);
+  for (int device = 0; device < devices_; ++device) noteAccess(range, device, AccessRights::None);
   for (int view = 0; view <= views_; ++view) {
     // If this fails, the pages just stay until the range is mapped again.
     (void)mmap(pointerTo(range.begin + view * stride_), range.size, PROT_NONE,

@@ -21,7 +21,7 @@ constexpr uint64_t kPageBytes = 4096;
 constexpr uint64_t kChunkBytes = 2 << 20;
 
 // The values are those of CUmemAccess_flags.
-enum class Access : uint8_t { None = 0, Read = 1, ReadWrite = 3 };
+enum class AccessRights : uint8_t { None = 0, Read = 1, ReadWrite = 3 };
 
 class Window {
  public:
@@ -44,10 +44,10 @@ class Window {
   void mapPrivate(Range range) const;
   // No device has access yet.
   void mapShared(Range range, const os::Pages& pages, bool visibleToHost) const;
-  void setAccess(Range range, int device, Access access) const;
+  void setAccess(Range range, int device, AccessRights access) const;
   // The first address from `range.begin` on where the device lacks the access. If the whole range
   // is accessible, the result is at or beyond its end.
-  Address endOfAccess(Range range, int device, Access access) const;
+  Address endOfAccess(Range range, int device, AccessRights access) const;
 
   // These exchange the pages of mapped device memory, in whole pages, and keep each device's
   // access.
@@ -65,14 +65,14 @@ class Window {
 
  private:
   void restoreAccess(Range range) const;
-  std::atomic_ref<Access> accessAt(Address address, int device) const;
-  void noteAccess(Range range, int device, Access access) const;
+  std::atomic_ref<AccessRights> accessAt(Address address, int device) const;
+  void noteAccess(Range range, int device, AccessRights access) const;
 
   const int devices_;
   const int views_;
   Range extent_;
   uint64_t stride_ = 0;
-  Access* chunkAccess_ = nullptr;  // For each chunk and device.
+  AccessRights* chunkAccess_ = nullptr;  // For each chunk and device.
 
   std::mutex mutex_;
   RangeAllocator free_{kChunkBytes};

@@ -13,7 +13,7 @@ namespace {
 constexpr size_t kLeastAlignment = __STDCPP_DEFAULT_NEW_ALIGNMENT__, kMostAlignment = 256;
 
 // A type's alignment divides both its size and its offset.
-size_t alignmentOf(const image::Kernel& kernel) {
+size_t alignmentOf(const image::KernelDescription& kernel) {
   size_t alignment = kLeastAlignment;
   for (const auto [offset, size] : kernel.parameters)
     alignment = std::max(alignment, size_t{1} << std::countr_zero(offset | size | kMostAlignment));
@@ -25,16 +25,17 @@ size_t alignmentOf(const image::Kernel& kernel) {
 Arguments::Arguments(size_t size, size_t alignment)
     : size_(size), alignment_(alignment), storage_(size + alignment - kLeastAlignment) {}
 
-Arguments::Arguments(const image::Kernel& kernel)
+Arguments::Arguments(const image::KernelDescription& kernel)
     : Arguments(roundUp(kernel.parameterBytes, kLeastAlignment), alignmentOf(kernel)) {}
 
-Arguments::Arguments(const image::Kernel& kernel, void* const* pointers) : Arguments(kernel) {
+Arguments::Arguments(const image::KernelDescription& kernel, void* const* pointers)
+    : Arguments(kernel) {
   require(pointers || kernel.parameters.empty());
   for (const image::Parameter& parameter : kernel.parameters)
     write(parameter.offset, *pointers++, parameter.size);
 }
 
-Arguments::Arguments(const image::Kernel& kernel, std::span<const std::byte> packed)
+Arguments::Arguments(const image::KernelDescription& kernel, std::span<const std::byte> packed)
     : Arguments(kernel) {
   require(!packed.empty() || kernel.parameters.empty());
   // A struct of the arguments may end in padding.

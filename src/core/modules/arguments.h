@@ -12,8 +12,8 @@ namespace hostwarp::core {
 class Arguments {
  public:
   // From a pointer to each argument.
-  Arguments(const image::Kernel& kernel, void* const* pointers);
-  Arguments(const image::Kernel& kernel, std::span<const std::byte> packed);
+  Arguments(const image::KernelDescription& kernel, void* const* pointers);
+  Arguments(const image::KernelDescription& kernel, std::span<const std::byte> packed);
 
   Arguments(const Arguments& other);
   Arguments(Arguments&&) = default;
@@ -25,7 +25,7 @@ class Arguments {
 
  private:
   Arguments(size_t size, size_t alignment);
-  explicit Arguments(const image::Kernel& kernel);
+  explicit Arguments(const image::KernelDescription& kernel);
 
   size_t start() const { return -reinterpret_cast<uintptr_t>(storage_.data()) & (alignment_ - 1); }
 

@@ -83,10 +83,10 @@ unsigned widthToCompileFor() {
 }
 
 // Keeps the kernel loaded for ever, since a later finding may name one of its lines.
-void keepForReports(std::shared_ptr<const abi::Kernel> kernel) {
+void keepForReports(std::shared_ptr<const abi::LoadedKernel> kernel) {
   struct Kept {
     std::mutex mutex;
-    std::set<std::shared_ptr<const abi::Kernel>> kernels;
+    std::set<std::shared_ptr<const abi::LoadedKernel>> kernels;
   };
   Kept& kept = immortal<Kept>();
   const std::lock_guard lock(kept.mutex);
@@ -203,7 +203,7 @@ Function::Code Function::compile(const abi::Variant& variant, const Need& need) 
         needsOneBuild(variant) ? cache::Tiering::Optimized : settings().tiering;
     Code code{variant, cache::loadKernel(module_.sharedProgram(), description_.name, variant,
                                          {tiering, need.isLarge, need.standIn})};
-    const std::shared_ptr<const abi::Kernel>& kernel = code.tuner->best().kernel;
+    const std::shared_ptr<const abi::LoadedKernel>& kernel = code.tuner->best().kernel;
     if (checker()) keepForReports(kernel);
     for (const char* name : std::span(kernel->symbolNames, kernel->symbolCount)) {
       const std::optional<Address> address = module_.addressOf(name);

@@ -38,11 +38,11 @@ class Function : public Published<Function, CUfunction> {
     bool hasSeparateArrays = false;  // Computed only if some build may need it.
   };
 
-  Function(Module& module, const image::Kernel& description, const LaunchRules& rules)
+  Function(Module& module, const image::KernelDescription& description, const LaunchRules& rules)
       : module_(module), description_(description), rules_(rules) {}
 
   Module& module() const { return module_; }
-  const image::Kernel& description() const { return description_; }
+  const image::KernelDescription& description() const { return description_; }
   std::string readableName() const { return image::demangled(description_.name); }
 
   LaunchRules rules() const;
@@ -73,7 +73,7 @@ class Function : public Published<Function, CUfunction> {
   Code compile(const abi::Variant& variant, const Need& need) const;
 
   Module& module_;
-  const image::Kernel& description_;
+  const image::KernelDescription& description_;
 
   mutable std::mutex mutex_;
   LaunchRules rules_;

@@ -38,7 +38,7 @@ LaunchShape LaunchShape::asRun(const image::LaunchBounds& bounds) const {
   return shape;
 }
 
-LaunchRules::LaunchRules(const image::Program& program, const image::Kernel& kernel,
+LaunchRules::LaunchRules(const image::Program& program, const image::KernelDescription& kernel,
                          uint64_t constantBytes)
     : program_(&program),
       kernel_(&kernel),

@@ -27,7 +27,8 @@ struct LaunchShape {
 class LaunchRules {
  public:
   // `kernel` belongs to `program`, which must outlive the rules.
-  LaunchRules(const image::Program& program, const image::Kernel& kernel, uint64_t constantBytes);
+  LaunchRules(const image::Program& program, const image::KernelDescription& kernel,
+              uint64_t constantBytes);
 
   int attribute(CUfunction_attribute which) const;
   cudaFuncAttributes attributes() const;
@@ -56,7 +57,7 @@ class LaunchRules {
   BlockNeeds needsOf(uint64_t threads, uint64_t dynamicSharedBytes) const;
 
   const image::Program* program_;
-  const image::Kernel* kernel_;
+  const image::KernelDescription* kernel_;
   uint64_t constantBytes_;
   int maxDynamicSharedBytes_;
   int carveout_ = CU_SHAREDMEM_CARVEOUT_DEFAULT;

@@ -10,8 +10,8 @@
 
 namespace hostwarp::core {
 
-const image::Kernel& Kernel::description() const {
-  const image::Kernel* kernel = library_.program().kernel(name_);
+const image::KernelDescription& LibraryKernel::description() const {
+  const image::KernelDescription* kernel = library_.program().kernel(name_);
   if (!kernel) {
     fail(cudaErrorInvalidDeviceFunction,
          fmt::format("kernel {} is missing from the device code that the program carries", name_));
@@ -19,7 +19,7 @@ const image::Kernel& Kernel::description() const {
   return *kernel;
 }
 
-std::shared_ptr<Function> Kernel::functionIn(Context& context) {
+std::shared_ptr<Function> LibraryKernel::functionIn(Context& context) {
   const uint64_t contextId = context.home().id();
   const std::lock_guard lock(mutex_);
   for (const auto& [id, known] : functions_) {
@@ -36,7 +36,7 @@ std::shared_ptr<Function> Kernel::functionIn(Context& context) {
   return function;
 }
 
-LaunchRules Kernel::rulesOn(int device) const {
+LaunchRules LibraryKernel::rulesOn(int device) const {
   LaunchRules rules(library_.program(), description(), constantBytesOf(library_.program()));
   const std::lock_guard lock(mutex_);
   for (const Setting& setting : settings_)
@@ -44,7 +44,7 @@ LaunchRules Kernel::rulesOn(int device) const {
   return rules;
 }
 
-void Kernel::setAttribute(int device, CUfunction_attribute which, int value) {
+void LibraryKernel::setAttribute(int device, CUfunction_attribute which, int value) {
   rulesOn(device).setAttribute(which, value);  // Refuses a bad value before anything changes.
   const std::lock_guard lock(mutex_);
   std::erase_if(settings_,
@@ -96,19 +96,19 @@ std::shared_ptr<Module> Library::moduleIn(Context& context) try {
   std::erase_if(modules_, [](const std::weak_ptr<Module>& known) { return known.expired(); });
   modules_.push_back(module);
   return module;
-} catch (const image::Error& error) {
+} catch (const image::ImageError& error) {
   // On a GPU this cannot fail, so programs may ignore the error and use unwritten results. A fault
   // makes it sticky.
-  if (error.problem() == image::Problem::PtxForOtherDevice)
+  if (error.problem() == image::ImageProblem::PtxForOtherDevice)
     context.device().faults().raise(CUDA_ERROR_NO_BINARY_FOR_GPU);
   throw;
 }
 
-std::shared_ptr<Kernel> Library::kernel(std::string_view name) {
+std::shared_ptr<LibraryKernel> Library::kernel(std::string_view name) {
   const std::lock_guard lock(mutex_);
   const auto [entry, isNew] = kernels_.try_emplace(std::string(name), *this, std::string(name));
-  std::shared_ptr<Kernel> kernel(shared_from_this(), &entry->second);
-  if (isNew) Kernel::publish(kernel);
+  std::shared_ptr<LibraryKernel> kernel(shared_from_this(), &entry->second);
+  if (isNew) LibraryKernel::publish(kernel);
   return kernel;
 }
 
@@ -116,7 +116,7 @@ void Library::unload() {
   const std::shared_ptr<Library> self = withdraw(handle());
   const std::lock_guard lock(mutex_);
   image_ = nullptr;
-  for (const auto& entry : kernels_) Kernel::withdraw(entry.second.handle());
+  for (const auto& entry : kernels_) LibraryKernel::withdraw(entry.second.handle());
   for (const std::weak_ptr<Module>& known : modules_)
     if (const std::shared_ptr<Module> module = known.lock()) module->unload();
 }

@@ -14,14 +14,14 @@ namespace hostwarp::core {
 
 class Library;
 
-// A shared_ptr to a Kernel also keeps its library alive.
-class Kernel : public Published<Kernel, CUkernel> {
+// A shared_ptr to a LibraryKernel also keeps its library alive.
+class LibraryKernel : public Published<LibraryKernel, CUkernel> {
  public:
-  Kernel(Library& library, std::string name) : library_(library), name_(std::move(name)) {}
+  LibraryKernel(Library& library, std::string name) : library_(library), name_(std::move(name)) {}
 
   Library& library() const { return library_; }
   const std::string& name() const { return name_; }
-  const image::Kernel& description() const;
+  const image::KernelDescription& description() const;
 
   std::shared_ptr<Function> functionIn(Context& context);
 
@@ -57,7 +57,7 @@ class Library : public Published<Library, CUlibrary>, public std::enable_shared_
   const image::Program& program();
   std::shared_ptr<Module> moduleIn(Context& context);
   // Does not check that there is such a kernel.
-  std::shared_ptr<Kernel> kernel(std::string_view name);
+  std::shared_ptr<LibraryKernel> kernel(std::string_view name);
 
  private:
   const std::shared_ptr<const image::Program>& open();
@@ -67,7 +67,7 @@ class Library : public Published<Library, CUlibrary>, public std::enable_shared_
   std::shared_ptr<const image::Program> program_;
   std::shared_ptr<const Variables> managed_;
   std::vector<std::weak_ptr<Module>> modules_;
-  std::map<std::string, Kernel, std::less<>> kernels_;
+  std::map<std::string, LibraryKernel, std::less<>> kernels_;
 };
 
 }  // namespace hostwarp::core

@@ -38,8 +38,8 @@ Variables::Variables(const image::Program& program, Which which, Context& contex
   if (layOut(image::Space::Global) == 0) return;
 
   // Managed variables outlive contexts: the host keeps their addresses.
-  const Block block = managed ? Heap::onHost()->allocate(size, alignment)
-                              : context.deviceMemory().allocate(size, alignment);
+  const HeapBlock block = managed ? Heap::onHost()->allocate(size, alignment)
+                                  : context.deviceMemory().allocate(size, alignment);
   constants_.begin = block->begin;
   for (const auto& [variable, offset] : offsets) {
     auto allocation = std::make_shared<Allocation>(
@@ -131,7 +131,7 @@ std::shared_ptr<Function> Module::function(std::string_view name) {
   require(!isUnloaded_, CUDA_ERROR_INVALID_HANDLE);
   if (const auto known = functions_.find(name); known != functions_.end())
     return {shared_from_this(), &known->second};
-  const image::Kernel* kernel = program_->kernel(name);
+  const image::KernelDescription* kernel = program_->kernel(name);
   if (!kernel) return nullptr;
   const LaunchRules rules(*program_, *kernel, constants().size);
   std::shared_ptr<Function> function(

@@ -15,14 +15,14 @@ namespace {
 // Few enough never to be a limit.
 constexpr uint32_t kFewRegisters = 32;
 
-uint32_t askForEstimate(const image::Program& program, const image::Kernel& kernel) try {
+uint32_t askForEstimate(const image::Program& program, const image::KernelDescription& kernel) try {
   return std::stoul(cache::query(compiler::Request::Task::EstimateRegisters, program, kernel.name));
 } catch (const cache::CompileError&) {
   return kFewRegisters;  // Launching the kernel will report the error.
 }
 
 // Cached, since libraries ask for the occupancy before every launch.
-uint32_t estimate(const image::Program& program, const image::Kernel& kernel) {
+uint32_t estimate(const image::Program& program, const image::KernelDescription& kernel) {
   struct Estimates {
     std::mutex mutex;
     std::map<image::Hash, uint32_t> byKernel;
@@ -48,7 +48,7 @@ uint32_t mostRegistersWithin(const image::LaunchBounds& bounds) {
 
 }  // namespace
 
-uint32_t likelyRegisters(const image::Program& program, const image::Kernel& kernel) {
+uint32_t likelyRegisters(const image::Program& program, const image::KernelDescription& kernel) {
   if (kernel.areRegistersExact) return kernel.registers;
   return std::min(kernel.registers != 0 ? kernel.registers : estimate(program, kernel),
                   mostRegistersWithin(kernel.bounds));

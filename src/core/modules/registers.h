@@ -8,11 +8,11 @@
 namespace hostwarp::core {
 
 // 0 unless the module has the machine code that the device would run.
-inline uint32_t knownRegisters(const image::Kernel& kernel) {
+inline uint32_t knownRegisters(const image::KernelDescription& kernel) {
   return kernel.areRegistersExact ? kernel.registers : 0;
 }
 
 // The known count, or else an estimate. The first estimate may wait for the compiler.
-uint32_t likelyRegisters(const image::Program& program, const image::Kernel& kernel);
+uint32_t likelyRegisters(const image::Program& program, const image::KernelDescription& kernel);
 
 }  // namespace hostwarp::core

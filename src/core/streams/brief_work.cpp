@@ -9,30 +9,32 @@
 namespace hostwarp::core {
 namespace {
 
-// Queuing work in another lane starts this lane's brief work, so at most one lane has any.
-constinit std::atomic<const Lane*> laneWithBriefWork = nullptr;
+// Queuing work in another queue starts this queue's brief work, so at most one queue has any.
+constinit std::atomic<const StreamQueue*> queueWithBriefWork = nullptr;
 
 struct Latest {
   std::mutex mutex;
   scheduler::Point end;
 };
 
-void replaceLatest(const Lane* lane, scheduler::Point end) {
+void replaceLatest(const StreamQueue* queue, scheduler::Point end) {
   Latest& latest = immortal<Latest>();
   std::unique_lock lock(latest.mutex);
   std::swap(latest.end, end);
-  const bool isOtherLane = laneWithBriefWork.exchange(lane) != lane;
+  const bool isOtherQueue = queueWithBriefWork.exchange(queue) != queue;
   lock.unlock();
-  if (isOtherLane) end.hurry();
+  if (isOtherQueue) end.hurry();
 }
 
 }  // namespace
 
-void noteBriefWork(const Lane& lane, scheduler::Point end) { replaceLatest(&lane, std::move(end)); }
+void noteBriefWork(const StreamQueue& queue, scheduler::Point end) {
+  replaceLatest(&queue, std::move(end));
+}
 
-void hurryBriefWorkOutside(const Lane& lane) {
-  const Lane* holder = laneWithBriefWork.load(std::memory_order_relaxed);
-  if (holder && holder != &lane) replaceLatest(nullptr, {});
+void hurryBriefWorkOutside(const StreamQueue& queue) {
+  const StreamQueue* holder = queueWithBriefWork.load(std::memory_order_relaxed);
+  if (holder && holder != &queue) replaceLatest(nullptr, {});
 }
 
 }  // namespace hostwarp::core

@@ -7,10 +7,10 @@
 
 namespace hostwarp::core {
 
-struct Lane;
+struct StreamQueue;
 
-void noteBriefWork(const Lane& lane, scheduler::Point end);
-// Called before work is queued in this lane.
-void hurryBriefWorkOutside(const Lane& lane);
+void noteBriefWork(const StreamQueue& queue, scheduler::Point end);
+// Called before work is queued in this queue.
+void hurryBriefWorkOutside(const StreamQueue& queue);
 
 }  // namespace hostwarp::core

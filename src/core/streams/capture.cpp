@@ -28,8 +28,8 @@ void merge(std::vector<Edge>& frontier, const std::vector<Edge>& more) {
 
 // Work in the legacy stream is ordered with that of its context's blocking streams.
 bool isOrderedWith(const Stream& stream, const Stream& other) {
-  return stream.kind() == Lane::Kind::Legacy && other.kind() == Lane::Kind::Blocking &&
-         &stream.context() == &other.context();
+  return stream.kind() == StreamQueue::Kind::Legacy &&
+         other.kind() == StreamQueue::Kind::Blocking && &stream.context() == &other.context();
 }
 
 // A node can fill rows, but not slices.
@@ -57,7 +57,7 @@ CUstreamCaptureMode Captures::exchangeMode(CUstreamCaptureMode mode) {
 void Captures::begin(const Stream& stream, CUstreamCaptureMode mode, std::shared_ptr<Graph> graph,
                      std::vector<Edge> dependencies) {
   requireKnown(mode);
-  require(stream.kind() != Lane::Kind::Legacy, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+  require(stream.kind() != StreamQueue::Kind::Legacy, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
   for (const Edge& edge : dependencies) require(&edge.node->graph() == graph.get());
   const std::lock_guard lock(mutex_);
   require(!members_.contains(&stream) && !(graph && graph->isBeingCaptured),
@@ -249,7 +249,7 @@ void Captures::waitFor(const Stream& stream, const Event::Record& record) {
   if (!record.captured)
     return check(record.point == scheduler::Point{}, CUDA_ERROR_STREAM_CAPTURE_ISOLATION);
   check(other != nullptr, CUDA_ERROR_INVALID_VALUE);
-  check(stream.kind() != Lane::Kind::Legacy, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
+  check(stream.kind() != StreamQueue::Kind::Legacy, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
   check(!own || own == other, CUDA_ERROR_STREAM_CAPTURE_MERGE);
   merge(members_.try_emplace(&stream, Member{other}).first->second.frontier,
         record.captured->frontier);

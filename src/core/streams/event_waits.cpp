@@ -47,7 +47,7 @@ Status millisecondsBetween(const Event& start, const Event& end, float& millisec
 // Records the event in a temporary stream that waits for all the others.
 void recordAllWork(Context& context, Event& event) {
   captures().requireNoneIn(context);
-  Stream join(context.shared_from_this(), Lane::Kind::NonBlocking);
+  Stream join(context.shared_from_this(), StreamQueue::Kind::NonBlocking);
   for (const scheduler::Point& point : context.pendingWork()) join.enqueue(nullptr, point);
   context.visitWithGreenContexts([&](Context& each) {
     join.enqueue(nullptr, {}, {.awaited = each.order().history().everything()});

@@ -7,11 +7,11 @@
 namespace hostwarp::core {
 namespace {
 
-struct State {
+struct RehearsalState {
   bool isOn = false;
   Rehearsal::Outcome outcome = Rehearsal::Outcome::NoWork;
 };
-[[gnu::tls_model("initial-exec")]] constinit thread_local State thread;
+[[gnu::tls_model("initial-exec")]] constinit thread_local RehearsalState thread;
 
 }  // namespace
 

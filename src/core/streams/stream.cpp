@@ -42,17 +42,17 @@ int clampedPriority(int priority) {
 
 }  // namespace
 
-Stream::Stream(std::shared_ptr<Context> context, Lane::Kind kind, int priority)
+Stream::Stream(std::shared_ptr<Context> context, StreamQueue::Kind kind, int priority)
     : context_(std::move(context)),
       attributes_{.priority = clampedPriority(priority)},
-      lane_(std::make_shared<Lane>(kind, attributes_.priority)) {
+      queue_(std::make_shared<StreamQueue>(kind, attributes_.priority)) {
   context_->withdrawOnDestroy<Stream>();
 }
 
 const std::shared_ptr<Stream>& Stream::legacyOf(Context& context) {
   std::call_once(context.legacy.isMade, [&] {
     context.legacy.stream =
-        std::make_shared<Stream>(context.shared_from_this(), Lane::Kind::Legacy);
+        std::make_shared<Stream>(context.shared_from_this(), StreamQueue::Kind::Legacy);
     context.callOnDestroy([](Context& ended) { ended.legacy.stream = nullptr; });
   });
   return context.legacy.stream;
@@ -69,11 +69,11 @@ void Stream::requireRunsWork() const {
 Point Stream::enqueue(std::unique_ptr<scheduler::Task> task, const Point& after,
                       const Milestones& milestones, Timing timing) {
   requireRunsWork();
-  lane_->queue.limitBacklog(kLongestBacklog);
-  hurryBriefWorkOutside(*lane_);
+  queue_->tasks.limitBacklog(kLongestBacklog);
+  hurryBriefWorkOutside(*queue_);
   const auto start = timing == Timing::Prompt ? scheduler::Start::AtOnce : scheduler::Start::Late;
-  Point end = context_->order().enqueue(lane_, std::move(task), after, milestones, start);
-  if (timing == Timing::Brief) noteBriefWork(*lane_, end);
+  Point end = context_->order().enqueue(queue_, std::move(task), after, milestones, start);
+  if (timing == Timing::Brief) noteBriefWork(*queue_, end);
   return end;
 }
 
@@ -95,7 +95,7 @@ Point Stream::submit(Operation operation, Timing timing) {
 void Stream::submitAndWait(Operation operation) {
   if (Rehearsal::isOn()) Rehearsal::refuseResult(*this);
   submit(std::move(operation)).wait();
-  context_->order().history().noteHostHasWaitedFor(*lane_);
+  context_->order().history().noteHostHasWaitedFor(*queue_);
   context_->finishWait();
 }
 
@@ -116,7 +116,7 @@ void Stream::waitFor(const Event& event) {
 Address Stream::allocate(Pool& pool, uint64_t size) {
   if (isCapturing()) return captures().allocate(*this, pool, size);
   captures().requireUnsafeCallAllowed();
-  return pool.allocate(size, lane_->queue);
+  return pool.allocate(size, queue_->tasks);
 }
 
 void Stream::free(const std::shared_ptr<Allocation>& allocation) {
@@ -152,7 +152,7 @@ void Stream::upload(Copy copy, Call call) {
   const Point earlier = enqueue(nullptr);
   if (call == Call::Synchronous) {
     earlier.wait();
-    context_->order().history().noteHostHasWaitedFor(*lane_);
+    context_->order().history().noteHostHasWaitedFor(*queue_);
   } else if (copy.extent.bytes() <= kLargestStagedCopy) {
     if (timing == Timing::Lengthy) earlier.hurry();
     if (!earlier.reached() || settings().shuffleSeed) {
@@ -165,7 +165,7 @@ void Stream::upload(Copy copy, Call call) {
   std::optional<Copy> tail;
   if (timing == Timing::Lengthy) tail = copy.splitOffTail(kLargestUploadTail);
   submit(std::move(copy)).wait();
-  if (call == Call::Synchronous && !tail) context_->order().history().noteHostHasWaitedFor(*lane_);
+  if (call == Call::Synchronous && !tail) context_->order().history().noteHostHasWaitedFor(*queue_);
   if (tail) {
     tail->stageSource();
     submit(*std::move(tail), timing);
@@ -183,12 +183,12 @@ void Stream::fill(Fill fill, Call call) {
 std::vector<Point> Stream::workToAwait() const {
   requireRunsWork();
   captures().requireUnsafeCallAllowed();
-  return context_->order().workBefore(*lane_);
+  return context_->order().workBefore(*queue_);
 }
 
 bool Stream::query() {
   const bool isIdle = std::ranges::all_of(workToAwait(), &Point::poll);
-  if (isIdle) context_->order().history().noteHostHasWaitedFor(*lane_);
+  if (isIdle) context_->order().history().noteHostHasWaitedFor(*queue_);
   context_->printf().flush();
   context_->requireUsable();
   return isIdle;
@@ -196,7 +196,7 @@ bool Stream::query() {
 
 void Stream::synchronize() {
   for (const Point& point : workToAwait()) point.wait();
-  context_->order().history().noteHostHasWaitedFor(*lane_);
+  context_->order().history().noteHostHasWaitedFor(*queue_);
   context_->finishWait();
 }
 

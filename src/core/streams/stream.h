@@ -25,13 +25,13 @@ class Stream : public Published<Stream, CUstream> {
     Lengthy,  // After a short delay.
   };
 
-  Stream(std::shared_ptr<Context> context, Lane::Kind kind, int priority = 0);
+  Stream(std::shared_ptr<Context> context, StreamQueue::Kind kind, int priority = 0);
   ~Stream();
   static const std::shared_ptr<Stream>& legacyOf(Context& context);
 
   Context& context() const { return *context_; }
   uint64_t id() const { return id_; }
-  Lane::Kind kind() const { return lane_->kind; }
+  StreamQueue::Kind kind() const { return queue_->kind; }
   int priority() const;
 
   // While capturing, the calls below add nodes to a graph instead.
@@ -82,7 +82,7 @@ class Stream : public Published<Stream, CUstream> {
   const uint64_t id_ = newId();
   mutable std::mutex mutex_;
   Attributes attributes_;
-  const std::shared_ptr<Lane> lane_;
+  const std::shared_ptr<StreamQueue> queue_;
 };
 
 }  // namespace hostwarp::core

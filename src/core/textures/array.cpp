@@ -77,8 +77,8 @@ Extent ArrayShape::extent() const {
 
 ArrayShape ArrayShape::atLevel(unsigned level) const {
   const auto halved = [&](size_t size) { return size ? std::max<size_t>(size >> level, 1) : 0; };
-  return {{halved(Width), halved(Height), isVolume() ? halved(Depth) : Depth, Format, NumChannels,
-           Flags}};
+  return {{halved(Width), halved(Height), isVolume() ? halved(Depth) : Depth, TexelFormat,
+           NumChannels, Flags}};
 }
 
 Array::Array(Context& context, const ArrayShape& shape, std::shared_ptr<const Allocation> memory,
@@ -103,7 +103,7 @@ void Array::destroy() {
   withdraw(handle());
 }
 
-Layout Array::locate(uint64_t x, uint64_t y, uint64_t z, const Extent& box) const {
+BoxLayout Array::locate(uint64_t x, uint64_t y, uint64_t z, const Extent& box) const {
   const Extent whole = shape_.extent();
   const auto fits = [](uint64_t start, uint64_t size, uint64_t limit) {
     return start <= limit && size <= limit - start;

@@ -17,7 +17,7 @@ class Context;
 struct ArrayShape : CUDA_ARRAY3D_DESCRIPTOR {
   bool has(unsigned flag) const { return (Flags & flag) != 0; }
   bool isVolume() const { return Depth != 0 && !has(CUDA_ARRAY3D_LAYERED | CUDA_ARRAY3D_CUBEMAP); }
-  const core::Format& format() const { return Format::of(Format, NumChannels); }
+  const core::TexelFormat& format() const { return TexelFormat::of(TexelFormat, NumChannels); }
   Extent extent() const;
   ArrayShape atLevel(unsigned level) const;
 };
@@ -37,7 +37,7 @@ class Array : public Published<Array, CUarray> {
   uint64_t offset() const { return offset_; }  // In memory().
 
   // Fails unless the box at that place lies within the array. `x` counts bytes.
-  Layout locate(uint64_t x, uint64_t y, uint64_t z, const Extent& box) const;
+  BoxLayout locate(uint64_t x, uint64_t y, uint64_t z, const Extent& box) const;
 
  private:
   Context& context_;

@@ -18,7 +18,7 @@ using enum abi::Encoding;
   {CU_AD_FORMAT_##name##X4, 4, bits, encoding, true}
 
 // In the order of CUresourceViewFormat, and then of the runtime's normalized channel kinds.
-constexpr Format kFormats[] = {
+constexpr TexelFormat kFormats[] = {
     PLAIN(UNSIGNED_INT8, 8, Unsigned),     PLAIN(SIGNED_INT8, 8, Signed),
     PLAIN(UNSIGNED_INT16, 16, Unsigned),   PLAIN(SIGNED_INT16, 16, Signed),
     PLAIN(UNSIGNED_INT32, 32, Unsigned),   PLAIN(SIGNED_INT32, 32, Signed),
@@ -30,8 +30,8 @@ constexpr Format kFormats[] = {
 
 }  // namespace
 
-const Format& Format::of(CUarray_format code, unsigned channels) {
-  for (const Format& format : kFormats)
+const TexelFormat& TexelFormat::of(CUarray_format code, unsigned channels) {
+  for (const TexelFormat& format : kFormats)
     if (format.code == code && format.channels == channels) return format;
   if (code == CU_AD_FORMAT_UNORM_INT_101010_2 ||
       (code >= CU_AD_FORMAT_BC1_UNORM && code <= CU_AD_FORMAT_YUV444_16bit_SemiPlanar))
@@ -39,9 +39,9 @@ const Format& Format::of(CUarray_format code, unsigned channels) {
   fail(CUDA_ERROR_INVALID_VALUE);
 }
 
-std::span<const Format> Format::all() { return kFormats; }
+std::span<const TexelFormat> TexelFormat::all() { return kFormats; }
 
-void checkTextureSize(size_t bytes, const Format& format) {
+void checkTextureSize(size_t bytes, const TexelFormat& format) {
   if (bytes / std::min(format.texelBytes(), 4U) > size_t{1} << 32)
     fail(CUDA_ERROR_OUT_OF_MEMORY, "an array or texture can hold 16 GiB and 2^32 texels at most");
 }

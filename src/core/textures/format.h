@@ -9,10 +9,10 @@
 
 namespace hostwarp::core {
 
-struct Format {
+struct TexelFormat {
   // Fails unless arrays can hold it.
-  static const Format& of(CUarray_format code, unsigned channels);
-  static std::span<const Format> all();
+  static const TexelFormat& of(CUarray_format code, unsigned channels);
+  static std::span<const TexelFormat> all();
 
   unsigned texelBytes() const { return channels * channelBits / 8; }
   bool isInteger() const { return encoding < abi::Encoding::Float; }
@@ -27,7 +27,7 @@ struct Format {
 };
 
 // Kernels index texels, and words, with 32 bits.
-void checkTextureSize(size_t bytes, const Format& format);
+void checkTextureSize(size_t bytes, const TexelFormat& format);
 
 [[noreturn]] void refusePackedFormat();
 

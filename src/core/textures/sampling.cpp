@@ -48,7 +48,8 @@ uint32_t encodeBorder(const Texture& texture, Encoding encoding, float colour) {
   return std::lrint((encoding == Encoding::Srgb ? srgbOf(fraction) : fraction) * one);
 }
 
-void describeValues(Texture& texture, const CUDA_TEXTURE_DESC& sampling, const Format& format) {
+void describeValues(Texture& texture, const CUDA_TEXTURE_DESC& sampling,
+                    const TexelFormat& format) {
   texture.channels = format.channels;
   texture.channelBits = format.channelBits;
   texture.normalizesValues =
@@ -100,8 +101,8 @@ void describeFilters(Texture& texture, const CUDA_TEXTURE_DESC& sampling) {
 
 }  // namespace
 
-void describeSampling(Texture& texture, const CUDA_TEXTURE_DESC& sampling, const Format& format,
-                      bool isMipmapped) {
+void describeSampling(Texture& texture, const CUDA_TEXTURE_DESC& sampling,
+                      const TexelFormat& format, bool isMipmapped) {
   require((sampling.flags & ~kFlags) == 0);
   describeValues(texture, sampling, format);
   describeAddressing(texture, sampling, isMipmapped);

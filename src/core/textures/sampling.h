@@ -10,7 +10,7 @@ namespace hostwarp::core {
 
 // `texture` must already have its shape and levels.
 void describeSampling(abi::Texture& texture, const CUDA_TEXTURE_DESC& sampling,
-                      const Format& format, bool isMipmapped);
+                      const TexelFormat& format, bool isMipmapped);
 
 // See abi::Texture::srgbTable.
 std::span<const uint32_t, 256> srgbTable();

@@ -29,7 +29,7 @@ Levels levelsOf(const CUDA_RESOURCE_DESC& resource) {
 }
 
 // The GPU does not ask whether the memory exists until a kernel reads it.
-Texture describeMemory(const CUDA_RESOURCE_DESC& resource, const Format& format) {
+Texture describeMemory(const CUDA_RESOURCE_DESC& resource, const TexelFormat& format) {
   Texture texture{.axes = {{1}, {1}, {1}}, .layers = 1, .levels = 1};
   if (resource.resType == CU_RESOURCE_TYPE_LINEAR) {
     const size_t texels = resource.res.linear.sizeInBytes / format.texelBytes();
@@ -100,7 +100,7 @@ Texture describeArray(const Levels& levels, const TextureSettings& settings) {
 }
 
 Texture describe(const TextureSettings& settings) {
-  const Format& format = settings.format();
+  const TexelFormat& format = settings.format();
   const Levels levels = levelsOf(settings.resource);
   require(settings.resource.flags == 0);
   require(!settings.isSurface() || settings.resource.resType == CU_RESOURCE_TYPE_ARRAY);
@@ -120,20 +120,21 @@ Texture describe(const TextureSettings& settings) {
 
 }  // namespace
 
-const Format& TextureSettings::format() const {
+const TexelFormat& TextureSettings::format() const {
   if (resource.resType == CU_RESOURCE_TYPE_LINEAR)
-    return Format::of(resource.res.linear.format, resource.res.linear.numChannels);
+    return TexelFormat::of(resource.res.linear.format, resource.res.linear.numChannels);
   if (resource.resType == CU_RESOURCE_TYPE_PITCH2D)
-    return Format::of(resource.res.pitch2D.format, resource.res.pitch2D.numChannels);
+    return TexelFormat::of(resource.res.pitch2D.format, resource.res.pitch2D.numChannels);
   const Levels levels = levelsOf(resource);
   if (!view) return levels.front()->shape().format();
   require(view->format >= CU_RES_VIEW_FORMAT_UINT_1X8 &&
           view->format <= CU_RES_VIEW_FORMAT_UNSIGNED_BC7);
   if (view->format >= CU_RES_VIEW_FORMAT_UNSIGNED_BC1) refusePackedFormat();
-  return Format::all()[view->format - CU_RES_VIEW_FORMAT_UINT_1X8];
+  return TexelFormat::all()[view->format - CU_RES_VIEW_FORMAT_UINT_1X8];
 }
 
-TextureObject::TextureObject(Context& context, const TextureSettings& settings, Block descriptor)
+TextureObject::TextureObject(Context& context, const TextureSettings& settings,
+                             HeapBlock descriptor)
     : Published(descriptor->begin),
       context_(context),
       settings_(settings),
@@ -147,7 +148,7 @@ CUtexObject TextureObject::create(Context& context, const TextureSettings& setti
   const std::span<const std::byte> table = texture.encodings[0] == abi::Encoding::Srgb
                                                ? std::as_bytes(srgbTable())
                                                : std::span<const std::byte>();
-  Block descriptor = context.deviceMemory().allocate(sizeof texture + table.size());
+  HeapBlock descriptor = context.deviceMemory().allocate(sizeof texture + table.size());
   texture.srgbTable = descriptor->begin + sizeof texture;
   std::memcpy(window().bytesAt(descriptor->begin), &texture, sizeof texture);
   std::ranges::copy(table, window().bytesAt(texture.srgbTable));
@@ -159,7 +160,7 @@ void TextureObject::destroy() {
   withdraw(handle());
 }
 
-size_t longestBuffer(const Format& format) {
+size_t longestBuffer(const TexelFormat& format) {
   constexpr size_t kMostTexels = size_t{1} << 30, kMostBytes = size_t{1} << 32;
   return std::min(kMostTexels, kMostBytes / format.texelBytes());
 }

@@ -14,7 +14,7 @@ class Context;
 // All that a program says when it makes an object. A surface has only the resource.
 struct TextureSettings {
   // What kernels read: the format of an array's view, or else the resource's.
-  const Format& format() const;
+  const TexelFormat& format() const;
   bool isSurface() const { return !sampling; }
 
   CUDA_RESOURCE_DESC resource;
@@ -29,20 +29,20 @@ class TextureObject : public Published<TextureObject, CUtexObject> {
   // Does not wait. Work that is already queued can still use it.
   void destroy();
 
-  TextureObject(Context& context, const TextureSettings& settings, Block descriptor);
+  TextureObject(Context& context, const TextureSettings& settings, HeapBlock descriptor);
 
   Context& context() const { return context_; }
   const TextureSettings& settings() const { return settings_; }
-  const Format& format() const { return format_; }
+  const TexelFormat& format() const { return format_; }
 
  private:
   Context& context_;
   const TextureSettings settings_;
-  const Format& format_;
-  const Block descriptor_;
+  const TexelFormat& format_;
+  const HeapBlock descriptor_;
 };
 
 // The most texels in a texture over linear memory.
-size_t longestBuffer(const Format& format);
+size_t longestBuffer(const TexelFormat& format);
 
 }  // namespace hostwarp::core

@@ -27,11 +27,11 @@ Address placeOnDevice(const char* text) {
   struct Strings {
     std::mutex mutex;
     std::shared_ptr<Heap> heap = Heap::onHost();
-    std::map<const char*, Block> copies;
+    std::map<const char*, HeapBlock> copies;
   };
   auto& strings = immortal<Strings>();
   const std::lock_guard lock(strings.mutex);
-  Block& copy = strings.copies[text];
+  HeapBlock& copy = strings.copies[text];
   if (!copy) {
     const size_t bytes = std::strlen(text) + 1;
     copy = strings.heap->allocate(bytes);
@@ -40,7 +40,7 @@ Address placeOnDevice(const char* text) {
   return copy->begin;
 }
 
-Layout layoutOf(const cudaPitchedPtr& box, const cudaPos& corner = {}) {
+BoxLayout layoutOf(const cudaPitchedPtr& box, const cudaPos& corner = {}) {
   const uint64_t slicePitch = box.pitch * box.ysize;
   const uint64_t offset = corner.x + corner.y * box.pitch + corner.z * slicePitch;
   return {reinterpret_cast<Address>(box.ptr) + offset, box.pitch, slicePitch};
@@ -233,7 +233,7 @@ DeviceRuntime::Configuration DeviceRuntime::configure(Address kernel, Address gr
 
 Address DeviceRuntime::addBuffer(uint64_t bytes, Configuration configuration) {
   require(bytes <= abi::kMaxParameterBytes);
-  Block memory = context_.deviceMemory().allocate(std::max<uint64_t>(bytes, 1));
+  HeapBlock memory = context_.deviceMemory().allocate(std::max<uint64_t>(bytes, 1));
   const Address address = memory->begin;
   const std::lock_guard lock(mutex_);
   buffers_[address] = {std::move(memory), std::move(configuration)};
@@ -250,7 +250,7 @@ DeviceRuntime::ParameterBuffer DeviceRuntime::takeBuffer(Address address) {
 void DeviceRuntime::launch(ParameterBuffer buffer, DeviceStream stream) {
   auto& [function, shape] = buffer.configuration;
   require(function != nullptr);
-  const image::Kernel& kernel = function->description();
+  const image::KernelDescription& kernel = function->description();
   const Range memory = buffer.memory ? *buffer.memory : Range{};
   require(kernel.parameterBytes <= memory.size);
   Arguments arguments(kernel, {window().bytesAt(memory.begin), kernel.parameterBytes});
@@ -259,27 +259,29 @@ void DeviceRuntime::launch(ParameterBuffer buffer, DeviceStream stream) {
 
 // Memory.
 
-Operand DeviceRuntime::locate(const Layout& layout, const Extent& extent, Access access) const {
+TransferBox DeviceRuntime::locate(const BoxLayout& layout, const Extent& extent,
+                                  AccessRights access) const {
   if (std::shared_ptr<const Allocation> heap = context_.mallocHeap().holderOf(layout.address))
-    return Operand::within(std::move(heap), layout, extent);
-  Operand operand = Operand::locate(layout, extent, access);
+    return TransferBox::within(std::move(heap), layout, extent);
+  TransferBox operand = TransferBox::locate(layout, extent, access);
   require(!operand.isPageable());
   return operand;
 }
 
-void DeviceRuntime::copy(const Layout& to, const Layout& from, const Extent& extent, uint64_t kind,
-                         DeviceStream stream) {
+void DeviceRuntime::copy(const BoxLayout& to, const BoxLayout& from, const Extent& extent,
+                         uint64_t kind, DeviceStream stream) {
   require(kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
           cudaErrorInvalidMemcpyDirection);
   if (extent.isEmpty()) return;
-  Copy copy{locate(to, extent, Access::ReadWrite), locate(from, extent, Access::Read), extent};
+  Copy copy{locate(to, extent, AccessRights::ReadWrite), locate(from, extent, AccessRights::Read),
+            extent};
   children_.submit(taskFor(std::move(copy), context_), stream);
 }
 
-void DeviceRuntime::fill(const Layout& to, const Extent& extent, uint64_t value,
+void DeviceRuntime::fill(const BoxLayout& to, const Extent& extent, uint64_t value,
                          DeviceStream stream) {
   if (extent.isEmpty()) return;
-  Fill fill{locate(to, extent, Access::ReadWrite), extent, static_cast<uint8_t>(value)};
+  Fill fill{locate(to, extent, AccessRights::ReadWrite), extent, static_cast<uint8_t>(value)};
   children_.submit(taskFor(std::move(fill), context_), stream);
 }
 

@@ -30,7 +30,7 @@ class DeviceRuntime {
   };
 
   struct ParameterBuffer {
-    Block memory;
+    HeapBlock memory;
     Configuration configuration;  // If it was given with the request for the buffer.
   };
 
@@ -47,10 +47,10 @@ class DeviceRuntime {
   ParameterBuffer takeBuffer(Address address);
   void launch(ParameterBuffer buffer, DeviceStream stream);
 
-  Operand locate(const Layout& layout, const Extent& extent, Access access) const;
-  void copy(const Layout& to, const Layout& from, const Extent& extent, uint64_t kind,
+  TransferBox locate(const BoxLayout& layout, const Extent& extent, AccessRights access) const;
+  void copy(const BoxLayout& to, const BoxLayout& from, const Extent& extent, uint64_t kind,
             DeviceStream stream);
-  void fill(const Layout& to, const Extent& extent, uint64_t value, DeviceStream stream);
+  void fill(const BoxLayout& to, const Extent& extent, uint64_t value, DeviceStream stream);
   void updateNode(const cudaGraphKernelNodeUpdate& update) const;
 
   // A bad address ends the kernel by a long jump from here, so no lock may be held.

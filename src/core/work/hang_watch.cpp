@@ -68,10 +68,10 @@ void tryToReport(Body body) try {
   os::say({"cannot say what the running kernels are doing: ", error.what()});
 }
 
-class Watch {
+class HangWatcher {
  public:
   // If the thread cannot be started, kernels just run unwatched.
-  Watch() {
+  HangWatcher() {
     os::startQuietThread([this] { watch(); });
   }
 
@@ -110,7 +110,7 @@ class Watch {
   }
 
   static void onEndingSignal() {
-    Watch& watch = immortal<Watch>();
+    HangWatcher& watch = immortal<HangWatcher>();
     watch.isReportWanted_ = true;
     watch.wakeUp_.post();
     watch.hasReported_.waitFor(kLongestReport);
@@ -159,10 +159,12 @@ class Watch {
 
 }  // namespace
 
-void startWatching(RunningKernel& kernel) { immortal<Watch>().add(kernel); }
-void stopWatching(RunningKernel& kernel) { immortal<Watch>().remove(kernel); }
+void startWatching(RunningKernel& kernel) { immortal<HangWatcher>().add(kernel); }
+void stopWatching(RunningKernel& kernel) { immortal<HangWatcher>().remove(kernel); }
 
-WaitingCall::WaitingCall(std::string line) : line(std::move(line)) { immortal<Watch>().add(*this); }
-WaitingCall::~WaitingCall() { immortal<Watch>().remove(*this); }
+WaitingCall::WaitingCall(std::string line) : line(std::move(line)) {
+  immortal<HangWatcher>().add(*this);
+}
+WaitingCall::~WaitingCall() { immortal<HangWatcher>().remove(*this); }
 
 }  // namespace hostwarp::core

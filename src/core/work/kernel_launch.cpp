@@ -110,17 +110,17 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
   }
 
   // Cooperative groups keep the grid's barrier here.
-  Block allocateWorkspace() const {
-    Block block = context_.deviceMemory().allocate(kAllocationAlignment);
+  HeapBlock allocateWorkspace() const {
+    HeapBlock block = context_.deviceMemory().allocate(kAllocationAlignment);
     std::memset(window().bytesAt(block->begin), 0, block->size);
     return block;
   }
 
-  std::unique_ptr<check::Launch> makeChecked() const {
+  std::unique_ptr<check::CheckedLaunch> makeChecked() const {
     const Function& function = *launch_.function;
-    return std::make_unique<check::Launch>(*checker(), *choice_.build.kernel,
-                                           function.readableName(),
-                                           function.description().parameterBytes);
+    return std::make_unique<check::CheckedLaunch>(*checker(), *choice_.build.kernel,
+                                                  function.readableName(),
+                                                  function.description().parameterBytes);
   }
 
   std::unique_ptr<engine::Observer> makeObserver() override {
@@ -228,8 +228,8 @@ class KernelTask final : public scheduler::Task, engine::LaunchHost {
   const Ancestry ancestry_;
   const std::shared_ptr<const Allocations::HostRanges> registered_;
   const Function::Choice choice_;
-  const Block workspace_;
-  const std::unique_ptr<check::Launch> checked_;
+  const HeapBlock workspace_;
+  const std::unique_ptr<check::CheckedLaunch> checked_;
   engine::GridRun grid_;
   TunedGrid tuned_{grid_, *launch_.function, choice_};
   std::optional<RunningKernel> running_;

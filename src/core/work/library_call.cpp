@@ -147,7 +147,8 @@ class DeviceTask final : public TiledTask {
     if (!std::exchange(hasStarted_, true)) {
       if (!context_.fault().ok()) return scheduler::Done{};
       if (call_.caller)
-        checked_ = std::make_unique<check::LibraryCall>(*checker(), call_.name, *call_.caller);
+        checked_ =
+            std::make_unique<check::CheckedLibraryCall>(*checker(), call_.name, *call_.caller);
     }
     scheduler::Step step = TiledTask::next();
     if (std::holds_alternative<scheduler::Done>(step)) checked_ = nullptr;
@@ -161,8 +162,8 @@ class DeviceTask final : public TiledTask {
     const auto [begin, bytes] = footprint.spanAt(address);
     const bool writes = use == abi::MemoryUse::Write || use == abi::MemoryUse::Update;
     if (checked_) checked_->use(address, footprint, use);
-    const Reach reach =
-        reachOf(call_.device, {begin, bytes}, writes ? Access::ReadWrite : Access::Read);
+    const Reach reach = reachOf(call_.device, {begin, bytes},
+                                writes ? AccessRights::ReadWrite : AccessRights::Read);
     if (!reach.firstIllegal) return reinterpret_cast<void*>(address + reach.hostOffset);
     fault(CUDA_ERROR_ILLEGAL_ADDRESS,
           ("accessed an illegal address" + describeIllegal(*reach.firstIllegal, call_.device))
@@ -198,7 +199,7 @@ class DeviceTask final : public TiledTask {
   const LibraryCall call_;
   Context& context_;
   bool hasStarted_ = false;
-  std::unique_ptr<check::LibraryCall> checked_;
+  std::unique_ptr<check::CheckedLibraryCall> checked_;
   std::optional<WaitingCall> waiting_;
 };
 

@@ -20,7 +20,7 @@ constexpr uint64_t kPieceBytes = 128 * 1024;
 constexpr uint64_t kLargeShareBytes = 8 << 20;
 
 // From the first byte of a box to just after its last.
-uint64_t spanOf(const Layout& layout, const Extent& extent) {
+uint64_t spanOf(const BoxLayout& layout, const Extent& extent) {
   using Wide = unsigned __int128;
   const Wide rows = Wide{extent.rows - 1} * layout.rowPitch;
   const Wide slices = Wide{extent.slices - 1} * layout.slicePitch;
@@ -28,7 +28,7 @@ uint64_t spanOf(const Layout& layout, const Extent& extent) {
   return rows + slices + extent.rowBytes;
 }
 
-Range rangeOf(const Layout& layout, const Extent& extent) {
+Range rangeOf(const BoxLayout& layout, const Extent& extent) {
   require(extent.rows == 1 || layout.rowPitch >= extent.rowBytes);
   require(extent.slices == 1 ||
           layout.slicePitch >= spanOf(layout, {extent.rowBytes, extent.rows}));
@@ -36,16 +36,16 @@ Range rangeOf(const Layout& layout, const Extent& extent) {
 }
 
 // Joins the rows that follow each other in all the layouts.
-Extent flattened(const Extent& extent, std::initializer_list<Layout> layouts) {
+Extent flattened(const Extent& extent, std::initializer_list<BoxLayout> layouts) {
   const bool isDense = std::ranges::all_of(
-      layouts, [&](const Layout& layout) { return spanOf(layout, extent) == extent.bytes(); });
+      layouts, [&](const BoxLayout& layout) { return spanOf(layout, extent) == extent.bytes(); });
   return isDense ? Extent{extent.bytes()} : extent;
 }
 
-struct Place {
+struct BoxPosition {
   uint64_t slice, row, column;
 
-  std::byte* in(const Operand& operand) const {
+  std::byte* in(const TransferBox& operand) const {
     return operand.bytes() + slice * operand.slicePitch + row * operand.rowPitch + column;
   }
 };
@@ -54,23 +54,24 @@ struct Place {
 template <class Visit>
 void forEachRun(const Extent& extent, uint64_t first, uint64_t last, Visit visit) {
   const uint64_t row = first / extent.rowBytes;
-  Place place{row / extent.rows, row % extent.rows, first % extent.rowBytes};
+  BoxPosition place{row / extent.rows, row % extent.rows, first % extent.rowBytes};
   while (first < last) {
     const uint64_t length = std::min(extent.rowBytes - place.column, last - first);
     visit(place, length);
     first += length;
-    place = ++place.row < extent.rows ? Place{place.slice, place.row} : Place{place.slice + 1};
+    place = ++place.row < extent.rows ? BoxPosition{place.slice, place.row}
+                                      : BoxPosition{place.slice + 1};
   }
 }
 
 void transfer(const Copy& copy, uint64_t first, uint64_t last) {
-  forEachRun(copy.extent, first, last, [&](const Place& place, uint64_t length) {
+  forEachRun(copy.extent, first, last, [&](const BoxPosition& place, uint64_t length) {
     std::memmove(place.in(copy.to), place.in(copy.from), length);
   });
 }
 
 void transfer(const Fill& fill, uint64_t first, uint64_t last) {
-  forEachRun(fill.extent, first, last, [&](const Place& place, uint64_t length) {
+  forEachRun(fill.extent, first, last, [&](const BoxPosition& place, uint64_t length) {
     std::byte* to = place.in(fill.to);
     if (fill.elementBytes == 1 || fill.value == 0) {
       std::memset(to, static_cast<int>(fill.value), length);
@@ -83,27 +84,28 @@ void transfer(const Fill& fill, uint64_t first, uint64_t last) {
 }
 
 // The checker knows ordinary host memory as address 0.
-Address checkedAddress(const Place& place, const Operand& operand) {
+Address checkedAddress(const BoxPosition& place, const TransferBox& operand) {
   return operand.isPageable() ? 0 : operand.address + (place.in(operand)-operand.bytes());
 }
 
 void tellChecker(const Copy& copy, const check::CallStack& caller) {
-  using Type = check::Operation::Type;
-  check::Transfer checked(*checker(), copy.outlastsCall ? Type::Upload : Type::Transfer,
-                          "cudaMemcpy", caller);
-  forEachRun(copy.extent, 0, copy.extent.bytes(), [&](const Place& place, uint64_t length) {
+  using Type = check::CheckedOperation::Type;
+  check::CheckedTransfer checked(*checker(), copy.outlastsCall ? Type::Upload : Type::Transfer,
+                                 "cudaMemcpy", caller);
+  forEachRun(copy.extent, 0, copy.extent.bytes(), [&](const BoxPosition& place, uint64_t length) {
     checked.copy(checkedAddress(place, copy.to), checkedAddress(place, copy.from), length);
   });
 }
 
 void tellChecker(const Fill& fill, const check::CallStack& caller) {
-  check::Transfer checked(*checker(), check::Operation::Type::Transfer, "cudaMemset", caller);
-  forEachRun(fill.extent, 0, fill.extent.bytes(), [&](const Place& place, uint64_t length) {
+  check::CheckedTransfer checked(*checker(), check::CheckedOperation::Type::Transfer, "cudaMemset",
+                                 caller);
+  forEachRun(fill.extent, 0, fill.extent.bytes(), [&](const BoxPosition& place, uint64_t length) {
     checked.fill(checkedAddress(place, fill.to), length);
   });
 }
 
-check::Box boxOf(const Layout& layout, const Extent& extent) {
+check::Box boxOf(const BoxLayout& layout, const Extent& extent) {
   return {layout.address,  layout.rowPitch, layout.slicePitch,
           extent.rowBytes, extent.rows,     extent.slices};
 }
@@ -143,17 +145,18 @@ class TransferTask final : public scheduler::Task, scheduler::Grid {
 
 }  // namespace
 
-Operand Operand::locate(const Layout& layout, const Extent& extent, Access access) {
+TransferBox TransferBox::locate(const BoxLayout& layout, const Extent& extent,
+                                AccessRights access) {
   return {layout, allocations().findForAccess(rangeOf(layout, extent), access)};
 }
 
-Operand Operand::within(std::shared_ptr<const Allocation> allocation, const Layout& layout,
-                        const Extent& extent) {
+TransferBox TransferBox::within(std::shared_ptr<const Allocation> allocation,
+                                const BoxLayout& layout, const Extent& extent) {
   require(allocation->range.contains(rangeOf(layout, extent)));
   return {layout, std::move(allocation)};
 }
 
-std::byte* Operand::bytes() const {
+std::byte* TransferBox::bytes() const {
   // The checker may protect pinned and managed memory at the address that the program uses.
   const bool usesOwnAddress = isVisibleToHost() && !(checker() && window().contains(address));
   return usesOwnAddress ? reinterpret_cast<std::byte*>(address) : window().bytesAt(address);
@@ -161,7 +164,7 @@ std::byte* Operand::bytes() const {
 
 void Copy::stageSource() {
   std::shared_ptr<std::byte[]> buffer = std::make_unique_for_overwrite<std::byte[]>(extent.bytes());
-  const Operand staged{
+  const TransferBox staged{
       {reinterpret_cast<Address>(buffer.get()), extent.rowBytes, extent.rowBytes * extent.rows}};
   transfer(Copy{staged, from, extent}, 0, extent.bytes());
   from = staged;
@@ -177,7 +180,7 @@ Copy Copy::splitOffTail(uint64_t bytes) {
   Copy tail = *this;
   tail.extent.*outermost = std::clamp<uint64_t>(bytes / (extent.bytes() / count), 1, count / 2);
   extent.*outermost -= tail.extent.*outermost;
-  for (Operand* operand : {&tail.to, &tail.from}) {
+  for (TransferBox* operand : {&tail.to, &tail.from}) {
     const uint64_t pitch = outermost == &Extent::slices ? operand->slicePitch
                            : outermost == &Extent::rows ? operand->rowPitch
                                                         : 1;

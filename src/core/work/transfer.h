@@ -22,20 +22,20 @@ struct Extent {
 };
 
 // Where a box lies.
-struct Layout {
+struct BoxLayout {
   Address address = 0;
   uint64_t rowPitch = 0;
   uint64_t slicePitch = 0;
 
-  friend bool operator==(const Layout&, const Layout&) = default;
+  friend bool operator==(const BoxLayout&, const BoxLayout&) = default;
 };
 
 // A box that has been checked against its allocation, which it keeps alive.
-struct Operand : Layout {
+struct TransferBox : BoxLayout {
   // Fails if the box does not lie wholly in one allocation, or wholly in ordinary host memory.
-  static Operand locate(const Layout& layout, const Extent& extent, Access access);
-  static Operand within(std::shared_ptr<const Allocation> allocation, const Layout& layout,
-                        const Extent& extent);
+  static TransferBox locate(const BoxLayout& layout, const Extent& extent, AccessRights access);
+  static TransferBox within(std::shared_ptr<const Allocation> allocation, const BoxLayout& layout,
+                            const Extent& extent);
 
   bool isPageable() const { return allocation == nullptr; }
   bool isOnHost() const { return isPageable() || allocation->isOnHost(); }
@@ -51,14 +51,14 @@ struct Copy {
   // Removes and returns the last slices, rows or bytes: about `bytes` bytes, but at most half.
   Copy splitOffTail(uint64_t bytes);
 
-  Operand to, from;
+  TransferBox to, from;
   Extent extent;
   std::shared_ptr<const void> staging;
   bool outlastsCall = false;  // A synchronous call returns before this copy has ended.
 };
 
 struct Fill {
-  Operand to;
+  TransferBox to;
   Extent extent;
   uint32_t value = 0;
   uint32_t elementBytes = 1;  // 1, 2 or 4.

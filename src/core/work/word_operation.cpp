@@ -40,7 +40,7 @@ class WordTask final : public PollingTask {
 
   scheduler::Step next() noexcept override {
     if (!checked_ && checker() && checker()->hasShadow())
-      checked_.emplace(*checker(), check::Operation::Type::Transfer, "cuStreamWriteValue");
+      checked_.emplace(*checker(), check::CheckedOperation::Type::Transfer, "cuStreamWriteValue");
     return PollingTask::next();
   }
 
@@ -60,7 +60,7 @@ class WordTask final : public PollingTask {
   const WordOperations operations_;
   Context& context_;
   size_t done_ = 0;
-  std::optional<check::Transfer> checked_;
+  std::optional<check::CheckedTransfer> checked_;
 };
 
 }  // namespace

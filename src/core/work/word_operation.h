@@ -12,7 +12,7 @@ struct WordOperation {
   enum class Kind { Write, WaitAtLeast, WaitEqual, WaitAnyBit, WaitNor };
 
   Kind kind;
-  Operand word;
+  TransferBox word;
   uint32_t bytes;  // 4 or 8.
   uint64_t value;
 };

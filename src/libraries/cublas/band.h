@@ -9,22 +9,23 @@ struct Band {
   enum class Storage { Full, Banded, Packed };
 
   const void* data;
-  Type type;
+  DataType type;
   Storage storage;
   Size rows, columns, below, above, ld;
   bool isGeneral = false;        // If not, it is square and lies on one side of its diagonal.
   bool hasUnitDiagonal = false;  // Which is not stored.
 
   // These check their arguments.
-  static Band triangle(Form form, Fill fill, Size n, const void* data, Size ld) {
-    requireValid(Matrix{data, form.type, n, n, ld});
+  static Band triangle(RoutineForm form, FillMode fill, Size n, const void* data, Size ld) {
+    requireValid(BlasMatrix{data, form.type, n, n, ld});
     return oneSided(form, Storage::Full, fill, n, n, data, ld);
   }
-  static Band narrow(Form form, Fill fill, Size n, Size width, const void* data, Size ld) {
+  static Band narrow(RoutineForm form, FillMode fill, Size n, Size width, const void* data,
+                     Size ld) {
     require(width >= 0 && ld > width);
     return oneSided(form, Storage::Banded, fill, n, width, data, ld);
   }
-  static Band packed(Form form, Fill fill, Size n, const void* data) {
+  static Band packed(RoutineForm form, FillMode fill, Size n, const void* data) {
     return oneSided(form, Storage::Packed, fill, n, n, data, 0);
   }
 
@@ -36,7 +37,7 @@ struct Band {
   };
 
   template <class T>
-  Column<T> open(Run& run, Use use, Size column) const {
+  Column<T> open(Run& run, MemoryUse use, Size column) const {
     Size first = std::max<Size>(0, column - above),
          end = column + std::min(below + 1, rows - column);
     if (hasUnitDiagonal) isLower() ? ++first : --end;
@@ -45,7 +46,7 @@ struct Band {
                          : isLower()                  ? column * (2 * rows - column - 1) / 2
                                                       : column * (column + 1) / 2;
     const Size count = std::max<Size>(0, end - first);
-    const Matrix stored{static_cast<const T*>(data) + rowZero + first, type, count, 1, count};
+    const BlasMatrix stored{static_cast<const T*>(data) + rowZero + first, type, count, 1, count};
     return {static_cast<T*>(stored.open(run, use).data), first, count};
   }
 
@@ -62,8 +63,8 @@ struct Band {
   bool isLower() const { return above == 0; }
 
  private:
-  static Band oneSided(Form form, Storage storage, Fill fill, Size n, Size width, const void* data,
-                       Size ld) {
+  static Band oneSided(RoutineForm form, Storage storage, FillMode fill, Size n, Size width,
+                       const void* data, Size ld) {
     requireAllValid(fill, n);
     const bool isLower = fill == CUBLAS_FILL_MODE_LOWER;
     return {data, form.type, storage, n, n, isLower ? width : 0, isLower ? 0 : width, ld};

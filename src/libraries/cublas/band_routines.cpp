@@ -13,22 +13,22 @@ void addMultiple(Size count, T factor, const T* x, T* y) {
 }
 
 // How the stored band acts on a vector. A symmetric matrix does so in both ways.
-struct Action {
+struct BandEffect {
   bool isDirect, isTransposed, conjugates;
 
-  static Action of(Operation operation) {
+  static BandEffect of(Transposition operation) {
     requireValid(operation);
     return {operation == CUBLAS_OP_N, operation != CUBLAS_OP_N, operation == CUBLAS_OP_C};
   }
 };
 
 template <class T>
-Scratch<T> apply(Run& run, const Band& band, Action action, const T* x) {
+Scratch<T> apply(Run& run, const Band& band, BandEffect action, const T* x) {
   const Size count = action.isDirect ? band.rows : band.columns;
   Scratch<T> y(count);
   std::fill_n(y.data(), count, T{0});
   for (Size j = 0; j < band.columns; ++j) {
-    Band::Column<T> column = band.open<T>(run, Use::Read, j);
+    Band::Column<T> column = band.open<T>(run, MemoryUse::Read, j);
     if (!band.isGeneral) {
       T diagonal = band.takeDiagonal(column);
       if (action.conjugates) diagonal = action.isDirect ? std::real(diagonal) : conjugate(diagonal);
@@ -43,8 +43,9 @@ Scratch<T> apply(Run& run, const Band& band, Action action, const T* x) {
 }
 
 // y = alpha A x + beta y
-void multiplyVector(const Context& context, const Band& band, Action action, const void* alpha,
-                    const void* xData, Size incx, const void* beta, void* yData, Size incy) {
+void multiplyVector(const BlasContext& context, const Band& band, BandEffect action,
+                    const void* alpha, const void* xData, Size incx, const void* beta, void* yData,
+                    Size incy) {
   require(incx != 0 && incy != 0);
   if (band.rows == 0 || band.columns == 0) return;
   const Size m = action.isDirect ? band.rows : band.columns,
@@ -53,9 +54,11 @@ void multiplyVector(const Context& context, const Band& band, Action action, con
                           second = scalarOf(context, beta, band.type)](Run& run) {
     const ComplexDouble ofProduct = first.read(run), ofOld = second.read(run);
     inWorkingType(band.type, [&]<class T>(T) {
-      const Slice<T> x(Matrix::vector(xData, band.type, n, incx).open(run, Use::Read), 0, n);
+      const Slice<T> x(BlasMatrix::vector(xData, band.type, n, incx).open(run, MemoryUse::Read), 0,
+                       n);
       const Scratch<T> product = apply(run, band, action, x.data());
-      const Slice<T> y(Matrix::vector(yData, band.type, m, incy).open(run, useFor(ofOld)), 0, m);
+      const Slice<T> y(BlasMatrix::vector(yData, band.type, m, incy).open(run, useFor(ofOld)), 0,
+                       m);
       for (Size i = 0; i < m; ++i) {
         const T old = ofOld == 0.0 ? 0 : multiply(convert<T>(ofOld), y.data()[i]);
         y.data()[i] = multiply(convert<T>(ofProduct), product[i]) + old;
@@ -66,10 +69,10 @@ void multiplyVector(const Context& context, const Band& band, Action action, con
 }
 
 template <class T>
-void substitute(Run& run, const Band& band, Action action, T* x) {
+void substitute(Run& run, const Band& band, BandEffect action, T* x) {
   for (Size step = 0; step < band.columns; ++step) {
     const Size j = band.isLower() == action.isDirect ? step : band.columns - 1 - step;
-    Band::Column<T> column = band.open<T>(run, Use::Read, j);
+    Band::Column<T> column = band.open<T>(run, MemoryUse::Read, j);
     const T diagonal = band.takeDiagonal(column);
     if (action.isTransposed)
       x[j] -= dotOf<T>(column.count, column.data, x + column.first, action.conjugates);
@@ -79,17 +82,18 @@ void substitute(Run& run, const Band& band, Action action, T* x) {
 }
 
 // x = A x, or the solution of A x = x.
-void useTriangle(bool solves, const Context& context, Band band, Operation trans, Diagonal diagonal,
-                 void* data, Size incx) {
-  const Action action = Action::of(trans);
+void useTriangle(bool solves, const BlasContext& context, Band band, Transposition trans,
+                 Diagonal diagonal, void* data, Size incx) {
+  const BandEffect action = BandEffect::of(trans);
   requireValid(diagonal);
   require(incx != 0);
   band.hasUnitDiagonal = diagonal == CUBLAS_DIAG_UNIT;
   if (band.rows == 0) return;
   submit(context.stream, [=](Run& run) {
     inWorkingType(band.type, [&]<class T>(T) {
-      const Slice<T> x(Matrix::vector(data, band.type, band.rows, incx).open(run, Use::Update), 0,
-                       band.rows);
+      const Slice<T> x(
+          BlasMatrix::vector(data, band.type, band.rows, incx).open(run, MemoryUse::Update), 0,
+          band.rows);
       if (solves) {
         substitute(run, band, action, x.data());
       } else {
@@ -101,21 +105,23 @@ void useTriangle(bool solves, const Context& context, Band band, Operation trans
 }
 
 // A += alpha x y' + alpha' y x', or only alpha x x' if the rank is 1.
-void updateRank(int rank, Form form, const Context& context, const Band& band, const void* alpha,
-                const void* xData, Size incx, const void* yData, Size incy) {
+void updateRank(int rank, RoutineForm form, const BlasContext& context, const Band& band,
+                const void* alpha, const void* xData, Size incx, const void* yData, Size incy) {
   require(incx != 0 && incy != 0);
   const Size n = band.rows;
   if (n == 0) return;
-  const Type alphaType = rank == 1 && form.conjugates ? realTypeOf(form.type) : form.type;
+  const DataType alphaType = rank == 1 && form.conjugates ? realTypeOf(form.type) : form.type;
   submit(context.stream, [=, scalar = scalarOf(context, alpha, alphaType)](Run& run) {
     inWorkingType(form.type, [&]<class T>(T) {
       const T factor = convert<T>(scalar.read(run));
       if (factor == T{0}) return;
       const auto mirrored = [&](T value) { return form.conjugates ? conjugate(value) : value; };
-      const Slice<T> x(Matrix::vector(xData, form.type, n, incx).open(run, Use::Read), 0, n);
-      const Slice<T> y(Matrix::vector(yData, form.type, n, incy).open(run, Use::Read), 0, n);
+      const Slice<T> x(BlasMatrix::vector(xData, form.type, n, incx).open(run, MemoryUse::Read), 0,
+                       n);
+      const Slice<T> y(BlasMatrix::vector(yData, form.type, n, incy).open(run, MemoryUse::Read), 0,
+                       n);
       for (Size j = 0; j < n; ++j) {
-        const auto [column, first, count] = band.open<T>(run, Use::Update, j);
+        const auto [column, first, count] = band.open<T>(run, MemoryUse::Update, j);
         addMultiple(count, multiply(factor, mirrored(y.data()[j])), x.data() + first, column);
         if (rank == 2)
           addMultiple(count, mirrored(multiply(factor, x.data()[j])), y.data() + first, column);
@@ -125,13 +131,13 @@ void updateRank(int rank, Form form, const Context& context, const Band& band, c
   });
 }
 
-void repack(const Context& context, const Band& from, const Band& to) {
+void repack(const BlasContext& context, const Band& from, const Band& to) {
   if (from.rows == 0) return;
   submit(context.stream, [=](Run& run) {
     inWorkingType(from.type, [&]<class T>(T) {
       for (Size j = 0; j < from.columns; ++j) {
-        const Band::Column<T> column = from.open<T>(run, Use::Read, j);
-        std::copy_n(column.data, column.count, to.open<T>(run, Use::Write, j).data);
+        const Band::Column<T> column = from.open<T>(run, MemoryUse::Read, j);
+        std::copy_n(column.data, column.count, to.open<T>(run, MemoryUse::Write, j).data);
       }
     });
   });
@@ -139,90 +145,93 @@ void repack(const Context& context, const Band& from, const Band& to) {
 
 // The routines differ in how they describe the matrix. A bad handle is found before all else.
 
-void gbmv(Form form, Handle handle, Operation trans, Size m, Size n, Size below, Size above,
-          const void* alpha, const void* a, Size lda, const void* x, Size incx, const void* beta,
-          void* y, Size incy) {
-  const Context context = contextOf(handle);
+void gbmv(RoutineForm form, Handle handle, Transposition trans, Size m, Size n, Size below,
+          Size above, const void* alpha, const void* a, Size lda, const void* x, Size incx,
+          const void* beta, void* y, Size incy) {
+  const BlasContext context = contextOf(handle);
   requireAllValid(m, n, below, above);
   require(lda > above && lda - above > below);
   multiplyVector(context, {a, form.type, Band::Storage::Banded, m, n, below, above, lda, true},
-                 Action::of(trans), alpha, x, incx, beta, y, incy);
+                 BandEffect::of(trans), alpha, x, incx, beta, y, incy);
 }
 
-void symv(Form form, Handle handle, Fill fill, Size n, const void* alpha, const void* a, Size lda,
-          const void* x, Size incx, const void* beta, void* y, Size incy) {
-  const Context context = contextOf(handle);
+void symv(RoutineForm form, Handle handle, FillMode fill, Size n, const void* alpha, const void* a,
+          Size lda, const void* x, Size incx, const void* beta, void* y, Size incy) {
+  const BlasContext context = contextOf(handle);
   const Size ld = n == 0 && lda == 0 ? 1 : lda;  // Only this routine lets that pass.
   multiplyVector(context, Band::triangle(form, fill, n, a, ld), {true, true, form.conjugates},
                  alpha, x, incx, beta, y, incy);
 }
 
-void sbmv(Form form, Handle handle, Fill fill, Size n, Size k, const void* alpha, const void* a,
-          Size lda, const void* x, Size incx, const void* beta, void* y, Size incy) {
-  const Context context = contextOf(handle);
+void sbmv(RoutineForm form, Handle handle, FillMode fill, Size n, Size k, const void* alpha,
+          const void* a, Size lda, const void* x, Size incx, const void* beta, void* y, Size incy) {
+  const BlasContext context = contextOf(handle);
   multiplyVector(context, Band::narrow(form, fill, n, k, a, lda), {true, true, form.conjugates},
                  alpha, x, incx, beta, y, incy);
 }
 
-void spmv(Form form, Handle handle, Fill fill, Size n, const void* alpha, const void* a,
+void spmv(RoutineForm form, Handle handle, FillMode fill, Size n, const void* alpha, const void* a,
           const void* x, Size incx, const void* beta, void* y, Size incy) {
-  const Context context = contextOf(handle);
+  const BlasContext context = contextOf(handle);
   multiplyVector(context, Band::packed(form, fill, n, a), {true, true, form.conjugates}, alpha, x,
                  incx, beta, y, incy);
 }
 
 template <bool kSolves>
-void fullTriangle(Form form, Handle handle, Fill fill, Operation trans, Diagonal diagonal, Size n,
-                  const void* a, Size lda, void* x, Size incx) {
-  const Context context = contextOf(handle);
+void fullTriangle(RoutineForm form, Handle handle, FillMode fill, Transposition trans,
+                  Diagonal diagonal, Size n, const void* a, Size lda, void* x, Size incx) {
+  const BlasContext context = contextOf(handle);
   useTriangle(kSolves, context, Band::triangle(form, fill, n, a, lda), trans, diagonal, x, incx);
 }
 
 template <bool kSolves>
-void narrowTriangle(Form form, Handle handle, Fill fill, Operation trans, Diagonal diagonal, Size n,
-                    Size k, const void* a, Size lda, void* x, Size incx) {
-  const Context context = contextOf(handle);
+void narrowTriangle(RoutineForm form, Handle handle, FillMode fill, Transposition trans,
+                    Diagonal diagonal, Size n, Size k, const void* a, Size lda, void* x,
+                    Size incx) {
+  const BlasContext context = contextOf(handle);
   useTriangle(kSolves, context, Band::narrow(form, fill, n, k, a, lda), trans, diagonal, x, incx);
 }
 
 template <bool kSolves>
-void packedTriangle(Form form, Handle handle, Fill fill, Operation trans, Diagonal diagonal, Size n,
-                    const void* a, void* x, Size incx) {
-  const Context context = contextOf(handle);
+void packedTriangle(RoutineForm form, Handle handle, FillMode fill, Transposition trans,
+                    Diagonal diagonal, Size n, const void* a, void* x, Size incx) {
+  const BlasContext context = contextOf(handle);
   useTriangle(kSolves, context, Band::packed(form, fill, n, a), trans, diagonal, x, incx);
 }
 
-void syr(Form form, Handle handle, Fill fill, Size n, const void* alpha, const void* x, Size incx,
-         void* a, Size lda) {
-  const Context context = contextOf(handle);
+void syr(RoutineForm form, Handle handle, FillMode fill, Size n, const void* alpha, const void* x,
+         Size incx, void* a, Size lda) {
+  const BlasContext context = contextOf(handle);
   updateRank(1, form, context, Band::triangle(form, fill, n, a, lda), alpha, x, incx, x, incx);
 }
 
-void spr(Form form, Handle handle, Fill fill, Size n, const void* alpha, const void* x, Size incx,
-         void* a) {
-  const Context context = contextOf(handle);
+void spr(RoutineForm form, Handle handle, FillMode fill, Size n, const void* alpha, const void* x,
+         Size incx, void* a) {
+  const BlasContext context = contextOf(handle);
   updateRank(1, form, context, Band::packed(form, fill, n, a), alpha, x, incx, x, incx);
 }
 
-void syr2(Form form, Handle handle, Fill fill, Size n, const void* alpha, const void* x, Size incx,
-          const void* y, Size incy, void* a, Size lda) {
-  const Context context = contextOf(handle);
+void syr2(RoutineForm form, Handle handle, FillMode fill, Size n, const void* alpha, const void* x,
+          Size incx, const void* y, Size incy, void* a, Size lda) {
+  const BlasContext context = contextOf(handle);
   updateRank(2, form, context, Band::triangle(form, fill, n, a, lda), alpha, x, incx, y, incy);
 }
 
-void spr2(Form form, Handle handle, Fill fill, Size n, const void* alpha, const void* x, Size incx,
-          const void* y, Size incy, void* a) {
-  const Context context = contextOf(handle);
+void spr2(RoutineForm form, Handle handle, FillMode fill, Size n, const void* alpha, const void* x,
+          Size incx, const void* y, Size incy, void* a) {
+  const BlasContext context = contextOf(handle);
   updateRank(2, form, context, Band::packed(form, fill, n, a), alpha, x, incx, y, incy);
 }
 
-void tpttr(Form form, Handle handle, Fill fill, Size n, const void* packed, void* a, Size lda) {
-  const Context context = contextOf(handle);
+void tpttr(RoutineForm form, Handle handle, FillMode fill, Size n, const void* packed, void* a,
+           Size lda) {
+  const BlasContext context = contextOf(handle);
   repack(context, Band::packed(form, fill, n, packed), Band::triangle(form, fill, n, a, lda));
 }
 
-void trttp(Form form, Handle handle, Fill fill, Size n, const void* a, Size lda, void* packed) {
-  const Context context = contextOf(handle);
+void trttp(RoutineForm form, Handle handle, FillMode fill, Size n, const void* a, Size lda,
+           void* packed) {
+  const BlasContext context = contextOf(handle);
   repack(context, Band::triangle(form, fill, n, a, lda), Band::packed(form, fill, n, packed));
 }
 

@@ -8,7 +8,7 @@
 
 namespace hostwarp::libraries::cublas {
 
-struct Context {
+struct BlasContext {
   cudaStream_t stream = nullptr;
   cublasPointerMode_t pointerMode = CUBLAS_POINTER_MODE_HOST;
   cublasMath_t mathMode = CUBLAS_DEFAULT_MATH;
@@ -21,9 +21,9 @@ struct Context {
   bool hasDeviceScalars() const { return pointerMode == CUBLAS_POINTER_MODE_DEVICE; }
 };
 
-using Contexts = Handles<Context, cublasHandle_t, CUBLAS_STATUS_NOT_INITIALIZED>;
+using BlasContexts = Handles<BlasContext, cublasHandle_t, CUBLAS_STATUS_NOT_INITIALIZED>;
 
-inline Context contextOf(cublasHandle_t handle) { return *Contexts::get(handle); }
+inline BlasContext contextOf(cublasHandle_t handle) { return *BlasContexts::get(handle); }
 
 inline void requireSupported(bool condition) { require(condition, CUBLAS_STATUS_NOT_SUPPORTED); }
 

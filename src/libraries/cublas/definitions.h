@@ -1,5 +1,5 @@
 // Defines a routine for all its element types and both widths of integer, from one body. The body
-// takes a Form, and then the routine's parameters, with void pointers and 64-bit sizes.
+// takes a RoutineForm, and then the routine's parameters, with void pointers and 64-bit sizes.
 #pragma once
 
 #include "libraries/cublas/context.h"
@@ -9,13 +9,13 @@
 namespace hostwarp::libraries::cublas {
 
 using Handle = cublasHandle_t;
-using Fill = cublasFillMode_t;
+using FillMode = cublasFillMode_t;
 using Diagonal = cublasDiagType_t;
 using Side = cublasSideMode_t;
 
 // Which of a family of routines was called.
-struct Form {
-  Type type;
+struct RoutineForm {
+  DataType type;
   bool conjugates = false;     // As dotc, gerc and the Hermitian routines do.
   bool hasRealScalar = false;  // As Csscal has.
 };
@@ -28,15 +28,15 @@ struct Bound<kBody, kFirst> {
   static void call(Parameters... arguments) { kBody(kFirst, arguments...); }
 };
 
-constexpr Type kS = CUDA_R_32F, kD = CUDA_R_64F, kC = CUDA_C_32F, kZ = CUDA_C_64F;
+constexpr DataType kS = CUDA_R_32F, kD = CUDA_R_64F, kC = CUDA_C_32F, kZ = CUDA_C_64F;
 
 #define DEFINE_BOTH_WIDTHS(name, ...)         \
   HOSTWARP_DEFINE(cublas##name, __VA_ARGS__); \
   HOSTWARP_DEFINE(cublas##name##_64, __VA_ARGS__)
 #define DEFINE_32_BIT(name, ...) HOSTWARP_DEFINE(cublas##name, __VA_ARGS__)
 
-// `define` is one of the two above. The last arguments are the rest of the Form.
-#define FOR_FORM(define, name, body, ...) define(name, Bound<body, Form{__VA_ARGS__}>::call)
+// `define` is one of the two above. The last arguments are the rest of the RoutineForm.
+#define FOR_FORM(define, name, body, ...) define(name, Bound<body, RoutineForm{__VA_ARGS__}>::call)
 #define FOR_REAL(define, name, body)   \
   FOR_FORM(define, S##name, body, kS); \
   FOR_FORM(define, D##name, body, kD)
@@ -53,12 +53,12 @@ constexpr Type kS = CUDA_R_32F, kD = CUDA_R_64F, kC = CUDA_C_32F, kZ = CUDA_C_64
 #define DEFINE_CONJUGATING(name, body) FOR_COMPLEX(DEFINE_BOTH_WIDTHS, name, body, true)
 #define DEFINE_ALL(name, body) FOR_ALL(DEFINE_BOTH_WIDTHS, name, body)
 
-inline void requireValid(Operation operation) { require(isBetween(operation, 0, CUBLAS_OP_C)); }
-inline void requireValid(Fill fill) { require(isBetween(fill, 0, CUBLAS_FILL_MODE_UPPER)); }
+inline void requireValid(Transposition operation) { require(isBetween(operation, 0, CUBLAS_OP_C)); }
+inline void requireValid(FillMode fill) { require(isBetween(fill, 0, CUBLAS_FILL_MODE_UPPER)); }
 inline void requireValid(Diagonal diagonal) { require(isBetween(diagonal, 0, CUBLAS_DIAG_UNIT)); }
 inline void requireValid(Side side) { require(isBetween(side, 0, CUBLAS_SIDE_RIGHT)); }
 inline void requireValid(Size size) { require(size >= 0); }
-inline void requireValid(const Matrix& matrix) {
+inline void requireValid(const BlasMatrix& matrix) {
   require(matrix.rows >= 0 && matrix.columns >= 0 && matrix.ld >= std::max<Size>(matrix.rows, 1));
 }
 
@@ -68,11 +68,11 @@ void requireAllValid(const Arguments&... arguments) {
 }
 
 // Some routines take an 8-bit float for a mistake, and not for a type that they lack.
-inline void requireNoFp8(std::initializer_list<Type> types) {
-  for (const Type type : types) require(!isOneOf(type, {CUDA_R_8F_E4M3, CUDA_R_8F_E5M2}));
+inline void requireNoFp8(std::initializer_list<DataType> types) {
+  for (const DataType type : types) require(!isOneOf(type, {CUDA_R_8F_E4M3, CUDA_R_8F_E5M2}));
 }
 
-inline Scalar scalarOf(const Context& context, const void* pointer, Type type) {
+inline BlasScalar scalarOf(const BlasContext& context, const void* pointer, DataType type) {
   return {pointer, type, context.hasDeviceScalars()};
 }
 

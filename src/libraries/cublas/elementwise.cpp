@@ -24,8 +24,8 @@ void addBlock(T factor, const View& block, Size height, Size width, T* __restric
 
 }  // namespace
 
-void addMatrices(Run& run, Type sumType, Size rows, Size columns, const Term& a, const Term& b,
-                 const View& c) {
+void addMatrices(Run& run, DataType sumType, Size rows, Size columns, const ScaledTerm& a,
+                 const ScaledTerm& b, const View& c) {
   if (c.rowStep > 1 && c.columnStep == 1) {
     return addMatrices(run, sumType, columns, rows, {a.factor, a.matrix.transposed()},
                        {b.factor, b.matrix.transposed()}, c.transposed());
@@ -42,7 +42,7 @@ void addMatrices(Run& run, Type sumType, Size rows, Size columns, const Term& a,
                    const Size height = std::min(kRows, rows - row),
                               width = std::min(kColumns, columns - column);
                    std::fill_n(sums.data(), height * width, T{0});
-                   for (const Term* source : {&a, &b}) {
+                   for (const ScaledTerm* source : {&a, &b}) {
                      if (source->factor == 0.0) continue;
                      addBlock(convert<T>(source->factor), source->matrix.from(row, column), height,
                               width, sums.data(), term.data());
@@ -60,42 +60,42 @@ void addMatrices(Run& run, Type sumType, Size rows, Size columns, const Term& a,
 
 namespace {
 
-void geam(Form form, Handle handle, Operation transa, Operation transb, Size m, Size n,
-          const void* alpha, const void* aData, Size lda, const void* beta, const void* bData,
-          Size ldb, void* cData, Size ldc) {
-  const Context context = contextOf(handle);
-  const Matrix a = Matrix::before(transa, aData, form.type, m, n, lda),
-               b = Matrix::before(transb, bData, form.type, m, n, ldb);
-  const Matrix c{cData, form.type, m, n, ldc};
+void geam(RoutineForm form, Handle handle, Transposition transa, Transposition transb, Size m,
+          Size n, const void* alpha, const void* aData, Size lda, const void* beta,
+          const void* bData, Size ldb, void* cData, Size ldc) {
+  const BlasContext context = contextOf(handle);
+  const BlasMatrix a = BlasMatrix::before(transa, aData, form.type, m, n, lda),
+                   b = BlasMatrix::before(transb, bData, form.type, m, n, ldb);
+  const BlasMatrix c{cData, form.type, m, n, ldc};
   requireAllValid(transa, transb, a, b, c);
   if (m == 0 || n == 0) return;
   require(aData != cData || (transa == CUBLAS_OP_N && lda == ldc));
   require(bData != cData || (transb == CUBLAS_OP_N && ldb == ldc));
   const auto factorAt = [&](const void* pointer) {
-    return pointer ? scalarOf(context, pointer, form.type) : Scalar(0);
+    return pointer ? scalarOf(context, pointer, form.type) : BlasScalar(0);
   };
   submit(context.stream, [=, ofA = factorAt(alpha), ofB = factorAt(beta)](Run& run) {
-    Term first{ofA.read(run)}, second{ofB.read(run)};
-    if (first.factor != 0.0) first.matrix = a.open(run, Use::Read).after(transa);
-    if (second.factor != 0.0) second.matrix = b.open(run, Use::Read).after(transb);
-    addMatrices(run, form.type, m, n, first, second, c.open(run, Use::Write));
+    ScaledTerm first{ofA.read(run)}, second{ofB.read(run)};
+    if (first.factor != 0.0) first.matrix = a.open(run, MemoryUse::Read).after(transa);
+    if (second.factor != 0.0) second.matrix = b.open(run, MemoryUse::Read).after(transb);
+    addMatrices(run, form.type, m, n, first, second, c.open(run, MemoryUse::Write));
   });
 }
 
-void dgmm(Form form, Handle handle, Side side, Size m, Size n, const void* aData, Size lda,
+void dgmm(RoutineForm form, Handle handle, Side side, Size m, Size n, const void* aData, Size lda,
           const void* xData, Size incx, void* cData, Size ldc) {
-  const Context context = contextOf(handle);
-  const Matrix a{aData, form.type, m, n, lda}, c{cData, form.type, m, n, ldc};
+  const BlasContext context = contextOf(handle);
+  const BlasMatrix a{aData, form.type, m, n, lda}, c{cData, form.type, m, n, ldc};
   requireAllValid(side, a, c);
   if (m == 0 || n == 0) return;
   const bool scalesRows = side == CUBLAS_SIDE_LEFT;
-  const Matrix diagonal = Matrix::vector(xData, form.type, scalesRows ? m : n, incx);
+  const BlasMatrix diagonal = BlasMatrix::vector(xData, form.type, scalesRows ? m : n, incx);
   submit(context.stream, [=](Run& run) {
     inWorkingType(form.type, [&]<class T>(T) {
-      const Slice<T> factors(diagonal.open(run, Use::Read), 0, diagonal.columns);
-      const T *const from = static_cast<const T*>(a.open(run, Use::Read).data), *const x =
-                                                                                    factors.data();
-      T* const to = static_cast<T*>(c.open(run, Use::Write).data);
+      const Slice<T> factors(diagonal.open(run, MemoryUse::Read), 0, diagonal.columns);
+      const T *const from = static_cast<const T*>(a.open(run, MemoryUse::Read).data),
+                     *const x = factors.data();
+      T* const to = static_cast<T*>(c.open(run, MemoryUse::Write).data);
       forEachRun(run, n, m, [&](Size first, Size count) {
         for (Size j = first; j < first + count; ++j) {
           for (Size i = 0; i < m; ++i)

@@ -5,18 +5,18 @@
 namespace hostwarp::libraries::cublas {
 namespace {
 
-Matrix batchOf(Form form, const void* pointers, Size rows, Size columns, Size ld) {
+BlasMatrix batchOf(RoutineForm form, const void* pointers, Size rows, Size columns, Size ld) {
   return {pointers, form.type, rows, columns, ld, 0, true};
 }
 
 template <class T>
-T* open(Run& run, const Matrix& batch, Use use, Size index) {
+T* open(Run& run, const BlasMatrix& batch, MemoryUse use, Size index) {
   return static_cast<T*>(batch.open(run, use, index).data);
 }
 
 // Calls body(run, index, a zero of the element type) for each member of the batch.
 template <class Body>
-void submitForEach(const Context& context, const Matrix& batch, Size count, Body body) {
+void submitForEach(const BlasContext& context, const BlasMatrix& batch, Size count, Body body) {
   if (count == 0) return;
   submit(context.stream, [=](Run& run) {
     forEachRun(run, count, 256 + 1.0 * batch.rows * batch.columns * batch.columns / 4,
@@ -72,7 +72,7 @@ int factorLu(int n, T* a, Size ld, int* pivots) {
 }
 
 template <class T>
-void solveLu(Operation trans, int n, int columns, const T* a, int lda, const int* pivots, T* b,
+void solveLu(Transposition trans, int n, int columns, const T* a, int lda, const int* pivots, T* b,
              int ldb) {
   const bool isDirect = trans == CUBLAS_OP_N;
   if (pivots && isDirect) lapack::laswp<T>(columns, b, ldb, 1, n, pivots, 1);
@@ -105,25 +105,25 @@ void factorQr(int m, int n, T* a, int ld, T* tau) {
   lapack::geqrf<T>(m, n, a, ld, tau, Scratch<T>(room).data(), room, &info);
 }
 
-void getrfBatched(Form form, Handle handle, int n, const void* matrices, int lda, int* pivots,
-                  int* infos, Size count) {
-  const Context context = contextOf(handle);
-  const Matrix a = batchOf(form, matrices, n, n, lda);
+void getrfBatched(RoutineForm form, Handle handle, int n, const void* matrices, int lda,
+                  int* pivots, int* infos, Size count) {
+  const BlasContext context = contextOf(handle);
+  const BlasMatrix a = batchOf(form, matrices, n, n, lda);
   require(n >= 0 && lda >= n && count >= 0);
   if (n == 0) return;
   submitForEach(context, a, count, [=]<class T>(Run& run, Size index, T) {
     int* const rows = pivots ? run.write(pivots + index * n, contiguous(n)) : nullptr;
-    const int info = factorLu(n, open<T>(run, a, Use::Update, index), lda, rows);
+    const int info = factorLu(n, open<T>(run, a, MemoryUse::Update, index), lda, rows);
     if (infos) *run.write(infos + index) = info;
   });
 }
 
-void getrsBatched(Form form, Handle handle, Operation trans, int n, int columns,
+void getrsBatched(RoutineForm form, Handle handle, Transposition trans, int n, int columns,
                   const void* factors, int lda, const int* pivots, const void* sides, int ldb,
                   int* info, Size count) {
   // NVIDIA's library reports some failures of a transposed solve as internal errors.
   const bool isDirect = trans == CUBLAS_OP_N;
-  const Context context = *Contexts::get(
+  const BlasContext context = *BlasContexts::get(
       handle, isDirect ? CUBLAS_STATUS_NOT_INITIALIZED : CUBLAS_STATUS_INTERNAL_ERROR);
   requireAll(info, {{1, isBetween(trans, 0, CUBLAS_OP_C)},
                     {2, n >= 0},
@@ -133,59 +133,61 @@ void getrsBatched(Form form, Handle handle, Operation trans, int n, int columns,
   if (n == 0 || columns == 0) return;
   require(count >= 0 || isDirect, CUBLAS_STATUS_INTERNAL_ERROR);
   require(count > 0, CUBLAS_STATUS_EXECUTION_FAILED);
-  const Matrix a = batchOf(form, factors, n, n, lda), b = batchOf(form, sides, n, columns, ldb);
+  const BlasMatrix a = batchOf(form, factors, n, n, lda), b = batchOf(form, sides, n, columns, ldb);
   submitForEach(context, a, count, [=]<class T>(Run& run, Size index, T) {
-    solveLu(trans, n, columns, open<T>(run, a, Use::Read, index), lda,
-            readPivots(run, pivots, n, index).data(), open<T>(run, b, Use::Update, index), ldb);
+    solveLu(trans, n, columns, open<T>(run, a, MemoryUse::Read, index), lda,
+            readPivots(run, pivots, n, index).data(), open<T>(run, b, MemoryUse::Update, index),
+            ldb);
   });
 }
 
-void getriBatched(Form form, Handle handle, int n, const void* factors, int lda, const int* pivots,
-                  const void* inverses, int ldc, int* infos, Size count) {
-  const Context context = contextOf(handle);
-  const Matrix a = batchOf(form, factors, n, n, lda), c = batchOf(form, inverses, n, n, ldc);
+void getriBatched(RoutineForm form, Handle handle, int n, const void* factors, int lda,
+                  const int* pivots, const void* inverses, int ldc, int* infos, Size count) {
+  const BlasContext context = contextOf(handle);
+  const BlasMatrix a = batchOf(form, factors, n, n, lda), c = batchOf(form, inverses, n, n, ldc);
   require(n >= 0 && lda >= n && ldc >= n && count >= 0);
   if (n == 0) return;
   submitForEach(context, a, count, [=]<class T>(Run& run, Size index, T) {
-    const T* const lu = open<T>(run, a, Use::Read, index);
+    const T* const lu = open<T>(run, a, MemoryUse::Read, index);
     *run.write(infos + index) = firstZeroOnDiagonal(n, lu, lda);
     invertLu(n, lu, lda, readPivots(run, pivots, n, index).data(),
-             open<T>(run, c, Use::Write, index), ldc);
+             open<T>(run, c, MemoryUse::Write, index), ldc);
   });
 }
 
-void matinvBatched(Form form, Handle handle, int n, const void* matrices, int lda,
+void matinvBatched(RoutineForm form, Handle handle, int n, const void* matrices, int lda,
                    const void* inverses, int ldc, int* infos, Size count) {
   constexpr int kLargestOrder = 32;
-  const Context context = contextOf(handle);
-  const Matrix a = batchOf(form, matrices, n, n, lda), c = batchOf(form, inverses, n, n, ldc);
+  const BlasContext context = contextOf(handle);
+  const BlasMatrix a = batchOf(form, matrices, n, n, lda), c = batchOf(form, inverses, n, n, ldc);
   require(isBetween(n, 0, kLargestOrder) && lda >= n && ldc >= n && count >= 0);
   if (n == 0) return;
   submitForEach(context, a, count, [=]<class T>(Run& run, Size index, T) {
     const Scratch<T> lu(n * n);
     int pivots[kLargestOrder];
-    a.open(run, Use::Read, index).load(n, n, lu.data(), n);
+    a.open(run, MemoryUse::Read, index).load(n, n, lu.data(), n);
     *run.write(infos + index) = factorLu(n, lu.data(), n, pivots);
-    invertLu(n, lu.data(), n, pivots, open<T>(run, c, Use::Write, index), ldc);
+    invertLu(n, lu.data(), n, pivots, open<T>(run, c, MemoryUse::Write, index), ldc);
   });
 }
 
-void geqrfBatched(Form form, Handle handle, int m, int n, const void* matrices, int lda,
+void geqrfBatched(RoutineForm form, Handle handle, int m, int n, const void* matrices, int lda,
                   const void* taus, int* info, Size count) {
-  const Context context = contextOf(handle);
+  const BlasContext context = contextOf(handle);
   requireAll(info, {{1, m >= 0}, {2, n >= 0}, {4, lda >= std::max(m, 1)}, {7, count >= 0}});
   if (m == 0 || n == 0) return;
-  const Matrix a = batchOf(form, matrices, m, n, lda),
-               tau = batchOf(form, taus, 1, std::min(m, n), 1);
+  const BlasMatrix a = batchOf(form, matrices, m, n, lda),
+                   tau = batchOf(form, taus, 1, std::min(m, n), 1);
   submitForEach(context, a, count, [=]<class T>(Run& run, Size index, T) {
-    factorQr(m, n, open<T>(run, a, Use::Update, index), lda, open<T>(run, tau, Use::Write, index));
+    factorQr(m, n, open<T>(run, a, MemoryUse::Update, index), lda,
+             open<T>(run, tau, MemoryUse::Write, index));
   });
 }
 
-void gelsBatched(Form form, Handle handle, Operation trans, int m, int n, int columns,
+void gelsBatched(RoutineForm form, Handle handle, Transposition trans, int m, int n, int columns,
                  const void* matrices, int lda, const void* sides, int ldc, int* info, int* infos,
                  Size count) {
-  const Context context = contextOf(handle);
+  const BlasContext context = contextOf(handle);
   requireAll(info, {{1, m >= 0},
                     {3, n >= 0},
                     {2, columns >= 0},
@@ -195,10 +197,11 @@ void gelsBatched(Form form, Handle handle, Operation trans, int m, int n, int co
   if (m == 0 || n == 0 || count == 0) return;
   requireSupported(trans == CUBLAS_OP_N && m >= n);
   if (columns == 0) return;
-  const Matrix a = batchOf(form, matrices, m, n, lda), c = batchOf(form, sides, m, columns, ldc);
+  const BlasMatrix a = batchOf(form, matrices, m, n, lda),
+                   c = batchOf(form, sides, m, columns, ldc);
   submitForEach(context, a, count, [=]<class T>(Run& run, Size index, T) {
-    T *const qr = open<T>(run, a, Use::Update, index), *const b =
-                                                           open<T>(run, c, Use::Update, index);
+    T *const qr = open<T>(run, a, MemoryUse::Update, index), *const b = open<T>(
+                                                                 run, c, MemoryUse::Update, index);
     const Scratch<T> tau(n), work(columns);
     factorQr(m, n, qr, lda, tau.data());
     int status = 0;

@@ -6,11 +6,11 @@
 
 namespace hostwarp::libraries::cublas {
 
-Operands Gemm::open(Run& run, Size index) const {
-  Operands operands{alpha.read(run), beta.read(run)};
+ProductOperands Gemm::open(Run& run, Size index) const {
+  ProductOperands operands{alpha.read(run), beta.read(run)};
   if (operands.alpha != 0.0) {
-    operands.a = a.open(run, Use::Read, index).after(aOperation);
-    operands.b = b.open(run, Use::Read, index).after(bOperation);
+    operands.a = a.open(run, MemoryUse::Read, index).after(aOperation);
+    operands.b = b.open(run, MemoryUse::Read, index).after(bOperation);
   }
   operands.c = operands.d =
       c.open(run, useFor(operands.beta), index, product.part).after(cOperation);
@@ -33,7 +33,7 @@ using Compute = cublasComputeType_t;
 // Programs in C, and CuPy, still pass a cudaDataType as the compute type.
 Compute computeTypeFor(int given, cublasMath_t mode) {
   const int pedantry = mode % 16 == CUBLAS_PEDANTIC_MATH;
-  const Type type = realTypeOf(static_cast<Type>(given));
+  const DataType type = realTypeOf(static_cast<DataType>(given));
   return static_cast<Compute>(type == CUDA_R_16F   ? CUBLAS_COMPUTE_16F + pedantry
                               : type == CUDA_R_32F ? CUBLAS_COMPUTE_32F + pedantry
                               : type == CUDA_R_64F ? CUBLAS_COMPUTE_64F + pedantry
@@ -41,30 +41,30 @@ Compute computeTypeFor(int given, cublasMath_t mode) {
                                                    : given);
 }
 
-struct Argument {
+struct GemmArgument {
   const void* data;
-  Type type;
+  DataType type;
   Size ld;
 };
 
 // Nothing, if there is nothing to do.
-std::optional<Gemm> describe(const Context& context, Operation transa, Operation transb, Size m,
-                             Size n, Size k, const void* alpha, Argument first, Argument second,
-                             const void* beta, Argument result, const Batch& batch,
-                             int computeType) {
+std::optional<Gemm> describe(const BlasContext& context, Transposition transa, Transposition transb,
+                             Size m, Size n, Size k, const void* alpha, GemmArgument first,
+                             GemmArgument second, const void* beta, GemmArgument result,
+                             const BatchLayout& batch, int computeType) {
   requireSupported(first.type == second.type);
   requireNoFp8({first.type, result.type});
   const Compute compute = computeTypeFor(computeType, context.mathMode);
   const ProductTypes* const types = findProductTypes(compute, first.type, result.type);
   requireSupported(types != nullptr);
 
-  Matrix a = Matrix::before(transa, first.data, first.type, m, k, first.ld);
-  Matrix b = Matrix::before(transb, second.data, second.type, k, n, second.ld);
-  Matrix c{result.data, result.type, m, n, result.ld};
+  BlasMatrix a = BlasMatrix::before(transa, first.data, first.type, m, k, first.ld);
+  BlasMatrix b = BlasMatrix::before(transb, second.data, second.type, k, n, second.ld);
+  BlasMatrix c{result.data, result.type, m, n, result.ld};
   batch.place(a, b, c);
   requireAllValid(transa, transb, a, b, c, batch.count);
   if (m == 0 || n == 0 || batch.count == 0) return {};
-  for (const Matrix* matrix : {&a, &b, &c})
+  for (const BlasMatrix* matrix : {&a, &b, &c})
     requireSupported(matrix->isPointerArray || isAligned(matrix->data, bytesOf(matrix->type)));
   if (result.type == CUDA_R_32I) {
     const bool transposesBoth = transa != CUBLAS_OP_N && transb != CUBLAS_OP_N;
@@ -81,10 +81,10 @@ std::optional<Gemm> describe(const Context& context, Operation transa, Operation
               transb};
 }
 
-void general(Handle handle, Operation transa, Operation transb, Size m, Size n, Size k,
-             const void* alpha, Argument a, Argument b, const void* beta, Argument c,
-             const Batch& batch, int compute, int algorithm = CUBLAS_GEMM_DEFAULT) {
-  const Context context = contextOf(handle);
+void general(Handle handle, Transposition transa, Transposition transb, Size m, Size n, Size k,
+             const void* alpha, GemmArgument a, GemmArgument b, const void* beta, GemmArgument c,
+             const BatchLayout& batch, int compute, int algorithm = CUBLAS_GEMM_DEFAULT) {
+  const BlasContext context = contextOf(handle);
   require(isBetween(algorithm, CUBLAS_GEMM_DEFAULT, CUBLAS_GEMM_ALGO23) ||
           algorithm == CUBLAS_GEMM_AUTOTUNE ||
           isBetween(algorithm, CUBLAS_GEMM_DEFAULT_TENSOR_OP, CUBLAS_GEMM_ALGO15_TENSOR_OP));
@@ -93,59 +93,61 @@ void general(Handle handle, Operation transa, Operation transb, Size m, Size n, 
     gemm->submit(context.stream);
 }
 
-void gemmStridedBatched(Form form, Handle handle, Operation transa, Operation transb, Size m,
-                        Size n, Size k, const void* alpha, const void* a, Size lda, Size aStride,
-                        const void* b, Size ldb, Size bStride, const void* beta, void* c, Size ldc,
-                        Size cStride, Size count) {
+void gemmStridedBatched(RoutineForm form, Handle handle, Transposition transa, Transposition transb,
+                        Size m, Size n, Size k, const void* alpha, const void* a, Size lda,
+                        Size aStride, const void* b, Size ldb, Size bStride, const void* beta,
+                        void* c, Size ldc, Size cStride, Size count) {
   general(handle, transa, transb, m, n, k, alpha, {a, form.type, lda}, {b, form.type, ldb}, beta,
           {c, form.type, ldc}, {count, aStride, bStride, cStride}, form.type);
 }
 
-void gemm(Form form, Handle handle, Operation transa, Operation transb, Size m, Size n, Size k,
-          const void* alpha, const void* a, Size lda, const void* b, Size ldb, const void* beta,
-          void* c, Size ldc) {
+void gemm(RoutineForm form, Handle handle, Transposition transa, Transposition transb, Size m,
+          Size n, Size k, const void* alpha, const void* a, Size lda, const void* b, Size ldb,
+          const void* beta, void* c, Size ldc) {
   gemmStridedBatched(form, handle, transa, transb, m, n, k, alpha, a, lda, 0, b, ldb, 0, beta, c,
                      ldc, 0, 1);
 }
 
-void gemmBatched(Form form, Handle handle, Operation transa, Operation transb, Size m, Size n,
-                 Size k, const void* alpha, const void* a, Size lda, const void* b, Size ldb,
-                 const void* beta, const void* c, Size ldc, Size count) {
+void gemmBatched(RoutineForm form, Handle handle, Transposition transa, Transposition transb,
+                 Size m, Size n, Size k, const void* alpha, const void* a, Size lda, const void* b,
+                 Size ldb, const void* beta, const void* c, Size ldc, Size count) {
   general(handle, transa, transb, m, n, k, alpha, {a, form.type, lda}, {b, form.type, ldb}, beta,
-          {c, form.type, ldc}, Batch::ofPointers(count), form.type);
+          {c, form.type, ldc}, BatchLayout::ofPointers(count), form.type);
 }
 
 template <class Int>
-void gemmStridedBatchedEx(Handle handle, Operation transa, Operation transb, Int m, Int n, Int k,
-                          const void* alpha, const void* a, Type aType, Int lda, Size aStride,
-                          const void* b, Type bType, Int ldb, Size bStride, const void* beta,
-                          void* c, Type cType, Int ldc, Size cStride, Int count, int compute,
-                          int algorithm) {
+void gemmStridedBatchedEx(Handle handle, Transposition transa, Transposition transb, Int m, Int n,
+                          Int k, const void* alpha, const void* a, DataType aType, Int lda,
+                          Size aStride, const void* b, DataType bType, Int ldb, Size bStride,
+                          const void* beta, void* c, DataType cType, Int ldc, Size cStride,
+                          Int count, int compute, int algorithm) {
   general(handle, transa, transb, m, n, k, alpha, {a, aType, lda}, {b, bType, ldb}, beta,
           {c, cType, ldc}, {count, aStride, bStride, cStride}, compute, algorithm);
 }
 
 template <class Int>
-void gemmEx(Handle handle, Operation transa, Operation transb, Int m, Int n, Int k,
-            const void* alpha, const void* a, Type aType, Int lda, const void* b, Type bType,
-            Int ldb, const void* beta, void* c, Type cType, Int ldc, int compute, int algorithm) {
+void gemmEx(Handle handle, Transposition transa, Transposition transb, Int m, Int n, Int k,
+            const void* alpha, const void* a, DataType aType, Int lda, const void* b,
+            DataType bType, Int ldb, const void* beta, void* c, DataType cType, Int ldc,
+            int compute, int algorithm) {
   general(handle, transa, transb, m, n, k, alpha, {a, aType, lda}, {b, bType, ldb}, beta,
           {c, cType, ldc}, {}, compute, algorithm);
 }
 
 template <class Int>
-void gemmBatchedEx(Handle handle, Operation transa, Operation transb, Int m, Int n, Int k,
-                   const void* alpha, const void* a, Type aType, Int lda, const void* b, Type bType,
-                   Int ldb, const void* beta, const void* c, Type cType, Int ldc, Int count,
-                   int compute, int algorithm) {
+void gemmBatchedEx(Handle handle, Transposition transa, Transposition transb, Int m, Int n, Int k,
+                   const void* alpha, const void* a, DataType aType, Int lda, const void* b,
+                   DataType bType, Int ldb, const void* beta, const void* c, DataType cType,
+                   Int ldc, Int count, int compute, int algorithm) {
   general(handle, transa, transb, m, n, k, alpha, {a, aType, lda}, {b, bType, ldb}, beta,
-          {c, cType, ldc}, Batch::ofPointers(count), compute, algorithm);
+          {c, cType, ldc}, BatchLayout::ofPointers(count), compute, algorithm);
 }
 
 // The form's type is that of the scalars.
-void typedGemmEx(Form form, Handle handle, Operation transa, Operation transb, Size m, Size n,
-                 Size k, const void* alpha, const void* a, Type aType, Size lda, const void* b,
-                 Type bType, Size ldb, const void* beta, void* c, Type cType, Size ldc) {
+void typedGemmEx(RoutineForm form, Handle handle, Transposition transa, Transposition transb,
+                 Size m, Size n, Size k, const void* alpha, const void* a, DataType aType, Size lda,
+                 const void* b, DataType bType, Size ldb, const void* beta, void* c, DataType cType,
+                 Size ldc) {
   contextOf(handle);
   requireSupported(isComplex(cType) == isComplex(form.type) &&
                    findProductTypes(CUBLAS_COMPUTE_32F, aType, cType));
@@ -155,12 +157,12 @@ void typedGemmEx(Form form, Handle handle, Operation transa, Operation transb, S
 
 // The arrays of pointers are on the device, and all others on the host.
 template <class Int>
-void groupedEx(Handle handle, const Operation* transa, const Operation* transb, const Int* m,
-               const Int* n, const Int* k, const void* alphas, const void* const* a, Type aType,
-               const Int* lda, const void* const* b, Type bType, const Int* ldb, const void* betas,
-               const void* const* c, Type cType, const Int* ldc, Size groups, const Int* members,
-               int compute) {
-  const Context context = contextOf(handle);
+void groupedEx(Handle handle, const Transposition* transa, const Transposition* transb,
+               const Int* m, const Int* n, const Int* k, const void* alphas, const void* const* a,
+               DataType aType, const Int* lda, const void* const* b, DataType bType, const Int* ldb,
+               const void* betas, const void* const* c, DataType cType, const Int* ldc, Size groups,
+               const Int* members, int compute) {
+  const BlasContext context = contextOf(handle);
   const bool isPlain = compute == (cType == kD ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F);
   const bool isForFloats =
       compute == CUBLAS_COMPUTE_32F_PEDANTIC || compute == CUBLAS_COMPUTE_32F_FAST_TF32;
@@ -181,7 +183,7 @@ void groupedEx(Handle handle, const Operation* transa, const Operation* transb, 
             describe(context, transa[i], transb[i], m[i], n[i], k[i],
                      static_cast<const char*>(alphas) + offset, {a + first, aType, lda[i]},
                      {b + first, bType, ldb[i]}, static_cast<const char*>(betas) + offset,
-                     {c + first, cType, ldc[i]}, Batch::ofPointers(members[i]), compute))
+                     {c + first, cType, ldc[i]}, BatchLayout::ofPointers(members[i]), compute))
       gemms.push_back(*gemm);
   }
   submit(context.stream, [gemms = std::move(gemms)](Run& run) {
@@ -190,14 +192,14 @@ void groupedEx(Handle handle, const Operation* transa, const Operation* transb, 
 }
 
 template <class T, class Int>
-void grouped(Handle handle, const Operation* transa, const Operation* transb, const Int* m,
+void grouped(Handle handle, const Transposition* transa, const Transposition* transb, const Int* m,
              const Int* n, const Int* k, const T* alphas, const T* const* a, const Int* lda,
              const T* const* b, const Int* ldb, const T* betas, T* const* c, const Int* ldc,
              Size groups, const Int* members) {
   const auto erased = [](const T* const* array) {
     return reinterpret_cast<const void* const*>(array);
   };
-  constexpr Type kType = kDataType<T>;
+  constexpr DataType kType = kDataType<T>;
   groupedEx(handle, transa, transb, m, n, k, alphas, erased(a), kType, lda, erased(b), kType, ldb,
             betas, erased(c), kType, ldc, groups, members,
             kType == kD ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F);

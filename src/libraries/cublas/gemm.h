@@ -7,25 +7,25 @@
 namespace hostwarp::libraries::cublas {
 
 struct Gemm {
-  Product product;
-  Scalar alpha, beta;
-  Matrix a, b, c;
-  Operation aOperation, bOperation, cOperation = CUBLAS_OP_N;
+  BatchedProduct product;
+  BlasScalar alpha, beta;
+  BlasMatrix a, b, c;
+  Transposition aOperation, bOperation, cOperation = CUBLAS_OP_N;
 
-  Operands open(Run& run, Size index) const;
+  ProductOperands open(Run& run, Size index) const;
   void perform(Run& run) const;
   // Refuses null matrices that would be used.
   void submit(cudaStream_t stream) const;
 };
 
 // Where the members of a batch lie. The default is for one product alone.
-struct Batch {
+struct BatchLayout {
   Size count = 1, aStride = 0, bStride = 0, cStride = 0;
   bool isPointerArray = false;
 
-  static Batch ofPointers(Size count) { return {.count = count, .isPointerArray = true}; }
+  static BatchLayout ofPointers(Size count) { return {.count = count, .isPointerArray = true}; }
 
-  void place(Matrix& a, Matrix& b, Matrix& c) const {
+  void place(BlasMatrix& a, BlasMatrix& b, BlasMatrix& c) const {
     a.stride = aStride, b.stride = bStride, c.stride = cStride;
     a.isPointerArray = b.isPointerArray = c.isPointerArray = isPointerArray;
   }

@@ -4,28 +4,29 @@
 namespace hostwarp::libraries::cublas {
 namespace {
 
-struct Types {
-  Type input, output;
+struct GemvTypes {
+  DataType input, output;
 
-  constexpr Types(Type input, Type output) : input(input), output(output) {}
-  constexpr Types(Form form) : Types(form.type, form.type) {}  // NOLINT(*-explicit-*)
+  constexpr GemvTypes(DataType input, DataType output) : input(input), output(output) {}
+  constexpr GemvTypes(RoutineForm form)
+      : GemvTypes(form.type, form.type) {}  // NOLINT(*-explicit-*)
 };
 
-void general(Types types, Handle handle, Operation trans, Size m, Size n, const void* alpha,
+void general(GemvTypes types, Handle handle, Transposition trans, Size m, Size n, const void* alpha,
              const void* data, Size lda, const void* xData, Size incx, const void* beta,
-             const void* yData, Size incy, const Batch& batch) {
-  const Context context = contextOf(handle);
-  Matrix a{data, types.input, m, n, lda};
+             const void* yData, Size incy, const BatchLayout& batch) {
+  const BlasContext context = contextOf(handle);
+  BlasMatrix a{data, types.input, m, n, lda};
   // NVIDIA's gemv lets more pass than its other routines do.
   if (m <= 0 || n <= 0 || batch.count == 0) return;
   requireValid(a);
   require(batch.count > 0, CUBLAS_STATUS_EXECUTION_FAILED);
   if (trans != CUBLAS_OP_N && trans != CUBLAS_OP_C) trans = CUBLAS_OP_T;
   if (trans != CUBLAS_OP_N) std::swap(m, n);
-  Matrix x = Matrix::vector(xData, types.input, n, incx),
-         y = Matrix::vector(yData, types.output, m, incy);
+  BlasMatrix x = BlasMatrix::vector(xData, types.input, n, incx),
+             y = BlasMatrix::vector(yData, types.output, m, incy);
   batch.place(a, x, y);
-  const Type scalar = workingTypeOf(types.output);
+  const DataType scalar = workingTypeOf(types.output);
   Gemm{{.m = m, .n = 1, .k = n, .sumType = scalar, .count = batch.count},
        scalarOf(context, alpha, scalar),
        scalarOf(context, beta, scalar),
@@ -38,19 +39,19 @@ void general(Types types, Handle handle, Operation trans, Size m, Size n, const 
       .submit(context.stream);
 }
 
-void gemv(Form form, Handle handle, Operation trans, Size m, Size n, const void* alpha,
+void gemv(RoutineForm form, Handle handle, Transposition trans, Size m, Size n, const void* alpha,
           const void* a, Size lda, const void* x, Size incx, const void* beta, void* y, Size incy) {
   general(form, handle, trans, m, n, alpha, a, lda, x, incx, beta, y, incy, {});
 }
 
-void gemvBatched(Types types, Handle handle, Operation trans, Size m, Size n, const void* alpha,
-                 const void* a, Size lda, const void* x, Size incx, const void* beta, const void* y,
-                 Size incy, Size count) {
+void gemvBatched(GemvTypes types, Handle handle, Transposition trans, Size m, Size n,
+                 const void* alpha, const void* a, Size lda, const void* x, Size incx,
+                 const void* beta, const void* y, Size incy, Size count) {
   general(types, handle, trans, m, n, alpha, a, lda, x, incx, beta, y, incy,
-          Batch::ofPointers(count));
+          BatchLayout::ofPointers(count));
 }
 
-void gemvStridedBatched(Types types, Handle handle, Operation trans, Size m, Size n,
+void gemvStridedBatched(GemvTypes types, Handle handle, Transposition trans, Size m, Size n,
                         const void* alpha, const void* a, Size lda, Size aStride, const void* x,
                         Size incx, Size xStride, const void* beta, void* y, Size incy, Size yStride,
                         Size count) {
@@ -58,28 +59,28 @@ void gemvStridedBatched(Types types, Handle handle, Operation trans, Size m, Siz
           {count, aStride, xStride, yStride});
 }
 
-void ger(Form form, Handle handle, Size m, Size n, const void* alpha, const void* x, Size incx,
-         const void* y, Size incy, void* data, Size lda) {
-  const Context context = contextOf(handle);
-  const Matrix a{data, form.type, m, n, lda};
+void ger(RoutineForm form, Handle handle, Size m, Size n, const void* alpha, const void* x,
+         Size incx, const void* y, Size incy, void* data, Size lda) {
+  const BlasContext context = contextOf(handle);
+  const BlasMatrix a{data, form.type, m, n, lda};
   requireValid(a);
   require(incx != 0 && incy != 0);
   if (m == 0 || n == 0) return;
   Gemm{{m, n, 1, form.type},
        scalarOf(context, alpha, form.type),
-       Scalar(1),
-       Matrix::vector(x, form.type, m, incx),
-       Matrix::vector(y, form.type, n, incy),
+       BlasScalar(1),
+       BlasMatrix::vector(x, form.type, m, incx),
+       BlasMatrix::vector(y, form.type, n, incy),
        a,
        CUBLAS_OP_T,
        form.conjugates ? CUBLAS_OP_CONJG : CUBLAS_OP_N}
       .submit(context.stream);
 }
 
-#define DEFINE_MIXED(letters, input, output)                                                \
-  DEFINE_BOTH_WIDTHS(letters##gemvBatched, Bound<gemvBatched, Types{input, output}>::call); \
-  DEFINE_BOTH_WIDTHS(letters##gemvStridedBatched,                                           \
-                     Bound<gemvStridedBatched, Types{input, output}>::call)
+#define DEFINE_MIXED(letters, input, output)                                                    \
+  DEFINE_BOTH_WIDTHS(letters##gemvBatched, Bound<gemvBatched, GemvTypes{input, output}>::call); \
+  DEFINE_BOTH_WIDTHS(letters##gemvStridedBatched,                                               \
+                     Bound<gemvStridedBatched, GemvTypes{input, output}>::call)
 
 DEFINE_ALL(gemv_v2, gemv);
 DEFINE_ALL(gemvBatched, gemvBatched);

@@ -21,24 +21,24 @@ Handle handle() {
   Handle current = sharedHandle;
   if (current) return current;
   useDevice();
-  const Handle made = Contexts::create();
+  const Handle made = BlasContexts::create();
   if (sharedHandle.compare_exchange_strong(current, made)) return made;
-  Contexts::destroy(made);
+  BlasContexts::destroy(made);
   return current;
 }
 
 // Stands for a legacy argument where the newer routine wants a constant, or an address.
 template <class Given>
-struct Argument {
+struct LegacyArgument {
   Given value;
 
   template <class Wanted>
   Wanted as() {
     if constexpr (std::is_enum_v<Wanted>) {
-      const std::string_view letters = std::is_same_v<Wanted, Operation> ? "NTC"
-                                       : std::is_same_v<Wanted, Fill>    ? "LU"
-                                       : std::is_same_v<Wanted, Side>    ? "LR"
-                                                                         : "NU";
+      const std::string_view letters = std::is_same_v<Wanted, Transposition> ? "NTC"
+                                       : std::is_same_v<Wanted, FillMode>    ? "LU"
+                                       : std::is_same_v<Wanted, Side>        ? "LR"
+                                                                             : "NU";
       return static_cast<Wanted>(letters.find(std::toupper(value)));
     } else if constexpr (std::is_pointer_v<Wanted> && !std::is_pointer_v<Given>) {
       return &value;
@@ -68,15 +68,15 @@ struct Adapter<kName, Result(Given...), cublasStatus_t(Handle, Wanted...)> {
   static Result call(Given... given) {
     if constexpr (!std::is_void_v<Result>) {
       Result result{};
-      forward(Argument<Given>{given}..., Argument<Result*>{&result});
+      forward(LegacyArgument<Given>{given}..., LegacyArgument<Result*>{&result});
       return result;
     } else if constexpr (sizeof...(Given) < sizeof...(Wanted)) {
       // trmm, whose result takes the place of B.
-      const std::tuple all{Argument<Given>{given}...};
-      forward(Argument<Given>{given}..., std::get<sizeof...(Given) - 2>(all),
+      const std::tuple all{LegacyArgument<Given>{given}...};
+      forward(LegacyArgument<Given>{given}..., std::get<sizeof...(Given) - 2>(all),
               std::get<sizeof...(Given) - 1>(all));
     } else {
-      forward(Argument<Given>{given}...);
+      forward(LegacyArgument<Given>{given}...);
     }
   }
 };
@@ -99,7 +99,7 @@ LEGACY(cublasDrotmg);
 HOSTWARP_FUNCTION(cublasInit) { handle(); }
 
 HOSTWARP_FUNCTION(cublasShutdown) {
-  if (const Handle last = sharedHandle.exchange(nullptr)) Contexts::destroy(last);
+  if (const Handle last = sharedHandle.exchange(nullptr)) BlasContexts::destroy(last);
 }
 
 HOSTWARP_FUNCTION(cublasGetError) {
@@ -110,7 +110,7 @@ HOSTWARP_FUNCTION(cublasGetError) {
 HOSTWARP_FUNCTION(cublasGetVersion, int* result) { onHost(result) = version(); }
 
 HOSTWARP_FUNCTION(cublasSetKernelStream, cudaStream_t stream) {
-  Contexts::get(handle())->stream = stream;
+  BlasContexts::get(handle())->stream = stream;
 }
 
 HOSTWARP_FUNCTION(cublasAlloc, Size count, Size elementBytes, void** pointer) {

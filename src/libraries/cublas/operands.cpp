@@ -4,7 +4,7 @@
 
 namespace hostwarp::libraries::cublas {
 
-Scalar::Scalar(const void* pointer, Type type, bool isOnDevice)
+BlasScalar::Scalar(const void* pointer, DataType type, bool isOnDevice)
     : pointer_(pointer), type_(type), isOnDevice_(isOnDevice) {
   require(pointer != nullptr);
   if (isOnDevice) return;
@@ -12,9 +12,10 @@ Scalar::Scalar(const void* pointer, Type type, bool isOnDevice)
   loadElements(type, pointer, &value_, 1);
 }
 
-ComplexDouble Scalar::read(Run& run) const {
+ComplexDouble BlasScalar::read(Run& run) const {
   ComplexDouble value = value_;
-  if (isOnDevice_) Matrix::vector(pointer_, type_, 1, 1).open(run, Use::Read).load(1, 1, &value, 1);
+  if (isOnDevice_)
+    BlasMatrix::vector(pointer_, type_, 1, 1).open(run, MemoryUse::Read).load(1, 1, &value, 1);
   return value;
 }
 
@@ -42,7 +43,7 @@ INSTANTIATE(double);
 INSTANTIATE(ComplexFloat);
 INSTANTIATE(ComplexDouble);
 
-View Matrix::open(Run& run, Use use, Size index, Part part) const {
+View BlasMatrix::open(Run& run, MemoryUse use, Size index, MatrixPart part) const {
   const size_t bytes = bytesOf(type);
   View view{nullptr, type, static_cast<Size>(bytes), 1, ld};
   if (rows <= 0 || columns <= 0) return view;
@@ -53,10 +54,10 @@ View Matrix::open(Run& run, Use use, Size index, Part part) const {
   void* const start = reinterpret_cast<void*>(address);
   if (!isAligned(start, bytes))
     run.fault("was given a pointer that is not aligned to its elements");
-  const Shape shape = matrix(rows, columns, std::abs(ld)).ofSize(bytes).only(part);
-  view.data = use == Use::Read    ? const_cast<void*>(run.read(start, shape))
-              : use == Use::Write ? run.write(start, shape)
-                                  : run.update(start, shape);
+  const DataShape shape = matrix(rows, columns, std::abs(ld)).ofSize(bytes).only(part);
+  view.data = use == MemoryUse::Read    ? const_cast<void*>(run.read(start, shape))
+              : use == MemoryUse::Write ? run.write(start, shape)
+                                        : run.update(start, shape);
   return ld < 0 ? view.from(0, 1 - columns) : view;
 }
 

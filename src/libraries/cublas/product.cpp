@@ -30,7 +30,7 @@ void roundToTf32(void* floats, Size count) {
 template <class T>
 class Panel {
  public:
-  Panel(const Product& product, const View& whole, const BlockScales& scales, Size first,
+  Panel(const BatchedProduct& product, const View& whole, const BlockScales& scales, Size first,
         Size lines)
       : view_(whole.from(first, 0)),
         scales_(scales),
@@ -91,8 +91,8 @@ void multiplyByVector(const Panel<T>& matrix, const Panel<T>& vector, Size lines
 }
 
 template <class T>
-void addProducts(const Product& product, const Operands& operands, const Tile& tile, T beta,
-                 T* sums, Size ld) {
+void addProducts(const BatchedProduct& product, const ProductOperands& operands, const Tile& tile,
+                 T beta, T* sums, Size ld) {
   Panel<T> a(product, operands.a, operands.aScales, tile.row, tile.rows);
   Panel<T> b(product, operands.b.transposed(), operands.bScales, tile.column, tile.columns);
   // Copies should stay in the cache until BLAS has packed them.
@@ -123,8 +123,8 @@ void changeEach(const Tile& tile, T* sums, Size ld, Change change) {
 }
 
 template <class T>
-void computeTile(const Product& product, const Operands& operands, const Tile& tile) {
-  const bool isOnDiagonal = product.part != Part::All && tile.row == tile.column;
+void computeTile(const BatchedProduct& product, const ProductOperands& operands, const Tile& tile) {
+  const bool isOnDiagonal = product.part != MatrixPart::All && tile.row == tile.column;
   const View c = operands.c.from(tile.row, tile.column), d = operands.d.from(tile.row, tile.column);
   Size ld = isOnDiagonal ? 0 : ldInPlace<T>(d, tile.rows, tile.columns);
   const Scratch<T> copy = ld ? Scratch<T>() : Scratch<T>(tile.rows * tile.columns);
@@ -149,21 +149,21 @@ void computeTile(const Product& product, const Operands& operands, const Tile& t
     return;
   }
   for (Size column = 0; column < tile.columns; ++column) {
-    const Size first = product.part == Part::Upper ? 0 : column;
-    const Size end = product.part == Part::Upper ? column + 1 : tile.rows;
+    const Size first = product.part == MatrixPart::Upper ? 0 : column;
+    const Size end = product.part == MatrixPart::Upper ? column + 1 : tile.rows;
     d.from(first, column).store(end - first, 1, sums + column * ld + first, ld);
   }
 }
 
-void compute(const Product& product, const Operands& operands, const Tile& tile) {
-  if (product.part == Part::Upper && tile.row > tile.column) return;
-  if (product.part == Part::Lower && tile.row < tile.column) return;
+void compute(const BatchedProduct& product, const ProductOperands& operands, const Tile& tile) {
+  if (product.part == MatrixPart::Upper && tile.row > tile.column) return;
+  if (product.part == MatrixPart::Lower && tile.row < tile.column) return;
   if (operands.d.rowStep > 1 && operands.d.columnStep == 1 && !operands.finish) {
     // A row-major D is the column-major result of the transposed product.
-    const Operands transposed{operands.alpha,          operands.beta,
-                              operands.b.transposed(), operands.a.transposed(),
-                              operands.c.transposed(), operands.d.transposed(),
-                              operands.bScales,        operands.aScales};
+    const ProductOperands transposed{operands.alpha,          operands.beta,
+                                     operands.b.transposed(), operands.a.transposed(),
+                                     operands.c.transposed(), operands.d.transposed(),
+                                     operands.bScales,        operands.aScales};
     return compute(product, transposed, {tile.column, tile.row, tile.columns, tile.rows});
   }
   inWorkingType(product.sumType, [&]<class T>(T) { computeTile<T>(product, operands, tile); });
@@ -171,10 +171,10 @@ void compute(const Product& product, const Operands& operands, const Tile& tile)
 
 // The shape of the tiles. It decides the order of sums, so it depends on the sizes alone. Each tile
 // packs its own panels, which takes a tenth of the time at 512 by 512, and more in smaller tiles.
-Tile tileFor(const Product& product) {
+Tile tileFor(const BatchedProduct& product) {
   constexpr Size kWideEnough = 512, kTriangleSide = 256, kFewTiles = 4, kManyTiles = 64,
                  kMostSide = 4096;
-  if (product.part != Part::All) return {0, 0, kTriangleSide, kTriangleSide};
+  if (product.part != MatrixPart::All) return {0, 0, kTriangleSide, kTriangleSide};
   Tile tile{0, 0, product.m, product.n};
   for (double count = product.count;; count *= 2) {
     const bool splitsRows = tile.rows > tile.columns;
@@ -191,8 +191,8 @@ Tile tileFor(const Product& product) {
 
 }  // namespace
 
-void computeProduct(Run& run, const Product& product,
-                    const std::function<Operands(Size)>& operandsOf) {
+void computeProduct(Run& run, const BatchedProduct& product,
+                    const std::function<ProductOperands(Size)>& operandsOf) {
   if (product.m == 0 || product.n == 0 || product.count == 0) return;
   const Tile shape = tileFor(product);
   if (shape.rows >= product.m && shape.columns >= product.n) {
@@ -203,7 +203,7 @@ void computeProduct(Run& run, const Product& product,
     });
   }
 
-  std::vector<Operands> batch;
+  std::vector<ProductOperands> batch;
   for (Size i = 0; i < product.count; ++i) batch.push_back(operandsOf(i));
   const Size down = divideUp(product.m, shape.rows), across = divideUp(product.n, shape.columns);
   run.forEach(product.count * down * across, [&](Size i) {

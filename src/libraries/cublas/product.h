@@ -8,12 +8,12 @@
 namespace hostwarp::libraries::cublas {
 
 // What the members of a batch have in common.
-struct Product {
+struct BatchedProduct {
   Size m, n, k;
-  Type sumType;  // Sums are made in its working type.
+  DataType sumType;  // Sums are made in its working type.
   bool roundsToTf32 = false;
   Size count = 1;
-  Part part = Part::All;  // Of D, which is square unless this is All.
+  MatrixPart part = MatrixPart::All;  // Of D, which is square unless this is All.
 };
 
 // A block of D.
@@ -32,7 +32,7 @@ struct BlockScales {
   }
 };
 
-struct Operands {
+struct ProductOperands {
   ComplexDouble alpha, beta;
   View a, b, c, d;  // A and B are not used if alpha is 0, nor C if beta is.
   BlockScales aScales, bScales;
@@ -42,21 +42,21 @@ struct Operands {
 };
 
 // `operandsOf` is called once for each member of the batch, perhaps on several threads.
-void computeProduct(Run& run, const Product& product,
-                    const std::function<Operands(Size)>& operandsOf);
+void computeProduct(Run& run, const BatchedProduct& product,
+                    const std::function<ProductOperands(Size)>& operandsOf);
 
 // The types that cuBLAS multiplies, and the type of alpha and beta. Null if it has no such product.
 struct ProductTypes {
   cublasComputeType_t compute;
-  Type input, output, scalar;
+  DataType input, output, scalar;
 };
-const ProductTypes* findProductTypes(cublasComputeType_t compute, Type input, Type output);
+const ProductTypes* findProductTypes(cublasComputeType_t compute, DataType input, DataType output);
 
 // Whether the GPU would round the inputs of this product to TF32.
-bool roundsToTf32(cublasComputeType_t compute, cublasMath_t mode, Type input, Size m, Size n,
+bool roundsToTf32(cublasComputeType_t compute, cublasMath_t mode, DataType input, Size m, Size n,
                   Size k);
 
 // Whether the GPU has a kernel for a product of 8-bit integers that are so laid out.
-bool suitsIntegerKernels(const Matrix& a, const Matrix& b);
+bool suitsIntegerKernels(const BlasMatrix& a, const BlasMatrix& b);
 
 }  // namespace hostwarp::libraries::cublas

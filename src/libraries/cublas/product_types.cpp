@@ -43,7 +43,7 @@ cublasComputeType_t plainFormOf(cublasComputeType_t compute) {
 
 }  // namespace
 
-const ProductTypes* findProductTypes(cublasComputeType_t compute, Type input, Type output) {
+const ProductTypes* findProductTypes(cublasComputeType_t compute, DataType input, DataType output) {
   for (const ProductTypes& types : kProductTypes) {
     if (types.compute == plainFormOf(compute) && types.input == input && types.output == output)
       return &types;
@@ -52,7 +52,7 @@ const ProductTypes* findProductTypes(cublasComputeType_t compute, Type input, Ty
 }
 
 // All the fast forms use TF32 there. Products with a vector do not go to the tensor cores.
-bool roundsToTf32(cublasComputeType_t compute, cublasMath_t mode, Type input, Size m, Size n,
+bool roundsToTf32(cublasComputeType_t compute, cublasMath_t mode, DataType input, Size m, Size n,
                   Size k) {
   const int kind = mode & ~CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
   const bool modeAllows = kind == CUBLAS_TENSOR_OP_MATH || kind == CUBLAS_TF32_TENSOR_OP_MATH;
@@ -60,7 +60,7 @@ bool roundsToTf32(cublasComputeType_t compute, cublasMath_t mode, Type input, Si
          realTypeOf(input) == CUDA_R_32F && std::min({m, n, k}) > 1;
 }
 
-bool suitsIntegerKernels(const Matrix& a, const Matrix& b) {
+bool suitsIntegerKernels(const BlasMatrix& a, const BlasMatrix& b) {
   return (a.ld | a.stride | b.ld | b.stride) % 4 == 0 && isAligned(a.data, 4) &&
          isAligned(b.data, 4);
 }

@@ -30,19 +30,19 @@ Sum totalOf(Run& run, Size n, const std::function<Sum(Size, Size)>& partOf) {
 }
 
 // Has `compute` write the result. The call waits for one that is on the host.
-void deliver(const Context& context, void* result, size_t bytes,
+void deliver(const BlasContext& context, void* result, size_t bytes,
              std::function<void(Run&, void*)> compute) {
   require(result != nullptr);
   if (!context.hasDeviceScalars()) {
     requireOnHost(result);
     // NVIDIA's library has one status for a stream that is being captured, and one for a fault.
-    Status ifFailed = CUBLAS_STATUS_INTERNAL_ERROR;
+    LibraryStatus ifFailed = CUBLAS_STATUS_INTERNAL_ERROR;
     try {
       return runAndWait(context.stream, [&](Run& run) {
         ifFailed = CUBLAS_STATUS_MAPPING_ERROR;
         compute(run, result);
       });
-    } catch (const Error& error) {
+    } catch (const LibraryError& error) {
       require(error.status() != CUBLAS_STATUS_EXECUTION_FAILED, ifFailed);
       throw;
     }
@@ -55,7 +55,7 @@ void deliver(const Context& context, void* result, size_t bytes,
 }
 
 template <class Compute>
-void deliverNumber(const Context& context, void* result, Type type, Compute compute) {
+void deliverNumber(const BlasContext& context, void* result, DataType type, Compute compute) {
   deliver(context, result, bytesOf(type), [=](Run& run, void* to) {
     const ComplexDouble value = compute(run);
     storeElements(type, &value, to, 1);
@@ -63,14 +63,14 @@ void deliverNumber(const Context& context, void* result, Type type, Compute comp
 }
 
 // As in BLAS, a routine of one vector takes it to be empty unless its increment is positive.
-Matrix forwardVector(const void* x, Type type, Size n, Size increment) {
-  return Matrix::vector(x, type, increment > 0 ? n : 0, increment);
+BlasMatrix forwardVector(const void* x, DataType type, Size n, Size increment) {
+  return BlasMatrix::vector(x, type, increment > 0 ? n : 0, increment);
 }
 
 // body(parts, their number) for the real and imaginary parts of a run of elements.
 template <class Sum, class Body>
-Sum totalOverParts(Run& run, const Matrix& vector, Body body) {
-  const View x = vector.open(run, Use::Read);
+Sum totalOverParts(Run& run, const BlasMatrix& vector, Body body) {
+  const View x = vector.open(run, MemoryUse::Read);
   return totalOf<Sum>(run, vector.columns, [&](Size first, Size count) {
     Sum sum = 0;
     inWorkingType(x.type, [&]<class T>(T) {
@@ -81,9 +81,9 @@ Sum totalOverParts(Run& run, const Matrix& vector, Body body) {
   });
 }
 
-void asumEx(Handle handle, Size n, const void* x, Type type, Size incx, void* result,
-            Type resultType, Type execution) {
-  const Context context = contextOf(handle);
+void asumEx(Handle handle, Size n, const void* x, DataType type, Size incx, void* result,
+            DataType resultType, DataType execution) {
+  const BlasContext context = contextOf(handle);
   requireSupported(isVectorType(type) && execution == workingTypeOf(type) &&
                    resultType == realTypeOf(execution));
   deliverNumber(context, result, resultType, [vector = forwardVector(x, type, n, incx)](Run& run) {
@@ -102,9 +102,9 @@ long double sumOfSquares(const R* parts, Size count) {
                             std::multiplies<long double>());
 }
 
-void nrm2Ex(Handle handle, Size n, const void* x, Type type, Size incx, void* result,
-            Type resultType, Type execution) {
-  const Context context = contextOf(handle);
+void nrm2Ex(Handle handle, Size n, const void* x, DataType type, Size incx, void* result,
+            DataType resultType, DataType execution) {
+  const BlasContext context = contextOf(handle);
   requireNoFp8({type, resultType});
   requireSupported(isVectorType(type) && resultType == realTypeOf(type) &&
                    execution == workingTypeOf(resultType));
@@ -114,16 +114,16 @@ void nrm2Ex(Handle handle, Size n, const void* x, Type type, Size incx, void* re
   });
 }
 
-void dotEx(bool conjugates, Handle handle, Size n, const void* xData, Type type, Size incx,
-           const void* yData, Type yType, Size incy, void* result, Type resultType,
-           Type execution) {
-  const Context context = contextOf(handle);
+void dotEx(bool conjugates, Handle handle, Size n, const void* xData, DataType type, Size incx,
+           const void* yData, DataType yType, Size incy, void* result, DataType resultType,
+           DataType execution) {
+  const BlasContext context = contextOf(handle);
   requireNoFp8({type, resultType});
   requireSupported(isVectorType(type) && yType == type && resultType == type &&
                    execution == workingTypeOf(type));
   deliverNumber(context, result, type, [=](Run& run) {
-    const View x = Matrix::vector(xData, type, n, incx).open(run, Use::Read);
-    const View y = Matrix::vector(yData, type, n, incy).open(run, Use::Read);
+    const View x = BlasMatrix::vector(xData, type, n, incx).open(run, MemoryUse::Read);
+    const View y = BlasMatrix::vector(yData, type, n, incy).open(run, MemoryUse::Read);
     return totalOf<ComplexDouble>(run, n, [&](Size first, Size count) {
       ComplexDouble sum;
       inWorkingType(type, [&]<class T>(T) {
@@ -136,7 +136,7 @@ void dotEx(bool conjugates, Handle handle, Size n, const void* xData, Type type,
 }
 
 // Ranks by |re| + |im|, passes over NaNs, and counts from 1.
-Size indexOfExtreme(Run& run, const Matrix& vector, bool seeksLargest) {
+Size indexOfExtreme(Run& run, const BlasMatrix& vector, bool seeksLargest) {
   struct Candidate {
     double merit = NAN;
     Size index = 0;
@@ -145,7 +145,7 @@ Size indexOfExtreme(Run& run, const Matrix& vector, bool seeksLargest) {
       if (other.merit > merit || (std::isnan(merit) && !std::isnan(other.merit))) *this = other;
     }
   };
-  const View x = vector.open(run, Use::Read);
+  const View x = vector.open(run, MemoryUse::Read);
   const auto bestOf = [&](Size first, Size count) {
     Candidate best;
     inWorkingType(x.type, [&]<class T>(T) {
@@ -165,8 +165,8 @@ Size indexOfExtreme(Run& run, const Matrix& vector, bool seeksLargest) {
 }
 
 template <bool kSeeksLargest, class Int>
-void extremeEx(Handle handle, Size n, const void* x, Type type, Size incx, Int* result) {
-  const Context context = contextOf(handle);
+void extremeEx(Handle handle, Size n, const void* x, DataType type, Size incx, Int* result) {
+  const BlasContext context = contextOf(handle);
   requireSupported(isVectorType(type));
   deliver(context, result, sizeof(Int),
           [vector = forwardVector(x, type, n, incx)](Run& run, void* to) {
@@ -174,21 +174,21 @@ void extremeEx(Handle handle, Size n, const void* x, Type type, Size incx, Int* 
           });
 }
 
-template <bool kSeeksLargest, class Int, Type kType>
+template <bool kSeeksLargest, class Int, DataType kType>
 void extreme(Handle handle, Size n, const void* x, Size incx, Int* result) {
   extremeEx<kSeeksLargest>(handle, n, x, kType, incx, result);
 }
 
-void asum(Form form, Handle handle, Size n, const void* x, Size incx, void* result) {
+void asum(RoutineForm form, Handle handle, Size n, const void* x, Size incx, void* result) {
   asumEx(handle, n, x, form.type, incx, result, realTypeOf(form.type), form.type);
 }
 
-void nrm2(Form form, Handle handle, Size n, const void* x, Size incx, void* result) {
+void nrm2(RoutineForm form, Handle handle, Size n, const void* x, Size incx, void* result) {
   nrm2Ex(handle, n, x, form.type, incx, result, realTypeOf(form.type), realTypeOf(form.type));
 }
 
-void dot(Form form, Handle handle, Size n, const void* x, Size incx, const void* y, Size incy,
-         void* result) {
+void dot(RoutineForm form, Handle handle, Size n, const void* x, Size incx, const void* y,
+         Size incy, void* result) {
   dotEx(form.conjugates, handle, n, x, form.type, incx, y, form.type, incy, result, form.type,
         form.type);
 }

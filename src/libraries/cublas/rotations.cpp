@@ -11,27 +11,28 @@ namespace {
 struct Scalars {
   Run* run;
 
-  ComplexDouble read(const void* pointer, Type type) const {
+  ComplexDouble read(const void* pointer, DataType type) const {
     ComplexDouble value;
     loadElements(type, run ? run->read(pointer, contiguous(bytesOf(type))) : pointer, &value, 1);
     return value;
   }
-  void write(void* pointer, Type type, ComplexDouble value) const {
+  void write(void* pointer, DataType type, ComplexDouble value) const {
     storeElements(type, &value, run ? run->write(pointer, contiguous(bytesOf(type))) : pointer, 1);
   }
 };
 
 template <class Body>
-void withScalars(const Context& context, std::initializer_list<const void*> pointers, Body body) {
+void withScalars(const BlasContext& context, std::initializer_list<const void*> pointers,
+                 Body body) {
   if (context.hasDeviceScalars())
     return submit(context.stream, [=](Run& run) { body(Scalars{&run}); });
   for (const void* pointer : pointers) requireOnHost(pointer);
   body(Scalars{nullptr});
 }
 
-void rotgEx(Handle handle, void* aPointer, void* bPointer, Type type, void* c, void* s,
-            Type sineType, Type execution) {
-  const Context context = contextOf(handle);
+void rotgEx(Handle handle, void* aPointer, void* bPointer, DataType type, void* c, void* s,
+            DataType sineType, DataType execution) {
+  const BlasContext context = contextOf(handle);
   requireSupported(isVectorType(type) && !isComplex(type) && sineType == type &&
                    execution == workingTypeOf(type));
   withScalars(context, {aPointer, bPointer, c, s}, [=](Scalars scalars) {
@@ -47,8 +48,8 @@ void rotgEx(Handle handle, void* aPointer, void* bPointer, Type type, void* c, v
   });
 }
 
-void rotg(Form form, Handle handle, void* aPointer, void* bPointer, void* c, void* s) {
-  const Type type = form.type;
+void rotg(RoutineForm form, Handle handle, void* aPointer, void* bPointer, void* c, void* s) {
+  const DataType type = form.type;
   if (!isComplex(type)) return rotgEx(handle, aPointer, bPointer, type, c, s, type, type);
   withScalars(contextOf(handle), {aPointer, bPointer, c, s}, [=](Scalars scalars) {
     const ComplexDouble a = scalars.read(aPointer, type), b = scalars.read(bPointer, type);
@@ -60,10 +61,12 @@ void rotg(Form form, Handle handle, void* aPointer, void* bPointer, void* c, voi
   });
 }
 
-void rotmgEx(Handle handle, void* d1, Type type, void* d2, Type d2Type, void* x1, Type xType,
-             const void* y1, Type yType, void* parameters, Type parameterType, Type execution) {
-  const Context context = contextOf(handle);
-  for (const Type other : {d2Type, xType, yType, parameterType}) requireSupported(other == type);
+void rotmgEx(Handle handle, void* d1, DataType type, void* d2, DataType d2Type, void* x1,
+             DataType xType, const void* y1, DataType yType, void* parameters,
+             DataType parameterType, DataType execution) {
+  const BlasContext context = contextOf(handle);
+  for (const DataType other : {d2Type, xType, yType, parameterType})
+    requireSupported(other == type);
   requireSupported(isVectorType(type) && !isComplex(type) && execution == workingTypeOf(type));
   withScalars(context, {d1, d2, x1, y1, parameters}, [=](Scalars scalars) {
     const auto read = [&](const void* pointer) { return scalars.read(pointer, type).real(); };
@@ -80,9 +83,9 @@ void rotmgEx(Handle handle, void* d1, Type type, void* d2, Type d2Type, void* x1
   });
 }
 
-void rotmg(Form form, Handle handle, void* d1, void* d2, void* x1, const void* y1,
+void rotmg(RoutineForm form, Handle handle, void* d1, void* d2, void* x1, const void* y1,
            void* parameters) {
-  const Type type = form.type;
+  const DataType type = form.type;
   rotmgEx(handle, d1, type, d2, type, x1, type, y1, type, parameters, type, type);
 }
 

@@ -4,17 +4,19 @@
 namespace hostwarp::libraries::cublas {
 namespace {
 
-Part partOf(Fill fill) { return fill == CUBLAS_FILL_MODE_LOWER ? Part::Lower : Part::Upper; }
+MatrixPart partOf(FillMode fill) {
+  return fill == CUBLAS_FILL_MODE_LOWER ? MatrixPart::Lower : MatrixPart::Upper;
+}
 
 template <class T>
-Scratch<T> mirror(Run& run, const Matrix& half, Part part, bool conjugates) {
-  const T* const stored = static_cast<const T*>(half.open(run, Use::Read, 0, part).data);
+Scratch<T> mirror(Run& run, const BlasMatrix& half, MatrixPart part, bool conjugates) {
+  const T* const stored = static_cast<const T*>(half.open(run, MemoryUse::Read, 0, part).data);
   const Size n = half.rows;
   Scratch<T> whole(n * n);
   forEachRun(run, n, n, [&](Size first, Size count) {
     for (Size j = first; j < first + count; ++j) {
       for (Size i = 0; i < n; ++i) {
-        const bool isStored = part == Part::Lower ? i >= j : i <= j;
+        const bool isStored = part == MatrixPart::Lower ? i >= j : i <= j;
         const T value = isStored ? stored[j * half.ld + i] : stored[i * half.ld + j];
         whole[j * n + i] = !conjugates ? value
                            : i == j    ? std::real(value)
@@ -26,12 +28,12 @@ Scratch<T> mirror(Run& run, const Matrix& half, Part part, bool conjugates) {
   return whole;
 }
 
-void symm(Form form, Handle handle, Side side, Fill fill, Size m, Size n, const void* alpha,
-          const void* aData, Size lda, const void* bData, Size ldb, const void* beta, void* cData,
-          Size ldc) {
-  const Context context = contextOf(handle);
+void symm(RoutineForm form, Handle handle, Side side, FillMode fill, Size m, Size n,
+          const void* alpha, const void* aData, Size lda, const void* bData, Size ldb,
+          const void* beta, void* cData, Size ldc) {
+  const BlasContext context = contextOf(handle);
   const Size k = side == CUBLAS_SIDE_LEFT ? m : n;
-  const Matrix a{aData, form.type, k, k, lda}, b{bData, form.type, m, n, ldb},
+  const BlasMatrix a{aData, form.type, k, k, lda}, b{bData, form.type, m, n, ldb},
       c{cData, form.type, m, n, ldc};
   requireAllValid(side, fill, a, b, c);
   if (m == 0 || n == 0) return;
@@ -39,12 +41,12 @@ void symm(Form form, Handle handle, Side side, Fill fill, Size m, Size n, const 
   submit(context.stream, [=, first = scalarOf(context, alpha, form.type),
                           second = scalarOf(context, beta, form.type)](Run& run) {
     inWorkingType(form.type, [&]<class T>(T) {
-      Operands operands{first.read(run), second.read(run)};
+      ProductOperands operands{first.read(run), second.read(run)};
       Scratch<T> whole;
       if (operands.alpha != 0.0) {
         whole = mirror<T>(run, a, partOf(fill), form.conjugates);
         operands.a = View::of(whole.data(), 1, k);
-        operands.b = b.open(run, Use::Read);
+        operands.b = b.open(run, MemoryUse::Read);
         if (side == CUBLAS_SIDE_RIGHT) std::swap(operands.a, operands.b);
       }
       operands.c = operands.d = c.open(run, useFor(operands.beta));
@@ -63,26 +65,26 @@ void makeDiagonalReal(const Tile& tile, const View& results) {
   });
 }
 
-enum class Update { OfOne, OfTwo, OfTwoBothWays };  // As in syrk, syrkx and syr2k.
+enum class RankUpdate { OfOne, OfTwo, OfTwoBothWays };  // As in syrk, syrkx and syr2k.
 
-template <Update kUpdate>
-void updateTriangle(Form form, Handle handle, Fill fill, Operation trans, Size n, Size k,
-                    const void* alpha, const void* aData, Size lda, const void* bData, Size ldb,
-                    const void* beta, void* cData, Size ldc) {
-  const Context context = contextOf(handle);
-  const Type type = form.type;
-  const Matrix a = Matrix::before(trans, aData, type, n, k, lda),
-               b = Matrix::before(trans, bData, type, n, k, ldb);
-  const Matrix c{cData, type, n, n, ldc};
+template <RankUpdate kUpdate>
+void updateTriangle(RoutineForm form, Handle handle, FillMode fill, Transposition trans, Size n,
+                    Size k, const void* alpha, const void* aData, Size lda, const void* bData,
+                    Size ldb, const void* beta, void* cData, Size ldc) {
+  const BlasContext context = contextOf(handle);
+  const DataType type = form.type;
+  const BlasMatrix a = BlasMatrix::before(trans, aData, type, n, k, lda),
+                   b = BlasMatrix::before(trans, bData, type, n, k, ldb);
+  const BlasMatrix c{cData, type, n, n, ldc};
   requireAllValid(fill, trans, a, b, c);
-  const Operation flip = form.conjugates ? CUBLAS_OP_C : CUBLAS_OP_T;
+  const Transposition flip = form.conjugates ? CUBLAS_OP_C : CUBLAS_OP_T;
   if (trans != CUBLAS_OP_N) trans = flip;
   if (n == 0) return;
   require(cData != nullptr);
 
-  const Type betaType = form.conjugates ? realTypeOf(type) : type;
+  const DataType betaType = form.conjugates ? realTypeOf(type) : type;
   const Gemm gemm{{.m = n, .n = n, .k = k, .sumType = type, .part = partOf(fill)},
-                  scalarOf(context, alpha, kUpdate == Update::OfOne ? betaType : type),
+                  scalarOf(context, alpha, kUpdate == RankUpdate::OfOne ? betaType : type),
                   scalarOf(context, beta, betaType),
                   a,
                   b,
@@ -90,11 +92,11 @@ void updateTriangle(Form form, Handle handle, Fill fill, Operation trans, Size n
                   trans,
                   trans};
   submit(context.stream, [=](Run& run) {
-    Operands operands = gemm.open(run, 0);
+    ProductOperands operands = gemm.open(run, 0);
     operands.b = operands.b.after(flip);
     if (form.conjugates) operands.finish = makeDiagonalReal;
     computeProduct(run, gemm.product, [&](Size) { return operands; });
-    if (kUpdate != Update::OfTwoBothWays) return;
+    if (kUpdate != RankUpdate::OfTwoBothWays) return;
     operands.a = std::exchange(operands.b, operands.a.after(flip)).after(flip);
     if (form.conjugates) operands.alpha = std::conj(operands.alpha);
     operands.beta = 1;
@@ -102,14 +104,15 @@ void updateTriangle(Form form, Handle handle, Fill fill, Operation trans, Size n
   });
 }
 
-void syrk(Form form, Handle handle, Fill fill, Operation trans, Size n, Size k, const void* alpha,
-          const void* a, Size lda, const void* beta, void* c, Size ldc) {
-  updateTriangle<Update::OfOne>(form, handle, fill, trans, n, k, alpha, a, lda, a, lda, beta, c,
-                                ldc);
+void syrk(RoutineForm form, Handle handle, FillMode fill, Transposition trans, Size n, Size k,
+          const void* alpha, const void* a, Size lda, const void* beta, void* c, Size ldc) {
+  updateTriangle<RankUpdate::OfOne>(form, handle, fill, trans, n, k, alpha, a, lda, a, lda, beta, c,
+                                    ldc);
 }
 
-void syrkEx(Form form, Handle handle, Fill fill, Operation trans, Size n, Size k, const void* alpha,
-            const void* a, Type aType, Size lda, const void* beta, void* c, Type cType, Size ldc) {
+void syrkEx(RoutineForm form, Handle handle, FillMode fill, Transposition trans, Size n, Size k,
+            const void* alpha, const void* a, DataType aType, Size lda, const void* beta, void* c,
+            DataType cType, Size ldc) {
   contextOf(handle);
   requireNoFp8({aType, cType});
   requireSupported(aType == form.type && cType == form.type);
@@ -118,12 +121,12 @@ void syrkEx(Form form, Handle handle, Fill fill, Operation trans, Size n, Size k
 
 DEFINE_ALL(symm_v2, symm);
 DEFINE_ALL(syrk_v2, syrk);
-DEFINE_ALL(syrkx, updateTriangle<Update::OfTwo>);
-DEFINE_ALL(syr2k_v2, updateTriangle<Update::OfTwoBothWays>);
+DEFINE_ALL(syrkx, updateTriangle<RankUpdate::OfTwo>);
+DEFINE_ALL(syr2k_v2, updateTriangle<RankUpdate::OfTwoBothWays>);
 DEFINE_CONJUGATING(hemm_v2, symm);
 DEFINE_CONJUGATING(herk_v2, syrk);
-DEFINE_CONJUGATING(herkx, updateTriangle<Update::OfTwo>);
-DEFINE_CONJUGATING(her2k_v2, updateTriangle<Update::OfTwoBothWays>);
+DEFINE_CONJUGATING(herkx, updateTriangle<RankUpdate::OfTwo>);
+DEFINE_CONJUGATING(her2k_v2, updateTriangle<RankUpdate::OfTwoBothWays>);
 DEFINE_FORM(CsyrkEx, syrkEx, kC);
 DEFINE_FORM(Csyrk3mEx, syrkEx, kC);
 DEFINE_FORM(CherkEx, syrkEx, kC, true);

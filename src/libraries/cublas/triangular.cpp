@@ -10,18 +10,18 @@ namespace {
 struct TriangularCall {
   bool solves;
   Side side;
-  Fill fill;
-  Operation trans;
+  FillMode fill;
+  Transposition trans;
   Diagonal diagonal;
-  Matrix a, b, result;
+  BlasMatrix a, b, result;
   Size count = 1;
 
   bool isLeft() const { return side == CUBLAS_SIDE_LEFT; }
 
-  Part storedPart() const {
+  MatrixPart storedPart() const {
     if (fill == CUBLAS_FILL_MODE_LOWER)
-      return diagonal == CUBLAS_DIAG_UNIT ? Part::StrictLower : Part::Lower;
-    return diagonal == CUBLAS_DIAG_UNIT ? Part::StrictUpper : Part::Upper;
+      return diagonal == CUBLAS_DIAG_UNIT ? MatrixPart::StrictLower : MatrixPart::Lower;
+    return diagonal == CUBLAS_DIAG_UNIT ? MatrixPart::StrictUpper : MatrixPart::Upper;
   }
 
   template <class T>
@@ -42,10 +42,10 @@ struct TriangularCall {
   }
 
   void performOne(Run& run, ComplexDouble alpha, Size index) const {
-    const View triangle = a.open(run, Use::Read, index, storedPart());
+    const View triangle = a.open(run, MemoryUse::Read, index, storedPart());
     const bool isInPlace = b.data == result.data;
-    const View from = b.open(run, isInPlace ? Use::Update : Use::Read, index);
-    const View to = isInPlace ? from : result.open(run, Use::Write, index);
+    const View from = b.open(run, isInPlace ? MemoryUse::Update : MemoryUse::Read, index);
+    const View to = isInPlace ? from : result.open(run, MemoryUse::Write, index);
     // Each tile packs the whole triangle, so it needs many lines to make up for that.
     const Size lines = isLeft() ? b.columns : b.rows;
     forEachRun(
@@ -61,7 +61,7 @@ struct TriangularCall {
   }
 
   void submit(Handle handle, const void* alpha) const {
-    const Context context = contextOf(handle);
+    const BlasContext context = contextOf(handle);
     requireAllValid(side, fill, trans, diagonal, a, b, result, count);
     if (b.rows == 0 || b.columns == 0 || count == 0) return;
     require(solves ||
@@ -79,7 +79,7 @@ struct TriangularCall {
   }
 };
 
-TriangularCall describe(bool solves, Type type, Side side, Fill fill, Operation trans,
+TriangularCall describe(bool solves, DataType type, Side side, FillMode fill, Transposition trans,
                         Diagonal diagonal, Size m, Size n, const void* a, Size lda, const void* b,
                         Size ldb) {
   const Size order = side == CUBLAS_SIDE_LEFT ? m : n;
@@ -93,24 +93,25 @@ TriangularCall describe(bool solves, Type type, Side side, Fill fill, Operation 
           {b, type, m, n, ldb}};
 }
 
-void trmm(Form form, Handle handle, Side side, Fill fill, Operation trans, Diagonal diagonal,
-          Size m, Size n, const void* alpha, const void* a, Size lda, const void* b, Size ldb,
-          void* c, Size ldc) {
+void trmm(RoutineForm form, Handle handle, Side side, FillMode fill, Transposition trans,
+          Diagonal diagonal, Size m, Size n, const void* alpha, const void* a, Size lda,
+          const void* b, Size ldb, void* c, Size ldc) {
   TriangularCall call =
       describe(false, form.type, side, fill, trans, diagonal, m, n, a, lda, b, ldb);
   call.result = {c, form.type, m, n, ldc};
   call.submit(handle, alpha);
 }
 
-void trsm(Form form, Handle handle, Side side, Fill fill, Operation trans, Diagonal diagonal,
-          Size m, Size n, const void* alpha, const void* a, Size lda, void* b, Size ldb) {
+void trsm(RoutineForm form, Handle handle, Side side, FillMode fill, Transposition trans,
+          Diagonal diagonal, Size m, Size n, const void* alpha, const void* a, Size lda, void* b,
+          Size ldb) {
   describe(true, form.type, side, fill, trans, diagonal, m, n, a, lda, b, ldb)
       .submit(handle, alpha);
 }
 
-void trsmBatched(Form form, Handle handle, Side side, Fill fill, Operation trans, Diagonal diagonal,
-                 Size m, Size n, const void* alpha, const void* a, Size lda, const void* b,
-                 Size ldb, Size count) {
+void trsmBatched(RoutineForm form, Handle handle, Side side, FillMode fill, Transposition trans,
+                 Diagonal diagonal, Size m, Size n, const void* alpha, const void* a, Size lda,
+                 const void* b, Size ldb, Size count) {
   TriangularCall call =
       describe(true, form.type, side, fill, trans, diagonal, m, n, a, lda, b, ldb);
   call.a.isPointerArray = call.b.isPointerArray = call.result.isPointerArray = true;

@@ -10,24 +10,25 @@ namespace {
 
 // Calls body(x, y, count) with runs of both vectors, in the working type.
 template <class Body>
-void updateInRuns(Run& run, const Matrix& first, Use use, const Matrix& second, Body body) {
-  const View x = first.open(run, use), y = second.open(run, Use::Update);
+void updateInRuns(Run& run, const BlasMatrix& first, MemoryUse use, const BlasMatrix& second,
+                  Body body) {
+  const View x = first.open(run, use), y = second.open(run, MemoryUse::Update);
   forEachRun(
       run, first.columns, 1,
       [&](Size start, Size count) {
         inWorkingType(x.type, [&]<class T>(T) {
           const Slice<T> u(x, start, count), v(y, start, count);
           body(u.data(), v.data(), count);
-          if (use == Use::Update) u.save();
+          if (use == MemoryUse::Update) u.save();
           v.save();
         });
       },
       64);
 }
 
-void axpyEx(Handle handle, Size n, const void* alpha, Type alphaType, const void* x, Type type,
-            Size incx, void* y, Type yType, Size incy, Type execution) {
-  const Context context = contextOf(handle);
+void axpyEx(Handle handle, Size n, const void* alpha, DataType alphaType, const void* x,
+            DataType type, Size incx, void* y, DataType yType, Size incy, DataType execution) {
+  const BlasContext context = contextOf(handle);
   requireNoFp8({type, alphaType});
   requireSupported(isVectorType(type) && yType == type && execution == workingTypeOf(type) &&
                    alphaType == execution);
@@ -35,8 +36,8 @@ void axpyEx(Handle handle, Size n, const void* alpha, Type alphaType, const void
   submit(context.stream, [=, scalar = scalarOf(context, alpha, alphaType)](Run& run) {
     const ComplexDouble factor = scalar.read(run);
     if (factor == 0.0) return;
-    updateInRuns(run, Matrix::vector(x, type, n, incx), Use::Read, Matrix::vector(y, type, n, incy),
-                 [&]<class T>(const T* u, T* v, Size count) {
+    updateInRuns(run, BlasMatrix::vector(x, type, n, incx), MemoryUse::Read,
+                 BlasMatrix::vector(y, type, n, incy), [&]<class T>(const T* u, T* v, Size count) {
                    blas::axpy<T>(count, convert<T>(factor), u, 1, v, 1);
                  });
   });
@@ -50,12 +51,12 @@ void scaleAll(T factor, T* values, Size count) {
   });
 }
 
-void scale(const Context& context, Size n, const void* alpha, Type alphaType, void* data, Type type,
-           Size incx) {
+void scale(const BlasContext& context, Size n, const void* alpha, DataType alphaType, void* data,
+           DataType type, Size incx) {
   if (n <= 0 || incx <= 0) return;
   submit(context.stream, [=, scalar = scalarOf(context, alpha, alphaType)](Run& run) {
     const ComplexDouble factor = scalar.read(run);
-    const View x = Matrix::vector(data, type, n, incx).open(run, Use::Update);
+    const View x = BlasMatrix::vector(data, type, n, incx).open(run, MemoryUse::Update);
     forEachRun(
         run, n, 1,
         [&](Size first, Size count) {
@@ -74,9 +75,9 @@ void scale(const Context& context, Size n, const void* alpha, Type alphaType, vo
   });
 }
 
-void scalEx(Handle handle, Size n, const void* alpha, Type alphaType, void* x, Type type, Size incx,
-            Type execution) {
-  const Context context = contextOf(handle);
+void scalEx(Handle handle, Size n, const void* alpha, DataType alphaType, void* x, DataType type,
+            Size incx, DataType execution) {
+  const BlasContext context = contextOf(handle);
   requireNoFp8({type, alphaType});
   requireSupported(isVectorType(type) && execution == workingTypeOf(type) &&
                    alphaType == execution);
@@ -84,14 +85,16 @@ void scalEx(Handle handle, Size n, const void* alpha, Type alphaType, void* x, T
 }
 
 // Copies or swaps, keeping every bit.
-void moveEx(bool swaps, Handle handle, Size n, const void* xData, Type type, Size incx, void* yData,
-            Type yType, Size incy) {
-  const Context context = contextOf(handle);
+void moveEx(bool swaps, Handle handle, Size n, const void* xData, DataType type, Size incx,
+            void* yData, DataType yType, Size incy) {
+  const BlasContext context = contextOf(handle);
   requireSupported(isVectorType(type) && yType == type);
   if (n <= 0) return;
   submit(context.stream, [=](Run& run) {
-    const View x = Matrix::vector(xData, type, n, incx).open(run, swaps ? Use::Update : Use::Read);
-    const View y = Matrix::vector(yData, type, n, incy).open(run, swaps ? Use::Update : Use::Write);
+    const View x = BlasMatrix::vector(xData, type, n, incx)
+                       .open(run, swaps ? MemoryUse::Update : MemoryUse::Read);
+    const View y = BlasMatrix::vector(yData, type, n, incy)
+                       .open(run, swaps ? MemoryUse::Update : MemoryUse::Write);
     forEachRun(
         run, n, 1,
         [&](Size first, Size count) {
@@ -112,9 +115,9 @@ void moveEx(bool swaps, Handle handle, Size n, const void* xData, Type type, Siz
 }
 
 // Multiplies each pair (x, y) by a matrix of two rows, which is given by columns.
-void transformPairs(Run& run, const Matrix& x, const Matrix& y,
+void transformPairs(Run& run, const BlasMatrix& x, const BlasMatrix& y,
                     const std::array<ComplexDouble, 4>& matrix) {
-  updateInRuns(run, x, Use::Update, y, [&]<class T>(T* u, T* v, Size count) {
+  updateInRuns(run, x, MemoryUse::Update, y, [&]<class T>(T* u, T* v, Size count) {
     const T h11 = convert<T>(matrix[0]), h21 = convert<T>(matrix[1]);
     const T h12 = convert<T>(matrix[2]), h22 = convert<T>(matrix[3]);
     for (Size i = 0; i < count; ++i) {
@@ -125,9 +128,9 @@ void transformPairs(Run& run, const Matrix& x, const Matrix& y,
   });
 }
 
-void rotEx(Handle handle, Size n, void* x, Type type, Size incx, void* y, Type yType, Size incy,
-           const void* c, const void* s, Type sineType, Type execution) {
-  const Context context = contextOf(handle);
+void rotEx(Handle handle, Size n, void* x, DataType type, Size incx, void* y, DataType yType,
+           Size incy, const void* c, const void* s, DataType sineType, DataType execution) {
+  const BlasContext context = contextOf(handle);
   requireSupported(isVectorType(type) && yType == type && execution == workingTypeOf(type) &&
                    realTypeOf(type) == realTypeOf(sineType) &&
                    isComplex(sineType) <= isComplex(type));
@@ -135,14 +138,14 @@ void rotEx(Handle handle, Size n, void* x, Type type, Size incx, void* y, Type y
   submit(context.stream, [=, cosine = scalarOf(context, c, realTypeOf(type)),
                           sine = scalarOf(context, s, sineType)](Run& run) {
     const ComplexDouble along = cosine.read(run), across = sine.read(run);
-    transformPairs(run, Matrix::vector(x, type, n, incx), Matrix::vector(y, type, n, incy),
+    transformPairs(run, BlasMatrix::vector(x, type, n, incx), BlasMatrix::vector(y, type, n, incy),
                    {along, -std::conj(across), across, along});
   });
 }
 
-void rotmEx(Handle handle, Size n, void* x, Type type, Size incx, void* y, Type yType, Size incy,
-            const void* parameters, Type parameterType, Type execution) {
-  const Context context = contextOf(handle);
+void rotmEx(Handle handle, Size n, void* x, DataType type, Size incx, void* y, DataType yType,
+            Size incy, const void* parameters, DataType parameterType, DataType execution) {
+  const BlasContext context = contextOf(handle);
   requireSupported(isVectorType(type) && !isComplex(type) && yType == type &&
                    parameterType == type && execution == workingTypeOf(type));
   if (n <= 0) return;
@@ -156,34 +159,36 @@ void rotmEx(Handle handle, Size n, void* x, Type type, Size incx, void* y, Type 
     const auto unless = [&](bool isImplied, double implied, int index) {
       return isImplied ? implied : given[index].read(run);
     };
-    transformPairs(run, Matrix::vector(x, type, n, incx), Matrix::vector(y, type, n, incy),
+    transformPairs(run, BlasMatrix::vector(x, type, n, incx), BlasMatrix::vector(y, type, n, incy),
                    {unless(flag == 0, 1, 1), unless(flag > 0, -1, 2), unless(flag > 0, 1, 3),
                     unless(flag == 0, 1, 4)});
   });
 }
 
-void axpy(Form form, Handle handle, Size n, const void* alpha, const void* x, Size incx, void* y,
-          Size incy) {
+void axpy(RoutineForm form, Handle handle, Size n, const void* alpha, const void* x, Size incx,
+          void* y, Size incy) {
   axpyEx(handle, n, alpha, form.type, x, form.type, incx, y, form.type, incy, form.type);
 }
 
-Type scalarTypeOf(Form form) { return form.hasRealScalar ? realTypeOf(form.type) : form.type; }
+DataType scalarTypeOf(RoutineForm form) {
+  return form.hasRealScalar ? realTypeOf(form.type) : form.type;
+}
 
-void scal(Form form, Handle handle, Size n, const void* alpha, void* x, Size incx) {
+void scal(RoutineForm form, Handle handle, Size n, const void* alpha, void* x, Size incx) {
   scale(contextOf(handle), n, alpha, scalarTypeOf(form), x, form.type, incx);
 }
 
 template <bool kSwaps>
-void move(Form form, Handle handle, Size n, const void* x, Size incx, void* y, Size incy) {
+void move(RoutineForm form, Handle handle, Size n, const void* x, Size incx, void* y, Size incy) {
   moveEx(kSwaps, handle, n, x, form.type, incx, y, form.type, incy);
 }
 
-void rot(Form form, Handle handle, Size n, void* x, Size incx, void* y, Size incy, const void* c,
-         const void* s) {
+void rot(RoutineForm form, Handle handle, Size n, void* x, Size incx, void* y, Size incy,
+         const void* c, const void* s) {
   rotEx(handle, n, x, form.type, incx, y, form.type, incy, c, s, scalarTypeOf(form), form.type);
 }
 
-void rotm(Form form, Handle handle, Size n, void* x, Size incx, void* y, Size incy,
+void rotm(RoutineForm form, Handle handle, Size n, void* x, Size incx, void* y, Size incy,
           const void* parameters) {
   rotmEx(handle, n, x, form.type, incx, y, form.type, incy, parameters, form.type, form.type);
 }

@@ -52,7 +52,7 @@ class Slice {
 };
 
 // Whether the Ex routines of level 1 take vectors of this type.
-inline bool isVectorType(Type type) {
+inline bool isVectorType(DataType type) {
   return type == workingTypeOf(type) || type == CUDA_R_16F || type == CUDA_R_16BF;
 }
 

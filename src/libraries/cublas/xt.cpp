@@ -8,7 +8,7 @@ namespace hostwarp::libraries::cublas {
 namespace {
 
 struct XtContext {
-  Handle handle = Contexts::create();
+  Handle handle = BlasContexts::create();
   bool hasDevices = false;
   // These tune how the work is shared out. They are kept only to be read back.
   int blockSize = 1024;
@@ -25,7 +25,7 @@ HOSTWARP_FUNCTION(cublasXtCreate, XtHandle* handle) {
 }
 
 HOSTWARP_FUNCTION(cublasXtDestroy, XtHandle handle) {
-  Contexts::destroy(XtContexts::get(handle)->handle);
+  BlasContexts::destroy(XtContexts::get(handle)->handle);
   XtContexts::destroy(handle);
 }
 
@@ -94,7 +94,7 @@ HOSTWARP_FUNCTION(cublasXtSetCpuRatio, XtHandle handle, cublasXtBlasOp_t routine
 // A matrix's copy on the device, with the same leading dimension.
 class Staged {
  public:
-  explicit Staged(const Matrix& matrix) : matrix_(matrix) {
+  explicit Staged(const BlasMatrix& matrix) : matrix_(matrix) {
     requireValid(matrix);
     size_t bytes = 0;
     require(!__builtin_mul_overflow(matrix.ld, bytesOf(matrix.type), &pitch_) &&
@@ -118,14 +118,14 @@ class Staged {
     require(error == cudaSuccess, CUBLAS_STATUS_MAPPING_ERROR);
   }
 
-  Matrix matrix_;
+  BlasMatrix matrix_;
   size_t pitch_ = 0;
   std::unique_ptr<void, Free> memory_;
 };
 
 // The routine of cuBLAS that does the work.
 struct Routine {
-  Type type;
+  DataType type;
   char symbol[32];
 
   // A Staged stands for its address. The last one is the result.
@@ -150,8 +150,8 @@ struct Routine {
   }
 
   Staged stage(const void* data, Size rows, Size columns, Size ld,
-               Operation operation = CUBLAS_OP_N) const {
-    return Staged(Matrix::before(operation, data, type, rows, columns, ld));
+               Transposition operation = CUBLAS_OP_N) const {
+    return Staged(BlasMatrix::before(operation, data, type, rows, columns, ld));
   }
   Staged stageSquare(const void* data, Side side, Size m, Size n, Size ld) const {
     const Size order = side == CUBLAS_SIDE_LEFT ? m : n;
@@ -159,41 +159,43 @@ struct Routine {
   }
 };
 
-void gemm(Routine call, XtHandle handle, Operation transa, Operation transb, Size m, Size n, Size k,
-          const void* alpha, const void* a, Size lda, const void* b, Size ldb, const void* beta,
-          void* c, Size ldc) {
+void gemm(Routine call, XtHandle handle, Transposition transa, Transposition transb, Size m, Size n,
+          Size k, const void* alpha, const void* a, Size lda, const void* b, Size ldb,
+          const void* beta, void* c, Size ldc) {
   call(handle, transa, transb, m, n, k, alpha, call.stage(a, m, k, lda, transa), lda,
        call.stage(b, k, n, ldb, transb), ldb, beta, call.stage(c, m, n, ldc), ldc);
 }
 
-void symm(Routine call, XtHandle handle, Side side, Fill fill, Size m, Size n, const void* alpha,
-          const void* a, Size lda, const void* b, Size ldb, const void* beta, void* c, Size ldc) {
+void symm(Routine call, XtHandle handle, Side side, FillMode fill, Size m, Size n,
+          const void* alpha, const void* a, Size lda, const void* b, Size ldb, const void* beta,
+          void* c, Size ldc) {
   call(handle, side, fill, m, n, alpha, call.stageSquare(a, side, m, n, lda), lda,
        call.stage(b, m, n, ldb), ldb, beta, call.stage(c, m, n, ldc), ldc);
 }
 
-void syrk(Routine call, XtHandle handle, Fill fill, Operation trans, Size n, Size k,
+void syrk(Routine call, XtHandle handle, FillMode fill, Transposition trans, Size n, Size k,
           const void* alpha, const void* a, Size lda, const void* beta, void* c, Size ldc) {
   call(handle, fill, trans, n, k, alpha, call.stage(a, n, k, lda, trans), lda, beta,
        call.stage(c, n, n, ldc), ldc);
 }
 
-void syr2k(Routine call, XtHandle handle, Fill fill, Operation trans, Size n, Size k,
+void syr2k(Routine call, XtHandle handle, FillMode fill, Transposition trans, Size n, Size k,
            const void* alpha, const void* a, Size lda, const void* b, Size ldb, const void* beta,
            void* c, Size ldc) {
   call(handle, fill, trans, n, k, alpha, call.stage(a, n, k, lda, trans), lda,
        call.stage(b, n, k, ldb, trans), ldb, beta, call.stage(c, n, n, ldc), ldc);
 }
 
-void trsm(Routine call, XtHandle handle, Side side, Fill fill, Operation trans, Diagonal diagonal,
-          Size m, Size n, const void* alpha, const void* a, Size lda, void* b, Size ldb) {
+void trsm(Routine call, XtHandle handle, Side side, FillMode fill, Transposition trans,
+          Diagonal diagonal, Size m, Size n, const void* alpha, const void* a, Size lda, void* b,
+          Size ldb) {
   call(handle, side, fill, trans, diagonal, m, n, alpha, call.stageSquare(a, side, m, n, lda), lda,
        call.stage(b, m, n, ldb), ldb);
 }
 
-void trmm(Routine call, XtHandle handle, Side side, Fill fill, Operation trans, Diagonal diagonal,
-          Size m, Size n, const void* alpha, const void* a, Size lda, const void* b, Size ldb,
-          void* c, Size ldc) {
+void trmm(Routine call, XtHandle handle, Side side, FillMode fill, Transposition trans,
+          Diagonal diagonal, Size m, Size n, const void* alpha, const void* a, Size lda,
+          const void* b, Size ldb, void* c, Size ldc) {
   call(handle, side, fill, trans, diagonal, m, n, alpha, call.stageSquare(a, side, m, n, lda), lda,
        call.stage(b, m, n, ldb), ldb, call.stage(c, m, n, ldc), ldc);
 }

@@ -14,13 +14,16 @@ constexpr int64_t kMostCachedReals = 4096;
 // Longer ones would take too much memory.
 constexpr int64_t kLongestVectorLine = 65536;
 
-int64_t productOf(const Indices& counts) { return counts[0] * counts[1] * counts[2] * counts[3]; }
+int64_t productOf(const LineIndices& counts) {
+  return counts[0] * counts[1] * counts[2] * counts[3];
+}
 
 // 1 for a line that stays whole.
-int64_t columnsToSplitInto(Kind kind, int64_t length, int64_t lineCount, bool isInnermost) {
+int64_t columnsToSplitInto(TransformKind kind, int64_t length, int64_t lineCount,
+                           bool isInnermost) {
   constexpr int64_t kShortestPart = 8, kShortestSplit = 256, kEnoughLanes = 8;
   const bool fillsVectors = lineCount >= kEnoughLanes;
-  const int64_t longestCached = kMostCachedReals / (kind == Kind::Complex ? 2 : 1);
+  const int64_t longestCached = kMostCachedReals / (kind == TransformKind::Complex ? 2 : 1);
   if (length < kShortestSplit ||
       (fillsVectors && length <= (isInnermost ? longestCached : kLongestVectorLine)))
     return 1;
@@ -31,20 +34,20 @@ int64_t columnsToSplitInto(Kind kind, int64_t length, int64_t lineCount, bool is
 
 // The index that changes fastest should be the one along which lines are nearest to each other.
 template <class Real>
-void putNearestLinesTogether(Pass<Real>& pass) {
+void putNearestLinesTogether(LinePass<Real>& pass) {
   const auto distance = [&](int i) {
     return pass.counts[i] == 1 ? INT64_MAX : std::min(pass.from.strides[i], pass.to.strides[i]);
   };
   for (int i = 0; i < 3; ++i) {
     if (distance(i) >= distance(i + 1)) continue;
-    for (Indices* each :
+    for (LineIndices* each :
          {&pass.counts, &pass.from.strides, &pass.to.strides, &pass.twiddles.strides})
       std::swap((*each)[i], (*each)[i + 1]);
   }
 }
 
 template <class Real>
-void runPass(Run& run, Pass<Real> pass) {
+void runPass(Run& run, LinePass<Real> pass) {
   putNearestLinesTogether(pass);
   const int64_t lines = productOf(pass.counts);
   auto transform = transformLines<Real, 1>;
@@ -81,20 +84,20 @@ Lines<Real> rowsOf(Lines<Real> lines, int64_t width) {
 }
 
 template <class Real>
-Lines<Real> packedLines(Real* data, const Indices& counts, int64_t complexes) {
+Lines<Real> packedLines(Real* data, const LineIndices& counts, int64_t complexes) {
   const int64_t reals = 2 * complexes;
   return {data, 2, {reals * counts[2] * counts[1], reals * counts[2], reals, 0}};
 }
 
 template <class Real>
-Lines<Real> oneLine(Lines<Real> lines, const Indices& counts, int64_t line) {
+Lines<Real> oneLine(Lines<Real> lines, const LineIndices& counts, int64_t line) {
   for (int i = 2; i >= 0; line /= counts[i--]) lines.data += line % counts[i] * lines.strides[i];
   return lines;
 }
 
 // Calls copy(from, to, row), with the starts of two lines, for each of their rows.
 template <class Real, class Copy>
-void forEachRow(Run& run, const Indices& counts, int64_t rows, int64_t width,
+void forEachRow(Run& run, const LineIndices& counts, int64_t rows, int64_t width,
                 const Lines<const Real>& from, const Lines<Real>& to, const Copy& copy) {
   const int64_t tileRows = kTileElements / width + 1, tilesPerLine = (rows - 1) / tileRows + 1;
   run.forEach(productOf(counts) * tilesPerLine, [&](int64_t tile) {
@@ -122,19 +125,19 @@ void copyComplex(const Real* from, int64_t fromStep, Real* to, int64_t toStep, i
 }  // namespace
 
 template <class Real>
-Axis<Real>::Axis(Kind kind, int64_t length, int64_t lineCount, bool isInnermost)
+Axis<Real>::Axis(TransformKind kind, int64_t length, int64_t lineCount, bool isInnermost)
     : kind_(kind),
       columns_(columnsToSplitInto(kind, length, lineCount, isInnermost)),
       rows_(length / columns_),
-      spectrumRows_(kind == Kind::Complex ? rows_ : rows_ / 2 + 1),
-      columnPlan_(planLines<Real>(rows_, kind != Kind::Complex)) {
+      spectrumRows_(kind == TransformKind::Complex ? rows_ : rows_ / 2 + 1),
+      columnPlan_(planLines<Real>(rows_, kind != TransformKind::Complex)) {
   if (!isSplit()) return;
   rowPlan_ = planLines<Real>(columns_, false);
   twiddles_ = twiddleFactors<Real>(length, spectrumRows_, columns_);
 }
 
 template <class Real>
-void Axis<Real>::transform(Run& run, bool isForward, Indices counts, Lines<const Real> from,
+void Axis<Real>::transform(Run& run, bool isForward, LineIndices counts, Lines<const Real> from,
                            Lines<Real> to) const {
   if (!isSplit())
     return runPass<Real>(run, {columnPlan_.get(), kind_, isForward, rows_, counts, from, to});
@@ -152,10 +155,10 @@ void Axis<Real>::transform(Run& run, bool isForward, Indices counts, Lines<const
 // Element k of row r ends as element k * rows + r of the spectrum. A real transform has only the
 // first half of the rows, and the symmetry X[length - i] = conj(X[i]) stands for the rest.
 template <class Real>
-void Axis<Real>::transformSplit(Run& run, bool isForward, Indices counts, Lines<const Real> from,
-                                Lines<Real> to) const {
+void Axis<Real>::transformSplit(Run& run, bool isForward, LineIndices counts,
+                                Lines<const Real> from, Lines<Real> to) const {
   const int64_t size = spectrumRows_ * columns_, reals = 2 * size * productOf(counts);
-  const Scratch<Real> scratch(kind_ == Kind::Complex ? reals : 2 * reals);
+  const Scratch<Real> scratch(kind_ == TransformKind::Complex ? reals : 2 * reals);
   const Lines<Real> matrix = packedLines(scratch.data(), counts, size);
   const Lines<Real> halves = packedLines(scratch.data() + reals, counts, size);
   const Lines<const Real> twiddles = {twiddles_.data(), 2}, none;
@@ -175,7 +178,7 @@ void Axis<Real>::transformSplit(Run& run, bool isForward, Indices counts, Lines<
   const auto transformRows = [&](Lines<const Real> source, Lines<Real> destination,
                                  Lines<const Real> factors) {
     runPass<Real>(run, {rowPlan_.get(),
-                        Kind::Complex,
+                        TransformKind::Complex,
                         isForward,
                         columns_,
                         {counts[0], counts[1], counts[2], spectrumRows_},
@@ -184,7 +187,7 @@ void Axis<Real>::transformSplit(Run& run, bool isForward, Indices counts, Lines<
                         rowsOf(factors, columns_)});
   };
 
-  if (kind_ == Kind::ComplexToReal) {
+  if (kind_ == TransformKind::ComplexToReal) {
     forEachRow(run, counts, columns_, spectrumRows_, from, halves,
                [&](const Real* spectrum, Real* half, int64_t row) {
                  const int64_t first = row * rows_,
@@ -200,8 +203,8 @@ void Axis<Real>::transformSplit(Run& run, bool isForward, Indices counts, Lines<
 
   transformColumns(from, matrix, twiddles);
   transformRows(toRead(rowsOf(matrix, columns_)),
-                columnsOf(kind_ == Kind::Complex ? to : halves, spectrumRows_), none);
-  if (kind_ == Kind::Complex) return;
+                columnsOf(kind_ == TransformKind::Complex ? to : halves, spectrumRows_), none);
+  if (kind_ == TransformKind::Complex) return;
   forEachRow(run, counts, (kept - 1) / rows_ + 1, rows_, toRead(halves), to,
              [&](const Real* half, Real* spectrum, int64_t row) {
                const int64_t count = std::min(kept - row * rows_, rows_),

@@ -15,18 +15,18 @@ template <class Real>
 class Axis {
  public:
   // The method depends on these alone, so results do not depend on the CPU or the workers.
-  Axis(Kind kind, int64_t length, int64_t lineCount, bool isInnermost);
+  Axis(TransformKind kind, int64_t length, int64_t lineCount, bool isInnermost);
 
   // The last of the counts is 1. Each line may be its own destination.
-  void transform(Run& run, bool isForward, Indices counts, Lines<const Real> from,
+  void transform(Run& run, bool isForward, LineIndices counts, Lines<const Real> from,
                  Lines<Real> to) const;
 
  private:
   bool isSplit() const { return columns_ != 1; }
-  void transformSplit(Run& run, bool isForward, Indices counts, Lines<const Real> from,
+  void transformSplit(Run& run, bool isForward, LineIndices counts, Lines<const Real> from,
                       Lines<Real> to) const;
 
-  const Kind kind_;
+  const TransformKind kind_;
   // A line that is too long for the cache, or has too few others to fill vectors, is taken as a
   // matrix. Its columns are transformed, multiplied by twiddle factors, and then its rows are.
   const int64_t columns_, rows_;

@@ -13,12 +13,12 @@ struct Cut {
   int64_t rows, units, unitBytes, slabs;
 };
 
-Cut cutOf(const Problem& problem, int devices, int format) {
-  const Indices& sizes = problem.sizes();
+Cut cutOf(const FftProblem& problem, int devices, int format) {
+  const LineIndices& sizes = problem.sizes();
   const int64_t complexBytes = 2 * problem.realBytes();
   if (sizes[0] > 1) {
     const bool isInPlace = format > CUFFT_XT_FORMAT_OUTPUT;
-    const Layout layout =
+    const ArrayLayout layout =
         format == CUFFT_XT_FORMAT_OUTPUT ? problem.output(false) : problem.input(isInPlace);
     return {1, sizes[0], layout.strides[0] * problem.realBytes(), devices};
   }
@@ -30,8 +30,8 @@ Cut cutOf(const Problem& problem, int devices, int format) {
       return {factors.factor1, factors.factor2, complexBytes, factors.stringCount};
     return {1, sizes[3], complexBytes, devices};
   }
-  const Layout spectrum =
-      problem.kind() == Kind::ComplexToReal ? problem.input(true) : problem.output(true);
+  const ArrayLayout spectrum =
+      problem.kind() == TransformKind::ComplexToReal ? problem.input(true) : problem.output(true);
   const int x = 4 - problem.rank();
   const int64_t rowBytes = problem.rank() == 3 ? spectrum.sizes[3] * complexBytes : complexBytes;
   if (format == CUFFT_XT_FORMAT_INPLACE_SHUFFLED)
@@ -41,7 +41,7 @@ Cut cutOf(const Problem& problem, int devices, int format) {
 
 }  // namespace
 
-Distribution::Distribution(const Problem& problem, int devices, int format) {
+SlabDistribution::Distribution(const FftProblem& problem, int devices, int format) {
   const Cut cut = cutOf(problem, devices, format);
   rows = cut.rows;
   for (int64_t i = 0; i < cut.slabs; ++i) {
@@ -52,13 +52,13 @@ Distribution::Distribution(const Problem& problem, int devices, int format) {
   }
 }
 
-size_t Distribution::bytesOn(int device) const {
+size_t SlabDistribution::bytesOn(int device) const {
   size_t bytes = 0;
   for (const Slab& slab : slabs) bytes += slab.device == device ? rows * slab.columns : 0;
   return bytes;
 }
 
-bool isOneLine(const Problem& problem) { return problem.rank() == 1 && problem.sizes()[0] == 1; }
+bool isOneLine(const FftProblem& problem) { return problem.rank() == 1 && problem.sizes()[0] == 1; }
 
 cufftXt1dFactors factorsOf(int64_t length, int devices) {
   const auto log2 = [](int64_t power) { return std::countr_zero(uint64_t(power)); };
@@ -74,24 +74,24 @@ cufftXt1dFactors factorsOf(int64_t length, int devices) {
           log2(string), log2(substring), log2(factor1), log2(factor2)};
 }
 
-size_t sharedWorkBytes(const Problem& problem, int devices) {
-  const Indices& sizes = problem.sizes();
+size_t sharedWorkBytes(const FftProblem& problem, int devices) {
+  const LineIndices& sizes = problem.sizes();
   if (sizes[0] > 1) {
-    for (const Layout& layout : {problem.input(false), problem.output(false)})
+    for (const ArrayLayout& layout : {problem.input(false), problem.output(false)})
       if (layout.span() > sizes[0] * layout.strides[0])
         fail(CUFFT_NOT_SUPPORTED, "several devices cannot share a batch whose items interleave");
     return problem.workBytes();
   }
   if (problem.rank() == 1) {
     const int64_t shortest = devices == 16 ? 1024 : devices == 8 ? 128 : 64;
-    require(problem.kind() == Kind::Complex && std::has_single_bit(unsigned(devices)) &&
+    require(problem.kind() == TransformKind::Complex && std::has_single_bit(unsigned(devices)) &&
                 std::has_single_bit(uint64_t(sizes[3])) && sizes[3] >= shortest &&
                 sizes[3] <= 1 << 30,
             CUFFT_INVALID_SIZE);
   } else {
     require(sizes[4 - problem.rank()] >= 32 && sizes[5 - problem.rank()] >= 32, CUFFT_INVALID_SIZE);
   }
-  return Distribution(problem, devices, CUFFT_XT_FORMAT_INPLACE).bytesOn(0);
+  return SlabDistribution(problem, devices, CUFFT_XT_FORMAT_INPLACE).bytesOn(0);
 }
 
 }  // namespace hostwarp::libraries::cufft

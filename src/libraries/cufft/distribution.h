@@ -16,19 +16,19 @@ struct Slab {
   size_t deviceOffset, firstColumn, columns;
 };
 
-struct Distribution {
+struct SlabDistribution {
   size_t rows = 1, columns = 0;
   std::vector<Slab> slabs;
 
-  Distribution(const Problem& problem, int devices, int format);
+  SlabDistribution(const FftProblem& problem, int devices, int format);
   size_t bytesOn(int device) const;
 };
 
 // Whether the problem is one transform of one dimension.
-bool isOneLine(const Problem& problem);
+bool isOneLine(const FftProblem& problem);
 cufftXt1dFactors factorsOf(int64_t length, int devices);
 
 // For each device. Fails if so many cannot share the problem.
-size_t sharedWorkBytes(const Problem& problem, int devices);
+size_t sharedWorkBytes(const FftProblem& problem, int devices);
 
 }  // namespace hostwarp::libraries::cufft

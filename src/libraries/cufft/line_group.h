@@ -10,11 +10,11 @@
 namespace hostwarp::libraries::cufft {
 
 template <class Real, int kLanes>
-struct VectorOf {
+struct LineVectorOf {
   using Type [[gnu::vector_size(kLanes * sizeof(Real))]] = Real;
 };
 template <class Real>
-struct VectorOf<Real, 1> {
+struct LineVectorOf<Real, 1> {
   using Type = Real;
 };
 
@@ -22,9 +22,9 @@ struct VectorOf<Real, 1> {
 template <class Real, int kLanes>
 class LineGroup {
  public:
-  using Vector = typename VectorOf<std::remove_const_t<Real>, kLanes>::Type;
+  using Vector = typename LineVectorOf<std::remove_const_t<Real>, kLanes>::Type;
 
-  LineGroup(const Lines<Real>& lines, const Indices (&indices)[kLanes]) : step_(lines.step) {
+  LineGroup(const Lines<Real>& lines, const LineIndices (&indices)[kLanes]) : step_(lines.step) {
     for (int lane = 0; lane < kLanes; ++lane) {
       starts_[lane] = lines.data;
       for (int i = 0; i < 4; ++i) starts_[lane] += indices[lane][i] * lines.strides[i];

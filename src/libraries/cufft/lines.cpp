@@ -32,7 +32,7 @@ template std::shared_ptr<const LinePlan<float>> planLines(int64_t, bool);
 template std::shared_ptr<const LinePlan<double>> planLines(int64_t, bool);
 template std::vector<float> twiddleFactors(int64_t, int64_t, int64_t);
 template std::vector<double> twiddleFactors(int64_t, int64_t, int64_t);
-template void transformLines<float, 1>(const Pass<float>&, int64_t, int64_t);
-template void transformLines<double, 1>(const Pass<double>&, int64_t, int64_t);
+template void transformLines<float, 1>(const LinePass<float>&, int64_t, int64_t);
+template void transformLines<double, 1>(const LinePass<double>&, int64_t, int64_t);
 
 }  // namespace hostwarp::libraries::cufft

@@ -10,7 +10,7 @@
 namespace hostwarp::libraries::cufft {
 
 // The complex side of a real transform has only the first length / 2 + 1 elements.
-enum class Kind { Complex, RealToComplex, ComplexToReal };
+enum class TransformKind { Complex, RealToComplex, ComplexToReal };
 
 template <class Real>
 struct LinePlan;
@@ -22,23 +22,23 @@ template <class Real>
 std::vector<Real> twiddleFactors(int64_t length, int64_t rows, int64_t columns);
 
 // Lines are numbered by four indices, the last of which changes fastest.
-using Indices = std::array<int64_t, 4>;
+using LineIndices = std::array<int64_t, 4>;
 
 // Distances count reals, even in complex data.
 template <class Real>
 struct Lines {
   Real* data = nullptr;
   int64_t step = 0;  // From one element of a line to the next.
-  Indices strides = {};
+  LineIndices strides = {};
 };
 
 template <class Real>
-struct Pass {
+struct LinePass {
   const LinePlan<Real>* plan;
-  Kind kind;
+  TransformKind kind;
   bool isForward;
   int64_t length;
-  Indices counts;
+  LineIndices counts;
   Lines<const Real> from;
   Lines<Real> to;
   Lines<const Real> twiddles;  // If any, the results are multiplied by these, or their conjugates.
@@ -47,6 +47,6 @@ struct Pass {
 // Transforms lines [first, last), kLanes at a time. Every width gives the same bits. There is one
 // for scalars, one for 32-byte vectors, and one for 64-byte vectors.
 template <class Real, int kLanes>
-void transformLines(const Pass<Real>& pass, int64_t first, int64_t last);
+void transformLines(const LinePass<Real>& pass, int64_t first, int64_t last);
 
 }  // namespace hostwarp::libraries::cufft

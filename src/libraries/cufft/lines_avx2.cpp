@@ -2,7 +2,7 @@
 
 namespace hostwarp::libraries::cufft {
 
-template void transformLines<float, 8>(const Pass<float>&, int64_t, int64_t);
-template void transformLines<double, 4>(const Pass<double>&, int64_t, int64_t);
+template void transformLines<float, 8>(const LinePass<float>&, int64_t, int64_t);
+template void transformLines<double, 4>(const LinePass<double>&, int64_t, int64_t);
 
 }  // namespace hostwarp::libraries::cufft

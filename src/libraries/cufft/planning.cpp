@@ -11,39 +11,35 @@
 namespace hostwarp::libraries::cufft {
 namespace {
 
-Problem problem1d(int nx, cufftType type, int batch) {
-  return {Types::of(type), 1, &nx, {}, {}, batch};
+FftProblem problem1d(int nx, cufftType type, int batch) {
+  return {TransformTypes::of(type), 1, &nx, {}, {}, batch};
 }
 
-Problem problem2d(int nx, int ny, cufftType type) {
-  return {Types::of(type), 2, std::array{nx, ny}.data(), {}, {}, 1};
+FftProblem problem2d(int nx, int ny, cufftType type) {
+  return {TransformTypes::of(type), 2, std::array{nx, ny}.data(), {}, {}, 1};
 }
 
-Problem problem3d(int nx, int ny, int nz, cufftType type) {
-  return {Types::of(type), 3, std::array{nx, ny, nz}.data(), {}, {}, 1};
+FftProblem problem3d(int nx, int ny, int nz, cufftType type) {
+  return {TransformTypes::of(type), 3, std::array{nx, ny, nz}.data(), {}, {}, 1};
 }
 
 template <class Integer>
-Problem problemMany(int rank, Integer* lengths, Integer* inEmbed, Integer inStride,
-                    Integer inDistance, Integer* outEmbed, Integer outStride, Integer outDistance,
-                    cufftType type, Integer batch) {
-  return {Types::of(type),
-          rank,
-          lengths,
-          {inEmbed, inStride, inDistance},
-          {outEmbed, outStride, outDistance},
-          batch};
+FftProblem problemMany(int rank, Integer* lengths, Integer* inEmbed, Integer inStride,
+                       Integer inDistance, Integer* outEmbed, Integer outStride,
+                       Integer outDistance, cufftType type, Integer batch) {
+  return {TransformTypes::of(type),           rank, lengths, {inEmbed, inStride, inDistance},
+          {outEmbed, outStride, outDistance}, batch};
 }
 
 // There is a size for each device.
-size_t tellWorkBytes(const Plan& plan, const Problem& problem, size_t* workBytes) {
+size_t tellWorkBytes(const Plan& plan, const FftProblem& problem, size_t* workBytes) {
   const size_t bytes =
       plan.devices.empty() ? problem.workBytes() : sharedWorkBytes(problem, plan.devices.size());
   std::fill_n(&onHost(workBytes), std::max<size_t>(plan.devices.size(), 1), bytes);
   return bytes;
 }
 
-void makePlan(Plan& plan, const Problem& problem, size_t* workBytes) {
+void makePlan(Plan& plan, const FftProblem& problem, size_t* workBytes) {
   require(!plan.transform, CUFFT_INVALID_PLAN);
   plan.workBytes = tellWorkBytes(plan, problem, workBytes);
   if (plan.allocatesWorkArea && plan.workBytes != 0) {
@@ -59,7 +55,7 @@ void makePlan(Plan& plan, const Problem& problem, size_t* workBytes) {
 template <auto kDescribe>
 struct Planners;
 
-template <class... Arguments, Problem (*kDescribe)(Arguments...)>
+template <class... Arguments, FftProblem (*kDescribe)(Arguments...)>
 struct Planners<kDescribe> {
   static void plan(cufftHandle* handle, Arguments... arguments) {
     onHost(handle) = 0;
@@ -90,7 +86,7 @@ void withDataTypes(cufftHandle handle, int rank, long long* lengths, long long* 
                    cudaDataType executionType) {
   const auto plan = Plans::get(handle);
   kUse(*plan,
-       {Types::of(inType, outType, executionType),
+       {TransformTypes::of(inType, outType, executionType),
         rank,
         lengths,
         {inEmbed, inStride, inDistance},

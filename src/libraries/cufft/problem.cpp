@@ -16,17 +16,17 @@ int64_t boundedProduct(int64_t a, int64_t b) {
   return a * b;
 }
 
-Indices complexSizes(Indices sizes, Kind kind) {
-  if (kind != Kind::Complex) sizes[3] = sizes[3] / 2 + 1;
+LineIndices complexSizes(LineIndices sizes, TransformKind kind) {
+  if (kind != TransformKind::Complex) sizes[3] = sizes[3] / 2 + 1;
   return sizes;
 }
 
 template <class Integer>
-Layout layoutOf(const Indices& sizes, int parts, int rank, Embedding<Integer> embedding) {
-  if (!embedding.sizes) return Layout::packed(sizes, parts);
+ArrayLayout layoutOf(const LineIndices& sizes, int parts, int rank, Embedding<Integer> embedding) {
+  if (!embedding.sizes) return ArrayLayout::packed(sizes, parts);
   requireOnHost(embedding.sizes);
   require(embedding.stride > 0 && embedding.distance > 0);
-  Layout layout = {sizes, {}, parts};
+  ArrayLayout layout = {sizes, {}, parts};
   layout.strides[3] = boundedProduct(parts, embedding.stride);
   for (int axis = 3; axis > 4 - rank; --axis) {
     const Integer size = embedding.sizes[axis + rank - 4];
@@ -46,50 +46,50 @@ bool hasOnlySmallFactors(int64_t length) {
 
 }  // namespace
 
-Layout Layout::packed(const Indices& sizes, int parts) {
-  Layout layout = {sizes, {}, parts};
+ArrayLayout ArrayLayout::packed(const LineIndices& sizes, int parts) {
+  ArrayLayout layout = {sizes, {}, parts};
   for (int64_t axis = 3, stride = parts; axis >= 0; stride = boundedProduct(stride, sizes[axis--]))
     layout.strides[axis] = stride;
   return layout;
 }
 
-int64_t Layout::span() const {
+int64_t ArrayLayout::span() const {
   int64_t reals = parts;
   for (int axis = 0; axis < 4; ++axis) reals += (sizes[axis] - 1) * strides[axis];
   return reals;
 }
 
-Types Types::of(cufftType type) {
+TransformTypes TransformTypes::of(cufftType type) {
   const cudaDataType real = type >= CUFFT_Z2Z ? CUDA_R_64F : CUDA_R_32F;
-  if (type == CUFFT_C2C || type == CUFFT_Z2Z) return {Kind::Complex, real};
-  if (type == CUFFT_R2C || type == CUFFT_D2Z) return {Kind::RealToComplex, real};
+  if (type == CUFFT_C2C || type == CUFFT_Z2Z) return {TransformKind::Complex, real};
+  if (type == CUFFT_R2C || type == CUFFT_D2Z) return {TransformKind::RealToComplex, real};
   require(type == CUFFT_C2R || type == CUFFT_Z2D, CUFFT_INVALID_TYPE);
-  return {Kind::ComplexToReal, real};
+  return {TransformKind::ComplexToReal, real};
 }
 
-Types Types::of(cudaDataType input, cudaDataType output, cudaDataType execution) {
+TransformTypes TransformTypes::of(cudaDataType input, cudaDataType output, cudaDataType execution) {
   constexpr cudaDataType kPrecisions[][2] = {{CUDA_R_32F, CUDA_C_32F},
                                              {CUDA_R_64F, CUDA_C_64F},
                                              {CUDA_R_16F, CUDA_C_16F},
                                              {CUDA_R_16BF, CUDA_C_16BF}};
   for (const auto [real, complex] : kPrecisions) {
     if (execution != real && execution != complex) continue;
-    if (input == complex && output == complex) return {Kind::Complex, real};
-    if (input == real && output == complex) return {Kind::RealToComplex, real};
-    if (input == complex && output == real) return {Kind::ComplexToReal, real};
+    if (input == complex && output == complex) return {TransformKind::Complex, real};
+    if (input == real && output == complex) return {TransformKind::RealToComplex, real};
+    if (input == complex && output == real) return {TransformKind::ComplexToReal, real};
   }
   fail(CUFFT_INVALID_TYPE);
 }
 
 template <class Integer>
-Problem::Problem(Types types, int rank, const Integer* lengths, Embedding<Integer> input,
-                 Embedding<Integer> output, Integer batch)
+FftProblem::Problem(TransformTypes types, int rank, const Integer* lengths,
+                    Embedding<Integer> input, Embedding<Integer> output, Integer batch)
     : types_(types), rank_(rank), isEmbedded_(input.sizes != nullptr) {
   require(rank >= 1 && rank <= 3 && isEmbedded_ == (output.sizes != nullptr));
   sizes_[0] = batch;
   std::copy_n(&onHost(lengths), rank, sizes_.end() - rank);
   for (const int64_t size : sizes_) require(size > 0, CUFFT_INVALID_SIZE);
-  Layout::packed(sizes_, 2);  // Fails if it is too large.
+  ArrayLayout::packed(sizes_, 2);  // Fails if it is too large.
   for (int axis = 1; axis < 4; ++axis)
     require(realBytes() > 2 || std::has_single_bit(uint64_t(sizes_[axis])), CUFFT_NOT_SUPPORTED);
 
@@ -97,32 +97,33 @@ Problem::Problem(Types types, int rank, const Integer* lengths, Embedding<Intege
     return layoutOf(isReal ? sizes_ : complexSizes(sizes_, kind()), isReal ? 1 : 2, rank,
                     embedding);
   };
-  input_ = side(kind() == Kind::RealToComplex, input);
-  output_ = side(kind() == Kind::ComplexToReal, output);
+  input_ = side(kind() == TransformKind::RealToComplex, input);
+  output_ = side(kind() == TransformKind::ComplexToReal, output);
 }
 
-template Problem::Problem(Types, int, const int*, Embedding<int>, Embedding<int>, int);
-template Problem::Problem(Types, int, const long long*, Embedding<long long>, Embedding<long long>,
-                          long long);
+template FftProblem::Problem(TransformTypes, int, const int*, Embedding<int>, Embedding<int>, int);
+template FftProblem::Problem(TransformTypes, int, const long long*, Embedding<long long>,
+                             Embedding<long long>, long long);
 
-int64_t Problem::realBytes() const {
+int64_t FftProblem::realBytes() const {
   return realType() == CUDA_R_64F ? 8 : realType() == CUDA_R_32F ? 4 : 2;
 }
 
 // In place, each real row is by default as long as a complex one.
-Layout Problem::layout(const Layout& outOfPlace, bool isInPlace) const {
+ArrayLayout FftProblem::layout(const ArrayLayout& outOfPlace, bool isInPlace) const {
   if (!isInPlace || isEmbedded_ || outOfPlace.parts == 2) return outOfPlace;
-  Layout padded = {sizes_, Layout::packed(complexSizes(sizes_, kind()), 2).strides, 1};
+  ArrayLayout padded = {sizes_, ArrayLayout::packed(complexSizes(sizes_, kind()), 2).strides, 1};
   padded.strides[3] = 1;
   return padded;
 }
 
-size_t Problem::workBytes() const {
+size_t FftProblem::workBytes() const {
   const bool fitsOneKernel = std::all_of(sizes_.begin() + 1, sizes_.end(), [](int64_t length) {
     return length <= 1024 && hasOnlySmallFactors(length);
   });
-  if (fitsOneKernel && (kind() == Kind::Complex || !isEmbedded_ || realBytes() > 2)) return 0;
-  return Layout::packed(complexSizes(sizes_, kind()), 2).span() * realBytes();
+  if (fitsOneKernel && (kind() == TransformKind::Complex || !isEmbedded_ || realBytes() > 2))
+    return 0;
+  return ArrayLayout::packed(complexSizes(sizes_, kind()), 2).span() * realBytes();
 }
 
 }  // namespace hostwarp::libraries::cufft

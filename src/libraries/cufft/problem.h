@@ -10,22 +10,22 @@
 namespace hostwarp::libraries::cufft {
 
 // An array's axes are the batch and then three dimensions, of which the first may have size 1.
-struct Layout {
-  Indices sizes;
-  Indices strides;  // In reals, even in complex data.
-  int parts;        // The reals in an element.
+struct ArrayLayout {
+  LineIndices sizes;
+  LineIndices strides;  // In reals, even in complex data.
+  int parts;            // The reals in an element.
 
-  static Layout packed(const Indices& sizes, int parts);
+  static ArrayLayout packed(const LineIndices& sizes, int parts);
   // From the first real to the last.
   int64_t span() const;
 };
 
-struct Types {
-  Kind kind;
+struct TransformTypes {
+  TransformKind kind;
   cudaDataType real;
 
-  static Types of(cufftType type);
-  static Types of(cudaDataType input, cudaDataType output, cudaDataType execution);
+  static TransformTypes of(cufftType type);
+  static TransformTypes of(cudaDataType input, cudaDataType output, cudaDataType execution);
 };
 
 // The arguments with which cufftPlanMany() describes the input or the output.
@@ -35,32 +35,32 @@ struct Embedding {
   Integer stride = 1, distance = 0;
 };
 
-class Problem {
+class FftProblem {
  public:
   template <class Integer>
-  Problem(Types types, int rank, const Integer* lengths, Embedding<Integer> input,
-          Embedding<Integer> output, Integer batch);
+  FftProblem(TransformTypes types, int rank, const Integer* lengths, Embedding<Integer> input,
+             Embedding<Integer> output, Integer batch);
 
-  Kind kind() const { return types_.kind; }
+  TransformKind kind() const { return types_.kind; }
   cudaDataType realType() const { return types_.real; }
   int64_t realBytes() const;
   int rank() const { return rank_; }
-  const Indices& sizes() const { return sizes_; }
+  const LineIndices& sizes() const { return sizes_; }
 
-  Layout input(bool isInPlace) const { return layout(input_, isInPlace); }
-  Layout output(bool isInPlace) const { return layout(output_, isInPlace); }
+  ArrayLayout input(bool isInPlace) const { return layout(input_, isInPlace); }
+  ArrayLayout output(bool isInPlace) const { return layout(output_, isInPlace); }
 
   // 0 for small and simple sizes, which need no work area on the GPU either.
   size_t workBytes() const;
 
  private:
-  Layout layout(const Layout& outOfPlace, bool isInPlace) const;
+  ArrayLayout layout(const ArrayLayout& outOfPlace, bool isInPlace) const;
 
-  Types types_;
+  TransformTypes types_;
   int rank_;
-  Indices sizes_ = {1, 1, 1, 1};
+  LineIndices sizes_ = {1, 1, 1, 1};
   bool isEmbedded_;
-  Layout input_, output_;
+  ArrayLayout input_, output_;
 };
 
 }  // namespace hostwarp::libraries::cufft

@@ -61,7 +61,7 @@ class SharedPlan {
     auto array = std::make_unique<OwnedArray>();
     array->header.subFormat = format;
     cudaXtDesc& parts = array->parts;
-    const Distribution before = distribution(format), after = distribution(formatAfter(format));
+    const SlabDistribution before = distribution(format), after = distribution(formatAfter(format));
     for (const int device : plan_->devices) {
       const int i = parts.nGPUs++;
       parts.GPUs[i] = device;
@@ -96,11 +96,11 @@ class SharedPlan {
     require(!isOneLine(problem_) || input.subFormat != CUFFT_XT_FORMAT_INPLACE_SHUFFLED,
             CUFFT_INVALID_TYPE);
     // A real array of two dimensions is always in natural order, and its spectrum shuffled.
-    if (!isBatch() && problem_.rank() == 2 && problem_.kind() != Kind::Complex)
+    if (!isBatch() && problem_.rank() == 2 && problem_.kind() != TransformKind::Complex)
       require((input.subFormat == CUFFT_XT_FORMAT_INPLACE) == (direction == CUFFT_FORWARD),
               CUFFT_INTERNAL_ERROR);
     const bool isInPlace = input.subFormat > CUFFT_XT_FORMAT_OUTPUT;
-    const auto spanOf = [&](const Layout& layout) {
+    const auto spanOf = [&](const ArrayLayout& layout) {
       return size_t(layout.span() * problem_.realBytes());
     };
     const size_t bytes =
@@ -126,12 +126,12 @@ class SharedPlan {
                                                       : CUFFT_XT_FORMAT_INPLACE_SHUFFLED;
   }
 
-  Distribution distribution(int format) const {
+  SlabDistribution distribution(int format) const {
     return {problem_, int(plan_->devices.size()), format};
   }
 
   size_t bytesOf(const cudaLibXtDesc& array) const {
-    const Distribution spread = distribution(array.subFormat);
+    const SlabDistribution spread = distribution(array.subFormat);
     return spread.rows * spread.columns;
   }
 
@@ -149,7 +149,7 @@ class SharedPlan {
     requireFormat(array.subFormat);
     const cudaXtDesc& parts = onHost(array.descriptor);
     require(parts.nGPUs == int(plan_->devices.size()));
-    const Distribution spread = distribution(array.subFormat);
+    const SlabDistribution spread = distribution(array.subFormat);
     const auto succeed = [](cudaError_t error) {
       require(error == cudaSuccess, CUFFT_EXEC_FAILED);
     };
@@ -168,7 +168,7 @@ class SharedPlan {
   }
 
   const std::shared_ptr<Plan> plan_;
-  const Problem& problem_;
+  const FftProblem& problem_;
 };
 
 void execute(cufftHandle plan, cudaLibXtDesc* input, cudaLibXtDesc* output, int direction) {
@@ -203,7 +203,7 @@ HOSTWARP_FUNCTION(cufftXtSetWorkArea, cufftHandle handle, void** workAreas) {
 
 HOSTWARP_FUNCTION(cufftXtQueryPlan, cufftHandle handle, void* answer, cufftXtQueryType query) {
   const auto plan = madePlan(handle);
-  const Problem& problem = plan->transform->problem();
+  const FftProblem& problem = plan->transform->problem();
   require(query == CUFFT_QUERY_1D_FACTORS);
   require(!plan->devices.empty() && isOneLine(problem), CUFFT_INVALID_PLAN);
   onHost(static_cast<cufftXt1dFactors*>(answer)) =

@@ -12,29 +12,29 @@ namespace hostwarp::libraries::cufft {
 namespace {
 
 template <class Real>
-struct Array {
+struct TransformArray {
   Real* data;
-  Layout layout;
+  ArrayLayout layout;
 
-  Array items(int64_t first, int64_t count) const {
-    Array some = {data + first * layout.strides[0], layout};
+  TransformArray items(int64_t first, int64_t count) const {
+    TransformArray some = {data + first * layout.strides[0], layout};
     some.layout.sizes[0] = count;
     return some;
   }
 };
 
 // All but one, and then `last`.
-Indices without(int axis, Indices values, int64_t last) {
+LineIndices without(int axis, LineIndices values, int64_t last) {
   std::shift_left(values.begin() + axis, values.end(), 1);
   values[3] = last;
   return values;
 }
 
-int64_t elementsIn(const Indices& sizes) { return sizes[0] * sizes[1] * sizes[2] * sizes[3]; }
+int64_t elementsIn(const LineIndices& sizes) { return sizes[0] * sizes[1] * sizes[2] * sizes[3]; }
 
 template <class From, class To>
-void copyArray(Run& run, const Array<From>& from, const Array<To>& to) {
-  const Indices& sizes = from.layout.sizes;
+void copyArray(Run& run, const TransformArray<From>& from, const TransformArray<To>& to) {
+  const LineIndices& sizes = from.layout.sizes;
   const int64_t count = elementsIn(sizes), parts = from.layout.parts;
   run.forEach((count - 1) / kTileElements + 1, [&](int64_t tile) {
     const int64_t end = std::min((tile + 1) * kTileElements, count);
@@ -56,7 +56,7 @@ void copyArray(Run& run, const Array<From>& from, const Array<To>& to) {
 }
 
 // Whether, in place, each row's results fall on no other row's input.
-bool rowsStayInPlace(const Layout& input, const Layout& output) {
+bool rowsStayInPlace(const ArrayLayout& input, const ArrayLayout& output) {
   for (int axis = 0; axis < 3; ++axis)
     if (input.sizes[axis] > 1 && input.strides[axis] != output.strides[axis]) return false;
   if (input.parts == output.parts) return input.strides[3] == output.strides[3];
@@ -67,23 +67,25 @@ bool rowsStayInPlace(const Layout& input, const Layout& output) {
 template <class Stored, class Real>
 class TypedTransform final : public Transform {
  public:
-  explicit TypedTransform(const Problem& problem) : Transform(problem) {
+  explicit TypedTransform(const FftProblem& problem) : Transform(problem) {
     // The tables of a longer one wait until it is known that the data exist.
     constexpr int64_t kLongestPreparedEarly = 1 << 24;
-    const Indices& sizes = problem.sizes();
+    const LineIndices& sizes = problem.sizes();
     if (std::max({sizes[1], sizes[2], sizes[3]}) <= kLongestPreparedEarly) prepare();
   }
 
   void run(Run& run, void* input, void* output, bool isForward) const override {
     prepare();
-    const Array<Stored> from = {static_cast<Stored*>(input), problem().input(input == output)};
-    const Array<Stored> to = {static_cast<Stored*>(output), problem().output(input == output)};
+    const TransformArray<Stored> from = {static_cast<Stored*>(input),
+                                         problem().input(input == output)};
+    const TransformArray<Stored> to = {static_cast<Stored*>(output),
+                                       problem().output(input == output)};
     if constexpr (std::is_same_v<Stored, Real>) {
       if (input != output || rowsStayInPlace(from.layout, to.layout))
         return transformBatch(run, from, to, isForward);
     }
-    const Layout packedFrom = Layout::packed(from.layout.sizes, from.layout.parts);
-    const Layout packedTo = Layout::packed(to.layout.sizes, to.layout.parts);
+    const ArrayLayout packedFrom = ArrayLayout::packed(from.layout.sizes, from.layout.parts);
+    const ArrayLayout packedTo = ArrayLayout::packed(to.layout.sizes, to.layout.parts);
     const Scratch<Real> before(packedFrom.span()), after(packedTo.span());
     copyArray<Stored, Real>(run, from, {before.data(), packedFrom});
     transformBatch(run, {before.data(), packedFrom}, {after.data(), packedTo}, isForward);
@@ -93,17 +95,17 @@ class TypedTransform final : public Transform {
  private:
   void prepare() const {
     std::call_once(isPrepared_, [&] {
-      const Indices& sizes = problem().sizes();
+      const LineIndices& sizes = problem().sizes();
       for (int axis = 1; axis < 4; ++axis) {
         if (axis < 3 && sizes[axis] == 1) continue;
-        axes_[axis].emplace(axis == 3 ? problem().kind() : Kind::Complex, sizes[axis],
+        axes_[axis].emplace(axis == 3 ? problem().kind() : TransformKind::Complex, sizes[axis],
                             elementsIn(sizes) / sizes[axis], axis == 3);
       }
     });
   }
 
   // Where it can, a tile does all the work on a few items of the batch, which stay in its cache.
-  void transformBatch(Run& run, const Array<Real>& from, const Array<Real>& to,
+  void transformBatch(Run& run, const TransformArray<Real>& from, const TransformArray<Real>& to,
                       bool isForward) const {
     const int64_t batch = from.layout.sizes[0],
                   itemElements = elementsIn(problem().sizes()) / batch;
@@ -120,16 +122,17 @@ class TypedTransform final : public Transform {
     });
   }
 
-  void transformAxes(Run& run, const Array<Real>& from, const Array<Real>& to,
+  void transformAxes(Run& run, const TransformArray<Real>& from, const TransformArray<Real>& to,
                      bool isForward) const {
-    const auto along = [&](int axis, const Array<Real>& source, const Array<Real>& destination) {
+    const auto along = [&](int axis, const TransformArray<Real>& source,
+                           const TransformArray<Real>& destination) {
       if (!axes_[axis]) return;
-      const Indices &in = source.layout.strides, &out = destination.layout.strides;
+      const LineIndices &in = source.layout.strides, &out = destination.layout.strides;
       axes_[axis]->transform(run, isForward, without(axis, source.layout.sizes, 1),
                              {source.data, in[axis], without(axis, in, 0)},
                              {destination.data, out[axis], without(axis, out, 0)});
     };
-    if (problem().kind() == Kind::ComplexToReal) {
+    if (problem().kind() == TransformKind::ComplexToReal) {
       along(1, from, from), along(2, from, from), along(3, from, to);
     } else {
       along(3, from, to), along(2, to, to), along(1, to, to);
@@ -142,13 +145,14 @@ class TypedTransform final : public Transform {
 
 // `use` is Run's function for reading, writing or updating.
 template <class Use>
-void* locateArray(Run& run, void* data, const Layout& layout, int64_t realBytes, const Use& use) {
-  const Shape whole = contiguous(layout.span()).ofSize(realBytes);
+void* locateArray(Run& run, void* data, const ArrayLayout& layout, int64_t realBytes,
+                  const Use& use) {
+  const DataShape whole = contiguous(layout.span()).ofSize(realBytes);
   if (!run.isChecked()) return use(data, whole);
   const auto [sizes, strides, parts] = layout;
-  const Shape row =
+  const DataShape row =
       strides[3] == parts ? contiguous(sizes[3] * parts) : matrix(parts, sizes[3], strides[3]);
-  const Shape plane = row.batched(sizes[2], strides[2]).ofSize(realBytes);
+  const DataShape plane = row.batched(sizes[2], strides[2]).ofSize(realBytes);
   for (int64_t item = 0; item < sizes[0]; ++item)
     for (int64_t i = 0; i < sizes[1]; ++i)
       use(static_cast<char*>(data) + (item * strides[0] + i * strides[1]) * realBytes, plane);
@@ -157,7 +161,7 @@ void* locateArray(Run& run, void* data, const Layout& layout, int64_t realBytes,
 
 }  // namespace
 
-std::shared_ptr<const Transform> Transform::of(const Problem& problem) {
+std::shared_ptr<const Transform> Transform::of(const FftProblem& problem) {
   std::shared_ptr<const Transform> transform;
   require(dispatch<float, double, Half, BFloat16>(problem.realType(), [&]<class Stored>(Stored) {
     using Real = std::conditional_t<std::is_class_v<Stored>, float, Stored>;
@@ -167,17 +171,19 @@ std::shared_ptr<const Transform> Transform::of(const Problem& problem) {
 }
 
 bool Transform::overwritesInput() const {
-  return problem_.kind() == Kind::ComplexToReal && problem_.sizes()[1] * problem_.sizes()[2] > 1;
+  return problem_.kind() == TransformKind::ComplexToReal &&
+         problem_.sizes()[1] * problem_.sizes()[2] > 1;
 }
 
 void Transform::runOnDevice(Run& run, void* input, void* output, bool isForward) const {
   void* from = locateArray(run, input, problem_.input(input == output), problem_.realBytes(),
-                           [&](void* data, const Shape& shape) {
+                           [&](void* data, const DataShape& shape) {
                              return overwritesInput() ? run.update(data, shape)
                                                       : const_cast<void*>(run.read(data, shape));
                            });
-  void* to = locateArray(run, output, problem_.output(input == output), problem_.realBytes(),
-                         [&](void* data, const Shape& shape) { return run.write(data, shape); });
+  void* to =
+      locateArray(run, output, problem_.output(input == output), problem_.realBytes(),
+                  [&](void* data, const DataShape& shape) { return run.write(data, shape); });
   this->run(run, from, to, isForward);
 }
 

@@ -1,4 +1,4 @@
-// Does what a Problem asks, axis by axis.
+// Does what an FftProblem asks, axis by axis.
 #pragma once
 
 #include "libraries/call.h"
@@ -8,10 +8,10 @@ namespace hostwarp::libraries::cufft {
 
 class Transform {
  public:
-  static std::shared_ptr<const Transform> of(const Problem& problem);
+  static std::shared_ptr<const Transform> of(const FftProblem& problem);
   virtual ~Transform() = default;
 
-  const Problem& problem() const { return problem_; }
+  const FftProblem& problem() const { return problem_; }
   // As on the GPU, a transform to real numbers works in its input, unless it has only one axis.
   bool overwritesInput() const;
 
@@ -21,10 +21,10 @@ class Transform {
   void runOnDevice(Run& run, void* input, void* output, bool isForward) const;
 
  protected:
-  explicit Transform(const Problem& problem) : problem_(problem) {}
+  explicit Transform(const FftProblem& problem) : problem_(problem) {}
 
  private:
-  const Problem problem_;
+  const FftProblem problem_;
 };
 
 }  // namespace hostwarp::libraries::cufft

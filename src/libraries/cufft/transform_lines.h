@@ -19,17 +19,17 @@ struct LinePlan {
 // pocketfft's real spectra lack the imaginary parts that are always 0. So they, and the real lines,
 // begin at data[1].
 template <class Real, class Vector>
-void transformInPlace(const Pass<Real>& pass, Vector* data) {
+void transformInPlace(const LinePass<Real>& pass, Vector* data) {
   switch (pass.kind) {
-    case Kind::Complex:
+    case TransformKind::Complex:
       return pass.plan->complex->exec(reinterpret_cast<pocketfft::detail::cmplx<Vector>*>(data),
                                       Real{1}, pass.isForward);
-    case Kind::RealToComplex:
+    case TransformKind::RealToComplex:
       pass.plan->real->exec(data + 1, Real{1}, true);
       data[0] = data[1];
       data[1] = data[pass.length + 1] = Vector{};
       return;
-    case Kind::ComplexToReal:
+    case TransformKind::ComplexToReal:
       data[1] = data[0];
       return pass.plan->real->exec(data + 1, Real{1}, false);
   }
@@ -46,25 +46,25 @@ void multiplyComplex(Vector* data, const Vector* factors, int64_t count, bool co
 }
 
 template <class Real, int kLanes>
-void transformLines(const Pass<Real>& pass, int64_t first, int64_t last) {
+void transformLines(const LinePass<Real>& pass, int64_t first, int64_t last) {
   using Source = LineGroup<const Real, kLanes>;
   using Vector = typename Source::Vector;
-  const int64_t complexes = pass.kind == Kind::Complex ? pass.length : pass.length / 2 + 1;
+  const int64_t complexes = pass.kind == TransformKind::Complex ? pass.length : pass.length / 2 + 1;
   const Scratch<Vector> scratch((pass.twiddles.data ? 4 : 2) * complexes + 1);
   Vector *data = scratch.data(), *twiddles = data + 2 * complexes + 1;
 
-  Indices next;
+  LineIndices next;
   for (int64_t i = 3, rest = first; i >= 0; rest /= pass.counts[i--])
     next[i] = rest % pass.counts[i];
   for (int64_t line = first; line < last;) {
-    Indices indices[kLanes];
-    for (Indices& lane : indices) {
+    LineIndices indices[kLanes];
+    for (LineIndices& lane : indices) {
       lane = next;
       if (++line >= last) continue;  // Spare lanes repeat the last line.
       for (int i = 3; ++next[i] == pass.counts[i]; --i) next[i] = 0;
     }
 
-    if (const Source from(pass.from, indices); pass.kind == Kind::RealToComplex) {
+    if (const Source from(pass.from, indices); pass.kind == TransformKind::RealToComplex) {
       from.template move<1>(data + 1, pass.length);
     } else {
       from.template move<2>(data, complexes);
@@ -74,7 +74,8 @@ void transformLines(const Pass<Real>& pass, int64_t first, int64_t last) {
       Source(pass.twiddles, indices).template move<2>(twiddles, complexes);
       multiplyComplex(data, twiddles, complexes, !pass.isForward);
     }
-    if (const LineGroup<Real, kLanes> to(pass.to, indices); pass.kind == Kind::ComplexToReal) {
+    if (const LineGroup<Real, kLanes> to(pass.to, indices);
+        pass.kind == TransformKind::ComplexToReal) {
       to.template move<1>(data + 1, pass.length);
     } else {
       to.template move<2>(data, complexes);

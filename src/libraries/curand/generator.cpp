@@ -7,7 +7,7 @@
 
 namespace hostwarp::libraries::curand {
 
-struct Kind {
+struct GeneratorType {
   curandRngType_t type;
   std::shared_ptr<Engine> (*seed)(Run&, const Seeding&);
   const Formulas& formulas;
@@ -30,7 +30,7 @@ std::shared_ptr<Engine> refuseScrambled(Run& /*run*/, const Seeding& /*seeding*/
        "scrambled Sobol is not supported, because its tables are NVIDIA's; use plain Sobol");
 }
 
-constexpr Kind kKinds[] = {
+constexpr GeneratorType kKinds[] = {
     {CURAND_RNG_PSEUDO_XORWOW, seedXorwow, kXorwowFormulas, 4096, 4096},
     {CURAND_RNG_PSEUDO_MRG32K3A, seedMrg32k3a, kMrg32k3aFormulas, 81920, 4096},
     {CURAND_RNG_PSEUDO_MTGP32, seedMtgp32, kMtgp32Formulas, 192 * 256, 64 * 256},
@@ -42,10 +42,10 @@ constexpr Kind kKinds[] = {
     {CURAND_RNG_QUASI_SCRAMBLED_SOBOL64, refuseScrambled, kSobol64Formulas},
 };
 
-const Kind& kindOf(curandRngType_t type) {
+const GeneratorType& kindOf(curandRngType_t type) {
   if (type == CURAND_RNG_PSEUDO_DEFAULT) type = CURAND_RNG_PSEUDO_XORWOW;
   if (type == CURAND_RNG_QUASI_DEFAULT) type = CURAND_RNG_QUASI_SOBOL32;
-  for (const Kind& kind : kKinds)
+  for (const GeneratorType& kind : kKinds)
     if (kind.type == type) return kind;
   if (type == CURAND_RNG_TEST)
     fail(CURAND_STATUS_TYPE_ERROR, "CURAND_RNG_TEST is not supported; choose another generator");

@@ -14,7 +14,7 @@ constexpr int kStateWords = 351;
 constexpr uint32_t kOldestWordMask = 0xfff80000;
 
 // Four rows over GF(2).
-struct Matrix {
+struct BitMatrix {
   uint32_t rows[4];
 
   uint32_t timesLowBits(uint32_t word) const {
@@ -26,7 +26,7 @@ struct Matrix {
 
 struct Parameters {
   int middle, leftShift, rightShift;
-  Matrix recursion, tempering;
+  BitMatrix recursion, tempering;
 };
 
 #pragma GCC diagnostic ignored "-Wmissing-braces"
@@ -34,9 +34,9 @@ constexpr Parameters kParameters[] = {
 #include "libraries/curand/mtgp32_parameters.def"
 };
 
-class Sequence {
+class TwisterSequence {
  public:
-  Sequence(const Parameters& parameters, uint32_t seed) : parameters_(parameters) {
+  TwisterSequence(const Parameters& parameters, uint32_t seed) : parameters_(parameters) {
     const uint32_t hidden = parameters.recursion.rows[2] ^ parameters.recursion.rows[3] << 16;
     const uint32_t folded = hidden + (hidden >> 16);
     std::ranges::fill(state_, ((folded + (folded >> 8)) & 0xff) * 0x01010101);
@@ -87,7 +87,7 @@ class Mtgp32Engine final : public InterleavedEngine {
     sequences_[firstLane / kChunkTurns].draw(firstLane % kChunkTurns, laneCount, words);
   }
 
-  std::vector<Sequence> sequences_;
+  std::vector<TwisterSequence> sequences_;
 };
 
 }  // namespace

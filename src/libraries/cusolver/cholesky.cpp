@@ -162,7 +162,7 @@ HOSTWARP_FUNCTION(cusolverDnXpotrf, cusolverDnHandle_t handle, cusolverDnParams_
                   cublasFillMode_t uplo, int64_t n, cudaDataType typeA, void* A, int64_t lda,
                   cudaDataType, void* work, size_t, void*, size_t, int* info) {
   SolverCall call(handle, info, params);
-  Types{{typeA}}.dispatch(
+  SolverTypes{{typeA}}.dispatch(
       [&]<class T>(T) { submitFactor<T>(call.workspace(work), uplo, n, A, lda); });
 }
 
@@ -170,7 +170,7 @@ HOSTWARP_FUNCTION(cusolverDnXpotrs, cusolverDnHandle_t handle, cusolverDnParams_
                   cublasFillMode_t uplo, int64_t n, int64_t nrhs, cudaDataType typeA, const void* A,
                   int64_t lda, cudaDataType typeB, void* B, int64_t ldb, int* info) {
   const SolverCall call(handle, info, params);
-  Types{{typeA, typeB}}.dispatch(
+  SolverTypes{{typeA, typeB}}.dispatch(
       [&]<class T>(T) { submitSolve<T>(call, uplo, n, nrhs, A, lda, B, ldb); });
 }
 
@@ -178,7 +178,7 @@ HOSTWARP_FUNCTION(cusolverDnXtrtri_bufferSize, cusolverDnHandle_t handle, cublas
                   cublasDiagType_t, int64_t, cudaDataType typeA, void*, int64_t, size_t* device,
                   size_t* host) {
   giveSizes(handle, device, host);
-  Types{{typeA}, {}, kStatuses.notSupported}.check();
+  SolverTypes{{typeA}, {}, kStatuses.notSupported}.check();
 }
 
 HOSTWARP_FUNCTION(cusolverDnXtrtri, cusolverDnHandle_t handle, cublasFillMode_t uplo,
@@ -186,9 +186,10 @@ HOSTWARP_FUNCTION(cusolverDnXtrtri, cusolverDnHandle_t handle, cublasFillMode_t 
                   void* work, size_t, void*, size_t, int* info) {
   SolverCall call(handle, info);
   call.binary(1, uplo).binary(2, diag).size(3, n).leading(6, lda, n).workspace(work);
-  const Part strict = uplo == CUBLAS_FILL_MODE_LOWER ? Part::StrictLower : Part::StrictUpper;
-  const Part part = diag == CUBLAS_DIAG_UNIT ? strict : partOf(uplo);
-  Types{{typeA}, {}, kStatuses.notSupported}.dispatch([&]<class T>(T) {
+  const MatrixPart strict =
+      uplo == CUBLAS_FILL_MODE_LOWER ? MatrixPart::StrictLower : MatrixPart::StrictUpper;
+  const MatrixPart part = diag == CUBLAS_DIAG_UNIT ? strict : partOf(uplo);
+  SolverTypes{{typeA}, {}, kStatuses.notSupported}.dispatch([&]<class T>(T) {
     call.submit([=, triangle = DeviceMatrix<T>(A, n, n, lda)](Run& run, int64_t) {
       return invertTriangle(uplo, diag, triangle.update(run, part));
     });

@@ -16,8 +16,8 @@ const Statuses kStatuses = {.notSupported = CUSOLVER_STATUS_NOT_SUPPORTED,
 namespace cusolver {
 namespace {
 
-struct Options {};  // They choose among algorithms that give the same results.
-using AllOptions = Handles<Options, cusolverDnParams_t, CUSOLVER_STATUS_INVALID_VALUE>;
+struct SolverParams {};  // They choose among algorithms that give the same results.
+using AllOptions = Handles<SolverParams, cusolverDnParams_t, CUSOLVER_STATUS_INVALID_VALUE>;
 
 struct Version {
   int major, minor, patch;

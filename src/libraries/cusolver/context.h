@@ -8,13 +8,13 @@
 namespace hostwarp::libraries::cusolver {
 
 // The modes are only remembered: results here are always deterministic, and never emulated.
-struct Context {
+struct SolverContext {
   cudaStream_t stream = nullptr;
   cusolverDeterministicMode_t determinism = CUSOLVER_DETERMINISTIC_RESULTS;
   cusolverMathMode_t math = CUSOLVER_DEFAULT_MATH;
   cudaEmulationStrategy emulation = CUDA_EMULATION_STRATEGY_DEFAULT;
 };
-using Contexts = Handles<Context, cusolverDnHandle_t, CUSOLVER_STATUS_NOT_INITIALIZED>;
+using SolverContexts = Handles<SolverContext, cusolverDnHandle_t, CUSOLVER_STATUS_NOT_INITIALIZED>;
 
 // What a Jacobi solver reports of its last call. LAPACK's direct methods stand in for the sweeps.
 struct JacobiReport {

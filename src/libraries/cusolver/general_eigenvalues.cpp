@@ -27,7 +27,7 @@ int decompose(const Matrix<T>& a, T* values, const Matrix<T>& vectors) {
 // W may be complex even if A is real.
 void checkTypes(cudaDataType typeA, cudaDataType typeW, cudaDataType typeVL, cudaDataType typeVR,
                 cudaDataType computeType) {
-  Types{{typeA, typeVL, typeVR, computeType}}.dispatch(
+  SolverTypes{{typeA, typeVL, typeVR, computeType}}.dispatch(
       [&]<class T>(T) { require(typeW == typeA || typeW == kDataType<std::complex<Real<T>>>); });
 }
 
@@ -62,7 +62,7 @@ HOSTWARP_FUNCTION(cusolverDnXgeev, cusolverDnHandle_t handle, cusolverDnParams_t
   checkTypes(typeA, typeW, typeVL, typeVR, computeType);
   checkShapes(call.needingInfo().failingWith(kStatuses.internalError), jobvl, jobvr, n, lda, ldvl,
               ldvr);
-  Types{{typeA}}.dispatch([&]<class T>(T) {
+  SolverTypes{{typeA}}.dispatch([&]<class T>(T) {
     call.workspace(work).runAndWait([&](Run& run, int64_t) {
       const Matrix<T> a = DeviceMatrix<T>(A, n, n, lda).update(run);
       if (a.empty()) return 0;
@@ -71,7 +71,7 @@ HOSTWARP_FUNCTION(cusolverDnXgeev, cusolverDnHandle_t handle, cusolverDnParams_t
       const OwnedMatrix<T> values(n, kIsComplex<T> ? 1 : 2);
       const int result = decompose(a, values.data, vectors.write(run));
       T* const w = DeviceMatrix<T>(W, n, values.columns).write(run).data;
-      values.forEachEntry(Part::All, [&](T value, int64_t i, int part) {
+      values.forEachEntry(MatrixPart::All, [&](T value, int64_t i, int part) {
         w[typeW == typeA ? i + part * n : 2 * i + part] = value;
       });
       return result;

@@ -66,14 +66,14 @@ struct Eigenproblem {
 
   Solution solve(Run& run) const {
     const bool wantsVectors = job == CUSOLVER_EIG_MODE_VECTOR;
-    const Part part = partOf(fill);
+    const MatrixPart part = partOf(fill);
     const Matrix<T> a = wantsVectors ? A.replace(run, part) : A.update(run, part),
                     b = B.update(run, part);
     const Matrix<Real<T>> w = W.write(run);
     const int info = a.empty()                              ? 0
                      : a.isFinite(part) && b.isFinite(part) ? decompose(a, b, w.data)
                                                             : 1;
-    if (info != 0) w.fillWithNan(), a.fillWithNan(wantsVectors ? Part::All : part);
+    if (info != 0) w.fillWithNan(), a.fillWithNan(wantsVectors ? MatrixPart::All : part);
     return {wantsVectors ? a : Matrix<T>{}, w, info};
   }
 
@@ -253,7 +253,7 @@ HOSTWARP_FUNCTION(cusolverDnXsyevd_bufferSize, cusolverDnHandle_t handle, cusolv
                   int64_t, cudaDataType typeW, const void*, cudaDataType computeType,
                   size_t* device, size_t* host) {
   giveSizes(handle, device, host);
-  Types{{typeA, computeType}, {typeW}}.check();
+  SolverTypes{{typeA, computeType}, {typeW}}.check();
 }
 
 HOSTWARP_FUNCTION(cusolverDnXsyevd, cusolverDnHandle_t handle, cusolverDnParams_t params,
@@ -262,7 +262,7 @@ HOSTWARP_FUNCTION(cusolverDnXsyevd, cusolverDnHandle_t handle, cusolverDnParams_
                   void* work, size_t, void*, size_t, int* info) {
   SolverCall call(handle, info, params);
   call.binary(2, jobz).binary(3, uplo).size(4, n).leading(7, lda, n).workspace(work);
-  Types{{typeA, computeType}, {typeW}}.dispatch(
+  SolverTypes{{typeA, computeType}, {typeW}}.dispatch(
       [&]<class T>(T) { runForAll<T>(call, {jobz, uplo, n, A, lda, W}); });
 }
 
@@ -271,7 +271,7 @@ HOSTWARP_FUNCTION(cusolverDnXsyevBatched_bufferSize, cusolverDnHandle_t handle, 
                   int64_t, cudaDataType typeW, const void*, cudaDataType computeType,
                   size_t* device, size_t* host, int64_t) {
   giveSizes(handle, device, host);
-  Types{{typeA, computeType}, {typeW}}.check();
+  SolverTypes{{typeA, computeType}, {typeW}}.check();
 }
 
 HOSTWARP_FUNCTION(cusolverDnXsyevBatched, cusolverDnHandle_t handle, cusolverDnParams_t params,
@@ -281,7 +281,7 @@ HOSTWARP_FUNCTION(cusolverDnXsyevBatched, cusolverDnHandle_t handle, cusolverDnP
   SolverCall call(handle, info, params);
   call.needingInfo().binary(2, jobz).binary(3, uplo).size(4, n).leading(7, lda, n).check(
       16, batchSize > 0);
-  Types{{typeA, computeType}, {typeW}}.dispatch([&]<class T>(T) {
+  SolverTypes{{typeA, computeType}, {typeW}}.dispatch([&]<class T>(T) {
     const Eigenproblem<T> first(jobz, uplo, n, A, lda, W);
     call.workspace(work).submit(
         [=](Run& run, int64_t i) { return first.inBatch(i).solve(run).info; }, batchSize);
@@ -294,7 +294,7 @@ HOSTWARP_FUNCTION(cusolverDnXsyevdx_bufferSize, cusolverDnHandle_t handle, cusol
                   int64_t*, cudaDataType typeW, const void*, cudaDataType computeType,
                   size_t* device, size_t* host) {
   giveSizes(handle, device, host);
-  Types{{typeA, computeType}, {typeW}}.check();
+  SolverTypes{{typeA, computeType}, {typeW}}.check();
 }
 
 HOSTWARP_FUNCTION(cusolverDnXsyevdx, cusolverDnHandle_t handle, cusolverDnParams_t params,
@@ -304,7 +304,7 @@ HOSTWARP_FUNCTION(cusolverDnXsyevdx, cusolverDnHandle_t handle, cusolverDnParams
                   cudaDataType computeType, void* work, size_t, void*, size_t, int* info) {
   SolverCall call(handle, info, params);
   call.binary(2, jobz).check(3, isRange(range)).binary(4, uplo).size(5, n).leading(8, lda, n);
-  Types{{typeA, computeType}, {typeW}}.dispatch([&]<class T>(T) {
+  SolverTypes{{typeA, computeType}, {typeW}}.dispatch([&]<class T>(T) {
     auto bound = [&](void* value) {
       return range == CUSOLVER_EIG_RANGE_V ? onHost(static_cast<Real<T>*>(value)) : 0;
     };

@@ -71,7 +71,8 @@ HOSTWARP_FUNCTION(cusolverDnXsytrs, cusolverDnHandle_t handle, cublasFillMode_t 
                   int* info) {
   SolverCall call(handle, info);
   call.binary(1, uplo).size(2, n).size(3, nrhs).leading(6, lda, n).leading(10, ldb, n);
-  Types{{typeA, typeB}, {}, CUSOLVER_STATUS_MATRIX_TYPE_NOT_SUPPORTED}.dispatch([&]<class T>(T) {
+  SolverTypes{{typeA, typeB}, {}, CUSOLVER_STATUS_MATRIX_TYPE_NOT_SUPPORTED}.dispatch([&]<class T>(
+                                                                                          T) {
     const DeviceMatrix<T> factors(A, n, n, lda), sides(B, n, nrhs, ldb);
     call.submit([=](Run& run, int64_t) {
       const Matrix<T> a = factors.read(run, partOf(uplo));

@@ -175,7 +175,7 @@ HOSTWARP_FUNCTION(cusolverDnXgetrf, cusolverDnHandle_t handle, cusolverDnParams_
                   int64_t n, cudaDataType typeA, void* A, int64_t lda, int64_t* ipiv, cudaDataType,
                   void* work, size_t, void*, size_t, int* info) {
   SolverCall call(handle, info, params);
-  Types{{typeA}}.dispatch(
+  SolverTypes{{typeA}}.dispatch(
       [&]<class T>(T) { submitFactor<T>(call.workspace(work), m, n, A, lda, ipiv); });
 }
 
@@ -184,7 +184,7 @@ HOSTWARP_FUNCTION(cusolverDnXgetrs, cusolverDnHandle_t handle, cusolverDnParams_
                   const void* A, int64_t lda, const int64_t* ipiv, cudaDataType typeB, void* B,
                   int64_t ldb, int* info) {
   const SolverCall call(handle, info, params);
-  Types{{typeA, typeB}}.dispatch(
+  SolverTypes{{typeA, typeB}}.dispatch(
       [&]<class T>(T) { submitSolve<T>(call, trans, n, nrhs, A, lda, ipiv, B, ldb); });
 }
 

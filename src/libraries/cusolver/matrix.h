@@ -13,10 +13,8 @@
 
 namespace hostwarp::libraries::cusolver {
 
-using Part = abi::Footprint::Part;
-
-inline Part partOf(cublasFillMode_t fill) {
-  return fill == CUBLAS_FILL_MODE_LOWER ? Part::Lower : Part::Upper;
+inline MatrixPart partOf(cublasFillMode_t fill) {
+  return fill == CUBLAS_FILL_MODE_LOWER ? MatrixPart::Lower : MatrixPart::Upper;
 }
 inline char letterOf(cublasFillMode_t fill) { return "LU"[fill]; }
 inline char letterOf(cublasSideMode_t side) { return "LR"[side]; }
@@ -56,10 +54,10 @@ struct Matrix {
   }
 
   template <class Visit>
-  void forEachEntry(Part part, Visit visit) const {
+  void forEachEntry(MatrixPart part, Visit visit) const {
     for (int j = 0; j < columns; ++j) {
-      const int end = part == Part::Upper ? std::min(j + 1, rows) : rows;
-      for (int i = part == Part::Lower ? j : 0; i < end; ++i) visit((*this)(i, j), i, j);
+      const int end = part == MatrixPart::Upper ? std::min(j + 1, rows) : rows;
+      for (int i = part == MatrixPart::Lower ? j : 0; i < end; ++i) visit((*this)(i, j), i, j);
     }
   }
 
@@ -67,11 +65,11 @@ struct Matrix {
     if (empty()) return;
     for (int j = 0; j < columns; ++j) std::copy_n(from.at(0, j), rows, at(0, j));
   }
-  void fillWithNan(Part part = Part::All) const {
+  void fillWithNan(MatrixPart part = MatrixPart::All) const {
     forEachEntry(part, [](T& entry, int, int) { entry = NAN; });
   }
   // Some of LAPACK's iterations never end, or index out of range, unless this holds.
-  bool isFinite(Part part = Part::All) const {
+  bool isFinite(MatrixPart part = MatrixPart::All) const {
     bool holds = true;
     forEachEntry(part, [&](T entry, int, int) { holds &= entry - entry == T{}; });
     return holds;
@@ -113,21 +111,25 @@ class DeviceMatrix {
   // The same, where each matrix begins at the end of the one before.
   DeviceMatrix inBatch(int64_t index) const { return advanced(index * shape_.ld * shape_.columns); }
 
-  Matrix<T> read(Run& run, Part part = Part::All) const {
+  Matrix<T> read(Run& run, MatrixPart part = MatrixPart::All) const {
     return at(run, const_cast<T*>(run.read(shape_.data, footprint(part))));
   }
-  Matrix<T> write(Run& run) const { return at(run, run.write(shape_.data, footprint(Part::All))); }
-  Matrix<T> update(Run& run, Part part = Part::All) const {
+  Matrix<T> write(Run& run) const {
+    return at(run, run.write(shape_.data, footprint(MatrixPart::All)));
+  }
+  Matrix<T> update(Run& run, MatrixPart part = MatrixPart::All) const {
     return at(run, run.update(shape_.data, footprint(part)));
   }
   // For an input of which only a part is read, and that the result overwrites.
-  Matrix<T> replace(Run& run, Part input) const {
+  Matrix<T> replace(Run& run, MatrixPart input) const {
     read(run, input);
     return write(run);
   }
 
  private:
-  Shape footprint(Part part) const { return matrix(rows(), columns(), shape_.ld).only(part); }
+  DataShape footprint(MatrixPart part) const {
+    return matrix(rows(), columns(), shape_.ld).only(part);
+  }
   Matrix<T> at(Run& run, T* data) const {
     run.requireAligned(data, sizeof(T));
     return {data, rows(), columns(), shape_.ld};

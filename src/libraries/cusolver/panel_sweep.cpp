@@ -13,9 +13,9 @@ constexpr int kLooksBeforeYielding = 1 << 18;
 
 // Workers take any step that is ready, so none waits at the end of a panel. One waits only for a
 // step that another has begun, so a single worker can do them all.
-class Progress {
+class SweepProgress {
  public:
-  explicit Progress(const PanelSweep& sweep) : sweep_(sweep), blocks_(sweep.blocks) {
+  explicit SweepProgress(const PanelSweep& sweep) : sweep_(sweep), blocks_(sweep.blocks) {
     for (int i = 0; i < sweep.blocks; ++i) stepsLeft_ += stepsOf(i);
   }
 
@@ -32,7 +32,7 @@ class Progress {
         lock.lock();
         continue;
       }
-      Block& block = blocks_[index];
+      ColumnBlock& block = blocks_[index];
       block.isBusy = true;
       lock.unlock();
       step(block.stepsDone, index);
@@ -44,7 +44,7 @@ class Progress {
   }
 
  private:
-  struct Block {
+  struct ColumnBlock {
     int stepsDone = 0;
     bool isBusy = false;
   };
@@ -52,7 +52,7 @@ class Progress {
   int stepsOf(int block) const { return std::min(block + 1, sweep_.panels); }
 
   bool isReady(int index) const {
-    const Block& block = blocks_[index];
+    const ColumnBlock& block = blocks_[index];
     return !block.isBusy && block.stepsDone < stepsOf(index) &&
            (block.stepsDone < factored_ || block.stepsDone == index);
   }
@@ -75,7 +75,7 @@ class Progress {
 
   const PanelSweep& sweep_;
   std::mutex mutex_;
-  std::vector<Block> blocks_;
+  std::vector<ColumnBlock> blocks_;
   int factored_ = 0;
   std::atomic<int64_t> stepsLeft_ = 0;
 };
@@ -84,7 +84,7 @@ class Progress {
 
 void PanelSweep::perform(Run& run) const {
   if (blocks == 1 && panels == 1) return factor(0);
-  Progress progress(*this);
+  SweepProgress progress(*this);
   const int helpers = std::clamp<int>(blocks - 1, 1, run.workers());
   run.forEach(helpers, [&](int64_t) { progress.work(); });
 }

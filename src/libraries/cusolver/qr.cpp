@@ -115,12 +115,12 @@ void ungqr(cusolverDnHandle_t handle, int m, int n, int k, T* A, int lda, const 
   call.size(1, m).check(2, n >= 0 && n <= m).check(3, k >= 0 && k <= n).leading(5, lda, m);
   require(work != nullptr);
   call.workspace(work).submit([=](Run& run, int64_t) {
-    DeviceMatrix<T>(A, m, k, lda).read(run, Part::StrictLower);
+    DeviceMatrix<T>(A, m, k, lda).read(run, MatrixPart::StrictLower);
     const Matrix<T> q = DeviceMatrix<T>(A, m, n, lda).write(run);
     const Reflectors<T> reflectors(run, q.block(0, 0, m, k), run.read(tau, contiguous(k)));
     forEachTileOfSides(run, q, [&](const Matrix<T>& tile) {
       const int first = (tile.data - q.data) / q.ld;
-      tile.forEachEntry(Part::All, [&](T& entry, int i, int j) { entry = i == first + j; });
+      tile.forEachEntry(MatrixPart::All, [&](T& entry, int i, int j) { entry = i == first + j; });
       // A later reflector leaves these columns of the identity alone.
       reflectors.apply('L', 'N', tile, first + tile.columns);
     });
@@ -142,7 +142,7 @@ void unmqr(cusolverDnHandle_t handle, cublasSideMode_t side, cublasOperation_t t
     if (c.empty() || k == 0) return 0;
     // The footprint of a 1 x 1 matrix is empty, but its diagonal gets copied.
     const Matrix<T> stored{const_cast<T*>(run.locate(A, matrix(order, k, lda))), order, k, lda};
-    DeviceMatrix<T>(A, order, k, lda).read(run, Part::StrictLower);
+    DeviceMatrix<T>(A, order, k, lda).read(run, MatrixPart::StrictLower);
     const Reflectors<T> reflectors(run, stored, run.read(tau, contiguous(k)));
     run.forEach(blocksOf(side == CUBLAS_SIDE_LEFT ? n : m, kSidesPerTile), [&](int tile) {
       const int first = tile * kSidesPerTile;
@@ -161,7 +161,7 @@ HOSTWARP_FUNCTION(cusolverDnXgeqrf_bufferSize, cusolverDnHandle_t handle, cusolv
                   int64_t, int64_t, cudaDataType typeA, const void*, int64_t, cudaDataType typeTau,
                   const void*, cudaDataType computeType, size_t* device, size_t* host) {
   giveSizes(handle, device, host);
-  Types{{typeA, typeTau, computeType}}.check();
+  SolverTypes{{typeA, typeTau, computeType}}.check();
 }
 
 HOSTWARP_FUNCTION(cusolverDnXgeqrf, cusolverDnHandle_t handle, cusolverDnParams_t params, int64_t m,
@@ -169,7 +169,7 @@ HOSTWARP_FUNCTION(cusolverDnXgeqrf, cusolverDnHandle_t handle, cusolverDnParams_
                   void* tau, cudaDataType computeType, void* work, size_t, void*, size_t,
                   int* info) {
   SolverCall call(handle, info, params);
-  Types{{typeA, typeTau, computeType}}.dispatch(
+  SolverTypes{{typeA, typeTau, computeType}}.dispatch(
       [&]<class T>(T) { submitFactor<T>(call.workspace(work), m, n, A, lda, tau); });
 }
 
@@ -178,7 +178,7 @@ HOSTWARP_FUNCTION(cusolverDnXlarft_bufferSize, cusolverDnHandle_t handle, cusolv
                   const void*, int64_t, cudaDataType typeTau, const void*, cudaDataType typeT,
                   void*, int64_t, cudaDataType computeType, size_t* device, size_t* host) {
   giveSizes(handle, device, host);
-  Types{{typeV, typeTau, typeT, computeType}}.check();
+  SolverTypes{{typeV, typeTau, typeT, computeType}}.check();
 }
 
 HOSTWARP_FUNCTION(cusolverDnXlarft, cusolverDnHandle_t handle, cusolverDnParams_t params,
@@ -189,11 +189,11 @@ HOSTWARP_FUNCTION(cusolverDnXlarft, cusolverDnHandle_t handle, cusolverDnParams_
   SolverCall call(handle, nullptr, params);
   require(direct <= CUBLAS_DIRECT_BACKWARD && storev == CUBLAS_STOREV_COLUMNWISE);
   require(n > 0 && k >= 0 && k <= n && ldv >= n && ldt >= k);
-  Types{{typeV, typeTau, typeT, computeType}}.dispatch([&]<class T>(T) {
+  SolverTypes{{typeV, typeTau, typeT, computeType}}.dispatch([&]<class T>(T) {
     const DeviceMatrix<T> vectors(V, n, k, ldv), scales(tau, k), result(factor, k, k, ldt);
     call.workspace(work).submit([=](Run& run, int64_t) {
       const Matrix<T> v = vectors.read(run), t = result.write(run);
-      t.forEachEntry(Part::All, [](T& entry, int, int) { entry = 0; });
+      t.forEachEntry(MatrixPart::All, [](T& entry, int, int) { entry = 0; });
       lapack::larft<T>("FB"[direct], 'C', v.rows, v.columns, v.data, v.ld, scales.read(run).data,
                        t.data, t.ld);
       return 0;

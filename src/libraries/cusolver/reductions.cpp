@@ -36,7 +36,7 @@ void ungbr(cusolverDnHandle_t handle, cublasSideMode_t side, int m, int n, int k
     // Only the reflectors are read. If they fill a square, the last one is missing.
     const bool isShifted = formsQ ? m < k : n <= k;
     const DeviceMatrix<T> stored(A, formsQ ? m : count, formsQ ? count : n, lda);
-    stored.read(run, formsQ ? Part::StrictLower : Part::StrictUpper);
+    stored.read(run, formsQ ? MatrixPart::StrictLower : MatrixPart::StrictUpper);
     const Matrix<T> a = DeviceMatrix<T>(A, m, n, lda).write(run);
     const T* const scales = run.read(tau, contiguous(count - isShifted));
     return lapack::withWorkspace<T>([&](auto... rest) {

@@ -105,20 +105,21 @@ HOSTWARP_REFINED(ZE, ComplexDouble);
 HOSTWARP_REFINED(ZY, ComplexDouble);
 
 // The options of the expert forms. Only the main precision changes a result here.
-struct Options {
+struct RefinementParams {
   int precision = 0, lowestPrecision = 0;
   cusolverIRSRefinement_t method = CUSOLVER_IRS_REFINE_NOT_SET;
   int mostSteps = 50;
 };
 using AllOptions =
-    Handles<Options, cusolverDnIRSParams_t, CUSOLVER_STATUS_IRS_PARAMS_NOT_INITIALIZED>;
+    Handles<RefinementParams, cusolverDnIRSParams_t, CUSOLVER_STATUS_IRS_PARAMS_NOT_INITIALIZED>;
 
-struct Outcome {
+struct RefinementInfo {
   int steps = 0, mostSteps = 0;
 };
-using Outcomes = Handles<Outcome, cusolverDnIRSInfos_t, CUSOLVER_STATUS_IRS_INFOS_NOT_INITIALIZED>;
+using Outcomes =
+    Handles<RefinementInfo, cusolverDnIRSInfos_t, CUSOLVER_STATUS_IRS_INFOS_NOT_INITIALIZED>;
 
-cudaDataType checkedType(const Options& options, int nrhs) {
+cudaDataType checkedType(const RefinementParams& options, int nrhs) {
   const auto [precision, lowest, method, steps] = options;
   const bool isReal = precision == CUSOLVER_R_64F || precision == CUSOLVER_R_32F;
   const bool isDouble = precision == CUSOLVER_R_64F || precision == CUSOLVER_C_64F;
@@ -137,13 +138,13 @@ cudaDataType checkedType(const Options& options, int nrhs) {
 template <class Solve>
 void solveAsExpert(cusolverDnIRSParams_t params, cusolverDnIRSInfos_t infos, int nrhs,
                    const int* steps, Solve solve) {
-  const Options options = *AllOptions::get(params);
+  const RefinementParams options = *AllOptions::get(params);
   const auto outcome = Outcomes::get(infos);
-  Types{{checkedType(options, nrhs)}}.dispatch(solve);
+  SolverTypes{{checkedType(options, nrhs)}}.dispatch(solve);
   *outcome = {*steps, options.mostSteps};
 }
 
-template <class Value, Value Options::* kField>
+template <class Value, Value RefinementParams::* kField>
 void set(cusolverDnIRSParams_t params, Value value) {
   (*AllOptions::get(params)).*kField = value;
 }
@@ -153,7 +154,7 @@ void ignore(cusolverDnIRSParams_t params, Values... /*values*/) {
   AllOptions::get(params);
 }
 
-template <int Outcome::* kField>
+template <int RefinementInfo::* kField>
 void get(cusolverDnIRSInfos_t infos, int* value) {
   onHost(value) = (*Outcomes::get(infos)).*kField;
 }
@@ -174,18 +175,19 @@ HOSTWARP_FUNCTION(cusolverDnIRSInfosDestroy, cusolverDnIRSInfos_t infos) {
 }
 
 HOSTWARP_DEFINE(cusolverDnIRSParamsSetRefinementSolver,
-                set<cusolverIRSRefinement_t, &Options::method>);
-HOSTWARP_DEFINE(cusolverDnIRSParamsSetSolverMainPrecision, set<int, &Options::precision>);
-HOSTWARP_DEFINE(cusolverDnIRSParamsSetSolverLowestPrecision, set<int, &Options::lowestPrecision>);
-HOSTWARP_DEFINE(cusolverDnIRSParamsSetMaxIters, set<int, &Options::mostSteps>);
+                set<cusolverIRSRefinement_t, &RefinementParams::method>);
+HOSTWARP_DEFINE(cusolverDnIRSParamsSetSolverMainPrecision, set<int, &RefinementParams::precision>);
+HOSTWARP_DEFINE(cusolverDnIRSParamsSetSolverLowestPrecision,
+                set<int, &RefinementParams::lowestPrecision>);
+HOSTWARP_DEFINE(cusolverDnIRSParamsSetMaxIters, set<int, &RefinementParams::mostSteps>);
 HOSTWARP_DEFINE(cusolverDnIRSParamsSetMaxItersInner, ignore<int>);
 HOSTWARP_DEFINE(cusolverDnIRSParamsSetTol, ignore<double>);
 HOSTWARP_DEFINE(cusolverDnIRSParamsSetTolInner, ignore<double>);
 HOSTWARP_DEFINE(cusolverDnIRSParamsEnableFallback, ignore<>);
 HOSTWARP_DEFINE(cusolverDnIRSParamsDisableFallback, ignore<>);
-HOSTWARP_DEFINE(cusolverDnIRSInfosGetNiters, get<&Outcome::steps>);
-HOSTWARP_DEFINE(cusolverDnIRSInfosGetOuterNiters, get<&Outcome::steps>);
-HOSTWARP_DEFINE(cusolverDnIRSInfosGetMaxIters, get<&Outcome::mostSteps>);
+HOSTWARP_DEFINE(cusolverDnIRSInfosGetNiters, get<&RefinementInfo::steps>);
+HOSTWARP_DEFINE(cusolverDnIRSInfosGetOuterNiters, get<&RefinementInfo::steps>);
+HOSTWARP_DEFINE(cusolverDnIRSInfosGetMaxIters, get<&RefinementInfo::mostSteps>);
 
 HOSTWARP_FUNCTION(cusolverDnIRSParamsSetSolverPrecisions, cusolverDnIRSParams_t params,
                   cusolverPrecType_t precision, cusolverPrecType_t lowest) {

@@ -29,7 +29,7 @@ struct Svd {
     if (errorBound) *errorBound = std::numeric_limits<Real<T>>::epsilon() * s(0, 0);
     S.write(run).assign(s);
     U.write(run).assign(u);
-    V.write(run).forEachEntry(Part::All, [&](T& entry, int i, int j) {
+    V.write(run).forEachEntry(MatrixPart::All, [&](T& entry, int i, int j) {
       entry = wantsAdjointOfV ? vh(i, j) : conjugate(vh(j, i));
     });
     return converged;
@@ -201,7 +201,7 @@ HOSTWARP_FUNCTION(cusolverDnXgesvd_bufferSize, cusolverDnHandle_t handle, cusolv
                   int64_t, cudaDataType typeVT, const void*, int64_t, cudaDataType computeType,
                   size_t* device, size_t* host) {
   giveSizes(handle, device, host);
-  Types{{typeA, typeU, typeVT, computeType}, {typeS}}.check();
+  SolverTypes{{typeA, typeU, typeVT, computeType}, {typeS}}.check();
   require(m >= n);
 }
 
@@ -211,7 +211,7 @@ HOSTWARP_FUNCTION(cusolverDnXgesvd, cusolverDnHandle_t handle, cusolverDnParams_
                   int64_t ldu, cudaDataType typeVT, void* VT, int64_t ldvt,
                   cudaDataType computeType, void* work, size_t, void*, size_t, int* info) {
   SolverCall call(handle, info, params);
-  Types{{typeA, typeU, typeVT, computeType}, {typeS}}.dispatch([&]<class T>(T) {
+  SolverTypes{{typeA, typeU, typeVT, computeType}, {typeS}}.dispatch([&]<class T>(T) {
     solveWithJobs<T>(call.workspace(work), jobu, jobvt, {m, n, A, lda, S, U, ldu, VT, ldvt});
   });
 }
@@ -222,7 +222,7 @@ HOSTWARP_FUNCTION(cusolverDnXgesvdp_bufferSize, cusolverDnHandle_t handle, cusol
                   int64_t, cudaDataType typeV, const void*, int64_t, cudaDataType computeType,
                   size_t* device, size_t* host) {
   giveSizes(handle, device, host);
-  Types{{typeA, typeU, typeV, computeType}, {typeS}}.check();
+  SolverTypes{{typeA, typeU, typeV, computeType}, {typeS}}.check();
 }
 
 HOSTWARP_FUNCTION(cusolverDnXgesvdp, cusolverDnHandle_t handle, cusolverDnParams_t params,
@@ -232,7 +232,7 @@ HOSTWARP_FUNCTION(cusolverDnXgesvdp, cusolverDnHandle_t handle, cusolverDnParams
                   void* work, size_t, void*, size_t, int* info, double* perturbation) {
   SolverCall call(handle, info, params);
   const Arrays arrays{m, n, A, lda, S, U, ldu, V, ldv};
-  Types{{typeA, typeU, typeV, computeType}, {typeS}}.dispatch([&]<class T>(T) {
+  SolverTypes{{typeA, typeU, typeV, computeType}, {typeS}}.dispatch([&]<class T>(T) {
     arrays.check(call.binary(1, jobz), 3);
     onHost(perturbation) = 0;  // Only the polar decomposition has to perturb A.
     call.check(12, work != nullptr).workspace(work).runAndWait([&](Run& run, int64_t) {
@@ -249,7 +249,7 @@ HOSTWARP_FUNCTION(cusolverDnXgesvdr_bufferSize, cusolverDnHandle_t handle,
                   cudaDataType computeType, size_t* device, size_t* host) {
   SolverCall call(handle, nullptr, params);
   checkSampling(call, jobu, jobv, k, p, steps, {m, n, A, lda, nullptr, nullptr, ldu, nullptr, ldv});
-  Types{{typeA, typeU, typeV, computeType}, {typeS}}.check();
+  SolverTypes{{typeA, typeU, typeV, computeType}, {typeS}}.check();
   giveSizes(handle, device, host);
 }
 
@@ -263,7 +263,7 @@ HOSTWARP_FUNCTION(cusolverDnXgesvdr, cusolverDnHandle_t handle, cusolverDnParams
   const Arrays arrays{m, n, A, lda, S, U, ldu, V, ldv};
   checkSampling(call.needingInfo(), jobu, jobv, k, p, steps, arrays);
   auto countFor = [&](char job) { return std::toupper(job) == 'S' ? k : 0; };
-  Types{{typeA, typeU, typeV, computeType}, {typeS}}.dispatch([&]<class T>(T) {
+  SolverTypes{{typeA, typeU, typeV, computeType}, {typeS}}.dispatch([&]<class T>(T) {
     call.workspace(work).runAndWait([&](Run& run, int64_t) {
       return arrays.problem<T>(k, countFor(jobu), countFor(jobv)).solveAsJacobi(run);
     });

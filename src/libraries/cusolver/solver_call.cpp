@@ -3,7 +3,7 @@
 namespace hostwarp::libraries::cusolver {
 
 SolverCall::SolverCall(cusolverDnHandle_t handle, int* info, cusolverDnParams_t params)
-    : stream_(Contexts::get(handle)->stream), info_(info) {
+    : stream_(SolverContexts::get(handle)->stream), info_(info) {
   requireValid(params);
 }
 
@@ -14,7 +14,7 @@ SolverCall& SolverCall::check(int position, bool isGood) {
   fail(failure_);
 }
 
-SolverCall& SolverCall::failingWith(Status status) {
+SolverCall& SolverCall::failingWith(LibraryStatus status) {
   failure_ = status;
   return *this;
 }
@@ -38,7 +38,7 @@ void SolverCall::runAndWait(Body body, int64_t batchSize) const {
   if (batchSize > 0) libraries::runAndWait(stream_, work(std::move(body), batchSize));
 }
 
-void Types::check() const {
+void SolverTypes::check() const {
   const cudaDataType first = *elements.begin();
   cudaDataType real{};
   require(dispatchBlasType(first, [&]<class T>(T) { real = kDataType<Real<T>>; }), ifBad);
@@ -47,7 +47,7 @@ void Types::check() const {
 }
 
 void giveSizes(cusolverDnHandle_t handle, size_t* onDevice, size_t* onTheHost, size_t bytes) {
-  Contexts::get(handle);
+  SolverContexts::get(handle);
   onHost(onDevice) = bytes;
   onHost(onTheHost) = 0;
 }

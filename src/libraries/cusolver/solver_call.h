@@ -34,7 +34,7 @@ class SolverCall {
   // For the enumerations with two values, such as uplo, side and jobz.
   SolverCall& binary(int position, unsigned value) { return check(position, value < 2); }
   // The status of the checks that follow.
-  SolverCall& failingWith(Status status);
+  SolverCall& failingWith(LibraryStatus status);
   // For the functions with which the GPU faults if devInfo is null.
   SolverCall& needingInfo() { return check(kUnreported, info_ != nullptr); }
 
@@ -54,15 +54,15 @@ class SolverCall {
 
   cudaStream_t stream_;
   int* info_;
-  Status failure_ = CUSOLVER_STATUS_INVALID_VALUE;
+  LibraryStatus failure_ = CUSOLVER_STATUS_INVALID_VALUE;
   void* workspace_ = nullptr;
   size_t workspaceBytes_ = 0;
 };
 
 // The type arguments of a 64-bit form: those of the elements, and those of their real parts.
-struct Types {
+struct SolverTypes {
   std::initializer_list<cudaDataType> elements, reals = {};
-  Status ifBad = CUSOLVER_STATUS_INVALID_VALUE;
+  LibraryStatus ifBad = CUSOLVER_STATUS_INVALID_VALUE;
 
   void check() const;
 
@@ -85,7 +85,7 @@ struct SizeQuery;
 template <class... Arguments, size_t... kChecked>
 struct SizeQuery<cusolverStatus_t (*)(cusolverDnHandle_t, Arguments...), kChecked...> {
   static void answer(cusolverDnHandle_t handle, Arguments... arguments) {
-    Contexts::get(handle);
+    SolverContexts::get(handle);
     (check(std::get<kChecked - 1>(std::tie(arguments...))), ...);
     int* size = nullptr;
     (keepIfSize(size, arguments), ...);

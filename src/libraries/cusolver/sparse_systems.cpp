@@ -15,7 +15,7 @@ using Streams = Handles<cudaStream_t, cusolverSpHandle_t, CUSOLVER_STATUS_NOT_IN
 struct QrAnalysis {};  // Each solve makes its own.
 using QrAnalyses = Handles<QrAnalysis, csrqrInfo_t, CUSOLVER_STATUS_INVALID_VALUE>;
 
-enum class Method { Lu, Cholesky };
+enum class DirectMethod { Lu, Cholesky };
 
 // The arrays of a call, which lie on the device or, for the Host forms, on the host.
 struct Memory {
@@ -49,7 +49,7 @@ struct Entries {
 };
 
 template <class T>
-Entries<T> load(const Memory& memory, const Csr<T>& a, int base, Method method) {
+Entries<T> load(const Memory& memory, const Csr<T>& a, int base, DirectMethod method) {
   const int* const offsets = memory.read(a.offsets, a.rows + int64_t{1});
   const int* const columns = memory.read(a.columns, a.count);
   const T* const values = memory.read(a.values, a.count);
@@ -62,7 +62,7 @@ Entries<T> load(const Memory& memory, const Csr<T>& a, int base, Method method) 
   for (int i = 0; i < a.rows; ++i) {
     for (int64_t k = int64_t{offsets[i]} - base; k < int64_t{offsets[i + 1]} - base; ++k) {
       const int j = within(int64_t{columns[within(k, a.count)]} - base, a.n);
-      if (method == Method::Cholesky && j > i) continue;
+      if (method == DirectMethod::Cholesky && j > i) continue;
       entries.positions.emplace_back(i, j);
       entries.values.push_back(values[k]);
     }
@@ -74,24 +74,24 @@ Entries<T> load(const Memory& memory, const Csr<T>& a, int base, Method method) 
 template <class T>
 class BandFactors {
  public:
-  BandFactors(const Entries<T>& a, Method method, T shift = 0)
+  BandFactors(const Entries<T>& a, DirectMethod method, T shift = 0)
       : method_(method),
         order_(narrowBand(a.n, a.positions)),
-        diagonal_(method == Method::Lu ? 2 * int64_t{order_.width} : 0),
+        diagonal_(method == DirectMethod::Lu ? 2 * int64_t{order_.width} : 0),
         band_(lapackSize(diagonal_ + order_.width + 1), a.n),
         pivots_(a.n) {
-    band_.forEachEntry(Part::All,
+    band_.forEachEntry(MatrixPart::All,
                        [&](T& entry, int i, int) { entry = i == diagonal_ ? -shift : 0; });
     for (size_t k = 0; k < a.values.size(); ++k) {
       const int i = order_.places[a.positions[k].first], j = order_.places[a.positions[k].second];
-      if (method == Method::Cholesky && i < j) {
+      if (method == DirectMethod::Cholesky && i < j) {
         band_(j - i, i) += conjugate(a.values[k]);
       } else {
         band_(diagonal_ + i - j, j) += a.values[k];
       }
     }
     const int width = order_.width;
-    if (method == Method::Lu) {
+    if (method == DirectMethod::Lu) {
       lapack::gbtrf<T>(a.n, a.n, width, width, band_.data, band_.ld, pivots_.data(), &failure_);
     } else {
       lapack::pbtrf<T>('L', a.n, width, band_.data, band_.ld, &failure_);
@@ -112,7 +112,7 @@ class BandFactors {
     const OwnedMatrix<T> y(n, 1);
     for (int i = 0; i < n; ++i) y(order_.places[i], 0) = b[i];
     int unused = 0;
-    if (method_ == Method::Lu) {
+    if (method_ == DirectMethod::Lu) {
       lapack::gbtrs<T>('N', n, width, width, 1, band_.data, band_.ld, pivots_.data(), y.data, n,
                        &unused);
     } else if (failure_ == 0) {
@@ -124,7 +124,7 @@ class BandFactors {
   }
 
  private:
-  Method method_;
+  DirectMethod method_;
   BandOrder order_;
   int64_t diagonal_;  // The row of the band that holds it.
   OwnedMatrix<T> band_;
@@ -143,7 +143,7 @@ int baseOf(const Csr<T>& a) {
 
 // Calls body(memory, entries) when the stream has come to it.
 template <bool kIsHost, class T, class Body>
-void withEntries(cusolverSpHandle_t handle, const Csr<T>& a, Method method, Body body) {
+void withEntries(cusolverSpHandle_t handle, const Csr<T>& a, DirectMethod method, Body body) {
   const cudaStream_t stream = *Streams::get(handle);
   const int base = baseOf(a);
   auto work = [&](Run& run) {
@@ -153,7 +153,7 @@ void withEntries(cusolverSpHandle_t handle, const Csr<T>& a, Method method, Body
   kIsHost ? runOnHost(work) : runAndWait(stream, work);
 }
 
-template <class T, Method kMethod, bool kIsHost>
+template <class T, DirectMethod kMethod, bool kIsHost>
 void solveSystem(cusolverSpHandle_t handle, int n, int nnz, cusparseMatDescr_t descr,
                  const T* values, const int* offsets, const int* columns, const T* b,
                  Real<T> tolerance, int reorder, T* x, int* singularity) {
@@ -174,33 +174,35 @@ void findEigenvalue(cusolverSpHandle_t handle, int n, int nnz, cusparseMatDescr_
                     const T* values, const int* offsets, const int* columns, T guess,
                     const T* start, int steps, Real<T> tolerance, T* mu, T* result) {
   const Csr<T> a{n, nnz, descr, values, offsets, columns};
-  withEntries<kIsHost>(handle, a, Method::Lu, [&](const Memory& memory, const Entries<T>& entries) {
-    const BandFactors<T> factors(entries, Method::Lu, guess);
-    const T* const first = memory.read(start, n);
-    std::vector<T> x(first, first + n), product;
-    T value = guess;
-    for (int step = 0; step < steps; ++step) {
-      factors.solve(x.data(), x.data());
-      blas::scal<T>(n, 1 / blas::nrm2<T>(n, x.data(), 1), x.data(), 1);
-      product.assign(n, 0);
-      for (size_t k = 0; k < entries.values.size(); ++k)
-        product[entries.positions[k].first] += entries.values[k] * x[entries.positions[k].second];
-      value = 0;
-      for (int i = 0; i < n; ++i) value += conjugate(x[i]) * product[i];
-      blas::axpy<T>(n, -value, x.data(), 1, product.data(), 1);
-      if (!(blas::nrm2<T>(n, product.data(), 1) > tolerance)) break;
-    }
-    *memory.write(mu, 1) = value;
-    std::ranges::copy(x, memory.write(result, n));
-  });
+  withEntries<kIsHost>(handle, a, DirectMethod::Lu,
+                       [&](const Memory& memory, const Entries<T>& entries) {
+                         const BandFactors<T> factors(entries, DirectMethod::Lu, guess);
+                         const T* const first = memory.read(start, n);
+                         std::vector<T> x(first, first + n), product;
+                         T value = guess;
+                         for (int step = 0; step < steps; ++step) {
+                           factors.solve(x.data(), x.data());
+                           blas::scal<T>(n, 1 / blas::nrm2<T>(n, x.data(), 1), x.data(), 1);
+                           product.assign(n, 0);
+                           for (size_t k = 0; k < entries.values.size(); ++k)
+                             product[entries.positions[k].first] +=
+                                 entries.values[k] * x[entries.positions[k].second];
+                           value = 0;
+                           for (int i = 0; i < n; ++i) value += conjugate(x[i]) * product[i];
+                           blas::axpy<T>(n, -value, x.data(), 1, product.data(), 1);
+                           if (!(blas::nrm2<T>(n, product.data(), 1) > tolerance)) break;
+                         }
+                         *memory.write(mu, 1) = value;
+                         std::ranges::copy(x, memory.write(result, n));
+                       });
 }
 
 // A tall matrix has no band, so its least squares are found as a dense one's.
 template <class T>
 void fit(const Entries<T>& entries, int rows, const T* b, T* x) {
-  if (rows == entries.n) return BandFactors<T>(entries, Method::Lu).solve(b, x);
+  if (rows == entries.n) return BandFactors<T>(entries, DirectMethod::Lu).solve(b, x);
   const OwnedMatrix<T> a(rows, entries.n), y(Matrix<T>{const_cast<T*>(b), rows, 1, rows});
-  a.forEachEntry(Part::All, [](T& entry, int, int) { entry = 0; });
+  a.forEachEntry(MatrixPart::All, [](T& entry, int, int) { entry = 0; });
   for (size_t k = 0; k < entries.values.size(); ++k)
     a(entries.positions[k].first, entries.positions[k].second) += entries.values[k];
   const int zero = lapack::withWorkspace<T>([&](auto... rest) {
@@ -238,7 +240,8 @@ void solveBatch(cusolverSpHandle_t handle, int m, int n, int nnz, cusparseMatDes
       Csr<T> a = first;
       a.values += i * nnz;
       const T* const right = run.read(b + i * m, contiguous(m));
-      fit(load({run, false}, a, base, Method::Lu), m, right, run.write(x + i * n, contiguous(n)));
+      fit(load({run, false}, a, base, DirectMethod::Lu), m, right,
+          run.write(x + i * n, contiguous(n)));
     });
   });
 }
@@ -267,15 +270,15 @@ HOSTWARP_FUNCTION(cusolverSpGetStream, cusolverSpHandle_t handle, cudaStream_t* 
   onHost(stream) = *Streams::get(handle);
 }
 
-#define HOSTWARP_SPARSE_SOLVERS(P, T)                                                     \
-  HOSTWARP_DEFINE(cusolverSp##P##csrlsvqr, solveSystem<T, Method::Lu, false>);            \
-  HOSTWARP_DEFINE(cusolverSp##P##csrlsvqrHost, solveSystem<T, Method::Lu, true>);         \
-  HOSTWARP_DEFINE(cusolverSp##P##csrlsvluHost, solveSystem<T, Method::Lu, true>);         \
-  HOSTWARP_DEFINE(cusolverSp##P##csrlsvchol, solveSystem<T, Method::Cholesky, false>);    \
-  HOSTWARP_DEFINE(cusolverSp##P##csrlsvcholHost, solveSystem<T, Method::Cholesky, true>); \
-  HOSTWARP_DEFINE(cusolverSp##P##csrqrBufferInfoBatched, sizeBatch);                      \
-  HOSTWARP_DEFINE(cusolverSp##P##csrqrsvBatched, solveBatch<T>);                          \
-  HOSTWARP_DEFINE(cusolverSp##P##csreigvsi, findEigenvalue<T, false>);                    \
+#define HOSTWARP_SPARSE_SOLVERS(P, T)                                                           \
+  HOSTWARP_DEFINE(cusolverSp##P##csrlsvqr, solveSystem<T, DirectMethod::Lu, false>);            \
+  HOSTWARP_DEFINE(cusolverSp##P##csrlsvqrHost, solveSystem<T, DirectMethod::Lu, true>);         \
+  HOSTWARP_DEFINE(cusolverSp##P##csrlsvluHost, solveSystem<T, DirectMethod::Lu, true>);         \
+  HOSTWARP_DEFINE(cusolverSp##P##csrlsvchol, solveSystem<T, DirectMethod::Cholesky, false>);    \
+  HOSTWARP_DEFINE(cusolverSp##P##csrlsvcholHost, solveSystem<T, DirectMethod::Cholesky, true>); \
+  HOSTWARP_DEFINE(cusolverSp##P##csrqrBufferInfoBatched, sizeBatch);                            \
+  HOSTWARP_DEFINE(cusolverSp##P##csrqrsvBatched, solveBatch<T>);                                \
+  HOSTWARP_DEFINE(cusolverSp##P##csreigvsi, findEigenvalue<T, false>);                          \
   HOSTWARP_DEFINE(cusolverSp##P##csreigvsiHost, findEigenvalue<T, true>)
 HOSTWARP_SPARSE_SOLVERS(S, float);
 HOSTWARP_SPARSE_SOLVERS(D, double);

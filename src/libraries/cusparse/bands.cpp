@@ -28,7 +28,7 @@ struct Systems {
   }
 
  private:
-  Shape shapeOf(int systems) const {
+  DataShape shapeOf(int systems) const {
     return rowStride == 1 ? matrix(m, systems, systemStride) : matrix(systems, m, rowStride);
   }
 
@@ -84,7 +84,7 @@ void gtsv2(cusparseHandle_t handle, int m, int n, const T* dl, const T* d, const
 }
 
 template <Step kStep>
-struct Batch {
+struct BandBatch {
   template <class T>
   static void strided(cusparseHandle_t handle, int m, const T* dl, const T* d, const T* du,
                       const T* x, int count, int stride, void* last) {
@@ -125,12 +125,12 @@ HOSTWARP_DEFINE_TYPED(gtsv2_bufferSizeExt, gtsv2Size);
 HOSTWARP_DEFINE_TYPED(gtsv2, gtsv2);
 HOSTWARP_DEFINE_TYPED(gtsv2_nopivot_bufferSizeExt, gtsv2Size);
 HOSTWARP_DEFINE_TYPED(gtsv2_nopivot, gtsv2);
-HOSTWARP_DEFINE_TYPED(gtsv2StridedBatch_bufferSizeExt, Batch<Step::Size>::strided);
-HOSTWARP_DEFINE_TYPED(gtsv2StridedBatch, Batch<Step::Perform>::strided);
-HOSTWARP_DEFINE_TYPED(gtsvInterleavedBatch_bufferSizeExt, Batch<Step::Size>::tridiagonal);
-HOSTWARP_DEFINE_TYPED(gtsvInterleavedBatch, Batch<Step::Perform>::tridiagonal);
-HOSTWARP_DEFINE_TYPED(gpsvInterleavedBatch_bufferSizeExt, Batch<Step::Size>::pentadiagonal);
-HOSTWARP_DEFINE_TYPED(gpsvInterleavedBatch, Batch<Step::Perform>::pentadiagonal);
+HOSTWARP_DEFINE_TYPED(gtsv2StridedBatch_bufferSizeExt, BandBatch<Step::Size>::strided);
+HOSTWARP_DEFINE_TYPED(gtsv2StridedBatch, BandBatch<Step::Perform>::strided);
+HOSTWARP_DEFINE_TYPED(gtsvInterleavedBatch_bufferSizeExt, BandBatch<Step::Size>::tridiagonal);
+HOSTWARP_DEFINE_TYPED(gtsvInterleavedBatch, BandBatch<Step::Perform>::tridiagonal);
+HOSTWARP_DEFINE_TYPED(gpsvInterleavedBatch_bufferSizeExt, BandBatch<Step::Size>::pentadiagonal);
+HOSTWARP_DEFINE_TYPED(gpsvInterleavedBatch, BandBatch<Step::Perform>::pentadiagonal);
 
 }  // namespace cusparse
 }  // namespace hostwarp::libraries

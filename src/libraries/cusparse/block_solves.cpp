@@ -12,7 +12,7 @@ struct Solver {
 };
 
 template <class Handle>
-using Solvers = Table<Solver, Handle>;
+using Solvers = DescriptorTable<Solver, Handle>;
 
 // The arguments that every step takes.
 template <class T>
@@ -47,7 +47,7 @@ class BlockSystem {
              cusparseSolvePolicy_t policy, void* buffer) const {
     requireForWork(policy, buffer);
     require(solver_->isAnalysed);
-    const Scalar scale(context_, alpha, a_.type);
+    const SparseScalar scale(context_, alpha, a_.type);
     submit(context_.stream, [=, *this](Run& run) {
       solveColumns(run, read(run, /*countsStoredZeros=*/true), scale.get<T>(run), b, x);
     });
@@ -66,7 +66,7 @@ class BlockSystem {
     return triangle;
   }
 
-  Context context_;
+  SparseContext context_;
   cusparseDirection_t direction_;
   cusparseOperation_t operation_;
   SparseMatrix a_;
@@ -151,7 +151,7 @@ void solveMatrix(cusparseHandle_t handle, cusparseDirection_t direction, cuspars
 
 template <class Handle>
 cusparseStatus_t zeroPivot(cusparseHandle_t handle, Handle info, int* position) {
-  const Context context = legacyContextOf(handle);
+  const SparseContext context = legacyContextOf(handle);
   return Solvers<Handle>::get(info)->zeroPivot.report(context, position);
 }
 

@@ -16,11 +16,11 @@ constexpr size_t kBufferBytes = 16;
 
 // Most operations are several functions with the same arguments and checks. Only the last argument
 // differs: it is where the size goes, or the buffer.
-enum class Step { Size, Prepare, Perform };
+enum class CallStep { Size, Prepare, Perform };
 
 inline void giveBufferSize(void* size) { onHost(static_cast<size_t*>(size)) = kBufferBytes; }
 
-struct Context {
+struct SparseContext {
   cudaStream_t stream = nullptr;
   cusparsePointerMode_t pointerMode = CUSPARSE_POINTER_MODE_HOST;
 
@@ -46,14 +46,14 @@ struct Context {
 };
 
 // The generic API and the older functions differ in their status for a bad handle.
-Context contextOf(cusparseHandle_t handle);
-Context legacyContextOf(cusparseHandle_t handle);
+SparseContext contextOf(cusparseHandle_t handle);
+SparseContext legacyContextOf(cusparseHandle_t handle);
 
 // alpha, beta and the like. One on the host is read at once, and one on the device when the work
 // runs.
-class Scalar {
+class SparseScalar {
  public:
-  Scalar(const Context& context, const void* address, cudaDataType type);
+  SparseScalar(const SparseContext& context, const void* address, cudaDataType type);
 
   template <class T>
   T get(Run& run) const {

@@ -8,7 +8,7 @@ namespace hostwarp::libraries::cusparse {
 
 // Sums of many floats are kept in doubles. The GPU's trees of additions lose as little.
 template <class T>
-using Sum = std::conditional_t<kIsComplex<T>, ComplexDouble, double>;
+using Accumulator = std::conditional_t<kIsComplex<T>, ComplexDouble, double>;
 
 // Elements of any type, a constant number of elements apart.
 struct Line {
@@ -53,7 +53,7 @@ struct Line {
 
 // The place of a result that blend() makes.
 template <class T>
-void* blendedMemory(Run& run, const void* address, const Shape& shape, T beta) {
+void* blendedMemory(Run& run, const void* address, const DataShape& shape, T beta) {
   void* const memory = const_cast<void*>(address);
   return beta == T{} ? run.write(memory, shape) : run.update(memory, shape);
 }
@@ -81,7 +81,7 @@ class DenseView {
         rowStride_(a.isByRow() ? a.ld : 1),
         columnStride_(a.isByRow() ? 1 : a.ld) {}
 
-  static Shape shapeOf(const DenseMatrix& a) {
+  static DataShape shapeOf(const DenseMatrix& a) {
     return (a.isByRow() ? matrix(a.columns, a.rows, a.ld) : matrix(a.rows, a.columns, a.ld))
         .ofSize(bytesOf(a.type));
   }

@@ -30,8 +30,8 @@ std::vector<int64_t> rowLengths(const DenseMatrix& a, const DenseView& view) {
   return lengths;
 }
 
-struct Operands {
-  Context context;
+struct ConversionArguments {
+  SparseContext context;
   DenseMatrix dense;
   SparseMatrix sparse;
 
@@ -44,9 +44,9 @@ struct Operands {
   }
 
   // The same conversion, with no CSC in it.
-  Operands byRows() const {
+  ConversionArguments byRows() const {
     if (!sparse.isIn(CUSPARSE_FORMAT_CSC)) return *this;
-    Operands transposed{context, dense.after(CUSPARSE_OPERATION_TRANSPOSE), sparse};
+    ConversionArguments transposed{context, dense.after(CUSPARSE_OPERATION_TRANSPOSE), sparse};
     transposed.sparse.format = CUSPARSE_FORMAT_CSR;
     std::swap(transposed.sparse.rows, transposed.sparse.columns);
     return transposed;
@@ -102,25 +102,26 @@ struct Operands {
   }
 };
 
-template <Step kStep>
+template <CallStep kStep>
 void toDense(cusparseHandle_t handle, cusparseConstSpMatDescr_t A, cusparseDnMatDescr_t B,
              unsigned algorithm, void* last) {
-  const Operands operands{contextOf(handle), operand(B), operand(A)};
+  const ConversionArguments operands{contextOf(handle), operand(B), operand(A)};
   operands.check(algorithm, last);
-  if (kStep == Step::Size) return giveBufferSize(last);
+  if (kStep == CallStep::Size) return giveBufferSize(last);
   require(operands.dense.type != CUDA_R_32I, kStatuses.internalError);
   submit(operands.context.stream, [=](Run& run) { operands.expand(run); });
 }
 
-template <Step kStep>
+template <CallStep kStep>
 void toSparse(cusparseHandle_t handle, cusparseConstDnMatDescr_t A, cusparseSpMatDescr_t B,
               unsigned algorithm, void* last) {
-  const Operands given{contextOf(handle), operand(A), operand(B)}, operands = given.byRows();
+  const ConversionArguments given{contextOf(handle), operand(A), operand(B)},
+      operands = given.byRows();
   const bool isEll = given.sparse.isIn(CUSPARSE_FORMAT_BLOCKED_ELL);
   given.check(algorithm, last, isEll);
-  if (kStep == Step::Size) return giveBufferSize(last);
+  if (kStep == CallStep::Size) return giveBufferSize(last);
   const cudaStream_t stream = given.context.stream;
-  if (kStep == Step::Perform)
+  if (kStep == CallStep::Perform)
     return submit(stream,
                   [=](Run& run) { isEll ? operands.fillBlocks(run) : operands.compress(run); });
   if (isEll) return;
@@ -131,7 +132,7 @@ void toSparse(cusparseHandle_t handle, cusparseConstDnMatDescr_t A, cusparseSpMa
 template <class T>
 void countNonZeros(cusparseHandle_t handle, cusparseDirection_t direction, int m, int n,
                    cusparseMatDescr_t descr, const T* A, int lda, int* counts, int* total) {
-  const Context context = legacyContextOf(handle);
+  const SparseContext context = legacyContextOf(handle);
   baseOfGeneral(descr);
   require(direction <= CUSPARSE_DIRECTION_COLUMN && m >= 0 && n >= 0 && lda >= m);
   const DenseMatrix a = DenseMatrix{m, n, lda, A, kDataType<T>}.after(
@@ -146,11 +147,11 @@ void countNonZeros(cusparseHandle_t handle, cusparseDirection_t direction, int m
 
 }  // namespace
 
-HOSTWARP_DEFINE(cusparseSparseToDense_bufferSize, toDense<Step::Size>);
-HOSTWARP_DEFINE(cusparseSparseToDense, toDense<Step::Perform>);
-HOSTWARP_DEFINE(cusparseDenseToSparse_bufferSize, toSparse<Step::Size>);
-HOSTWARP_DEFINE(cusparseDenseToSparse_analysis, toSparse<Step::Prepare>);
-HOSTWARP_DEFINE(cusparseDenseToSparse_convert, toSparse<Step::Perform>);
+HOSTWARP_DEFINE(cusparseSparseToDense_bufferSize, toDense<CallStep::Size>);
+HOSTWARP_DEFINE(cusparseSparseToDense, toDense<CallStep::Perform>);
+HOSTWARP_DEFINE(cusparseDenseToSparse_bufferSize, toSparse<CallStep::Size>);
+HOSTWARP_DEFINE(cusparseDenseToSparse_analysis, toSparse<CallStep::Prepare>);
+HOSTWARP_DEFINE(cusparseDenseToSparse_convert, toSparse<CallStep::Perform>);
 HOSTWARP_DEFINE_TYPED(nnz, countNonZeros);
 
 }  // namespace hostwarp::libraries::cusparse

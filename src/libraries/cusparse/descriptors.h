@@ -68,11 +68,11 @@ inline SparseMatrix csrPattern(int64_t rows, int64_t columns, int64_t count,
 SparseMatrix inBlocks(SparseMatrix blocks, int64_t size, bool isByRow);
 
 template <class Object, class Handle>
-using Table = Handles<Object, Handle, CUSPARSE_STATUS_INVALID_VALUE>;
-using SparseMatrices = Table<SparseMatrix, cusparseConstSpMatDescr_t>;
-using SparseVectors = Table<SparseMatrix, cusparseConstSpVecDescr_t>;
-using DenseMatrices = Table<DenseMatrix, cusparseConstDnMatDescr_t>;
-using DenseVectors = Table<DenseMatrix, cusparseConstDnVecDescr_t>;
+using DescriptorTable = Handles<Object, Handle, CUSPARSE_STATUS_INVALID_VALUE>;
+using SparseMatrices = DescriptorTable<SparseMatrix, cusparseConstSpMatDescr_t>;
+using SparseVectors = DescriptorTable<SparseMatrix, cusparseConstSpVecDescr_t>;
+using DenseMatrices = DescriptorTable<DenseMatrix, cusparseConstDnMatDescr_t>;
+using DenseVectors = DescriptorTable<DenseMatrix, cusparseConstDnVecDescr_t>;
 
 // Copies for a call to work on. They fail for indices of 16 bits, which no function takes.
 SparseMatrix operand(cusparseConstSpMatDescr_t matrix);

@@ -73,7 +73,7 @@ void StoredEntries::forEachInBlocks(const Visitor& visit) const {
   }
 }
 
-Rows::Rows(Run& run, const SparseMatrix& a, cusparseOperation_t operation)
+CsrRows::Rows(Run& run, const SparseMatrix& a, cusparseOperation_t operation)
     : run_(run),
       a_(a),
       conjugates_(operation == CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE),
@@ -108,7 +108,7 @@ Rows::Rows(Run& run, const SparseMatrix& a, cusparseOperation_t operation)
   places_ = places;
 }
 
-int64_t Rows::tileHeight(int64_t cost) const {
+int64_t CsrRows::tileHeight(int64_t cost) const {
   constexpr int64_t kWorkPerTile = 1 << 14;
   return std::max<int64_t>(
       1, kWorkPerTile / std::max<int64_t>(cost, 1) / (count_ / std::max<int64_t>(rows_, 1) + 1));

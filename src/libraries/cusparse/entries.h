@@ -34,7 +34,7 @@ class StoredEntries {
   }
 
  private:
-  friend class Rows;
+  friend class CsrRows;
   using Visitor = std::function<void(int64_t, int64_t, int64_t)>;
 
   template <class Visit>
@@ -54,10 +54,10 @@ class StoredEntries {
 
 // Values in the type of the arithmetic. They are copied only if they must be changed.
 template <class T>
-class Values {
+class ConvertedValues {
  public:
   // The first `count` of those that are stored.
-  Values(Run& run, const SparseMatrix& a, int64_t count, bool conjugates = false) {
+  ConvertedValues(Run& run, const SparseMatrix& a, int64_t count, bool conjugates = false) {
     const void* const stored = run.read(a.values, valueShape(a, count));
     data_ = static_cast<const T*>(stored);
     if (a.type == kDataType<T> && !conjugates) return;
@@ -81,10 +81,10 @@ class Values {
 };
 
 // A matrix after an operation, in CSR. One that is stored like that is not copied.
-class Rows {
+class CsrRows {
  public:
-  Rows(Run& run, const SparseMatrix& a,
-       cusparseOperation_t operation = CUSPARSE_OPERATION_NON_TRANSPOSE);
+  CsrRows(Run& run, const SparseMatrix& a,
+          cusparseOperation_t operation = CUSPARSE_OPERATION_NON_TRANSPOSE);
 
   static bool isStoredSo(const SparseMatrix& a, cusparseOperation_t operation) {
     return a.isIn(operation == CUSPARSE_OPERATION_NON_TRANSPOSE ? CUSPARSE_FORMAT_CSR
@@ -100,8 +100,8 @@ class Rows {
   int64_t places() const { return placeCount_; }
 
   template <class T>
-  Values<T> values() const {
-    Values<T> values(run_, a_, placeCount_, conjugates_);
+  ConvertedValues<T> values() const {
+    ConvertedValues<T> values(run_, a_, placeCount_, conjugates_);
     if (places_) values.reorder(places_, count_);
     return values;
   }

@@ -9,7 +9,7 @@ namespace {
 
 // Replaces the pivots that are no larger than a tolerance.
 struct Boost {
-  Scalar tolerance, value;
+  SparseScalar tolerance, value;
 };
 
 struct Factorisation {
@@ -18,10 +18,10 @@ struct Factorisation {
 };
 
 template <class Handle>
-using Factorisations = Table<Factorisation, Handle>;
+using Factorisations = DescriptorTable<Factorisation, Handle>;
 
 // Where each row's diagonal entry is, or -1.
-std::vector<int64_t> findDiagonal(const Rows& rows) {
+std::vector<int64_t> findDiagonal(const CsrRows& rows) {
   std::vector<int64_t> diagonal(rows.rows(), -1);
   for (int64_t i = 0; i < rows.rows(); ++i)
     for (auto [k, end] = rows.row(i); k < end; ++k)
@@ -32,7 +32,7 @@ std::vector<int64_t> findDiagonal(const Rows& rows) {
 template <class T>
 class Elimination {
  public:
-  Elimination(const Rows& rows, T* values)
+  Elimination(const CsrRows& rows, T* values)
       : rows_(rows), values_(values), diagonal_(findDiagonal(rows)), inRow_(rows.rows(), -1) {}
 
   // These return the first row whose pivot is missing or unusable, or -1.
@@ -88,13 +88,13 @@ class Elimination {
     return sum;
   }
 
-  const Rows& rows_;
+  const CsrRows& rows_;
   T* values_;
   std::vector<int64_t> diagonal_, inRow_;  // inRow_ has the current row's entry for each column.
 };
 
-template <class Handle, Step kStep = Step::Perform>
-struct Method {
+template <class Handle, CallStep kStep = CallStep::Perform>
+struct FactorMethod {
   template <class T>
   static void size(cusparseHandle_t handle, int m, int nnz, cusparseMatDescr_t descr, T*,
                    const int*, const int*, Handle info, int* bytes) {
@@ -109,36 +109,37 @@ struct Method {
   static void step(cusparseHandle_t handle, int m, int nnz, cusparseMatDescr_t descr,
                    const T* values, const int* offsets, const int* columns, Handle info,
                    cusparseSolvePolicy_t policy, void* buffer) {
-    const Context context = legacyContextOf(handle);
+    const SparseContext context = legacyContextOf(handle);
     const SparseMatrix a = csrMatrix(m, m, nnz, baseOfGeneral(descr), values, offsets, columns);
     const std::shared_ptr<Factorisation> state = Factorisations<Handle>::get(info);
     require(m > 0 && nnz > 0 && policy <= CUSPARSE_SOLVE_POLICY_USE_LEVEL && buffer != nullptr);
     auto work = [=, boost = state->boost](Run& run) {
-      const Rows rows(run, a);
+      const CsrRows rows(run, a);
       const int64_t row =
-          kStep == Step::Prepare
+          kStep == CallStep::Prepare
               ? firstGap(rows)
               : factor(run, rows, run.update(const_cast<T*>(values), contiguous(rows.count())),
                        boost);
       state->zeroPivot.set(row, a.base);
     };
-    kStep == Step::Prepare ? runAndWait(context.stream, work) : submit(context.stream, work);
+    kStep == CallStep::Prepare ? runAndWait(context.stream, work) : submit(context.stream, work);
   }
 
   static cusparseStatus_t zeroPivot(cusparseHandle_t handle, Handle info, int* position) {
-    const Context context = legacyContextOf(handle);
+    const SparseContext context = legacyContextOf(handle);
     return Factorisations<Handle>::get(info)->zeroPivot.report(context, position);
   }
 
  private:
-  static int64_t firstGap(const Rows& rows) {
+  static int64_t firstGap(const CsrRows& rows) {
     const std::vector<int64_t> diagonal = findDiagonal(rows);
     const auto gap = std::ranges::find(diagonal, -1);
     return gap == diagonal.end() ? -1 : gap - diagonal.begin();
   }
 
   template <class T>
-  static int64_t factor(Run& run, const Rows& rows, T* values, const std::optional<Boost>& boost) {
+  static int64_t factor(Run& run, const CsrRows& rows, T* values,
+                        const std::optional<Boost>& boost) {
     Elimination<T> elimination(rows, values);
     if (std::is_same_v<Handle, csric02Info_t>) return elimination.factorCholesky();
     if (!boost) return elimination.factorLu(0, {});
@@ -148,7 +149,7 @@ struct Method {
 
 template <class T>
 void setBoost(cusparseHandle_t handle, csrilu02Info_t info, int isOn, double* tolerance, T* value) {
-  const Context context = legacyContextOf(handle);
+  const SparseContext context = legacyContextOf(handle);
   std::optional<Boost>& boost = Factorisations<csrilu02Info_t>::get(info)->boost;
   boost =
       isOn
@@ -158,15 +159,15 @@ void setBoost(cusparseHandle_t handle, csrilu02Info_t info, int isOn, double* to
 
 }  // namespace
 
-#define HOSTWARP_METHOD(Name, name)                                                  \
-  HOSTWARP_DEFINE(cusparseCreate##Name##Info,                                        \
-                  createIn<Factorisations<name##Info_t>, name##Info_t>);             \
-  HOSTWARP_DEFINE(cusparseDestroy##Name##Info,                                       \
-                  destroyIn<Factorisations<name##Info_t>, name##Info_t>);            \
-  HOSTWARP_DEFINE(cusparseX##name##_zeroPivot, Method<name##Info_t>::zeroPivot);     \
-  HOSTWARP_DEFINE_TYPED(name##_bufferSize, Method<name##Info_t>::size);              \
-  HOSTWARP_DEFINE_TYPED(name##_analysis, Method<name##Info_t, Step::Prepare>::step); \
-  HOSTWARP_DEFINE_TYPED(name, Method<name##Info_t>::step)
+#define HOSTWARP_METHOD(Name, name)                                                            \
+  HOSTWARP_DEFINE(cusparseCreate##Name##Info,                                                  \
+                  createIn<Factorisations<name##Info_t>, name##Info_t>);                       \
+  HOSTWARP_DEFINE(cusparseDestroy##Name##Info,                                                 \
+                  destroyIn<Factorisations<name##Info_t>, name##Info_t>);                      \
+  HOSTWARP_DEFINE(cusparseX##name##_zeroPivot, FactorMethod<name##Info_t>::zeroPivot);         \
+  HOSTWARP_DEFINE_TYPED(name##_bufferSize, FactorMethod<name##Info_t>::size);                  \
+  HOSTWARP_DEFINE_TYPED(name##_analysis, FactorMethod<name##Info_t, CallStep::Prepare>::step); \
+  HOSTWARP_DEFINE_TYPED(name, FactorMethod<name##Info_t>::step)
 HOSTWARP_METHOD(Csrilu02, csrilu02);
 HOSTWARP_METHOD(Csric02, csric02);
 HOSTWARP_DEFINE_TYPED(csrilu02_numericBoost, setBoost);

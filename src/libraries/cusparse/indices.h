@@ -36,7 +36,7 @@ class Indices {
   Indices(const SparseMatrix& a, void* data)
       : data_(data), isWide_(a.indexType == CUSPARSE_INDEX_64I), base_(a.base) {}
 
-  static Shape shapeOf(const SparseMatrix& a, int64_t count) {
+  static DataShape shapeOf(const SparseMatrix& a, int64_t count) {
     return contiguous(count).ofSize(a.indexType == CUSPARSE_INDEX_64I ? 8 : 4);
   }
 
@@ -82,7 +82,7 @@ int64_t writeOffsets(Run& run, const SparseMatrix& a, Length lengthOf) {
 }
 
 // The values of a sparse matrix, as bytes.
-inline Shape valueShape(const SparseMatrix& a, int64_t count) {
+inline DataShape valueShape(const SparseMatrix& a, int64_t count) {
   return contiguous(count).ofSize(bytesOf(a.type));
 }
 

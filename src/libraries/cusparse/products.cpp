@@ -11,7 +11,7 @@ constexpr auto kPlain = CUSPARSE_OPERATION_NON_TRANSPOSE,
 
 // c = alpha * op(a) * b + beta * c. b has been transposed already.
 template <class T>
-struct Product {
+struct DenseProduct {
   Run& run;
   cusparseOperation_t operation;
   T alpha, beta;
@@ -22,18 +22,18 @@ struct Product {
 
   void perform() const {
     if (c.columns != 1) return byRows();
-    if (Rows::isStoredSo(a, operation)) return vectorByRows();
+    if (CsrRows::isStoredSo(a, operation)) return vectorByRows();
     vectorByEntries();
   }
 
   void vectorByRows() const {
-    const Rows rows(run, a, operation);
-    const Values<T> values = rows.values<T>();
+    const CsrRows rows(run, a, operation);
+    const ConvertedValues<T> values = rows.values<T>();
     rows.forEachTile(1, [&](Span tile) {
       const Scratch<T> sums(tile.end - tile.begin);
       for (int64_t i = tile.begin; i < tile.end; ++i) {
         const auto [begin, end] = rows.row(i);
-        Sum<T> sum = 0;
+        Accumulator<T> sum = 0;
         for (int64_t k = begin; k < end; ++k) sum += multiply(values[k], *b[rows.column(k)]);
         sums[i - tile.begin] = static_cast<T>(sum);
       }
@@ -44,8 +44,8 @@ struct Product {
   // On one worker, which is sooner done than sorting the entries into rows.
   void vectorByEntries() const {
     const StoredEntries entries(run, a);
-    const Values<T> values(run, a, entries.places(), operation == kAdjoint);
-    std::vector<Sum<T>> sums(c.rows);
+    const ConvertedValues<T> values(run, a, entries.places(), operation == kAdjoint);
+    std::vector<Accumulator<T>> sums(c.rows);
     entries.forEach([&, transposes = operation != kPlain](int64_t i, int64_t j, int64_t k) {
       sums[transposes ? j : i] += multiply(values[k], *b[transposes ? i : j]);
     });
@@ -54,8 +54,8 @@ struct Product {
   }
 
   void byRows() const {
-    const Rows rows(run, a, operation);
-    const Values<T> values = rows.values<T>();
+    const CsrRows rows(run, a, operation);
+    const ConvertedValues<T> values = rows.values<T>();
     const int64_t n = c.columns;
     rows.forEachTile(n / 8, [&](Span tile) {
       const Scratch<T> memory(n);
@@ -74,8 +74,8 @@ struct Product {
   }
 };
 
-struct Operands {
-  Context context;
+struct ProductArguments {
+  SparseContext context;
   cusparseOperation_t opA, opB;
   const void* alpha;
   SparseMatrix a;
@@ -120,18 +120,18 @@ struct Operands {
   }
 
   void submit() const {
-    const Scalar first(context, alpha, computeType), second(context, beta, computeType);
+    const SparseScalar first(context, alpha, computeType), second(context, beta, computeType);
     if (c.rows == 0 || c.columns == 0) return;
     withArithmeticFor(computeType, [&]<class T>(T) {
       libraries::submit(context.stream, [first, second, *this](Run& run) {
         for (int64_t i = 0; i < c.batchCount; ++i)
-          Product<T>{run,
-                     opA,
-                     first.get<T>(run),
-                     second.get<T>(run),
-                     a.inBatch(i),
-                     c.inBatch(i),
-                     {run, b.inBatch(i).after(opB), opB == kAdjoint}}
+          DenseProduct<T>{run,
+                          opA,
+                          first.get<T>(run),
+                          second.get<T>(run),
+                          a.inBatch(i),
+                          c.inBatch(i),
+                          {run, b.inBatch(i).after(opB), opB == kAdjoint}}
               .perform();
       });
     });
@@ -176,40 +176,40 @@ bool suits(cusparseSpMMAlg_t algorithm, const SparseMatrix& a) {
   }
 }
 
-template <Step kStep>
+template <CallStep kStep>
 void multiplyVector(cusparseHandle_t handle, cusparseOperation_t opA, const void* alpha,
                     cusparseConstSpMatDescr_t A, cusparseConstDnVecDescr_t x, const void* beta,
                     cusparseDnVecDescr_t y, cudaDataType computeType, cusparseSpMVAlg_t algorithm,
                     void* last) {
-  const Operands operands{contextOf(handle), opA,  kPlain,     alpha,      operand(A),
-                          operand(x),        beta, operand(y), computeType};
+  const ProductArguments operands{contextOf(handle), opA,  kPlain,     alpha,      operand(A),
+                                  operand(x),        beta, operand(y), computeType};
   operands.checkShapes();
   require(suits(algorithm, operands.a));
   requireSupported(!operands.a.isIn(CUSPARSE_FORMAT_BLOCKED_ELL));
   operands.checkTypes(true);
-  if (kStep == Step::Size) return giveBufferSize(last);
+  if (kStep == CallStep::Size) return giveBufferSize(last);
   require(last != nullptr || operands.a.count == 0 ||
           operands.a.isIn(CUSPARSE_FORMAT_BSR, CUSPARSE_FORMAT_SLICED_ELLPACK));
-  if (kStep == Step::Perform) operands.submit();
+  if (kStep == CallStep::Perform) operands.submit();
 }
 
-template <Step kStep>
+template <CallStep kStep>
 void multiplyMatrix(cusparseHandle_t handle, cusparseOperation_t opA, cusparseOperation_t opB,
                     const void* alpha, cusparseConstSpMatDescr_t A, cusparseConstDnMatDescr_t B,
                     const void* beta, cusparseDnMatDescr_t C, cudaDataType computeType,
                     cusparseSpMMAlg_t algorithm, void* last) {
-  const Operands operands{contextOf(handle), opA,  opB,        alpha,      operand(A),
-                          operand(B),        beta, operand(C), computeType};
+  const ProductArguments operands{contextOf(handle), opA,  opB,        alpha,      operand(A),
+                                  operand(B),        beta, operand(C), computeType};
   const SparseMatrix& a = operands.a;
   operands.checkShapes();
   require(suits(algorithm, a));
   requireSupported(!a.isIn(CUSPARSE_FORMAT_SLICED_ELLPACK) && a.blockOrder == CUSPARSE_ORDER_ROW);
   requireSupported(algorithm != CUSPARSE_SPMM_CSR_ALG3 || opA == kPlain);
   operands.checkTypes(false);
-  if (kStep == Step::Size) return giveBufferSize(last);
+  if (kStep == CallStep::Size) return giveBufferSize(last);
   require(last != nullptr || !a.isIn(CUSPARSE_FORMAT_CSR, CUSPARSE_FORMAT_CSC) || a.count == 0,
           kStatuses.internalError);
-  if (kStep == Step::Perform) operands.submit();
+  if (kStep == CallStep::Perform) operands.submit();
 }
 
 template <class T>
@@ -217,7 +217,7 @@ void bsrmm(cusparseHandle_t handle, cusparseDirection_t direction, cusparseOpera
            cusparseOperation_t opB, int mb, int n, int kb, int blocks, const T* alpha,
            cusparseMatDescr_t descr, const T* values, const int* offsets, const int* columns,
            int blockSize, const T* B, int64_t ldb, const T* beta, T* C, int64_t ldc) {
-  const Context context = legacyContextOf(handle);
+  const SparseContext context = legacyContextOf(handle);
   require(direction <= CUSPARSE_DIRECTION_COLUMN && opA == kPlain && opB < kAdjoint && n >= 0 &&
           blockSize > 1);
   const SparseMatrix a =
@@ -226,11 +226,11 @@ void bsrmm(cusparseHandle_t handle, cusparseDirection_t direction, cusparseOpera
   const auto [height, width] = opB == kPlain ? std::pair<int64_t, int64_t>(a.columns, n)
                                              : std::pair<int64_t, int64_t>(n, a.columns);
   require(ldb >= height && ldc >= a.rows);
-  Operands{context, opA,
-           opB,     alpha,
-           a,       {height, width, ldb, B, a.type},
-           beta,    {a.rows, n, ldc, C, a.type},
-           a.type}
+  ProductArguments{context, opA,
+                   opB,     alpha,
+                   a,       {height, width, ldb, B, a.type},
+                   beta,    {a.rows, n, ldc, C, a.type},
+                   a.type}
       .submit();
 }
 
@@ -244,12 +244,12 @@ void bsrmv(cusparseHandle_t handle, cusparseDirection_t direction, cusparseOpera
 
 }  // namespace
 
-HOSTWARP_DEFINE(cusparseSpMV_bufferSize, multiplyVector<Step::Size>);
-HOSTWARP_DEFINE(cusparseSpMV_preprocess, multiplyVector<Step::Prepare>);
-HOSTWARP_DEFINE(cusparseSpMV, multiplyVector<Step::Perform>);
-HOSTWARP_DEFINE(cusparseSpMM_bufferSize, multiplyMatrix<Step::Size>);
-HOSTWARP_DEFINE(cusparseSpMM_preprocess, multiplyMatrix<Step::Prepare>);
-HOSTWARP_DEFINE(cusparseSpMM, multiplyMatrix<Step::Perform>);
+HOSTWARP_DEFINE(cusparseSpMV_bufferSize, multiplyVector<CallStep::Size>);
+HOSTWARP_DEFINE(cusparseSpMV_preprocess, multiplyVector<CallStep::Prepare>);
+HOSTWARP_DEFINE(cusparseSpMV, multiplyVector<CallStep::Perform>);
+HOSTWARP_DEFINE(cusparseSpMM_bufferSize, multiplyMatrix<CallStep::Size>);
+HOSTWARP_DEFINE(cusparseSpMM_preprocess, multiplyMatrix<CallStep::Prepare>);
+HOSTWARP_DEFINE(cusparseSpMM, multiplyMatrix<CallStep::Perform>);
 HOSTWARP_DEFINE_TYPED(bsrmv, bsrmv);
 HOSTWARP_DEFINE_TYPED(bsrmm, bsrmm);
 

@@ -9,7 +9,7 @@ namespace {
 template <class T>
 void sample(Run& run, T alpha, const DenseRows<T>& left, const DenseRows<T>& right, int64_t depth,
             T beta, const SparseMatrix& c) {
-  const Rows rows(run, c);
+  const CsrRows rows(run, c);
   const Scratch<T> sums(rows.places());
   std::fill_n(sums.data(), rows.places(), T{});
   rows.forEachTile(depth, [&](Span tile) {
@@ -17,7 +17,7 @@ void sample(Run& run, T alpha, const DenseRows<T>& left, const DenseRows<T>& rig
       const auto [begin, end] = rows.row(i);
       for (int64_t k = begin; k < end; ++k) {
         const T *const x = left[i], *const y = right[rows.column(k)];
-        Sum<T> sum = 0;
+        Accumulator<T> sum = 0;
         for (int64_t p = 0; p < depth; ++p) sum += multiply(x[p], y[p]);
         sums[rows.place(k)] = static_cast<T>(sum);
       }
@@ -33,12 +33,12 @@ bool typesFit(cudaDataType dense, const SparseMatrix& c, cudaDataType compute) {
   return c.type == dense && compute == dense && dispatchBlasType(dense, [](auto) {});
 }
 
-template <Step kStep>
+template <CallStep kStep>
 void sampleProduct(cusparseHandle_t handle, cusparseOperation_t opA, cusparseOperation_t opB,
                    const void* alpha, cusparseConstDnMatDescr_t A, cusparseConstDnMatDescr_t B,
                    const void* beta, cusparseSpMatDescr_t C, cudaDataType computeType,
                    cusparseSDDMMAlg_t algorithm, void* last) {
-  const Context context = contextOf(handle);
+  const SparseContext context = contextOf(handle);
   const DenseMatrix a = operand(A).after(opA),
                     b = operand(B).after(opB).after(CUSPARSE_OPERATION_TRANSPOSE);
   const SparseMatrix c = operand(C);
@@ -49,9 +49,9 @@ void sampleProduct(cusparseHandle_t handle, cusparseOperation_t opA, cusparseOpe
                    typesFit(a.type, c, computeType));
   require(a.rows == c.rows && b.rows == c.columns && a.columns == b.columns);
   for (const int count : {a.batchCount, b.batchCount}) require(count == 1 || count == c.batchCount);
-  if (kStep == Step::Size) giveBufferSize(last);
-  if (kStep != Step::Perform) return;
-  const Scalar first(context, alpha, computeType), second(context, beta, computeType);
+  if (kStep == CallStep::Size) giveBufferSize(last);
+  if (kStep != CallStep::Perform) return;
+  const SparseScalar first(context, alpha, computeType), second(context, beta, computeType);
   withArithmeticFor(computeType, [&]<class T>(T) {
     submit(context.stream, [=](Run& run) {
       for (int i = 0; i < c.batchCount; ++i) {
@@ -67,8 +67,8 @@ void sampleProduct(cusparseHandle_t handle, cusparseOperation_t opA, cusparseOpe
 
 }  // namespace
 
-HOSTWARP_DEFINE(cusparseSDDMM_bufferSize, sampleProduct<Step::Size>);
-HOSTWARP_DEFINE(cusparseSDDMM_preprocess, sampleProduct<Step::Prepare>);
-HOSTWARP_DEFINE(cusparseSDDMM, sampleProduct<Step::Perform>);
+HOSTWARP_DEFINE(cusparseSDDMM_bufferSize, sampleProduct<CallStep::Size>);
+HOSTWARP_DEFINE(cusparseSDDMM_preprocess, sampleProduct<CallStep::Prepare>);
+HOSTWARP_DEFINE(cusparseSDDMM, sampleProduct<CallStep::Perform>);
 
 }  // namespace hostwarp::libraries::cusparse

@@ -37,7 +37,7 @@ void sortByKey(std::vector<Keyed>& entries) {
 
 void sortCoo(cusparseHandle_t handle, int m, int n, int nnz, int* major, int* minor,
              int* permutation, void* buffer) {
-  const Context context = legacyContextOf(handle);
+  const SparseContext context = legacyContextOf(handle);
   if (!checkSort(m, n, nnz, minor, permutation, buffer)) return;
   runAndWait(context.stream, [&](Run& run) {
     int *const first = run.update(major, contiguous(nnz)), *const second =
@@ -56,7 +56,7 @@ void sortCoo(cusparseHandle_t handle, int m, int n, int nnz, int* major, int* mi
 
 void sortCsr(cusparseHandle_t handle, int m, int n, int nnz, cusparseMatDescr_t descr,
              const int* offsets, int* indices, int* permutation, void* buffer) {
-  const Context context = legacyContextOf(handle);
+  const SparseContext context = legacyContextOf(handle);
   const SparseMatrix a = csrPattern(m, n, nnz, propertiesOf(descr).base, offsets, indices);
   if (!checkSort(m, n, nnz, indices, permutation, buffer)) return;
   runAndWait(context.stream, [&](Run& run) {
@@ -101,7 +101,7 @@ HOSTWARP_FUNCTION(cusparseXcscsort, cusparseHandle_t handle, int m, int n, int n
 
 HOSTWARP_FUNCTION(cusparseCreateIdentityPermutation, cusparseHandle_t handle, int n,
                   int* permutation) {
-  const Context context = legacyContextOf(handle);
+  const SparseContext context = legacyContextOf(handle);
   require(n >= 0);
   submit(context.stream, [=](Run& run) {
     int* const order = run.write(permutation, contiguous(n));

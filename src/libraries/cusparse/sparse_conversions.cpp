@@ -5,7 +5,7 @@ namespace hostwarp::libraries::cusparse {
 namespace {
 
 // Writes the rows into c, a CSR matrix of the same type. With no values, only their pattern.
-void storeRows(Run& run, const Rows& rows, const SparseMatrix& a, const SparseMatrix& c,
+void storeRows(Run& run, const CsrRows& rows, const SparseMatrix& a, const SparseMatrix& c,
                bool hasValues = true) {
   const int64_t count =
       writeOffsets(run, c, [&](int64_t i) { return rows.row(i).end - rows.row(i).begin; });
@@ -18,12 +18,12 @@ void storeRows(Run& run, const Rows& rows, const SparseMatrix& a, const SparseMa
   for (int64_t k = 0; k < count; ++k) copyElement(to, k, from, rows.place(k), bytes);
 }
 
-template <Step kStep>
+template <CallStep kStep>
 void transpose(cusparseHandle_t handle, int m, int n, int nnz, const void* values,
                const int* offsets, const int* columns, void* newValues, int* newOffsets, int* rows,
                cudaDataType type, cusparseAction_t action, cusparseIndexBase_t base,
                cusparseCsr2CscAlg_t algorithm, void* last) {
-  const Context context = contextOf(handle);
+  const SparseContext context = contextOf(handle);
   SparseMatrix a = csrPattern(m, n, nnz, base, offsets, columns),
                c = csrPattern(n, m, nnz, base, newOffsets, rows);
   const bool hasValues = action == CUSPARSE_ACTION_NUMERIC;
@@ -31,14 +31,14 @@ void transpose(cusparseHandle_t handle, int m, int n, int nnz, const void* value
           bytesOf(type) != 0);
   require(nnz == 0 || (last && offsets && columns && newOffsets && rows &&
                        (!hasValues || (values && newValues))));
-  if (kStep == Step::Size) return giveBufferSize(last);
+  if (kStep == CallStep::Size) return giveBufferSize(last);
   require(type != CUDA_R_32I, kStatuses.internalError);
   a.values = values;
   c.values = newValues;
   a.type = c.type = type;
   if (!newOffsets) return;
   submit(context.stream, [=](Run& run) {
-    storeRows(run, Rows(run, a, CUSPARSE_OPERATION_TRANSPOSE), a, c, hasValues);
+    storeRows(run, CsrRows(run, a, CUSPARSE_OPERATION_TRANSPOSE), a, c, hasValues);
   });
 }
 
@@ -47,14 +47,14 @@ void fromBlocks(cusparseHandle_t handle, cusparseDirection_t direction, int mb, 
                 cusparseMatDescr_t descrA, const T* valuesA, const int* offsetsA,
                 const int* columnsA, int blockSize, cusparseMatDescr_t descrC, T* valuesC,
                 int* offsetsC, int* columnsC) {
-  const Context context = legacyContextOf(handle);
+  const SparseContext context = legacyContextOf(handle);
   require(direction <= CUSPARSE_DIRECTION_COLUMN);
   const SparseMatrix a =
       inBlocks(csrMatrix(mb, nb, kUncounted, baseOfGeneral(descrA), valuesA, offsetsA, columnsA),
                blockSize, direction == CUSPARSE_DIRECTION_ROW);
   const SparseMatrix c =
       csrMatrix(a.rows, a.columns, kUncounted, baseOfGeneral(descrC), valuesC, offsetsC, columnsC);
-  submit(context.stream, [=](Run& run) { storeRows(run, Rows(run, a), a, c); });
+  submit(context.stream, [=](Run& run) { storeRows(run, CsrRows(run, a), a, c); });
 }
 
 // A CSR matrix, and the blocks that are to cover it.
@@ -74,12 +74,12 @@ struct Blocking {
 
   // Calls visit(row within the block, entry) for each entry in that row of blocks.
   template <class Visit>
-  void forEachEntry(const Rows& rows, int64_t blockRow, Visit visit) const {
+  void forEachEntry(const CsrRows& rows, int64_t blockRow, Visit visit) const {
     for (int64_t i = 0; i < size && blockRow * size + i < a.rows; ++i)
       for (auto [k, end] = rows.row(blockRow * size + i); k < end; ++k) visit(i, k);
   }
 
-  std::vector<int> columnsOf(const Rows& rows, int64_t blockRow) const {
+  std::vector<int> columnsOf(const CsrRows& rows, int64_t blockRow) const {
     std::vector<int> columns;
     forEachEntry(rows, blockRow,
                  [&](int64_t, int64_t k) { columns.push_back(rows.column(k) / size); });
@@ -88,7 +88,7 @@ struct Blocking {
     return columns;
   }
 
-  int64_t count(Run& run, const Rows& rows) const {
+  int64_t count(Run& run, const CsrRows& rows) const {
     return writeOffsets(run, blocks, [&](int64_t i) { return columnsOf(rows, i).size(); });
   }
 };
@@ -97,13 +97,13 @@ template <class T>
 void toBlocks(cusparseHandle_t handle, cusparseDirection_t direction, int m, int n,
               cusparseMatDescr_t descrA, const T* valuesA, const int* offsetsA, const int* columnsA,
               int blockSize, cusparseMatDescr_t descrC, T* valuesC, int* offsetsC, int* columnsC) {
-  const Context context = legacyContextOf(handle);
+  const SparseContext context = legacyContextOf(handle);
   const Blocking blocking(
       csrMatrix(m, n, kUncounted, baseOfGeneral(descrA), valuesA, offsetsA, columnsA), direction,
       blockSize, descrC, offsetsC);
   submit(context.stream, [=](Run& run) {
-    const Rows rows(run, blocking.a);
-    const Values<T> values = rows.values<T>();
+    const CsrRows rows(run, blocking.a);
+    const ConvertedValues<T> values = rows.values<T>();
     const int64_t size = blockSize, count = blocking.count(run, rows);
     const Indices indices = Indices::write(run, blocking.blocks, columnsC, count);
     T* const blocks = run.write(valuesC, matrix(size * size, count, size * size));
@@ -133,7 +133,7 @@ bool exceeds(T value, T tolerance) {
 template <class T>
 void countLarge(cusparseHandle_t handle, int m, cusparseMatDescr_t descr, const T* values,
                 const int* offsets, int* counts, int* total, T tolerance) {
-  const Context context = legacyContextOf(handle);
+  const SparseContext context = legacyContextOf(handle);
   const SparseMatrix a =
       csrMatrix(m, 0, kUncounted, propertiesOf(descr).base, values, offsets, nullptr);
   require(std::real(tolerance) >= 0);
@@ -157,14 +157,14 @@ template <class T>
 void keepLarge(cusparseHandle_t handle, int m, int n, cusparseMatDescr_t descr, const T* valuesA,
                const int* columnsA, const int* offsetsA, int nnz, const int* counts, T* valuesC,
                int* columnsC, int* offsetsC, T tolerance) {
-  const Context context = legacyContextOf(handle);
+  const SparseContext context = legacyContextOf(handle);
   const SparseMatrix a =
       csrMatrix(m, n, nnz, propertiesOf(descr).base, valuesA, offsetsA, columnsA);
   const SparseMatrix c = csrMatrix(m, n, kUncounted, a.base, valuesC, offsetsC, columnsC);
   require(std::real(tolerance) >= 0);
   submit(context.stream, [=](Run& run) {
-    const Rows rows(run, a);
-    const Values<T> values = rows.values<T>();
+    const CsrRows rows(run, a);
+    const ConvertedValues<T> values = rows.values<T>();
     const int* const lengths = run.read(counts, contiguous(m));
     const int64_t count = writeOffsets(run, c, [&](int64_t i) { return lengths[i]; });
     const Indices columns = Indices::write(run, c, columnsC, count);
@@ -180,8 +180,8 @@ void keepLarge(cusparseHandle_t handle, int m, int n, cusparseMatDescr_t descr, 
 
 }  // namespace
 
-HOSTWARP_DEFINE(cusparseCsr2cscEx2_bufferSize, transpose<Step::Size>);
-HOSTWARP_DEFINE(cusparseCsr2cscEx2, transpose<Step::Perform>);
+HOSTWARP_DEFINE(cusparseCsr2cscEx2_bufferSize, transpose<CallStep::Size>);
+HOSTWARP_DEFINE(cusparseCsr2cscEx2, transpose<CallStep::Perform>);
 HOSTWARP_DEFINE_TYPED(bsr2csr, fromBlocks);
 HOSTWARP_DEFINE_TYPED(csr2bsr, toBlocks);
 HOSTWARP_DEFINE_TYPED(nnz_compress, countLarge);
@@ -190,15 +190,16 @@ HOSTWARP_DEFINE_TYPED(csr2csr_compress, keepLarge);
 HOSTWARP_FUNCTION(cusparseXcsr2bsrNnz, cusparseHandle_t handle, cusparseDirection_t direction,
                   int m, int n, cusparseMatDescr_t descrA, const int* offsetsA, const int* columnsA,
                   int blockSize, cusparseMatDescr_t descrC, int* offsetsC, int* total) {
-  const Context context = legacyContextOf(handle);
+  const SparseContext context = legacyContextOf(handle);
   const Blocking blocking(csrPattern(m, n, kUncounted, baseOfGeneral(descrA), offsetsA, columnsA),
                           direction, blockSize, descrC, offsetsC);
-  context.deliverCount(total, [=](Run& run) { return blocking.count(run, Rows(run, blocking.a)); });
+  context.deliverCount(total,
+                       [=](Run& run) { return blocking.count(run, CsrRows(run, blocking.a)); });
 }
 
 HOSTWARP_FUNCTION(cusparseXcoo2csr, cusparseHandle_t handle, const int* rows, int nnz, int m,
                   int* offsets, cusparseIndexBase_t base) {
-  const Context context = legacyContextOf(handle);
+  const SparseContext context = legacyContextOf(handle);
   const SparseMatrix a = csrPattern(m, 0, nnz, base, offsets, nullptr);
   if (m == 0) return;
   submit(context.stream, [=](Run& run) {
@@ -211,7 +212,7 @@ HOSTWARP_FUNCTION(cusparseXcoo2csr, cusparseHandle_t handle, const int* rows, in
 
 HOSTWARP_FUNCTION(cusparseXcsr2coo, cusparseHandle_t handle, const int* offsets, int nnz, int m,
                   int* rows, cusparseIndexBase_t base) {
-  const Context context = legacyContextOf(handle);
+  const SparseContext context = legacyContextOf(handle);
   const SparseMatrix a = csrPattern(m, 0, nnz, base, offsets, nullptr);
   if (m == 0 || nnz == 0) return;
   submit(context.stream, [=](Run& run) {

@@ -15,7 +15,7 @@ struct Strip {
   int64_t firstEntry = 0;
 };
 
-struct Product {
+struct SparseProduct {
   int64_t rows = 0, stripHeight = 1, count = 0;
   cudaDataType type{};
   std::vector<Strip> strips;
@@ -63,12 +63,12 @@ class RowSums {
 };
 
 // Of one row of a product, or of all.
-struct Work {
+struct ProductCost {
   int64_t terms = 0, leastEntries = 0;
 };
 
-Work workOfRow(const Rows& left, const Rows& right, int64_t i) {
-  Work work;
+ProductCost workOfRow(const CsrRows& left, const CsrRows& right, int64_t i) {
+  ProductCost work;
   for (auto [k, end] = left.row(i); k < end; ++k) {
     const Span span = right.row(left.column(k));
     work.terms += span.end - span.begin;
@@ -83,12 +83,13 @@ void requireResources(bool condition) {
 
 // Gives up as soon as the product has more than `limit` entries.
 template <class T>
-Product multiplyRows(Run& run, const SparseMatrix& a, const SparseMatrix& b, bool hasValues,
-                     int64_t limit) {
-  const Rows left(run, a), right(run, b);
-  const Values<T> x(run, a, hasValues ? left.count() : 0), y(run, b, hasValues ? right.count() : 0);
+SparseProduct multiplyRows(Run& run, const SparseMatrix& a, const SparseMatrix& b, bool hasValues,
+                           int64_t limit) {
+  const CsrRows left(run, a), right(run, b);
+  const ConvertedValues<T> x(run, a, hasValues ? left.count() : 0),
+      y(run, b, hasValues ? right.count() : 0);
   const int64_t cost = right.count() / std::max<int64_t>(b.rows, 1);
-  Product product{a.rows, left.tileHeight(cost), 0, kDataType<T>, {}};
+  SparseProduct product{a.rows, left.tileHeight(cost), 0, kDataType<T>, {}};
   product.strips.resize((a.rows + product.stripHeight - 1) / product.stripHeight);
   std::atomic<int64_t> count = 0;
   left.forEachTile(cost, [&](Span tile) {
@@ -110,7 +111,7 @@ Product multiplyRows(Run& run, const SparseMatrix& a, const SparseMatrix& b, boo
   return product;
 }
 
-void storePattern(Run& run, const Product& product, const SparseMatrix& c) {
+void storePattern(Run& run, const SparseProduct& product, const SparseMatrix& c) {
   const Indices offsets = Indices::write(run, c, c.major, c.rows + 1),
                 columns = Indices::write(run, c, c.minor, product.count);
   run.forEach(product.strips.size(), [&](int64_t index) {
@@ -124,7 +125,7 @@ void storePattern(Run& run, const Product& product, const SparseMatrix& c) {
 
 // As on the GPU, beta scales whatever C's array holds, so C must have the product's pattern.
 template <class T>
-void storeValues(Run& run, const Product& product, T alpha, T beta, const SparseMatrix& c) {
+void storeValues(Run& run, const SparseProduct& product, T alpha, T beta, const SparseMatrix& c) {
   const Line values{blendedMemory(run, c.values, valueShape(c, product.count), beta), c.type};
   run.forEach(product.strips.size(), [&](int64_t index) {
     const Strip& strip = product.strips[index];
@@ -134,11 +135,11 @@ void storeValues(Run& run, const Product& product, T alpha, T beta, const Sparse
   });
 }
 
-struct Progress {
-  Work work;
-  std::shared_ptr<const Product> product, pattern;
+struct ProductProgress {
+  ProductCost work;
+  std::shared_ptr<const SparseProduct> product, pattern;
 };
-using Descriptors = Table<Progress, cusparseSpGEMMDescr_t>;
+using Descriptors = DescriptorTable<ProductProgress, cusparseSpGEMMDescr_t>;
 
 // Returns whether the caller has given the buffer, and not just asked for its size.
 bool hasBuffer(size_t* size, const void* buffer) {
@@ -148,15 +149,16 @@ bool hasBuffer(size_t* size, const void* buffer) {
 }
 
 // The arguments that every step takes.
-struct Operands {
-  Context context;
+struct SparseProductArguments {
+  SparseContext context;
   SparseMatrix a, b, c;
   cusparseSpMatDescr_t result;
-  std::shared_ptr<Progress> progress;
+  std::shared_ptr<ProductProgress> progress;
 
-  Operands(cusparseHandle_t handle, cusparseOperation_t opA, cusparseOperation_t opB,
-           cusparseConstSpMatDescr_t A, cusparseConstSpMatDescr_t B, cusparseSpMatDescr_t C,
-           cusparseSpGEMMAlg_t algorithm, cusparseSpGEMMDescr_t descr)
+  SparseProductArguments(cusparseHandle_t handle, cusparseOperation_t opA, cusparseOperation_t opB,
+                         cusparseConstSpMatDescr_t A, cusparseConstSpMatDescr_t B,
+                         cusparseSpMatDescr_t C, cusparseSpGEMMAlg_t algorithm,
+                         cusparseSpGEMMDescr_t descr)
       : context(contextOf(handle)),
         a(operand(A)),
         b(operand(B)),
@@ -172,7 +174,8 @@ struct Operands {
     require(a.rows == c.rows && a.columns == b.rows && b.columns == c.columns);
   }
 
-  const Operands& scaledBy(const void* alpha, const void* beta, cudaDataType computeType) const {
+  const SparseProductArguments& scaledBy(const void* alpha, const void* beta,
+                                         cudaDataType computeType) const {
     require(alpha && beta);
     requireSupported(computeType == c.type && c.type != CUDA_R_8I && c.type != CUDA_R_32I);
     return *this;
@@ -180,10 +183,10 @@ struct Operands {
 
   void countTerms() const {
     runAndWait(context.stream, [&](Run& run) {
-      const Rows left(run, a), right(run, b);
+      const CsrRows left(run, a), right(run, b);
       progress->work = {};
       for (int64_t i = 0; i < a.rows; ++i) {
-        const Work row = workOfRow(left, right, i);
+        const ProductCost row = workOfRow(left, right, i);
         progress->work.terms += row.terms;
         progress->work.leastEntries += row.leastEntries;
       }
@@ -191,8 +194,8 @@ struct Operands {
   }
 
   // Also tells C's descriptor how many entries there are.
-  std::shared_ptr<const Product> multiply(bool hasValues) const {
-    const auto product = std::make_shared<Product>();
+  std::shared_ptr<const SparseProduct> multiply(bool hasValues) const {
+    const auto product = std::make_shared<SparseProduct>();
     // The product is kept here, and then in C. Both must fit in the device's memory.
     size_t free = 0, total = 0;
     require(HOSTWARP_RUNTIME(cudaMemGetInfo)(&free, &total) == cudaSuccess,
@@ -210,7 +213,8 @@ struct Operands {
   }
 
   // An earlier step must have made it, of the same operands.
-  std::shared_ptr<const Product> earlier(const std::shared_ptr<const Product>& product) const {
+  std::shared_ptr<const SparseProduct> earlier(
+      const std::shared_ptr<const SparseProduct>& product) const {
     require(product && product->rows == c.rows);
     withArithmeticFor(c.type, [&]<class T>(T) { require(product->type == kDataType<T>); });
     return product;
@@ -235,12 +239,12 @@ HOSTWARP_FUNCTION(cusparseSpGEMM_getNumProducts, cusparseSpGEMMDescr_t descr, in
       cusparseConstSpMatDescr_t A, cusparseConstSpMatDescr_t B, const void *beta,               \
       cusparseSpMatDescr_t C, cudaDataType computeType, cusparseSpGEMMAlg_t algorithm,          \
       cusparseSpGEMMDescr_t descr
-#define HOSTWARP_OPERANDS Operands(handle, opA, opB, A, B, C, algorithm, descr)
+#define HOSTWARP_OPERANDS SparseProductArguments(handle, opA, opB, A, B, C, algorithm, descr)
 
 namespace {
 
 void estimateWork(HOSTWARP_MATRICES, size_t* size, void* buffer) {
-  const Operands operands = HOSTWARP_OPERANDS.scaledBy(alpha, beta, computeType);
+  const SparseProductArguments operands = HOSTWARP_OPERANDS.scaledBy(alpha, beta, computeType);
   if (hasBuffer(size, buffer)) operands.countTerms();
 }
 
@@ -252,7 +256,7 @@ void estimateMemory(HOSTWARP_MATRICES, float fraction, size_t* size, void* buffe
 }
 
 void compute(HOSTWARP_MATRICES, size_t* size, void* buffer) {
-  const Operands operands = HOSTWARP_OPERANDS.scaledBy(alpha, beta, computeType);
+  const SparseProductArguments operands = HOSTWARP_OPERANDS.scaledBy(alpha, beta, computeType);
   // Those two are for the reuse functions.
   require(algorithm != CUSPARSE_SPGEMM_CSR_ALG_DETERMINITIC &&
               algorithm != CUSPARSE_SPGEMM_CSR_ALG_NONDETERMINITIC,
@@ -262,14 +266,14 @@ void compute(HOSTWARP_MATRICES, size_t* size, void* buffer) {
 
 template <bool kReuses>
 void giveValues(HOSTWARP_MATRICES) {
-  const Operands operands = HOSTWARP_OPERANDS.scaledBy(alpha, beta, computeType);
+  const SparseProductArguments operands = HOSTWARP_OPERANDS.scaledBy(alpha, beta, computeType);
   const auto product =
       operands.earlier(kReuses ? operands.progress->pattern : operands.progress->product);
-  const Scalar first(operands.context, alpha, computeType),
+  const SparseScalar first(operands.context, alpha, computeType),
       second(operands.context, beta, computeType);
   withArithmeticFor(computeType, [&]<class T>(T) {
     submit(operands.context.stream, [=, a = operands.a, b = operands.b, c = operands.c](Run& run) {
-      auto store = [&](const Product& values) {
+      auto store = [&](const SparseProduct& values) {
         storeValues(run, values, first.get<T>(run), second.get<T>(run), c);
       };
       if (kReuses) return store(multiplyRows<T>(run, a, b, true, product->count));
@@ -280,20 +284,20 @@ void giveValues(HOSTWARP_MATRICES) {
 }
 
 void estimateWorkForReuse(HOSTWARP_PATTERNS, size_t* size, void* buffer) {
-  const Operands operands = HOSTWARP_OPERANDS;
+  const SparseProductArguments operands = HOSTWARP_OPERANDS;
   if (hasBuffer(size, buffer)) operands.countTerms();
 }
 
 void countForReuse(HOSTWARP_PATTERNS, size_t* size2, void* buffer2, size_t* size3, void* buffer3,
                    size_t* size4, void* buffer4) {
-  const Operands operands = HOSTWARP_OPERANDS;
+  const SparseProductArguments operands = HOSTWARP_OPERANDS;
   const bool given[] = {hasBuffer(size2, buffer2), hasBuffer(size3, buffer3),
                         hasBuffer(size4, buffer4)};
   if (std::ranges::min(given)) operands.progress->pattern = operands.multiply(false);
 }
 
 void copyForReuse(HOSTWARP_PATTERNS, size_t* size, void* buffer) {
-  const Operands operands = HOSTWARP_OPERANDS;
+  const SparseProductArguments operands = HOSTWARP_OPERANDS;
   if (!hasBuffer(size, buffer)) return;
   submit(operands.context.stream, [pattern = operands.earlier(operands.progress->pattern),
                                    c = operands.c](Run& run) { storePattern(run, *pattern, c); });

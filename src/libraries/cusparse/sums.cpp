@@ -6,7 +6,7 @@ namespace {
 
 // Calls visit(column, entry of a, entry of b), with -1 for an entry that is missing.
 template <class Visit>
-void mergeRow(const Rows& a, const Rows& b, int64_t i, Visit visit) {
+void mergeRow(const CsrRows& a, const CsrRows& b, int64_t i, Visit visit) {
   auto [p, endOfA] = a.row(i);
   auto [q, endOfB] = b.row(i);
   while (p < endOfA || q < endOfB) {
@@ -32,16 +32,16 @@ void sum(cusparseHandle_t handle, int m, int n, const T* alpha, cusparseMatDescr
          cusparseMatDescr_t descrB, int nnzB, const T* valuesB, const int* offsetsB,
          const int* columnsB, cusparseMatDescr_t descrC, T* valuesC, int* offsetsC, int* columnsC,
          void*) {
-  const Context context = legacyContextOf(handle);
+  const SparseContext context = legacyContextOf(handle);
   const SparseMatrix a = csrMatrix(m, n, nnzA, baseOfGeneral(descrA), valuesA, offsetsA, columnsA);
   const SparseMatrix b = csrMatrix(m, n, nnzB, baseOfGeneral(descrB), valuesB, offsetsB, columnsB);
   const SparseMatrix c =
       csrMatrix(m, n, kUncounted, baseOfGeneral(descrC), valuesC, offsetsC, columnsC);
-  const Scalar first(context, alpha, c.type), second(context, beta, c.type);
+  const SparseScalar first(context, alpha, c.type), second(context, beta, c.type);
   if (m == 0) return;
   submit(context.stream, [=](Run& run) {
-    const Rows left(run, a), right(run, b);
-    const Values<T> x = left.values<T>(), y = right.values<T>();
+    const CsrRows left(run, a), right(run, b);
+    const ConvertedValues<T> x = left.values<T>(), y = right.values<T>();
     const T scales[] = {first.get<T>(run), second.get<T>(run)};
     const Indices offsets = Indices::read(run, c, offsetsC, c.rows + 1);
     const int64_t count = offsets[m];
@@ -68,13 +68,13 @@ HOSTWARP_FUNCTION(cusparseXcsrgeam2Nnz, cusparseHandle_t handle, int m, int n,
                   cusparseMatDescr_t descrA, int nnzA, const int* offsetsA, const int* columnsA,
                   cusparseMatDescr_t descrB, int nnzB, const int* offsetsB, const int* columnsB,
                   cusparseMatDescr_t descrC, int* offsetsC, int* nnzC, void* buffer) {
-  const Context context = legacyContextOf(handle);
+  const SparseContext context = legacyContextOf(handle);
   const SparseMatrix a = csrPattern(m, n, nnzA, baseOfGeneral(descrA), offsetsA, columnsA);
   const SparseMatrix b = csrPattern(m, n, nnzB, baseOfGeneral(descrB), offsetsB, columnsB);
   const SparseMatrix c = csrPattern(m, n, kUncounted, baseOfGeneral(descrC), offsetsC, nullptr);
   require(buffer != nullptr);
   context.deliverCount(nnzC, [=](Run& run) {
-    const Rows left(run, a), right(run, b);
+    const CsrRows left(run, a), right(run, b);
     return writeOffsets(run, c, [&](int64_t i) {
       int64_t length = 0;
       mergeRow(left, right, i, [&](auto...) { ++length; });

@@ -15,8 +15,8 @@ class Triangle {
       : isLower_((a.fill == CUSPARSE_FILL_MODE_LOWER) ==
                  (operation == CUSPARSE_OPERATION_NON_TRANSPOSE)),
         isUnit_(a.diagonal == CUSPARSE_DIAG_TYPE_UNIT) {
-    const Rows rows(run, a, operation);
-    const Values<T> values = rows.values<T>();
+    const CsrRows rows(run, a, operation);
+    const ConvertedValues<T> values = rows.values<T>();
     diagonal_.resize(a.rows);
     for (int64_t i = 0; i < a.rows; ++i) {
       const auto [begin, end] = rows.row(i);

@@ -36,9 +36,9 @@ class Analysis {
 };
 
 template <class Handle>
-using Solvers = Table<std::shared_ptr<Analysis>, Handle>;
+using Solvers = DescriptorTable<std::shared_ptr<Analysis>, Handle>;
 
-void submitCopy(const Context& context, const std::shared_ptr<Analysis>& analysis,
+void submitCopy(const SparseContext& context, const std::shared_ptr<Analysis>& analysis,
                 const void* values) {
   SparseMatrix a = analysis->matrix;
   a.values = values;
@@ -51,7 +51,7 @@ void submitCopy(const Context& context, const std::shared_ptr<Analysis>& analysi
 // The arguments that every step takes.
 template <class Handle>
 struct System {
-  Context context;
+  SparseContext context;
   cusparseOperation_t operation;
   const void* alpha;
   SparseMatrix a;
@@ -72,8 +72,8 @@ struct System {
     requireSupported(dispatchBlasType(a.type, [](auto) {}));
   }
 
-  void prepare(Step step, void* last) const {
-    if (step == Step::Size) return giveBufferSize(last);
+  void prepare(CallStep step, void* last) const {
+    if (step == CallStep::Size) return giveBufferSize(last);
     require(last != nullptr);
     submitCopy(context, *analysis = std::make_shared<Analysis>(a, operation), a.values);
   }
@@ -84,7 +84,7 @@ struct System {
     const std::shared_ptr<Analysis> done = *analysis;
     require(done != nullptr, CUSPARSE_STATUS_NOT_INITIALIZED);
     require(done->matrix.rows == a.rows && done->matrix.type == a.type);
-    const Scalar scale(context, alpha, a.type);
+    const SparseScalar scale(context, alpha, a.type);
     if (c.rows == 0 || c.columns == 0) return;
     withArithmeticFor(a.type, [&]<class T>(T) {
       submit(context.stream,
@@ -93,7 +93,7 @@ struct System {
   }
 };
 
-template <Step kStep>
+template <CallStep kStep>
 void prepareForVector(cusparseHandle_t handle, cusparseOperation_t opA, const void* alpha,
                       cusparseConstSpMatDescr_t A, const void*, void*, cudaDataType,
                       unsigned algorithm, cusparseSpSVDescr_t solver, void* last) {
@@ -106,7 +106,7 @@ DenseMatrix rightSides(cusparseOperation_t operation, cusparseConstDnMatDescr_t 
   return operand(B).after(operation);
 }
 
-template <Step kStep>
+template <CallStep kStep>
 void prepareForMatrix(cusparseHandle_t handle, cusparseOperation_t opA, cusparseOperation_t opB,
                       const void* alpha, cusparseConstSpMatDescr_t A, cusparseConstDnMatDescr_t B,
                       void*, cudaDataType computeType, unsigned algorithm,
@@ -120,7 +120,7 @@ void prepareForMatrix(cusparseHandle_t handle, cusparseOperation_t opA, cusparse
 // `part` is 0 for all the values, and 1 for a dense diagonal.
 template <class Handle>
 void update(cusparseHandle_t handle, Handle solver, void* values, unsigned part) {
-  const Context context = contextOf(handle);
+  const SparseContext context = contextOf(handle);
   const std::shared_ptr<Analysis> analysis = *Solvers<Handle>::get(solver);
   require(analysis != nullptr, CUSPARSE_STATUS_NOT_INITIALIZED);
   require(values && part <= CUSPARSE_SPSV_UPDATE_DIAGONAL);
@@ -131,7 +131,8 @@ void update(cusparseHandle_t handle, Handle solver, void* values, unsigned part)
     submit(context.stream, [=](Run& run) {
       Triangle<T> changed = *analysis->get<T>(run);
       changed.setDiagonal(
-          Values<T>(run, a, a.rows, analysis->operation == CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE)
+          ConvertedValues<T>(run, a, a.rows,
+                             analysis->operation == CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE)
               .data());
       analysis->set(std::move(changed));
     });
@@ -143,8 +144,8 @@ void update(cusparseHandle_t handle, Handle solver, void* values, unsigned part)
 #define HOSTWARP_SOLVER(name, ...)                                                        \
   HOSTWARP_DEFINE(name##_createDescr, createIn<Solvers<name##Descr_t>, name##Descr_t>);   \
   HOSTWARP_DEFINE(name##_destroyDescr, destroyIn<Solvers<name##Descr_t>, name##Descr_t>); \
-  HOSTWARP_DEFINE(name##_bufferSize, __VA_ARGS__<Step::Size>);                            \
-  HOSTWARP_DEFINE(name##_analysis, __VA_ARGS__<Step::Prepare>);                           \
+  HOSTWARP_DEFINE(name##_bufferSize, __VA_ARGS__<CallStep::Size>);                        \
+  HOSTWARP_DEFINE(name##_analysis, __VA_ARGS__<CallStep::Prepare>);                       \
   HOSTWARP_DEFINE(name##_updateMatrix, update<name##Descr_t>)
 HOSTWARP_SOLVER(cusparseSpSV, prepareForVector);
 HOSTWARP_SOLVER(cusparseSpSM, prepareForMatrix);

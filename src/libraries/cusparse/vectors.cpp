@@ -6,7 +6,7 @@ namespace hostwarp::libraries::cusparse {
 namespace {
 
 struct Pair {
-  Context context;
+  SparseContext context;
   SparseMatrix x;
   DenseMatrix y;
 
@@ -42,7 +42,7 @@ struct Pair {
     require(first && second);
     require(x.type != CUDA_R_8I, kStatuses.internalError);
     withArithmeticFor(x.type, [&]<class T>(T) {
-      const Scalar a(context, first, kDataType<T>), b(context, second, kDataType<T>);
+      const SparseScalar a(context, first, kDataType<T>), b(context, second, kDataType<T>);
       submit(context.stream, [=](Run& run) { body(run, a.get<T>(run), b.get<T>(run)); });
     });
   }
@@ -54,7 +54,7 @@ bool isCapturing(cudaStream_t stream) {
   return status == cudaStreamCaptureStatusActive;
 }
 
-template <Step kStep>
+template <CallStep kStep>
 void dot(cusparseHandle_t handle, cusparseOperation_t operation, cusparseConstSpVecDescr_t sparse,
          cusparseConstDnVecDescr_t dense, const void* result, cudaDataType computeType,
          void* last) {
@@ -66,12 +66,12 @@ void dot(cusparseHandle_t handle, cusparseOperation_t operation, cusparseConstSp
     requireSupported(computeType == kDataType<T> ||
                      (x.type == CUDA_R_8I && computeType == CUDA_R_32I));
   });
-  if (kStep == Step::Size) return giveBufferSize(last);
+  if (kStep == CallStep::Size) return giveBufferSize(last);
   withArithmeticFor(computeType, [&]<class T>(T) {
     auto body = [=](Run& run, void* place) {
-      const Values<T> values(run, pair.x, pair.x.count,
-                             operation == CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE);
-      Sum<T> sum = 0;
+      const ConvertedValues<T> values(run, pair.x, pair.x.count,
+                                      operation == CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE);
+      Accumulator<T> sum = 0;
       pair.forEach(run, abi::MemoryUse::Read, [&](int64_t k, const Line& element) {
         sum += multiply(values[k], element.front<T>());
       });
@@ -88,8 +88,8 @@ void dot(cusparseHandle_t handle, cusparseOperation_t operation, cusparseConstSp
 
 }  // namespace
 
-HOSTWARP_DEFINE(cusparseSpVV_bufferSize, dot<Step::Size>);
-HOSTWARP_DEFINE(cusparseSpVV, dot<Step::Perform>);
+HOSTWARP_DEFINE(cusparseSpVV_bufferSize, dot<CallStep::Size>);
+HOSTWARP_DEFINE(cusparseSpVV, dot<CallStep::Perform>);
 
 HOSTWARP_FUNCTION(cusparseGather, cusparseHandle_t handle, cusparseConstDnVecDescr_t y,
                   cusparseSpVecDescr_t x) {
@@ -119,7 +119,7 @@ HOSTWARP_FUNCTION(cusparseAxpby, cusparseHandle_t handle, const void* alpha,
   const Pair pair(handle, x, y);
   pair.submitWithScalars(alpha, beta, [pair]<class T>(Run& run, T a, T b) {
     const SparseMatrix& sparse = pair.x;
-    const Values<T> values(run, sparse, sparse.count);
+    const ConvertedValues<T> values(run, sparse, sparse.count);
     const Indices indices = Indices::read(run, sparse, sparse.major, sparse.count);
     const Line result = DenseView::write(run, pair.y, b).column(0);
     std::vector<T> spread(sparse.rows);

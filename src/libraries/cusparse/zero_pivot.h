@@ -13,7 +13,7 @@ class ZeroPivot {
   void set(int64_t row, cusparseIndexBase_t base) { position_ = row < 0 ? -1 : row + base; }
 
   // Waits for the stream.
-  cusparseStatus_t report(const Context& context, int* position) const {
+  cusparseStatus_t report(const SparseContext& context, int* position) const {
     if (context.usesHost()) requireOnHost(position);
     runAndWait(context.stream, [&](Run& run) {
       *(context.usesHost() ? position : run.write(position)) = position_;

@@ -12,7 +12,7 @@ namespace hostwarp::libraries::nccl {
 namespace {
 
 // An operation under way. In each stage it awaits a message from each of some ranks.
-struct Transfer {
+struct ActiveOperation {
   enum class Stage { AwaitingOffers, AwaitingSlices, AwaitingDone };
 
   Offer own;
@@ -30,9 +30,9 @@ struct Transfer {
   }
 };
 
-class Batch {
+class BatchRun {
  public:
-  Batch(Run& run, Mesh& mesh, Inbox& inbox, const std::atomic<bool>& isStopped)
+  BatchRun(Run& run, Mesh& mesh, Inbox& inbox, const std::atomic<bool>& isStopped)
       : run_(run),
         mesh_(mesh),
         inbox_(inbox),
@@ -40,7 +40,7 @@ class Batch {
         waiter_(run, inbox, isStopped),
         reader_(run, mesh, inbox, waiter_) {}
 
-  void run(std::span<const Operation> operations) {
+  void run(std::span<const RankOperation> operations) {
     DeadlockSearch deadlocks(mesh_, inbox_, begin(operations));
     while (true) {
       // Reading collects messages too, so only a round without progress has seen them all.
@@ -53,16 +53,16 @@ class Batch {
   }
 
  private:
-  using Stage = Transfer::Stage;
+  using Stage = ActiveOperation::Stage;
 
   // Returns the number of the first.
-  uint64_t begin(std::span<const Operation> operations) {
+  uint64_t begin(std::span<const RankOperation> operations) {
     std::vector<Loans::Buffers> buffers;
-    for (const Operation& operation : operations) buffers.push_back(prepare(operation));
+    for (const RankOperation& operation : operations) buffers.push_back(prepare(operation));
     const uint64_t first = mesh_.loans().lend(std::move(buffers));
 
     std::map<int, std::string> offers;
-    for (uint64_t number = first; Transfer& transfer : transfers_) {
+    for (uint64_t number = first; ActiveOperation& transfer : transfers_) {
       transfer.own.operation = number++;
       for (const int partner : transfer.partners) offers[partner] += asBytes(transfer.own);
     }
@@ -71,7 +71,7 @@ class Batch {
     return first;
   }
 
-  Loans::Buffers prepare(const Operation& operation) {
+  Loans::Buffers prepare(const RankOperation& operation) {
     const Signature& signature = operation.signature;
     const auto [sent, received] = extentsOf(signature, rank_, mesh_.ranks());
     const size_t size = bytesOf(signature.type);
@@ -83,14 +83,14 @@ class Batch {
                                            : run_.glance(operation.from, shapeOf(sent));
     // The root of a broadcast in place writes nothing, so other streams may read meanwhile.
     const bool isUnchanged =
-        signature.kind == Kind::Broadcast && sent > 0 && operation.from == operation.to;
+        signature.kind == OperationKind::Broadcast && sent > 0 && operation.from == operation.to;
     void* to = isUnchanged ? const_cast<void*>(from) : run_.write(operation.to, shapeOf(received));
     if (signature.reduces()) {
       run_.requireAligned(from, size);
       run_.requireAligned(to, size);
     }
 
-    Transfer& transfer = transfers_.emplace_back();
+    ActiveOperation& transfer = transfers_.emplace_back();
     transfer.own = {signature, 0, reinterpret_cast<uint64_t>(from), reinterpret_cast<uint64_t>(to),
                     operation.factor.bits};
     if (const void* factor = operation.factor.onDevice)
@@ -106,7 +106,7 @@ class Batch {
 
   // All in one go, so that they pair in the order of the calls.
   void takeOffers() {
-    for (Transfer& transfer : transfers_) {
+    for (ActiveOperation& transfer : transfers_) {
       if (transfer.stage != Stage::AwaitingOffers) continue;
       std::erase_if(transfer.awaited, [&](int partner) {
         std::optional<Inbox::Offered> offer = inbox_.takeOffer(partner, transfer.signature());
@@ -130,12 +130,12 @@ class Batch {
 
   bool advanceAll() {
     bool hasProgressed = false;
-    for (Transfer& transfer : transfers_) hasProgressed |= advance(transfer);
-    std::erase_if(transfers_, [](const Transfer& transfer) { return transfer.hasEnded(); });
+    for (ActiveOperation& transfer : transfers_) hasProgressed |= advance(transfer);
+    std::erase_if(transfers_, [](const ActiveOperation& transfer) { return transfer.hasEnded(); });
     return hasProgressed;
   }
 
-  bool advance(Transfer& transfer) {
+  bool advance(ActiveOperation& transfer) {
     const auto takeNotice = [&](Topic topic, int partner) {
       return inbox_.takeNotice(topic, partner, transfer.own.operation);
     };
@@ -143,7 +143,7 @@ class Batch {
       case Stage::AwaitingOffers:
         if (!transfer.awaited.empty()) return false;
         read(transfer);
-        if (transfer.signature().kind == Kind::AllReduce) {
+        if (transfer.signature().kind == OperationKind::AllReduce) {
           tellPartners(transfer, Topic::Reduced, Stage::AwaitingSlices);
         } else {
           tellPartners(transfer, Topic::Done, Stage::AwaitingDone);
@@ -167,13 +167,13 @@ class Batch {
     return false;
   }
 
-  void tellPartners(Transfer& transfer, Topic topic, Stage next) {
+  void tellPartners(ActiveOperation& transfer, Topic topic, Stage next) {
     for (const auto& [partner, offer] : transfer.offers)
       mesh_.send(partner, topic, offer.operation);
     transfer.enter(next);
   }
 
-  void read(const Transfer& transfer) {
+  void read(const ActiveOperation& transfer) {
     const Signature& signature = transfer.signature();
     const uint64_t bytes = transfer.bytes(), ownShare = rank_ * bytes;
     char* const result = transfer.result;
@@ -184,45 +184,45 @@ class Batch {
       for (const int partner : transfer.partners) copy(partner, offset, result + partner * bytes);
     };
     const auto reduce = [&](uint64_t offset, char* to, uint64_t length) {
-      std::vector<Source> sources;
+      std::vector<RemoteOperand> sources;
       for (const int partner : transfer.partners)
         sources.push_back(sourceOf(transfer, partner, offset));
       reader_.reduce(signature, sources, to, length);
     };
     switch (signature.kind) {
-      case Kind::AllReduce: {
+      case OperationKind::AllReduce: {
         const auto [offset, length] = sliceOf(transfer, rank_);
         return reduce(offset, result + offset, length);
       }
-      case Kind::Reduce:
+      case OperationKind::Reduce:
         return rank_ == signature.root ? reduce(0, result, bytes) : void();
-      case Kind::ReduceScatter:
+      case OperationKind::ReduceScatter:
         return reduce(ownShare, result, bytes);
-      case Kind::Broadcast:
-      case Kind::Receive:
+      case OperationKind::Broadcast:
+      case OperationKind::Receive:
         return copy(signature.root, 0, result);
-      case Kind::Scatter:
+      case OperationKind::Scatter:
         return copy(signature.root, ownShare, result);
-      case Kind::AllGather:
+      case OperationKind::AllGather:
         return copyFromEach(0);
-      case Kind::Gather:
+      case OperationKind::Gather:
         return rank_ == signature.root ? copyFromEach(0) : void();
-      case Kind::AllToAll:
+      case OperationKind::AllToAll:
         return copyFromEach(ownShare);
-      case Kind::Send:
+      case OperationKind::Send:
         return;
     }
   }
 
   // Taking a rank's data orders us after its earlier work. Nothing else does, on a GPU.
-  Source sourceOf(const Transfer& transfer, int partner, uint64_t offset) {
+  RemoteOperand sourceOf(const ActiveOperation& transfer, int partner, uint64_t offset) {
     const Inbox::Offered& offer = transfer.offers.at(partner);
     if (offer.past) run_.follow(offer.past.get());
     return {partner, offer.operation, offer.sent + offset, offer.factor};
   }
 
   // In an all-reduce, each rank reduces one slice, and the others copy it. Its offset and length.
-  std::pair<uint64_t, uint64_t> sliceOf(const Transfer& transfer, int rank) const {
+  std::pair<uint64_t, uint64_t> sliceOf(const ActiveOperation& transfer, int rank) const {
     constexpr uint64_t kCacheLine = 64;
     const uint64_t bytes = transfer.bytes();
     const uint64_t most = (bytes / mesh_.ranks() / kCacheLine + 1) * kCacheLine;
@@ -230,7 +230,7 @@ class Batch {
     return {offset, std::min(most, bytes - offset)};
   }
 
-  void copySlice(const Transfer& transfer, int partner) {
+  void copySlice(const ActiveOperation& transfer, int partner) {
     const Offer& offer = transfer.offers.at(partner);
     const auto [offset, length] = sliceOf(transfer, partner);
     reader_.copy(transfer.signature(), {partner, offer.operation, offer.received + offset, 0},
@@ -238,14 +238,14 @@ class Batch {
   }
 
   void requirePartners() const {
-    for (const Transfer& transfer : transfers_)
+    for (const ActiveOperation& transfer : transfers_)
       for (const int partner : transfer.awaited)
         inbox_.requirePresent(partner, transfer.signature());
   }
 
   void onStall(DeadlockSearch& deadlocks) {
     DeadlockSearch::Waits waits;
-    for (const Transfer& transfer : transfers_) {
+    for (const ActiveOperation& transfer : transfers_) {
       if (transfer.stage != Stage::AwaitingOffers) continue;
       for (const int partner : transfer.awaited) waits.try_emplace(partner, &transfer.own);
     }
@@ -263,14 +263,14 @@ class Batch {
   const int rank_;
   Waiter waiter_;
   Reader reader_;
-  std::vector<Transfer> transfers_;
+  std::vector<ActiveOperation> transfers_;
 };
 
 }  // namespace
 
-void runBatch(Run& run, Mesh& mesh, Inbox& inbox, std::span<const Operation> operations,
+void runBatch(Run& run, Mesh& mesh, Inbox& inbox, std::span<const RankOperation> operations,
               const std::atomic<bool>& isStopped) {
-  Batch(run, mesh, inbox, isStopped).run(operations);
+  BatchRun(run, mesh, inbox, isStopped).run(operations);
 }
 
 }  // namespace hostwarp::libraries::nccl

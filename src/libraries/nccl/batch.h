@@ -11,7 +11,7 @@
 namespace hostwarp::libraries::nccl {
 
 // Whether it returns or throws, the caller must then recall the mesh's loans.
-void runBatch(Run& run, Mesh& mesh, Inbox& inbox, std::span<const Operation> operations,
+void runBatch(Run& run, Mesh& mesh, Inbox& inbox, std::span<const RankOperation> operations,
               const std::atomic<bool>& isStopped);
 
 }  // namespace hostwarp::libraries::nccl

@@ -31,8 +31,9 @@ const Factor& factorOf(const Communicator& communicator, ncclRedOp_t op) {
   return found->second;
 }
 
-ncclResult_t enqueue(Kind kind, const void* from, void* to, size_t count, ncclDataType_t type,
-                     ncclRedOp_t op, int root, ncclComm_t handle, cudaStream_t stream) {
+ncclResult_t enqueue(OperationKind kind, const void* from, void* to, size_t count,
+                     ncclDataType_t type, ncclRedOp_t op, int root, ncclComm_t handle,
+                     cudaStream_t stream) {
   return Group::around([&](Group& group) {
     const auto communicator = communicatorOf(handle);
     communicator->requireOpen();
@@ -43,7 +44,7 @@ ncclResult_t enqueue(Kind kind, const void* from, void* to, size_t count, ncclDa
     if (count > INT64_MAX / bytesOf(type) / ranks)
       refuse(ncclInvalidArgument, "no memory holds {} elements", count);
 
-    Operation operation{{kind, Reduction::None, type, root, count}, from, to, {}};
+    RankOperation operation{{kind, Reduction::None, type, root, count}, from, to, {}};
     if (operation.signature.reduces()) {
       requireArithmeticOn(type, communicator->device);
       operation.signature.reduction = isBuiltIn(op) ? Reduction(op) : Reduction::ScaledSum;
@@ -57,7 +58,7 @@ ncclResult_t enqueue(Kind kind, const void* from, void* to, size_t count, ncclDa
   });
 }
 
-template <Kind kKind>
+template <OperationKind kKind>
 ncclResult_t reduction(const void* from, void* to, size_t count, ncclDataType_t type,
                        ncclRedOp_t op, ncclComm_t handle, cudaStream_t stream) {
   return enqueue(kKind, from, to, count, type, op, 0, handle, stream);
@@ -65,16 +66,16 @@ ncclResult_t reduction(const void* from, void* to, size_t count, ncclDataType_t 
 
 ncclResult_t rootedReduction(const void* from, void* to, size_t count, ncclDataType_t type,
                              ncclRedOp_t op, int root, ncclComm_t handle, cudaStream_t stream) {
-  return enqueue(Kind::Reduce, from, to, count, type, op, root, handle, stream);
+  return enqueue(OperationKind::Reduce, from, to, count, type, op, root, handle, stream);
 }
 
-template <Kind kKind>
+template <OperationKind kKind>
 ncclResult_t copy(const void* from, void* to, size_t count, ncclDataType_t type, ncclComm_t handle,
                   cudaStream_t stream) {
   return enqueue(kKind, from, to, count, type, ncclSum, 0, handle, stream);
 }
 
-template <Kind kKind>
+template <OperationKind kKind>
 ncclResult_t rootedCopy(const void* from, void* to, size_t count, ncclDataType_t type, int root,
                         ncclComm_t handle, cudaStream_t stream) {
   return enqueue(kKind, from, to, count, type, ncclSum, root, handle, stream);
@@ -106,28 +107,28 @@ struct Configured<kPlain> {
   HOSTWARP_DEFINE(name, body);        \
   HOSTWARP_DEFINE_UNDECLARED(name##Config, Configured<&body>::call)  // NOLINT(*-macro-parentheses)
 
-DEFINE_COLLECTIVE(ncclAllReduce, reduction<Kind::AllReduce>);
-DEFINE_COLLECTIVE(ncclReduceScatter, reduction<Kind::ReduceScatter>);
+DEFINE_COLLECTIVE(ncclAllReduce, reduction<OperationKind::AllReduce>);
+DEFINE_COLLECTIVE(ncclReduceScatter, reduction<OperationKind::ReduceScatter>);
 DEFINE_COLLECTIVE(ncclReduce, rootedReduction);
-DEFINE_COLLECTIVE(ncclAllGather, copy<Kind::AllGather>);
-DEFINE_COLLECTIVE(ncclAlltoAll, copy<Kind::AllToAll>);
-DEFINE_COLLECTIVE(ncclBroadcast, rootedCopy<Kind::Broadcast>);
-DEFINE_COLLECTIVE(ncclGather, rootedCopy<Kind::Gather>);
-DEFINE_COLLECTIVE(ncclScatter, rootedCopy<Kind::Scatter>);
+DEFINE_COLLECTIVE(ncclAllGather, copy<OperationKind::AllGather>);
+DEFINE_COLLECTIVE(ncclAlltoAll, copy<OperationKind::AllToAll>);
+DEFINE_COLLECTIVE(ncclBroadcast, rootedCopy<OperationKind::Broadcast>);
+DEFINE_COLLECTIVE(ncclGather, rootedCopy<OperationKind::Gather>);
+DEFINE_COLLECTIVE(ncclScatter, rootedCopy<OperationKind::Scatter>);
 
 HOSTWARP_FUNCTION_RETURNING(ncclResult_t, ncclBcast, void* buffer, size_t count,
                             ncclDataType_t type, int root, ncclComm_t handle, cudaStream_t stream) {
-  return rootedCopy<Kind::Broadcast>(buffer, buffer, count, type, root, handle, stream);
+  return rootedCopy<OperationKind::Broadcast>(buffer, buffer, count, type, root, handle, stream);
 }
 
 HOSTWARP_FUNCTION_RETURNING(ncclResult_t, ncclSend, const void* from, size_t count,
                             ncclDataType_t type, int peer, ncclComm_t handle, cudaStream_t stream) {
-  return rootedCopy<Kind::Send>(from, nullptr, count, type, peer, handle, stream);
+  return rootedCopy<OperationKind::Send>(from, nullptr, count, type, peer, handle, stream);
 }
 
 HOSTWARP_FUNCTION_RETURNING(ncclResult_t, ncclRecv, void* to, size_t count, ncclDataType_t type,
                             int peer, ncclComm_t handle, cudaStream_t stream) {
-  return rootedCopy<Kind::Receive>(nullptr, to, count, type, peer, handle, stream);
+  return rootedCopy<OperationKind::Receive>(nullptr, to, count, type, peer, handle, stream);
 }
 
 HOSTWARP_FUNCTION(ncclRedOpCreatePreMulSum, ncclRedOp_t* op, void* scalar, ncclDataType_t type,

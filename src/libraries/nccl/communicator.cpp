@@ -17,7 +17,7 @@ constexpr auto kTimeToAsk = 2s, kTimeToAbort = 20s;
 
 class Communicator::Work final : public detail::Work {
  public:
-  Work(std::shared_ptr<Communicator> owner, std::vector<Operation> operations, bool isCaptured)
+  Work(std::shared_ptr<Communicator> owner, std::vector<RankOperation> operations, bool isCaptured)
       : owner_(std::move(owner)), operations_(std::move(operations)), isOwed_(!isCaptured) {}
 
   // A device that has faulted drops its work, which the other ranks would wait for.
@@ -38,7 +38,7 @@ class Communicator::Work final : public detail::Work {
   bool mayPark() const noexcept override { return true; }
 
   const std::shared_ptr<Communicator> owner_;
-  const std::vector<Operation> operations_;
+  const std::vector<RankOperation> operations_;
   mutable std::atomic<bool> isOwed_;
 };
 
@@ -124,14 +124,14 @@ void Communicator::requireOpen() {
 // Batches.
 
 void Communicator::launch(const std::shared_ptr<Communicator>& self,
-                          std::vector<Operation> operations,
+                          std::vector<RankOperation> operations,
                           std::span<const cudaStream_t> streams) {
   self->order_.launch(streams, [&](cudaStream_t stream, bool isCaptured) {
     detail::submit(stream, std::make_shared<const Work>(self, std::move(operations), isCaptured));
   });
 }
 
-void Communicator::perform(Run& run, std::span<const Operation> operations) {
+void Communicator::perform(Run& run, std::span<const RankOperation> operations) {
   if (isDestroyed_) run.fault("is in a graph whose communicator has been destroyed");
   // Only graphs without event nodes can get here together.
   while (isRunning_.exchange(true)) run.park(false);

@@ -34,8 +34,8 @@ class Communicator {
   void requireOpen();
 
   // The batch keeps `self`, and a graph may keep the batch.
-  static void launch(const std::shared_ptr<Communicator>& self, std::vector<Operation> operations,
-                     std::span<const cudaStream_t> streams);
+  static void launch(const std::shared_ptr<Communicator>& self,
+                     std::vector<RankOperation> operations, std::span<const cudaStream_t> streams);
 
   void requireNotFinalized() const;
   void finalize();
@@ -53,14 +53,14 @@ class Communicator {
  private:
   class Work;
 
-  void perform(Run& run, std::span<const Operation> operations);
+  void perform(Run& run, std::span<const RankOperation> operations);
   void holdStream(Run& run, const Failure& failure);
   void noteFailure(const Failure& failure);
   std::optional<Failure> failure() const;
   void requireNoFailure();
   Failure departure(const char* verb) const;
 
-  StreamOrder order_;
+  LaunchOrder order_;
   const std::shared_ptr<Mesh> mesh_;
   Inbox inbox_{*mesh_};
   std::atomic<int> setUps_ = 0;

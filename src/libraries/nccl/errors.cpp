@@ -30,9 +30,9 @@ struct LastError {
 }  // namespace
 
 Failure failureOf(const std::exception& exception) {
-  const auto* error = dynamic_cast<const Error*>(&exception);
+  const auto* error = dynamic_cast<const LibraryError*>(&exception);
   if (!error) return {ncclSystemError, exception.what()};
-  const bool isExplained = dynamic_cast<const ExplainedError*>(error) != nullptr;
+  const bool isExplained = dynamic_cast<const ExplainedLibraryError*>(error) != nullptr;
   return {static_cast<ncclResult_t>(error->status()),
           isExplained ? error->what() : "a device has faulted, or a call of CUDA has failed"};
 }

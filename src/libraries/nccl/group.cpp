@@ -9,16 +9,16 @@
 namespace hostwarp::libraries::nccl {
 namespace {
 
-void requirePairsWithItself(std::span<const Operation> operations, int rank) {
-  const auto count = [&](Kind kind) {
-    return std::ranges::count_if(operations, [&](const Operation& operation) {
+void requirePairsWithItself(std::span<const RankOperation> operations, int rank) {
+  const auto count = [&](OperationKind kind) {
+    return std::ranges::count_if(operations, [&](const RankOperation& operation) {
       return operation.signature.kind == kind && operation.signature.root == rank;
     });
   };
-  if (count(Kind::Send) != count(Kind::Receive)) {
+  if (count(OperationKind::Send) != count(OperationKind::Receive)) {
     refuse(ncclInvalidUsage,
            "rank {} sends to itself {} times in this group, but receives from itself {} times",
-           rank, count(Kind::Send), count(Kind::Receive));
+           rank, count(OperationKind::Send), count(OperationKind::Receive));
   }
 }
 
@@ -105,7 +105,7 @@ void Group::involve(const Communicator& communicator) {
 }
 
 void Group::add(const std::shared_ptr<Communicator>& communicator, cudaStream_t stream,
-                const Operation& operation) {
+                const RankOperation& operation) {
   if (communicator->mesh().ranks() > 1) involve(*communicator);
   auto batch = std::ranges::find(batches_, communicator, &Batch::communicator);
   if (batch == batches_.end()) batch = batches_.insert(batch, {communicator, {}, {}});

@@ -23,7 +23,7 @@ class Group {
   static ncclResult_t end(bool launches = true);
 
   void add(const std::shared_ptr<Communicator>& communicator, cudaStream_t stream,
-           const Operation& operation);
+           const RankOperation& operation);
   void add(SetUp setUp);
   // It runs after the launches.
   void addEnding(std::function<void()> ending) { endings_.push_back(std::move(ending)); }
@@ -33,7 +33,7 @@ class Group {
  private:
   struct Batch {
     std::shared_ptr<Communicator> communicator;
-    std::vector<Operation> operations;
+    std::vector<RankOperation> operations;
     std::vector<cudaStream_t> streams;
   };
 
@@ -43,7 +43,7 @@ class Group {
   void cancelSetUps();
 
   int depth_ = 0;
-  Status error_ = ncclSuccess;
+  LibraryStatus error_ = ncclSuccess;
   std::optional<bool> isBlocking_;
   std::vector<Batch> batches_;
   std::vector<SetUp> setUps_;

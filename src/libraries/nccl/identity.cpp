@@ -50,8 +50,8 @@ Secret Secret::random() {
   return secret;
 }
 
-Address Address::toListenOn() {
-  Address address{};
+SocketAddress SocketAddress::toListenOn() {
+  SocketAddress address{};
   const std::string wanted = variable("NCCL_SOCKET_IFNAME");
   // A list of interfaces to avoid names none to use.
   if (wanted.empty() || wanted.starts_with('^')) {
@@ -76,7 +76,7 @@ Address Address::toListenOn() {
          wanted);
 }
 
-std::string Address::text() const {
+std::string SocketAddress::text() const {
   char host[INET6_ADDRSTRLEN] = "";
   if (any.sa_family == AF_INET) {
     inet_ntop(AF_INET, &version4.sin_addr, host, sizeof host);
@@ -86,7 +86,7 @@ std::string Address::text() const {
   return fmt::format("[{}]:{}", host, ntohs(version6.sin6_port));
 }
 
-std::string Address::hint() const {
+std::string SocketAddress::hint() const {
   const bool isLoopback =
       any.sa_family == AF_INET && version4.sin_addr.s_addr == htonl(INADDR_LOOPBACK);
   return isLoopback ? ". Between machines, NCCL_SOCKET_IFNAME must name an interface on each" : "";

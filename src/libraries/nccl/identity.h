@@ -19,13 +19,13 @@ struct Secret {
   auto operator<=>(const Secret&) const = default;
 };
 
-union Address {
+union SocketAddress {
   sockaddr_in6 version6;
   sockaddr_in version4;
   sockaddr any;
 
   // With port 0: loopback, or the interface that NCCL_SOCKET_IFNAME names.
-  static Address toListenOn();
+  static SocketAddress toListenOn();
 
   socklen_t size() const { return any.sa_family == AF_INET ? sizeof version4 : sizeof version6; }
   void setPort(int port) { version4.sin_port = htons(port); }  // Both versions keep it there.
@@ -51,7 +51,7 @@ struct Process {
 // All that the other ranks need to know of a rank. Whoever has it may talk to that rank.
 struct Card {
   Secret key;
-  Address address;  // Zeroed if all ranks are in its process.
+  SocketAddress address;  // Zeroed if all ranks are in its process.
   Process process;
   std::array<char, 16> device;  // Its UUID.
   uint64_t seal;                // The address of its Loans::Seal.

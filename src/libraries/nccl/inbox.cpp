@@ -7,10 +7,12 @@
 namespace hostwarp::libraries::nccl {
 namespace {
 
-constexpr Kind kAnyCollective = Kind::AllReduce;
+constexpr OperationKind kAnyCollective = OperationKind::AllReduce;
 
-Kind counterpartOf(Kind kind) {
-  return kind == Kind::Send ? Kind::Receive : kind == Kind::Receive ? Kind::Send : kAnyCollective;
+OperationKind counterpartOf(OperationKind kind) {
+  return kind == OperationKind::Send      ? OperationKind::Receive
+         : kind == OperationKind::Receive ? OperationKind::Send
+                                          : kAnyCollective;
 }
 
 }  // namespace

@@ -44,7 +44,7 @@ class Inbox {
  private:
   Mesh& mesh_;
   // By rank, and by the kind of ours that would pair with them. All collectives are of one kind.
-  std::map<std::pair<int, Kind>, std::deque<Offered>> offers_;
+  std::map<std::pair<int, OperationKind>, std::deque<Offered>> offers_;
   std::set<std::tuple<Topic, int, uint64_t>> notices_;
   std::vector<Message> probes_;
   std::map<std::pair<int, uint64_t>, Packet> answers_;

@@ -52,7 +52,7 @@ ncclResult_t initRank(ncclComm_t* result, int ranks, const ncclUniqueId& id, int
 }
 
 // What each rank of a parent tells the others.
-struct Choice {
+struct SplitChoice {
   int color, key;
   Card card;
 };
@@ -64,12 +64,12 @@ void addChild(Group& group, const std::shared_ptr<Communicator>& parent, std::sp
   const auto child = color == NCCL_SPLIT_NOCOLOR
                          ? nullptr
                          : create(result, parent->device, blocks, parent->mesh().spansProcesses());
-  const Choice own{color, key, child ? child->mesh().card() : Card{}};
+  const SplitChoice own{color, key, child ? child->mesh().card() : Card{}};
   const auto join = [=, exchange = parent->mesh().startExchange(ranks, asBytes(own))] {
     const auto isStopped = [&] { return parent->isStopped() || (child && child->isStopped()); };
     std::multimap<int, Card> byKey;  // Equal keys keep the parent's order.
     for (const std::string& part : parent->mesh().await(exchange, isStopped))
-      if (const auto choice = fromBytes<Choice>(part); choice.color == color)
+      if (const auto choice = fromBytes<SplitChoice>(part); choice.color == color)
         byKey.emplace(choice.key, choice.card);
     if (!child) return;
     std::vector<Card> cards;

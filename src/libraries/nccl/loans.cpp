@@ -5,7 +5,7 @@
 namespace hostwarp::libraries::nccl {
 namespace {
 
-bool holds(std::string_view buffer, const Place& place) {
+bool holds(std::string_view buffer, const RemoteBytes& place) {
   const uint64_t offset = place.address - reinterpret_cast<uint64_t>(buffer.data());
   return offset <= buffer.size() && place.bytes <= buffer.size() - offset;
 }
@@ -24,7 +24,7 @@ void Loans::recall() {
   lent_.clear();
 }
 
-std::shared_lock<std::shared_mutex> Loans::borrow(const Place& place) const {
+std::shared_lock<std::shared_mutex> Loans::borrow(const RemoteBytes& place) const {
   std::shared_lock lock(mutex_);
   const uint64_t index = place.operation - seal_.firstLent;
   if (index >= lent_.size()) return {};

@@ -11,7 +11,7 @@
 namespace hostwarp::libraries::nccl {
 
 // Bytes of another rank's operation. A rank numbers its operations from 0.
-struct Place {
+struct RemoteBytes {
   uint64_t operation, address, bytes;
 };
 
@@ -22,7 +22,7 @@ class Loans {
     Secret key;
     uint64_t firstLent;
 
-    bool covers(const Place& place) const { return place.operation >= firstLent; }
+    bool covers(const RemoteBytes& place) const { return place.operation >= firstLent; }
   };
   struct Buffers {
     std::string_view sent, received;
@@ -37,7 +37,7 @@ class Loans {
   void recall();
 
   // The bytes stay while this lock does. It is empty if they are not lent.
-  std::shared_lock<std::shared_mutex> borrow(const Place& place) const;
+  std::shared_lock<std::shared_mutex> borrow(const RemoteBytes& place) const;
 
  private:
   mutable std::shared_mutex mutex_;

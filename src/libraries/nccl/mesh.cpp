@@ -319,7 +319,7 @@ std::vector<std::string> Mesh::await(const Exchange& exchange,
 
 // Reading the others' buffers.
 
-uint64_t Mesh::request(int rank, const Place& place) {
+uint64_t Mesh::request(int rank, const RemoteBytes& place) {
   Peer& peer = peers_[rank];
   const uint64_t number = peer.requests++, slot = rank * kChunksUnderWay + number % kChunksUnderWay;
   const bool isStaged = staging_ && peer.card.process.isNear(card_.process);
@@ -329,7 +329,7 @@ uint64_t Mesh::request(int rank, const Place& place) {
   return number;
 }
 
-bool Mesh::copyFrom(int rank, const Place& place, void* to) const {
+bool Mesh::copyFrom(int rank, const RemoteBytes& place, void* to) const {
   const Card& card = peers_[rank].card;
   const auto copy = [&](uint64_t bytes) {
     Loans::Seal seal{};

@@ -86,13 +86,13 @@ class Mesh : public std::enable_shared_from_this<Mesh> {
   // On Route::SameProcess.
   const Loans& loansOf(int rank) const { return *peers_[rank].loans; }
   // On Route::ProcessMemory. False if the bytes are not lent any more.
-  bool copyFrom(int rank, const Place& place, void* to) const;
+  bool copyFrom(int rank, const RemoteBytes& place, void* to) const;
   // On Route::Messages, for one chunk. Returns the number that the Data will have.
-  uint64_t request(int rank, const Place& place);
+  uint64_t request(int rank, const RemoteBytes& place);
 
  private:
   struct Request {
-    Place place;
+    RemoteBytes place;
     os::Segment::Name staging;  // Where the answer may go, if the other can open that.
     uint64_t offset;
   };

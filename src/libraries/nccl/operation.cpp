@@ -41,7 +41,7 @@ constexpr TypeRow kTypes[ncclNumTypes] = {
 constexpr std::array kReductions = {"ncclSum", "ncclProd", "ncclMax",
                                     "ncclMin", "ncclAvg",  "a premultiplied sum"};
 
-const KindRow& rowOf(Kind kind) { return kKinds[static_cast<int>(kind)]; }
+const KindRow& rowOf(OperationKind kind) { return kKinds[static_cast<int>(kind)]; }
 
 }  // namespace
 
@@ -58,7 +58,7 @@ size_t bytesOf(ncclDataType_t type) {
   return static_cast<unsigned>(type) < std::size(kTypes) ? kTypes[type].bytes : 0;
 }
 
-const char* functionOf(Kind kind) { return rowOf(kind).function; }
+const char* functionOf(OperationKind kind) { return rowOf(kind).function; }
 
 std::string describe(const Signature& signature) {
   const KindRow& row = rowOf(signature.kind);

@@ -8,7 +8,7 @@
 
 namespace hostwarp::libraries::nccl {
 
-enum class Kind : uint8_t {
+enum class OperationKind : uint8_t {
   AllReduce,
   Reduce,
   ReduceScatter,
@@ -26,14 +26,14 @@ enum class Reduction : uint8_t { Sum, Product, Maximum, Minimum, Average, Scaled
 
 // What the ranks must agree on.
 struct Signature {
-  Kind kind{};
+  OperationKind kind{};
   Reduction reduction = Reduction::None;
   ncclDataType_t type{};
   int root = 0;  // For a send or a receive, the other rank.
   uint64_t count = 0;
 
-  bool isCollective() const { return kind < Kind::Send; }
-  bool reduces() const { return kind <= Kind::ReduceScatter; }
+  bool isCollective() const { return kind < OperationKind::Send; }
+  bool reduces() const { return kind <= OperationKind::ReduceScatter; }
   bool operator==(const Signature&) const = default;
 };
 
@@ -44,7 +44,7 @@ struct Factor {
   const void* onDevice = nullptr;  // Read when the operation runs, in place of `bits`.
 };
 
-struct Operation {
+struct RankOperation {
   Signature signature;
   const void* from;
   void* to;
@@ -59,7 +59,7 @@ Extents extentsOf(const Signature& signature, int rank, int ranks);
 
 // 0 if it is no type.
 size_t bytesOf(ncclDataType_t type);
-const char* functionOf(Kind kind);
+const char* functionOf(OperationKind kind);
 // Such as "ncclReduce(count 8, ncclFloat32, ncclSum, root 0)".
 std::string describe(const Signature& signature);
 

@@ -15,25 +15,26 @@ using Route = Mesh::Route;
 
 }  // namespace
 
-Place Reader::Job::placeOf(const Source& source, int64_t chunk) const {
+RemoteBytes Reader::Job::placeOf(const RemoteOperand& source, int64_t chunk) const {
   const uint64_t offset = chunk * kChunkBytes;
   return {source.operation, source.address + offset, std::min(kChunkBytes, bytes - offset)};
 }
 
-void Reader::copy(const Signature& signature, const Source& source, char* to, uint64_t bytes) {
+void Reader::copy(const Signature& signature, const RemoteOperand& source, char* to,
+                  uint64_t bytes) {
   const bool isInPlace =
       source.rank == mesh_.rank() && source.address == reinterpret_cast<uint64_t>(to);
   if (!isInPlace) perform({signature, {&source, 1}, to, bytes, /*reduces=*/false});
 }
 
-void Reader::reduce(const Signature& signature, std::span<const Source> sources, char* to,
+void Reader::reduce(const Signature& signature, std::span<const RemoteOperand> sources, char* to,
                     uint64_t bytes) {
   perform({signature, sources, to, bytes, /*reduces=*/true});
 }
 
 void Reader::perform(const Job& job) {
   const auto chunks = static_cast<int64_t>((job.bytes + kChunkBytes - 1) / kChunkBytes);
-  const bool needsMessages = std::ranges::any_of(job.sources, [&](const Source& source) {
+  const bool needsMessages = std::ranges::any_of(job.sources, [&](const RemoteOperand& source) {
     return mesh_.routeTo(source.rank) == Route::Messages;
   });
   needsMessages ? performByMessages(job, chunks) : fillChunks(job, 0, chunks, {});
@@ -45,7 +46,7 @@ void Reader::performByMessages(const Job& job, int64_t chunks) {
   int64_t requested = 0;
   for (int64_t first = 0; first < chunks; first += kChunksOfWindow) {
     for (; requested < std::min(chunks, first + 2 * kChunksOfWindow); ++requested) {
-      for (const Source& source : job.sources) {
+      for (const RemoteOperand& source : job.sources) {
         if (mesh_.routeTo(source.rank) == Route::Messages)
           requests.push_back(mesh_.request(source.rank, job.placeOf(source, requested)));
       }
@@ -88,12 +89,12 @@ std::optional<int> Reader::fillChunk(const Job& job, int64_t chunk,
                                      std::span<const Packet> answers) {
   char* const to = job.to + chunk * kChunkBytes;
   const uint64_t bytes = job.placeOf(job.sources[0], chunk).bytes;
-  std::vector<Operand> operands;
+  std::vector<ScaledInput> operands;
   std::vector<std::shared_lock<std::shared_mutex>> loans;
   std::vector<Scratch<char>> copies;
   for (size_t i = 0; i < job.sources.size(); ++i) {
-    const Source& source = job.sources[i];
-    const Place place = job.placeOf(source, chunk);
+    const RemoteOperand& source = job.sources[i];
+    const RemoteBytes place = job.placeOf(source, chunk);
     const void* elements = reinterpret_cast<const void*>(place.address);
     switch (mesh_.routeTo(source.rank)) {
       case Route::SameProcess:

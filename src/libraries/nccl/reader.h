@@ -5,7 +5,7 @@
 
 namespace hostwarp::libraries::nccl {
 
-struct Source {
+struct RemoteOperand {
   int rank;
   uint64_t operation, address, factor;
 };
@@ -15,20 +15,20 @@ class Reader {
   Reader(Run& run, Mesh& mesh, Inbox& inbox, Waiter& waiter)
       : run_(run), mesh_(mesh), inbox_(inbox), waiter_(waiter) {}
 
-  void copy(const Signature& signature, const Source& source, char* to, uint64_t bytes);
+  void copy(const Signature& signature, const RemoteOperand& source, char* to, uint64_t bytes);
   // There is a source for each rank.
-  void reduce(const Signature& signature, std::span<const Source> sources, char* to,
+  void reduce(const Signature& signature, std::span<const RemoteOperand> sources, char* to,
               uint64_t bytes);
 
  private:
   struct Job {
     const Signature& signature;
-    std::span<const Source> sources;
+    std::span<const RemoteOperand> sources;
     char* to;
     uint64_t bytes;
     bool reduces;
 
-    Place placeOf(const Source& source, int64_t chunk) const;
+    RemoteBytes placeOf(const RemoteOperand& source, int64_t chunk) const;
   };
 
   void perform(const Job& job);

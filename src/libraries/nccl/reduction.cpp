@@ -56,7 +56,7 @@ void combine(Reduction reduction, const T* a, const T* b, T* result, size_t coun
 }
 
 template <class T>
-void reduceAs(Reduction reduction, std::span<const Operand> operands, T* result, size_t count) {
+void reduceAs(Reduction reduction, std::span<const ScaledInput> operands, T* result, size_t count) {
   const auto ranks = static_cast<int64_t>(operands.size());
   // NCCL averages floats by scaling each operand, and integers by dividing the sum.
   const bool isAverage = reduction == Reduction::Average && ranks > 1;
@@ -66,7 +66,7 @@ void reduceAs(Reduction reduction, std::span<const Operand> operands, T* result,
 
   for (size_t first = 0; first < count; first += kBlock) {
     const size_t length = std::min(kBlock, count - first);
-    const auto load = [&](const Operand& operand, T* space) -> const T* {
+    const auto load = [&](const ScaledInput& operand, T* space) -> const T* {
       const T* elements = static_cast<const T*>(operand.elements) + first;
       if (!scales) return elements;
       T factor;
@@ -77,7 +77,7 @@ void reduceAs(Reduction reduction, std::span<const Operand> operands, T* result,
       return space;
     };
     const T* total = load(operands[0], partial);
-    for (const Operand& operand : operands.subspan(1)) {
+    for (const ScaledInput& operand : operands.subspan(1)) {
       combine(reduction, total, load(operand, scaled), partial, length);
       total = partial;
     }
@@ -91,7 +91,7 @@ void reduceAs(Reduction reduction, std::span<const Operand> operands, T* result,
 }
 
 template <class... Types>
-void reduceAsOneOf(ncclDataType_t type, Reduction reduction, std::span<const Operand> operands,
+void reduceAsOneOf(ncclDataType_t type, Reduction reduction, std::span<const ScaledInput> operands,
                    void* result, size_t count) {
   int number = 0;
   ((number++ == type ? reduceAs(reduction, operands, static_cast<Types*>(result), count) : void()),
@@ -100,7 +100,7 @@ void reduceAsOneOf(ncclDataType_t type, Reduction reduction, std::span<const Ope
 
 }  // namespace
 
-void reduce(ncclDataType_t type, Reduction reduction, std::span<const Operand> operands,
+void reduce(ncclDataType_t type, Reduction reduction, std::span<const ScaledInput> operands,
             void* result, size_t count) {
   reduceAsOneOf<int8_t, uint8_t, int32_t, uint32_t, int64_t, uint64_t, Half, float, double,
                 BFloat16, Fp8E4m3, Fp8E5m2>(type, reduction, operands, result, count);

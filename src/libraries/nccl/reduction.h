@@ -7,14 +7,14 @@
 
 namespace hostwarp::libraries::nccl {
 
-struct Operand {
+struct ScaledInput {
   const void* elements;
   uint64_t factor;  // The bits of an element, for a scaled sum.
 };
 
 // Combines one operand of each rank, from first to last. As in NCCL, every step is rounded to the
 // element's type. `result` may be one of the operands.
-void reduce(ncclDataType_t type, Reduction reduction, std::span<const Operand> operands,
+void reduce(ncclDataType_t type, Reduction reduction, std::span<const ScaledInput> operands,
             void* result, size_t count);
 
 }  // namespace hostwarp::libraries::nccl

@@ -22,25 +22,25 @@ constexpr std::array<char, 16> kProtocol = {"Hostwarp NCCL 1"};
 
 struct Invitation {
   std::array<char, 16> protocol;
-  Address address;
+  SocketAddress address;
   Secret secret;
 };
 static_assert(sizeof(Invitation) <= sizeof(ncclUniqueId));
 
 // The answer is a status, and then the cards or the text of a failure.
-struct Arrival {
+struct ArrivedRank {
   int rank, ranks;  // No ranks dismiss the host.
   Card card;
 };
 
 class Host {
  public:
-  Address listen(const Secret& secret) { return endpoint_.listen(secret); }
+  SocketAddress listen(const Secret& secret) { return endpoint_.listen(secret); }
 
   void serve() {
     while (!ranks_ || arrivals_ < *ranks_) {
       if (const auto received = endpoint_.receive())
-        admit({fromBytes<Arrival>(received->packet.bytes), received->link});
+        admit({fromBytes<ArrivedRank>(received->packet.bytes), received->link});
       for (const Guest& guest : guests_) {
         if (!guest.hasLeft()) continue;
         fail(ncclRemoteError, fmt::format("rank {} ended or gave up before all ranks had joined",
@@ -56,14 +56,14 @@ class Host {
 
  private:
   struct Guest {
-    Arrival arrival;
+    ArrivedRank arrival;
     std::shared_ptr<Link> link;
 
     bool hasLeft() const { return link->state() != Link::State::Usable; }
   };
 
   void admit(const Guest& guest) {
-    const Arrival& arrival = guests_.emplace_back(guest).arrival;
+    const ArrivedRank& arrival = guests_.emplace_back(guest).arrival;
     ++arrivals_;
     if (!ranks_) {
       ranks_ = arrival.ranks;
@@ -153,7 +153,7 @@ std::vector<Card> meet(const ncclUniqueId& id, int rank, int ranks, const Card& 
     refuse(ncclInvalidArgument, "the id was not made by ncclGetUniqueId of this Hostwarp release");
   Endpoint endpoint;
   const std::shared_ptr<Link> link = endpoint.dial(address, secret);
-  link->send(std::string(asBytes(Arrival{rank, ranks, card})));
+  link->send(std::string(asBytes(ArrivedRank{rank, ranks, card})));
   while (link->state() == Link::State::Usable) {
     require(!isStopped, ncclInvalidUsage);
     const auto answer = endpoint.receive();

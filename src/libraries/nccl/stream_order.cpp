@@ -19,18 +19,18 @@ OnDevice::~OnDevice() {
   if (device_ != previous_) HOSTWARP_RUNTIME(cudaSetDevice)(previous_);
 }
 
-StreamOrder::StreamOrder(int device) : device_(device) {
+LaunchOrder::StreamOrder(int device) : device_(device) {
   const OnDevice current(device);
   for (cudaEvent_t* event : {&last_, &lastCaptured_, &link_})
     requireCuda(HOSTWARP_RUNTIME(cudaEventCreateWithFlags)(event, cudaEventDisableTiming));
 }
 
-void StreamOrder::release() {
+void LaunchOrder::release() {
   for (cudaEvent_t event : {last_, lastCaptured_, link_}) HOSTWARP_RUNTIME(cudaEventDestroy)(event);
 }
 
 // 0 if it is not being captured.
-unsigned long long StreamOrder::captureOf(cudaStream_t stream) const {
+unsigned long long LaunchOrder::captureOf(cudaStream_t stream) const {
   cudaStreamCaptureStatus status{};
   unsigned long long capture = 0;
   requireCuda(HOSTWARP_RUNTIME(cudaStreamGetCaptureInfo)(stream, &status, &capture, nullptr,
@@ -45,12 +45,12 @@ unsigned long long StreamOrder::captureOf(cudaStream_t stream) const {
   return 0;
 }
 
-void StreamOrder::orderAfter(cudaStream_t later, cudaStream_t earlier) const {
+void LaunchOrder::orderAfter(cudaStream_t later, cudaStream_t earlier) const {
   requireCuda(HOSTWARP_RUNTIME(cudaEventRecord)(link_, earlier));
   requireCuda(HOSTWARP_RUNTIME(cudaStreamWaitEvent)(later, link_, 0));
 }
 
-void StreamOrder::launch(std::span<const cudaStream_t> streams,
+void LaunchOrder::launch(std::span<const cudaStream_t> streams,
                          const std::function<void(cudaStream_t, bool)>& submit) {
   const std::lock_guard lock(mutex_);
   const OnDevice current(device_);
@@ -87,10 +87,10 @@ void StreamOrder::launch(std::span<const cudaStream_t> streams,
   for (cudaStream_t other : streams.subspan(1)) orderAfter(other, stream);
 }
 
-bool StreamOrder::hasEnded() const {
+bool LaunchOrder::hasEnded() const {
   return HOSTWARP_RUNTIME(cudaEventQuery)(last_) != cudaErrorNotReady;
 }
 
-void StreamOrder::awaitEnd() const { HOSTWARP_RUNTIME(cudaEventSynchronize)(last_); }
+void LaunchOrder::awaitEnd() const { HOSTWARP_RUNTIME(cudaEventSynchronize)(last_); }
 
 }  // namespace hostwarp::libraries::nccl

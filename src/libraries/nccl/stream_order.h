@@ -21,9 +21,9 @@ class OnDevice {
   const int device_, previous_;
 };
 
-class StreamOrder {
+class LaunchOrder {
  public:
-  explicit StreamOrder(int device);
+  explicit LaunchOrder(int device);
 
   // `submit` puts the batch in a stream, and is told whether that is being captured.
   void launch(std::span<const cudaStream_t> streams,

@@ -44,7 +44,7 @@ bool shows(const http::fields& fields, const std::string& expected) {
   return difference == 0;
 }
 
-tcp::endpoint endpointOf(const Address& address) {
+tcp::endpoint endpointOf(const SocketAddress& address) {
   tcp::endpoint endpoint;
   std::memcpy(endpoint.data(), &address, address.size());
   return endpoint;
@@ -75,7 +75,7 @@ class WebSocket final : public Link, public std::enable_shared_from_this<WebSock
     stream_.read_message_max(0);
   }
 
-  void call(const Address& address, const Secret& secret) {
+  void call(const SocketAddress& address, const Secret& secret) {
     stream_.set_option(
         websocket::stream_base::decorator([secret](websocket::request_type& request) {
           request.set(kSecretField, halfOf(secret, 0));
@@ -179,8 +179,8 @@ class WebSocket final : public Link, public std::enable_shared_from_this<WebSock
 
 class Endpoint::State {
  public:
-  Address listen(const Secret& secret) {
-    Address address = Address::toListenOn();
+  SocketAddress listen(const Secret& secret) {
+    SocketAddress address = SocketAddress::toListenOn();
     const tcp::endpoint endpoint = endpointOf(address);
     acceptor_.open(endpoint.protocol());
     closeOnExec(acceptor_.native_handle());
@@ -191,7 +191,7 @@ class Endpoint::State {
     return address;
   }
 
-  std::shared_ptr<Link> dial(const Address& address, const Secret& secret) {
+  std::shared_ptr<Link> dial(const SocketAddress& address, const Secret& secret) {
     const auto link = add(tcp::socket(hub_.context, endpointOf(address).protocol()));
     link->call(address, secret);
     return link;
@@ -245,12 +245,12 @@ class Endpoint::State {
 Endpoint::Endpoint() : state_((os::StandardNumbersTaken(), std::make_unique<State>())) {}
 Endpoint::~Endpoint() { close(); }  // NOLINT(bugprone-exception-escape): only if a mutex fails.
 
-Address Endpoint::listen(const Secret& secret) {
+SocketAddress Endpoint::listen(const Secret& secret) {
   const os::StandardNumbersTaken taken;
   return state_->listen(secret);
 }
 
-std::shared_ptr<Link> Endpoint::dial(const Address& address, const Secret& secret) {
+std::shared_ptr<Link> Endpoint::dial(const SocketAddress& address, const Secret& secret) {
   const os::StandardNumbersTaken taken;
   return state_->dial(address, secret);
 }

@@ -46,9 +46,9 @@ class Endpoint {
   ~Endpoint();
 
   // Once at most.
-  Address listen(const Secret& secret);
+  SocketAddress listen(const Secret& secret);
   // Not while another thread is in receive().
-  std::shared_ptr<Link> dial(const Address& address, const Secret& secret);
+  std::shared_ptr<Link> dial(const SocketAddress& address, const Secret& secret);
   // Nothing if its patience runs out, or a link has ended.
   std::optional<Received> receive();
   // Any thread may call it.

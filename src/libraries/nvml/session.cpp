@@ -30,7 +30,7 @@ static_assert(CUDA_VERSION == 13000);
 // No valid address, so that a made-up handle is recognised.
 constexpr uintptr_t kFirstHandle = 0xc0db'0000'0000;
 
-struct State {
+struct SessionState {
   std::mutex mutex;
   unsigned initializations = 0;
   Session session;
@@ -45,7 +45,7 @@ Session sessionInEnvironment() try {
 }
 
 void initialize() {
-  State& state = core::immortal<State>();
+  SessionState& state = core::immortal<SessionState>();
   const std::lock_guard lock(state.mutex);
   if (state.initializations == 0) state.session = sessionInEnvironment();
   ++state.initializations;
@@ -59,7 +59,7 @@ void getCudaVersion(int* version) {
 }  // namespace
 
 Session session() {
-  State& state = core::immortal<State>();
+  SessionState& state = core::immortal<SessionState>();
   const std::lock_guard lock(state.mutex);
   require(state.initializations > 0, NVML_ERROR_UNINITIALIZED);
   return state.session;
@@ -84,7 +84,7 @@ HOSTWARP_DEFINE_UNDECLARED(nvmlInit, initialize);
 HOSTWARP_FUNCTION(nvmlInitWithFlags, unsigned /*flags*/) { initialize(); }
 
 HOSTWARP_FUNCTION(nvmlShutdown) {
-  State& state = core::immortal<State>();
+  SessionState& state = core::immortal<SessionState>();
   const std::lock_guard lock(state.mutex);
   require(state.initializations > 0, NVML_ERROR_UNINITIALIZED);
   --state.initializations;

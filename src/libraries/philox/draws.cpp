@@ -14,7 +14,7 @@ namespace hostwarp::libraries::philox {
 
 // The threads go through the output in a grid-stride loop. In each round a thread fills `width`
 // neighbouring elements: with its next value if that is 1, and otherwise from new blocks of words.
-struct Grid {
+struct ThreadLayout {
   uint64_t seed, offset;  // The offset counts words, and is a multiple of 4.
   int64_t firstThread, threads, width, elements;
 };
@@ -48,9 +48,9 @@ using Planes = std::array<std::array<Value, kChunkThreads>, kCount>;
 
 // `convert` makes an array of two or four values from a block.
 template <class Value, class Convert>
-class Drawing {
+class DrawWork {
  public:
-  Drawing(const Grid& grid, Convert convert, Value* output)
+  DrawWork(const ThreadLayout& grid, Convert convert, Value* output)
       : grid_(grid), convert_(convert), output_(output) {}
 
   void run() {
@@ -128,26 +128,26 @@ class Drawing {
     });
   }
 
-  const Grid grid_;
+  const ThreadLayout grid_;
   const Convert convert_;
   Value* const output_;
   Planes<Value, kCount> values_;
 };
 
 template <class Value, class Convert>
-void draw(const Grid* grid, Value* output, Convert convert) {
-  Drawing(*grid, convert, output).run();
+void draw(const ThreadLayout* grid, Value* output, Convert convert) {
+  DrawWork(*grid, convert, output).run();
 }
 
 template <class Value, class Convert>
-void drawFromEachWord(const Grid* grid, Value* output, Convert convert) {
+void drawFromEachWord(const ThreadLayout* grid, Value* output, Convert convert) {
   draw(grid, output, [=](uint4 w) {
     return std::array<Value, 4>{convert(w.x), convert(w.y), convert(w.z), convert(w.w)};
   });
 }
 
 // For methods that take an unknown number of words. Each element has a thread of its own.
-void replaceParameters(const Grid& grid, double* parameters, auto drawFor) {
+void replaceParameters(const ThreadLayout& grid, double* parameters, auto drawFor) {
   for (int64_t i = 0; i < grid.elements; ++i) {
     State state;
     curand_init(grid.seed, grid.firstThread + i, grid.offset, &state);
@@ -178,28 +178,28 @@ double drawGamma(State* state, double shape) {
 extern "C" {
 
 // Between 0, which never comes, and 1, which can.
-void hostwarp_uniform_floats(const Grid* grid, float* output) {
+void hostwarp_uniform_floats(const ThreadLayout* grid, float* output) {
   drawFromEachWord(grid, output, [](unsigned word) { return unitFloat(word); });
 }
 
 // 1 where a uniform float is below the bound, and 0 elsewhere.
-void hostwarp_trials(const Grid* grid, uint8_t* output, float bound) {
+void hostwarp_trials(const ThreadLayout* grid, uint8_t* output, float bound) {
   drawFromEachWord(grid, output, [=](unsigned word) -> uint8_t { return unitFloat(word) < bound; });
 }
 
-void hostwarp_uniform_doubles(const Grid* grid, double* output) {
+void hostwarp_uniform_doubles(const ThreadLayout* grid, double* output) {
   draw(grid, output,
        [](uint4 w) { return std::array{unitDouble(w.x, w.y), unitDouble(w.z, w.w)}; });
 }
 
-void hostwarp_normal_floats(const Grid* grid, float* output) {
+void hostwarp_normal_floats(const ThreadLayout* grid, float* output) {
   draw(grid, output, [](uint4 w) __attribute__((always_inline)) {
     const float2 first = boxMuller(w.x, w.y), second = boxMuller(w.z, w.w);
     return std::array{first.x, first.y, second.x, second.y};
   });
 }
 
-void hostwarp_normal_doubles(const Grid* grid, double* output) {
+void hostwarp_normal_doubles(const ThreadLayout* grid, double* output) {
   draw(grid, output, [](uint4 w) __attribute__((always_inline)) {
     const double2 pair = boxMuller(double2{unitDouble(w.x, w.y), unitDouble(w.z, w.w)});
     return std::array{pair.x, pair.y};
@@ -207,27 +207,27 @@ void hostwarp_normal_doubles(const Grid* grid, double* output) {
 }
 
 // The remainders of single words. A divisor of 0 leaves them as they are.
-void hostwarp_small_integers(const Grid* grid, uint64_t* output, uint32_t divisor) {
+void hostwarp_small_integers(const ThreadLayout* grid, uint64_t* output, uint32_t divisor) {
   drawFromEachWord(grid, output,
                    [=](unsigned word) -> uint64_t { return divisor ? word % divisor : word; });
 }
 
 // The same of pairs of words, with the upper half first.
-void hostwarp_large_integers(const Grid* grid, uint64_t* output, uint64_t divisor) {
+void hostwarp_large_integers(const ThreadLayout* grid, uint64_t* output, uint64_t divisor) {
   const auto joined = [=](uint64_t upper, uint64_t lower) {
     return divisor ? (upper << 32 | lower) % divisor : upper << 32 | lower;
   };
   draw(grid, output, [=](uint4 w) { return std::array{joined(w.x, w.y), joined(w.z, w.w)}; });
 }
 
-void hostwarp_poisson_counts(const Grid* grid, double* means) {
+void hostwarp_poisson_counts(const ThreadLayout* grid, double* means) {
   // A GPU's counts saturate, where the CPU's would wrap round.
   replaceParameters(*grid, means, [](State* state, double mean) {
     return mean < UINT32_MAX ? curand_poisson(state, mean) : UINT32_MAX;
   });
 }
 
-void hostwarp_gamma_doubles(const Grid* grid, double* shapes) {
+void hostwarp_gamma_doubles(const ThreadLayout* grid, double* shapes) {
   replaceParameters(*grid, shapes, drawGamma);
 }
 

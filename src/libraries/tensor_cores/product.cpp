@@ -25,7 +25,7 @@ constexpr u32 kSums = kShape.sums(), kInputs = kShape.metadata();
 constexpr int64_t kRegisterDepth = int64_t{2} * kQuadLanes, kDepth = kShape.depth * kRegisterDepth;
 
 // It adds to the sums in place.
-struct Instruction {
+struct MatrixInstruction {
   abi::TileInstruction head{kShape, kSums, kInputs};
   std::array<u16, kSums> outputs;
   std::array<u16, kInputs> inputs;
@@ -83,7 +83,7 @@ extern "C" [[gnu::visibility("default")]] void hostwarp_multiply(abi::Capability
                                                                  const u16* transposedB, u32* sums,
                                                                  int64_t m, int64_t n, int64_t k) {
   const abi::TensorCores& cores = abi::findProfile(capability)->tensorCores;
-  Instruction instruction;
+  MatrixInstruction instruction;
   abi::TileOperation& operation = instruction.head.operation;
   operation.a = operation.b = isBfloat16 ? abi::Element::Bf16 : abi::Element::F16;
   operation.fractionBits = cores.fractionBits;

@@ -20,7 +20,7 @@ bool isShorthand(const std::string& name) {
 image::GpuCode codeNamed(llvm::StringRef name) {
   llvm::SmallVector<llvm::StringRef> parts;
   if (!llvm::Regex("^(sm|compute|lto)_([0-9]{2,3}[af]?)$").match(name, &parts))
-    throw Failure("'" + name.str() + "' is not an architecture such as sm_90");
+    throw CcFailure("'" + name.str() + "' is not an architecture such as sm_90");
   return {parts[1] == "sm", *abi::Architecture::parse(parts[2])};
 }
 
@@ -38,7 +38,7 @@ void Architectures::addCode(const std::string& name) {
 void Architectures::addPair(const std::string& pair) {
   llvm::SmallVector<llvm::StringRef> architecture, codes;
   if (!llvm::Regex("arch=\"?([a-z0-9_]+)").match(pair, &architecture))
-    throw Failure("'" + pair + "' is not like arch=compute_90,code=sm_90");
+    throw CcFailure("'" + pair + "' is not like arch=compute_90,code=sm_90");
   if (!llvm::Regex("code=(.*)").match(pair, &codes))
     return pairs_.addShorthand(architecture[1].str());
   for (const llvm::StringRef name : llvm::split(codes[1], ','))
@@ -73,7 +73,7 @@ std::optional<abi::Architecture> Architectures::Fatbin::sourceFor(abi::Capabilit
   return chosen ? std::optional(sources[*chosen]) : std::nullopt;
 }
 
-std::optional<Target> Architectures::Fatbin::choose() const {
+std::optional<BuildTarget> Architectures::Fatbin::choose() const {
   const abi::DeviceProfile* device = image::profileInEnvironment();
   if (!device || !sourceFor(device->capability))
     device = llvm::find_if(abi::kDeviceProfiles, [&](const abi::DeviceProfile& profile) {
@@ -82,7 +82,7 @@ std::optional<Target> Architectures::Fatbin::choose() const {
   if (device == std::end(abi::kDeviceProfiles)) return std::nullopt;
 
   // It serves the neighbouring devices too, up to the first that would run other code.
-  Target target{*sourceFor(device->capability)};
+  BuildTarget target{*sourceFor(device->capability)};
   for (const abi::Capability other : image::emulatedCapabilities()) {
     if (sourceFor(other) == target.architecture) continue;
     target.devices.narrow(other < device->capability
@@ -93,7 +93,7 @@ std::optional<Target> Architectures::Fatbin::choose() const {
   return target;
 }
 
-Target Architectures::choose() const {
+BuildTarget Architectures::choose() const {
   Fatbin fatbin = pairs_;
   for (const std::string& name : architectures_) {
     if (codes_.empty() || isShorthand(name))
@@ -104,14 +104,14 @@ Target Architectures::choose() const {
   if (fatbin.codes.empty() && codes_.empty()) fatbin.addShorthand(kDefaultArchitecture);
   if (fatbin.codes.empty())
     for (const image::GpuCode& code : codes_) fatbin.add(code, code.target);
-  if (const std::optional<Target> target = fatbin.choose()) return *target;
+  if (const std::optional<BuildTarget> target = fatbin.choose()) return *target;
 
   // Machine code for GPUs that we do not emulate, such as sm_70, stands for its PTX.
   for (const abi::Architecture& source : std::vector(fatbin.sources))
     fatbin.add({false, source}, source);
-  if (const std::optional<Target> target = fatbin.choose()) return *target;
-  throw Failure("no GPU that Hostwarp emulates runs " + fatbin.codes.front().name() +
-                "; add one of the architectures that --list-gpu-code shows");
+  if (const std::optional<BuildTarget> target = fatbin.choose()) return *target;
+  throw CcFailure("no GPU that Hostwarp emulates runs " + fatbin.codes.front().name() +
+                  "; add one of the architectures that --list-gpu-code shows");
 }
 
 }  // namespace hostwarp::cc

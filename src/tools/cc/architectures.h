@@ -9,7 +9,7 @@
 
 namespace hostwarp::cc {
 
-struct Target {
+struct BuildTarget {
   abi::Architecture architecture;  // What __CUDA_ARCH__ tells of.
   image::DeviceRange devices;
 };
@@ -23,7 +23,7 @@ class Architectures {
 
   // The source of the code that nvcc's build would run: on the device that HOSTWARP_DEVICE names
   // if it has any for that, and otherwise on the most preferred one.
-  Target choose() const;
+  BuildTarget choose() const;
 
  private:
   // What nvcc would put in the fatbin, and what it would compile the source for to make each.
@@ -34,7 +34,7 @@ class Architectures {
     void add(const image::GpuCode& code, const abi::Architecture& source);
     void addShorthand(const std::string& name);
     std::optional<abi::Architecture> sourceFor(abi::Capability device) const;
-    std::optional<Target> choose() const;
+    std::optional<BuildTarget> choose() const;
   };
 
   Fatbin pairs_;

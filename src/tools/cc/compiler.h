@@ -7,11 +7,11 @@
 namespace hostwarp::cc {
 
 // What compiles C and C++ files, and links.
-std::string hostCompilerOf(const Options& options);
+std::string hostCompilerOf(const CcOptions& options);
 
 class Compiler {
  public:
-  Compiler(const Options& options, const std::optional<Toolkit>& toolkit, Tools& tools)
+  Compiler(const CcOptions& options, const std::optional<Toolkit>& toolkit, Tools& tools)
       : options_(options), toolkit_(toolkit), tools_(tools) {}
 
   void makeObject(const std::string& source, const std::string& object);
@@ -24,18 +24,19 @@ class Compiler {
   enum class Side { Host, Device };
 
   std::string languageOf(const std::string& source) const;
-  Words command(const std::string& source, Side side) const;
-  Words cudaFlags(const std::string& source) const;
-  Words deviceFlags() const;
-  Words dependencyFlags(const std::string& product, const std::string& file) const;
+  CommandWords command(const std::string& source, Side side) const;
+  CommandWords cudaFlags(const std::string& source) const;
+  CommandWords deviceFlags() const;
+  CommandWords dependencyFlags(const std::string& product, const std::string& file) const;
   std::string dependencyFileOf(const std::string& product) const;
   // Returns the flags that it added.
-  Words runDelayingTemplatesIfNeeded(const Words& command);
-  Words placeholderFlags(const std::string& text);
+  CommandWords runDelayingTemplatesIfNeeded(const CommandWords& command);
+  CommandWords placeholderFlags(const std::string& text);
   // Returns the flags that the host half needs to match it.
-  Words compileDeviceCode(const std::string& source, const std::string& module, const Words& flags);
+  CommandWords compileDeviceCode(const std::string& source, const std::string& module,
+                                 const CommandWords& flags);
 
-  const Options& options_;
+  const CcOptions& options_;
   const std::optional<Toolkit>& toolkit_;
   Tools& tools_;
 };

@@ -56,8 +56,8 @@ void RelocatableUnits::addObject(llvm::MemoryBufferRef bytes) {
   }
   if (found.hooks.empty() || found.code.empty()) return;
   if (!image::isContainer(found.code.c_str()))
-    throw Failure(name +
-                  " has relocatable device code from nvcc; build all such files with one compiler");
+    throw CcFailure(
+        name + " has relocatable device code from nvcc; build all such files with one compiler");
   objects_.push_back(std::move(found));
 }
 
@@ -68,10 +68,10 @@ void RelocatableUnits::addFile(const std::string& path) {
   llvm::Error error = llvm::Error::success();
   for (const object::Archive::Child& member : archive->children(error))
     addObject(orFail(member.getMemoryBufferRef(), path));
-  if (error) throw Failure(path + ": " + llvm::toString(std::move(error)));
+  if (error) throw CcFailure(path + ": " + llvm::toString(std::move(error)));
 }
 
-void RelocatableUnits::addLibrary(const std::string& name, const Words& folders) {
+void RelocatableUnits::addLibrary(const std::string& name, const CommandWords& folders) {
   for (const std::string& folder : folders) {
     const std::string stem = (llvm::Twine(folder) + "/lib" + name).str();
     if (llvm::sys::fs::exists(stem + ".so")) return;

@@ -12,7 +12,7 @@ class RelocatableUnits {
  public:
   void addFile(const std::string& path);
   // Like the linker's -l. Ignores a library that is not a static one in those folders.
-  void addLibrary(const std::string& name, const Words& folders);
+  void addLibrary(const std::string& name, const CommandWords& folders);
 
   bool empty() const { return unclaimed().empty(); }
   // An object that registers them as one module, when the first one's constructor runs.
@@ -20,15 +20,15 @@ class RelocatableUnits {
 
  private:
   struct Object {
-    std::string code;  // Containers, end to end.
-    Words hooks;       // The registration functions that it calls.
+    std::string code;    // Containers, end to end.
+    CommandWords hooks;  // The registration functions that it calls.
   };
 
   void addObject(llvm::MemoryBufferRef bytes);
   std::vector<const Object*> unclaimed() const;
 
   std::vector<Object> objects_;
-  Words definedHooks_;
+  CommandWords definedHooks_;
 };
 
 }  // namespace hostwarp::cc

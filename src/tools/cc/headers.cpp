@@ -39,15 +39,15 @@ std::optional<Toolkit> installedToolkit() {
 
 }  // namespace
 
-std::optional<Toolkit> chooseToolkit(const Options& options) {
+std::optional<Toolkit> chooseToolkit(const CcOptions& options) {
   const std::string choice = !options.headers.empty()
                                  ? options.headers
                                  : llvm::sys::Process::GetEnv("HOSTWARP_CUDA_HEADERS").value_or("");
   if (choice == "builtin") return std::nullopt;
   if (choice == "auto" || choice.empty()) return installedToolkit();
   if (auto toolkit = choice == "toolkit" ? installedToolkit() : toolkitIn(choice)) return toolkit;
-  throw Failure("--cuda-headers=" + choice + ": found no CUDA " + std::to_string(kCudaMajor) +
-                " toolkit; give auto, builtin, toolkit, or a toolkit's folder");
+  throw CcFailure("--cuda-headers=" + choice + ": found no CUDA " + std::to_string(kCudaMajor) +
+                  " toolkit; give auto, builtin, toolkit, or a toolkit's folder");
 }
 
 }  // namespace hostwarp::cc

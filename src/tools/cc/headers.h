@@ -16,6 +16,6 @@ struct Toolkit {
 };
 
 // Follows --cuda-headers, or else HOSTWARP_CUDA_HEADERS. Empty stands for our own headers.
-std::optional<Toolkit> chooseToolkit(const Options& options);
+std::optional<Toolkit> chooseToolkit(const CcOptions& options);
 
 }  // namespace hostwarp::cc

@@ -19,7 +19,7 @@ std::string textOf(const llvm::CallInst& call, llvm::StringRef pattern) {
   const llvm::Type* result = call.getType();
   const unsigned outputs =
       result->isStructTy() ? result->getStructNumElements() : !result->isVoidTy();
-  Words operands;
+  CommandWords operands;
   for (unsigned number = 0; number < outputs + call.arg_size(); ++number) {
     const std::string literal =
         number < outputs ? "" : compiler::literalFor(*call.getArgOperand(number - outputs));
@@ -47,9 +47,9 @@ void check(const std::string& text, const ptx::Dialect& dialect) {
 
     if (llvm::StringRef(instruction->mnemonic).split('.').first == "bra" &&
         !instruction->operands.empty() && !definesLabel(statements, instruction->operands[0].name))
-      throw ptx::Error(line,
-                       "the label is not in this asm statement. Unlike nvcc, clang cannot jump "
-                       "from one to another; join them, or write `if (...) goto` in C++");
+      throw ptx::PtxError(line,
+                          "the label is not in this asm statement. Unlike nvcc, clang cannot jump "
+                          "from one to another; join them, or write `if (...) goto` in C++");
   }
 }
 
@@ -70,9 +70,9 @@ void checkInlinePtx(const llvm::Module& code, const abi::Architecture& target,
           llvm::cast<llvm::InlineAsm>(call->getCalledOperand())->getAsmString();
       try {
         if (!pattern.starts_with(compiler::kForEveryDevice)) check(textOf(*call, pattern), dialect);
-      } catch (const ptx::Error& error) {
-        throw Failure(source + ": in " + llvm::demangle(function.getName()) + ", inline PTX " +
-                      ptx::quoted(pattern) + ", " + error.what());
+      } catch (const ptx::PtxError& error) {
+        throw CcFailure(source + ": in " + llvm::demangle(function.getName()) + ", inline PTX " +
+                        ptx::quoted(pattern) + ", " + error.what());
       }
     }
   }

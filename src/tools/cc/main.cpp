@@ -13,9 +13,9 @@
 namespace hostwarp::cc {
 namespace {
 
-class Build {
+class CcInvocation {
  public:
-  explicit Build(const Options& options)
+  explicit CcInvocation(const CcOptions& options)
       : options_(options),
         toolkit_(chooseToolkit(options)),
         tools_(options),
@@ -25,7 +25,7 @@ class Build {
     if (options_.verbose) showSettings();
     if (llvm::none_of(options_.inputs,
                       [](const Input& input) { return input.kind != Input::Kind::LinkerFlag; }))
-      throw Failure("no input files; see --help");
+      throw CcFailure("no input files; see --help");
     switch (options_.goal) {
       case Goal::Object:
         return forEachSource(&Compiler::makeObject, ".o");
@@ -60,18 +60,18 @@ class Build {
       llvm::errs() << "#$ TOOLKIT=" << llvm::sys::path::parent_path(toolkit_->include) << "\n";
   }
 
-  Words includeFlags() const {
-    const Words own = {"-I" + os::installedPath("include")};
-    if (!toolkit_) return own + Words{"-I" + os::installedPath("toolkit/include/cccl")};
-    return Words{"-I" + toolkit_->include, "-I" + toolkit_->include + "/cccl"} + own;
+  CommandWords includeFlags() const {
+    const CommandWords own = {"-I" + os::installedPath("include")};
+    if (!toolkit_) return own + CommandWords{"-I" + os::installedPath("toolkit/include/cccl")};
+    return CommandWords{"-I" + toolkit_->include, "-I" + toolkit_->include + "/cccl"} + own;
   }
 
-  Words toolkitLibraryFolder() const {
-    return toolkit_ ? Words{"-L" + toolkit_->libraries} : Words{};
+  CommandWords toolkitLibraryFolder() const {
+    return toolkit_ ? CommandWords{"-L" + toolkit_->libraries} : CommandWords{};
   }
 
   // The second has stand-ins for NVIDIA's static libraries.
-  static Words ownLibraryFolders() {
+  static CommandWords ownLibraryFolders() {
     return {"-L" + os::installedPath("lib"), "-L" + os::installedPath("lib/hostwarp")};
   }
 
@@ -82,12 +82,12 @@ class Build {
 
   // Without a suffix, the usual place is standard output.
   int forEachSource(auto make, const std::string& suffix) {
-    Words sources;
+    CommandWords sources;
     for (const Input& input : options_.inputs)
       if (input.kind == Input::Kind::Source) sources.push_back(input.text);
-    if (sources.empty()) throw Failure("no source files");
+    if (sources.empty()) throw CcFailure("no source files");
     if (sources.size() > 1 && !options_.output.empty())
-      throw Failure("-o names one file, but there are several sources");
+      throw CcFailure("-o names one file, but there are several sources");
     for (const std::string& source : sources) {
       const bool prints = suffix.empty() && options_.output.empty();
       (compiler_.*make)(
@@ -99,7 +99,7 @@ class Build {
   std::string safe(const std::string& output) const {
     for (const Input& input : options_.inputs)
       if (llvm::sys::fs::equivalent(input.text, output))
-        throw Failure(output + " is both an input and the output");
+        throw CcFailure(output + " is both an input and the output");
     return output;
   }
 
@@ -133,18 +133,18 @@ class Build {
 
   int archive() {
     const std::string output = safe(outputOr("a.a"));
-    Words command = {"ar", "qcs", output};
+    CommandWords command = {"ar", "qcs", output};
     for (const Input& input : compileSources())
       if (input.kind == Input::Kind::File) command.push_back(input.text);
     if (!options_.dryRun && llvm::sys::fs::remove(output))
-      throw Failure("cannot replace " + output);
+      throw CcFailure("cannot replace " + output);
     return tools_.statusOf(command);
   }
 
   int link() {
     const std::string output = safe(outputOr("a.out"));
     const std::vector<Input> inputs = compileSources();
-    Words command = {hostCompilerOf(options_)};
+    CommandWords command = {hostCompilerOf(options_)};
     if (options_.hostCompiler.empty())
       command += {"-fuse-ld=lld", "-Qunused-arguments", "-Wno-unknown-warning-option"};
     if (options_.shared) command += {"-shared"};
@@ -169,23 +169,23 @@ class Build {
       command += {tools_.temporaryFile("o")};
       units.link(command.back(), tools_);
     }
-    command += options_.hostFlags + Words{"-Wl,--as-needed"};
+    command += options_.hostFlags + CommandWords{"-Wl,--as-needed"};
     if (options_.linksRuntime) command += {"-lcudart"};
-    tools_.run(command + Words{"-lstdc++", "-lm", "-o", output});
+    tools_.run(command + CommandWords{"-lstdc++", "-lm", "-o", output});
 
     if (options_.goal != Goal::Run) return 0;
-    return tools_.statusOf(Words{output.starts_with('/') ? output : "./" + output} +
+    return tools_.statusOf(CommandWords{output.starts_with('/') ? output : "./" + output} +
                            options_.runArguments);
   }
 
-  const Options& options_;
+  const CcOptions& options_;
   const std::optional<Toolkit> toolkit_;
   Tools tools_;
   Compiler compiler_;
 };
 
-int runCommandLine(const Words& arguments) {
-  const Options options = parseOptions(arguments);
+int runCommandLine(const CommandWords& arguments) {
+  const CcOptions options = parseOptions(arguments);
   if (options.goal == Goal::Help) {
     llvm::outs() << usage();
   } else if (options.goal == Goal::Version) {
@@ -197,7 +197,7 @@ int runCommandLine(const Words& arguments) {
     for (const abi::Capability target : image::emulatedCapabilities())
       llvm::outs() << options.architecturePrefix << target << "\n";
   } else {
-    return Build(options).run();
+    return CcInvocation(options).run();
   }
   return 0;
 }

@@ -16,7 +16,7 @@ namespace {
 using llvm::StringRef;
 using Text = const std::string&;
 
-Words shellWords(StringRef text) {
+CommandWords shellWords(StringRef text) {
   llvm::BumpPtrAllocator memory;
   llvm::StringSaver saver(memory);
   llvm::SmallVector<const char*> words;
@@ -25,8 +25,8 @@ Words shellWords(StringRef text) {
 }
 
 // A comma stays if it is escaped or quoted.
-Words listItems(StringRef list) {
-  Words items(1);
+CommandWords listItems(StringRef list) {
+  CommandWords items(1);
   bool quoted = false;
   for (; !list.empty(); list = list.drop_front()) {
     quoted ^= list.front() == '"';
@@ -44,21 +44,21 @@ Words listItems(StringRef list) {
 Text oneOf(Text value, std::initializer_list<StringRef> allowed) {
   if (llvm::is_contained(allowed, value))
     return value;  // NOLINT(bugprone-return-const-ref-from-parameter)
-  throw Failure("'" + value + "' is not one of " + llvm::join(allowed, ", "));
+  throw CcFailure("'" + value + "' is not one of " + llvm::join(allowed, ", "));
 }
 
 bool truth(Text value) { return oneOf(value, {"true", "false"}) == "true"; }
 
-void addLinkerFlags(Options& options, Text flags) {
+void addLinkerFlags(CcOptions& options, Text flags) {
   for (Text flag : shellWords(flags)) options.inputs.push_back({Input::Kind::LinkerFlag, flag});
 }
 
-void define(Options& options, Text macro) {
+void define(CcOptions& options, Text macro) {
   options.perThreadStream |= macro.starts_with("CUDA_API_PER_THREAD_DEFAULT_STREAM");
   options.preprocessorFlags.push_back("-D" + macro);
 }
 
-void wantModule(Options& options, const char* suffix) {
+void wantModule(CcOptions& options, const char* suffix) {
   options.goal = Goal::Module;
   options.moduleSuffix = suffix;
 }
@@ -68,11 +68,11 @@ enum Takes { Nothing, Value, List };
 struct Flag {
   StringRef name, shortName;
   Takes takes;
-  void (*apply)(Options&, Text value);  // Null if the flag changes nothing here.
+  void (*apply)(CcOptions&, Text value);  // Null if the flag changes nothing here.
   StringRef help;
 };
 
-#define DO(...) []([[maybe_unused]] Options& o, [[maybe_unused]] Text value) { __VA_ARGS__; }
+#define DO(...) []([[maybe_unused]] CcOptions& o, [[maybe_unused]] Text value) { __VA_ARGS__; }
 #define ADD(words, ...) DO(o.words.insert(o.words.end(), {__VA_ARGS__}))
 
 // clang-format off
@@ -198,20 +198,20 @@ const Flag* findFlag(StringRef name) {
 
 class Parser {
  public:
-  explicit Parser(const Words& arguments) : pending_(arguments.begin(), arguments.end()) {}
+  explicit Parser(const CommandWords& arguments) : pending_(arguments.begin(), arguments.end()) {}
 
-  Options parse() {
+  CcOptions parse() {
     while (!pending_.empty()) {
       const std::string word = take();
       try {
         word.starts_with('-') ? readFlag(word) : readFile(word);
-      } catch (const Failure& failure) {
-        throw Failure(word + ": " + failure.what());
+      } catch (const CcFailure& failure) {
+        throw CcFailure(word + ": " + failure.what());
       }
     }
     if (!unknown_.empty() && !forwardsUnknown_)
-      throw Failure("unknown flag '" + unknown_.front() +
-                    "'; give the host compiler's flags with -Xcompiler");
+      throw CcFailure("unknown flag '" + unknown_.front() +
+                      "'; give the host compiler's flags with -Xcompiler");
     llvm::append_range(options_.hostFlags, unknown_);
     return options_;
   }
@@ -244,11 +244,12 @@ class Parser {
       hasValue = true;
     }
     if (!flag) return readUnknown(word.str());
-    if (flag->takes == Nothing && hasValue) throw Failure("it takes no value");
-    if (flag->takes != Nothing && !hasValue && pending_.empty()) throw Failure("it needs a value");
+    if (flag->takes == Nothing && hasValue) throw CcFailure("it takes no value");
+    if (flag->takes != Nothing && !hasValue && pending_.empty())
+      throw CcFailure("it needs a value");
 
     const std::string whole = flag->takes == Nothing || hasValue ? value.str() : take();
-    for (Text item : flag->takes == List ? listItems(whole) : Words{whole}) {
+    for (Text item : flag->takes == List ? listItems(whole) : CommandWords{whole}) {
       if (flag->apply) flag->apply(options_, item);
       if (flag->name == "options-file") readOptionsFile(item);
     }
@@ -265,31 +266,31 @@ class Parser {
 
   void readOptionsFile(Text path) {
     constexpr unsigned kMaxFiles = 256;
-    if (++filesRead_ > kMaxFiles) throw Failure("the options files include one another");
+    if (++filesRead_ > kMaxFiles) throw CcFailure("the options files include one another");
     const auto file = llvm::MemoryBuffer::getFile(path);
-    if (!file) throw Failure("cannot read " + path + ": " + file.getError().message());
+    if (!file) throw CcFailure("cannot read " + path + ": " + file.getError().message());
     StringRef text = (*file)->getBuffer();
     text.consume_front("\xEF\xBB\xBF");
-    const Words words = shellWords(text);
+    const CommandWords words = shellWords(text);
     pending_.insert(pending_.begin(), words.begin(), words.end());
   }
 
   std::deque<std::string> pending_;
-  Options options_;
-  Words unknown_;
+  CcOptions options_;
+  CommandWords unknown_;
   bool forwardsUnknown_ = false;
   unsigned filesRead_ = 0;
 };
 
 }  // namespace
 
-Options parseOptions(const Words& arguments) { return Parser(arguments).parse(); }
+CcOptions parseOptions(const CommandWords& arguments) { return Parser(arguments).parse(); }
 
 std::string usage() {
   std::string text =
       "Usage: hostwarp-cc [FLAGS] FILES...\nCompiles CUDA source for Hostwarp, with nvcc's "
       "flags.\n\n";
-  Words ignored;
+  CommandWords ignored;
   for (const Flag& flag : kFlags) {
     std::string names = "--" + flag.name.str();
     if (flag.help.empty()) {

@@ -9,10 +9,10 @@
 
 namespace hostwarp::cc {
 
-using Words = std::vector<std::string>;
+using CommandWords = std::vector<std::string>;
 
 // Ends the run. Empty if a tool has already said why.
-class Failure : public std::runtime_error {
+class CcFailure : public std::runtime_error {
  public:
   using runtime_error::runtime_error;
 };
@@ -38,7 +38,7 @@ struct Input {
   std::string text;
 };
 
-struct Options {
+struct CcOptions {
   Goal goal = Goal::Program;
   std::vector<Input> inputs;
   std::string language;  // Of every source; empty to go by suffix.
@@ -48,10 +48,10 @@ struct Options {
 
   std::string headers;  // "auto", "builtin", "toolkit" or a toolkit's folder.
   std::string standard;
-  Words preprocessorFlags, hostFlags, libraryFolders, runArguments;
+  CommandWords preprocessorFlags, hostFlags, libraryFolders, runArguments;
   std::string hostCompiler;
 
-  Words dependencyFlags;
+  CommandWords dependencyFlags;
   bool writesDependencies = false;  // Beside an object.
   std::string dependencyFile, dependencyTarget;
 
@@ -65,7 +65,7 @@ struct Options {
   bool verbose = false, dryRun = false;
 };
 
-Options parseOptions(const Words& arguments);
+CcOptions parseOptions(const CommandWords& arguments);
 std::string usage();
 
 }  // namespace hostwarp::cc

@@ -11,27 +11,27 @@
 
 namespace hostwarp::cc {
 
-int Tools::statusOf(const Words& command, std::optional<llvm::StringRef> messageFile) const {
+int Tools::statusOf(const CommandWords& command, std::optional<llvm::StringRef> messageFile) const {
   if (verbose_) llvm::errs() << "#$ " << shellText(command) << "\n";
   if (dryRun_) return 0;
   const auto program = llvm::sys::findProgramByName(command.front());
-  if (!program) throw Failure("cannot find the program " + command.front());
+  if (!program) throw CcFailure("cannot find the program " + command.front());
   std::string problem;
   const int status = llvm::sys::ExecuteAndWait(
       *program, llvm::SmallVector<llvm::StringRef>(command.begin(), command.end()), {},
       {std::nullopt, std::nullopt, messageFile}, 0, 0, &problem);
-  if (status < 0) throw Failure(command.front() + " failed: " + problem);
+  if (status < 0) throw CcFailure(command.front() + " failed: " + problem);
   return status;
 }
 
-void Tools::run(const Words& command) const {
-  if (statusOf(command) != 0) throw Failure("");
+void Tools::run(const CommandWords& command) const {
+  if (statusOf(command) != 0) throw CcFailure("");
 }
 
 std::string Tools::temporaryFile(llvm::StringRef suffix) {
   llvm::SmallString<64> path;
   if (const std::error_code error = llvm::sys::fs::createTemporaryFile("hostwarp-cc", suffix, path))
-    throw Failure("cannot make a temporary file: " + error.message());
+    throw CcFailure("cannot make a temporary file: " + error.message());
   temporaries_.emplace_back(path);
   llvm::sys::RemoveFileOnSignal(path);
   return path.str().str();
@@ -39,7 +39,7 @@ std::string Tools::temporaryFile(llvm::StringRef suffix) {
 
 std::string clangPath() { return os::installedPath("libexec/hostwarp/hostwarp-clang"); }
 
-std::string shellText(const Words& words) {
+std::string shellText(const CommandWords& words) {
   std::string text;
   llvm::raw_string_ostream stream(text);
   llvm::interleave(
@@ -59,7 +59,7 @@ void writeFile(const std::string& path, llvm::StringRef contents) {
     stream << contents;
     return llvm::Error::success();
   });
-  if (error) throw Failure(llvm::toString(std::move(error)));
+  if (error) throw CcFailure(llvm::toString(std::move(error)));
 }
 
 }  // namespace hostwarp::cc

@@ -11,14 +11,14 @@
 
 namespace hostwarp::cc {
 
-// Whatever can fail throws Failure.
+// Whatever can fail throws CcFailure.
 class Tools {
  public:
-  explicit Tools(const Options& options) : verbose_(options.verbose), dryRun_(options.dryRun) {}
+  explicit Tools(const CcOptions& options) : verbose_(options.verbose), dryRun_(options.dryRun) {}
 
-  void run(const Words& command) const;
+  void run(const CommandWords& command) const;
   // Standard error goes to `messageFile`, if that is given.
-  int statusOf(const Words& command, std::optional<llvm::StringRef> messageFile = {}) const;
+  int statusOf(const CommandWords& command, std::optional<llvm::StringRef> messageFile = {}) const;
   // An empty file that lasts as long as this object.
   std::string temporaryFile(llvm::StringRef suffix);
 
@@ -30,21 +30,21 @@ class Tools {
 // The clang that reads CUDA and C++ as nvcc and GCC do.
 std::string clangPath();
 
-std::string shellText(const Words& words);
+std::string shellText(const CommandWords& words);
 std::string readFile(const std::string& path);
 void writeFile(const std::string& path, llvm::StringRef contents);
 
 template <class Value>
 Value orFail(llvm::Expected<Value> result, const std::string& subject) {
-  if (!result) throw Failure(subject + ": " + llvm::toString(result.takeError()));
+  if (!result) throw CcFailure(subject + ": " + llvm::toString(result.takeError()));
   return std::move(*result);
 }
 
-inline Words operator+(Words first, const Words& second) {
+inline CommandWords operator+(CommandWords first, const CommandWords& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
 }
-inline Words& operator+=(Words& first, const Words& second) {
+inline CommandWords& operator+=(CommandWords& first, const CommandWords& second) {
   return first = std::move(first) + second;
 }
 

@@ -11,9 +11,9 @@ namespace hostwarp::tool {
 namespace {
 
 // Loaded on demand, since every `hostwarp run` would pay for linking it.
-class Driver {
+class DriverLibrary {
  public:
-  Driver() : library_(dlopen(os::installedPath("lib/libcuda.so.1").c_str(), RTLD_LAZY)) {
+  DriverLibrary() : library_(dlopen(os::installedPath("lib/libcuda.so.1").c_str(), RTLD_LAZY)) {
     if (!library_) throw std::runtime_error(dlerror());
   }
 
@@ -41,7 +41,7 @@ class Driver {
 }  // namespace
 
 int listDevices() {
-  const Driver driver;
+  const DriverLibrary driver;
   int count = 0;
   driver.call<decltype(cuInit)>("cuInit", 0U);
   driver.call<decltype(cuDeviceGetCount)>("cuDeviceGetCount", &count);

@@ -26,7 +26,7 @@ namespace {
 namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
 
-class Findings {
+class Diagnosis {
  public:
   void note(const std::string& text) { print("note", text); }
   void good(const std::string& text) { print("ok", text); }
@@ -58,7 +58,7 @@ std::string locate(const std::string& program) {
 }
 
 // Returns whether its code is the program's own, and so must be examined too.
-bool examineDependency(const Dependency& dependency, Findings& findings) {
+bool examineDependency(const Dependency& dependency, Diagnosis& findings) {
   const auto& [name, path] = dependency;
   const abi::NvidiaLibrary* library = abi::nvidiaLibraryOf(name);
   if (library && library->hasOursNamed(name))
@@ -75,7 +75,7 @@ bool examineDependency(const Dependency& dependency, Findings& findings) {
 }
 
 // Returns whether the program's libraries can be looked at.
-bool examineKind(const std::string& program, Findings& findings) {
+bool examineKind(const std::string& program, Diagnosis& findings) {
   const os::ElfFile file(program.c_str());
   const auto permissions = fs::status(program).permissions();
   if (!file.header())
@@ -92,7 +92,7 @@ bool examineKind(const std::string& program, Findings& findings) {
 }
 
 // Returns whether the file has anything to do with CUDA. This takes no time for each kernel.
-bool examineFile(const CodeFile& file, const abi::DeviceProfile& device, Findings& findings) {
+bool examineFile(const CodeFile& file, const abi::DeviceProfile& device, Diagnosis& findings) {
   const std::string& path = file.path();
   const redirect::ForeignRuntime runtime = redirect::findForeignRuntime(file.elf());
   if (runtime.problem) findings.problem(path + " " + runtime.problem);
@@ -106,7 +106,7 @@ bool examineFile(const CodeFile& file, const abi::DeviceProfile& device, Finding
 
 // A library may have tens of thousands. Returns whether there was time for all.
 bool examineKernels(const CodeFile& file, const abi::DeviceProfile& device,
-                    Clock::time_point deadline, Findings& findings) {
+                    Clock::time_point deadline, Diagnosis& findings) {
   size_t runnable = 0;
   const auto note = [&](const KernelReport& report) {
     if (report.verdict.error.empty())
@@ -136,7 +136,7 @@ bool examineKernels(const CodeFile& file, const abi::DeviceProfile& device,
 
 // Returns whether its kernels are to run. Users do not build this library, so the usual cures are
 // no use, and a few modules without PTX cost only the operators in them.
-bool examinePyTorch(const CodeFile& file, const abi::DeviceProfile& device, Findings& findings) {
+bool examinePyTorch(const CodeFile& file, const abi::DeviceProfile& device, Diagnosis& findings) {
   if (!pytorch::runsOwnKernels()) return false;
   const size_t lacking = std::ranges::count_if(file.modules(), [&](const image::Source& module) {
     return module.partsFor(device.capability).empty();
@@ -158,7 +158,7 @@ struct Examination {
   bool isForPython = false;
 };
 
-Examination examineCode(const std::string& program, Findings& findings) {
+Examination examineCode(const std::string& program, Diagnosis& findings) {
   constexpr std::chrono::seconds kTimeForKernels{5};
   std::deque<CodeFile> files;
   const os::ElfFile& elf = files.emplace_back(program).elf();
@@ -205,7 +205,7 @@ Examination examineCode(const std::string& program, Findings& findings) {
 }
 
 // Python opens its libraries later, so it is asked to try PyTorch's.
-Examination examinePython(const std::string& python, Findings& findings) {
+Examination examinePython(const std::string& python, Diagnosis& findings) {
   bool hasAnswered = false;
   for (const std::string& line : pytorch::diagnose(python)) {
     const std::string kind = line.substr(0, line.find('\t'));
@@ -224,7 +224,7 @@ Examination examinePython(const std::string& python, Findings& findings) {
 }  // namespace
 
 int doctor(const std::string& program) {
-  Findings findings;
+  Diagnosis findings;
   const std::string path = locate(program);
   Examination examination;
   if (examineKind(path, findings))

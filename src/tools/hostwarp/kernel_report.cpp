@@ -34,7 +34,7 @@ bool reportKernels(const image::Source& module, const abi::DeviceProfile& device
     if (!goesOn) return &name == &names.back();
   }
   return true;
-} catch (const image::Error& error) {
+} catch (const image::ImageError& error) {
   report({.verdict = {.error = error.what()}});
   return true;
 }

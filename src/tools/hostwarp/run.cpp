@@ -32,14 +32,14 @@ namespace fs = std::filesystem;
 // As shells report them.
 constexpr int kCannotExecute = 126, kNotFound = 127;
 
-enum class Place { First, Last };
+enum class ListEnd { First, Last };
 
-void addToList(const char* variable, const std::string& item, Place place) {
+void addToList(const char* variable, const std::string& item, ListEnd place) {
   const char* value = getenv(variable);
   const std::string old = value ? value : "";
-  const std::string list = old.empty()             ? item
-                           : place == Place::First ? item + ":" + old
-                                                   : old + ":" + item;
+  const std::string list = old.empty()               ? item
+                           : place == ListEnd::First ? item + ":" + old
+                                                     : old + ":" + item;
   const bool isThere = (":" + old + ":").find(":" + item + ":") != std::string::npos;
   if (!isThere) setenv(variable, list.c_str(), 1);
 }
@@ -63,7 +63,7 @@ void separateClientCaches() {
   }
   // Nor can these see that nvcc keeps the PTX. PyTorch uses them wherever they are installed.
   for (const char* partOfKey : {"CCACHE_NAMESPACE", "SCCACHE_C_CUSTOM_CACHE_BUSTER"})
-    addToList(partOfKey, "hostwarp", Place::Last);
+    addToList(partOfKey, "hostwarp", ListEnd::Last);
 }
 
 void chooseDevice(const std::string& name) {
@@ -89,7 +89,7 @@ std::string askForShuffle(const std::string& choice) {
 }
 
 void askForChecks(const RunOptions& options) {
-  using check::Options;
+  using check::CheckOptions;
   setenv(Options::kKindsVariable, (options.kinds + (options.leaks ? ",leak" : "")).c_str(), 1);
   // Absolute, since the program's children may run in other folders.
   if (!options.suppressions.empty())
@@ -99,7 +99,7 @@ void askForChecks(const RunOptions& options) {
 
 // A pool hands out parts of one allocation, and an overrun from one into the next cannot be seen.
 void turnMemoryPoolsOff() {
-  addToList("PYTHONPATH", os::installedPath("libexec/hostwarp/check/python"), Place::First);
+  addToList("PYTHONPATH", os::installedPath("libexec/hostwarp/check/python"), ListEnd::First);
   // PyTorch reads its older variable in preference to the newer.
   constexpr const char *kOlder = "PYTORCH_CUDA_ALLOC_CONF", *kNewer = "PYTORCH_ALLOC_CONF";
   const char* variable = getenv(kNewer) && !getenv(kOlder) ? kNewer : kOlder;
@@ -120,7 +120,7 @@ std::string takeOverFile(const std::string& path, const std::string& contents) {
 
 std::string takeOverSarifFile(const std::string& path) {
   if (path.empty()) return path;
-  unsetenv(check::Options::kSarifVariable);
+  unsetenv(check::CheckOptions::kSarifVariable);
   return takeOverFile(path, "SARIF");
 }
 
@@ -138,7 +138,7 @@ int become(char** command) {
 int runForVerdict(const std::string& sarifPath, char** command, Supervision supervision) {
   check::Verdict verdict(takeOverSarifFile(sarifPath));
   verdict.save();
-  os::Inbox inbox([&](std::string_view topic, std::string_view text) {
+  os::ChannelInbox inbox([&](std::string_view topic, std::string_view text) {
     if (topic == check::kFindingTopic) verdict.add(text);
   });
   supervision.inbox = &inbox;
@@ -158,17 +158,17 @@ void prepareEnvironment() {
   if (access(path.c_str(), R_OK) != 0)
     throw std::runtime_error(path + " is missing; build or install Hostwarp again");
 
-  addToList("LD_LIBRARY_PATH", folder, Place::First);
+  addToList("LD_LIBRARY_PATH", folder, ListEnd::First);
   // For nvidia-smi. Without the variable, the system has a default that must stay in force.
-  if (getenv("PATH")) addToList("PATH", os::installedPath("libexec/hostwarp/bin"), Place::First);
+  if (getenv("PATH")) addToList("PATH", os::installedPath("libexec/hostwarp/bin"), ListEnd::First);
   // LD_PRELOAD is split at spaces, but a bare name is looked up on the library path.
-  addToList("LD_PRELOAD", folder.find(' ') == std::string::npos ? path : redirect, Place::Last);
+  addToList("LD_PRELOAD", folder.find(' ') == std::string::npos ? path : redirect, ListEnd::Last);
   // GCC's AddressSanitizer otherwise refuses to start behind any preloaded library.
-  addToList("ASAN_OPTIONS", "verify_asan_link_order=0", Place::First);
+  addToList("ASAN_OPTIONS", "verify_asan_link_order=0", ListEnd::First);
   // ThreadSanitizer cannot see how our workers synchronise, and would report races among them.
-  addToList("TSAN_OPTIONS", "ignore_noninstrumented_modules=1", Place::First);
+  addToList("TSAN_OPTIONS", "ignore_noninstrumented_modules=1", ListEnd::First);
   // PyTorch and pytest find our plug-ins there, by their entry points.
-  addToList("PYTHONPATH", os::installedPath("libexec/hostwarp/python"), Place::Last);
+  addToList("PYTHONPATH", os::installedPath("libexec/hostwarp/python"), ListEnd::Last);
   separateClientCaches();
   pytorch::steerOffMagma();
 }
@@ -177,18 +177,18 @@ void standInForToolkit() {
   const std::string toolkit = os::installedPath("toolkit");
   if (!fs::exists(toolkit))
     throw std::runtime_error("the wheel has no hostwarp-cc; install the tarball or the .deb");
-  addToList("PATH", toolkit + "/bin", Place::First);
+  addToList("PATH", toolkit + "/bin", ListEnd::First);
   for (const char* variable : {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "CUDAToolkit_ROOT"})
     setenv(variable, toolkit.c_str(), 1);
   setenv("CUDACXX", (toolkit + "/bin/nvcc").c_str(), 1);
   setenv("CMAKE_TOOLCHAIN_FILE",
          os::installedPath("lib/cmake/Hostwarp/HostwarpToolchain.cmake").c_str(), 0);
   // For the host's compiler, where a build counts on the toolkit being in a standard place.
-  addToList("LIBRARY_PATH", toolkit + "/lib64", Place::First);
+  addToList("LIBRARY_PATH", toolkit + "/lib64", ListEnd::First);
   for (const char* folder : {"lib/openmp", "lib"})
-    addToList("LD_RUN_PATH", os::installedPath(folder), Place::First);
+    addToList("LD_RUN_PATH", os::installedPath(folder), ListEnd::First);
   for (const char* variable : {"C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
-    addToList(variable, toolkit + "/include", Place::First);
+    addToList(variable, toolkit + "/include", ListEnd::First);
 }
 
 int run(const RunOptions& options, char** command) {
@@ -199,7 +199,7 @@ int run(const RunOptions& options, char** command) {
   const std::string seed = options.shuffle ? askForShuffle(*options.shuffle) : "";
   prepareEnvironment();
   const bool isCheckedByVariable =
-      check::Options::areInEnvironment() && !os::Inbox::isInEnvironment();
+      check::CheckOptions::areInEnvironment() && !os::ChannelInbox::isInEnvironment();
   const bool needsVerdict = options.check || isCheckedByVariable;
   if (needsVerdict) turnMemoryPoolsOff();
   if (!needsVerdict && !options.shuffle && !options.timeout && !options.coverage)

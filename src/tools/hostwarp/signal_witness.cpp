@@ -19,7 +19,7 @@ namespace {
 
 constexpr int kStepMilliseconds = 100;
 
-struct Request {
+struct WitnessRequest {
   int signal = 0;  // To answer for, if any.
   pid_t watched = 0;
 };
@@ -56,7 +56,7 @@ void shedName() {
   dup2(socket, STDIN_FILENO);
   for (const int descriptor : os::descriptorsAbove(STDIN_FILENO)) close(descriptor);
   shedName();
-  Request request;
+  WitnessRequest request;
   while (recv(STDIN_FILENO, &request, sizeof request, MSG_WAITALL) == sizeof request) {
     if (request.signal) os::sendAll(STDIN_FILENO, takePending(request.signal, parent) ? "y" : "n");
     while (request.watched && !becomesReadable(STDIN_FILENO, kStepMilliseconds))
@@ -65,7 +65,7 @@ void shedName() {
   _exit(EXIT_SUCCESS);
 }
 
-void sendRequest(const os::Descriptor& socket, const Request& request) {
+void sendRequest(const os::Descriptor& socket, const WitnessRequest& request) {
   os::sendAll(socket.get(), {reinterpret_cast<const char*>(&request), sizeof request});
 }
 

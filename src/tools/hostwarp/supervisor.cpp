@@ -185,7 +185,7 @@ class Supervisor {
     return false;
   }
 
-  os::Inbox* const inbox_;
+  os::ChannelInbox* const inbox_;
   const std::optional<std::chrono::duration<double>> timeLimit_;
   sigset_t programsMask_;
   sighandler_t programsChildAction_;

@@ -15,7 +15,7 @@ namespace hostwarp::tool {
 constexpr int kTimedOut = 124;
 
 struct Supervision {
-  os::Inbox* inbox = nullptr;  // It is served until the run has ended.
+  os::ChannelInbox* inbox = nullptr;  // It is served until the run has ended.
   // After this, every process of the run is told to end, and is killed if it does not.
   std::optional<std::chrono::duration<double>> timeLimit;
 };

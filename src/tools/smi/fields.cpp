@@ -12,7 +12,7 @@ namespace {
 using Device = nvmlDevice_t;
 
 void require(nvmlReturn_t result) {
-  if (result != NVML_SUCCESS) throw Failure(Exit::Other, nvmlErrorString(result));
+  if (result != NVML_SUCCESS) throw QueryFailure(Exit::Other, nvmlErrorString(result));
 }
 
 template <class Value>
@@ -68,12 +68,12 @@ std::string capability(Device device) {
   return fmt::format("{}.{}", major, minor);
 }
 
-struct Row {
+struct FieldRow {
   std::string_view name, alias, unit;
   std::string (*value)(Device) = nullptr;
 };
 
-constexpr Row kRows[] = {
+constexpr FieldRow kRows[] = {
     {"timestamp", "", "", timestamp},
     {"driver_version", "", "", [](Device) { return driverVersion(); }},
     {"count", "", "", count},
@@ -127,7 +127,7 @@ constexpr std::pair<std::string_view, std::string_view> kAbsent[] = {
 }  // namespace
 
 std::optional<Field> findField(std::string_view name) {
-  for (const Row& row : kRows) {
+  for (const FieldRow& row : kRows) {
     if (name == row.name || (name == row.alias && !name.empty()))
       return Field{std::string(row.name), std::string(row.unit), row.value};
   }
@@ -140,12 +140,12 @@ std::optional<Field> findField(std::string_view name) {
 }
 
 std::string valueOf(std::string_view field, nvmlDevice_t device) {
-  return std::ranges::find(kRows, field, &Row::name)->value(device);
+  return std::ranges::find(kRows, field, &FieldRow::name)->value(device);
 }
 
 std::string namesOfFields() {
   std::string names;
-  for (const Row& row : kRows) names += fmt::format("\"{}\"\n", row.name);
+  for (const FieldRow& row : kRows) names += fmt::format("\"{}\"\n", row.name);
   for (const auto& [pattern, unit] : kAbsent) names += fmt::format("\"{}\"\n", pattern);
   return names;
 }

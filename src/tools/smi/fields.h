@@ -13,9 +13,9 @@ namespace hostwarp::smi {
 // Scripts know these exit statuses.
 enum class Exit { BadArgument = 2, NotFound = 6, NoDriver = 9, Other = 255 };
 
-class Failure : public std::runtime_error {
+class QueryFailure : public std::runtime_error {
  public:
-  Failure(Exit status, const std::string& message) : runtime_error(message), status_(status) {}
+  QueryFailure(Exit status, const std::string& message) : runtime_error(message), status_(status) {}
   Exit status() const { return status_; }
 
  private:

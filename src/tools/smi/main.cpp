@@ -31,8 +31,8 @@ constexpr const char* kUsage =
 using Options = std::map<int, std::string>;
 
 [[noreturn]] void refuse(const std::string& option) {
-  throw Failure(Exit::Other, "ERROR: Hostwarp's nvidia-smi does not support " + option +
-                                 ". Run 'nvidia-smi -h'.");
+  throw QueryFailure(Exit::Other, "ERROR: Hostwarp's nvidia-smi does not support " + option +
+                                      ". Run 'nvidia-smi -h'.");
 }
 
 Options parse(int count, char** arguments) {
@@ -86,7 +86,7 @@ Devices chosenDevices(const Options& options) {
     while (nvmlDevice_t next = deviceNamed(std::to_string(devices.size()))) devices.push_back(next);
   }
   if (devices.empty() || std::ranges::count(devices, nullptr) > 0)
-    throw Failure(Exit::NotFound, "No devices were found");
+    throw QueryFailure(Exit::NotFound, "No devices were found");
   return devices;
 }
 
@@ -95,11 +95,12 @@ std::chrono::milliseconds periodOf(const Options& options) {
   const bool isInSeconds = options.contains('l');
   if (!isInSeconds && !options.contains('M')) return {};
   const unsigned period = numberIn(options.at(isInSeconds ? 'l' : 'M')).value_or(0);
-  if (period == 0) throw Failure(Exit::BadArgument, "The loop's period must be a positive number.");
+  if (period == 0)
+    throw QueryFailure(Exit::BadArgument, "The loop's period must be a positive number.");
   return std::chrono::milliseconds(uint64_t{period} * (isInSeconds ? 1000 : 1));
 }
 
-void report(const Options& options, const Devices& devices, const Format& format) {
+void report(const Options& options, const Devices& devices, const CsvFormat& format) {
   if (options.contains('G')) return printQuery(devices, options.at('G'), format);
   if (options.contains('A')) return printProcessQuery(options.at('A'), format);
   if (options.contains('L')) return printList(devices);
@@ -111,10 +112,10 @@ void run(Options options) {
   if (options.contains('h')) return fmt::print("{}", kUsage);
   if (options.contains('H')) return fmt::print("{}", namesOfFields());
   if (const nvmlReturn_t result = nvmlInit())
-    throw Failure(Exit::NoDriver,
-                  std::string("Failed to initialize NVML: ") + nvmlErrorString(result));
+    throw QueryFailure(Exit::NoDriver,
+                       std::string("Failed to initialize NVML: ") + nvmlErrorString(result));
   if (options.contains('V')) return printVersions();
-  Format format(options['F']);
+  CsvFormat format(options['F']);
   const std::chrono::milliseconds period = periodOf(options);
   const Devices devices = chosenDevices(options);
   report(options, devices, format);
@@ -134,6 +135,6 @@ int main(int count, char** arguments) try {
 } catch (const std::exception& exception) {
   using hostwarp::smi::Exit;
   std::puts(exception.what());
-  const auto* failure = dynamic_cast<const hostwarp::smi::Failure*>(&exception);
+  const auto* failure = dynamic_cast<const hostwarp::smi::QueryFailure*>(&exception);
   return static_cast<int>(failure ? failure->status() : Exit::Other);
 }

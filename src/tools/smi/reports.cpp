@@ -32,13 +32,14 @@ void printLine(const std::vector<Field>& fields, Describe describe) {
 }
 
 // Prints the header too.
-std::vector<Field> startQuery(const std::string& names, const Format& format,
+std::vector<Field> startQuery(const std::string& names, const CsvFormat& format,
                               std::optional<Field> (*find)(std::string_view)) {
   std::vector<Field> fields;
   for (const std::string& name : split(names)) {
     const std::optional<Field> field = find(name);
     if (!field)
-      throw Failure(Exit::BadArgument, "Field \"" + name + "\" is not a valid field to query.\n");
+      throw QueryFailure(Exit::BadArgument,
+                         "Field \"" + name + "\" is not a valid field to query.\n");
     fields.push_back(*field);
   }
   if (!format.hasHeader) return fields;
@@ -58,10 +59,10 @@ std::vector<std::string> split(const std::string& list) {
   return parts;
 }
 
-Format::Format(const std::string& list) {
+CsvFormat::Format(const std::string& list) {
   for (const std::string& word : split(list)) {
     if (word != "csv" && word != "noheader" && word != "nounits")
-      throw Failure(Exit::BadArgument, "Format modifier is not recognized.");
+      throw QueryFailure(Exit::BadArgument, "Format modifier is not recognized.");
     hasHeader &= word != "noheader";
     hasUnits &= word != "nounits";
   }
@@ -135,7 +136,7 @@ void printDetails(const Devices& devices) {
   }
 }
 
-void printQuery(const Devices& devices, const std::string& names, const Format& format) {
+void printQuery(const Devices& devices, const std::string& names, const CsvFormat& format) {
   const std::vector<Field> fields = startQuery(names, format, findField);
   for (nvmlDevice_t device : devices) {
     printLine(fields, [&](const Field& field) {
@@ -145,7 +146,7 @@ void printQuery(const Devices& devices, const std::string& names, const Format& 
   }
 }
 
-void printProcessQuery(const std::string& fields, const Format& format) {
+void printProcessQuery(const std::string& fields, const CsvFormat& format) {
   startQuery(fields, format, findProcessField);
 }
 

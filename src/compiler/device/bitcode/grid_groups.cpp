@@ -8,7 +8,7 @@ namespace {
 using abi::Fact;
 
 // As cooperative_groups.h has it, so that one kernel may use both.
-struct Workspace {
+struct GridWorkspace {
   u32 size;
   u32 arrivals;
 };
@@ -39,7 +39,7 @@ u64 cudaCGGetIntrinsicHandle(u32 /*scope*/) {
 
 u32 cudaCGSynchronize(u64 handle, u32 /*flags*/) {
   if (handle == 0) __hw_fault(abi::Fault::Trap);
-  u32* arrivals = &reinterpret_cast<Workspace*>(handle)->arrivals;
+  u32* arrivals = &reinterpret_cast<GridWorkspace*>(handle)->arrivals;
   __hw_barrier(0, 0);
   if (__hw_thread() == 0) {
     const u32 share = blockRank() == 0 ? kPhase - (blocksInGrid() - 1) : 1;

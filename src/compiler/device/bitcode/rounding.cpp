@@ -24,14 +24,14 @@ T redirect(T nearest, Excess excess, Rounding mode) {
 }
 
 template <class T>
-struct Sum {
+struct ExactSum {
   T nearest, error;
 };
 
 // The error is exact if the sum is finite, an infinity of the right sign if the sum overflows, and
 // NaN if an operand is not finite.
 template <class T>
-Sum<T> exactSum(T a, T b) {
+ExactSum<T> exactSum(T a, T b) {
   const bool isFirstLarger = abs(a) >= abs(b);
   const T large = isFirstLarger ? a : b, small = isFirstLarger ? b : a;
   const T nearest = a + b;
@@ -41,7 +41,7 @@ Sum<T> exactSum(T a, T b) {
 // Opposite numbers cancel to -0 when rounding down, and to +0 otherwise.
 template <class T>
 T roundedSum(T a, T b, Rounding mode) {
-  const Sum<T> sum = exactSum(a, b);
+  const ExactSum<T> sum = exactSum(a, b);
   return redirect(mode == Rounding::Down ? -(-a - b) : sum.nearest, sum.error, mode);
 }
 
@@ -80,7 +80,8 @@ double excessOfFma(double a, double b, double c, double r) {
 
   // The error of an fma, as Boldo and Muller compute it.
   const double product = x * y;
-  const Sum<double> low = exactSum(z, fma(x, y, -product)), high = exactSum(product, low.nearest);
+  const ExactSum<double> low = exactSum(z, fma(x, y, -product)),
+                         high = exactSum(product, low.nearest);
   const double error = ((high.nearest - nearest) + high.error) + low.error;
   return nearest != scaled ? nearest - scaled : error;
 }

@@ -8,7 +8,7 @@ using abi::Boundary;
 extern "C" {
 
 // Whether an access takes place. It has a depth or a layer, and a cube's faces are layers.
-bool surfaceAdmits(const Texture& surface, Words at, u32 layer, u32 bytes, Boundary boundary) {
+bool surfaceAdmits(const Texture& surface, TexelWords at, u32 layer, u32 bytes, Boundary boundary) {
   if (at.x & (bytes - 1)) __hw_fault(abi::Fault::MisalignedAddress);
   const u32 rowBytes = (surface.axes[0].size << surface.texelBytesLog2) & -bytes;
   if (boundary == Boundary::Clamp) return rowBytes != 0;
@@ -19,7 +19,7 @@ bool surfaceAdmits(const Texture& surface, Words at, u32 layer, u32 bytes, Bound
   return true;
 }
 
-u64 surfaceAddress(const Texture& surface, Words at, u32 layer, u32 bytes, Boundary boundary) {
+u64 surfaceAddress(const Texture& surface, TexelWords at, u32 layer, u32 bytes, Boundary boundary) {
   const u32 rowBytes = surface.axes[0].size << surface.texelBytesLog2;
   if (boundary == Boundary::Clamp) {
     at.x = clamp<s32>(at.x, 0, (rowBytes & -bytes) - bytes);

@@ -16,8 +16,8 @@ using abi::Encoding;
 using abi::Texture;
 using abi::TextureShape;
 
-using Words = u32 __attribute__((ext_vector_type(4)));
-using Floats = float __attribute__((ext_vector_type(4)));
+using TexelWords = u32 __attribute__((ext_vector_type(4)));
+using TexelFloats = float __attribute__((ext_vector_type(4)));
 
 // linkDeviceLibrary makes this a constant.
 extern "C" [[gnu::const]] bool __hw_is_checked();
@@ -68,7 +68,7 @@ HOSTWARP_INLINE u32 decode(const Texture& texture, Encoding encoding, u32 word, 
 // Memory is read in aligned words, because only those can be gathered. But the checker must not see
 // a read of a narrow texel's neighbours, which may lie beyond the allocation. `index` must be valid
 // even if the border is wanted.
-HOSTWARP_INLINE Words readTexel(const Texture& texture, u32 index, bool isBorder = false) {
+HOSTWARP_INLINE TexelWords readTexel(const Texture& texture, u32 index, bool isBorder = false) {
   const u32 size = texture.texelBytesLog2;
   const bool sharesWord = size < 2;
   const u32 first = index >> (sharesWord ? 2 - size : 0) << (sharesWord ? 0 : size - 2);
@@ -78,7 +78,7 @@ HOSTWARP_INLINE Words readTexel(const Texture& texture, u32 index, bool isBorder
                          : elementAt<unsigned short>(texture.texels, index);
   if (isBorder) word = texture.border[0];
 
-  Words values = 0;
+  TexelWords values = 0;
 #pragma unroll
   for (u32 channel = 0; channel < 4; ++channel) {
     if (channel > 0 && channel >= texture.channels) break;
@@ -105,7 +105,7 @@ HOSTWARP_INLINE u32 normalize(s32 value, Encoding encoding, u32 bits) {
 }
 
 // What a kernel gets for a texel that is not filtered.
-HOSTWARP_INLINE Words present(const Texture& texture, Words texel) {
+HOSTWARP_INLINE TexelWords present(const Texture& texture, TexelWords texel) {
   if (!texture.normalizesValues) return texel;
 #pragma unroll
   for (u32 channel = 0; channel < 4; ++channel) {

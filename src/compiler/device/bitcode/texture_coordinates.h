@@ -24,7 +24,7 @@ constexpr u32 kPositionBits = kWeightBits + 1;
 constexpr s32 kWholePosition = 1 << kPositionBits;
 
 // One axis of one level.
-struct Axis {
+struct LevelAxis {
   HOSTWARP_INLINE bool repeats() const {
     return mode == AddressMode::Wrap || mode == AddressMode::Mirror;
   }
@@ -60,12 +60,12 @@ struct Axis {
 };
 
 // The two texels along an axis between which a filter weighs.
-struct Span {
+struct TexelSpan {
   s32 first;
   u32 weight;  // Of the second.
 };
 
-HOSTWARP_INLINE Span spanAround(s32 position, bool filters) {
+HOSTWARP_INLINE TexelSpan spanAround(s32 position, bool filters) {
   if (!filters) return {position >> kPositionBits, 0};
   const s32 rounded = (position - kWholePosition / 2 + 1) >> 1;
   return {rounded >> kWeightBits, rounded & (kWholeWeight - 1)};

@@ -11,7 +11,7 @@ HOSTWARP_INLINE u32 partOf(u32 whole, u32 weight) {
 }
 
 // Shares `total` out among the corners of a square, in rows. The weights stay whole numbers.
-HOSTWARP_INLINE Words weightsOf(u32 total, u32 x, u32 y) {
+HOSTWARP_INLINE TexelWords weightsOf(u32 total, u32 x, u32 y) {
   const u32 right = partOf(total, x), left = total - right;
   const u32 first = partOf(left, kWholeWeight - y), last = partOf(right, y);
   return {first, right - last, left - first, last};
@@ -21,7 +21,8 @@ HOSTWARP_INLINE Words weightsOf(u32 total, u32 x, u32 y) {
 class Filter {
  public:
   // `used` masks the values whose weights were not zero before rounding: their infinities count.
-  HOSTWARP_INLINE void add(Words values, Words weights, Words used, Encoding encoding) {
+  HOSTWARP_INLINE void add(TexelWords values, TexelWords weights, TexelWords used,
+                           Encoding encoding) {
     if (givesFloats(encoding)) return addFloats(values, weights, used, encoding);
 #pragma unroll
     for (u32 i = 0; i < 4; ++i) integers_ += values[i] * weights[i];
@@ -48,7 +49,8 @@ class Filter {
   HOSTWARP_INLINE static s32 exponentOf(u32 bits) { return bits >> kFractionBits & 0xff; }
 
   // The values are aligned to the largest, and lose the bits that then fall off the adder.
-  HOSTWARP_INLINE void addFloats(Words values, Words weights, Words used, Encoding encoding) {
+  HOSTWARP_INLINE void addFloats(TexelWords values, TexelWords weights, TexelWords used,
+                                 Encoding encoding) {
     const s32 adderBits = encoding == Encoding::Float ? 28 : encoding == Encoding::Half ? 15 : 8;
     const u32 exponentShift = encoding == Encoding::Srgb ? 16 : 0;
     s32 largest = 0;

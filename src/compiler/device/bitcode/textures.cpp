@@ -4,7 +4,7 @@
 namespace hostwarp::device {
 namespace {
 
-struct Request {
+struct TextureRequest {
   float coordinates[3];
   s32 offsets[3];  // In texels.
   u32 slice;       // The layer, or the cube's face.
@@ -12,11 +12,12 @@ struct Request {
 
 // The texels around a request's coordinates, in one level.
 template <TextureShape shape>
-class Footprint {
+class TexelFootprint {
  public:
   static constexpr u32 kAxes = shape == TextureShape::Volume ? 3 : 2;
 
-  HOSTWARP_INLINE Footprint(const Texture& texture, const Request& request, u32 level, bool filters)
+  HOSTWARP_INLINE TexelFootprint(const Texture& texture, const TextureRequest& request, u32 level,
+                                 bool filters)
       : texture_(texture), level_(texture, level), slice_(request.slice) {
 #pragma unroll
     for (u32 i = 0; i < kAxes; ++i) {
@@ -32,12 +33,12 @@ class Footprint {
     }
   }
 
-  HOSTWARP_INLINE Words nearest() const {
+  HOSTWARP_INLINE TexelWords nearest() const {
     return read(spans_[0].first, spans_[1].first, slice_, 0);
   }
 
   // Gives each channel's four values. This is a loop so that its body is compiled only once.
-  HOSTWARP_INLINE void readSquare(u32 depth, Words (&channels)[4]) const {
+  HOSTWARP_INLINE void readSquare(u32 depth, TexelWords (&channels)[4]) const {
 #pragma nounroll
     for (u32 corner = 0; corner < 4; ++corner) {
       s32 x = spans_[0].first + corner % 2, y = spans_[1].first + corner / 2;
@@ -48,35 +49,35 @@ class Footprint {
         crossEdge(x, y, face, level_.size[0]);
         slice += face;
       }
-      const Words texel = read(x, y, slice, depth);
+      const TexelWords texel = read(x, y, slice, depth);
 #pragma unroll
       for (u32 i = 0; i < 4; ++i)
         channels[i] = {channels[i].y, channels[i].z, channels[i].w, texel[i]};
     }
   }
 
-  HOSTWARP_INLINE Words weights(u32 total, u32 depth) const {
+  HOSTWARP_INLINE TexelWords weights(u32 total, u32 depth) const {
     if constexpr (shape == TextureShape::Volume) {
       const u32 near = partOf(total, kWholeWeight - spans_[2].weight);
       total = depth ? total - near : near;
     }
-    const Words weights = weightsOf(total, spans_[0].weight, spans_[1].weight);
+    const TexelWords weights = weightsOf(total, spans_[0].weight, spans_[1].weight);
     return isSeamless() ? withoutCubeCorner(weights) : weights;
   }
 
-  HOSTWARP_INLINE Words used(u32 total, u32 depth) const {
+  HOSTWARP_INLINE TexelWords used(u32 total, u32 depth) const {
     const u32 first = -u32{total != 0 && (depth == 0 || spans_[kAxes - 1].weight != 0)};
     const u32 right = spans_[0].weight ? first : 0, down = spans_[1].weight ? first : 0;
     return {first, right, down, right & down};
   }
 
  private:
-  HOSTWARP_INLINE Axis axis(u32 i) const { return {level_.size[i], texture_.axes[i].mode}; }
+  HOSTWARP_INLINE LevelAxis axis(u32 i) const { return {level_.size[i], texture_.axes[i].mode}; }
   HOSTWARP_INLINE bool isSeamless() const {
     return shape == TextureShape::Cube && texture_.filtersAcrossFaces;
   }
 
-  HOSTWARP_INLINE Words read(s32 x, s32 y, u32 slice, u32 depth) const {
+  HOSTWARP_INLINE TexelWords read(s32 x, s32 y, u32 slice, u32 depth) const {
     bool isBorder = axis(0).isBorder(x) | axis(1).isBorder(y);
     if constexpr (shape == TextureShape::Volume) {
       isBorder |= axis(2).isBorder(spans_[2].first + depth);
@@ -87,7 +88,7 @@ class Footprint {
   }
 
   // Only three texels meet at the corner of a cube. They share the weight of the fourth.
-  HOSTWARP_INLINE Words withoutCubeCorner(Words weights) const {
+  HOSTWARP_INLINE TexelWords withoutCubeCorner(TexelWords weights) const {
     const s32 x = spans_[0].first, y = spans_[1].first;
     const u32 last = level_.size[0] - 1;
     if ((static_cast<u32>(x) < last) | (static_cast<u32>(y) < last)) return weights;
@@ -103,35 +104,36 @@ class Footprint {
   const Texture& texture_;
   Level level_;
   u32 slice_;
-  Span spans_[kAxes];
+  TexelSpan spans_[kAxes];
 };
 
 template <TextureShape shape>
-HOSTWARP_INLINE Words sample(const Texture& texture, const Request& request, u32 detail) {
+HOSTWARP_INLINE TexelWords sample(const Texture& texture, const TextureRequest& request,
+                                  u32 detail) {
   if (texture.shape != shape) return 0;
   if (!texture.filtersTexels && !texture.filtersLevels)
     return present(texture,
-                   Footprint<shape>(texture, request, detail >> kWeightBits, false).nearest());
+                   TexelFootprint<shape>(texture, request, detail >> kWeightBits, false).nearest());
 
   const u32 depthBits = shape == TextureShape::Volume ? texture.filtersTexels : 0;
   const u32 squares = (1 + texture.filtersLevels) << depthBits;
   const u32 coarseWeight = detail % kWholeWeight;
   Filter filters[4];
-  Words channels[4] = {};
+  TexelWords channels[4] = {};
   u32 square = 0;
 #pragma nounroll
   do {
     const u32 isCoarse = square >> depthBits, depth = square & depthBits;
     const u32 level = atMost((detail >> kWeightBits) + isCoarse, texture.levels - 1);
-    const Footprint<shape> footprint(texture, request, level, texture.filtersTexels);
+    const TexelFootprint<shape> footprint(texture, request, level, texture.filtersTexels);
     footprint.readSquare(depth, channels);
     const u32 total = isCoarse ? coarseWeight : kWholeWeight - coarseWeight;
-    const Words weights = footprint.weights(total, depth), used = footprint.used(total, depth);
+    const TexelWords weights = footprint.weights(total, depth), used = footprint.used(total, depth);
 #pragma unroll
     for (u32 i = 0; i < 4; ++i) filters[i].add(channels[i], weights, used, texture.encodings[i]);
   } while (++square < squares);
 
-  Words result;
+  TexelWords result;
 #pragma unroll
   for (u32 i = 0; i < 4; ++i) result[i] = filters[i].result(texture, texture.encodings[i]);
   return result;
@@ -149,7 +151,7 @@ HOSTWARP_INLINE u32 settle(const Texture& texture, s32 detail) {
 }
 
 // The GPU's estimate of a vector's length.
-HOSTWARP_INLINE float lengthOf(Floats v) {
+HOSTWARP_INLINE float lengthOf(TexelFloats v) {
   const float x = abs(v.x), y = abs(v.y), z = abs(v.z);
   const float low = atMost(x, y), high = atLeast(x, y);
   return atLeast(high, z) + 11.0f / 32 * clamp(z, low, high) + 0.25f * atMost(low, z);
@@ -165,7 +167,7 @@ HOSTWARP_INLINE s32 logarithmOf(float x) {
   return exponent * kWholeWeight + (step ? static_cast<s32>(fraction * kWholeWeight + 0.5f) : 0);
 }
 
-HOSTWARP_INLINE Floats ontoCube(Floats direction) {
+HOSTWARP_INLINE TexelFloats ontoCube(TexelFloats direction) {
   return direction / atLeast(atLeast(abs(direction.x), abs(direction.y)), abs(direction.z));
 }
 
@@ -182,11 +184,12 @@ u32 textureDetail(const Texture& texture, float level) {
 }
 
 // The changes in the coordinates from one pixel to the next, across and down.
-u32 textureGradientDetail(const Texture& texture, Floats at, Floats across, Floats down,
-                          bool isCube) {
+u32 textureGradientDetail(const Texture& texture, TexelFloats at, TexelFloats across,
+                          TexelFloats down, bool isCube) {
   if (texture.isAnisotropic) __hw_fault(abi::Fault::AnisotropicFilter);
-  Floats size = {static_cast<float>(texture.axes[0].size), static_cast<float>(texture.axes[1].size),
-                 static_cast<float>(texture.axes[2].size), 0};
+  TexelFloats size = {static_cast<float>(texture.axes[0].size),
+                      static_cast<float>(texture.axes[1].size),
+                      static_cast<float>(texture.axes[2].size), 0};
   if (isCube) {
     across = ontoCube(at + across) - ontoCube(at);
     down = ontoCube(at + down) - ontoCube(at);
@@ -199,41 +202,46 @@ u32 textureGradientDetail(const Texture& texture, Floats at, Floats across, Floa
   return settle(texture, texture.levelBias + logarithmOf(atLeast(side, 11.0f / 16 * diagonal)));
 }
 
-Words samplePlane(const Texture& texture, Floats at, Words offsets, u32 layer, u32 detail) {
-  const Request request{{at.x, at.y},
-                        {static_cast<s32>(offsets.x), static_cast<s32>(offsets.y)},
-                        layerOf(texture, layer)};
+TexelWords samplePlane(const Texture& texture, TexelFloats at, TexelWords offsets, u32 layer,
+                       u32 detail) {
+  const TextureRequest request{{at.x, at.y},
+                               {static_cast<s32>(offsets.x), static_cast<s32>(offsets.y)},
+                               layerOf(texture, layer)};
   return sample<TextureShape::Plane>(texture, request, detail);
 }
 
-Words sampleVolume(const Texture& texture, Floats at, Words offsets, u32 /*layer*/, u32 detail) {
-  const Request request{
+TexelWords sampleVolume(const Texture& texture, TexelFloats at, TexelWords offsets, u32 /*layer*/,
+                        u32 detail) {
+  const TextureRequest request{
       {at.x, at.y, at.z},
       {static_cast<s32>(offsets.x), static_cast<s32>(offsets.y), static_cast<s32>(offsets.z)},
       0};
   return sample<TextureShape::Volume>(texture, request, detail);
 }
 
-Words sampleCube(const Texture& texture, Floats at, Words /*offsets*/, u32 layer, u32 detail) {
+TexelWords sampleCube(const Texture& texture, TexelFloats at, TexelWords /*offsets*/, u32 layer,
+                      u32 detail) {
   const FacePoint p = project({at.x, at.y, at.z});
   const float scale = 1 / p.distance;
-  const Request request{{limited(p.s * scale, 1) / 2 + 0.5f, limited(p.t * scale, 1) / 2 + 0.5f},
-                        {},
-                        6 * layerOf(texture, layer) + p.face};
+  const TextureRequest request{
+      {limited(p.s * scale, 1) / 2 + 0.5f, limited(p.t * scale, 1) / 2 + 0.5f},
+      {},
+      6 * layerOf(texture, layer) + p.face};
   return sample<TextureShape::Cube>(texture, request, detail);
 }
 
 // One channel of the four texels that a linear filter would weigh, anticlockwise from bottom left.
-Words gatherTexels(const Texture& texture, Floats at, Words offsets, u32 layer, u32 channel) {
+TexelWords gatherTexels(const Texture& texture, TexelFloats at, TexelWords offsets, u32 layer,
+                        u32 channel) {
   if (texture.shape != TextureShape::Plane) return 0;
-  const Request request{{at.x, at.y},
-                        {static_cast<s32>(offsets.x), static_cast<s32>(offsets.y)},
-                        layerOf(texture, layer)};
-  Words channels[4] = {};
-  Footprint<TextureShape::Plane>(texture, request, 0, true).readSquare(0, channels);
-  const Words square = channel < 2 ? (channel == 0 ? channels[0] : channels[1])
-                                   : (channel == 2 ? channels[2] : channels[3]);
-  Words result = square.zwyx;
+  const TextureRequest request{{at.x, at.y},
+                               {static_cast<s32>(offsets.x), static_cast<s32>(offsets.y)},
+                               layerOf(texture, layer)};
+  TexelWords channels[4] = {};
+  TexelFootprint<TextureShape::Plane>(texture, request, 0, true).readSquare(0, channels);
+  const TexelWords square = channel < 2 ? (channel == 0 ? channels[0] : channels[1])
+                                        : (channel == 2 ? channels[2] : channels[3]);
+  TexelWords result = square.zwyx;
   const Encoding encoding = texture.encodings[channel];
   if (givesFloats(encoding)) return result & valueBitsOf(encoding);
   if (!texture.normalizesValues) return result;
@@ -245,12 +253,13 @@ Words gatherTexels(const Texture& texture, Floats at, Words offsets, u32 layer, 
 
 // With integer coordinates nothing is filtered, and all that lies outside is zero.
 
-Words fetchFromBuffer(const Texture& texture, u32 index) {
+TexelWords fetchFromBuffer(const Texture& texture, u32 index) {
   if (texture.shape != TextureShape::Buffer || index >= texture.axes[0].size) return 0;
   return present(texture, readTexel(texture, index));
 }
 
-Words fetchFromArray(const Texture& texture, Words at, u32 layer, u32 level, TextureShape shape) {
+TexelWords fetchFromArray(const Texture& texture, TexelWords at, u32 layer, u32 level,
+                          TextureShape shape) {
   if (texture.shape != shape || level >= texture.levels) return 0;
   const Level place(texture, level);
   if ((at.x >= place.size[0]) | (at.y >= place.size[1]) | (at.z >= place.size[2]) |

@@ -47,7 +47,7 @@ void completeBytes(Op& op, Value* barrier, Value* bytes) {
 Value* numberOf(Builder& b, Value* barrier) { return b.CreatePtrToInt(barrier, b.getInt32Ty()); }
 
 // Issues the pieces of one instruction's copy.
-struct Copies {
+struct CopyPieces {
   Builder& b;
   Completion completion;
   Value* barrier = nullptr;
@@ -114,10 +114,10 @@ void lowerPendingCount(Op& op) {
 
 void lowerAsyncCopy(Op& op) {
   Builder& b = op.b;
-  Value *target = op.address(0, Space::Shared), *source = op.address(1, Space::Global);
+  Value *target = op.address(0, StateSpace::Shared), *source = op.address(1, StateSpace::Global);
   const uint64_t bytes = op.literal(2);
   if (bytes != 4 && bytes != 8 && bytes != 16) op.fail("the size must be 4, 8 or 16");
-  const Copies copies{b, Completion::Group};
+  const CopyPieces copies{b, Completion::Group};
   if (op.operandCount() <= 3U + op.has("L2::cache_hint"))
     return copies.issue(target, source, bytes);
 
@@ -165,7 +165,7 @@ void lowerGridDependency(Op& op) {
 void lowerTryCancel(Op& op) {
   Builder& b = op.b;
   Value* barrier = sharedAddress(op, 1);
-  Copies{b, Completion::Barrier, barrier}.issue(sharedAddress(op, 0), nullptr, kBulkUnit);
+  CopyPieces{b, Completion::Barrier, barrier}.issue(sharedAddress(op, 0), nullptr, kBulkUnit);
   completeBytes(op, barrier, b.getInt32(kBulkUnit));
 }
 
@@ -176,7 +176,7 @@ void lowerQueryCancel(Op& op) {
 
 void lowerAsyncStore(Op& op) {
   Value *target = sharedAddress(op, 0), *barrier = sharedAddress(op, 2);
-  const Values elements = op.readVector(1, op.type(), op.vectorWidth());
+  const ValueList elements = op.readVector(1, op.type(), op.vectorWidth());
   if (op.is("red"))
     updateAtomically(op, target, elements[0]);
   else

@@ -47,7 +47,7 @@ Value* updateInLoop(Op& op, Value* address, llvm::Type* type,
 Value* combineFloats(Op& op, Value* old, Value* operand) {
   Builder& b = op.b;
   const Type type = infoOf(op.type()).lane;
-  Values lanes = b.split(b.CreateBitCast(old, operand->getType()), bitsOf(type));
+  ValueList lanes = b.split(b.CreateBitCast(old, operand->getType()), bitsOf(type));
   for (auto [lane, other] : llvm::zip(lanes, b.split(operand, bitsOf(type)))) {
     Value *x = widen(b, lane, type), *y = widen(b, other, type);
     lane =
@@ -72,7 +72,7 @@ Value* updateAtomically(Op& op, Value* address, Value* operand) {
 void lowerAtomic(Op& op) {
   const size_t first = op.is("atom") ? 1 : 0;
   Value* address = op.address(first, op.space());
-  Values elements = op.readVector(first + 1, op.type(), op.vectorWidth());
+  ValueList elements = op.readVector(first + 1, op.type(), op.vectorWidth());
   for (auto [i, element] : llvm::enumerate(elements))
     element = updateAtomically(op, op.b.offset(address, i * bytesOf(op.type())), element);
   if (op.is("atom") && op.operand(0).kind != Operand::Kind::Sink) op.writeVector(elements);

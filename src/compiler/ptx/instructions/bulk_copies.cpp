@@ -11,11 +11,11 @@ using abi::BulkCopy;
 using abi::BulkForm;
 
 // The operands of __hw_copy_bulk.
-class Request {
+class BulkOperands {
  public:
-  explicit Request(Op& op) : op_(op), b(op.b), words_(kWords, b.getInt64(0)) {
-    using enum abi::Reduction;
-    constexpr std::pair<std::string_view, abi::Reduction> kReductions[] = {
+  explicit BulkOperands(Op& op) : op_(op), b(op.b), words_(kWords, b.getInt64(0)) {
+    using enum abi::BulkReduction;
+    constexpr std::pair<std::string_view, abi::BulkReduction> kReductions[] = {
         {"add", Add}, {"min", Min}, {"max", Max}, {"inc", Inc},
         {"dec", Dec}, {"and", And}, {"or", Or},   {"xor", Xor}};
     for (const auto& [name, reduction] : kReductions)
@@ -31,7 +31,7 @@ class Request {
     word = b.CreateOr(word, b.CreateShl(b.resize(value, 64), offset % sizeof(uint64_t) * 8));
   }
   void setShared(size_t offset, size_t position) {
-    set(offset, op_.address(position, Space::Shared));
+    set(offset, op_.address(position, StateSpace::Shared));
   }
   void readMulticast(size_t position) {
     form.isMulticast = op_.has("multicast::cluster");
@@ -50,7 +50,7 @@ class Request {
 
   Op& op_;
   Builder& b;
-  Values words_;
+  ValueList words_;
 };
 
 abi::ElementType elementTypeOf(Type type) {
@@ -61,7 +61,7 @@ abi::ElementType elementTypeOf(Type type) {
   return isSigned(type) ? S32 : U32;
 }
 
-void readByteMasks(Op& op, Request& request) {
+void readByteMasks(Op& op, BulkOperands& request) {
   Builder& b = op.b;
   Value* whole = b.getInt32(BulkCopy::kWholeUnit);
   const auto set = [&](size_t offset, Value* mask) { request.set(offset, b.resize(mask, 16)); };
@@ -75,7 +75,7 @@ void readByteMasks(Op& op, Request& request) {
 }
 
 // [map, {coordinates}]
-void readBox(Op& op, size_t position, Request& request) {
+void readBox(Op& op, size_t position, BulkOperands& request) {
   BulkForm& form = request.form;
   form.rank = op.oneOf({"1d", "2d", "3d", "4d", "5d"})[0] - '0';
   form.layout = !op.oneOf({"im2col", "im2col_no_offs"}).empty() ? BulkForm::Im2col
@@ -84,7 +84,7 @@ void readBox(Op& op, size_t position, Request& request) {
   const Operand& box = op.operand(position);
   if (box.kind != Operand::Kind::Address || box.elements.size() != 2)
     op.fail("expected a tensor map and coordinates in brackets");
-  request.set(offsetof(BulkCopy, address), op.pointerTo(box.elements[0], Space::Generic));
+  request.set(offsetof(BulkCopy, address), op.pointerTo(box.elements[0], StateSpace::Generic));
   const unsigned count = form.layout == BulkForm::FourRows ? 5 : form.rank;
   for (const auto [i, value] : llvm::enumerate(op.readVector(box.elements[1], Type::S32, count)))
     request.set(offsetof(BulkCopy, box.coordinates) + i * sizeof(int32_t), value);
@@ -94,12 +94,13 @@ void readBox(Op& op, size_t position, Request& request) {
 
 void lowerBulkCopy(Op& op) {
   Builder& b = op.b;
-  Request request(op);
+  BulkOperands request(op);
   BulkForm& form = request.form;
   const bool isStore = form.direction == BulkForm::Store;
   form.isWithinCluster = !op.has("global");
   if (op.has("reduce")) form.type = elementTypeOf(op.type());
-  Value* other = op.address(isStore ? 0 : 1, form.isWithinCluster ? Space::Shared : Space::Global);
+  Value* other =
+      op.address(isStore ? 0 : 1, form.isWithinCluster ? StateSpace::Shared : StateSpace::Global);
   request.set(offsetof(BulkCopy, address), b.CreateAddrSpaceCast(other, b.getPtrTy()));
   request.setShared(offsetof(BulkCopy, shared), isStore ? 1 : 0);
   request.set(offsetof(BulkCopy, linear.bytes), op.readWord(2));
@@ -110,7 +111,7 @@ void lowerBulkCopy(Op& op) {
 }
 
 void lowerTensorCopy(Op& op) {
-  Request request(op);
+  BulkOperands request(op);
   const bool isLoad = request.form.direction == BulkForm::Load;
   size_t next = 0;
   if (isLoad) request.setShared(offsetof(BulkCopy, shared), next++);
@@ -118,7 +119,7 @@ void lowerTensorCopy(Op& op) {
   if (isLoad) request.setShared(offsetof(BulkCopy, mbarrier), next++);
   if (op.has("bulk_group")) request.setShared(offsetof(BulkCopy, shared), next++);
   if (op.has("im2col")) {
-    const Values offsets = op.readVector(next++, Type::B16, request.form.rank - 2);
+    const ValueList offsets = op.readVector(next++, Type::B16, request.form.rank - 2);
     for (const auto [i, offset] : llvm::enumerate(offsets))
       request.set(offsetof(BulkCopy, box.pixelOffsets) + i * sizeof(uint16_t), offset);
   }

@@ -28,15 +28,15 @@ const Comparison& comparisonOf(const Op& op) {
   return *llvm::find_if(kComparisons, [&](const Comparison& each) { return op.has(each.name); });
 }
 
-Values compareLanes(Op& op, Type type) {
+ValueList compareLanes(Op& op, Type type) {
   if (flushesNearest(op, type)) {
     Value *x = readForArithmetic(op, 1, type)[0], *y = readForArithmetic(op, 2, type)[0];
     return {insertFlushing(op, new llvm::FCmpInst(comparisonOf(op).onFloats, x, y))};
   }
   const auto lanesOf = [&](size_t position) {
-    return isFloat(type) ? readFloats(op, position, type) : Values{op.read(position, type)};
+    return isFloat(type) ? readFloats(op, position, type) : ValueList{op.read(position, type)};
   };
-  Values lanes = lanesOf(1);
+  ValueList lanes = lanesOf(1);
   for (auto [lane, other] : llvm::zip(lanes, lanesOf(2)))
     lane = compare(op, lane, other, isSigned(type));
   return lanes;
@@ -62,7 +62,7 @@ Value* compare(Op& op, Value* x, Value* y, bool isSigned) {
 
 // The second destination gets the other lane, or else the opposite comparison.
 void lowerSetPredicate(Op& op) {
-  const Values lanes = compareLanes(op, op.type());
+  const ValueList lanes = compareLanes(op, op.type());
   Value* first = combineWithLastOperand(op, lanes[0]);
   if (op.operand(0).kind != Operand::Kind::Pair) return op.write(first);
   Value* second = lanes.size() > 1 ? lanes[1] : op.b.CreateNot(lanes[0]);
@@ -71,7 +71,7 @@ void lowerSetPredicate(Op& op) {
 
 void lowerSet(Op& op) {
   Builder& b = op.b;
-  Values lanes = compareLanes(op, op.type(1));
+  ValueList lanes = compareLanes(op, op.type(1));
   const Type type = infoOf(op.type()).lane;
   llvm::Type* integer = b.getIntNTy(bitsOf(op.type()) / lanes.size());
   Value* truth = isFloat(type) ? narrow(b, llvm::ConstantFP::get(b.getFloatTy(), 1), type)

@@ -42,21 +42,21 @@ class Call {
   }
 
   void lower() {
-    const Symbol direct = op_.body.find(*callee_);
+    const GlobalSymbol direct = op_.body.find(*callee_);
     const bool isDirect = llvm::isa_and_present<llvm::Function>(direct.address);
     if (direct.function && direct.function->isKernel) op_.fail("a kernel cannot be called");
-    const ptx::Function shape = shapeOf(direct.function ? direct.function : prototype());
-    const Signature signature(b.getContext(), shape);
+    const ptx::ParsedFunction shape = shapeOf(direct.function ? direct.function : prototype());
+    const CallSignature signature(b.getContext(), shape);
 
     Value* target = direct.address;
     if (isDirect) {
       op_.body.environment.noteCall(direct, op_.line());
     } else {
-      target = op_.toPointer(op_.read(*callee_, Type::U64), Space::Generic);
+      target = op_.toPointer(op_.read(*callee_, Type::U64), StateSpace::Generic);
       op_.body.environment.noteIndirectCall(signature.type);
     }
 
-    Values values;
+    ValueList values;
     for (unsigned i = 0; i < signature.resultPointers; ++i)
       values.push_back(
           op_.body.registers.allocate(llvm::ArrayType::get(b.getInt8Ty(), shape.results[i].bytes),
@@ -74,21 +74,21 @@ class Call {
   }
 
  private:
-  const ptx::Function* prototype() const {
+  const ptx::ParsedFunction* prototype() const {
     if (!targets_) return nullptr;
     if (const auto* found = namedStatement<ptx::Prototype>(*targets_))
       return found->signature.get();
     if (const auto* list = namedStatement<ptx::TargetList>(*targets_))
       return op_.body.find(list->targets[0]).function;
-    const ptx::Variable* table = op_.body.find(*targets_).variable;
+    const ptx::ParsedVariable* table = op_.body.find(*targets_).variable;
     if (!table || table->relocations.empty())
       op_.fail(quoted(targets_->name) + " names no functions");
     return op_.body.environment.find(table->relocations[0].symbol).function;
   }
 
   // Inline PTX has no declarations, so there the signature comes from the operands.
-  ptx::Function shapeOf(const ptx::Function* declared) const {
-    ptx::Function shape;
+  ptx::ParsedFunction shapeOf(const ptx::ParsedFunction* declared) const {
+    ptx::ParsedFunction shape;
     if (declared) {
       shape.results = declared->results;
       shape.parameters = declared->parameters;
@@ -103,22 +103,22 @@ class Call {
     return shape;
   }
 
-  const ptx::Variable& variableOf(const Operand& operand) const {
+  const ptx::ParsedVariable& variableOf(const Operand& operand) const {
     if (!operand.binding.variable) op_.fail("expected a register or a .param variable");
     return *operand.binding.variable;
   }
 
   // Whether the operand is a variable that is moved as a whole, rather than a scalar.
-  bool isWhole(const Operand& operand, const ptx::Variable& formal) const {
-    const ptx::Variable* actual = operand.binding.variable;
-    const bool isScalar = !actual || (actual->space == Space::Reg && actual->vectorWidth == 1);
+  bool isWhole(const Operand& operand, const ptx::ParsedVariable& formal) const {
+    const ptx::ParsedVariable* actual = operand.binding.variable;
+    const bool isScalar = !actual || (actual->space == StateSpace::Reg && actual->vectorWidth == 1);
     if (isScalar ? formal.bytes != bytesOf(formal.type)
                  : formal.bytes != 0 && formal.bytes != actual->bytes)
       op_.fail("the size of an operand does not match the function's declaration");
     return !isScalar;
   }
 
-  Value* pass(const Operand& argument, const ptx::Variable& parameter) {
+  Value* pass(const Operand& argument, const ptx::ParsedVariable& parameter) {
     const bool isInMemory = passedType(b.getContext(), parameter)->isPointerTy();
     if (isWhole(argument, parameter) && !isInMemory)
       return op_.body.readWhole(variableOf(argument), argument.binding.index);
@@ -127,11 +127,11 @@ class Call {
   }
 
   Value* memoryOf(const Operand& operand) {
-    if (variableOf(operand).space != Space::Param) op_.fail("expected a .param variable");
+    if (variableOf(operand).space != StateSpace::Param) op_.fail("expected a .param variable");
     return op_.body.find(operand).address;
   }
 
-  void receive(const Operand& result, const ptx::Variable& formal, Value* returned) {
+  void receive(const Operand& result, const ptx::ParsedVariable& formal, Value* returned) {
     if (result.kind == Kind::Sink) return;
     const bool isWholeVariable = isWhole(result, formal);
     llvm::Type* type = passedType(b.getContext(), formal);

@@ -10,10 +10,10 @@ namespace {
 namespace Intrinsic = llvm::Intrinsic;
 
 // .ftz concerns f32 alone, and the GPU ignores it on the way to f16.
-Values readSource(Op& op, size_t position) {
+ValueList readSource(Op& op, size_t position) {
   const Type source = op.type(1), lane = infoOf(source).lane;
   if (source == Type::F32 && op.type(0) != Type::F16) return readFloats(op, position, source);
-  Values lanes = op.b.split(op.read(position, source), bitsOf(lane));
+  ValueList lanes = op.b.split(op.read(position, source), bitsOf(lane));
   for (Value*& value : lanes) value = widen(op.b, value, lane);
   return lanes;
 }
@@ -123,7 +123,7 @@ void lowerIntegerToFloat(Op& op) {
 }
 
 void lowerFloatToFloat(Op& op) {
-  Values lanes = readSource(op, 1);
+  ValueList lanes = readSource(op, 1);
   // Of two operands, the first lands in the upper half.
   if (isPacked(op.type(0)) && !isPacked(op.type(1))) lanes = {readSource(op, 2)[0], lanes[0]};
   for (Value*& lane : lanes) lane = toDestination(op, roundToIntegral(op, lane));

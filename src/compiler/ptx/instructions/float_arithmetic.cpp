@@ -122,15 +122,15 @@ Register& factorOf(Op& op, const ptx::Instruction& product, unsigned factor, uns
 }
 
 // The operands of the fma that stands for a sum and an earlier product.
-std::array<Values, 3> fuse(Op& op, const Fusions::Operand& fused, const Values& other) {
-  std::array<Values, 3> operands{Values(), Values(), other};
+std::array<ValueList, 3> fuse(Op& op, const Fusions::Operand& fused, const ValueList& other) {
+  std::array<ValueList, 3> operands{ValueList(), ValueList(), other};
   for (const auto [lane, model] : llvm::enumerate(other)) {
     for (const unsigned factor : {0, 1}) {
       operands[factor].push_back(op.body.registers.read(
           factorOf(op, *fused.product, factor, lane, model), model->getType()));
     }
   }
-  const auto negateIf = [&](bool negate, Values& lanes) {
+  const auto negateIf = [&](bool negate, ValueList& lanes) {
     for (Value*& lane : lanes) lane = negate ? op.b.CreateFNeg(lane) : lane;
   };
   negateIf(fused.isNegated != (op.is("sub") && fused.position == 2), operands[0]);
@@ -158,7 +158,7 @@ Value* cutToHalf(Builder& b, Value* value, Type type) {
 }
 
 // For .oob: a factor that is a tensor copy's out-of-bounds NaN makes the whole result 0.
-void zeroIfOutOfBounds(Op& op, Values& results) {
+void zeroIfOutOfBounds(Op& op, ValueList& results) {
   Builder& b = op.b;
   for (const size_t position : {1, 2}) {
     for (auto [result, factor] : llvm::zip(results, b.split(op.read(position), 16))) {
@@ -174,7 +174,7 @@ void lowerFloatArithmetic(Op& op) {
   Arithmetic arithmetic(op);
   const Fusions& fusions = op.body.fusions;
   const ptx::Instruction* self = &op.instruction();
-  Values x = readForArithmetic(op, 1, op.type()), y = readForArithmetic(op, 2, op.type()), z;
+  ValueList x = readForArithmetic(op, 1, op.type()), y = readForArithmetic(op, 2, op.type()), z;
   if (op.is("fma") || op.is("mad")) {
     z = readForArithmetic(op, 3, op.type());
   } else if (fusions.bySum.contains(self)) {
@@ -187,7 +187,7 @@ void lowerFloatArithmetic(Op& op) {
     }
   }
 
-  Values lanes;
+  ValueList lanes;
   for (size_t i = 0; i < x.size(); ++i)
     lanes.push_back(arithmetic.finish(!z.empty()     ? arithmetic.fma(x[i], y[i], z[i])
                                       : op.is("mul") ? arithmetic.multiply(x[i], y[i])
@@ -219,7 +219,7 @@ void lowerFloatDivide(Op& op) {
 void lowerFloatSign(Op& op) {
   Builder& b = op.b;
   const Type type = infoOf(op.type()).lane;
-  Values lanes = b.split(op.read(1), bitsOf(type));
+  ValueList lanes = b.split(op.read(1), bitsOf(type));
   for (Value*& lane : lanes) {
     if (op.has("ftz")) lane = flush(op, lane, type);
     if (bitsOf(type) == 16)
@@ -249,7 +249,7 @@ void lowerFloatExtreme(Op& op) {
     if (!op.has("NaN")) return result;
     return b.CreateSelect(b.CreateFCmpUNO(x, y), canonicalNaN(b.getFloatTy()), result);
   };
-  Values lanes = readFloats(op, 1, op.type());
+  ValueList lanes = readFloats(op, 1, op.type());
   const size_t last = op.type() == Type::F32 && op.operandCount() > 3 ? 3 : 2;
   for (size_t position = 2; position <= last; ++position)
     for (auto [lane, other] : llvm::zip(lanes, readFloats(op, position, op.type())))
@@ -290,7 +290,7 @@ void lowerApproximation(Op& op) {
     return op.write(flushes && op.is("rcp") ? flush(op, result, Type::F32) : result);
   }
   const Type type = infoOf(op.type()).lane;
-  Values lanes = b.split(op.read(1), bitsOf(type));
+  ValueList lanes = b.split(op.read(1), bitsOf(type));
   for (Value*& lane : lanes) {
     lane = b.call(llvm::Twine("__ptx_") + op.opcode(), b.getFloatTy(),
                   {widen(b, lane, type), b.getInt1(flushes)});

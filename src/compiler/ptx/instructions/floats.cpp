@@ -11,12 +11,12 @@ namespace {
 
 namespace Intrinsic = llvm::Intrinsic;
 
-struct Format {
+struct NarrowFormat {
   unsigned exponentBits, fractionBits;
   uint32_t largest;
 };
 
-Format formatOf(Type type) {
+NarrowFormat formatOf(Type type) {
   switch (type) {
     case Type::E4M3:
       return {4, 3, 0x7e};  // It has no infinity.
@@ -46,10 +46,10 @@ Rounding roundingOf(const Op& op) {
   return mode == "rz" ? Rounding::Zero : mode == "rm" ? Rounding::Down : Rounding::Up;
 }
 
-Values readFloats(Op& op, size_t position, Type type) {
+ValueList readFloats(Op& op, size_t position, Type type) {
   const Type laneType = infoOf(type).lane;
   const bool flushes = op.has("ftz") && (laneType == Type::F16 || laneType == Type::F32);
-  Values lanes = op.b.split(op.read(position, type), bitsOf(laneType));
+  ValueList lanes = op.b.split(op.read(position, type), bitsOf(laneType));
   for (Value*& lane : lanes)
     lane = widen(op.b, flushes ? flush(op, lane, laneType) : lane, laneType);
   return lanes;
@@ -64,7 +64,7 @@ bool flushesNearest(const Op& op, Type type) {
   return type == Type::F32 && op.has("ftz") && roundingOf(op) == Rounding::Nearest;
 }
 
-Values readForArithmetic(Op& op, size_t position, Type type) {
+ValueList readForArithmetic(Op& op, size_t position, Type type) {
   if (!flushesNearest(op, type)) return readFloats(op, position, type);
   Value* value = op.read(position, type);
   return {llvm::isa<llvm::Constant>(value) ? flush(op, value, type) : value};
@@ -115,7 +115,7 @@ Value* narrow(Builder& b, Value* value, Type type, Rounding mode, bool staysFini
     }
     return b.CreateSelect(isNaN(b, value), b.getInt16(0x7fff), bits);
   }
-  const Format format = formatOf(type);
+  const NarrowFormat format = formatOf(type);
   Value* bits = b.call("__ptx_encode", b.getInt32Ty(),
                        {value, b.getInt32(format.exponentBits), b.getInt32(format.fractionBits),
                         b.getInt32(format.largest), b.enumerator(mode), b.getInt1(staysFinite)});

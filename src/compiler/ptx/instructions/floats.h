@@ -11,14 +11,14 @@ using device::Rounding;
 Rounding roundingOf(const Op& op);
 
 // The lanes of an operand, as f32 or f64. With .ftz, subnormal f16 and f32 lanes become zero.
-Values readFloats(Op& op, size_t position, Type type);
+ValueList readFloats(Op& op, size_t position, Type type);
 
 // Whether the instruction's code is still right if the CPU flushes.
 bool toleratesFlushing(const Op& op);
 // Whether the instruction flushes f32 operands and rounds to the nearest.
 bool flushesNearest(const Op& op, Type type);
 // Like readFloats, but if flushesNearest it leaves the flushing to insertFlushing.
-Values readForArithmetic(Op& op, size_t position, Type type);
+ValueList readForArithmetic(Op& op, size_t position, Type type);
 // Inserts an operation, marked to flush its operands and its result.
 Value* insertFlushing(Op& op, llvm::Instruction* operation);
 

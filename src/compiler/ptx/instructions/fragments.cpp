@@ -34,17 +34,17 @@ Value* addressOfRun(Builder& b, unsigned firstBlock, unsigned blocks, BlockAddre
       b.CreateAnd(byte, kBlockBytes - 1));
 }
 
-Values readElements(Op& op, size_t position, Type element, unsigned count) {
-  Values elements;
-  for (Value* held :
-       op.readVector(position, registerType(element), count / Shape::elementsPerRegister(element)))
+ValueList readElements(Op& op, size_t position, Type element, unsigned count) {
+  ValueList elements;
+  for (Value* held : op.readVector(position, registerType(element),
+                                   count / MatrixShape::elementsPerRegister(element)))
     elements.append(op.b.split(held, bitsOf(element)));
   return elements;
 }
 
 void writeElements(Op& op, ArrayRef<Value*> elements, Type element) {
-  const unsigned count = Shape::elementsPerRegister(element);
-  Values registers;
+  const unsigned count = MatrixShape::elementsPerRegister(element);
+  ValueList registers;
   for (size_t i = 0; i < elements.size(); i += count)
     registers.push_back(op.b.join(elements.slice(i, count)));
   op.writeVector(registers);
@@ -92,7 +92,8 @@ void requireAligned(Builder& b, Value* address, unsigned bytes) {
 
 // nvcc names the space wherever it can tell, but hostwarp-cc leaves that to us.
 bool isInSharedMemory(Op& op, const Value* start) {
-  if (op.body.source() || op.space() != Space::Generic) return op.space() == Space::Shared;
+  if (op.body.source() || op.space() != StateSpace::Generic)
+    return op.space() == StateSpace::Shared;
   llvm::SmallVector<const Value*> objects;
   llvm::getUnderlyingObjects(start, objects);
   return llvm::all_of(objects, [](const Value* object) {
@@ -112,7 +113,7 @@ Value* alignToPieces(Op& op, Value* start, Value* stride, unsigned pieceBytes) {
   return b.CreateAnd(stride, -(8 * pieceBytes / bitsOf(op.type())));
 }
 
-void loadFactor(Op& op, const Shape& shape) {
+void loadFactor(Op& op, const MatrixShape& shape) {
   Builder& b = op.b;
   const Type type = op.type();
   const bool isA = op.has("a"), isAlongK = op.has("row") == isA;
@@ -129,7 +130,7 @@ void loadFactor(Op& op, const Shape& shape) {
   stride = alignToPieces(op, start, stride, pieceBytes);
 
   const unsigned depth = shape.depth(type), needed = blocks * depth;
-  Values registers;
+  ValueList registers;
   if (type == Type::F64) {
     registers.push_back(LaneView(op, start, stride, isAlongK, 1).load(b.getDoubleTy(), 0, 0, 0));
   } else {
@@ -152,11 +153,11 @@ void loadFactor(Op& op, const Shape& shape) {
         loadBlocks(op, {needed, transposedBytes, std::min(rowBytes, kMatrixRowBytes)}, addressOf);
   }
   while (registers.size() < registersListed(op, type, needed))
-    registers.push_back(Values::value_type{registers[registers.size() - needed]});
+    registers.push_back(ValueList::value_type{registers[registers.size() - needed]});
   op.writeVector(registers);
 }
 
-void transferAccumulator(Op& op, const Shape& shape) {
+void transferAccumulator(Op& op, const MatrixShape& shape) {
   Builder& b = op.b;
   const Type type = op.type();
   const bool stores = op.has("store");
@@ -170,8 +171,8 @@ void transferAccumulator(Op& op, const Shape& shape) {
                                 bytesOf(type) << isByPairs);
   LaneView view(op, start, stride, op.has("row"), 2);
 
-  Values elements =
-      stores ? readElements(op, 1, type, shape.elementsOfC()) : Values(shape.elementsOfC());
+  ValueList elements =
+      stores ? readElements(op, 1, type, shape.elementsOfC()) : ValueList(shape.elementsOfC());
   for (unsigned column = 0; column < shape.columnBlocks(); ++column)
     for (unsigned row = 0; row < shape.rowBlocks(); ++row)
       for (unsigned i = 0; i < 2; ++i) {
@@ -186,7 +187,7 @@ void transferAccumulator(Op& op, const Shape& shape) {
 
 }  // namespace
 
-Shape::Shape(const Op& op) {
+MatrixShape::Shape(const Op& op) {
   for (llvm::StringRef word : op.modifiers())
     if (word.consume_front("m") && !word.consumeInteger(10, m) && word.consume_front("n") &&
         !word.consumeInteger(10, n) && word.consume_front("k") && !word.consumeInteger(10, k))
@@ -197,10 +198,10 @@ unsigned registersListed(const Op& op, Type element, unsigned needed) {
   return op.is("wmma") && element == Type::F16 ? kHalfFragmentRegisters : needed;
 }
 
-Values loadBlocks(Op& op, const Blocks& blocks, BlockAddress addressOf,
-                  llvm::function_ref<void(Value*, unsigned)> afterEachLoad) {
+ValueList loadBlocks(Op& op, const Blocks& blocks, BlockAddress addressOf,
+                     llvm::function_ref<void(Value*, unsigned)> afterEachLoad) {
   Builder& b = op.b;
-  Values registers;
+  ValueList registers;
   while (registers.size() < blocks.count) {
     const unsigned first = registers.size();
     const unsigned count = std::bit_floor(std::min(blocks.count - first, blocks.longestRun / 4));
@@ -208,7 +209,7 @@ Values loadBlocks(Op& op, const Blocks& blocks, BlockAddress addressOf,
     llvm::Type* word = b.getInt32Ty();
     Value* run = b.CreateAlignedLoad(count > 1 ? llvm::FixedVectorType::get(word, count) : word,
                                      address, Align(1));
-    Values words;
+    ValueList words;
     for (unsigned i = 0; i < count; ++i)
       words.push_back(count > 1 ? b.CreateExtractElement(run, i) : run);
     registers.append(
@@ -219,7 +220,7 @@ Values loadBlocks(Op& op, const Blocks& blocks, BlockAddress addressOf,
 }
 
 Value* shuffle(Builder& b, Value* value, Value* sourceLane) {
-  Values words = b.split(b.bitsOf(value), 32);
+  ValueList words = b.split(b.bitsOf(value), 32);
   for (Value*& word : words)
     word = b.call("__hw_shuffle", b.getInt32Ty(), {b.allLanes(), word, sourceLane});
   return b.CreateBitCast(b.join(words), value->getType());
@@ -236,7 +237,7 @@ void lowerMoveMatrices(Op& op) {
     Value* holder = b.CreateAdd(b.CreateMul(index, b.getInt32(kBlockLines)), b.CreateLShr(byte, 4));
     Value* row = count == 4 ? ownRow : shuffle(b, ownRow, holder);
     requireAligned(b, row, kMatrixRowBytes);
-    return b.offset(op.toPointer(row, Space::Shared), b.CreateAnd(byte, kMatrixRowBytes - 1));
+    return b.offset(op.toPointer(row, StateSpace::Shared), b.CreateAnd(byte, kMatrixRowBytes - 1));
   };
 
   syncWarp(b);
@@ -244,7 +245,7 @@ void lowerMoveMatrices(Op& op) {
     op.writeVector(loadBlocks(op, {count, transposedBytes}, addressOf));
   } else {
     Value* address = addressOfRun(b, 0, count, addressOf);
-    const Values blocks = op.readVector(1, Type::B32, count);
+    const ValueList blocks = op.readVector(1, Type::B32, count);
     storeElements(b, address,
                   emitTile(b, moveOf(abi::TileOperation::kCollect, count, transposedBytes), blocks))
         ->setAlignment(Align(1));
@@ -258,7 +259,7 @@ void lowerTransposeMatrix(Op& op) {
 
 void lowerFragmentTransfer(Op& op) {
   if (op.has("store") != op.has("d")) op.fail("only d is stored, and only the others are loaded");
-  const Shape shape(op);
+  const MatrixShape shape(op);
   syncWarp(op.b);
   if (op.has("a") || op.has("b"))
     loadFactor(op, shape);

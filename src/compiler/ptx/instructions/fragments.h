@@ -11,8 +11,8 @@ namespace hostwarp::compiler::lowering {
 using abi::kBlockLines;
 using abi::kQuadLanes;
 
-struct Shape {
-  explicit Shape(const Op& op);
+struct MatrixShape {
+  explicit MatrixShape(const Op& op);
 
   unsigned rowBlocks() const { return m / kBlockLines; }
   unsigned columnBlocks() const { return n / kBlockLines; }
@@ -46,8 +46,8 @@ struct Blocks {
 };
 // Gives a pointer to a byte of a block.
 using BlockAddress = llvm::function_ref<Value*(Value* index, Value* byte)>;
-Values loadBlocks(Op& op, const Blocks& blocks, BlockAddress addressOf,
-                  llvm::function_ref<void(Value* address, unsigned bytes)> afterEachLoad = {});
+ValueList loadBlocks(Op& op, const Blocks& blocks, BlockAddress addressOf,
+                     llvm::function_ref<void(Value* address, unsigned bytes)> afterEachLoad = {});
 
 // Across the whole warp. The value is an integer of 32 bits, or a float.
 Value* shuffle(Builder& b, Value* value, Value* sourceLane);

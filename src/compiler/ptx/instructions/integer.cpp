@@ -10,7 +10,7 @@ namespace Intrinsic = llvm::Intrinsic;
 
 Value* mapLanes(Op& op, llvm::function_ref<Value*(Value*, Value*)> combine) {
   const unsigned bits = bitsOf(infoOf(op.type()).lane);
-  Values lanes = op.b.split(op.read(1), bits);
+  ValueList lanes = op.b.split(op.read(1), bits);
   for (auto [lane, other] : llvm::zip(lanes, op.b.split(op.read(2), bits)))
     lane = combine(lane, other);
   return op.b.join(lanes);

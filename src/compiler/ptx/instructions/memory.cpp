@@ -133,14 +133,14 @@ void lowerLoad(Op& op) {
     load->setMetadata(
         llvm::LLVMContext::MD_nontemporal,
         llvm::MDNode::get(b.getContext(), llvm::ConstantAsMetadata::get(b.getInt32(1))));
-  Values elements;
+  ValueList elements;
   if (!type->isVectorTy()) elements = b.split(load, bits);
   while (elements.size() < count) elements.push_back(b.CreateExtractElement(load, elements.size()));
   op.writeVector(elements, isSigned(op.type()));
 }
 
 void lowerStore(Op& op) {
-  const Values elements = op.readVector(1, op.type(), op.vectorWidth());
+  const ValueList elements = op.readVector(1, op.type(), op.vectorWidth());
   llvm::StoreInst* store =
       storeElements(op.b, op.address(0, op.space()), elements, isOneInteger(op));
   store->setVolatile(isVolatile(op));
@@ -150,13 +150,13 @@ void lowerStore(Op& op) {
 void lowerConvertAddress(Op& op) {
   Builder& b = op.b;
   Value* address = op.read(1);
-  if (op.space() == Space::Shared && op.has("to")) {
-    address = sharedToInteger(b, op.toPointer(address, Space::Generic));
+  if (op.space() == StateSpace::Shared && op.has("to")) {
+    address = sharedToInteger(b, op.toPointer(address, StateSpace::Generic));
   } else if (hasShortAddresses(op.space()) && op.has("to")) {
     address = b.shortAddress(b.resize(address, 64));
-  } else if (op.space() == Space::Shared || hasShortAddresses(op.space())) {
+  } else if (op.space() == StateSpace::Shared || hasShortAddresses(op.space())) {
     address = toGenericInteger(b, op.toPointer(address, op.space()));
-  } else if (op.space() == Space::Param && op.body.source() && op.body.source()->isKernel) {
+  } else if (op.space() == StateSpace::Param && op.body.source() && op.body.source()->isKernel) {
     // Triton keeps a parameter's address in 32 bits, and widens it only for this instruction.
     if (!op.has("to"))
       address = toGenericInteger(b, op.toPointer(b.resize(address, 32), op.space()));
@@ -168,13 +168,13 @@ void lowerIsSpace(Op& op) {
   Builder& b = op.b;
   Value* address = op.read(1, Type::U64);
   switch (op.space()) {
-    case Space::Shared:
+    case StateSpace::Shared:
       return op.write(isShared(b, address, op.has("shared::cluster")));
-    case Space::Local:
+    case StateSpace::Local:
       return op.write(isLocal(b, address));
-    case Space::Const:
+    case StateSpace::Const:
       return op.write(isConstant(b, address));
-    case Space::Param: {
+    case StateSpace::Param: {
       Value* start = toGenericInteger(b, b.parameters());
       return op.write(isWithin(b, address, start, b.getInt64(abi::kMaxParameterBytes)));
     }
@@ -188,8 +188,9 @@ void lowerMapAddress(Op& op) {
   Builder& b = op.b;
   Value* own = op.toPointer(op.read(1), op.space());
   Value* mapped = inBlock(b, own, op.readWord(2));
-  op.write(op.space() == Space::Shared ? b.resize(sharedToInteger(b, mapped), bitsOf(op.type()))
-                                       : toGenericInteger(b, mapped));
+  op.write(op.space() == StateSpace::Shared
+               ? b.resize(sharedToInteger(b, mapped), bitsOf(op.type()))
+               : toGenericInteger(b, mapped));
 }
 
 void lowerRankOfAddress(Op& op) {
@@ -209,7 +210,7 @@ void lowerStackPointer(Op& op) {
   if (op.is("stacksave"))
     op.write(op.b.CreatePtrToInt(op.b.CreateStackSave(), op.b.typeOf(op.type())));
   else
-    op.b.CreateStackRestore(op.toPointer(op.read(0), Space::Local));
+    op.b.CreateStackRestore(op.toPointer(op.read(0), StateSpace::Local));
 }
 
 void lowerCachePolicy(Op& op) {

@@ -12,9 +12,9 @@ using abi::TileOperation;
 
 constexpr unsigned kShortFractionBits = 13;
 
-struct Types {
+struct MmaTypes {
   // WMMA with f16 factors names only the types of D and C.
-  explicit Types(const Op& op)
+  explicit MmaTypes(const Op& op)
       : d(op.type()),
         a(op.types().size() == 2 ? Type::F16 : op.type(1)),
         b(op.types().size() == 2 ? Type::F16 : op.type(2)),
@@ -49,8 +49,8 @@ void chooseRule(const Op& op, TileOperation& operation) {
   }
 }
 
-Values convert(Builder& b, ArrayRef<Value*> words, Type from, Type to) {
-  Values converted;
+ValueList convert(Builder& b, ArrayRef<Value*> words, Type from, Type to) {
+  ValueList converted;
   for (size_t i = 0; i < words.size(); ++i) {
     if (from == to) {
       converted.push_back(words[i]);
@@ -68,7 +68,7 @@ Values convert(Builder& b, ArrayRef<Value*> words, Type from, Type to) {
 
 // For WMMA's .satfinite on floats. NaN gives 0.
 Value* keepFinite(Builder& b, Value* word, Type type) {
-  Values elements = b.split(b.bitsOf(word), bitsOf(type));
+  ValueList elements = b.split(b.bitsOf(word), bitsOf(type));
   for (Value*& element : elements) {
     Value* infinity = Builder::integerLike(element, type == Type::F16 ? 0x7c00 : 0x7f800000);
     Value* magnitude = b.CreateAnd(element, llvm::APInt::getSignedMaxValue(bitsOf(type)));
@@ -80,9 +80,9 @@ Value* keepFinite(Builder& b, Value* word, Type type) {
 }
 
 // An f64 of A has its high word one step after its low word.
-Values inOrderOfSteps(const Values& words, const TileOperation& operation) {
+ValueList inOrderOfSteps(const ValueList& words, const TileOperation& operation) {
   if (operation.a != Element::F64) return words;
-  Values ordered(words.size());
+  ValueList ordered(words.size());
   for (unsigned i = 0; i < words.size(); ++i) {
     const unsigned value = i / 2;
     ordered[operation.indexInA(value % operation.rowBlocks,
@@ -92,11 +92,13 @@ Values inOrderOfSteps(const Values& words, const TileOperation& operation) {
 }
 
 // The sums are made in the wider of the types of C and D.
-Type widerOf(const Types& types) { return bitsOf(types.c) > bitsOf(types.d) ? types.c : types.d; }
+Type widerOf(const MmaTypes& types) {
+  return bitsOf(types.c) > bitsOf(types.d) ? types.c : types.d;
+}
 
 }  // namespace
 
-TileOperation describeProduct(Op& op, const Shape& shape, Type a, Type b, Type sum) {
+TileOperation describeProduct(Op& op, const MatrixShape& shape, Type a, Type b, Type sum) {
   TileOperation operation;
   operation.rowBlocks = shape.rowBlocks();
   operation.columnBlocks = shape.columnBlocks();
@@ -120,10 +122,10 @@ Value* readMetadata(Op& op, size_t position, TileOperation& operation) {
   return op.readWord(position);
 }
 
-Values readRegisters(Op& op, size_t position, Type element, unsigned words) {
+ValueList readRegisters(Op& op, size_t position, Type element, unsigned words) {
   const unsigned needed = element == Type::F64 ? words / 2 : words;
   const bool isFactor = position == 1 || position == 2;
-  Values all;
+  ValueList all;
   for (Value* held : op.readVector(position, registerType(element),
                                    isFactor ? registersListed(op, element, needed) : needed))
     all.append(op.b.split(op.b.bitsOf(held), 32));
@@ -133,7 +135,7 @@ Values readRegisters(Op& op, size_t position, Type element, unsigned words) {
 
 void writeRegisters(Op& op, ArrayRef<Value*> words, Type element) {
   const unsigned count = element == Type::F64 ? 2 : 1;
-  Values registers;
+  ValueList registers;
   for (size_t i = 0; i < words.size(); i += count)
     registers.push_back(
         op.b.CreateBitCast(op.b.join(words.slice(i, count)), op.b.typeOf(registerType(element))));
@@ -142,19 +144,19 @@ void writeRegisters(Op& op, ArrayRef<Value*> words, Type element) {
 
 void lowerMatrixMultiply(Op& op) {
   Builder& b = op.b;
-  const Shape shape(op);
-  const Types types(op);
+  const MatrixShape shape(op);
+  const MmaTypes types(op);
   const Type sum = widerOf(types);
   TileOperation operation = describeProduct(op, shape, types.a, types.b, sum);
 
-  Values inputs = convert(
+  ValueList inputs = convert(
       b, readRegisters(op, 3, types.c, shape.elementsOfC() * bitsOf(types.c) / 32), types.c, sum);
   inputs.append(inOrderOfSteps(
       readRegisters(op, 1, types.a, operation.firstOfB() - operation.firstOfA()), operation));
   inputs.append(readRegisters(op, 2, types.b, operation.metadata() - operation.firstOfB()));
   if (operation.has(TileOperation::kSparse)) inputs.push_back(readMetadata(op, 4, operation));
 
-  Values results = convert(b, emitTile(b, operation, inputs), sum, types.d);
+  ValueList results = convert(b, emitTile(b, operation, inputs), sum, types.d);
   if (op.has("satfinite") && isFloat(types.d))
     for (Value*& word : results) word = keepFinite(b, word, types.d);
   writeRegisters(op, results, types.d);
@@ -162,7 +164,7 @@ void lowerMatrixMultiply(Op& op) {
 
 void lowerQuadPairMultiply(Op& op) {
   Builder& b = op.b;
-  const Types types(op);
+  const MmaTypes types(op);
   if (types.c == Type::F32 && types.d == Type::F16) op.fail("an f32 addend needs an f32 result");
   // Each lane has as many registers as in a product of this shape.
   TileOperation operation;
@@ -177,10 +179,10 @@ void lowerQuadPairMultiply(Op& op) {
   if (llvm::is_contained(ArrayRef(firstLayout + 1, op.modifiers().end()), "row"))
     operation.flags |= TileOperation::kBAcrossK;
 
-  Values inputs = readRegisters(op, 3, types.c, bitsOf(types.c) / 4);
+  ValueList inputs = readRegisters(op, 3, types.c, bitsOf(types.c) / 4);
   if (types.c != types.d) {
     // A lane has a whole row of f16, but two rows and four columns of f32.
-    const Values rows = std::exchange(inputs, {});
+    const ValueList rows = std::exchange(inputs, {});
     Value* lane = b.lane();
     Value* isFurther = b.CreateIsNotNull(b.CreateAnd(lane, 2));
     for (unsigned i = 0; i < 8; i += 2) {

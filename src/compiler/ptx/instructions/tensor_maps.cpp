@@ -7,7 +7,7 @@ namespace {
 
 using abi::TensorMap;
 
-struct Field {
+struct MapField {
   std::string_view name;
   size_t offset, bytes;
   bool isForEachDimension = false;
@@ -15,7 +15,7 @@ struct Field {
   uint64_t choices = 0;  // If it is given by a constant.
 };
 
-constexpr Field kFields[] = {
+constexpr MapField kFields[] = {
     {"global_address", offsetof(TensorMap, address), 8},
     {"rank", offsetof(TensorMap, rankLessOne), 1},  // The operand is less one already.
     {"box_dim", offsetof(TensorMap, boxLessOne), 1, true, true},
@@ -41,7 +41,8 @@ void lowerMapReplace(Op& op) {
     if (op.literal(1) != 0) op.fail("swizzles of more than 16 bytes at a time are not supported");
     return;
   }
-  const Field& field = *llvm::find_if(kFields, [&](const Field& one) { return op.has(one.name); });
+  const MapField& field =
+      *llvm::find_if(kFields, [&](const MapField& one) { return op.has(one.name); });
   const uint64_t dimension = field.isForEachDimension ? op.literal(1) : 0;
   if (dimension >= TensorMap::kMostDimensions) op.fail("the dimension must be from 0 to 4");
   if (field.choices && op.literal(1) >= field.choices)
@@ -61,9 +62,9 @@ void lowerMapPublish(Op& op) {
   Value* offset = b.CreateMul(b.lane(), b.getInt32(kWordBytes));
   const auto syncWarp = [&] { b.call("__hw_sync_warp", b.getVoidTy(), b.allLanes()); };
   syncWarp();
-  Value* word = b.CreateAlignedLoad(b.getInt32Ty(), b.offset(op.address(1, Space::Shared), offset),
-                                    llvm::Align(kWordBytes));
-  b.CreateAlignedStore(word, b.offset(op.address(0, Space::Global), offset),
+  Value* word = b.CreateAlignedLoad(
+      b.getInt32Ty(), b.offset(op.address(1, StateSpace::Shared), offset), llvm::Align(kWordBytes));
+  b.CreateAlignedStore(word, b.offset(op.address(0, StateSpace::Global), offset),
                        llvm::Align(kWordBytes));
   syncWarp();
   b.CreateFence(llvm::AtomicOrdering::Release, scopeOf(op));

@@ -9,8 +9,8 @@ namespace {
 using abi::Boundary;
 using abi::TextureShape;
 
-struct Geometry {
-  explicit Geometry(const Op& op) {
+struct TextureGeometry {
+  explicit TextureGeometry(const Op& op) {
     const std::string_view name = op.oneOf({"1d", "2d", "3d", "a1d", "a2d", "cube", "acube"});
     isLayered = name.starts_with('a');
     shape = name.ends_with("cube") ? TextureShape::Cube
@@ -33,8 +33,8 @@ Value* vectorOf(Builder& b, ArrayRef<Value*> elements, Type type) {
 }
 
 // The first words of a vector, which may be padded. A lone word needs no braces.
-Values readWords(Op& op, const Operand& vector, unsigned count, Type type) {
-  Values words = op.readVector(vector, type, std::max(count, componentCount(vector)));
+ValueList readWords(Op& op, const Operand& vector, unsigned count, Type type) {
+  ValueList words = op.readVector(vector, type, std::max(count, componentCount(vector)));
   words.truncate(count);
   return words;
 }
@@ -42,18 +42,18 @@ Values readWords(Op& op, const Operand& vector, unsigned count, Type type) {
 Value* readObject(Op& op, const Operand& address, size_t parts) {
   if (address.kind != Operand::Kind::Address || address.elements.size() < parts)
     op.fail("expected a texture or surface in brackets");
-  const ptx::Variable* holder = address.elements[0].binding.variable;
-  if (address.elements.size() > parts || !holder || holder->space != Space::Reg)
+  const ptx::ParsedVariable* holder = address.elements[0].binding.variable;
+  if (address.elements.size() > parts || !holder || holder->space != StateSpace::Reg)
     op.fail("references and samplers are not supported: use a texture or surface object");
   return op.b.CreateIntToPtr(op.read(address.elements[0], Type::U64), op.b.getPtrTy());
 }
 
 // The operand [object, {layer, coordinates}].
-struct Place : Geometry {
-  Place(Op& op, size_t position, Type type)
-      : Geometry(op), object(readObject(op, op.operand(position), 2)) {
+struct TextureOperand : TextureGeometry {
+  TextureOperand(Op& op, size_t position, Type type)
+      : TextureGeometry(op), object(readObject(op, op.operand(position), 2)) {
     const Operand& vector = op.operand(position).elements[1];
-    const Values words = readWords(op, vector, isLayered + axes, type);
+    const ValueList words = readWords(op, vector, isLayered + axes, type);
     layer = isLayered ? readWords(op, vector, 1, Type::U32)[0] : op.b.getInt32(0);
     coordinates = vectorOf(op.b, ArrayRef(words).drop_front(isLayered), type);
   }
@@ -67,7 +67,7 @@ struct Place : Geometry {
 };
 
 // The last operands: perhaps offsets, and perhaps a value that only depth textures compare with.
-Value* readOffsets(Op& op, const Place& place, size_t position) {
+Value* readOffsets(Op& op, const TextureOperand& place, size_t position) {
   const bool hasOffsets =
       position < op.operandCount() && op.operand(position).kind == Operand::Kind::Vector;
   Value* offsets =
@@ -83,7 +83,7 @@ Value* callForTexel(Builder& b, const char* function, ArrayRef<Value*> arguments
 // A predicate after the result says that the texel is resident, as all are.
 void writeTexel(Op& op, Value* texel) {
   Builder& b = op.b;
-  Values channels;
+  ValueList channels;
   for (unsigned i = 0; i < 4; ++i) channels.push_back(b.CreateExtractElement(texel, i));
   if (op.type() == Type::F16 || op.type() == Type::F16x2)
     for (Value*& channel : channels)
@@ -97,7 +97,7 @@ void writeTexel(Op& op, Value* texel) {
   op.write(target.elements[1], b.getTrue());
 }
 
-Value* readDetail(Op& op, const Place& place) {
+Value* readDetail(Op& op, const TextureOperand& place) {
   Builder& b = op.b;
   if (op.has("level"))
     return b.call("textureDetail", b.getInt32Ty(), {place.object, op.read(2, Type::F32)});
@@ -111,7 +111,7 @@ Value* readDetail(Op& op, const Place& place) {
 // Calls `access` with the address of a surface instruction's bytes, if they are to be touched.
 void accessSurface(Op& op, size_t position, llvm::function_ref<void(Value*)> access) {
   Builder& b = op.b;
-  const Place place(op, position, Type::S32);
+  const TextureOperand place(op, position, Type::S32);
   const Boundary boundary = op.has("trap")    ? Boundary::Trap
                             : op.has("clamp") ? Boundary::Clamp
                                               : Boundary::Zero;
@@ -133,7 +133,7 @@ constexpr llvm::Align kSurfaceAlignment;
 }  // namespace
 
 void lowerTextureSample(Op& op) {
-  const Place place(op, 1, Type::F32);
+  const TextureOperand place(op, 1, Type::F32);
   Value* detail = readDetail(op, place);
   Value* offsets = readOffsets(op, place, 2 + op.has("level") + 2 * op.has("grad"));
   const char* function = place.shape == TextureShape::Cube     ? "sampleCube"
@@ -145,7 +145,7 @@ void lowerTextureSample(Op& op) {
 
 void lowerTextureFetch(Op& op) {
   Builder& b = op.b;
-  const Place place(op, 1, Type::S32);
+  const TextureOperand place(op, 1, Type::S32);
   Value* level = op.has("level") ? op.readWord(2) : b.getInt32(0);
   Value* at = b.CreateAdd(place.coordinates, readOffsets(op, place, 2 + op.has("level")));
   writeTexel(op,
@@ -157,7 +157,7 @@ void lowerTextureFetch(Op& op) {
 }
 
 void lowerTextureGather(Op& op) {
-  const Place place(op, 1, Type::F32);
+  const TextureOperand place(op, 1, Type::F32);
   const size_t channel = std::string_view("rgba").find(op.oneOf({"r", "g", "b", "a"}));
   writeTexel(op, callForTexel(op.b, "gatherTexels",
                               {place.object, place.coordinates, readOffsets(op, place, 2),
@@ -181,14 +181,14 @@ void lowerSurfaceLoad(Op& op) {
     b.CreateStore(b.CreateAlignedLoad(type, address, kSurfaceAlignment), result);
   });
   Value* data = b.CreateLoad(type, result);
-  Values elements;
+  ValueList elements;
   for (unsigned i = 0; i < op.vectorWidth(); ++i)
     elements.push_back(type->isVectorTy() ? b.CreateExtractElement(data, i) : data);
   op.writeVector(elements);
 }
 
 void lowerSurfaceStore(Op& op) {
-  const Values elements = op.readVector(1, op.type(), op.vectorWidth());
+  const ValueList elements = op.readVector(1, op.type(), op.vectorWidth());
   accessSurface(op, 0, [&](Value* address) {
     storeElements(op.b, address, elements)->setAlignment(kSurfaceAlignment);
   });

@@ -5,12 +5,12 @@
 namespace hostwarp::compiler::lowering {
 namespace {
 
-struct Field {
+struct BitField {
   unsigned position = 0, bits = 32;
 };
 
 // .b0 to .b3, .h0, .h1, or nothing for the whole word.
-Field fieldOf(Op& op, size_t position) {
+BitField fieldOf(Op& op, size_t position) {
   const std::string_view selector = op.operand(position).suffix;
   if (selector.empty()) return {};
   const unsigned bits = selector[1] == 'b' ? 8 : 16, index = selector.back() - '0';
@@ -34,7 +34,7 @@ bool isSourceSigned(const Op& op, size_t position) {
 }
 
 Value* readSource(Op& op, size_t position, unsigned bits) {
-  const Field field = fieldOf(op, position);
+  const BitField field = fieldOf(op, position);
   const bool isSigned = isSourceSigned(op, position);
   Value* word = op.readIgnoringDecoration(position);
   return op.b.resize(op.b.extendedField(word, field.position, field.bits, isSigned), bits,
@@ -69,7 +69,7 @@ Value* compute(Op& op, Value* x, Value* y) {
 
 bool isShift(const Op& op) { return op.is("vshl") || op.is("vshr"); }
 
-Value* saturateScalar(Op& op, Value* value, Field target) {
+Value* saturateScalar(Op& op, Value* value, BitField target) {
   Builder& b = op.b;
   const bool isSigned = ptx::isSigned(op.type());
   if (isShift(op)) return b.saturate(b.extendedField(value, 0, 34, true), true, 32, isSigned);
@@ -79,7 +79,7 @@ Value* saturateScalar(Op& op, Value* value, Field target) {
   return b.maximum(value, b.getInt64(0), true);
 }
 
-Value* merge(Builder& b, Value* word, Value* value, Field field) {
+Value* merge(Builder& b, Value* word, Value* value, BitField field) {
   const llvm::APInt mask = llvm::APInt::getBitsSet(32, field.position, field.position + field.bits);
   Value* placed = b.CreateAnd(b.CreateShl(b.resize(value, 32), field.position), mask);
   return b.CreateOr(placed, b.CreateAnd(word, ~mask));
@@ -89,7 +89,7 @@ Value* merge(Builder& b, Value* word, Value* value, Field field) {
 
 void lowerVideo(Op& op) {
   Builder& b = op.b;
-  const Field target = fieldOf(op, 0);
+  const BitField target = fieldOf(op, 0);
   const bool isSigned = ptx::isSigned(op.type());
   Value* x = readSource(op, 1, 64);
   Value* result = compute(op, x, readSource(op, 2, 64));

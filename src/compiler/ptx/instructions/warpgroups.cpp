@@ -28,7 +28,7 @@ Value* threadsFromWarpgroup(Builder& b) {
 class SharedMatrix {
  public:
   SharedMatrix(Op& op, size_t position, bool isAcrossK) : op_(op), b(op.b), isAcrossK_(isAcrossK) {
-    const Values words = b.split(op.read(position, Type::B64), 32);
+    const ValueList words = b.split(op.read(position, Type::B64), 32);
     const auto field = [&](unsigned first, unsigned bits) {
       return b.extendedField(words[first / 32], first % 32, bits, false);
     };
@@ -44,7 +44,7 @@ class SharedMatrix {
   }
 
   // `placeOf` gives the block of lines and the step along k of a register.
-  Values load(unsigned count, llvm::function_ref<std::pair<Value*, Value*>(Value*)> placeOf) {
+  ValueList load(unsigned count, llvm::function_ref<std::pair<Value*, Value*>(Value*)> placeOf) {
     return loadBlocks(
         op_, {.count = count, .transposedBytes = isAcrossK_ ? 2U : 0U},
         [&](Value* index, Value* byte) {
@@ -72,7 +72,7 @@ class SharedMatrix {
 
   Value* addressOf(Value* piece) {
     Value* own = b.CreateShl(b.call("__hw_cluster_rank", b.getInt32Ty()), abi::kClusterRankShift);
-    return op_.toPointer(b.CreateAdd(b.CreateShl(piece, 4), own), Space::Shared);
+    return op_.toPointer(b.CreateAdd(b.CreateShl(piece, 4), own), StateSpace::Shared);
   }
 
   Op& op_;
@@ -85,8 +85,8 @@ void requireHopper(Op& op) {
   if (!op.body.environment.device->tensorCores.hasWarpgroups) op.fail("only sm_90a has it");
 }
 
-Shape shapeOfWarp(Op& op) {
-  Shape shape(op);
+MatrixShape shapeOfWarp(Op& op) {
+  MatrixShape shape(op);
   const unsigned step = !isFloat(op.type()) && shape.n > 32 ? 16 : kBlockLines;
   if (shape.n == 0 || shape.n > kMostColumns || shape.n % step) op.fail("has no such shape");
   shape.m /= kWarpgroupThreads / abi::kWarpSize;
@@ -129,7 +129,7 @@ void lowerWarpgroupMultiply(Op& op) {
   });
 
   const unsigned registersOfA = operation.firstOfB() - operation.firstOfA();
-  Values inputs = readRegisters(op, 0, sum, operation.sums());
+  ValueList inputs = readRegisters(op, 0, sum, operation.sums());
   if (isAHeld) {
     inputs.append(readRegisters(op, 1, factor, registersOfA));
   } else {

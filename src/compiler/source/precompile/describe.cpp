@@ -97,9 +97,10 @@ SmallVector<uint32_t> numbersIn(const Function& kernel, StringRef attribute) {
   return numbers;
 }
 
-image::Kernel describeKernel(const Function& function, const SourceOptions& options) {
+image::KernelDescription describeKernel(const Function& function, const SourceOptions& options) {
   const DataLayout& layout = function.getDataLayout();
-  image::Kernel kernel{.target = options.target, .mayFuse = !options.assembler.neverFuses};
+  image::KernelDescription kernel{.target = options.target,
+                                  .mayFuse = !options.assembler.neverFuses};
   for (const Argument& argument : function.args()) {
     Type* type = argument.hasByValAttr() ? argument.getParamByValType() : argument.getType();
     const MaybeAlign stated = argument.hasByValAttr() ? argument.getParamAlign() : std::nullopt;

@@ -19,12 +19,12 @@ Error checkAsPtxasDoes(const std::string& container, const SourceOptions& option
   if (!options.relocatable) {
     try {
       program.validate();
-    } catch (const image::Error& error) {
+    } catch (const image::ImageError& error) {
       return createStringError(Twine(error.what()) + ", with -rdc=true");
     }
   }
   for (const std::string_view name : program.kernelNames()) {
-    const image::Kernel& kernel = *program.kernel(name);
+    const image::KernelDescription& kernel = *program.kernel(name);
     const auto tooMuch = [&](const char* what, uint64_t bytes, uint64_t limit) {
       return createStringError("kernel " + image::demangled(kernel.name) + " has " + Twine(bytes) +
                                " bytes of " + what + "; the limit is " + Twine(limit));

@@ -14,13 +14,13 @@ using namespace llvm;
 // The first row whose pattern matches the whole name applies. In its PTX, \1 is a group of the
 // match and <word> is the word as spell() has it. Without a semicolon, the operands follow in
 // order.
-struct Form {
+struct IntrinsicRow {
   const char* pattern;
   const char* ptx;
 };
 
 // clang-format off
-constexpr Form kMathForms[] = {
+constexpr IntrinsicRow kMathForms[] = {
     {"(f|d)(add|sub|mul|div|rcp|sqrt)_(r.)",        R"(\2.<\3><ftz \1>.<\1>)"},
     {"fma(f?)_(r.)",                                R"(fma.<\2><ftz \1>.<\1>)"},
     {"fmaf_ieee_(r.)",                              R"(fma.<\1>.f32)"},
@@ -50,7 +50,7 @@ constexpr Form kMathForms[] = {
                                                     "  div.approx<ftz f>.f32 $0, s, c; }"},
 };
 
-constexpr Form kIntrinsicForms[] = {
+constexpr IntrinsicRow kIntrinsicForms[] = {
     {"read.ptx.sreg.warpsize",                      "mov.u32 $0, WARP_SZ;"},
     {"read.ptx.sreg.(clock64|globaltimer)",         R"(mov.u64 $0, %\1;)"},
     {"read.ptx.sreg.(lanemask|cluster|globaltimer)[.](.*)", R"(mov.u32 $0, %\1_\2;)"},
@@ -109,7 +109,7 @@ unsigned resultCount(const Function& callee) {
 }
 
 // Numbers operands from $0 upwards.
-class Operands {
+class OperandNumbering {
  public:
   std::string list(unsigned count) {
     SmallVector<std::string> names;
@@ -122,9 +122,9 @@ class Operands {
   unsigned next_ = 0;
 };
 
-std::optional<std::string> lookUp(ArrayRef<Form> forms, StringRef name, const Function& callee,
-                                  bool flushSubnormals) {
-  for (const Form& form : forms) {
+std::optional<std::string> lookUp(ArrayRef<IntrinsicRow> forms, StringRef name,
+                                  const Function& callee, bool flushSubnormals) {
+  for (const IntrinsicRow& form : forms) {
     const Regex pattern("^" + std::string(form.pattern) + "$");
     if (!pattern.match(name)) continue;
     std::string ptx = pattern.sub(form.ptx, name);
@@ -133,7 +133,7 @@ std::optional<std::string> lookUp(ArrayRef<Form> forms, StringRef name, const Fu
       ptx.replace(open, length + 1, spell(ptx.substr(open + 1, length - 1), flushSubnormals).str());
     }
     if (ptx.find(';') == std::string::npos)
-      ptx += " " + Operands().list(resultCount(callee) + callee.arg_size()) + ";";
+      ptx += " " + OperandNumbering().list(resultCount(callee) + callee.arg_size()) + ";";
     return ptx;
   }
   return std::nullopt;
@@ -145,7 +145,7 @@ std::optional<std::string> matrixMove(StringRef name, const Function& callee) {
     return std::nullopt;
   const std::string opcode =
       join_items(".", "wmma", parts[2], "sync.aligned", parts[3], parts[1], parts[4]) + " ";
-  Operands operands;
+  OperandNumbering operands;
   const std::string loaded = operands.vector(resultCount(callee));
   const std::string address = "[" + operands.list(1) + "]";
   const std::string stored = operands.vector(callee.arg_size() - 2);
@@ -172,7 +172,7 @@ std::optional<std::string> matrixMultiply(StringRef name, const Function& callee
   const unsigned inD = resultCount(callee), inC = !isHalf ? inD : halfAccumulator == ".f16" ? 4 : 8;
   const unsigned factors = callee.arg_size() - inC,
                  inA = isHalf ? factors / 2 : factors * m / (m + n);
-  Operands operands;
+  OperandNumbering operands;
   SmallVector<std::string> vectors;
   for (const unsigned count : {inD, inA, factors - inA, inC})
     vectors.push_back(operands.vector(count));

@@ -15,13 +15,13 @@ HOSTWARP_FUNCTION(cublasLtMatmulAlgoGetHeuristic, cublasLtHandle_t handle,
   onHost(found) = 0;
   require(requested > 0);
   std::fill_n(&onHost(results), requested, Result{.state = CUBLAS_STATUS_NOT_INITIALIZED});
-  const Problem problem(settings, a, b, c, d);
+  const MatmulProblem problem(settings, a, b, c, d);
   problem.requireKernel();
 
   const Preference wishes = unpack<Preference>(preference);
   Algorithm algorithm;
   int i = 0;
-  for (const Layout* layout : {&problem.a, &problem.b, &problem.c, &problem.d}) {
+  for (const LtMatrixLayout* layout : {&problem.a, &problem.b, &problem.c, &problem.d}) {
     const Size bytes = bytesOf(layout->type), promised = wishes.alignments[i];
     requireSupported(promised >= problem.alignmentOf(layout->type));
     // The tensor cores' kernels read 16 bytes at a time, if the promise and the layout allow.
@@ -37,14 +37,14 @@ HOSTWARP_FUNCTION(cublasLtMatmulAlgoCheck, cublasLtHandle_t handle, cublasLtMatm
                   LayoutHandle a, LayoutHandle b, LayoutHandle c, LayoutHandle d,
                   const cublasLtMatmulAlgo_t* algorithm, Result* result) {
   requireHandle(handle);
-  Problem(settings, a, b, c, d).requireKernel();
+  MatmulProblem(settings, a, b, c, d).requireKernel();
   unpack<Algorithm>(algorithm, CUBLAS_STATUS_NOT_SUPPORTED);
   onHost(result) = {.algo = *algorithm, .state = CUBLAS_STATUS_SUCCESS, .wavesCount = 1};
 }
 
 HOSTWARP_FUNCTION(cublasLtMatmulAlgoGetIds, cublasLtHandle_t handle, cublasComputeType_t compute,
-                  Type scalar, Type a, Type b, Type c, Type d, int requested, int* ids,
-                  int* found) {
+                  DataType scalar, DataType a, DataType b, DataType c, DataType d, int requested,
+                  int* ids, int* found) {
   requireHandle(handle);
   onHost(found) = 0;
   require(requested > 0);
@@ -55,7 +55,7 @@ HOSTWARP_FUNCTION(cublasLtMatmulAlgoGetIds, cublasLtHandle_t handle, cublasCompu
 
 // A program may name an algorithm that it found on a GPU, so any plausible number stands for ours.
 HOSTWARP_FUNCTION(cublasLtMatmulAlgoInit, cublasLtHandle_t handle, cublasComputeType_t compute,
-                  Type scalar, Type a, Type b, Type c, Type d, int id,
+                  DataType scalar, DataType a, DataType b, DataType c, DataType d, int id,
                   cublasLtMatmulAlgo_t* algorithm) {
   requireHandle(handle);
   require(isBetween(id, 0, 99));

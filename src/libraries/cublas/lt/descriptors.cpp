@@ -20,7 +20,7 @@ using Bytes = std::span<std::byte>;
   case CUBLASLT_##name:    \
     return std::as_writable_bytes(std::span(&descriptor.field, 1))
 
-Bytes attributeOf(Layout& descriptor, int name) {
+Bytes attributeOf(LtMatrixLayout& descriptor, int name) {
   switch (name) {
     FIELD(MATRIX_LAYOUT_TYPE, type);
     FIELD(MATRIX_LAYOUT_ORDER, order);
@@ -165,10 +165,10 @@ struct Functions {
   HOSTWARP_DEFINE(cublasLt##name##Destroy, Functions<__VA_ARGS__>::destroy);          \
   DEFINE_ATTRIBUTES(name, __VA_ARGS__)
 
-DEFINE_DESCRIPTOR(MatrixLayout, Layout, Type, Size, Size, Size);
-DEFINE_DESCRIPTOR(MatmulDesc, MatmulSettings, cublasComputeType_t, Type);
+DEFINE_DESCRIPTOR(MatrixLayout, LtMatrixLayout, DataType, Size, Size, Size);
+DEFINE_DESCRIPTOR(MatmulDesc, MatmulSettings, cublasComputeType_t, DataType);
 DEFINE_DESCRIPTOR(MatmulPreference, Preference);
-DEFINE_DESCRIPTOR(MatrixTransformDesc, TransformSettings, Type);
+DEFINE_DESCRIPTOR(MatrixTransformDesc, TransformSettings, DataType);
 DEFINE_ATTRIBUTES(MatmulAlgoConfig, Algorithm);
 
 }  // namespace

@@ -13,10 +13,10 @@ namespace hostwarp::libraries::cublas::lt {
 
 constexpr int32_t kDefaultType = -1;
 
-struct Layout {
+struct LtMatrixLayout {
   using Opaque = cublasLtMatrixLayoutOpaque_t;
   uint32_t tag = 0x4c61790a;
-  Type type;
+  DataType type;
   Size rows, columns, ld;
   int32_t order = CUBLASLT_ORDER_COL, count = 1, batchMode = CUBLASLT_BATCH_MODE_STRIDED;
   Size stride = 0, planeOffset = 0;
@@ -24,7 +24,7 @@ struct Layout {
   bool isRowMajor() const { return order == CUBLASLT_ORDER_ROW; }
 
   // For the two plain orders. A row-major matrix is stored as its transpose.
-  Matrix stored(const void* data) const {
+  BlasMatrix stored(const void* data) const {
     return {data,
             type,
             isRowMajor() ? columns : rows,
@@ -33,7 +33,7 @@ struct Layout {
             count > 1 ? stride : 0,
             batchMode == CUBLASLT_BATCH_MODE_POINTER_ARRAY};
   }
-  View open(Run& run, const void* data, Use use, Size index) const {
+  View open(Run& run, const void* data, MemoryUse use, Size index) const {
     return stored(data).open(run, use, index).after(isRowMajor() ? CUBLAS_OP_T : CUBLAS_OP_N);
   }
 };
@@ -49,10 +49,10 @@ struct MatmulSettings {
   using Opaque = cublasLtMatmulDescOpaque_t;
   uint32_t tag = 0x4d756c0a;
   cublasComputeType_t compute = CUBLAS_COMPUTE_32F;
-  Type scalarType;
+  DataType scalarType;
   int32_t pointerMode = CUBLASLT_POINTER_MODE_HOST;
-  Operation transa = CUBLAS_OP_N, transb = CUBLAS_OP_N, transc = CUBLAS_OP_N;
-  Fill fill = CUBLAS_FILL_MODE_FULL;
+  Transposition transa = CUBLAS_OP_N, transb = CUBLAS_OP_N, transc = CUBLAS_OP_N;
+  FillMode fill = CUBLAS_FILL_MODE_FULL;
   uint32_t epilogue = CUBLASLT_EPILOGUE_DEFAULT;
   int32_t biasType = kDefaultType, auxiliaryType = kDefaultType, smCountTarget = 0;
   int8_t accumulatesFast = 0;
@@ -74,9 +74,9 @@ struct Preference {
 struct TransformSettings {
   using Opaque = cublasLtMatrixTransformDescOpaque_t;
   uint32_t tag = 0x5472610a;
-  Type scalarType;
+  DataType scalarType;
   int32_t pointerMode = CUBLASLT_POINTER_MODE_HOST;
-  Operation transa = CUBLAS_OP_N, transb = CUBLAS_OP_N;
+  Transposition transa = CUBLAS_OP_N, transb = CUBLAS_OP_N;
 };
 
 // There is one algorithm. Its configuration is kept only to be read back.
@@ -95,7 +95,7 @@ constexpr uint32_t kAllocated = 1;
 
 template <class Descriptor>
 Descriptor unpack(const typename Descriptor::Opaque* opaque,
-                  Status ifUnknown = CUBLAS_STATUS_NOT_INITIALIZED) {
+                  LibraryStatus ifUnknown = CUBLAS_STATUS_NOT_INITIALIZED) {
   static_assert(sizeof(Descriptor) <= sizeof *opaque);
   Descriptor descriptor;
   std::memcpy(static_cast<void*>(&descriptor), &onHost(opaque), sizeof descriptor);
@@ -114,7 +114,7 @@ void giveAttribute(std::span<const std::byte> attribute, void* value, size_t byt
                    size_t* written);
 
 inline void requireHandle(cublasLtHandle_t handle) {
-  Contexts::get(reinterpret_cast<Handle>(handle));
+  BlasContexts::get(reinterpret_cast<Handle>(handle));
 }
 
 }  // namespace hostwarp::libraries::cublas::lt

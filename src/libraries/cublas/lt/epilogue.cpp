@@ -16,23 +16,25 @@ void changeEach(T* values, Size count, Change change) {
 
 }  // namespace
 
-Epilogue::Epilogue(Run& run, const Problem& problem, Size index) : problem_(problem) {
+Epilogue::Epilogue(Run& run, const MatmulProblem& problem, Size index) : problem_(problem) {
   const MatmulSettings& settings = problem.settings;
   if (problem.usesBias()) {
     const Size count = problem.has(kSumOfB) ? problem.n : problem.m;
-    bias_ = Matrix{settings.bias, problem.biasType(), count, 1, count, settings.biasStride}.open(
-        run, problem.has(kBias) ? Use::Read : Use::Write, index);
+    bias_ =
+        BlasMatrix{settings.bias, problem.biasType(), count, 1, count, settings.biasStride}.open(
+            run, problem.has(kBias) ? MemoryUse::Read : MemoryUse::Write, index);
   }
   if (problem.has(kAuxiliary)) {
     // A mask has a bit for each element.
     const Size perElement = problem.usesMask() ? 8 : 1;
-    const Matrix matrix{settings.auxiliary,
-                        problem.usesMask() ? CUDA_R_8U : problem.auxiliaryType(),
-                        divideUp(problem.m, perElement),
-                        problem.n,
-                        settings.auxiliaryLd / perElement,
-                        settings.auxiliaryStride / perElement};
-    auxiliary_ = matrix.open(run, problem.has(kRelu | kGelu) ? Use::Write : Use::Read, index);
+    const BlasMatrix matrix{settings.auxiliary,
+                            problem.usesMask() ? CUDA_R_8U : problem.auxiliaryType(),
+                            divideUp(problem.m, perElement),
+                            problem.n,
+                            settings.auxiliaryLd / perElement,
+                            settings.auxiliaryStride / perElement};
+    auxiliary_ =
+        matrix.open(run, problem.has(kRelu | kGelu) ? MemoryUse::Write : MemoryUse::Read, index);
   }
   if (settings.dScale.factors) outputScale_ = *run.read(settings.dScale.factors);
 }
@@ -84,7 +86,7 @@ void Epilogue::apply(const Tile& tile, const View& results) {
   results.type == kS ? applyTo<float>(tile, results) : applyTo<double>(tile, results);
 }
 
-void Epilogue::storeBiasGradient(Run& run, const Operands& operands) const {
+void Epilogue::storeBiasGradient(Run& run, const ProductOperands& operands) const {
   if (problem_.has(kBiasGradient)) {
     std::vector<double> totals(problem_.m);
     for (const auto& [place, sums] : rowSums_) {
@@ -95,7 +97,7 @@ void Epilogue::storeBiasGradient(Run& run, const Operands& operands) const {
     const bool sumsA = problem_.has(kSumOfA);
     const float one = 1;
     computeProduct(run, {sumsA ? problem_.m : problem_.n, 1, problem_.k, bias_.type}, [&](Size) {
-      return Operands{
+      return ProductOperands{
           1, 0, sumsA ? operands.a : operands.b.transposed(), View::of(&one, 0, 0), bias_, bias_};
     });
   }

@@ -12,16 +12,16 @@ namespace hostwarp::libraries::cublas::lt {
 
 class Epilogue {
  public:
-  Epilogue(Run& run, const Problem& problem, Size index);
+  Epilogue(Run& run, const MatmulProblem& problem, Size index);
 
-  static bool isNeededFor(const Problem& problem) {
+  static bool isNeededFor(const MatmulProblem& problem) {
     return problem.settings.epilogue != CUBLASLT_EPILOGUE_DEFAULT || isFp8(problem.d.type);
   }
 
   // For each tile, on any thread.
   void apply(const Tile& tile, const View& results);
   // After the last tile.
-  void storeBiasGradient(Run& run, const Operands& operands) const;
+  void storeBiasGradient(Run& run, const ProductOperands& operands) const;
 
   // The largest magnitude in D before it was scaled.
   float largest() const { return largest_; }
@@ -32,7 +32,7 @@ class Epilogue {
   template <class T>
   void activate(T* values, Size row, Size column, Size count, T* spare) const;
 
-  const Problem& problem_;
+  const MatmulProblem& problem_;
   View bias_, auxiliary_;
   float outputScale_ = 1;
 

@@ -33,17 +33,17 @@ BlockScales openScale(Run& run, const Scale& scale, Size lines, Size depth, Size
 }
 
 struct Matmul {
-  Problem problem;
-  Scalar alpha, beta;
+  MatmulProblem problem;
+  BlasScalar alpha, beta;
   const float* alphaForRows;
   const void *a, *b, *c, *d;
 
-  Operands open(Run& run, Size index) const {
+  ProductOperands open(Run& run, Size index) const {
     const MatmulSettings& settings = problem.settings;
-    Operands operands{alpha.read(run), beta.read(run)};
+    ProductOperands operands{alpha.read(run), beta.read(run)};
     if (operands.alpha != 0.0 || problem.has(kSumOfA | kSumOfB)) {
-      operands.a = problem.a.open(run, a, Use::Read, index).after(settings.transa);
-      operands.b = problem.b.open(run, b, Use::Read, index).after(settings.transb);
+      operands.a = problem.a.open(run, a, MemoryUse::Read, index).after(settings.transa);
+      operands.b = problem.b.open(run, b, MemoryUse::Read, index).after(settings.transb);
     }
     operands.aScales = openScale(run, settings.aScale, problem.m, problem.k, index, operands.alpha);
     operands.bScales = openScale(run, settings.bScale, problem.n, problem.k, index, operands.alpha);
@@ -51,16 +51,16 @@ struct Matmul {
       operands.aScales = {
           run.read(alphaForRows + index * settings.alphaStride, contiguous(problem.m))};
     if (operands.beta != 0.0) {
-      operands.c = problem.c.open(run, c, Use::Read, index);
+      operands.c = problem.c.open(run, c, MemoryUse::Read, index);
       if (settings.cScale.factors) operands.beta *= *run.read(settings.cScale.factors);
     }
-    operands.d = problem.d.open(run, d, Use::Write, index);
+    operands.d = problem.d.open(run, d, MemoryUse::Write, index);
     return operands;
   }
 
   void operator()(Run& run) const {
     const auto [m, n, k] = std::tuple(problem.m, problem.n, problem.k);
-    const Product product{
+    const BatchedProduct product{
         m,
         n,
         k,
@@ -71,9 +71,9 @@ struct Matmul {
       return computeProduct(run, product, [&](Size index) { return open(run, index); });
 
     std::deque<Epilogue> epilogues;
-    std::vector<Operands> batch;
+    std::vector<ProductOperands> batch;
     for (Size index = 0; index < product.count; ++index) {
-      Operands& operands = batch.emplace_back(open(run, index));
+      ProductOperands& operands = batch.emplace_back(open(run, index));
       operands.finish =
           std::bind_front(&Epilogue::apply, &epilogues.emplace_back(run, problem, index));
     }
@@ -94,18 +94,18 @@ HOSTWARP_FUNCTION(cublasLtMatmul, cublasLtHandle_t handle, cublasLtMatmulDesc_t 
                   const cublasLtMatmulAlgo_t* givenAlgorithm, void* /*workspace*/,
                   size_t /*workspaceBytes*/, cudaStream_t stream) {
   requireHandle(handle);
-  const Problem problem(givenSettings, aLayout, bLayout, cLayout, dLayout);
+  const MatmulProblem problem(givenSettings, aLayout, bLayout, cLayout, dLayout);
   const MatmulSettings& settings = problem.settings;
   const bool hasVector = settings.pointerMode > CUBLASLT_POINTER_MODE_DEVICE;
   const auto scalarAt = [&](const void* pointer) {
-    return Scalar(pointer, settings.scalarType,
-                  settings.pointerMode == CUBLASLT_POINTER_MODE_DEVICE);
+    return BlasScalar(pointer, settings.scalarType,
+                      settings.pointerMode == CUBLASLT_POINTER_MODE_DEVICE);
   };
   // With several faults at once, the order of the checks decides the status.
   if (hasVector || isFp8(problem.a.type)) problem.requireProductKernel();
   if (problem.has(kSumOfA | kSumOfB)) problem.requireKernel();
   const Matmul matmul{problem,
-                      hasVector ? Scalar(1) : scalarAt(alpha),
+                      hasVector ? BlasScalar(1) : scalarAt(alpha),
                       scalarAt(beta),
                       hasVector ? static_cast<const float*>(alpha) : nullptr,
                       a,
@@ -125,7 +125,7 @@ HOSTWARP_FUNCTION(cublasLtMatmul, cublasLtHandle_t handle, cublasLtMatmulDesc_t 
   const Algorithm algorithm =
       givenAlgorithm ? unpack<Algorithm>(givenAlgorithm, CUBLAS_STATUS_NOT_SUPPORTED) : Algorithm{};
   const uint32_t* promised = algorithm.alignments;
-  for (const Matrix& stored :
+  for (const BlasMatrix& stored :
        {problem.a.stored(a), problem.b.stored(b), problem.c.stored(c), problem.d.stored(d)}) {
     const Size alignment = std::max<Size>(*promised++, problem.alignmentOf(stored.type));
     requireSupported(stored.isPointerArray || isAligned(stored.data, alignment));

@@ -13,7 +13,7 @@ constexpr uint32_t kEpilogues[] = {
     CUBLASLT_EPILOGUE_DGELU,     CUBLASLT_EPILOGUE_DGELU_BGRAD, CUBLASLT_EPILOGUE_BGRADA,
     CUBLASLT_EPILOGUE_BGRADB};
 
-void requireFp8Types(cublasComputeType_t compute, Type a, Type b, Type c, Type d) {
+void requireFp8Types(cublasComputeType_t compute, DataType a, DataType b, DataType c, DataType d) {
   const bool hasE5m2 = a == CUDA_R_8F_E5M2 || b == CUDA_R_8F_E5M2;
   requireSupported(isFp8(b) && (a != b || !hasE5m2) && compute != CUBLAS_COMPUTE_32F_PEDANTIC &&
 
@@ -25,12 +25,12 @@ void requireFp8Types(cublasComputeType_t compute, Type a, Type b, Type c, Type d
 }
 
 // Whether consecutive elements of a sum are neighbours in memory.
-bool liesAlongK(const Problem& problem) {
+bool liesAlongK(const MatmulProblem& problem) {
   return (problem.settings.transa != CUBLAS_OP_N) != problem.a.isRowMajor() &&
          (problem.settings.transb != CUBLAS_OP_N) == problem.b.isRowMajor();
 }
 
-void requireScales(const Problem& problem) {
+void requireScales(const MatmulProblem& problem) {
   const MatmulSettings& settings = problem.settings;
   const int32_t a = settings.aScale.mode, b = settings.bScale.mode;
   const bool hasBlocks = !settings.aScale.isScalar() || !settings.bScale.isScalar();
@@ -50,7 +50,7 @@ void requireScales(const Problem& problem) {
                    !(a == kSquares && b == kSquares));
 }
 
-void requireValidEpilogue(const Problem& problem) {
+void requireValidEpilogue(const MatmulProblem& problem) {
   const MatmulSettings& settings = problem.settings;
   require(std::ranges::count(kEpilogues, settings.epilogue) != 0);
   if (problem.usesBias() && settings.biasType != kDefaultType) {
@@ -64,9 +64,9 @@ void requireValidEpilogue(const Problem& problem) {
                                    settings.auxiliaryType == problem.auxiliaryType());
 }
 
-void requireEpilogueKernel(const Problem& problem) {
+void requireEpilogueKernel(const MatmulProblem& problem) {
   if (problem.settings.epilogue == CUBLASLT_EPILOGUE_DEFAULT) return;
-  const Type output = problem.d.type;
+  const DataType output = problem.d.type;
   requireSupported(!isComplex(output) && output != CUDA_R_32I);
   requireSupported(!problem.d.isRowMajor() || !(problem.usesBias() || problem.has(kAuxiliary)));
   if (problem.has(kSumOfA))
@@ -81,7 +81,8 @@ void requireEpilogueKernel(const Problem& problem) {
 
 }  // namespace
 
-void requireTypes(cublasComputeType_t compute, Type scalar, Type a, Type b, Type c, Type d) {
+void requireTypes(cublasComputeType_t compute, DataType scalar, DataType a, DataType b, DataType c,
+                  DataType d) {
   if (isFp8(a)) {
     requireFp8Types(compute, a, b, c, d);
     return require(scalar == kS);
@@ -93,25 +94,26 @@ void requireTypes(cublasComputeType_t compute, Type scalar, Type a, Type b, Type
   require(b == a && c == d && scalar == (narrows ? kS : types->scalar));
 }
 
-Problem::Problem(cublasLtMatmulDesc_t givenSettings, cublasLtMatrixLayout_t aLayout,
-                 cublasLtMatrixLayout_t bLayout, cublasLtMatrixLayout_t cLayout,
-                 cublasLtMatrixLayout_t dLayout)
+MatmulProblem::Problem(cublasLtMatmulDesc_t givenSettings, cublasLtMatrixLayout_t aLayout,
+                       cublasLtMatrixLayout_t bLayout, cublasLtMatrixLayout_t cLayout,
+                       cublasLtMatrixLayout_t dLayout)
     : settings(unpack<MatmulSettings>(givenSettings)),
-      a(unpack<Layout>(aLayout)),
-      b(unpack<Layout>(bLayout)),
-      c(unpack<Layout>(cLayout)),
-      d(unpack<Layout>(dLayout)),
+      a(unpack<LtMatrixLayout>(aLayout)),
+      b(unpack<LtMatrixLayout>(bLayout)),
+      c(unpack<LtMatrixLayout>(cLayout)),
+      d(unpack<LtMatrixLayout>(dLayout)),
       m(d.rows),
       n(d.columns),
       k(settings.transa == CUBLAS_OP_N ? a.columns : a.rows) {
   requireAllValid(settings.transa, settings.transb, n, k);
-  const auto hasShape = [](const Layout& layout, Operation operation, Size rows, Size columns) {
-    const Matrix shape = Matrix::before(operation, nullptr, layout.type, rows, columns, 0);
+  const auto hasShape = [](const LtMatrixLayout& layout, Transposition operation, Size rows,
+                           Size columns) {
+    const BlasMatrix shape = BlasMatrix::before(operation, nullptr, layout.type, rows, columns, 0);
     return layout.rows == shape.rows && layout.columns == shape.columns;
   };
   require(m > 0 && hasShape(a, settings.transa, m, k) && hasShape(b, settings.transb, k, n) &&
           hasShape(c, CUBLAS_OP_N, m, n));
-  for (const Layout* layout : {&a, &b, &c, &d}) {
+  for (const LtMatrixLayout* layout : {&a, &b, &c, &d}) {
     require(layout->count == d.count && layout->batchMode == d.batchMode &&
             layout->ld >= layout->stored(nullptr).rows);
   }
@@ -124,12 +126,12 @@ Problem::Problem(cublasLtMatmulDesc_t givenSettings, cublasLtMatrixLayout_t aLay
   requireValidEpilogue(*this);
 }
 
-void Problem::requireKernel() const {
+void MatmulProblem::requireKernel() const {
   requireProductKernel();
   requireEpilogueKernel(*this);
 }
 
-void Problem::requireProductKernel() const {
+void MatmulProblem::requireProductKernel() const {
   requireSupported(settings.transc == CUBLAS_OP_N);
   requireSupported(settings.pointerMode <= CUBLASLT_POINTER_MODE_DEVICE ||
                    (settings.pointerMode == CUBLASLT_POINTER_MODE_ALPHA_DEVICE_VECTOR_BETA_HOST &&
@@ -138,23 +140,23 @@ void Problem::requireProductKernel() const {
   if (hasNarrowKernel)
     requireSupported(n > 0 && k > 0 &&
                      (liesAlongK(*this) || (d.type == CUDA_R_8I && d.isRowMajor())));
-  for (const Layout* layout : {&a, &b, &c, &d}) {
+  for (const LtMatrixLayout* layout : {&a, &b, &c, &d}) {
     requireSupported(isBetween(layout->order, 0, CUBLASLT_ORDER_ROW));
     if (layout->planeOffset != 0)
       fail(CUBLAS_STATUS_NOT_SUPPORTED,
            "planar complex matrices are not supported; interleave their parts");
-    const Matrix stored = layout->stored(nullptr);
+    const BlasMatrix stored = layout->stored(nullptr);
     const Size sizes = stored.ld | stored.stride | (hasNarrowKernel ? stored.rows : 0);
     requireSupported(sizes * bytesOf(layout->type) % alignmentOf(layout->type) == 0);
   }
 }
 
-Size Problem::alignmentOf(Type type) const {
+Size MatmulProblem::alignmentOf(DataType type) const {
   const bool hasIntegerSums = d.type == CUDA_R_8I || d.type == CUDA_R_32I;
   return isFp8(a.type) ? 16 : hasIntegerSums ? 4 : bytesOf(type);
 }
 
-Type Problem::biasType() const {
+DataType MatmulProblem::biasType() const {
   if (isFp8(a.type)) return c.type == kS ? CUDA_R_16BF : c.type;
   return d.type == CUDA_R_8I ? kS : d.type;
 }

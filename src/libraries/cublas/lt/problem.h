@@ -18,29 +18,30 @@ enum EpilogueStep : uint32_t {
   kSumOfB = 512,
 };
 
-inline bool isFp8(Type type) { return type == CUDA_R_8F_E4M3 || type == CUDA_R_8F_E5M2; }
+inline bool isFp8(DataType type) { return type == CUDA_R_8F_E4M3 || type == CUDA_R_8F_E5M2; }
 
-void requireTypes(cublasComputeType_t compute, Type scalar, Type a, Type b, Type c, Type d);
+void requireTypes(cublasComputeType_t compute, DataType scalar, DataType a, DataType b, DataType c,
+                  DataType d);
 
-struct Problem {
+struct MatmulProblem {
   // Fails if the descriptors contradict each other.
-  Problem(cublasLtMatmulDesc_t settings, cublasLtMatrixLayout_t a, cublasLtMatrixLayout_t b,
-          cublasLtMatrixLayout_t c, cublasLtMatrixLayout_t d);
+  MatmulProblem(cublasLtMatmulDesc_t settings, cublasLtMatrixLayout_t a, cublasLtMatrixLayout_t b,
+                cublasLtMatrixLayout_t c, cublasLtMatrixLayout_t d);
 
   void requireKernel() const;
   // The part of that which leaves out the epilogue.
   void requireProductKernel() const;
   // What the address of one of the matrices must be a multiple of, for any kernel.
-  Size alignmentOf(Type type) const;
+  Size alignmentOf(DataType type) const;
 
   bool has(uint32_t steps) const { return settings.epilogue & steps; }
   bool usesBias() const { return has(kBias | kBiasGradient | kSumOfA | kSumOfB); }
   bool usesMask() const { return has(kAuxiliary) && has(kRelu | kReluGradient); }
-  Type biasType() const;
-  Type auxiliaryType() const { return isFp8(d.type) ? c.type : d.type; }
+  DataType biasType() const;
+  DataType auxiliaryType() const { return isFp8(d.type) ? c.type : d.type; }
 
   MatmulSettings settings;
-  Layout a, b, c, d;
+  LtMatrixLayout a, b, c, d;
   Size m, n, k;
 };
 

@@ -11,7 +11,7 @@ namespace {
 // The other orders are for bytes, and keep each 32 columns together.
 constexpr Size kGroupColumns = 32;
 
-bool isGrouped(const Layout& layout) { return layout.order > CUBLASLT_ORDER_ROW; }
+bool isGrouped(const LtMatrixLayout& layout) { return layout.order > CUBLASLT_ORDER_ROW; }
 
 Size offsetInGroup(int order, Size row, Size column) {
   switch (order) {
@@ -26,9 +26,10 @@ Size offsetInGroup(int order, Size row, Size column) {
 }
 
 // A matrix in any order. One in a grouped order is worked on in a column-major copy.
-class Operand {
+class OrderedMatrix {
  public:
-  Operand(Run& run, const Layout& layout, const void* data, Use use, Size index) : layout_(layout) {
+  OrderedMatrix(Run& run, const LtMatrixLayout& layout, const void* data, MemoryUse use, Size index)
+      : layout_(layout) {
     if (!isGrouped(layout)) {
       view = layout.open(run, data, use, index);
       return;
@@ -39,16 +40,16 @@ class Operand {
                                                                        : 32;
     const Size extent = divideUp(layout.rows, tileRows) * tileRows * kGroupColumns;
     // A result's padding is cleared. An input's may hold anything, so the checker is not told.
-    const Shape shape = matrix(extent, groups, layout.ld).ofSize(bytes);
+    const DataShape shape = matrix(extent, groups, layout.ld).ofSize(bytes);
     void* const start =
         const_cast<char*>(static_cast<const char*>(data)) + index * layout.stride * bytes;
-    grouped_ =
-        static_cast<char*>(use == Use::Write ? run.write(start, shape) : run.locate(start, shape));
-    for (Size group = 0; use == Use::Write && group < groups; ++group)
+    grouped_ = static_cast<char*>(use == MemoryUse::Write ? run.write(start, shape)
+                                                          : run.locate(start, shape));
+    for (Size group = 0; use == MemoryUse::Write && group < groups; ++group)
       std::memset(grouped_ + group * layout.ld * bytes, 0, extent * bytes);
     copy_ = Scratch<char>(layout.rows * layout.columns * bytes);
     view = {copy_.data(), layout.type, bytes, 1, layout.rows};
-    if (use == Use::Read)
+    if (use == MemoryUse::Read)
       forEachElement([&](void* grouped, void* plain) { std::memcpy(plain, grouped, bytes); });
   }
 
@@ -72,12 +73,12 @@ class Operand {
     }
   }
 
-  const Layout& layout_;
+  const LtMatrixLayout& layout_;
   char* grouped_ = nullptr;
   Scratch<char> copy_;
 };
 
-bool hasKernel(Type scalar, const Layout& from, const Layout& to) {
+bool hasKernel(DataType scalar, const LtMatrixLayout& from, const LtMatrixLayout& to) {
   if (isGrouped(from) || isGrouped(to)) {
     if (!isOneOf(to.type, {CUDA_R_8I, CUDA_R_32I}) ||
         (isGrouped(from) && (isGrouped(to) || from.order != CUBLASLT_ORDER_COL32)))
@@ -85,7 +86,7 @@ bool hasKernel(Type scalar, const Layout& from, const Layout& to) {
   }
   if (isOneOf(to.type, {CUDA_R_8I, CUDA_R_32I}))
     return from.type == to.type && isOneOf(scalar, {kS, CUDA_R_32I});
-  const auto isFloat = [](Type type) { return isOneOf(type, {kS, CUDA_R_16F, CUDA_R_16BF}); };
+  const auto isFloat = [](DataType type) { return isOneOf(type, {kS, CUDA_R_16F, CUDA_R_16BF}); };
   if (scalar == kS)
     return isFloat(from.type) && isFloat(to.type) &&
            (from.type == to.type || from.type == kS || to.type == kS);
@@ -93,29 +94,32 @@ bool hasKernel(Type scalar, const Layout& from, const Layout& to) {
          (isFloat(scalar) || isOneOf(scalar, {kD, kC, kZ}));
 }
 
-struct Source {
-  Scalar factor;
+struct TransformInput {
+  BlasScalar factor;
   const void* data;
-  Layout layout;
-  Operation operation;
+  LtMatrixLayout layout;
+  Transposition operation;
 };
 
-Source describe(const TransformSettings& settings, const void* factor, const void* data,
-                cublasLtMatrixLayout_t given, Operation operation, const Layout& result) {
+TransformInput describe(const TransformSettings& settings, const void* factor, const void* data,
+                        cublasLtMatrixLayout_t given, Transposition operation,
+                        const LtMatrixLayout& result) {
   if (!data || !given) {
     require(!factor || settings.pointerMode != CUBLASLT_POINTER_MODE_HOST ||
-            Scalar(factor, settings.scalarType, false).isKnownZero());
-    return {Scalar(0)};
+            BlasScalar(factor, settings.scalarType, false).isKnownZero());
+    return {BlasScalar(0)};
   }
-  const Layout layout = unpack<Layout>(given);
+  const LtMatrixLayout layout = unpack<LtMatrixLayout>(given);
   requireValid(operation);
-  const Matrix shape = Matrix::before(operation, data, layout.type, result.rows, result.columns, 0);
+  const BlasMatrix shape =
+      BlasMatrix::before(operation, data, layout.type, result.rows, result.columns, 0);
   require(layout.rows == shape.rows && layout.columns == shape.columns &&
           layout.count == result.count);
   requireSupported(isBetween(layout.order, 0, CUBLASLT_ORDER_COL32_2R_4R4) && layout.ld >= 0 &&
                    layout.planeOffset == 0 && hasKernel(settings.scalarType, layout, result));
-  return {Scalar(factor, settings.scalarType, settings.pointerMode == CUBLASLT_POINTER_MODE_DEVICE),
-          data, layout, operation};
+  return {
+      BlasScalar(factor, settings.scalarType, settings.pointerMode == CUBLASLT_POINTER_MODE_DEVICE),
+      data, layout, operation};
 }
 
 HOSTWARP_FUNCTION(cublasLtMatrixTransform, cublasLtHandle_t handle,
@@ -125,7 +129,7 @@ HOSTWARP_FUNCTION(cublasLtMatrixTransform, cublasLtHandle_t handle,
                   cudaStream_t stream) {
   requireHandle(handle);
   const TransformSettings settings = unpack<TransformSettings>(givenSettings);
-  const Layout result = unpack<Layout>(cLayout);
+  const LtMatrixLayout result = unpack<LtMatrixLayout>(cLayout);
   requireAllValid(result.rows, result.columns, result.ld, Size{result.count});
   requireSupported(isBetween(settings.pointerMode, 0, CUBLASLT_POINTER_MODE_DEVICE) &&
                    bytesOf(settings.scalarType) != 0 && bytesOf(result.type) != 0 &&
@@ -138,17 +142,17 @@ HOSTWARP_FUNCTION(cublasLtMatrixTransform, cublasLtHandle_t handle,
 
   submit(stream, [=](Run& run) {
     for (Size index = 0; index < result.count; ++index) {
-      std::optional<Operand> inputs[2];
-      Term terms[2];
+      std::optional<OrderedMatrix> inputs[2];
+      ScaledTerm terms[2];
       for (int i = 0; i < 2; ++i) {
-        const Source& source = sources[i];
+        const TransformInput& source = sources[i];
         terms[i].factor = source.factor.read(run);
         if (terms[i].factor != 0.0)
           terms[i].matrix = inputs[i]
-                                .emplace(run, source.layout, source.data, Use::Read, index)
+                                .emplace(run, source.layout, source.data, MemoryUse::Read, index)
                                 .view.after(source.operation);
       }
-      const Operand output(run, result, c, Use::Write, index);
+      const OrderedMatrix output(run, result, c, MemoryUse::Write, index);
       addMatrices(run, result.type, result.rows, result.columns, terms[0], terms[1], output.view);
       output.save();
     }
