@@ -3,7 +3,7 @@
 //   HOSTWARP_API(cuStreamSynchronize, CUstream handle) { stream(handle)->synchronize(); }
 //   HOSTWARP_ALIAS(cudaStreamSynchronize, cuStreamSynchronize);
 //
-// That is all that a new function needs: the shims already export every name. A body fails by
+// That is all that a new function needs: the shims already export every name, and one that they lack fails the build. A body fails by
 // throwing, and one wrapper sees to the stack, initialisation, error codes, the last error and
 // tracing. The same body serves the _ptsz twin and both APIs; current.h gives it what differs
 // between them.
@@ -22,6 +22,7 @@
 #include "api/exports/export.h"
 #include "api/trace.h"
 #include "core/status.h"
+#include "api/exports/exported.h"
 
 namespace hostwarp::api {
 
@@ -111,7 +112,8 @@ void setIfGiven(T* pointer, std::type_identity_t<T> value) {
 #define HOSTWARP_JOIN(a, b) a##b
 #define HOSTWARP_TEXT(name) #name
 
-#define HOSTWARP_REGISTER(variable, text, name)                                                \
+#define HOSTWARP_REGISTER(variable, text, name) \
+  static_assert(std::is_class_v<exported::variable>); \
   [[gnu::used, gnu::retain, gnu::section("hostwarp_entries")]] static const Entry variable = { \
       text, HOSTWARP_JOIN(parameters_, name),                                                  \
       reinterpret_cast<void (*)()>(HOSTWARP_JOIN(wrapper_, name))}
@@ -137,4 +139,4 @@ void setIfGiven(T* pointer, std::type_identity_t<T> value) {
   HOSTWARP_REGISTER(HOSTWARP_JOIN(entry_, alias), HOSTWARP_TEXT(alias), name)
 
 // The same, for a symbol that today's headers no longer declare.
-#define HOSTWARP_OLD_NAME(symbol, name) HOSTWARP_REGISTER(old_##symbol, #symbol, name)
+#define HOSTWARP_OLD_NAME(symbol, name) HOSTWARP_REGISTER(entry_##symbol, #symbol, name)

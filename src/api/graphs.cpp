@@ -129,7 +129,7 @@ HOSTWARP_ALIAS(cudaGraphDestroyNode, cuGraphDestroyNode);
 #define HOSTWARP_EDGE_NAMES(name)                    \
   HOSTWARP_ALIAS(cuda##name, cu##name##_v2);         \
   HOSTWARP_OLD_NAME(cuda##name##_v2, cu##name##_v2); \
-  HOSTWARP_REGISTER(old_cu##name, "cu" #name, cuda##name##_cuda12)
+  HOSTWARP_REGISTER(entry_cu##name, "cu" #name, cuda##name##_cuda12)
 
 HOSTWARP_API(cuGraphAddDependencies, CUgraph handle, const CUgraphNode* from, const CUgraphNode* to,
              const CUgraphEdgeData* data, size_t count) {

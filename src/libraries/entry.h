@@ -17,6 +17,7 @@
 #include "api/exports/export.h"
 #include "api/trace.h"
 #include "libraries/status.h"
+#include "libraries/exports/exported.h"
 
 namespace hostwarp::libraries::detail {
 
@@ -77,7 +78,8 @@ struct Wrapper<Result (*)(Arguments...), Body> {
 
 }  // namespace hostwarp::libraries::detail
 
-#define HOSTWARP_REGISTER_FUNCTION(name, parameters, Declared, ...)                         \
+#define HOSTWARP_REGISTER_FUNCTION(name, parameters, Declared, ...) \
+ static_assert(std::is_class_v<::hostwarp::libraries::exported::entry_##name>); \
   [[gnu::used, gnu::retain,                                                                 \
     gnu::section("hostwarp_entries")]] static const ::hostwarp::api::Entry entry_##name = { \
       #name, parameters,                                                                    \

@@ -1,3 +1,5 @@
+include(Vocabulary.cmake)
+
 # No LLVM here: this is linked into the user's process.
 add_library(hostwarp_ptx STATIC
   availability.cpp

@@ -12,13 +12,13 @@ bool isPredicate(const Operand& operand) {
 // What came later than its form, and shows only in the operands.
 Since sinceOperands(const Instruction& instruction, const Form& form) {
   const std::vector<Operand>& operands = instruction.operands;
-  const std::string_view opcode = instruction.opcode;
-  const bool hasThreeSources = (opcode == "min" || opcode == "max") && operands.size() == 4;
+  
+  const bool hasThreeSources = instruction.isOneOf({"min", "max"}) && operands.size() == 4;
   if (hasThreeSources) return {100, 88};
-  const bool arrivesWithCount = opcode == "mbarrier" && operands.size() == 3 &&
+  const bool arrivesWithCount = instruction.is("mbarrier") && operands.size() == 3 &&
                                 (form.has("arrive") || form.has("arrive_drop"));
   if (arrivesWithCount && !form.has("noComplete")) return {90, 78};
-  const bool mayIgnoreSource = opcode == "cp" && operands.size() > 3 && isPredicate(operands[3]);
+  const bool mayIgnoreSource = instruction.is("cp") && operands.size() > 3 && isPredicate(operands[3]);
   return mayIgnoreSource ? Since{80, 75} : Since{};
 }
 
@@ -34,7 +34,7 @@ void requireRegisters(const Operand& operand, const Dialect& dialect, uint32_t l
 void requireAvailable(const Instruction& instruction, const Form& form, const Dialect& dialect,
                       uint32_t line) {
   const auto refuse = [&](const std::string& cause) {
-    throw PtxError(line, quoted(instruction.mnemonic) + cause);
+    throw PtxError(line, inQuotes(instruction.mnemonic) + cause);
   };
   Since since = form.since;
   since.include(sinceOperands(instruction, form));
@@ -45,7 +45,7 @@ void requireAvailable(const Instruction& instruction, const Form& form, const Di
   if (form.needsSpecificTarget && target.reach == abi::Architecture::Reach::Portable)
     refuse(" needs the target sm_" + target.text() + "a");
   const bool countsOnLockstep =
-      (instruction.opcode == "shfl" || instruction.opcode == "vote") && !form.has("sync");
+      instruction.isOneOf({"shfl", "vote"}) && !form.has("sync");
   if (countsOnLockstep && target.capability >= 70 && dialect.version >= 64 &&
       dialect.version != Dialect::kAnyVersion)
     refuse(" needs .sync for sm_70 and later");

@@ -9,6 +9,7 @@
 
 #include "ptx/constants.h"
 #include "ptx/module.h"
+#include "ptx/words.h"
 
 namespace hostwarp::ptx {
 
@@ -49,6 +50,11 @@ struct Instruction {
   std::string_view mnemonic;  // ld.global.u32, as written: there may be space between its words.
   std::unique_ptr<Operand> guard;
   std::vector<Operand> operands;
+
+  bool is(Opcode wanted) const { return opcode == wanted.text(); }
+  bool isOneOf(std::initializer_list<Opcode> choices) const {
+    return std::ranges::any_of(choices, [&](Opcode choice) { return is(choice); });
+  }
 };
 
 struct Label {

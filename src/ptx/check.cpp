@@ -21,7 +21,7 @@ void checkDeclared(const ParsedModule& module, const Operand& operand, uint32_t 
   const std::string_view name = operand.name;
   if (name.empty() || operand.binding || module.findVariable(name) || module.findFunction(name))
     return;
-  if (!findSpecialRegister(name)) throw PtxError(line, quoted(name) + " is not declared");
+  if (!findSpecialRegister(name)) throw PtxError(line, inQuotes(name) + " is not declared");
 }
 
 }  // namespace

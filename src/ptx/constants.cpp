@@ -76,7 +76,7 @@ Constant applyToFloats(const Lexer& lexer, std::string_view op, double a, double
   if (op == "*") return fromDouble(a * b);
   if (op == "/") return fromDouble(a / b);
   if (const auto result = compare(op, a, b)) return *result;
-  lexer.fail(quoted(op) + " needs integers");
+  lexer.fail(inQuotes(op) + " needs integers");
 }
 
 Constant apply(const Lexer& lexer, std::string_view op, Constant left, Constant right) {
@@ -153,7 +153,7 @@ uint64_t Constant::bitsAs(Type wanted) const {
 Constant parseLiteral(Lexer& lexer) {
   if (!lexer.at(TokenKind::Number)) lexer.expected("a number");
   const std::optional<Constant> value = readLiteral(lexer.peek().text);
-  if (!value) lexer.fail(quoted(lexer.peek().text) + " is not a valid number");
+  if (!value) lexer.fail(inQuotes(lexer.peek().text) + " is not a valid number");
   lexer.take();
   return *value;
 }

@@ -86,7 +86,7 @@ uint64_t parseNameAndShape(Lexer& lexer, ParsedVariable& variable) {
     if (isFloat(count.type) ||
         __builtin_mul_overflow(variable.bytes, count.bits, &variable.bytes) ||
         variable.bytes > kMaxVariableBytes)
-      lexer.fail("the size of " + quoted(variable.name) + " is not valid");
+      lexer.fail("the size of " + inQuotes(variable.name) + " is not valid");
     lexer.expect("]");
   }
   return isOpen ? std::exchange(variable.bytes, 0) : 0;
@@ -154,7 +154,7 @@ class InitialValueParser {
 void parseInitialValue(Lexer& lexer, ParsedVariable& variable, uint64_t openRowBytes) {
   if ((variable.space != StateSpace::Global && variable.space != StateSpace::Const) ||
       variable.linkage == LinkDirective::Extern)
-    lexer.fail(quoted(variable.name) + " cannot have an initial value");
+    lexer.fail(inQuotes(variable.name) + " cannot have an initial value");
   if (infoOf(variable.type).kind == TypeKind::Opaque) {
     lexer.takeBlock();
     return;
@@ -163,7 +163,7 @@ void parseInitialValue(Lexer& lexer, ParsedVariable& variable, uint64_t openRowB
   if (openRowBytes)
     variable.bytes = (variable.initial.size() + openRowBytes - 1) / openRowBytes * openRowBytes;
   if (variable.initial.size() > variable.bytes)
-    lexer.fail(quoted(variable.name) + " has more initial values than elements");
+    lexer.fail(inQuotes(variable.name) + " has more initial values than elements");
 }
 
 std::vector<ParsedVariable> parseParameters(Lexer& lexer) {

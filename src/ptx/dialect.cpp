@@ -16,10 +16,10 @@ constexpr uint32_t kFirstWithExactTargets = 80, kFirstWithFamilyTargets = 88;
 
 void Dialect::require(const Since& since, std::string_view feature, uint32_t line) const {
   if (target.capability < since.target)
-    throw PtxError(line, quoted(feature) + " needs sm_" + std::to_string(since.target) +
+    throw PtxError(line, inQuotes(feature) + " needs sm_" + std::to_string(since.target) +
                              " or later, but the target is sm_" + target.text());
   if (version < since.version)
-    throw PtxError(line, quoted(feature) + " needs .version " + abi::dotted(since.version) +
+    throw PtxError(line, inQuotes(feature) + " needs .version " + abi::dotted(since.version) +
                              " or later, but this is " + abi::dotted(version));
 }
 

@@ -88,23 +88,35 @@ struct PatternPart {
   }
 };
 
-constexpr PatternPart takeChoice(std::string_view& pattern) {
+constexpr PatternPart takePart(std::string_view& pattern) {
   const std::string_view text = takeUntil(pattern, ' ');
   return text.starts_with('[') ? PatternPart{text.substr(1, text.size() - 2), true}
                                : PatternPart{text};
 }
 
-constexpr size_t kMostChoices = 16;
+constexpr size_t kMostParts = 16;
 
 constexpr bool isWellFormed(const FormRow& row) {
   size_t count = 0;
   for (std::string_view rest = row.pattern; !rest.empty(); ++count) {
-    const std::string_view words = takeChoice(rest).words;
+    const std::string_view words = takePart(rest).words;
     if (words.empty() || words.find_first_of("[].") != std::string_view::npos) return false;
   }
-  return count <= kMostChoices;
+  return count <= kMostParts;
 }
 static_assert(std::ranges::all_of(kRows, isWellFormed));
+
+// A misspelt addition would match nothing, and so let an instruction pass on too old a target.
+constexpr bool usesKnownWords(const Addition& addition) {
+  std::string_view pattern = addition.pattern;
+  for (std::string_view opcodes = takePart(pattern).words; opcodes != "*" && !opcodes.empty();)
+    if (!Opcode::exists(takeUntil(opcodes, '|'))) return false;
+  while (!pattern.empty())
+    for (std::string_view words = takePart(pattern).words; !words.empty();)
+      if (!Modifier::exists(takeUntil(words, '|'))) return false;
+  return true;
+}
+static_assert(std::ranges::all_of(kAdditions, usesKnownWords));
 
 // Words of one such class mean different things in different positions.
 enum Ordered : uint8_t { Unordered, Types, Layouts, Spaces, OrderedCount };
@@ -121,25 +133,25 @@ Ordered classOf(std::string_view word) {
 
 // `pattern` is what follows the opcode.
 bool matches(std::string_view pattern, const Words& modifiers) {
-  std::array<PatternPart, kMostChoices> choices;
+  std::array<PatternPart, kMostParts> parts;
   size_t count = 0;
-  while (!pattern.empty()) choices[count++] = takeChoice(pattern);
+  while (!pattern.empty()) parts[count++] = takePart(pattern);
 
   std::array<size_t, OrderedCount> earliest{};
   for (const std::string_view word : modifiers) {
     const Ordered order = classOf(word);
     size_t place = earliest[order];
-    while (place < count && !choices[place].offers(word)) ++place;
+    while (place < count && !parts[place].offers(word)) ++place;
     if (place == count) return false;
-    choices[place] = {{}, true};
+    parts[place] = {{}, true};
     if (order != Unordered) earliest[order] = place + 1;
   }
-  return std::ranges::all_of(std::span(choices).first(count), &PatternPart::isOptional);
+  return std::ranges::all_of(std::span(parts).first(count), &PatternPart::isOptional);
 }
 
 bool mentions(std::string_view pattern, std::string_view word) {
   while (!pattern.empty())
-    if (takeChoice(pattern).offers(word)) return true;
+    if (takePart(pattern).offers(word)) return true;
   return false;
 }
 
@@ -153,7 +165,7 @@ const std::vector<CandidateRow>& candidatesFor(std::string_view opcode) {
     std::unordered_map<std::string_view, std::vector<CandidateRow>> byOpcode{{"", {}}};
     for (uint32_t row = 0; row < std::size(kRows); ++row) {
       std::string_view pattern = kRows[row].pattern;
-      for (std::string_view opcodes = takeChoice(pattern).words; !opcodes.empty();)
+      for (std::string_view opcodes = takePart(pattern).words; !opcodes.empty();)
         byOpcode[takeUntil(opcodes, '|')].push_back({row, pattern});
     }
     return byOpcode;
@@ -173,28 +185,31 @@ class Mnemonic {
     }
   }
 
+  // `dotted` includes the dot, which typeOfWord reads.
   void add(std::string_view dotted) { modifiers.push_back(dotted.substr(1)); }
 
-  bool has(std::string_view words) const {
-    return std::ranges::any_of(modifiers,
-                               [&](auto word) { return PatternPart{words}.offers(word); });
+  bool hasOneOf(std::initializer_list<Modifier> choices) const {
+    return std::ranges::find_first_of(modifiers, choices, {}, {}, &Modifier::text) != modifiers.end();
   }
 
-  bool isOneOf(std::string_view opcodes) const { return PatternPart{opcodes}.offers(opcode); }
+  bool isOneOf(std::initializer_list<Opcode> choices) const {
+    return std::ranges::find(choices, opcode, &Opcode::text) != choices.end();
+  }
 
   bool includes(std::string_view pattern) const {
-    if (const std::string_view opcodes = takeChoice(pattern).words;
-        opcodes != "*" && !isOneOf(opcodes))
+    if (const PatternPart opcodes = takePart(pattern); opcodes.words != "*" && !opcodes.offers(opcode))
       return false;
-    while (!pattern.empty())
-      if (!has(takeChoice(pattern).words)) return false;
+    while (!pattern.empty()) {
+      const PatternPart part = takePart(pattern);
+      if (std::ranges::none_of(modifiers, [&](auto word) { return part.offers(word); })) return false;
+    }
     return true;
   }
 
   const Refusal* refusal() const {
     for (const Refusal& refusal : kRefusals) {
       std::string_view pattern = refusal.pattern;
-      if (!takeChoice(pattern).offers(opcode)) continue;
+      if (!takePart(pattern).offers(opcode)) continue;
       const auto isNamed = [&](std::string_view word) { return mentions(pattern, word); };
       if (pattern.empty() || std::ranges::any_of(modifiers, isNamed)) return &refusal;
     }
@@ -207,11 +222,11 @@ class Mnemonic {
     if (candidatesFor(opcode).empty()) fail("is not an instruction that we know");
     const auto unknown = std::ranges::find_if_not(modifiers, isKnown);
     if (unknown != modifiers.end())
-      fail("has the unknown modifier " + ptx::quoted("." + std::string(*unknown)));
+      fail("has the unknown modifier " + ptx::inQuotes("." + std::string(*unknown)));
   }
 
   [[noreturn]] void fail(const std::string& cause) const {
-    throw PtxError(line_, quoted(text_) + " " + cause);
+    throw PtxError(line_, inQuotes(text_) + " " + cause);
   }
 
   std::string_view opcode;
@@ -248,13 +263,13 @@ bool isForFirstGeneration(const Dialect& dialect) { return dialect.target.capabi
 
 // Early PTX did not have to say how to round.
 void addImpliedRounding(Mnemonic& mnemonic, const Dialect& dialect) {
-  if (!mnemonic.has("f32|f64") || mnemonic.has("rn|rz|rm|rp|approx|full")) return;
-  const bool isSingle = mnemonic.has("f32");
+  if (!mnemonic.hasOneOf({"f32", "f64"}) || mnemonic.hasOneOf({"rn", "rz", "rm", "rp", "approx", "full"})) return;
+  const bool isSingle = mnemonic.hasOneOf({"f32"});
   if (dialect.version < 14) {
-    if (mnemonic.isOneOf("mad")) mnemonic.add(".rn");
-    if (mnemonic.isOneOf("div|rcp|sqrt")) mnemonic.add(isSingle ? ".approx" : ".rn");
-    if (mnemonic.isOneOf("rsqrt|sin|cos|lg2|ex2")) mnemonic.add(".approx");
-  } else if (isSingle && mnemonic.isOneOf("mad") &&
+    if (mnemonic.isOneOf({"mad"})) mnemonic.add(".rn");
+    if (mnemonic.isOneOf({"div", "rcp", "sqrt"})) mnemonic.add(isSingle ? ".approx" : ".rn");
+    if (mnemonic.isOneOf({"rsqrt", "sin", "cos", "lg2", "ex2"})) mnemonic.add(".approx");
+  } else if (isSingle && mnemonic.isOneOf({"mad"}) &&
              (dialect.version < 32 || isForFirstGeneration(dialect))) {
     mnemonic.add(".rn");
   }
@@ -263,8 +278,8 @@ void addImpliedRounding(Mnemonic& mnemonic, const Dialect& dialect) {
 // sm_1x had no subnormal singles, and later GPUs run its code so.
 bool flushesUnasked(const Mnemonic& mnemonic, const Dialect& dialect) {
   const bool keepsThem =
-      mnemonic.isOneOf("cvt") && mnemonic.has("f64|s64|u64") && dialect.version <= 14;
-  return isForFirstGeneration(dialect) && mnemonic.has("f32") && !keepsThem;
+      mnemonic.isOneOf({"cvt"}) && mnemonic.hasOneOf({"f64", "s64", "u64"}) && dialect.version <= 14;
+  return isForFirstGeneration(dialect) && mnemonic.hasOneOf({"f32"}) && !keepsThem;
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 
 #include "ptx/dialect.h"
 #include "ptx/types.h"
+#include "ptx/words.h"
 
 namespace hostwarp::ptx {
 
@@ -27,14 +28,14 @@ struct Form {
   Since since;
   bool needsSpecificTarget = false;
 
-  bool has(std::string_view modifier) const {
-    return std::ranges::find(modifiers, modifier) != modifiers.end();
+  bool has(Modifier modifier) const {
+ return std::ranges::find(modifiers, modifier.text()) != modifiers.end();
   }
 };
 
 // The form has the modifiers too that an old dialect implies. Empty if we do not support it.
 std::optional<Form> findForm(std::string_view mnemonic, uint32_t line, const Dialect& dialect);
-// The same, but throws an Error that names the instruction, and the word at fault if there is one.
+// The same, but throws a PtxError that names the instruction, and the word at fault if there is one.
 Form decodeForm(std::string_view mnemonic, uint32_t line, const Dialect& dialect = {});
 
 // Throws unless each of its words could be PTX for sm_90, supported or not.

@@ -54,7 +54,7 @@ const char* skipPlainText(const char* place, const char* end) {
 
 }  // namespace
 
-std::string quoted(std::string_view text) {
+std::string inQuotes(std::string_view text) {
   constexpr size_t kLongest = 200;
   std::string result = "'";
   for (const unsigned char c : text.substr(0, kLongest)) {
@@ -80,7 +80,7 @@ void Lexer::fail(const std::string& cause) const { throw PtxError(token_.line, c
 
 void Lexer::expected(const std::string& what) const {
   fail("expected " + what + ", found " +
-       (at(TokenKind::End) ? "the end of the text" : quoted(token_.text)));
+       (at(TokenKind::End) ? "the end of the text" : inQuotes(token_.text)));
 }
 
 uint32_t Lexer::lineOf(const char* place) const { return line_ + std::count(next_, place, '\n'); }

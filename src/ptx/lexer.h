@@ -90,6 +90,6 @@ class Lexer {
 };
 
 // The text in quotes, cut short and with unprintable bytes escaped, for a message.
-std::string quoted(std::string_view text);
+std::string inQuotes(std::string_view text);
 
 }  // namespace hostwarp::ptx

@@ -131,7 +131,7 @@ class ModuleParser {
         continue;
       }
       if (variable.space < StateSpace::Shared || variable.range)
-        throw PtxError(variable.line, quoted(variable.name) + " must be declared in a function");
+        throw PtxError(variable.line, inQuotes(variable.name) + " must be declared in a function");
       add(std::move(variable), module_.variables, module_.variableIndex);
     }
   }
@@ -187,7 +187,7 @@ class ModuleParser {
       parameter.offset = (kernel.parameterBytes + mask) & ~mask;
       kernel.parameterBytes = parameter.offset + parameter.bytes;
       if (kernel.parameterBytes > abi::kMaxParameterBytes)
-        throw PtxError(parameter.line, "the parameters of " + quoted(kernel.name) + " take over " +
+        throw PtxError(parameter.line, "the parameters of " + inQuotes(kernel.name) + " take over " +
                                            std::to_string(abi::kMaxParameterBytes) + " bytes");
     }
   }
@@ -212,7 +212,7 @@ class ModuleParser {
     const bool isBothKinds =
         module_.variableIndex.contains(item.name) && module_.functionIndex.contains(item.name);
     if (isBothKinds || (!isNew && isDefinition(item) && isDefinition(items[entry->second])))
-      throw PtxError(item.line, quoted(item.name) + " is defined twice");
+      throw PtxError(item.line, inQuotes(item.name) + " is defined twice");
     if (isNew)
       items.push_back(std::move(item));
     else if (isDefinition(item))
@@ -223,7 +223,7 @@ class ModuleParser {
     for (const ParsedVariable& variable : module_.variables)
       for (const AddressInitializer& relocation : variable.relocations)
         if (!module_.findVariable(relocation.symbol) && !module_.findFunction(relocation.symbol))
-          throw PtxError(variable.line, quoted(relocation.symbol) + " is not declared");
+          throw PtxError(variable.line, inQuotes(relocation.symbol) + " is not declared");
   }
 
   void resolveAliases() {

@@ -12,8 +12,8 @@ namespace {
 std::string_view signatureOf(std::string_view opcode) {
   static const auto kSignatures = [] {
     std::unordered_map<std::string_view, std::string_view> signatures;
-    const auto add = [&](std::string_view letters, std::initializer_list<const char*> opcodes) {
-      for (const char* name : opcodes) signatures[name] = letters;
+    const auto add = [&](std::string_view letters, std::initializer_list<Opcode> opcodes) {
+      for (const Opcode name : opcodes) signatures[name.text()] = letters;
     };
     add("TTTT", {"add", "addc", "sub",  "subc", "madc", "mul24", "mad24",   "fma",   "div",
                  "rem", "abs",  "neg",  "min",  "max",  "sad",   "and",     "or",    "xor",
@@ -69,7 +69,7 @@ void requireOperandTypes(const Instruction& instruction, const Form& form, uint3
     if ((takesWider ? declaredBits < bits : declaredBits != bits) ||
         !hasSuitableKind(variable->type, wanted)) {
       throw PtxError(line, "operand " + std::to_string(index + 1) + " of " +
-                               quoted(instruction.mnemonic) + " cannot be a register of type " +
+                               inQuotes(instruction.mnemonic) + " cannot be a register of type " +
                                std::string(infoOf(variable->type).name));
     }
   }

@@ -52,7 +52,7 @@ void Scopes::declare(const ParsedVariable& variable) {
 void Scopes::declare(std::string_view name, Statement& statement) {
   Shadows& shadows = labels_[name];
   if (!shadows.empty() && shadows.back().depth == declaredIn_.size())
-    throw PtxError(statement.line, "the label " + quoted(name) + " is defined twice");
+    throw PtxError(statement.line, "the label " + inQuotes(name) + " is defined twice");
   push(shadows, {.statement = &statement});
 }
 

@@ -11,7 +11,7 @@ class UseFinder {
   explicit UseFinder(const ParsedModule& module) : module_(module) {}
 
   void operator()(const Instruction& instruction) {
-    const Operand* callee = instruction.opcode == "call" ? calleeOf(instruction) : nullptr;
+    const Operand* callee = instruction.is("call") ? calleeOf(instruction) : nullptr;
     for (const Operand& operand : instruction.operands) {
       if (&operand != callee)
         visit(operand);

@@ -8,20 +8,18 @@ namespace hostwarp::compiler::lowering {
 namespace {
 
 bool leavesBlock(const ptx::Instruction& instruction) {
-  const std::string_view opcode = instruction.opcode;
-  return opcode == "bra" || opcode == "brx" || opcode == "ret" || opcode == "exit" ||
-         opcode == "trap";
+  return instruction.isOneOf({"bra", "brx", "ret", "exit", "trap"});
 }
 
 // The kernel may end here for all threads, by a fault, or for this one, in a callee.
 bool mayNotComplete(const ptx::Instruction& instruction) {
-  return instruction.opcode == "call" || instruction.opcode.starts_with("bar") ||
+  return instruction.isOneOf({"call", "bar", "barrier"}) ||
          std::ranges::count(instruction.operands, ptx::Operand::Kind::Address,
                             &ptx::Operand::kind) != 0;
 }
 
 uint32_t targetsOf(const ptx::Instruction& instruction) {
-  if (instruction.opcode != "brx" || instruction.guard || instruction.operands.size() < 2) return 0;
+  if (!instruction.is("brx") || instruction.guard || instruction.operands.size() < 2) return 0;
   const ptx::Statement* named = instruction.operands[1].binding.statement;
   const auto* list = named ? std::get_if<ptx::TargetList>(&named->content) : nullptr;
   return list ? list->targets.size() : 0;
@@ -78,7 +76,7 @@ FunctionCounters CounterPlacer::place(const ptx::ParsedFunction& function,
         counters[instruction].targets = targets;
       }
       mayHaveEnded |= mayNotComplete(*instruction);
-      if (instruction->opcode == "call") current.reset();
+      if (instruction->is("call")) current.reset();
       isReachable = instruction->guard || !leavesBlock(*instruction);
     }
   }

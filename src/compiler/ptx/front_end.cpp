@@ -55,7 +55,7 @@ class KernelLowering : Environment {
     for (const auto& [callee, line] : externalCalls_)
       if (callee->isDeclaration())
         throw ptx::PtxError(line,
-                            "the function " + ptx::quoted(callee->getName()) + " is not defined");
+                            "the function " + ptx::inQuotes(callee->getName()) + " is not defined");
     return true;
   }
 
@@ -209,7 +209,7 @@ llvm::Expected<std::unique_ptr<llvm::Module>> lowerPtxKernel(
   module->setDataLayout(kKernelDataLayout);
   try {
     if (!lowering::KernelLowering(*module, units, options).lower(kernel))
-      return llvm::createStringError("there is no kernel " + ptx::quoted(kernel));
+      return llvm::createStringError("there is no kernel " + ptx::inQuotes(kernel));
   } catch (const ptx::PtxError& error) {
     return llvm::createStringError(llvm::Twine("PTX ") + error.what());
   }

@@ -31,7 +31,7 @@ std::optional<RegisterName> plainRegister(const ptx::Operand& operand) {
 
 bool endsBlock(const Instruction& instruction) {
   const auto isAddress = [](const ptx::Operand& operand) { return operand.kind == Kind::Address; };
-  return llvm::is_contained({"bra", "brx", "call", "ret", "exit", "trap"}, instruction.opcode) ||
+  return instruction.isOneOf({"bra", "brx", "call", "ret", "exit", "trap"}) ||
          (instruction.guard && llvm::any_of(instruction.operands, isAddress));
 }
 
@@ -137,7 +137,7 @@ class FusionFinder {
   // Null unless the instruction is float arithmetic that names no rounding.
   const ptx::Form* openForm(const Instruction& instruction, uint32_t line) const {
     if (instruction.operands.size() != 3 ||
-        !llvm::is_contained({"mul", "add", "sub"}, instruction.opcode))
+        !instruction.isOneOf({"mul", "add", "sub"}))
       return nullptr;
     const ptx::Form& form = formOf_(instruction, line);
     const bool rounds = form.has("rn") || form.has("rz") || form.has("rm") || form.has("rp");
@@ -160,7 +160,7 @@ class FusionFinder {
   }
 
   bool loadsConstant(const Instruction& instruction) const {
-    if (instruction.opcode != "ld" || instruction.operands.size() < 2) return false;
+    if (!instruction.is("ld") || instruction.operands.size() < 2) return false;
     bool hasIndex = false;
     forEachRegister(instruction.operands[1], [&](RegisterName) { hasIndex = true; });
     const auto& parts = instruction.operands[1].elements;
@@ -172,8 +172,8 @@ class FusionFinder {
 
   Value resultOf(const Instruction& instruction, uint32_t line) {
     const auto& operands = instruction.operands;
-    if (operands.size() == 2 && llvm::is_contained({"mov", "neg"}, instruction.opcode)) {
-      const bool negates = instruction.opcode == "neg";
+    if (operands.size() == 2 && instruction.isOneOf({"mov", "neg"})) {
+      const bool negates = instruction.is("neg");
       if (!negates || ptx::isFloat(formOf_(instruction, line).types[0])) {
         Value value = read(operands[1]);
         value.isNegated ^= negates;
@@ -181,7 +181,7 @@ class FusionFinder {
       }
     }
     const ptx::Form* form = openForm(instruction, line);
-    if (form && instruction.opcode != "mul") {
+    if (form && !instruction.is("mul")) {
       addSum(instruction, *form);
       return {};
     }

@@ -121,7 +121,7 @@ llvm::Expected<llvm::SmallVector<Value*>> InlinePtx::lower(llvm::IRBuilderBase& 
     builder.SetCurrentDebugLocation(location);
     return values;
   } catch (const ptx::PtxError& error) {
-    return llvm::createStringError("inline PTX " + ptx::quoted(text) + ", " + error.what());
+    return llvm::createStringError("inline PTX " + ptx::inQuotes(text) + ", " + error.what());
   }
 }
 

@@ -8,38 +8,37 @@ namespace hostwarp::compiler::lowering {
 namespace {
 
 using Kind = Operand::Kind;
-using ptx::quoted;
+using ptx::inQuotes;
 
 constexpr std::string_view kComponents[] = {".x", ".y", ".z", ".w", ".r", ".g", ".b", ".a"};
 
 }  // namespace
 
 void Op::fail(const llvm::Twine& cause) const {
-  throw ptx::PtxError(line_, "in " + quoted(instruction_.mnemonic) + ", " + cause.str());
+  throw ptx::PtxError(line_, "in " + inQuotes(instruction_.mnemonic) + ", " + cause.str());
 }
 
 // ---- The mnemonic ----
 
-std::string_view Op::oneOf(std::initializer_list<std::string_view> choices) const {
-  for (const std::string_view modifier : form_.modifiers)
-    if (llvm::is_contained(choices, modifier)) return modifier;
+Modifier Op::oneOf(std::initializer_list<Modifier> choices) const {
+  for (const std::string_view word : form_.modifiers)
+    for (const Modifier choice : choices)
+      if (choice.text() == word) return choice;
   return {};
 }
 
 StateSpace Op::space() const {
-  for (const std::string_view modifier : form_.modifiers) {
-    if (modifier == "global") return StateSpace::Global;
-    if (modifier == "local") return StateSpace::Local;
-    if (modifier == "const") return StateSpace::Const;
-    if (modifier.starts_with("shared")) return StateSpace::Shared;
-    if (modifier.starts_with("param")) return StateSpace::Param;
-  }
-  return StateSpace::Generic;
+  const Modifier space = oneOf({"global", "local", "const", "shared", "shared::cta", "shared::cluster", "param", "param::entry", "param::func"});
+  if (space.empty()) return StateSpace::Generic;
+  if (space == "global") return StateSpace::Global;
+  if (space == "local") return StateSpace::Local;
+  if (space == "const") return StateSpace::Const;
+  return space.text().starts_with("shared") ? StateSpace::Shared : StateSpace::Param;
 }
 
 unsigned Op::vectorWidth() const {
-  const std::string_view width = oneOf({"v2", "v4", "v8"});
-  return width.empty() ? 1 : width[1] - '0';
+  const Modifier width = oneOf({"v2", "v4", "v8"});
+  return width.empty() ? 1 : width.text()[1] - '0';
 }
 
 // ---- Operands ----
@@ -86,14 +85,14 @@ Register* Op::registerOf(const Operand& name) {
     return &body.registerOf(*variable, name.binding.index);
   const size_t position = llvm::find(kComponents, name.suffix) - kComponents;
   if (position == std::size(kComponents) || position % 4 >= variable->vectorWidth)
-    fail(quoted(std::string(name.name) + std::string(name.suffix)) + " is not a single value");
+    fail(inQuotes(std::string(name.name) + std::string(name.suffix)) + " is not a single value");
   return &body.registerOf(*variable, name.binding.index, position % 4);
 }
 
 Value* Op::offsetOf(const Operand& name, const GlobalSymbol& symbol, unsigned bits) {
   Value* offset = b.resize(b.getInt64(name.constant.bits), bits);
   if (name.kind != Kind::Element) return offset;
-  if (!symbol.variable) fail(quoted(name.name) + " is not an array");
+  if (!symbol.variable) fail(inQuotes(name.name) + " is not an array");
   const unsigned stride = bytesOf(symbol.variable->type) * symbol.variable->vectorWidth;
   Value* index = b.resize(readAddress(name.elements[0]), bits, true);
   return b.CreateAdd(offset, b.CreateMul(index, b.getIntN(bits, stride)));
@@ -103,7 +102,7 @@ Value* Op::offsetOf(const Operand& name, const GlobalSymbol& symbol, unsigned bi
 Value* Op::readName(const Operand& name, Type type) {
   if (Register* source = registerOf(name)) {
     if ((source->bits == 1) != (type == Type::Pred))
-      fail(quoted(name.name) + (type == Type::Pred ? " is not a predicate" : " is a predicate"));
+      fail(inQuotes(name.name) + (type == Type::Pred ? " is not a predicate" : " is a predicate"));
     if (name.constant.bits == 0 && source->bits == bitsOf(type))
       return body.registers.read(*source, b.typeOf(type));
     Value* value = body.registers.read(*source, b.getIntNTy(source->bits));
@@ -118,7 +117,7 @@ Value* Op::readName(const Operand& name, Type type) {
     return b.resize(address, std::max(Builder::widthOf(address), bitsOf(type)));
   }
   Value* special = name.binding ? nullptr : readSpecialRegister(*this, name);
-  if (!special) fail(quoted(name.name) + (name.binding ? " has no value" : " is not declared"));
+  if (!special) fail(inQuotes(name.name) + (name.binding ? " has no value" : " is not declared"));
   return special;
 }
 
@@ -132,10 +131,10 @@ Value* Op::read(const Operand& source, Type type) {
   if (source.kind != Kind::Name && source.kind != Kind::Element)
     fail("expected a register or a constant");
   Value* value = readName(source, type);
-  if (Builder::widthOf(value) < bits) fail(quoted(source.name) + " is too narrow");
+  if (Builder::widthOf(value) < bits) fail(inQuotes(source.name) + " is too narrow");
   if (Builder::widthOf(value) > bits) value = b.resize(value, bits);
   if (source.isNegated) {
-    if (type != Type::Pred) fail(quoted(source.name) + " cannot be negated");
+    if (type != Type::Pred) fail(inQuotes(source.name) + " cannot be negated");
     value = b.CreateNot(value);
   }
   return b.CreateBitCast(value, b.typeOf(type));
@@ -178,12 +177,12 @@ void Op::write(const Operand& target, Value* value, bool isSigned) {
   Register* found = registerOf(target);
   if (!found || target.isNegated || target.constant.bits) {
     const bool isUnknown = target.kind == Kind::Name && !target.binding;
-    fail(isUnknown ? quoted(target.name) + " is not a declared register"
+    fail(isUnknown ? inQuotes(target.name) + " is not a declared register"
                    : "the destination must be a register");
   }
   const unsigned bits = Builder::widthOf(value);
   if (found->bits < bits || (found->bits == 1) != (bits == 1))
-    fail(quoted(target.name) + " has the wrong size for the result");
+    fail(inQuotes(target.name) + " has the wrong size for the result");
   write(*found, found->bits == bits ? value : b.resize(b.bitsOf(value), found->bits, isSigned));
 }
 
@@ -250,7 +249,7 @@ Value* Op::pointerTo(Operand base, StateSpace space) {
   }
   const bool isShared = symbol.address->getType()->getPointerAddressSpace() == kSharedSpace;
   if (space != StateSpace::Generic && isShared != (space == StateSpace::Shared))
-    fail(quoted(base.name) + " is in another state space");
+    fail(inQuotes(base.name) + " is in another state space");
   llvm::Type* pointer = b.getPtrTy(space == StateSpace::Shared ? kSharedSpace : 0);
   return b.CreatePtrAdd(b.CreateAddrSpaceCast(symbol.address, pointer), offset);
 }

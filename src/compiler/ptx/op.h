@@ -7,6 +7,7 @@
 
 namespace hostwarp::compiler::lowering {
 
+using ptx::Modifier;
 using ptx::Operand;
 
 class Op {
@@ -17,11 +18,12 @@ class Op {
   // ---- The mnemonic ----
 
   std::string_view opcode() const { return instruction_.opcode; }
-  bool is(std::string_view opcode) const { return instruction_.opcode == opcode; }
+  bool is(ptx::Opcode opcode) const { return instruction_.is(opcode); }
+ bool isOneOf(std::initializer_list<ptx::Opcode> choices) const { return instruction_.isOneOf(choices); }
   ArrayRef<std::string_view> modifiers() const { return form_.modifiers; }
-  bool has(std::string_view modifier) const { return form_.has(modifier); }
+  bool has(Modifier modifier) const { return form_.has(modifier); }
   // The first modifier that is one of these, or nothing.
-  std::string_view oneOf(std::initializer_list<std::string_view> choices) const;
+  Modifier oneOf(std::initializer_list<Modifier> choices) const;
   ArrayRef<Type> types() const { return form_.types; }
   Type type(size_t position = 0) const { return form_.types[position]; }
   StateSpace space() const;

@@ -45,7 +45,7 @@ void check(const std::string& text, const ptx::Dialect& dialect) {
     else if (dialect.target.capability <= ptx::kNewestKnownTarget)
       ptx::checkVocabulary(instruction->mnemonic, line);
 
-    if (llvm::StringRef(instruction->mnemonic).split('.').first == "bra" &&
+    if (instruction->is("bra") &&
         !instruction->operands.empty() && !definesLabel(statements, instruction->operands[0].name))
       throw ptx::PtxError(line,
                           "the label is not in this asm statement. Unlike nvcc, clang cannot jump "
@@ -72,7 +72,7 @@ void checkInlinePtx(const llvm::Module& code, const abi::Architecture& target,
         if (!pattern.starts_with(compiler::kForEveryDevice)) check(textOf(*call, pattern), dialect);
       } catch (const ptx::PtxError& error) {
         throw CcFailure(source + ": in " + llvm::demangle(function.getName()) + ", inline PTX " +
-                        ptx::quoted(pattern) + ", " + error.what());
+                        ptx::inQuotes(pattern) + ", " + error.what());
       }
     }
   }

@@ -58,7 +58,7 @@ Value* evaluate(Builder& b, unsigned table, ArrayRef<Value*> inputs) {
 }
 
 // Each special mode of prmt picks one of four ordinary selectors.
-uint64_t selectorsOf(std::string_view mode) {
+uint64_t selectorsOf(Modifier mode) {
   if (mode == "f4e") return 0x6543'5432'4321'3210;
   if (mode == "b4e") return 0x0123'7012'6701'5670;
   if (mode == "rc8") return 0x3333'2222'1111'0000;

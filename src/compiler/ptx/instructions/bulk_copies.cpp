@@ -15,7 +15,10 @@ class BulkOperands {
  public:
   explicit BulkOperands(Op& op) : op_(op), b(op.b), words_(kWords, b.getInt64(0)) {
     using enum abi::BulkReduction;
-    constexpr std::pair<std::string_view, abi::BulkReduction> kReductions[] = {
+    constexpr struct {
+ Modifier name;
+ abi::BulkReduction reduction;
+} kReductions[] = {
         {"add", Add}, {"min", Min}, {"max", Max}, {"inc", Inc},
         {"dec", Dec}, {"and", And}, {"or", Or},   {"xor", Xor}};
     for (const auto& [name, reduction] : kReductions)
@@ -77,7 +80,7 @@ void readByteMasks(Op& op, BulkOperands& request) {
 // [map, {coordinates}]
 void readBox(Op& op, size_t position, BulkOperands& request) {
   BulkForm& form = request.form;
-  form.rank = op.oneOf({"1d", "2d", "3d", "4d", "5d"})[0] - '0';
+  form.rank = op.oneOf({"1d", "2d", "3d", "4d", "5d"}).text()[0] - '0';
   form.layout = !op.oneOf({"im2col", "im2col_no_offs"}).empty() ? BulkForm::Im2col
                 : op.has("tile::gather4")                       ? BulkForm::FourRows
                                                                 : BulkForm::Tile;

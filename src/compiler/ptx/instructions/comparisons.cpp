@@ -9,7 +9,7 @@ namespace {
 using Cmp = llvm::CmpInst;
 
 struct Comparison {
-  std::string_view name;
+  Modifier name;
   Cmp::Predicate onFloats, onUnsigned = Cmp::BAD_ICMP_PREDICATE;
 };
 // clang-format off
@@ -43,7 +43,7 @@ ValueList compareLanes(Op& op, Type type) {
 }
 
 Value* combineWithLastOperand(Op& op, Value* result) {
-  const std::string_view how = op.oneOf({"and", "or", "xor"});
+  const Modifier how = op.oneOf({"and", "or", "xor"});
   if (how.empty()) return result;
   Value* other = op.read(3, Type::Pred);
   if (how == "and") return op.b.CreateAnd(result, other);

@@ -8,7 +8,7 @@ namespace hostwarp::compiler::lowering {
 namespace {
 
 using Kind = Operand::Kind;
-using ptx::quoted;
+using ptx::inQuotes;
 
 template <class Content>
 const Content* namedStatement(const Operand& name) {
@@ -16,7 +16,7 @@ const Content* namedStatement(const Operand& name) {
 }
 
 llvm::BasicBlock* targetOf(Op& op, const Operand& name) {
-  if (!namedStatement<ptx::Label>(name)) op.fail(quoted(name.name) + " is not a label");
+  if (!namedStatement<ptx::Label>(name)) op.fail(inQuotes(name.name) + " is not a label");
   return op.body.blockOf(*name.binding.statement);
 }
 
@@ -82,7 +82,7 @@ class Call {
       return op_.body.find(list->targets[0]).function;
     const ptx::ParsedVariable* table = op_.body.find(*targets_).variable;
     if (!table || table->relocations.empty())
-      op_.fail(quoted(targets_->name) + " names no functions");
+      op_.fail(inQuotes(targets_->name) + " names no functions");
     return op_.body.environment.find(table->relocations[0].symbol).function;
   }
 

@@ -19,7 +19,7 @@ ValueList readSource(Op& op, size_t position) {
 }
 
 Value* roundToIntegral(Op& op, Value* value) {
-  const std::string_view mode = op.oneOf({"rni", "rzi", "rmi", "rpi"});
+  const Modifier mode = op.oneOf({"rni", "rzi", "rmi", "rpi"});
   if (mode.empty()) return value;
   return op.b.CreateUnaryIntrinsic(mode == "rni"   ? Intrinsic::roundeven
                                    : mode == "rzi" ? Intrinsic::trunc

@@ -40,7 +40,7 @@ Value* isNaN(Builder& b, Value* value) { return b.CreateFCmpUNO(value, value); }
 }  // namespace
 
 Rounding roundingOf(const Op& op) {
-  const std::string_view mode = op.oneOf({"rz", "rm", "rp", "rna"});
+  const Modifier mode = op.oneOf({"rz", "rm", "rp", "rna"});
   if (mode.empty()) return Rounding::Nearest;
   if (mode == "rna") return Rounding::NearestAway;
   return mode == "rz" ? Rounding::Zero : mode == "rm" ? Rounding::Down : Rounding::Up;

@@ -230,7 +230,7 @@ Value* shuffle(Builder& b, Value* value, Value* sourceLane) {
 void lowerMoveMatrices(Op& op) {
   Builder& b = op.b;
   const bool loads = op.is("ldmatrix");
-  const unsigned count = op.oneOf({"x1", "x2", "x4"})[1] - '0';
+  const unsigned count = op.oneOf({"x1", "x2", "x4"}).text()[1] - '0';
   const unsigned transposedBytes = op.has("trans") ? 2 : 0;
   Value* ownRow = b.CreatePtrToInt(sharedAddress(op, loads ? 1 : 0), b.getInt32Ty());
   const auto addressOf = [&](Value* index, Value* byte) {

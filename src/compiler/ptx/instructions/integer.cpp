@@ -25,7 +25,7 @@ Value* wideProduct(Builder& b, Value* x, Value* y, bool isSigned) {
 Value* product(Op& op) {
   Builder& b = op.b;
   const unsigned bits = bitsOf(op.type());
-  const bool isSigned = ptx::isSigned(op.type()), has24Bits = op.opcode().ends_with("24");
+  const bool isSigned = ptx::isSigned(op.type()), has24Bits = op.isOneOf({"mul24", "mad24"});
   const auto factor = [&](size_t position) {
     Value* value = op.read(position);
     return has24Bits ? b.extendedField(value, 0, 24, isSigned) : value;
@@ -57,7 +57,7 @@ void lowerIntegerAdd(Op& op) {
 
 void lowerIntegerMultiply(Op& op) {
   Value* result = product(op);
-  if (op.opcode().starts_with("mul")) return op.write(result);
+  if (op.isOneOf({"mul", "mul24"})) return op.write(result);
   const unsigned bits = Builder::widthOf(result);
   Value* addend = op.read(3, bits == 64 ? Type::B64 : bits == 32 ? Type::B32 : Type::B16);
   op.write(op.has("sat") ? op.b.CreateBinaryIntrinsic(Intrinsic::sadd_sat, result, addend)
@@ -111,8 +111,8 @@ void lowerDotProduct(Op& op) {
 // Subtraction is x + ~y + 1, so after it a set flag means that there was no borrow.
 void lowerWithCarry(Op& op) {
   Builder& b = op.b;
-  const bool multiplies = op.opcode().starts_with("mad"),
-             subtracts = op.opcode().starts_with("sub");
+  const bool multiplies = op.isOneOf({"mad", "madc"}),
+             subtracts = op.isOneOf({"sub", "subc"});
   Value* x = multiplies ? product(op) : op.read(1);
   Value* y = op.read(multiplies ? 3 : 2);
   Value* result = nullptr;
@@ -125,7 +125,7 @@ void lowerWithCarry(Op& op) {
     carry = b.CreateICmpULT(result, x);
   }
   Register& flag = op.body.carryFlag();
-  if (op.opcode().ends_with('c')) {
+  if (op.isOneOf({"addc", "subc", "madc"})) {
     Value* partial = result;
     Value* carryIn = op.body.registers.read(flag, b.getInt1Ty());
     result = b.CreateAdd(partial, b.CreateZExt(carryIn, partial->getType()));

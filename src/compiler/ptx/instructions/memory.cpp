@@ -68,7 +68,7 @@ Value* isShared(Builder& b, Value* address, bool inAnyBlock) {
 
 }  // namespace
 
-llvm::SyncScope::ID scopeNamed(Builder& b, std::string_view scope) {
+llvm::SyncScope::ID scopeNamed(Builder& b, Modifier scope) {
   if (scope == "sys") return b.getContext().getOrInsertSyncScopeID("host");
   if (scope != "cta" && scope != "cluster") return llvm::SyncScope::System;
   return b.getContext().getOrInsertSyncScopeID(scope == "cta" ? "block" : "cluster");

@@ -5,7 +5,7 @@
 
 namespace hostwarp::compiler::lowering {
 
-llvm::SyncScope::ID scopeNamed(Builder& b, std::string_view scope);
+llvm::SyncScope::ID scopeNamed(Builder& b, Modifier scope);
 // From the instruction's modifiers.
 llvm::SyncScope::ID scopeOf(Op& op);
 llvm::AtomicOrdering orderingOf(const Op& op);

@@ -8,7 +8,7 @@ namespace {
 using abi::TensorMap;
 
 struct MapField {
-  std::string_view name;
+  Modifier name;
   size_t offset, bytes;
   bool isForEachDimension = false;
   bool isStoredLessOne = false;

@@ -11,12 +11,12 @@ using abi::TextureShape;
 
 struct TextureGeometry {
   explicit TextureGeometry(const Op& op) {
-    const std::string_view name = op.oneOf({"1d", "2d", "3d", "a1d", "a2d", "cube", "acube"});
-    isLayered = name.starts_with('a');
-    shape = name.ends_with("cube") ? TextureShape::Cube
+    const Modifier name = op.oneOf({"1d", "2d", "3d", "a1d", "a2d", "cube", "acube"});
+    isLayered = name.text().starts_with('a');
+    shape = name == "cube" || name == "acube" ? TextureShape::Cube
             : name == "3d"         ? TextureShape::Volume
                                    : TextureShape::Plane;
-    axes = shape == TextureShape::Cube ? 3 : name[isLayered] - '0';
+    axes = shape == TextureShape::Cube ? 3 : name.text()[isLayered] - '0';
   }
 
   TextureShape shape;
@@ -158,7 +158,7 @@ void lowerTextureFetch(Op& op) {
 
 void lowerTextureGather(Op& op) {
   const TextureOperand place(op, 1, Type::F32);
-  const size_t channel = std::string_view("rgba").find(op.oneOf({"r", "g", "b", "a"}));
+  const size_t channel = std::string_view("rgba").find(op.oneOf({"r", "g", "b", "a"}).text());
   writeTexel(op, callForTexel(op.b, "gatherTexels",
                               {place.object, place.coordinates, readOffsets(op, place, 2),
                                place.layer, op.b.getInt32(channel)}));

@@ -50,7 +50,8 @@ void writeResult(Op& op, Value* result) {
 // On signed values that are wide enough not to overflow.
 Value* compute(Op& op, Value* x, Value* y) {
   Builder& b = op.b;
-  const auto is = [&](std::string_view name) { return op.opcode().starts_with(name); };
+  // Also matches the forms for two and four lanes, such as vadd2.
+  const auto is = [&](ptx::Opcode name) { return op.opcode().starts_with(name.text()); };
   if (is("vadd")) return b.CreateAdd(x, y);
   if (is("vsub")) return b.CreateSub(x, y);
   if (is("vmin")) return b.minimum(x, y, true);
@@ -58,7 +59,7 @@ Value* compute(Op& op, Value* x, Value* y) {
   if (is("vset")) return b.CreateZExt(compare(op, x, y, true), x->getType());
   if (is("vabsdiff"))
     return b.CreateBinaryIntrinsic(llvm::Intrinsic::abs, b.CreateSub(x, y), b.getFalse());
-  if (is("vavrg")) {  // Ties go away from zero.
+  if (op.isOneOf({"vavrg2", "vavrg4"})) {  // Ties go away from zero.
     Value* sum = b.CreateAdd(x, y);
     return b.CreateAShr(b.CreateAdd(sum, b.CreateZExt(b.CreateIsNotNeg(sum), sum->getType())), 1);
   }
@@ -95,7 +96,7 @@ void lowerVideo(Op& op) {
   Value* result = compute(op, x, readSource(op, 2, 64));
   if (op.has("sat")) result = saturateScalar(op, result, target);
 
-  if (const std::string_view second = op.oneOf({"add", "min", "max"}); !second.empty()) {
+  if (const Modifier second = op.oneOf({"add", "min", "max"}); !second.empty()) {
     if (op.is("vadd") || op.is("vsub") || (isShift(op) && op.has("sat")))
       result = b.extendedField(result, 0, 32, true);
     Value* other = b.resize(op.readWord(3), 64, isSigned);

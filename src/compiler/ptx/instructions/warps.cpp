@@ -59,15 +59,15 @@ void lowerVote(Op& op) {
 
 void lowerMatch(Op& op) {
   Builder& b = op.b;
-  const std::string name = "__ptx_match_" + std::string(op.oneOf({"any", "all"})) + "_" +
-                           std::string(op.oneOf({"b32", "b64"}));
+  const std::string name = "__ptx_match_" + std::string(op.oneOf({"any", "all"}).text()) + "_" +
+                           std::string(op.oneOf({"b32", "b64"}).text());
   Value* lanes = b.call(name, b.getInt32Ty(), {op.readWord(2), op.read(1)});
   op.writePair(lanes, b.CreateIsNotNull(lanes));
 }
 
 void lowerWarpReduce(Op& op) {
   std::string name =
-      "__ptx_redux_" + std::string(op.oneOf({"add", "min", "max", "and", "or", "xor"}));
+      "__ptx_redux_" + std::string(op.oneOf({"add", "min", "max", "and", "or", "xor"}).text());
   if (op.has("min") || op.has("max")) name += isSigned(op.type()) ? "_s32" : "_u32";
   op.write(op.b.call(name, op.b.getInt32Ty(), {op.readWord(2), op.read(1)}));
 }
