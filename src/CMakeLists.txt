@@ -1,3 +1,4 @@
+include(Cpu)
 include(UseLLVM)
 
 # Our headers are named from here: "abi/kernel.h".

@@ -1,6 +1,5 @@
 #include "workers.h"
-
-#include <immintrin.h>
+#include "cpu/spin.h"
 
 #include <algorithm>
 #include <limits>
@@ -29,7 +28,7 @@ constexpr uint64_t kAnyTicket = std::numeric_limits<uint64_t>::max();
 // whole batch.
 void standBack() {
   const auto until = std::chrono::steady_clock::now() + kStandBackTime;
-  while (std::chrono::steady_clock::now() < until) _mm_pause();
+  while (std::chrono::steady_clock::now() < until) cpu::relax();
 }
 
 // oneTBB's limit includes a main thread. It is process-wide, so no scheduler may lower it.
@@ -42,7 +41,7 @@ size_t threadLimitFor(unsigned seats) {
 
 bool Patience::spin() {
   constexpr unsigned kSpinsPerClockRead = 32;
-  _mm_pause();
+  cpu::relax();
   if (++spins_ % kSpinsPerClockRead != 0) return true;
   const auto now = std::chrono::steady_clock::now();
   if (spins_ == kSpinsPerClockRead) deadline_ = now + kSpinTime;

@@ -103,5 +103,6 @@ struct TileInstruction {
 using TileRoutine = void (*)(const TileInstruction* instruction, TileRegister* registers, u32 lanes,
                              char* base);
 constexpr u32 kVectorUnits = 3;  // Of 128, 256 and 512 bits.
+constexpr u32 vectorUnitOf(u32 bits) { return bits / 256; }
 
 }  // namespace hostwarp::abi

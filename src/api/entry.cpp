@@ -13,6 +13,7 @@
 #include "core/error_log.h"
 #include "core/error_texts.h"
 #include "core/streams/rehearsal.h"
+#include "cpu/assembly.h"
 #include "image/error.h"
 #include "os/stack.h"
 
@@ -134,37 +135,4 @@ extern "C" [[gnu::visibility("default")]] bool hostwarp_implements(const char* n
 
 }  // namespace hostwarp::api
 
-// Saves the argument registers around the call of hostwarp_dispatch, and jumps to its result. No
-// function takes more than 8 bytes in one vector register.
-asm(R"(
-  .pushsection .text
-  .globl hostwarp_enter
-  .type hostwarp_enter, @function
-hostwarp_enter:
-  .cfi_startproc
-  .irp register, rdi, rsi, rdx, rcx, r8, r9
-    pushq %\register
-    .cfi_adjust_cfa_offset 8
-  .endr
-  subq $72, %rsp
-  .cfi_adjust_cfa_offset 72
-  .irp number, 0, 1, 2, 3, 4, 5, 6, 7
-    movq %xmm\number, 8 * \number(%rsp)
-  .endr
-  movq %r11, %rdi
-  callq hostwarp_dispatch
-  movq %rax, %r11
-  .irp number, 0, 1, 2, 3, 4, 5, 6, 7
-    movq 8 * \number(%rsp), %xmm\number
-  .endr
-  addq $72, %rsp
-  .cfi_adjust_cfa_offset -72
-  .irp register, r9, r8, rcx, rdx, rsi, rdi
-    popq %\register
-    .cfi_adjust_cfa_offset -8
-  .endr
-  jmpq *%r11
-  .cfi_endproc
-  .size hostwarp_enter, . - hostwarp_enter
-  .popsection
-)");
+asm("forward_to_choice hostwarp_enter, hostwarp_dispatch, takes_record");

@@ -3,10 +3,10 @@
 //   HOSTWARP_API(cuStreamSynchronize, CUstream handle) { stream(handle)->synchronize(); }
 //   HOSTWARP_ALIAS(cudaStreamSynchronize, cuStreamSynchronize);
 //
-// That is all that a new function needs: the shims already export every name, and one that they lack fails the build. A body fails by
-// throwing, and one wrapper sees to the stack, initialisation, error codes, the last error and
-// tracing. The same body serves the _ptsz twin and both APIs; current.h gives it what differs
-// between them.
+// That is all that a new function needs: the shims already export every name, and one that they
+// lack fails the build. A body fails by throwing, and one wrapper sees to the stack,
+// initialisation, error codes, the last error and tracing. The same body serves the _ptsz twin and
+// both APIs; current.h gives it what differs between them.
 //
 // Names go through the headers' macros, so cuMemAlloc defines cuMemAlloc_v2. For libcudart.so.12,
 // NAME_cuda12 takes the place of NAME.
@@ -20,9 +20,9 @@
 #include <type_traits>
 
 #include "api/exports/export.h"
+#include "api/exports/exported.h"
 #include "api/trace.h"
 #include "core/status.h"
-#include "api/exports/exported.h"
 
 namespace hostwarp::api {
 
@@ -112,8 +112,8 @@ void setIfGiven(T* pointer, std::type_identity_t<T> value) {
 #define HOSTWARP_JOIN(a, b) a##b
 #define HOSTWARP_TEXT(name) #name
 
-#define HOSTWARP_REGISTER(variable, text, name) \
-  static_assert(std::is_class_v<exported::variable>); \
+#define HOSTWARP_REGISTER(variable, text, name)                                                \
+  static_assert(std::is_class_v<exported::variable>);                                          \
   [[gnu::used, gnu::retain, gnu::section("hostwarp_entries")]] static const Entry variable = { \
       text, HOSTWARP_JOIN(parameters_, name),                                                  \
       reinterpret_cast<void (*)()>(HOSTWARP_JOIN(wrapper_, name))}

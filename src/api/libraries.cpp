@@ -13,7 +13,7 @@
 #include "core/contexts/context.h"
 #include "core/streams/rehearsal.h"
 #include "core/streams/stream.h"
-#include "os/default_floats.h"
+#include "cpu/floats.h"
 #include "os/stack.h"
 
 namespace hostwarp::api {
@@ -53,7 +53,7 @@ Export& exportNamed(const char* name) {
 
 class Runtime final : public LibraryRuntime {
   int enter(void (*body)(void*), void* argument) noexcept override {
-    const os::DefaultFloats floats;
+    const cpu::DefaultFloats floats;
     return codeOf([&] { os::withStackRoom(body, argument, 0); });
   }
 

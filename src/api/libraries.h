@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "api/exports/library_runtime.h"
+#include "api/library_runtime.h"
 
 namespace hostwarp::api {
 

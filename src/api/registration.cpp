@@ -6,7 +6,7 @@
 
 #include "api/current.h"
 #include "api/entry.h"
-#include "api/operators/stand_in_kernels.h"
+#include "api/stand_in_kernels.h"
 #include "core/contexts/context.h"
 #include "core/device_profile.h"
 #include "core/streams/rehearsal.h"

@@ -10,7 +10,7 @@
 #include "abi/kernel.h"
 #include "cache/compiler_client.h"
 #include "cache/store.h"
-#include "compiler/recipe.h"
+#include "compiler/plan/recipe.h"
 #include "image/program.h"
 
 namespace hostwarp::cache {

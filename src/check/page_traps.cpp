@@ -6,20 +6,16 @@
 #include <csignal>
 #include <mutex>
 
+#include "cpu/signal_context.h"
 #include "engine/fault_guard.h"
 #include "os/stack.h"
 
 namespace hostwarp::check {
 namespace {
 
-constexpr greg_t kTrapFlag = 1 << 8;
-constexpr greg_t kFaultOfWrite = 1 << 1, kFaultOfFetch = 1 << 4;
-
 constinit std::atomic<PageTraps*> listener = nullptr;
 constinit std::atomic<int> stepsUnderWay = 0;
 struct sigaction displaced;
-
-greg_t* registersOf(void* context) { return static_cast<ucontext_t*>(context)->uc_mcontext.gregs; }
 
 // A signal's own stack may be tiny, and the interrupted code may be about to read errno.
 template <class Body>
@@ -35,14 +31,15 @@ void onTrap(int signal, siginfo_t* info, void* context) {
     raise(signal);
     return;
   }
-  registersOf(context)[REG_EFL] &= ~kTrapFlag;
+  cpu::SignalContext(context).stopStepping();
   --stepsUnderWay;
   runInHandler([] { listener.load()->onStepped(); });
 }
 
 void step(void* context) {
-  greg_t& flags = registersOf(context)[REG_EFL];
-  if (sigismember(&static_cast<ucontext_t*>(context)->uc_sigmask, SIGTRAP) || (flags & kTrapFlag))
+  const cpu::SignalContext interrupted(context);
+  if (sigismember(&static_cast<ucontext_t*>(context)->uc_sigmask, SIGTRAP) ||
+      interrupted.isStepping())
     return;
   struct sigaction ours = {}, old = {};
   ours.sa_sigaction = onTrap;
@@ -50,14 +47,15 @@ void step(void* context) {
   sigaction(SIGTRAP, &ours, &old);
   if (old.sa_sigaction != onTrap) displaced = old;
   ++stepsUnderWay;
-  flags |= kTrapFlag;
+  interrupted.startStepping();
 }
 
 bool onFault(void* address, void* context) {
-  if (registersOf(context)[REG_ERR] & kFaultOfFetch) return false;
+  const cpu::SignalContext interrupted(context);
+  if (interrupted.wasFetchingCode()) return false;
   bool isOurs = false, wantsStep = false;
   runInHandler([&] {
-    const bool writes = registersOf(context)[REG_ERR] & kFaultOfWrite;
+    const bool writes = interrupted.wasWriting();
     isOurs = listener.load()->onTouch(reinterpret_cast<uintptr_t>(address), writes, wantsStep);
   });
   if (wantsStep) step(context);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "check/run_lists.h"
-#include "check/wide_vectors.h"
+#include "cpu/vector_units.h"
 
 namespace hostwarp::check {
 namespace {
@@ -170,7 +170,7 @@ class Recorder {
 
 void recordInCells(Page& page, const AccessRun& run, const History& history, bool isPrivate,
                    std::vector<Conflict>& conflicts) {
-  withWideVectors([&] { Recorder(page, run, history, isPrivate).record(conflicts); });
+  cpu::withWideVectors<256>([&] { Recorder(page, run, history, isPrivate).record(conflicts); });
 }
 
 void recordByLine(Page& page, const AccessRun& run, const History& history, bool isPrivate,

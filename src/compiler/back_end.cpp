@@ -8,7 +8,9 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/check/passes.h"
+#include "compiler/codegen/target.h"
 #include "compiler/debug/variables.h"
+#include "compiler/passes/passes.h"
 #include "compiler/pipeline.h"
 #include "compiler/widen/verify_defined.h"
 #include "compiler/widen/widen.h"
@@ -158,7 +160,7 @@ Expected<KernelPlan> lower(KernelIr& kernel, const Target& target, const Recipe&
     dump(pass.name, kernel.function);
   }
   if (Error error = checkSupported(kernel)) return error;
-  KernelPlan plan = planKernel(kernel, bitsOf(target.vectorUnit()), recipe);
+  KernelPlan plan = planKernel(kernel, target.vectorUnit().bits, recipe);
   for (const Region& region : plan.regions.list) dump("split-regions", *region.function);
   return plan;
 }

@@ -4,7 +4,7 @@
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/StringRef.h>
 
-#include "compiler/passes/passes.h"
+#include "compiler/ir/kernel_ir.h"
 
 namespace hostwarp::compiler {
 

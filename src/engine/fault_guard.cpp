@@ -2,7 +2,6 @@
 
 #include <pthread.h>
 #include <sched.h>
-#include <xmmintrin.h>
 
 #include <algorithm>
 #include <array>
@@ -12,10 +11,10 @@
 #include <mutex>
 #include <utility>
 
+#include "cpu/floats.h"
+
 namespace hostwarp::engine {
 namespace {
-
-constexpr unsigned kDefaultMxcsr = 0x1f80;
 
 struct Guard {
   sigjmp_buf recovery;
@@ -140,15 +139,11 @@ FaultsHeldBack::~FaultsHeldBack() { ++holdsEnded; }
 
 GuardOutcome runGuarded(void (*body)(void*), void* argument) {
   unblockFaultSignals();
-  const unsigned callersMxcsr = _mm_getcsr();
+  const cpu::DefaultFloats floats;
   Guard guard;
   Guard* const outer = std::exchange(activeGuard, &guard);
-  if (sigsetjmp(guard.recovery, 0) == 0) {
-    _mm_setcsr(kDefaultMxcsr);
-    body(argument);
-  }
+  if (sigsetjmp(guard.recovery, 0) == 0) body(argument);
   activeGuard = outer;
-  _mm_setcsr(callersMxcsr);
   return {guard.fault, guard.hostAddress, guard.cause};
 }
 

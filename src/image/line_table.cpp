@@ -5,7 +5,7 @@
 namespace hostwarp::image {
 namespace {
 
-enum Opcode : uint8_t {
+enum LineOpcode : uint8_t {
   kExtended,
   kCopy,
   kAdvanceAddress,

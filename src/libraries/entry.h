@@ -16,8 +16,8 @@
 
 #include "api/exports/export.h"
 #include "api/trace.h"
-#include "libraries/status.h"
 #include "libraries/exports/exported.h"
+#include "libraries/status.h"
 
 namespace hostwarp::libraries::detail {
 
@@ -78,8 +78,8 @@ struct Wrapper<Result (*)(Arguments...), Body> {
 
 }  // namespace hostwarp::libraries::detail
 
-#define HOSTWARP_REGISTER_FUNCTION(name, parameters, Declared, ...) \
- static_assert(std::is_class_v<::hostwarp::libraries::exported::entry_##name>); \
+#define HOSTWARP_REGISTER_FUNCTION(name, parameters, Declared, ...)                         \
+  static_assert(std::is_class_v<::hostwarp::libraries::exported::entry_##name>);            \
   [[gnu::used, gnu::retain,                                                                 \
     gnu::section("hostwarp_entries")]] static const ::hostwarp::api::Entry entry_##name = { \
       #name, parameters,                                                                    \

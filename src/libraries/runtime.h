@@ -4,7 +4,7 @@
 #include <string>
 #include <utility>
 
-#include "api/exports/library_runtime.h"
+#include "api/library_runtime.h"
 #include "libraries/status.h"
 
 namespace hostwarp::libraries {

@@ -8,30 +8,13 @@
 #include <cstdint>
 #include <utility>
 
+#include "cpu/assembly.h"
 #include "os/limits.h"
 #include "os/sanitizer_fibres.h"
 
-// Unlike swapcontext, this makes no system call, and backtraces go on into the caller's stack.
+// Unlike swapcontext, this makes no system call.
 extern "C" void callOnStack(void* argument, void (*body)(void*), void* top);
-asm(R"(
-  .pushsection .text
-  .type callOnStack, @function
-callOnStack:
-  .cfi_startproc
-  pushq %rbp
-  .cfi_def_cfa_offset 16
-  .cfi_offset %rbp, -16
-  movq %rsp, %rbp
-  .cfi_def_cfa_register %rbp
-  movq %rdx, %rsp
-  callq *%rsi
-  leave
-  .cfi_def_cfa %rsp, 8
-  retq
-  .cfi_endproc
-  .size callOnStack, . - callOnStack
-  .popsection
-)");
+asm("call_on_stack callOnStack");
 
 namespace hostwarp::os {
 namespace {

@@ -12,13 +12,14 @@ bool isPredicate(const Operand& operand) {
 // What came later than its form, and shows only in the operands.
 Since sinceOperands(const Instruction& instruction, const Form& form) {
   const std::vector<Operand>& operands = instruction.operands;
-  
+
   const bool hasThreeSources = instruction.isOneOf({"min", "max"}) && operands.size() == 4;
   if (hasThreeSources) return {100, 88};
   const bool arrivesWithCount = instruction.is("mbarrier") && operands.size() == 3 &&
                                 (form.has("arrive") || form.has("arrive_drop"));
   if (arrivesWithCount && !form.has("noComplete")) return {90, 78};
-  const bool mayIgnoreSource = instruction.is("cp") && operands.size() > 3 && isPredicate(operands[3]);
+  const bool mayIgnoreSource =
+      instruction.is("cp") && operands.size() > 3 && isPredicate(operands[3]);
   return mayIgnoreSource ? Since{80, 75} : Since{};
 }
 
@@ -44,8 +45,7 @@ void requireAvailable(const Instruction& instruction, const Form& form, const Di
   const abi::Architecture& target = dialect.target;
   if (form.needsSpecificTarget && target.reach == abi::Architecture::Reach::Portable)
     refuse(" needs the target sm_" + target.text() + "a");
-  const bool countsOnLockstep =
-      instruction.isOneOf({"shfl", "vote"}) && !form.has("sync");
+  const bool countsOnLockstep = instruction.isOneOf({"shfl", "vote"}) && !form.has("sync");
   if (countsOnLockstep && target.capability >= 70 && dialect.version >= 64 &&
       dialect.version != Dialect::kAnyVersion)
     refuse(" needs .sync for sm_70 and later");

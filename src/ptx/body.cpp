@@ -84,8 +84,7 @@ class BodyParser {
   void parseInstruction(Instruction instruction) {
     std::string_view last = instruction.opcode;
     while (lexer_.at(TokenKind::Dotted))
-      if ((last = lexer_.take()) == ".const" && instruction.is("ld"))
-        skipConstantBank(lexer_);
+      if ((last = lexer_.take()) == ".const" && instruction.is("ld")) skipConstantBank(lexer_);
     instruction.mnemonic = std::string_view(instruction.opcode.begin(), last.end());
     isCall_ = instruction.is("call");
     instruction.operands = parseOperands(";", 4);

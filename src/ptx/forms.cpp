@@ -189,7 +189,8 @@ class Mnemonic {
   void add(std::string_view dotted) { modifiers.push_back(dotted.substr(1)); }
 
   bool hasOneOf(std::initializer_list<Modifier> choices) const {
-    return std::ranges::find_first_of(modifiers, choices, {}, {}, &Modifier::text) != modifiers.end();
+    return std::ranges::find_first_of(modifiers, choices, {}, {}, &Modifier::text) !=
+           modifiers.end();
   }
 
   bool isOneOf(std::initializer_list<Opcode> choices) const {
@@ -197,11 +198,13 @@ class Mnemonic {
   }
 
   bool includes(std::string_view pattern) const {
-    if (const PatternPart opcodes = takePart(pattern); opcodes.words != "*" && !opcodes.offers(opcode))
+    if (const PatternPart opcodes = takePart(pattern);
+        opcodes.words != "*" && !opcodes.offers(opcode))
       return false;
     while (!pattern.empty()) {
       const PatternPart part = takePart(pattern);
-      if (std::ranges::none_of(modifiers, [&](auto word) { return part.offers(word); })) return false;
+      if (std::ranges::none_of(modifiers, [&](auto word) { return part.offers(word); }))
+        return false;
     }
     return true;
   }
@@ -263,7 +266,9 @@ bool isForFirstGeneration(const Dialect& dialect) { return dialect.target.capabi
 
 // Early PTX did not have to say how to round.
 void addImpliedRounding(Mnemonic& mnemonic, const Dialect& dialect) {
-  if (!mnemonic.hasOneOf({"f32", "f64"}) || mnemonic.hasOneOf({"rn", "rz", "rm", "rp", "approx", "full"})) return;
+  if (!mnemonic.hasOneOf({"f32", "f64"}) ||
+      mnemonic.hasOneOf({"rn", "rz", "rm", "rp", "approx", "full"}))
+    return;
   const bool isSingle = mnemonic.hasOneOf({"f32"});
   if (dialect.version < 14) {
     if (mnemonic.isOneOf({"mad"})) mnemonic.add(".rn");
@@ -277,8 +282,8 @@ void addImpliedRounding(Mnemonic& mnemonic, const Dialect& dialect) {
 
 // sm_1x had no subnormal singles, and later GPUs run its code so.
 bool flushesUnasked(const Mnemonic& mnemonic, const Dialect& dialect) {
-  const bool keepsThem =
-      mnemonic.isOneOf({"cvt"}) && mnemonic.hasOneOf({"f64", "s64", "u64"}) && dialect.version <= 14;
+  const bool keepsThem = mnemonic.isOneOf({"cvt"}) && mnemonic.hasOneOf({"f64", "s64", "u64"}) &&
+                         dialect.version <= 14;
   return isForFirstGeneration(dialect) && mnemonic.hasOneOf({"f32"}) && !keepsThem;
 }
 

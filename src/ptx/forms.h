@@ -29,13 +29,14 @@ struct Form {
   bool needsSpecificTarget = false;
 
   bool has(Modifier modifier) const {
- return std::ranges::find(modifiers, modifier.text()) != modifiers.end();
+    return std::ranges::find(modifiers, modifier.text()) != modifiers.end();
   }
 };
 
 // The form has the modifiers too that an old dialect implies. Empty if we do not support it.
 std::optional<Form> findForm(std::string_view mnemonic, uint32_t line, const Dialect& dialect);
-// The same, but throws a PtxError that names the instruction, and the word at fault if there is one.
+// The same, but throws a PtxError that names the instruction, and the word at fault if there is
+// one.
 Form decodeForm(std::string_view mnemonic, uint32_t line, const Dialect& dialect = {});
 
 // Throws unless each of its words could be PTX for sm_90, supported or not.

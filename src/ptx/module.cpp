@@ -187,8 +187,9 @@ class ModuleParser {
       parameter.offset = (kernel.parameterBytes + mask) & ~mask;
       kernel.parameterBytes = parameter.offset + parameter.bytes;
       if (kernel.parameterBytes > abi::kMaxParameterBytes)
-        throw PtxError(parameter.line, "the parameters of " + inQuotes(kernel.name) + " take over " +
-                                           std::to_string(abi::kMaxParameterBytes) + " bytes");
+        throw PtxError(parameter.line, "the parameters of " + inQuotes(kernel.name) +
+                                           " take over " + std::to_string(abi::kMaxParameterBytes) +
+                                           " bytes");
     }
   }
 

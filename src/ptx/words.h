@@ -1,4 +1,5 @@
-// Opcodes and modifiers as our own code spells them. One that instructions.def lacks fails the build.
+// Opcodes and modifiers as our own code spells them. One that instructions.def lacks fails the
+// build.
 #pragma once
 
 #include <algorithm>

@@ -1,9 +1,5 @@
 # The routines are built once for each vector unit. A kernel calls those of the unit that it was
 # compiled for.
-set(flags_128 "")
-set(flags_256 -mavx2 -mfma -mf16c -mpopcnt)
-set(flags_512 ${flags_256} -mavx512f -mavx512bw -mavx512dq -mavx512vl -mprefer-vector-width=512)
-
 add_library(hostwarp_tiles STATIC routines.cpp)
 target_link_libraries(hostwarp_tiles PUBLIC hostwarp_headers)
 foreach(bits 128 256 512)
@@ -14,7 +10,7 @@ foreach(bits 128 256 512)
   target_compile_definitions(hostwarp_tiles_${bits} PRIVATE HOSTWARP_VECTOR_BITS=${bits} HOSTWARP_UNIT=unit${bits})
   # Unoptimised, one unit's copy of an inline function of the standard library could serve another.
   target_compile_options(hostwarp_tiles_${bits} PRIVATE
-    ${flags_${bits}} -O2 -ffp-contract=off -fno-math-errno -Wno-psabi
+    ${HOSTWARP_VECTOR_FLAGS_${bits}} -O2 -ffp-contract=off -fno-math-errno -Wno-psabi
     $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>) # Of its own AVX-512 header.
   target_sources(hostwarp_tiles PRIVATE $<TARGET_OBJECTS:hostwarp_tiles_${bits}>)
 endforeach()

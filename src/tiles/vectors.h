@@ -1,42 +1,23 @@
 // Vectors of the unit that this copy of the routines is built for. Each holds whole quads.
 #pragma once
 
-#include <immintrin.h>
-
 #include <cstdint>
 #include <cstring>
 #include <utility>
 
 #include "abi/tiles.h"
+#include "cpu/simd.h"
 
 namespace hostwarp::tiles::HOSTWARP_UNIT {
 
+using namespace cpu::HOSTWARP_UNIT;
 using abi::kBlockLines;
 using abi::kQuadLanes;
 using abi::kWarpSize;
 using abi::TileRegister;
 using abi::u32;
 
-constexpr u32 kLanes = HOSTWARP_VECTOR_BITS / 32;
 constexpr u32 kParts = kWarpSize / kLanes;  // Of a register.
-
-template <class T, size_t Count>
-struct VectorOf {
-  // NOLINTNEXTLINE(modernize-use-using): GCC drops the attribute from an alias.
-  typedef T Type __attribute__((vector_size(Count * sizeof(T))));
-};
-template <class T, size_t Count = kLanes>
-using Vector = typename VectorOf<T, Count>::Type;
-
-using Words = Vector<u32>;
-using Integers = Vector<int32_t>;
-using Floats = Vector<float>;
-using Shorts = Vector<int16_t, size_t{2} * kLanes>;
-
-template <class To, class From>
-To as(const From& value) {
-  return __builtin_bit_cast(To, value);
-}
 
 template <class T = Words>
 T load(const void* source) {
@@ -75,66 +56,6 @@ auto permute(const T& vector) {
 template <class T>
 T larger(T a, T b) {
   return a > b ? a : b;
-}
-
-// For a product that is exact, so that it does not matter whether it is fused.
-inline Floats multiplyAdd(Floats a, float b, Floats c) {
-#if HOSTWARP_VECTOR_BITS == 512
-  return _mm512_fmadd_ps(a, _mm512_set1_ps(b), c);
-#elif HOSTWARP_VECTOR_BITS == 256
-  return _mm256_fmadd_ps(a, _mm256_set1_ps(b), c);
-#else
-  return a * b + c;
-#endif
-}
-
-// The compiler would otherwise add in another order, for which it has too few registers.
-template <class T>
-[[gnu::always_inline]] inline void keepInOrder(T& sum) {
-  asm("" : "+v"(sum));
-}
-
-// In each lane, the sum of the products of its two signed halves.
-inline Integers multiplyPairs(Words a, Words b) {
-#if HOSTWARP_VECTOR_BITS == 512
-  return as<Integers>(_mm512_madd_epi16(as<__m512i>(a), as<__m512i>(b)));
-#elif HOSTWARP_VECTOR_BITS == 256
-  return as<Integers>(_mm256_madd_epi16(as<__m256i>(a), as<__m256i>(b)));
-#else
-  return as<Integers>(_mm_madd_epi16(as<__m128i>(a), as<__m128i>(b)));
-#endif
-}
-
-// Rounds toward zero. Unlike a cast, it is defined for a value that does not fit.
-inline Words truncate(Floats value) {
-#if HOSTWARP_VECTOR_BITS == 512
-  return as<Words>(_mm512_cvttps_epi32(value));
-#elif HOSTWARP_VECTOR_BITS == 256
-  return as<Words>(_mm256_cvttps_epi32(value));
-#else
-  return as<Words>(_mm_cvttps_epi32(value));
-#endif
-}
-
-inline Floats towardZero(Integers value) {
-#if HOSTWARP_VECTOR_BITS == 512
-  return _mm512_cvt_roundepi32_ps(as<__m512i>(value), _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC);
-#else
-  // Without the first bit that does not fit, rounding to nearest goes toward zero.
-  const Words magnitude = value < 0 ? -as<Words>(value) : as<Words>(value);
-  const Floats cut = __builtin_convertvector(as<Integers>(magnitude & ~(magnitude >> 24)), Floats);
-  return as<Floats>(as<Words>(cut) | (as<Words>(value) & 0x80000000));
-#endif
-}
-
-inline bool anyNegative(Integers value) {
-#if HOSTWARP_VECTOR_BITS == 512
-  return _mm512_movepi32_mask(as<__m512i>(value)) != 0;
-#elif HOSTWARP_VECTOR_BITS == 256
-  return _mm256_movemask_ps(as<__m256>(value)) != 0;
-#else
-  return _mm_movemask_ps(as<__m128>(value)) != 0;
-#endif
 }
 
 // From and to the f16 in the low half of each lane.

@@ -12,6 +12,7 @@
 
 #include "compiler/back_end.h"
 #include "compiler/device/library.h"
+#include "compiler/ir/conventions.h"
 #include "compiler/ptx/inline_ptx.h"
 #include "ptx/forms.h"
 #include "ptx/module.h"

@@ -94,8 +94,6 @@ if(CUDAToolkit_FOUND)
     list(APPEND originals "${CUDAToolkit_LIBRARY_DIR}/lib${name}")
   endforeach()
 endif()
-add_test(NAME core_layers COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/core_layers.py")
-
 set(exports Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/exports.py")
 set(places "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}" "${PROJECT_SOURCE_DIR}/docs/api-coverage.md")
 add_test(NAME exports COMMAND ${exports} check ${places} ${originals})

@@ -1,8 +1,8 @@
 // How the shims reach the core library.
 //
-// For each function that it exports, a shim holds an Export and two instructions, which put its
-// address in r11 and jump to hostwarp_enter. So the shims need no signatures, and cost no
-// relocations when they are loaded.
+// For each function that it exports, a shim holds an Export and two instructions, which pass its
+// address to hostwarp_enter. So the shims need no signatures, and cost no relocations when they are
+// loaded.
 #pragma once
 
 #include <atomic>

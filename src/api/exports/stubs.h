@@ -1,6 +1,8 @@
 // Defines the exports of a shim, each as an Export and a jump. See export.h.
 #pragma once
 
+#include "cpu/assembly.h"
+
 asm(R"(
 .macro define_export symbol, name, api, per_thread
   .pushsection .data
@@ -16,8 +18,7 @@ asm(R"(
   .type \symbol, @function
   .balign 16
 \symbol:
-  leaq 0b(%rip), %r11
-  jmpq *hostwarp_enter@GOTPCREL(%rip)
+  jump_with_record 0b, hostwarp_enter
   .size \symbol, . - \symbol
   .popsection
 .endm

@@ -8,6 +8,7 @@
 
 #include "abi/libraries.h"
 #include "api/redirect/own_files.h"
+#include "cpu/assembly.h"
 #include "os/elf_file.h"
 
 namespace hostwarp::redirect {
@@ -37,23 +38,4 @@ extern "C" [[gnu::used]] void* hostwarp_choose_dlopen(const char* path) {
 }  // namespace hostwarp::redirect
 
 // Our dlopen must end in a tail jump: glibc takes the search path from the return address's object.
-asm(R"(
-  .pushsection .text
-  .globl dlopen
-  .type dlopen, @function
-dlopen:
-  .cfi_startproc
-  .irp register, rdi, rsi, rax
-    pushq %\register
-    .cfi_adjust_cfa_offset 8
-  .endr
-  callq hostwarp_choose_dlopen
-  .irp register, rdx, rsi, rdi
-    popq %\register
-    .cfi_adjust_cfa_offset -8
-  .endr
-  jmpq *%rax
-  .cfi_endproc
-  .size dlopen, . - dlopen
-  .popsection
-)");
+asm("forward_to_choice dlopen, hostwarp_choose_dlopen");

@@ -8,27 +8,15 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "cpu/instructions.h"
 #include "os/message.h"
 
 namespace hostwarp::redirect {
 namespace {
 
-struct [[gnu::packed]] NearJump {
-  uint8_t opcode = 0xe9;
-  int32_t distance = 0;
-};
-
-struct [[gnu::packed]] FarJump {
-  uint8_t moveToR11[2] = {0x49, 0xbb};
-  const void* target = nullptr;
-  uint8_t jumpToR11[3] = {0x41, 0xff, 0xe3};
-};
-
-struct [[gnu::packed]] WrapperCall {
-  uint8_t moveToFourthArgument[2] = {0x48, 0xb9};
-  uintptr_t original = 0;
-  FarJump jump;
-};
+using cpu::FarJump;
+using cpu::NearJump;
+using cpu::WrapperCall;
 
 // Some entry points are shorter than a jump, which may then overwrite the padding after them.
 constexpr uintptr_t kFunctionAlignment = 16;

@@ -8,6 +8,8 @@
 #include <cstring>
 #include <optional>
 
+#include "cpu/instructions.h"
+
 namespace hostwarp::redirect {
 namespace {
 
@@ -52,13 +54,9 @@ bool isApiName(std::string_view text) {
 
 // The offset in `strings` of the first API name whose address the code takes.
 std::optional<uint32_t> nameIn(std::string_view code, uint64_t address, const Section& strings) {
-  constexpr size_t kLength = 7;  // Of lea distance(%rip), %register.
-  for (size_t at = 0; at + kLength <= code.size(); ++at) {
-    if ((code[at] & 0xfb) != 0x48 || code[at + 1] != '\x8d' || (code[at + 2] & 0xc7) != 5) continue;
-    int32_t distance = 0;
-    memcpy(&distance, &code[at + 3], sizeof distance);
-    const uint64_t target = address + at + kLength + distance;
-    if (isApiName(strings.from(target))) return target - strings.address;
+  for (size_t at = 0; at < code.size(); ++at) {
+    const auto target = cpu::addressTakenBy(code.substr(at), address + at);
+    if (target && isApiName(strings.from(*target))) return *target - strings.address;
   }
   return std::nullopt;
 }

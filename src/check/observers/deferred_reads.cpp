@@ -3,7 +3,7 @@
 #include <mutex>
 #include <vector>
 
-#include "check/wide_vectors.h"
+#include "cpu/vector_units.h"
 
 namespace hostwarp::check {
 namespace {
@@ -52,7 +52,7 @@ void DeferredReads::Recycle::operator()(Log* log) const {
 }
 
 bool DeferredReads::keepAddressesIfDefined(const CheckedCluster& cluster, Incident incident) {
-  return withWideVectors([&] {
+  return cpu::withWideVectors<256>([&] {
     if (!log_) [[unlikely]] {
       void* spare = takeSpare();
       log_.reset(spare ? static_cast<Log*>(spare) : new Log);

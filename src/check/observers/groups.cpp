@@ -1,6 +1,6 @@
 #include "check/observers/groups.h"
 
-#include "check/wide_vectors.h"
+#include "cpu/vector_units.h"
 
 namespace hostwarp::check {
 namespace {
@@ -28,7 +28,7 @@ template <u32 Count>
 }  // namespace
 
 std::array<LaneGroup, 2> findGroups(const u64* addresses, u32 lanes, u32 bytes) {
-  return withWideVectors([=]() -> std::array<LaneGroup, 2> {
+  return cpu::withWideVectors<256>([=]() -> std::array<LaneGroup, 2> {
     if (const LaneGroup whole = groupAmong<kWarpSize>(addresses, 0, lanes, bytes); whole.lanes)
       return {whole};
     return {groupAmong<kHalf>(addresses, 0, lanes, bytes),

@@ -2,7 +2,7 @@
 
 #include <llvm/Analysis/ValueTracking.h>
 
-#include "compiler/back_end.h"
+#include "compiler/ir/conventions.h"
 #include "compiler/ir/instructions.h"
 #include "compiler/ir/primitives.h"
 

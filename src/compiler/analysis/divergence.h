@@ -7,7 +7,7 @@
 
 #include "compiler/analysis/block_order.h"
 #include "compiler/analysis/shape.h"
-#include "compiler/passes/split_regions.h"
+#include "compiler/ir/regions.h"
 
 namespace hostwarp::compiler {
 

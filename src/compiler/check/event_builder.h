@@ -3,9 +3,9 @@
 
 #include <llvm/IR/IRBuilder.h>
 
-#include "compiler/check/sites.h"
 #include "compiler/ir/instructions.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/ir/sites.h"
 
 namespace hostwarp::compiler {
 

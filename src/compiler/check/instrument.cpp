@@ -8,11 +8,11 @@
 
 #include "abi/value_digest.h"
 #include "compiler/analysis/provenance.h"
-#include "compiler/back_end.h"
 #include "compiler/check/passes.h"
 #include "compiler/check/taints.h"
+#include "compiler/ir/conventions.h"
+#include "compiler/ir/llvm_passes.h"
 #include "compiler/ir/unwritten.h"
-#include "compiler/ptx/front_end.h"
 
 namespace hostwarp::compiler {
 namespace {

@@ -2,7 +2,7 @@
 // unless its variant asks for checks.
 #pragma once
 
-#include "compiler/passes/passes.h"
+#include "compiler/ir/kernel_ir.h"
 
 namespace llvm {
 class GlobalVariable;

@@ -6,8 +6,8 @@
 
 #include "compiler/check/event_builder.h"
 #include "compiler/check/passes.h"
+#include "compiler/ir/llvm_passes.h"
 #include "compiler/ir/tiles.h"
-#include "compiler/passes/llvm_passes.h"
 
 namespace hostwarp::compiler {
 namespace {

@@ -5,21 +5,13 @@
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
-#include <llvm/MC/MCSubtargetInfo.h>
-#include <llvm/MC/TargetRegistry.h>
-#include <llvm/Support/CommandLine.h>
-#include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
-#include <llvm/TargetParser/Host.h>
-#include <llvm/TargetParser/SubtargetFeature.h>
-#include <llvm/TargetParser/X86TargetParser.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-#include "compiler/codegen/mask_extensions.h"
 #include "compiler/codegen/pieces.h"
 #include "compiler/codegen/vector_masks.h"
 #include "compiler/ir/instructions.h"
-#include "compiler/passes/llvm_passes.h"
+#include "compiler/ir/llvm_passes.h"
 
 namespace hostwarp::compiler {
 namespace {
@@ -30,20 +22,6 @@ using namespace llvm;
 constexpr size_t kLongestBlock = 5000;
 constexpr size_t kLongestQuickBlock = 300;
 constexpr size_t kPieceSize = 1500;
-
-const llvm::Target& x86(const Triple& triple) {
-  LLVMInitializeX86TargetInfo();
-  LLVMInitializeX86Target();
-  LLVMInitializeX86TargetMC();
-  LLVMInitializeX86AsmPrinter();
-  protectMaskExtensions();
-  // Post-RA scheduling takes 5% of a compile, and gains nothing on an out-of-order CPU.
-  if (cl::Option* skip = cl::getRegisteredOptions().lookup("disable-post-ra");
-      !skip->getNumOccurrences())
-    skip->addOccurrence(0, skip->ArgStr, "true");
-  std::string ignored;
-  return *TargetRegistry::lookupTarget(triple, ignored);
-}
 
 // Stores the size of the native stack frame in a global. Only code generation knows the size, and
 // it reports it before the globals are emitted.
@@ -85,28 +63,11 @@ void keepSignsOfNaNs(Function& function) {
 }  // namespace
 
 Expected<Target> Target::create(const std::string& cpu) {
-  if (!cpu.empty() && X86::parseArchX86(cpu, /*Only64Bit=*/true) == X86::CK_None) {
-    return createStringError("HOSTWARP_CPU names no x86-64 processor that LLVM knows: " + cpu);
-  }
-  SubtargetFeatures features;
-  if (cpu.empty()) {
-    for (const auto& feature : sys::getHostCPUFeatures())
-      features.AddFeature(feature.first(), feature.second);
-  }
-  // Always use gather instructions: LLVM's scalarised masked gather is slower even than a slow
-  // gather, and far slower to compile.
-  features.AddFeature("fast-gather");
-
-  TargetOptions options;
-  options.AllowFPOpFusion = FPOpFusion::Strict;
-  const Triple triple("x86_64-unknown-linux-gnu");
+  Expected<std::unique_ptr<TargetMachine>> machine = createMachine(cpu);
+  if (!machine) return machine.takeError();
   Target target;
-  target.machine_.reset(x86(triple).createTargetMachine(
-      triple, cpu.empty() ? sys::getHostCPUName() : cpu, features.getString(), options, Reloc::PIC_,
-      CodeModel::Small, CodeGenOptLevel::Default));
-  const MCSubtargetInfo& info = *target.machine_->getMCSubtargetInfo();
-  if (info.checkFeatures("+avx2")) target.vectorUnit_ = VectorUnit::Avx2;
-  if (info.checkFeatures("+avx512bw,+avx512vl,+avx512dq")) target.vectorUnit_ = VectorUnit::Avx512;
+  target.machine_ = std::move(*machine);
+  target.vectorUnit_ = vectorUnitOf(*target.machine_);
   return target;
 }
 
@@ -115,7 +76,7 @@ SmallVector<char, 0> Target::compile(Function& function, Effort effort) const {
   Module& module = *function.getParent();
   module.setTargetTriple(machine_->getTargetTriple());
   module.setDataLayout(machine_->createDataLayout());
-  const std::string bits = std::to_string(bitsOf(vectorUnit_));
+  const std::string bits = std::to_string(vectorUnit_.bits);
   function.addFnAttr("prefer-vector-width", bits);
   function.addFnAttr("min-legal-vector-width", bits);
   if (!function.hasOptNone()) {
@@ -126,9 +87,9 @@ SmallVector<char, 0> Target::compile(Function& function, Effort effort) const {
       optimizeWide(function, *machine_);
     }
   }
-  if (vectorUnit_ != VectorUnit::Avx512) {
+  if (!vectorUnit_.hasMaskRegisters) {
     EliminateUnreachableBlocks(function);
-    holdMasksInVectors(function, bitsOf(vectorUnit_));
+    holdMasksInVectors(function, vectorUnit_.bits);
     removeDeadCode(function);
   }
 

@@ -7,16 +7,14 @@
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/Support/Error.h>
 
+#include "compiler/cpu/processor.h"
+
 namespace llvm {
 class Function;
 class TargetMachine;
 }  // namespace llvm
 
 namespace hostwarp::compiler {
-
-enum class VectorUnit { Sse, Avx2, Avx512 };
-
-constexpr unsigned bitsOf(VectorUnit unit) { return 128U << static_cast<unsigned>(unit); }
 
 // A 64-bit constant of the module, which Target::compile sets to the bytes of stack that the
 // compiled code takes.
@@ -36,7 +34,7 @@ class Target {
 
  private:
   std::shared_ptr<llvm::TargetMachine> machine_;
-  VectorUnit vectorUnit_ = VectorUnit::Sse;
+  VectorUnit vectorUnit_;
 };
 
 }  // namespace hostwarp::compiler

@@ -2,7 +2,7 @@
 // memory, in one frame for each thread, and the code keeps a pointer to the running thread's.
 #pragma once
 
-#include "compiler/passes/passes.h"
+#include "compiler/ir/kernel_ir.h"
 
 namespace hostwarp::compiler {
 

@@ -8,6 +8,6 @@ set_target_properties(hostwarp-compiler PROPERTIES
 target_link_libraries(hostwarp-compiler PRIVATE
   hostwarp_back_end hostwarp_compiler_protocol hostwarp_image hostwarp_os hostwarp_ptx_front_end
   hostwarp_source_front_end)
-hostwarp_link_llvm_statically(hostwarp-compiler TARGETS X86)
+hostwarp_link_llvm_statically(hostwarp-compiler TARGETS ${HOSTWARP_LLVM_TARGET})
 # The kernel cache tells builds of the compiler apart by this.
 target_link_options(hostwarp-compiler PRIVATE LINKER:--build-id)

@@ -3,10 +3,9 @@
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
-#include <llvm/TargetParser/Host.h>
-#include <llvm/TargetParser/X86TargetParser.h>
 
 #include "compiler/back_end.h"
+#include "compiler/cpu/processor.h"
 #include "compiler/driver/link.h"
 #include "compiler/driver/source_counters.h"
 #include "compiler/ptx/front_end.h"
@@ -17,27 +16,6 @@
 
 namespace hostwarp::compiler {
 namespace {
-
-// Code for a CPU with more features than this one would die of an illegal instruction.
-llvm::Error requireRunnableHere(llvm::StringRef cpu) {
-  if (cpu.empty()) return llvm::Error::success();
-  const std::string setting = "HOSTWARP_CPU=" + cpu.str();
-  if (llvm::X86::parseArchX86(cpu, /*Only64Bit=*/true) == llvm::X86::CK_None)
-    return llvm::createStringError(setting + " names no CPU; try x86-64-v3");
-
-  llvm::SmallVector<llvm::StringRef> features;
-  llvm::X86::getFeaturesForCPU(cpu, features);
-  const llvm::StringMap<bool> present = llvm::sys::getHostCPUFeatures();
-  for (const llvm::StringRef feature : features) {
-    // Hypervisors hide many system features, which kernels never use.
-    const bool isArithmetic = llvm::any_of(
-        std::array{"sse", "ssse", "avx", "fma", "f16c", "bmi", "gfni", "xop", "tbm", "lzcnt"},
-        [&](const char* family) { return feature.starts_with(family); });
-    if (isArithmetic && !present.lookup(feature))
-      return llvm::createStringError(setting + " needs " + feature + ", which this CPU lacks");
-  }
-  return llvm::Error::success();
-}
 
 llvm::Expected<std::unique_ptr<llvm::Module>> lowerKernel(llvm::LLVMContext& context,
                                                           const image::Program& program,

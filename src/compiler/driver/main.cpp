@@ -46,8 +46,8 @@ void serve() {
   while (waitFor(POLLIN, program ? kIdleMilliseconds : kFirstRequestMilliseconds)) {
     std::optional<Request> request = receiveMessage<Request>(kSocket);
     if (!request) break;
-    if (request->cpu.empty() && request->programsCpu.model != VisibleCpu::ofThisProcess().model)
-      request->cpu = "x86-64-v" + std::to_string(request->programsCpu.level);
+    if (request->cpu.empty() && request->programsCpu.model != cpu::model())
+      request->cpu = request->programsCpu.genericName;
     try {
       if (!request->image.empty())
         program = std::make_unique<image::Program>(

@@ -1,6 +1,5 @@
 #include "compiler/driver/protocol.h"
 
-#include <cpuid.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -18,7 +17,8 @@ bool allFields(Message& message, Visit visit) {
   const auto all = [&](auto&... fields) { return (visit(fields) && ...); };
   if constexpr (std::same_as<const Message, const Request>) {
     auto& [task, image, device, kernel, variant, recipe, cpu, programsCpu] = message;
-    return all(task, image, device, kernel, variant, recipe, cpu, programsCpu);
+    return all(task, image, device, kernel, variant, recipe, cpu, programsCpu.model,
+               programsCpu.genericName);
   } else {
     auto& [error, sharedObject, width, reason, engine, text, prospects, time] = message;
     return all(error, sharedObject, width, reason, engine, text, prospects, time);
@@ -69,14 +69,6 @@ struct Decoder {
 };
 
 }  // namespace
-
-VisibleCpu VisibleCpu::ofThisProcess() {
-  VisibleCpu cpu;
-  unsigned unused = 0;
-  __get_cpuid(1, &cpu.model, &unused, &unused, &unused);
-  cpu.level = __builtin_cpu_supports("x86-64-v3") ? 3 : 2;
-  return cpu;
-}
 
 template <class Message>
 bool sendMessage(int socket, const Message& message) {

@@ -8,7 +8,8 @@
 
 #include "abi/architecture.h"
 #include "abi/kernel.h"
-#include "compiler/recipe.h"
+#include "compiler/plan/recipe.h"
+#include "cpu/identity.h"
 
 namespace hostwarp::compiler {
 
@@ -20,10 +21,8 @@ constexpr const char* kInternalFailure = "the compiler failed: ";
 
 // The CPU as a process sees it. Valgrind shows its program another one, with fewer instructions.
 struct VisibleCpu {
-  static VisibleCpu ofThisProcess();
-
-  unsigned model = 0;
-  unsigned level = 0;  // As in x86-64-v3.
+  unsigned model = cpu::model();
+  std::string genericName = cpu::genericName();
 };
 
 struct Request {
@@ -41,7 +40,7 @@ struct Request {
   abi::Variant variant;
   Recipe recipe;
   std::string cpu;
-  VisibleCpu programsCpu = VisibleCpu::ofThisProcess();
+  VisibleCpu programsCpu;
 };
 
 struct Reply {

@@ -1,4 +1,4 @@
-// The bits of floats that the GPU and x86 treat differently.
+// The bits of floats that the GPU and the CPU treat differently.
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>

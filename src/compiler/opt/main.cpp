@@ -8,8 +8,10 @@
 #include "compiler/analysis/address.h"
 #include "compiler/back_end.h"
 #include "compiler/codegen/vector_masks.h"
+#include "compiler/ir/conventions.h"
+#include "compiler/ir/llvm_passes.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/passes/llvm_passes.h"
+#include "compiler/passes/passes.h"
 #include "compiler/pipeline.h"
 #include "compiler/widen/verify_defined.h"
 #include "compiler/widen/widen.h"
@@ -77,7 +79,7 @@ void printAddresses(const KernelPlan& plan) {
 void printPlanned(KernelIr& kernel) {
   orExit(checkSupported(kernel));
   const VectorUnit unit = orExit(compiler::Target::create(cpu)).vectorUnit();
-  KernelPlan plan = planKernel(kernel, bitsOf(unit));
+  KernelPlan plan = planKernel(kernel, unit.bits);
   if (show == Print::Plan) {
     outs() << "width " << plan.geometry().width << ", row " << plan.geometry().row << ", "
            << plan.engine() << (kernel.needsSeparateArrays ? ", for separate arrays" : "")
@@ -121,7 +123,7 @@ int main(int argc, char** argv) {
       {.block = {extent(0), extent(1), extent(2)}, .arraysMayOverlap = overlap, .width = width}};
   for (const std::string& name : passNames) runPass(name, kernel);
   if (show == Print::Masks) {
-    holdMasksInVectors(*function, bitsOf(orExit(compiler::Target::create(cpu)).vectorUnit()));
+    holdMasksInVectors(*function, orExit(compiler::Target::create(cpu)).vectorUnit().bits);
     removeDeadCode(*function);
   }
   if (show == Print::Verdict) {

@@ -2,8 +2,8 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
 
-#include "compiler/back_end.h"
 #include "compiler/check/passes.h"
+#include "compiler/ir/conventions.h"
 #include "compiler/ir/instructions.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/passes/passes.h"

@@ -1,7 +1,7 @@
 #include <llvm/IR/IRBuilder.h>
 
 #include "compiler/analysis/address_flow.h"
-#include "compiler/back_end.h"
+#include "compiler/ir/conventions.h"
 #include "compiler/ir/faults.h"
 #include "compiler/ir/instructions.h"
 #include "compiler/passes/passes.h"

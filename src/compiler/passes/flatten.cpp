@@ -7,7 +7,7 @@
 
 #include "compiler/ir/constants.h"
 #include "compiler/ir/instructions.h"
-#include "compiler/passes/llvm_passes.h"
+#include "compiler/ir/llvm_passes.h"
 #include "compiler/passes/passes.h"
 
 namespace hostwarp::compiler {

@@ -3,9 +3,9 @@
 #include <llvm/IR/PatternMatch.h>
 
 #include "compiler/ir/instructions.h"
+#include "compiler/ir/llvm_passes.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/ir/tiles.h"
-#include "compiler/passes/llvm_passes.h"
 #include "compiler/passes/passes.h"
 
 namespace hostwarp::compiler {

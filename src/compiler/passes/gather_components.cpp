@@ -2,7 +2,7 @@
 #include <llvm/IR/IRBuilder.h>
 
 #include "compiler/ir/instructions.h"
-#include "compiler/passes/llvm_passes.h"
+#include "compiler/ir/llvm_passes.h"
 #include "compiler/passes/passes.h"
 
 namespace hostwarp::compiler {

@@ -3,7 +3,7 @@
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "compiler/ir/instructions.h"
-#include "compiler/passes/llvm_passes.h"
+#include "compiler/ir/llvm_passes.h"
 #include "compiler/passes/passes.h"
 
 namespace hostwarp::compiler {

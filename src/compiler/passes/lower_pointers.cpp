@@ -4,8 +4,8 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Local.h>
 
-#include "compiler/back_end.h"
 #include "compiler/ir/constants.h"
+#include "compiler/ir/conventions.h"
 #include "compiler/ir/instructions.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/passes/passes.h"

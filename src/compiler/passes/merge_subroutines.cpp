@@ -7,8 +7,8 @@
 
 #include "compiler/ir/faults.h"
 #include "compiler/ir/instructions.h"
+#include "compiler/ir/llvm_passes.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/passes/llvm_passes.h"
 #include "compiler/passes/passes.h"
 
 namespace hostwarp::compiler {

@@ -4,7 +4,7 @@
 
 #include "compiler/analysis/per_thread.h"
 #include "compiler/ir/instructions.h"
-#include "compiler/passes/llvm_passes.h"
+#include "compiler/ir/llvm_passes.h"
 #include "compiler/passes/low_halves.h"
 #include "compiler/passes/passes.h"
 

@@ -2,12 +2,12 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Local.h>
 
-#include "compiler/back_end.h"
+#include "compiler/ir/conventions.h"
 #include "compiler/ir/flushing.h"
 #include "compiler/ir/instructions.h"
+#include "compiler/ir/llvm_passes.h"
 #include "compiler/ir/nans.h"
 #include "compiler/ir/primitives.h"
-#include "compiler/passes/llvm_passes.h"
 #include "compiler/passes/passes.h"
 
 namespace hostwarp::compiler {

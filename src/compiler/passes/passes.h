@@ -2,53 +2,14 @@
 // floats. back_end.cpp lists them in order.
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include <llvm/Support/Error.h>
 
-#include "abi/kernel.h"
-#include "compiler/check/sites.h"
-
-namespace llvm {
-class DILocalVariable;
-class DILocation;
-class Function;
-}  // namespace llvm
+#include "compiler/ir/kernel_ir.h"
+#include "compiler/ir/llvm_passes.h"
 
 namespace hostwarp::compiler {
 
 constexpr unsigned kCacheLine = 64;
-
-// A source variable that a debugger can print.
-struct DebugVariable {
-  llvm::DILocalVariable* description;
-  llvm::DILocation* location;
-  uint64_t offset;  // In its thread's frame.
-};
-
-// A kernel on its way through the passes, with the memory that they have laid out for it.
-struct KernelIr {
-  llvm::Function& function;
-  abi::Variant variant;
-  bool prefersOneLane = false;
-
-  std::vector<std::string> symbols;
-  uint32_t sharedBytes = abi::kReservedSharedBytes;
-  uint32_t sharedGranule = abi::kReservedSharedBytes;  // See abi::Code.
-  uint64_t localBytes = 0;
-  uint64_t plainLocalBytes = 0;  // The part of localBytes that is not interleaved.
-  bool usesStack = false;
-  bool streamsStores = false;            // See markStreamingStores.
-  bool cpuFlushes = false;               // Runs with the CPU set to flush subnormals.
-  uint64_t frameBytesOfSubroutines = 0;  // The sum of their frame sizes.
-  bool needsSeparateArrays = false;      // See abi::LoadedKernel.
-  uint32_t counterCount = 0;             // See abi::LoadedKernel, for this and coverageMap.
-  std::string coverageMap;
-  uint32_t tileRegisters = 0;  // Of each warp.
-  Sites sites;
-  std::vector<DebugVariable> variables;
-};
 
 // Removes what kernel IR says is ignored, and puts registers in SSA form.
 void normalize(KernelIr& kernel);
@@ -100,13 +61,6 @@ void foldShuffles(KernelIr& kernel);
 
 // Folds in what the variant fixes, and derives every thread index from the flat one.
 void specialize(KernelIr& kernel);
-
-// Run LLVM's own passes: `optimize` is thorough, and `tidy` only removes redundant and dead code.
-void optimize(KernelIr& kernel);
-void tidy(KernelIr& kernel);
-
-// Makes every cycle a loop with one entry and one latch, and every branch two-way.
-void canonicalizeLoops(llvm::Function& function);
 
 // Breaks aggregates, vectors and block copies into scalars. Only loads and stores keep vectors.
 void flatten(KernelIr& kernel);

@@ -1,7 +1,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/ir/instructions.h"
-#include "compiler/passes/llvm_passes.h"
+#include "compiler/ir/llvm_passes.h"
 #include "compiler/passes/passes.h"
 
 namespace hostwarp::compiler {

@@ -1,7 +1,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
-#include "compiler/back_end.h"
+#include "compiler/ir/conventions.h"
 #include "compiler/ir/instructions.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/passes/passes.h"

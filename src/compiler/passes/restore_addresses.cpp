@@ -4,9 +4,9 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/ir/instructions.h"
+#include "compiler/ir/llvm_passes.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/ir/unwritten.h"
-#include "compiler/passes/llvm_passes.h"
 #include "compiler/passes/passes.h"
 
 namespace hostwarp::compiler {

@@ -9,9 +9,9 @@
 
 #include "abi/block.h"
 #include "compiler/ir/instructions.h"
+#include "compiler/ir/llvm_passes.h"
 #include "compiler/ir/primitives.h"
 #include "compiler/passes/carry_values.h"
-#include "compiler/passes/llvm_passes.h"
 
 namespace hostwarp::compiler {
 namespace {
@@ -21,8 +21,6 @@ using abi::Wait;
 
 // Regions that overlap get copies of their own, up to twice the kernel's size plus this.
 constexpr size_t kSpareInstructions = 300;
-
-constexpr const char* kNumberMark = "hw.operation";
 
 Function* copyReachable(BasicBlock* start, const Twine& name) {
   Function* original = start->getParent();
@@ -141,8 +139,9 @@ void numberWarpOperations(Function& function) {
   unsigned count = 0;
   for (CallInst* call : instructionsOf<CallInst>(function)) {
     if (!isWarpOperation(primitiveOf(call))) continue;
-    call->setMetadata(kNumberMark, MDNode::get(function.getContext(),
-                                               ConstantAsMetadata::get(builder.getInt32(count++))));
+    call->setMetadata(
+        kWarpOperationMark,
+        MDNode::get(function.getContext(), ConstantAsMetadata::get(builder.getInt32(count++))));
   }
 }
 
@@ -195,11 +194,6 @@ bool copiesAreAffordable(const Function& function, ArrayRef<BasicBlock*> resumes
 }
 
 }  // namespace
-
-unsigned numberOfWarpOperation(const Instruction& copy) {
-  return mdconst::extract<ConstantInt>(copy.getMetadata(kNumberMark)->getOperand(0))
-      ->getZExtValue();
-}
 
 Regions splitRegions(Function& kernel, bool parkWarpOperations, const WarpOperations& parked) {
   Regions regions;

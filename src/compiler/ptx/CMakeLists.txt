@@ -3,6 +3,7 @@ add_library(hostwarp_ptx_front_end STATIC
   body_lowering.cpp
   counters.cpp
   exponentials.cpp
+  floats.cpp
   front_end.cpp
   fusion.cpp
   inline_ptx.cpp

@@ -1,8 +1,8 @@
 #include "compiler/ptx/body_lowering.h"
 
-#include "compiler/back_end.h"
+#include "compiler/ir/conventions.h"
 #include "compiler/ir/flushing.h"
-#include "compiler/ptx/instructions/floats.h"
+#include "compiler/ptx/floats.h"
 #include "compiler/ptx/locations.h"
 #include "compiler/ptx/op.h"
 #include "compiler/ptx/signatures.h"

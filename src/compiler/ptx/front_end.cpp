@@ -1,7 +1,7 @@
 #include "compiler/ptx/front_end.h"
 
-#include "compiler/back_end.h"
 #include "compiler/device/library.h"
+#include "compiler/ir/conventions.h"
 #include "compiler/ptx/body_lowering.h"
 #include "compiler/ptx/exponentials.h"
 #include "compiler/ptx/locations.h"

@@ -31,7 +31,6 @@ struct PtxOptions {
   const abi::DeviceProfile* device = &abi::kDefaultProfile;
   coverage::MapBuilder* coverage = nullptr;  // If set, the functions get counters.
 };
-constexpr const char* kPtxFileName = "<ptx>";
 
 // Lowers one kernel and all that it can reach, and links the device library. `kernel` is a
 // ptx::linkedName, and names the kernel's function in the result. Of the units that define a

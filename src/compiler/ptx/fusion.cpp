@@ -136,8 +136,7 @@ class FusionFinder {
 
   // Null unless the instruction is float arithmetic that names no rounding.
   const ptx::Form* openForm(const Instruction& instruction, uint32_t line) const {
-    if (instruction.operands.size() != 3 ||
-        !instruction.isOneOf({"mul", "add", "sub"}))
+    if (instruction.operands.size() != 3 || !instruction.isOneOf({"mul", "add", "sub"}))
       return nullptr;
     const ptx::Form& form = formOf_(instruction, line);
     const bool rounds = form.has("rn") || form.has("rz") || form.has("rm") || form.has("rp");

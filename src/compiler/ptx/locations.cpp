@@ -2,6 +2,7 @@
 
 #include <llvm/IR/Module.h>
 
+#include "compiler/ir/conventions.h"
 #include "compiler/ptx/front_end.h"
 #include "ptx/debug_info.h"
 

@@ -1,7 +1,7 @@
 #include "compiler/ptx/op.h"
 
 #include "abi/kernel.h"
-#include "compiler/back_end.h"
+#include "compiler/ir/conventions.h"
 #include "ptx/lexer.h"
 
 namespace hostwarp::compiler::lowering {
@@ -28,7 +28,8 @@ Modifier Op::oneOf(std::initializer_list<Modifier> choices) const {
 }
 
 StateSpace Op::space() const {
-  const Modifier space = oneOf({"global", "local", "const", "shared", "shared::cta", "shared::cluster", "param", "param::entry", "param::func"});
+  const Modifier space = oneOf({"global", "local", "const", "shared", "shared::cta",
+                                "shared::cluster", "param", "param::entry", "param::func"});
   if (space.empty()) return StateSpace::Generic;
   if (space == "global") return StateSpace::Global;
   if (space == "local") return StateSpace::Local;

@@ -19,7 +19,9 @@ class Op {
 
   std::string_view opcode() const { return instruction_.opcode; }
   bool is(ptx::Opcode opcode) const { return instruction_.is(opcode); }
- bool isOneOf(std::initializer_list<ptx::Opcode> choices) const { return instruction_.isOneOf(choices); }
+  bool isOneOf(std::initializer_list<ptx::Opcode> choices) const {
+    return instruction_.isOneOf(choices);
+  }
   ArrayRef<std::string_view> modifiers() const { return form_.modifiers; }
   bool has(Modifier modifier) const { return form_.has(modifier); }
   // The first modifier that is one of these, or nothing.

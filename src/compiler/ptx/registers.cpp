@@ -1,6 +1,6 @@
 #include "compiler/ptx/registers.h"
 
-#include "compiler/back_end.h"
+#include "compiler/ir/conventions.h"
 #include "compiler/ir/unwritten.h"
 
 namespace hostwarp::compiler::lowering {

@@ -7,7 +7,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Linker/Linker.h>
 
-#include "compiler/back_end.h"
+#include "compiler/ir/conventions.h"
 #include "compiler/source/stored_ir.h"
 #include "image/container.h"
 #include "image/program.h"

@@ -18,7 +18,7 @@ bool isRemainder(Opcode opcode) {
   return opcode == Instruction::URem || opcode == Instruction::SRem;
 }
 
-// x86 traps on a divisor of 0, and on the least integer over -1.
+// A CPU may trap on a divisor of 0, and on the least integer over -1.
 Value* divideScalars(LaneBuilder& builder, Opcode opcode, Value* dividend, Value* divisor) {
   Value* one = ConstantInt::get(divisor->getType(), 1);
   Value* traps = builder.CreateIsNull(divisor);

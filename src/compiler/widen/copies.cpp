@@ -74,7 +74,7 @@ bool CopyWidener::widenLoad(Gang& gang, const Access& load) {
   if (spare_.empty()) {
     AllocaInst* registers = builder.newVariable(
         ArrayType::get(builder.getInt8Ty(), (kFirst + kWords) * sizeof(abi::TileRegister)));
-    registers->setAlignment(Align(bitsOf(builder.unit) / 8));
+    registers->setAlignment(Align(builder.unit.bits / 8));
     spare_.push_back(registers);
   }
   move(gang, load, held_[store] = spare_.pop_back_val());

@@ -1,7 +1,7 @@
 // The widened half of debug/variables.h.
 #pragma once
 
-#include "compiler/passes/passes.h"
+#include "compiler/ir/kernel_ir.h"
 #include "compiler/widen/gang.h"
 
 namespace hostwarp::compiler {

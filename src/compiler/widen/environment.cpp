@@ -1,6 +1,5 @@
 #include "compiler/widen/environment.h"
 
-#include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/Operator.h>
 
 namespace hostwarp::compiler {
@@ -76,14 +75,7 @@ Value* Environment::isInOwnShared(Value* address, uint32_t bytes) {
 }
 
 void Environment::setKernelMode(bool isOn) {
-  if (!cpuFlushes_) return;
-  // All exceptions are masked. Their flags are set already, because setting one is slow.
-  constexpr uint32_t kDefaultMxcsr = 0x1fbf;
-  constexpr uint32_t kFlushOperandsAndResults = 0x8040;
-  AllocaInst* mxcsr = builder_.newVariable(builder_.getInt32Ty());
-  builder_.CreateStore(builder_.getInt32(kDefaultMxcsr | (isOn ? kFlushOperandsAndResults : 0)),
-                       mxcsr);
-  builder_.CreateIntrinsic(Intrinsic::x86_sse_ldmxcsr, mxcsr);
+  if (cpuFlushes_) setFloatMode(builder_, builder_.newVariable(builder_.getInt32Ty()), isOn);
 }
 
 Value* Environment::callEngine(size_t offset, Type* result, ArrayRef<Value*> arguments) {

@@ -1,7 +1,7 @@
 // Storage for the values that are live while their gang is suspended.
 #pragma once
 
-#include "compiler/analysis/plan.h"
+#include "compiler/plan/plan.h"
 #include "compiler/widen/gang.h"
 
 namespace hostwarp::compiler {

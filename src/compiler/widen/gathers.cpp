@@ -23,7 +23,7 @@ bool canGather(Gang& gang, const Access& access) {
   const bool isWhole = access.bytes() % kWordBytes == 0 ||
                        (access.bytes() <= 2 && access.alignment >= access.bytes());
   return !access.value() && isWhole && is_contained({8U, 16U, 32U, 64U}, bits) &&
-         builder.unit != VectorUnit::Sse && builder.geometry.width >= kNarrowestGang &&
+         builder.unit.hasGathers && builder.geometry.width >= kNarrowestGang &&
          !builder.isSparse(gang.mask) && !(access.isOrdered() && access.components() > 1) &&
          !gang.environment.variant().registeredMemory;
 }

@@ -177,7 +177,7 @@ Value* LaneBuilder::scratch(unsigned number) {
   const unsigned bytes = std::max(geometry.width * kLargestScalarBytes, kSmallestScratchBytes);
   while (scratch_.size() <= number) {
     AllocaInst* buffer = newVariable(ArrayType::get(getInt8Ty(), bytes));
-    buffer->setAlignment(Align(bitsOf(unit) / 8));
+    buffer->setAlignment(Align(unit.bits / 8));
     scratch_.push_back(buffer);
   }
   return scratch_[number];
@@ -234,7 +234,7 @@ Values LaneBuilder::forEachLane(Value* mask, ArrayRef<Value*> inputs, ArrayRef<T
     return forKnownLanes(cast<ConstantInt>(bits(mask))->getValue(), inputs, results, body,
                          reversed);
 
-  const Align alignment(bitsOf(unit) / 8);
+  const Align alignment(unit.bits / 8);
   for (const auto [index, input] : enumerate(inputs)) {
     Type* stored = vectorType(storedType(input->getType()->getScalarType()));
     CreateAlignedStore(CreateZExt(input, stored), scratch(index), alignment);

@@ -4,7 +4,7 @@
 #include <llvm/IR/IRBuilder.h>
 
 #include "compiler/analysis/shape.h"
-#include "compiler/codegen/target.h"
+#include "compiler/cpu/processor.h"
 
 namespace hostwarp::compiler {
 

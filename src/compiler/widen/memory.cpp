@@ -26,9 +26,17 @@ constexpr size_t kLaneLoopSize = 30;
 // address, the first lane of the last pass wins.
 constexpr unsigned kBytesInPass = 128;
 
+// A cluster, and so a block, runs on one core at a time.
 bool isSystemWide(LLVMContext& context, SyncScope::ID scope) {
   return scope != context.getOrInsertSyncScopeID("block") &&
          scope != context.getOrInsertSyncScopeID("cluster");
+}
+
+AtomicOrdering orderingAmongCores(const Instruction& access) {
+  const std::optional<SyncScope::ID> scope = getAtomicSyncScopeID(&access);
+  if (!scope || !isSystemWide(access.getContext(), *scope)) return AtomicOrdering::NotAtomic;
+  const auto* load = dyn_cast<LoadInst>(&access);
+  return load ? load->getOrdering() : cast<StoreInst>(access).getOrdering();
 }
 
 // Keeps LLVM from moving memory operations across this point.
@@ -161,8 +169,7 @@ class AccessWidener {
     if (builder_.isSparse(gang_.mask)) return scattered();
     if (pattern_.kind == AddressPattern::Scattered)
       return loadFromTableOr(gang_, access_, pattern_, scatter);
-    const bool canMask =
-        builder_.unit == VectorUnit::Avx512 || (builder_.unit == VectorUnit::Avx2 && bytes_ >= 4);
+    const bool canMask = builder_.unit.canMask(bytes_);
     const bool hasGaps = AbsoluteValue(pattern_.stride) != count_ * bytes_;
     if (!canMask && hasGaps && !isLoad()) return scattered();
     const bool mayBeTwoRuns = pattern_.kind == AddressPattern::Runs && canMask;
@@ -173,9 +180,8 @@ class AccessWidener {
     const auto masked = [&] { return inRows(roots, gang_.mask); };
     if (!canMask)
       return builder_.choose(builder_.both(isDense, builder_.all(gang_.mask)), full, scatter);
-    // Before AVX-512, a masked store is slow on many processors.
     const auto either = [&] {
-      return isLoad() || builder_.unit == VectorUnit::Avx512 || access_.isShared()
+      return isLoad() || builder_.unit.hasMaskRegisters || access_.isShared()
                  ? masked()
                  : builder_.choose(builder_.all(gang_.mask), full, masked);
     };
@@ -251,10 +257,8 @@ class AccessWidener {
     return {builder_.CreateVectorSplat(geometry_.row, one(pointer, {}).front())};
   }
 
-  // AVX2 is slow to shuffle between the halves of a register, but can load each half separately at
-  // no extra cost.
   bool isRecordInEachLane() const {
-    return builder_.unit == VectorUnit::Avx2 && pattern_.stride == Record::kBytes &&
+    return builder_.unit.hasSeparateHalves && pattern_.stride == Record::kBytes &&
            count_ * bytes_ == Record::kBytes && bytes_ >= 4 && count_ > 1 &&
            geometry_.row >= Record::kNarrowestGang;
   }
@@ -289,7 +293,7 @@ class AccessWidener {
 
     // The gaps between lanes can be read, but not what follows the last.
     const bool isPlain = LaneBuilder::isKnownFull(lanes) &&
-                         (step == count_ || (isLoad() && builder_.unit != VectorUnit::Avx512));
+                         (step == count_ || (isLoad() && !builder_.unit.hasMaskRegisters));
     const unsigned length = isPlain ? last * step + count_ : geometry_.row * step;
     SmallVector<int> laneOfElement(length, geometry_.row);
     SmallVector<int> sourceOfElement(geometry_.row * step);
@@ -336,7 +340,7 @@ class AccessWidener {
       return Values();
     };
     const uint64_t bytes = whole->getType()->getPrimitiveSizeInBits() / 8;
-    const bool mayBlend = builder_.unit != VectorUnit::Avx512 && access_.isShared() &&
+    const bool mayBlend = !builder_.unit.hasMaskRegisters && access_.isShared() &&
                           pattern_.stride > 0 && bytes <= abi::kReservedSharedBytes;
     builder_.choose(mayBlend ? environment_.isInOwnShared(address, bytes) : builder_.getFalse(),
                     blended, masked);
@@ -391,24 +395,23 @@ class AccessWidener {
 
 }  // namespace
 
-// x86 reorders only a store with a later load, so an ordered access mostly needs just a compiler
-// fence.
 void widenLoadOrStore(Gang& gang, const Access& access) {
   if (gang.prefetch && gang.builder.geometry.width > 1) prefetchStructs(gang, access);
   if (gang.copies.widen(gang, access) || widenAsRecord(gang, access)) {
     gang.prefetch = nullptr;
     return;
   }
+  // LLVM has no atomic accesses to vectors, so fences give an access its ordering.
+  const AtomicOrdering ordering = orderingAmongCores(*access.instruction);
+  const bool isStore = isa<StoreInst>(access.instruction);
   if (access.isOrdered()) fenceCompiler(gang.builder);
+  if (isStore && isReleaseOrStronger(ordering)) gang.builder.CreateFence(AtomicOrdering::Release);
   SmallVector<Values> components = AccessWidener(gang, access).run();
+  if (!isStore && isAcquireOrStronger(ordering)) gang.builder.CreateFence(AtomicOrdering::Acquire);
+  if (isStore && ordering == AtomicOrdering::SequentiallyConsistent)
+    gang.builder.CreateFence(ordering);
   if (access.isOrdered()) fenceCompiler(gang.builder);
-
-  const auto* store = dyn_cast<StoreInst>(access.instruction);
-  if (!store) return gang.defineComponents(*access.instruction, std::move(components));
-  if (store->getOrdering() == AtomicOrdering::SequentiallyConsistent &&
-      isSystemWide(store->getContext(), store->getSyncScopeID())) {
-    gang.builder.CreateFence(AtomicOrdering::SequentiallyConsistent);
-  }
+  if (!isStore) gang.defineComponents(*access.instruction, std::move(components));
 }
 
 void widenFence(Gang& gang, const FenceInst& fence) {

@@ -32,8 +32,8 @@ Value* permuteLanes(LaneBuilder& builder, Value* values, Value* sources) {
     return builder.CreateShuffleVector(values, values, sources);
   }
   const unsigned width = builder.geometry.width;
-  const unsigned native = bitsOf(builder.unit) / 32;
-  if (builder.unit == VectorUnit::Sse || width < native)
+  const unsigned native = builder.unit.bits / 32;
+  if (!builder.unit.registersInPermute || width < native)
     return permuteThroughMemory(builder, values, sources);
 
   Values table;

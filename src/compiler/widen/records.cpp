@@ -70,7 +70,7 @@ Values loadWords(Gang& gang, const LaneAddresses& addresses, const Record& recor
                  unsigned wordBytes) {
   LaneBuilder& builder = gang.builder;
   const unsigned words = Record::kBytes / wordBytes;
-  const unsigned together = std::min(builder.geometry.width, bitsOf(builder.unit) / 8 / wordBytes);
+  const unsigned together = std::min(builder.geometry.width, builder.unit.bits / 8 / wordBytes);
   Type* word = builder.getIntNTy(8 * wordBytes);
   const Align alignment(together * wordBytes);
 

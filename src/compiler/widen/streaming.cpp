@@ -1,7 +1,5 @@
 #include "compiler/widen/streaming.h"
 
-#include <llvm/IR/IntrinsicsX86.h>
-
 #include "compiler/passes/passes.h"
 
 namespace hostwarp::compiler {
@@ -56,8 +54,6 @@ void storeStreaming(LaneBuilder& builder, Value* whole, Value* pointer) {
                     MDNode::get(builder.getContext(), ValueAsMetadata::get(builder.getInt32(1))));
 }
 
-void finishStreaming(LaneBuilder& builder) {
-  builder.CreateIntrinsic(Intrinsic::x86_sse_sfence, {});
-}
+void finishStreaming(LaneBuilder& builder) { fenceStreamingStores(builder); }
 
 }  // namespace hostwarp::compiler

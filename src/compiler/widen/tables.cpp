@@ -2,7 +2,6 @@
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
-#include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/Support/KnownBits.h>
 
 #include "compiler/widen/lane_addresses.h"
@@ -14,20 +13,11 @@ using namespace llvm;
 
 constexpr unsigned kPageBytes = 4096;
 
-unsigned wordsInRegister(const LaneBuilder& builder) { return bitsOf(builder.unit) / 32; }
-
-// With more registers than this, choosing among them takes as long as a gather.
-unsigned mostRegisters(const LaneBuilder& builder) {
-  return builder.unit == VectorUnit::Avx512 ? 8 : builder.unit == VectorUnit::Avx2 ? 4 : 0;
-}
+unsigned wordsInRegister(const LaneBuilder& builder) { return builder.unit.bits / 32; }
 
 Value* lookUpInRegister(LaneBuilder& builder, ArrayRef<Value*> table, Value* sources) {
-  if (builder.unit == VectorUnit::Avx512 && table.size() <= 2) {
-    return builder.CreateIntrinsic(Intrinsic::x86_avx512_vpermi2var_d_512,
-                                   {table.front(), sources, table.back()});
-  }
-  if (table.size() == 1)
-    return builder.CreateIntrinsic(Intrinsic::x86_avx2_permd, {table.front(), sources});
+  if (table.size() <= builder.unit.registersInPermute)
+    return permuteWords(builder, builder.unit, table, sources);
   const size_t half = table.size() / 2;
   Value* low = lookUpInRegister(builder, table.take_front(half), sources);
   Value* high = lookUpInRegister(builder, table.drop_front(half), sources);
@@ -55,7 +45,7 @@ unsigned registersFor(Gang& gang, const Access& access, const AddressPattern& pa
   const uint64_t reach =
       known.getMaxValue().getLimitedValue(kPageBytes) * pattern.scale + access.bytes();
   const uint64_t registers = PowerOf2Ceil(divideCeil(reach, 4 * wordsInRegister(gang.builder)));
-  return registers <= mostRegisters(gang.builder) ? registers : 0;
+  return registers <= gang.builder.unit.mostTableRegisters ? registers : 0;
 }
 
 // The element of that type at each lane's offset in the table.

@@ -60,7 +60,7 @@ void callTileRoutine(Gang& gang, const abi::TileOperation& operation, Constant* 
   LaneBuilder& builder = gang.builder;
   gang.environment.callEngine(
       offsetof(abi::Block, tileRoutines) +
-          sizeof(abi::TileRoutine) * static_cast<size_t>(builder.unit),
+          sizeof(abi::TileRoutine) * abi::vectorUnitOf(builder.unit.bits),
       builder.getVoidTy(),
       {describe(builder, operation, numbers), registers, gang.laneBits(gang.mask), base});
 }

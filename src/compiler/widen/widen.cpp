@@ -2,6 +2,7 @@
 
 #include <llvm/IR/Module.h>
 
+#include "compiler/codegen/target.h"
 #include "compiler/ir/flushing.h"
 #include "compiler/widen/debugger.h"
 #include "compiler/widen/drivers.h"

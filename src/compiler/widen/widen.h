@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compiler/analysis/plan.h"
-#include "compiler/codegen/target.h"
+#include "compiler/cpu/processor.h"
+#include "compiler/plan/plan.h"
 
 namespace hostwarp::compiler {
 

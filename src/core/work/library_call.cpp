@@ -12,8 +12,8 @@
 #include "core/settings.h"
 #include "core/work/fibre.h"
 #include "core/work/hang_watch.h"
+#include "cpu/floats.h"
 #include "engine/fault_guard.h"
-#include "os/default_floats.h"
 
 namespace hostwarp::core {
 namespace {
@@ -65,7 +65,7 @@ class TiledTask : public scheduler::Task, scheduler::Grid, protected abi::Librar
   Progress run(uint64_t first, uint64_t last) override {
     engine::unblockFaultSignals();  // An export may be moving the pages.
     if (stage_ == Stage::Parked) return {last, std::make_unique<ParkedWork>(*this)};
-    const os::DefaultFloats floats;
+    const cpu::DefaultFloats floats;
     if (stage_ == Stage::Tiles) {
       tiles_(tileState_, first, last);
     } else if (!resumeWork()) {
@@ -76,7 +76,7 @@ class TiledTask : public scheduler::Task, scheduler::Grid, protected abi::Librar
 
   // Returns whether the work has left its wait.
   bool resumeParked() {
-    const os::DefaultFloats floats;
+    const cpu::DefaultFloats floats;
     wait_ = Wait::None;
     stage_ = Stage::Work;
     if (!resumeWork()) stage_ = Stage::Ended;

@@ -3,8 +3,8 @@
 #include <climits>
 #include <vector>
 
+#include "cpu/vector_units.h"
 #include "libraries/numeric/blas.h"
-#include "libraries/numeric/wide_vectors.h"
 
 namespace hostwarp::libraries::cublas {
 namespace {
@@ -17,7 +17,7 @@ Size ldInPlace(const View& view, Size rows, Size columns) {
 }
 
 void roundToTf32(void* floats, Size count) {
-  withWideVectors([values = static_cast<float*>(floats), count] {
+  cpu::withWideVectors([values = static_cast<float*>(floats), count] {
     for (Size i = 0; i < count; ++i) {
       const auto bits = std::bit_cast<uint32_t>(values[i]);
       const auto rounded = std::bit_cast<float>((bits + 0xfff + (bits >> 13 & 1)) & ~0x1fffu);

@@ -46,7 +46,7 @@ void axpyEx(Handle handle, Size n, const void* alpha, DataType alphaType, const 
 // Unlike BLAS's, it keeps a NaN when the factor is 0.
 template <class T>
 void scaleAll(T factor, T* values, Size count) {
-  withWideVectors([=] {
+  cpu::withWideVectors([=] {
     for (Size i = 0; i < count; ++i) values[i] = multiply(factor, values[i]);
   });
 }

@@ -1,15 +1,15 @@
 // Loops over vectors, for the routines of levels 1 and 2.
 #pragma once
 
+#include "cpu/vector_units.h"
 #include "libraries/cublas/operands.h"
-#include "libraries/numeric/wide_vectors.h"
 
 namespace hostwarp::libraries::cublas {
 
 // term(0) + ... + term(count - 1), in an order that is the same for every vector unit.
 template <class Sum, class Term>
 Sum sumOf(Size count, Term term) {
-  return withWideVectors([=] {
+  return cpu::withWideVectors([=] {
     constexpr Size kLanes = 128 / sizeof(Sum);
     Sum lanes[kLanes] = {}, sum{};
     Size i = 0;

@@ -8,5 +8,7 @@ target_compile_definitions(hostwarp_cufft PRIVATE POCKETFFT_NO_MULTITHREADING PO
 # Without contraction, every vector unit gives the same bits. Unoptimised, one unit's copy of an
 # inline function could serve another.
 target_compile_options(hostwarp_cufft PRIVATE -O2 -ffp-contract=off)
-set_source_files_properties(lines_avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
-set_source_files_properties(lines_avx512.cpp PROPERTIES COMPILE_OPTIONS "-mavx512vl;-mavx512dq")
+foreach(bits 256 512)
+  set_source_files_properties(lines_${bits}.cpp PROPERTIES
+    COMPILE_OPTIONS "${HOSTWARP_PLAIN_VECTOR_FLAGS_${bits}}")
+endforeach()

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "libraries/numeric/wide_vectors.h"
+#include "cpu/vector_units.h"
 #include "libraries/scratch.h"
 
 namespace hostwarp::libraries::cufft {
@@ -52,9 +52,10 @@ void runPass(Run& run, LinePass<Real> pass) {
   const int64_t lines = productOf(pass.counts);
   auto transform = transformLines<Real, 1>;
   int64_t lanes = 1;
-  if (lines > 1 && pass.length <= kLongestVectorLine && hasAvx2()) {
-    lanes = (hasAvx512() ? 64 : 32) / sizeof(Real);
-    transform = hasAvx512() ? transformLines<Real, 64 / sizeof(Real)>
+  if (const unsigned bytes = cpu::vectorBits() / 8;
+      lines > 1 && pass.length <= kLongestVectorLine && bytes >= 32) {
+    lanes = bytes / sizeof(Real);
+    transform = bytes == 64 ? transformLines<Real, 64 / sizeof(Real)>
                             : transformLines<Real, 32 / sizeof(Real)>;
   }
   const int64_t tileLines = std::max<int64_t>(kTileElements / pass.length / lanes, 1) * lanes;

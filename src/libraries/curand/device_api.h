@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numbers>
 
-// withWideVectors() needs all of this inlined, and clang flattens only one level of calls.
+// cpu::withWideVectors() needs all of this inlined, and clang flattens only one level of calls.
 #ifdef __clang__
 #pragma clang attribute push([[gnu::always_inline]], apply_to = function)
 #endif

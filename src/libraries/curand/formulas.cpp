@@ -1,7 +1,7 @@
 #include "libraries/curand/formulas.h"
 
+#include "cpu/vector_units.h"
 #include "libraries/curand/device_api.h"
-#include "libraries/numeric/wide_vectors.h"
 
 namespace hostwarp::libraries::curand {
 namespace {
@@ -20,7 +20,7 @@ constexpr Formula formula(Draw) {
   using Result = decltype(Draw{}(nullptr));
   constexpr int kValues = std::is_class_v<Result> ? 2 : 1;
   const auto apply = [](Words words, void* values, int64_t valueCount) {
-    withWideVectors([=] {
+    cpu::withWideVectors([=] {
       for (int64_t i = 0; i < valueCount / kValues; ++i) {
         const Result result = drawn<Draw>(words + i * kWords);
         if constexpr (kValues == 1) {
@@ -115,7 +115,7 @@ constexpr Formulas kSobol64Formulas = {
 template <class Real>
 void scaleNormals(const Real* from, Real* to, int64_t count, Real mean, Real deviation,
                   bool isLogNormal) {
-  withWideVectors([=] {
+  cpu::withWideVectors([=] {
     if (isLogNormal) {
       for (int64_t i = 0; i < count; ++i) to[i] = math::exp(math::fma(from[i], deviation, mean));
     } else {

@@ -4,9 +4,9 @@
 #include <cstring>
 #include <vector>
 
+#include "cpu/vector_units.h"
 #include "libraries/curand/device_api.h"
 #include "libraries/curand/engine.h"
-#include "libraries/numeric/wide_vectors.h"
 
 namespace hostwarp::libraries::curand {
 namespace {
@@ -78,7 +78,7 @@ class SixWordEngine final : public InterleavedEngine {
 
   template <int kWords>
   static void steps(Chunk& chunk, int first, int count, uint32_t* words) {
-    withWideVectors([=, chunk = &chunk] {
+    cpu::withWideVectors([=, chunk = &chunk] {
       for (int64_t i = 0; i < count; ++i) {
         State state = chunk->load(first + i);
 #pragma GCC unroll 4
@@ -157,7 +157,7 @@ class PhiloxEngine final : public InterleavedEngine {
   // The words are interleaved in a loop of their own, or clang would not vectorise the rounds.
   template <int kWords>
   static void steps(uint2 key, uint64_t* counters, unsigned firstLane, int count, uint32_t* words) {
-    withWideVectors([=] {
+    cpu::withWideVectors([=] {
       uint32_t planes[kWords][kChunkTurns];
       for (int first = 0; first < kWords; first += 4) {
         for (int64_t i = 0; i < count; ++i) {

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "cpu/vector_units.h"
 #include "libraries/curand/engine.h"
-#include "libraries/numeric/wide_vectors.h"
 
 namespace hostwarp::libraries::curand {
 namespace {
@@ -56,7 +56,7 @@ class TwisterSequence {
   // The parameters let a whole chunk be made from the old state.
   void step() {
     uint32_t added[kChunkTurns];
-    withWideVectors([p = parameters_, old = state_, added = +added, words = words_] {
+    cpu::withWideVectors([p = parameters_, old = state_, added = +added, words = words_] {
       for (int64_t i = 0; i < kChunkTurns; ++i) {
         uint32_t word = (old[i] & kOldestWordMask) ^ old[i + 1];
         word ^= word << p.leftShift ^ old[i + p.middle] >> p.rightShift;

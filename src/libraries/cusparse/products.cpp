@@ -1,7 +1,7 @@
 // The products of a sparse and a dense operand: SpMV and SpMM, and the older forms for BSR.
+#include "cpu/vector_units.h"
 #include "libraries/cusparse/dense.h"
 #include "libraries/cusparse/entries.h"
-#include "libraries/numeric/wide_vectors.h"
 
 namespace hostwarp::libraries::cusparse {
 namespace {
@@ -60,7 +60,7 @@ struct DenseProduct {
     rows.forEachTile(n / 8, [&](Span tile) {
       const Scratch<T> memory(n);
       for (int64_t i = tile.begin; i < tile.end; ++i) {
-        withWideVectors([&, n, span = rows.row(i), sums = memory.data()] {
+        cpu::withWideVectors([&, n, span = rows.row(i), sums = memory.data()] {
           std::fill_n(sums, n, T{});
           for (int64_t k = span.begin; k < span.end; ++k) {
             const T value = values[k];

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "cpu/vector_units.h"
 #include "libraries/numeric/elements.h"
-#include "libraries/numeric/wide_vectors.h"
 
 namespace hostwarp::libraries::nccl {
 namespace {
@@ -35,7 +35,7 @@ bool replaces(T a, T b) {
 
 template <class T, class Step>
 void applyToEach(const T* a, const T* b, T* result, size_t count, Step step) {
-  withWideVectors([=] {
+  cpu::withWideVectors([=] {
     for (size_t i = 0; i < count; ++i) result[i] = step(a[i], b[i]);
   });
 }

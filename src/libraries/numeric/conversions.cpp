@@ -1,7 +1,7 @@
 #include <stdexcept>
 
+#include "cpu/vector_units.h"
 #include "libraries/numeric/elements.h"
-#include "libraries/numeric/wide_vectors.h"
 
 namespace hostwarp::libraries {
 namespace {
@@ -24,7 +24,7 @@ template <bool kInVectors, class From, class To>
 void convertAll(const From* from, int64_t fromStep, To* to, int64_t toStep, int64_t count) {
   if constexpr (kInVectors) {
     if (fromStep == 1 && toStep == 1) {
-      return withWideVectors([=] {
+      return cpu::withWideVectors([=] {
         std::transform(from, from + count, to, [](From value) { return convert<To>(value); });
       });
     }

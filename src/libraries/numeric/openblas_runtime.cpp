@@ -10,7 +10,7 @@
 #include <string_view>
 #include <utility>
 
-#include "libraries/numeric/wide_vectors.h"
+#include "cpu/vector_units.h"
 #include "os/message.h"
 
 namespace hostwarp::libraries {
@@ -37,11 +37,6 @@ struct BufferOwner {
   }
 };
 
-const char* bestKernels() {
-  __builtin_cpu_init();
-  return hasAvx512() ? "SkylakeX" : hasAvx2() ? "Haswell" : "Nehalem";
-}
-
 }  // namespace
 
 extern "C" {
@@ -58,7 +53,7 @@ void gotoblas_dynamic_init();
 // The environment's settings are meant for the program's own OpenBLAS. Ours reads only this one.
 const char* __real_getenv(const char* name);
 const char* __wrap_getenv(const char* name) {
-  return std::string_view(name) == "OPENBLAS_CORETYPE" ? bestKernels() : __real_getenv(name);
+  return std::string_view(name) == "OPENBLAS_CORETYPE" ? cpu::blasKernels() : __real_getenv(name);
 }
 
 void* blas_memory_alloc(int /*position*/) {

@@ -4,8 +4,8 @@
 #include <array>
 #include <cstdint>
 
+#include "cpu/vector_units.h"
 #include "libraries/curand/device_api.h"
-#include "libraries/numeric/wide_vectors.h"
 
 // It builds on what device_api.h has set up.
 #include <hostwarp/random/poisson.h>
@@ -33,7 +33,7 @@ using Planes = std::array<std::array<Value, kChunkThreads>, kCount>;
 // With `isOneThread` they are the first thread's next blocks instead.
 [[gnu::noinline]] void drawBlocks(uint64_t seed, uint64_t firstCounter, uint64_t firstThread,
                                   int64_t threads, bool isOneThread, Planes<uint32_t, 4>* words) {
-  withWideVectors([=] {
+  cpu::withWideVectors([=] {
     for (int64_t i = 0; i < threads; ++i) {
       const uint64_t counter = firstCounter + (isOneThread ? i : 0);
       const unsigned thread = unsigned(firstThread) + (isOneThread ? 0 : unsigned(i));
@@ -98,7 +98,7 @@ class DrawWork {
     Planes<uint32_t, 4> words;
     drawBlocks(grid_.seed, grid_.offset / 4 + block, grid_.firstThread + firstThread, threads,
                isOneThread(), &words);
-    withWideVectors([threads, &words, &values = values_, convert = convert_] {
+    cpu::withWideVectors([threads, &words, &values = values_, convert = convert_] {
       for (int64_t i = 0; i < threads; ++i) {
         const auto made = convert({words[0][i], words[1][i], words[2][i], words[3][i]});
 #pragma GCC unroll 4
@@ -120,7 +120,7 @@ class DrawWork {
   }
 
   void interleave(int64_t threads, Value* to) {
-    withWideVectors([=, &values = values_] {
+    cpu::withWideVectors([=, &values = values_] {
       for (int64_t i = 0; i < threads; ++i) {
 #pragma GCC unroll 4
         for (int plane = 0; plane < kCount; ++plane) to[i * kCount + plane] = values[plane][i];

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "abi/device_profile.h"
-#include "libraries/numeric/wide_vectors.h"
-#include "os/default_floats.h"
+#include "cpu/floats.h"
+#include "cpu/vector_units.h"
 #include "tiles/routines.h"
 
 namespace hostwarp::libraries {
@@ -91,11 +91,11 @@ extern "C" [[gnu::visibility("default")]] void hostwarp_multiply(abi::Capability
   std::iota(instruction.outputs.begin(), instruction.outputs.end(), 0);
   std::iota(instruction.inputs.begin(), instruction.inputs.end(), 0);
 
-  const abi::TileRoutine multiply = tiles::kRoutines[hasAvx512() ? 2 : hasAvx2() ? 1 : 0];
+  const abi::TileRoutine multiply = tiles::kRoutines[abi::vectorUnitOf(cpu::vectorBits())];
   const Fragments left(a, m, k, kShape.rowBlocks), right(transposedB, n, k, kShape.columnBlocks);
   constexpr int64_t kRows = int64_t{kShape.rowBlocks} * kBlockLines,
                     kColumns = int64_t{kShape.columnBlocks} * kBlockLines;
-  const os::DefaultFloats floats;
+  const cpu::DefaultFloats floats;
   for (int64_t column = 0; column < n; column += kColumns) {
     for (int64_t row = 0; row < m; row += kRows) {
       alignas(64) Registers registers{};

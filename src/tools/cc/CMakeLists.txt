@@ -6,7 +6,7 @@ target_compile_definitions(hostwarp-cc PRIVATE HOSTWARP_VERSION="${PROJECT_VERSI
 target_precompile_headers(hostwarp-cc PRIVATE ${HOSTWARP_STANDARD_HEADERS} tools.h)
 add_dependencies(hostwarp-cc hostwarp-clang hostwarp_math hostwarp_redirect)
 include(StaticLLVM)
-hostwarp_link_llvm_statically(hostwarp-cc TARGETS X86 NVPTX)
+hostwarp_link_llvm_statically(hostwarp-cc TARGETS ${HOSTWARP_LLVM_TARGET} NVPTX)
 
 # The build tree has the layout of an install prefix.
 if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)

@@ -6,6 +6,7 @@
 #include <llvm/Support/Program.h>
 #include <llvm/Support/Regex.h>
 
+#include "cpu/identity.h"
 #include "tools/cc/tools.h"
 
 namespace hostwarp::cc {
@@ -14,7 +15,7 @@ namespace {
 namespace fs = llvm::sys::fs;
 
 std::optional<Toolkit> toolkitIn(const std::string& root) {
-  for (const std::string& folder : {root + "/targets/x86_64-linux", root}) {
+  for (const std::string& folder : {root + "/" + cpu::kToolkitFolder, root}) {
     const std::string include = folder + "/include";
     if (!fs::exists(include + "/crt/host_defines.h") || !fs::exists(include + "/cuda.h")) continue;
     const std::string header = readFile(include + "/cuda.h");

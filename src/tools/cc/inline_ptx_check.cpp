@@ -45,8 +45,8 @@ void check(const std::string& text, const ptx::Dialect& dialect) {
     else if (dialect.target.capability <= ptx::kNewestKnownTarget)
       ptx::checkVocabulary(instruction->mnemonic, line);
 
-    if (instruction->is("bra") &&
-        !instruction->operands.empty() && !definesLabel(statements, instruction->operands[0].name))
+    if (instruction->is("bra") && !instruction->operands.empty() &&
+        !definesLabel(statements, instruction->operands[0].name))
       throw ptx::PtxError(line,
                           "the label is not in this asm statement. Unlike nvcc, clang cannot jump "
                           "from one to another; join them, or write `if (...) goto` in C++");

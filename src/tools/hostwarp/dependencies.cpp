@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "cpu/identity.h"
 #include "tools/hostwarp/commands.h"
 #include "tools/hostwarp/processes.h"
 
@@ -15,7 +16,8 @@ std::vector<Dependency> dependenciesOf(const std::string& program) {
   unsetenv("LD_PRELOAD");
   std::vector<Dependency> found;
   for (const std::string& whole :
-       linesPrintedBy("LD_TRACE_LOADED_OBJECTS=1 /lib64/ld-linux-x86-64.so.2 \"$HOSTWARP_PATIENT\"",
+       linesPrintedBy(std::string("LD_TRACE_LOADED_OBJECTS=1 ") + cpu::kDynamicLoader +
+                          "  \"$HOSTWARP_PATIENT\"",
                       fs::canonical(program))) {
     // "\tNAME => PATH (ADDRESS)", "\tNAME => not found" or "\tPATH (ADDRESS)"
     const std::string line = whole.substr(0, whole.rfind(" (0x")).erase(0, 1);

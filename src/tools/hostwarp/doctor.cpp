@@ -14,6 +14,7 @@
 #include "abi/libraries.h"
 #include "api/redirect/foreign_runtime.h"
 #include "cache/store.h"
+#include "cpu/identity.h"
 #include "os/message.h"
 #include "tools/hostwarp/commands.h"
 #include "tools/hostwarp/dependencies.h"
@@ -82,8 +83,8 @@ bool examineKind(const std::string& program, Diagnosis& findings) {
     throw std::runtime_error(program +
                              " is no 64-bit executable or library; for a script, name the "
                              "program that it starts, and for a module use `hostwarp inspect`");
-  if (file.header()->e_machine != EM_X86_64)
-    findings.problem(program + " is not for x86-64; build it for this machine");
+  if (file.header()->e_machine != cpu::kElfMachine)
+    findings.problem(program + " is not for " + cpu::kArchitecture + "; build it for this machine");
   else if (file.section(".dynstr").size() <= 1)
     findings.problem(program + " loads no libraries, so not ours either; link it without -static");
   else if ((permissions & (fs::perms::set_uid | fs::perms::set_gid)) != fs::perms::none)

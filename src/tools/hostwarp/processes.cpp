@@ -39,10 +39,10 @@ std::vector<pid_t> livingDescendants() {
   return {found.begin() + 1, found.end()};
 }
 
-std::vector<std::string> linesPrintedBy(const char* command, const std::string& path) {
+std::vector<std::string> linesPrintedBy(const std::string& command, const std::string& path) {
   setenv("HOSTWARP_PATIENT", path.c_str(), 1);
   // NOLINTNEXTLINE(bugprone-command-processor): the command is a constant.
-  const std::unique_ptr<FILE, decltype(&pclose)> pipe(popen(command, "r"), pclose);
+  const std::unique_ptr<FILE, decltype(&pclose)> pipe(popen(command.c_str(), "r"), pclose);
   std::vector<std::string> lines;
   for (char text[2 * PATH_MAX]; pipe && fgets(text, sizeof text, pipe.get());)
     lines.emplace_back(text, strcspn(text, "\n"));

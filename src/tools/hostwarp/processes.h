@@ -19,6 +19,6 @@ ProcessStatus statusOf(pid_t process);
 std::vector<pid_t> livingDescendants();
 
 // Runs a constant shell command, which finds the path in $HOSTWARP_PATIENT and so never parses it.
-std::vector<std::string> linesPrintedBy(const char* command, const std::string& path);
+std::vector<std::string> linesPrintedBy(const std::string& command, const std::string& path);
 
 }  // namespace hostwarp::tool

@@ -1,5 +1,5 @@
 // atom, red and fences.
-#include "compiler/ptx/instructions/floats.h"
+#include "compiler/ptx/floats.h"
 #include "compiler/ptx/instructions/memory.h"
 
 namespace hostwarp::compiler::lowering {

@@ -16,11 +16,10 @@ class BulkOperands {
   explicit BulkOperands(Op& op) : op_(op), b(op.b), words_(kWords, b.getInt64(0)) {
     using enum abi::BulkReduction;
     constexpr struct {
- Modifier name;
- abi::BulkReduction reduction;
-} kReductions[] = {
-        {"add", Add}, {"min", Min}, {"max", Max}, {"inc", Inc},
-        {"dec", Dec}, {"and", And}, {"or", Or},   {"xor", Xor}};
+      Modifier name;
+      abi::BulkReduction reduction;
+    } kReductions[] = {{"add", Add}, {"min", Min}, {"max", Max}, {"inc", Inc},
+                       {"dec", Dec}, {"and", And}, {"or", Or},   {"xor", Xor}};
     for (const auto& [name, reduction] : kReductions)
       if (op.has(name)) form.reduction = reduction;
     if (op.has("bulk_group")) form.direction = BulkForm::Store;

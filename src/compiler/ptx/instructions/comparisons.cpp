@@ -1,7 +1,7 @@
 // Comparison and selection.
 #include "compiler/ptx/instructions/comparisons.h"
 
-#include "compiler/ptx/instructions/floats.h"
+#include "compiler/ptx/floats.h"
 
 namespace hostwarp::compiler::lowering {
 namespace {

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "compiler/ir/nans.h"
-#include "compiler/ptx/instructions/floats.h"
+#include "compiler/ptx/floats.h"
 
 namespace hostwarp::compiler::lowering {
 namespace {

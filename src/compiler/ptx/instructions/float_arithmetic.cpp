@@ -5,7 +5,7 @@
 #include "abi/tensor_map.h"
 #include "compiler/ir/flushing.h"
 #include "compiler/ir/nans.h"
-#include "compiler/ptx/instructions/floats.h"
+#include "compiler/ptx/floats.h"
 
 namespace hostwarp::compiler::lowering {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <llvm/Analysis/ValueTracking.h>
 
-#include "compiler/back_end.h"
+#include "compiler/ir/conventions.h"
 #include "compiler/ir/tiles.h"
 #include "compiler/ptx/instructions/memory.h"
 

@@ -1,5 +1,5 @@
 // Integer arithmetic. It all wraps, and none of it traps.
-#include "compiler/back_end.h"
+#include "compiler/ir/conventions.h"
 #include "compiler/ir/division.h"
 #include "compiler/ptx/op.h"
 
@@ -111,8 +111,7 @@ void lowerDotProduct(Op& op) {
 // Subtraction is x + ~y + 1, so after it a set flag means that there was no borrow.
 void lowerWithCarry(Op& op) {
   Builder& b = op.b;
-  const bool multiplies = op.isOneOf({"mad", "madc"}),
-             subtracts = op.isOneOf({"sub", "subc"});
+  const bool multiplies = op.isOneOf({"mad", "madc"}), subtracts = op.isOneOf({"sub", "subc"});
   Value* x = multiplies ? product(op) : op.read(1);
   Value* y = op.read(multiplies ? 3 : 2);
   Value* result = nullptr;

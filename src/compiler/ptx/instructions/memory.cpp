@@ -2,7 +2,7 @@
 #include "compiler/ptx/instructions/memory.h"
 
 #include "abi/kernel.h"
-#include "compiler/back_end.h"
+#include "compiler/ir/conventions.h"
 
 namespace hostwarp::compiler::lowering {
 namespace {

@@ -2,7 +2,7 @@
 #include "compiler/ptx/instructions/products.h"
 
 #include "compiler/ir/tiles.h"
-#include "compiler/ptx/instructions/floats.h"
+#include "compiler/ptx/floats.h"
 
 namespace hostwarp::compiler::lowering {
 namespace {

@@ -1,6 +1,6 @@
 // Textures and surfaces. This reads the operands; the device library does the rest.
 #include "abi/texture.h"
-#include "compiler/ptx/instructions/floats.h"
+#include "compiler/ptx/floats.h"
 #include "compiler/ptx/instructions/memory.h"
 
 namespace hostwarp::compiler::lowering {
@@ -14,8 +14,8 @@ struct TextureGeometry {
     const Modifier name = op.oneOf({"1d", "2d", "3d", "a1d", "a2d", "cube", "acube"});
     isLayered = name.text().starts_with('a');
     shape = name == "cube" || name == "acube" ? TextureShape::Cube
-            : name == "3d"         ? TextureShape::Volume
-                                   : TextureShape::Plane;
+            : name == "3d"                    ? TextureShape::Volume
+                                              : TextureShape::Plane;
     axes = shape == TextureShape::Cube ? 3 : name.text()[isLayered] - '0';
   }
 

@@ -12,7 +12,7 @@ set(archives
 list(TRANSFORM archives PREPEND clang)
 target_link_libraries(hostwarp-clang PRIVATE hostwarp_headers hostwarp_os)
 include(StaticLLVM)
-hostwarp_link_llvm_statically(hostwarp-clang TARGETS X86 NVPTX ARCHIVES ${archives}
+hostwarp_link_llvm_statically(hostwarp-clang TARGETS ${HOSTWARP_LLVM_TARGET} NVPTX ARCHIVES ${archives}
   COMPONENTS coverage frontenddriver frontendhlsl frontendopenmp textapibinaryreader windowsdriver)
 # Only the static analyser wants Z3, which Debian's LLVM would need as a shared library.
 target_link_options(hostwarp-clang PRIVATE

@@ -7,7 +7,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
-#include "compiler/back_end.h"
+#include "compiler/ir/conventions.h"
 #include "compiler/source/precompile/steps.h"
 
 namespace hostwarp::compiler {

@@ -6,7 +6,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
 
-#include "compiler/back_end.h"
+#include "compiler/ir/conventions.h"
 #include "compiler/source/managed_section.h"
 #include "compiler/source/precompile/steps.h"
 #include "compiler/source/stored_ir.h"

@@ -2,7 +2,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ReplaceConstant.h>
 
-#include "compiler/back_end.h"
+#include "compiler/ir/conventions.h"
 #include "compiler/ir/instructions.h"
 #include "compiler/source/precompile/steps.h"
 

@@ -1,7 +1,7 @@
 #include "libraries/cublas/lt/epilogue.h"
 
+#include "cpu/vector_units.h"
 #include "libraries/cublas/lt/activations.h"
-#include "libraries/numeric/wide_vectors.h"
 
 namespace hostwarp::libraries::cublas::lt {
 namespace {
@@ -9,7 +9,7 @@ namespace {
 // values[i] = change(values[i], i)
 template <class T, class Change>
 void changeEach(T* values, Size count, Change change) {
-  withWideVectors([=] {
+  cpu::withWideVectors([=] {
     for (Size i = 0; i < count; ++i) values[i] = change(values[i], i);
   });
 }

@@ -1,4 +1,4 @@
-#include "api/operators/stand_in_kernels.h"
+#include "api/stand_in_kernels.h"
 
 #include <fmt/core.h>
 

@@ -17,7 +17,7 @@ enum class Technique : uint32_t {
   Prefetching,
   SerialRarePaths,  // See serializeRarePaths.
   StreamingStores,  // See markStreamingStores.
-  RowSweeps,        // See Plan::sweepsRows.
+  RowSweeps,        // See KernelPlan::sweepsRows.
 };
 constexpr const char* kTechniqueNames[] = {"prefetching", "rare paths", "streaming stores",
                                            "row sweeps"};
@@ -25,7 +25,7 @@ constexpr const char* kTechniqueNames[] = {"prefetching", "rare paths", "streami
 // Part of the cache key.
 struct Recipe {
   Tier tier = Tier::Optimized;
-  uint32_t width = 0;  // With `row`, the Geometry. 0 lets the compiler choose.
+  uint32_t width = 0;  // With `row`, the GangGeometry. 0 lets the compiler choose.
   uint32_t row = 0;
   uint32_t reversed = 0;  // A bit for each Technique on which to invert the compiler's choice.
 

@@ -1,4 +1,4 @@
-#include "compiler/analysis/cost.h"
+#include "compiler/plan/cost.h"
 
 #include <cmath>
 

@@ -8,6 +8,15 @@ class TargetMachine;
 
 namespace hostwarp::compiler {
 
+struct KernelIr;
+
+// `optimize` is thorough, and `tidy` only removes redundant and dead code.
+void optimize(KernelIr& kernel);
+void tidy(KernelIr& kernel);
+
+// Makes every cycle a loop with one entry and one latch, and every branch two-way.
+void canonicalizeLoops(llvm::Function& function);
+
 void promoteRegisters(llvm::Function& function);
 void scalarizeVectors(llvm::Function& function);
 void removeDeadCode(llvm::Function& function);

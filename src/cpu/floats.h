@@ -1,11 +1,12 @@
-// The program's threads may round otherwise than to nearest, flush subnormals, or trap.
+// The floating-point mode. The program's threads may round otherwise than to nearest, flush
+// subnormals, or trap.
 #pragma once
 
 #include <xmmintrin.h>
 
-namespace hostwarp::os {
+namespace hostwarp::cpu {
 
-// While one lives, this thread has the default floating-point environment.
+// While one lives, this thread has the default mode.
 class DefaultFloats {
  public:
   DefaultFloats() { _mm_setcsr(kDefaultMxcsr); }
@@ -17,4 +18,4 @@ class DefaultFloats {
   const unsigned callersMxcsr_ = _mm_getcsr();
 };
 
-}  // namespace hostwarp::os
+}  // namespace hostwarp::cpu

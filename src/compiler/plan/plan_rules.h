@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "compiler/analysis/lane_traffic.h"
-#include "compiler/analysis/plan.h"
+#include "compiler/plan/plan.h"
 
 namespace hostwarp::compiler {
 

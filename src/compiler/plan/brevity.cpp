@@ -1,4 +1,4 @@
-#include "compiler/analysis/brevity.h"
+#include "compiler/plan/brevity.h"
 
 #include <cmath>
 

@@ -1,4 +1,4 @@
-#include "compiler/check/sites.h"
+#include "compiler/ir/sites.h"
 
 #include <cstring>
 

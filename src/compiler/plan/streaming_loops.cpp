@@ -1,4 +1,4 @@
-#include "compiler/analysis/streaming_loops.h"
+#include "compiler/plan/streaming_loops.h"
 
 #include <bit>
 

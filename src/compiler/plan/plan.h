@@ -6,8 +6,8 @@
 #include <llvm/ADT/BitVector.h>
 
 #include "compiler/analysis/divergence.h"
-#include "compiler/passes/passes.h"
-#include "compiler/recipe.h"
+#include "compiler/ir/kernel_ir.h"
+#include "compiler/plan/recipe.h"
 
 namespace hostwarp::compiler {
 

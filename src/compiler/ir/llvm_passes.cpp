@@ -1,4 +1,4 @@
-#include "compiler/passes/llvm_passes.h"
+#include "compiler/ir/llvm_passes.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/AliasAnalysis.h>
@@ -39,7 +39,7 @@
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 
 #include "compiler/ir/instructions.h"
-#include "compiler/passes/passes.h"
+#include "compiler/ir/kernel_ir.h"
 
 namespace hostwarp::compiler {
 namespace {

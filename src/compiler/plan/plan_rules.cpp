@@ -1,4 +1,4 @@
-#include "compiler/analysis/plan_rules.h"
+#include "compiler/plan/plan_rules.h"
 
 #include <bit>
 
@@ -7,6 +7,7 @@
 #include "abi/block.h"
 #include "compiler/ir/instructions.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/passes/split_regions.h"
 
 namespace hostwarp::compiler {
 namespace {

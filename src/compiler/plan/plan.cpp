@@ -1,16 +1,16 @@
 // Choices of speed, among the plans that the rules allow. The runtime measures a guess against its
 // rivals if the kernel runs for long, so a guess need only be good for kernels that do not.
-#include "compiler/analysis/plan.h"
+#include "compiler/plan/plan.h"
 
 #include <bit>
 #include <map>
 
-#include "compiler/analysis/brevity.h"
-#include "compiler/analysis/cost.h"
 #include "compiler/analysis/per_thread.h"
-#include "compiler/analysis/plan_rules.h"
-#include "compiler/analysis/streaming_loops.h"
 #include "compiler/ir/primitives.h"
+#include "compiler/plan/brevity.h"
+#include "compiler/plan/cost.h"
+#include "compiler/plan/plan_rules.h"
+#include "compiler/plan/streaming_loops.h"
 
 namespace hostwarp::compiler {
 namespace {

@@ -1,4 +1,4 @@
-#include "compiler/codegen/mask_extensions.h"
+#include "compiler/cpu/x86_mask_extensions.h"
 
 #include <llvm/CodeGen/MachineFunctionPass.h>
 #include <llvm/CodeGen/Passes.h>

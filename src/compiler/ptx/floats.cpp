@@ -1,4 +1,4 @@
-#include "compiler/ptx/instructions/floats.h"
+#include "compiler/ptx/floats.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/PatternMatch.h>
