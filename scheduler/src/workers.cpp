@@ -1,11 +1,12 @@
 #include "workers.h"
-#include "cpu/spin.h"
 
 #include <algorithm>
 #include <limits>
 #include <numeric>
 #include <thread>
 #include <utility>
+
+#include "cpu/spin.h"
 
 namespace hostwarp::scheduler {
 namespace {

@@ -119,7 +119,7 @@ void readBack(core::Node& node, CUDA_KERNEL_NODE_PARAMS_v1& kernel) {
 // Copies.
 
 NodeContents contentsOf(const CUDA_MEMCPY3D& copy) {
-  return {actions::Transfer{nonEmpty(makeCopy(copy)), copy}};
+  return {actions::CopyAction{nonEmpty(makeCopy(copy)), copy}};
 }
 
 NodeContents contentsOf(const cudaMemcpy3DParms& copy) { return contentsOf(toDriver(copy)); }
@@ -127,13 +127,14 @@ NodeContents contentsOf(const cudaMemcpy3DParms& copy) { return contentsOf(toDri
 NodeContents contentsOf(std::optional<core::Copy> linearCopy, cudaMemcpyKind kind) {
   const core::Copy copy = nonEmpty(std::move(linearCopy));
   if (kind == cudaMemcpyDefault)
-    return {actions::Transfer{copy, describe(copy, CU_MEMORYTYPE_UNIFIED, CU_MEMORYTYPE_UNIFIED)}};
-  return {actions::Transfer{copy,
-                            describe(copy, typeIf(writesDevice(kind)), typeIf(readsDevice(kind)))}};
+    return {
+        actions::CopyAction{copy, describe(copy, CU_MEMORYTYPE_UNIFIED, CU_MEMORYTYPE_UNIFIED)}};
+  return {actions::CopyAction{
+      copy, describe(copy, typeIf(writesDevice(kind)), typeIf(readsDevice(kind)))}};
 }
 
 void readBack(core::Node& node, CUDA_MEMCPY3D& description) {
-  const auto& [copy, given] = node.as<actions::Transfer>();
+  const auto& [copy, given] = node.as<actions::CopyAction>();
   description =
       given.value_or(describe(copy, typeIf(!copy.to.isOnHost()), typeIf(!copy.from.isOnHost())));
 }

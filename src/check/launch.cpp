@@ -31,8 +31,8 @@ KernelTraits::KernelTraits(const abi::LoadedKernel& kernel) {
   }
 }
 
-CheckedLaunch::Launch(Checker& checker, const abi::LoadedKernel& kernel, std::string name,
-                      size_t parameterBytes)
+CheckedLaunch::CheckedLaunch(Checker& checker, const abi::LoadedKernel& kernel, std::string name,
+                             size_t parameterBytes)
     : checker_(checker),
       kernel_(kernel),
       traits_(kernel),

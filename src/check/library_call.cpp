@@ -54,7 +54,7 @@ const char* actionOf(MemoryUse use) {
 
 }  // namespace
 
-CheckedLibraryCall::LibraryCall(Checker& checker, const char* name, const CallStack& caller)
+CheckedLibraryCall::CheckedLibraryCall(Checker& checker, const char* name, const CallStack& caller)
     : checker_(checker),
       name_(name),
       caller_(caller),

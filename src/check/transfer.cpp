@@ -4,8 +4,8 @@
 
 namespace hostwarp::check {
 
-CheckedTransfer::Transfer(Checker& checker, CheckedOperation::Type type, const std::string& name,
-                          const CallStack& caller)
+CheckedTransfer::CheckedTransfer(Checker& checker, CheckedOperation::Type type,
+                                 const std::string& name, const CallStack& caller)
     : checker_(checker),
       history_(
           CheckedOperation::begin({type, caller == CallStack() ? nullptr : &caller.kept()}, name),

@@ -46,7 +46,7 @@ void noteSuspension(abi::Block* block) {
 
 }  // namespace
 
-ClusterRun::Cluster(GridRun& grid)
+ClusterRun::ClusterRun(GridRun& grid)
     : grid_(grid),
       observer_(grid.host_.makeObserver()),
       coverage_(grid.launch_.counters, grid.counterCount_) {

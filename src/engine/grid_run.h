@@ -94,7 +94,7 @@ class GridRun final : public scheduler::Grid {
   bool isStopped() const { return stopped_.load(std::memory_order_relaxed); }
 
  private:
-  friend class Cluster;
+  friend class ClusterRun;
   friend class ShuffledRun;
 
   GridRun(const abi::LoadedKernel& kernel, GridRun& first);

@@ -21,7 +21,6 @@ int useDevice() {
 int cudaMajorVersion() { return static_cast<int>(runtime().caller().api); }
 
 bool isDeviceOnly(const void* pointer) { return runtime().memoryAt(pointer) == Memory::DeviceOnly; }
-bool isKnownToCuda(const void* pointer) { return runtime().memoryAt(pointer) != Memory::Unknown; }
 
 void requireOnHost(const void* pointer) {
   require(pointer != nullptr);

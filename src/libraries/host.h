@@ -15,8 +15,6 @@ int cudaMajorVersion();
 
 // Whether it points to memory that only a device can touch. Pinned and managed memory is not such.
 bool isDeviceOnly(const void* pointer);
-// Whether it points to memory that CUDA knows: device, managed, pinned or registered.
-bool isKnownToCuda(const void* pointer);
 
 // For an argument that the host reads or writes. Fails if it is null or points to device memory.
 void requireOnHost(const void* pointer);

@@ -55,7 +55,7 @@ Descriptor acceptFrom(const Descriptor& listener) {
 
 }  // namespace
 
-ChannelInbox::Inbox(Receive receive)
+ChannelInbox::ChannelInbox(Receive receive)
     : receive_(std::move(receive)),
       name_("/tmp/hostwarp-run-" + randomDigits()),
       secret_(randomDigits()) {

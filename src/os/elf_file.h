@@ -38,13 +38,6 @@ class ElfView {
     return {reinterpret_cast<const Item*>(bytes.data()), bytes.size() / sizeof(Item)};
   }
 
-  // Calls `visit` with each section's name and contents.
-  template <class Visit>
-  void forEachSection(Visit visit) const {
-    for (size_t index = 0; index < sections().size(); ++index)
-      visit(std::string_view(sectionName(index)), contents(index));
-  }
-
   // Calls `visit` with the text of each dynamic entry that has the tag, such as DT_NEEDED.
   template <class Visit>
   void forEachDynamicString(Elf64_Sxword tag, Visit visit) const {

@@ -2,6 +2,7 @@
 
 #include <llvm/Analysis/ValueTracking.h>
 
+#include "abi/kernel.h"
 #include "compiler/ir/conventions.h"
 #include "compiler/ir/instructions.h"
 #include "compiler/ir/primitives.h"

@@ -7,6 +7,7 @@
 
 #include "compiler/analysis/address.h"
 #include "compiler/back_end.h"
+#include "compiler/codegen/target.h"
 #include "compiler/codegen/vector_masks.h"
 #include "compiler/ir/conventions.h"
 #include "compiler/ir/llvm_passes.h"

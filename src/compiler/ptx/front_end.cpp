@@ -31,7 +31,7 @@ struct UnitDefinition {
 };
 
 // Builds a kernel's module, by lowering each function when the first call to it is met.
-class KernelLowering : Environment {
+class KernelLowering : OuterNames {
  public:
   KernelLowering(llvm::Module& module, ArrayRef<const ptx::ParsedModule*> units,
                  const PtxOptions& options)
@@ -94,7 +94,7 @@ class KernelLowering : Environment {
     llvm::GlobalValue*& global = globals_[definition.symbol()];
     if (global) return global;
     const ptx::ParsedVariable* variable = definition.variable;
-    if (variable && variable->space == Space::Shared)
+    if (variable && variable->space == StateSpace::Shared)
       return global = addSharedVariable(module_, *variable);
 
     // Several units may declare a name that none defines.
@@ -102,7 +102,7 @@ class KernelLowering : Environment {
     global = module_.getNamedValue(name);
     if (global) return global;
     if (!variable) {
-      const Signature signature(module_.getContext(), *definition.function);
+      const CallSignature signature(module_.getContext(), *definition.function);
       auto* function =
           llvm::Function::Create(signature.type, llvm::GlobalValue::ExternalLinkage, name, module_);
       function->setAttributes(signature.attributes);
@@ -157,18 +157,18 @@ class KernelLowering : Environment {
     return *addressed_;
   }
 
-  Symbol find(std::string_view name) override {
+  GlobalSymbol find(std::string_view name) override {
     const UnitDefinition found = resolve(unit_, name);
     if (!found.symbol()) return {};
     if (found.function) definitions_[found.function] = found;
     return {declare(found), found.variable, found.function};
   }
 
-  Symbol findHoisted(const ptx::ParsedVariable& variable) override {
+  GlobalSymbol findHoisted(const ptx::ParsedVariable& variable) override {
     return find(ptx::hoistedName(*units_[unit_], variable));
   }
 
-  void noteCall(const Symbol& callee, uint32_t line) override {
+  void noteCall(const GlobalSymbol& callee, uint32_t line) override {
     if (callee.function->isDefined())
       require(definitions_[callee.function]);
     else
@@ -178,7 +178,7 @@ class KernelLowering : Environment {
   void noteIndirectCall(llvm::FunctionType* type) override {
     if (!indirectTypes_.insert(type).second) return;
     for (const UnitDefinition& target : addressedFunctions())
-      if (target.isDefined() && Signature(module_.getContext(), *target.function).type == type)
+      if (target.isDefined() && CallSignature(module_.getContext(), *target.function).type == type)
         require(target)->addFnAttr(kIndirectTargetMark);
   }
 

@@ -30,7 +30,7 @@ struct InlinePtx::State : OuterNames {
   Register& declareOperand(size_t number, llvm::Type* type) {
     ptx::ParsedVariable& variable = operands.emplace_back();
     variable.name = texts.emplace_back(nameOfOperand(number));
-    variable.space = Space::Reg;
+    variable.space = StateSpace::Reg;
     variable.type = typeFor(type);
     scopes.declare(variable);
     return body.registerOf(variable);

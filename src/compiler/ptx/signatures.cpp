@@ -12,7 +12,7 @@ llvm::Type* passedType(llvm::LLVMContext& context, const ptx::ParsedVariable& pa
   return llvm::PointerType::get(context, 0);
 }
 
-CallSignature::Signature(llvm::LLVMContext& context, const ptx::ParsedFunction& function) {
+CallSignature::CallSignature(llvm::LLVMContext& context, const ptx::ParsedFunction& function) {
   llvm::Type* result = llvm::Type::getVoidTy(context);
   if (function.results.size() == 1 && passedType(context, function.results[0])->isIntegerTy())
     result = passedType(context, function.results[0]);

@@ -65,7 +65,7 @@ void Executable::index() {
                           [&](const actions::RecordEvent&) { eventSteps_.push_back(&step); },
                           [&](const actions::Allocate&) { memorySteps_.push_back(&step); },
                           [&](const actions::Free&) { memorySteps_.push_back(&step); },
-                          [&](const actions::Transfer&) { hasTransfers_ = true; },
+                          [&](const actions::CopyAction&) { hasTransfers_ = true; },
                           [&](const Fill&) { hasTransfers_ = true; }, [](const auto&) {}},
                std::as_const(step.action));
   });

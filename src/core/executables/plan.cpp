@@ -40,7 +40,7 @@ std::vector<const Node*> inOrder(const Graph& graph) {
 void requireDeviceCanRun(const Node& node) {
   switch (node.type()) {
     case CU_GRAPH_NODE_TYPE_MEMCPY: {
-      const Copy& copy = std::get<actions::Transfer>(node.action()).copy;
+      const Copy& copy = std::get<actions::CopyAction>(node.action()).copy;
       if (!copy.to.isPageable() && !copy.from.isPageable()) return;
       throw InstantiationError(CUDA_GRAPH_INSTANTIATE_MULTIPLE_CTXS_NOT_SUPPORTED, node.handle());
     }
@@ -57,7 +57,7 @@ void requireDeviceCanRun(const Node& node) {
 
 }  // namespace
 
-GraphPlan::Plan(const Graph& graph, bool isForDevice)
+GraphPlan::GraphPlan(const Graph& graph, bool isForDevice)
     : conditions(graph.conditions()), userObjects(graph.userObjects) {
   for (const std::shared_ptr<Condition>& condition : conditions)
     if (!condition->hasNode)

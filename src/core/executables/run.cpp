@@ -201,7 +201,7 @@ TaskPointer GraphRun::start(const GraphPlan::Step& step, TaskChain& chain) noexc
   return std::visit(
       Overloaded{
           [&](const actions::RunKernel&) { return startKernel(step, chain); },
-          [&](const actions::Transfer& transfer) { return taskFor(transfer.copy, context_); },
+          [&](const actions::CopyAction& transfer) { return taskFor(transfer.copy, context_); },
           [&](const actions::CallLibrary& library) { return taskFor(library.call, context_); },
           [&](const Fill& fill) { return taskFor(fill, context_); },
           [&](const HostCall& call) { return taskFor(call, context_); },

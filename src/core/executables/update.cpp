@@ -31,7 +31,7 @@ Result check(const actions::RunKernel& old, const actions::RunKernel& next, uint
                   CU_GRAPH_EXEC_UPDATE_ERROR_ATTRIBUTES_CHANGED);
 }
 
-Result check(const actions::Transfer& old, const actions::Transfer& next, uint64_t) {
+Result check(const actions::CopyAction& old, const actions::CopyAction& next, uint64_t) {
   const auto all = [](const Copy& copy) {
     return std::tuple<BoxLayout, BoxLayout, Extent>(copy.to, copy.from, copy.extent);
   };

@@ -89,7 +89,7 @@ struct Branch {
 
 // In the order of CUgraphNodeType, less the semaphores; and then a library's call.
 using Action =
-    std::variant<actions::RunKernel, actions::Transfer, Fill, HostCall, actions::RunChild,
+    std::variant<actions::RunKernel, actions::CopyAction, Fill, HostCall, actions::RunChild,
                  actions::Nothing, actions::WaitForEvent, actions::RecordEvent, actions::Allocate,
                  actions::Free, WordOperations, actions::Branch, actions::CallLibrary>;
 

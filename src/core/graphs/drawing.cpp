@@ -46,7 +46,7 @@ std::string detailsOf(const Action& action) {
             return fmt::format("<<<{},{},{}>>>", textOf(shape.grid), textOf(shape.block),
                                shape.dynamicSharedBytes);
           },
-          [](const actions::Transfer& transfer) {
+          [](const actions::CopyAction& transfer) {
             const Copy& copy = transfer.copy;
             return fmt::format("{} from {:#x} to {:#x}", textOf(copy.extent), copy.from.address,
                                copy.to.address);

@@ -199,7 +199,7 @@ void Captures::add(const Stream& stream, Action action, bool overlaps) {
 void Captures::submit(const Stream& stream, Operation operation) {
   std::visit(
       Overloaded{[&](KernelLaunch& launch) { add(stream, actions::RunKernel{std::move(launch)}); },
-                 [&](Copy& copy) { add(stream, actions::Transfer{std::move(copy)}); },
+                 [&](Copy& copy) { add(stream, actions::CopyAction{std::move(copy)}); },
                  [&](Fill& fill) {
                    for (const Fill& rectangle : rectanglesOf(fill)) add(stream, rectangle);
                  },

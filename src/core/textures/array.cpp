@@ -77,8 +77,8 @@ Extent ArrayShape::extent() const {
 
 ArrayShape ArrayShape::atLevel(unsigned level) const {
   const auto halved = [&](size_t size) { return size ? std::max<size_t>(size >> level, 1) : 0; };
-  return {{halved(Width), halved(Height), isVolume() ? halved(Depth) : Depth, TexelFormat,
-           NumChannels, Flags}};
+  return {{halved(Width), halved(Height), isVolume() ? halved(Depth) : Depth, Format, NumChannels,
+           Flags}};
 }
 
 Array::Array(Context& context, const ArrayShape& shape, std::shared_ptr<const Allocation> memory,

@@ -17,7 +17,7 @@ class Context;
 struct ArrayShape : CUDA_ARRAY3D_DESCRIPTOR {
   bool has(unsigned flag) const { return (Flags & flag) != 0; }
   bool isVolume() const { return Depth != 0 && !has(CUDA_ARRAY3D_LAYERED | CUDA_ARRAY3D_CUBEMAP); }
-  const core::TexelFormat& format() const { return TexelFormat::of(TexelFormat, NumChannels); }
+  const TexelFormat& format() const { return TexelFormat::of(Format, NumChannels); }
   Extent extent() const;
   ArrayShape atLevel(unsigned level) const;
 };

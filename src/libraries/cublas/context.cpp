@@ -21,9 +21,9 @@ template <class Public>
 void create(Public* handle) {
   Public& result = onHost(handle);
   useDevice();
-  result = reinterpret_cast<Public>(Contexts::create());
+  result = reinterpret_cast<Public>(BlasContexts::create());
 }
-void destroy(void* handle) { Contexts::destroy(static_cast<Handle>(handle)); }
+void destroy(void* handle) { BlasContexts::destroy(static_cast<Handle>(handle)); }
 
 HOSTWARP_DEFINE(cublasCreate_v2, create<Handle>);
 HOSTWARP_DEFINE(cublasLtCreate, create<cublasLtHandle_t>);
@@ -41,19 +41,19 @@ bool isValid(int smCount) {
   return isBetween(smCount, 0, most);
 }
 
-template <auto kField, class Value = std::remove_reference_t<decltype(Context{}.*kField)>>
+template <auto kField, class Value = std::remove_reference_t<decltype(BlasContext{}.*kField)>>
 struct Setting {
   static void set(Handle handle, Value value) {
-    const auto context = Contexts::get(handle);
+    const auto context = BlasContexts::get(handle);
     require(isValid(value));
     (*context).*kField = value;
   }
   static void get(Handle handle, Value* value) { onHost(value) = contextOf(handle).*kField; }
 };
 
-#define SETTING(name, field)                                       \
-  HOSTWARP_DEFINE(cublasSet##name, Setting<&Context::field>::set); \
-  HOSTWARP_DEFINE(cublasGet##name, Setting<&Context::field>::get)
+#define SETTING(name, field)                                           \
+  HOSTWARP_DEFINE(cublasSet##name, Setting<&BlasContext::field>::set); \
+  HOSTWARP_DEFINE(cublasGet##name, Setting<&BlasContext::field>::get)
 SETTING(Stream_v2, stream);
 SETTING(PointerMode_v2, pointerMode);
 SETTING(MathMode, mathMode);
@@ -122,16 +122,12 @@ HOSTWARP_FUNCTION(cublasLoggerConfigure, int isOn, int, int, const char*) { setL
 
 // Both tune the search among a GPU's kernels, so they are only kept.
 constinit std::atomic<size_t> heuristicsCapacity = 8192;
-constinit std::atomic<unsigned> disabledInstructions = 0;
 
 HOSTWARP_FUNCTION(cublasLtHeuristicsCacheSetCapacity, size_t capacity) {
   heuristicsCapacity = capacity;
 }
 HOSTWARP_FUNCTION(cublasLtHeuristicsCacheGetCapacity, size_t* capacity) {
   onHost(capacity) = heuristicsCapacity;
-}
-HOSTWARP_FUNCTION_RETURNING(unsigned, cublasLtDisableCpuInstructionsSetMask, unsigned mask) {
-  return disabledInstructions.exchange(mask);
 }
 
 }  // namespace

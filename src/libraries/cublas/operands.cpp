@@ -4,7 +4,7 @@
 
 namespace hostwarp::libraries::cublas {
 
-BlasScalar::Scalar(const void* pointer, DataType type, bool isOnDevice)
+BlasScalar::BlasScalar(const void* pointer, DataType type, bool isOnDevice)
     : pointer_(pointer), type_(type), isOnDevice_(isOnDevice) {
   require(pointer != nullptr);
   if (isOnDevice) return;

@@ -58,9 +58,10 @@ std::shared_ptr<Plan> madePlan(cufftHandle handle) {
 }
 
 void Plan::requireRunnable(int direction) const {
-  const Kind kind = transform->problem().kind();
-  require(direction == CUFFT_FORWARD ? kind != Kind::ComplexToReal
-                                     : direction == CUFFT_INVERSE && kind != Kind::RealToComplex);
+  const TransformKind kind = transform->problem().kind();
+  require(direction == CUFFT_FORWARD
+              ? kind != TransformKind::ComplexToReal
+              : direction == CUFFT_INVERSE && kind != TransformKind::RealToComplex);
   require(hasWorkArea || workBytes == 0, CUFFT_NO_WORKSPACE);
 }
 

@@ -41,7 +41,7 @@ Cut cutOf(const FftProblem& problem, int devices, int format) {
 
 }  // namespace
 
-SlabDistribution::Distribution(const FftProblem& problem, int devices, int format) {
+SlabDistribution::SlabDistribution(const FftProblem& problem, int devices, int format) {
   const Cut cut = cutOf(problem, devices, format);
   rows = cut.rows;
   for (int64_t i = 0; i < cut.slabs; ++i) {

@@ -82,8 +82,8 @@ TransformTypes TransformTypes::of(cudaDataType input, cudaDataType output, cudaD
 }
 
 template <class Integer>
-FftProblem::Problem(TransformTypes types, int rank, const Integer* lengths,
-                    Embedding<Integer> input, Embedding<Integer> output, Integer batch)
+FftProblem::FftProblem(TransformTypes types, int rank, const Integer* lengths,
+                       Embedding<Integer> input, Embedding<Integer> output, Integer batch)
     : types_(types), rank_(rank), isEmbedded_(input.sizes != nullptr) {
   require(rank >= 1 && rank <= 3 && isEmbedded_ == (output.sizes != nullptr));
   sizes_[0] = batch;
@@ -101,9 +101,10 @@ FftProblem::Problem(TransformTypes types, int rank, const Integer* lengths,
   output_ = side(kind() == TransformKind::ComplexToReal, output);
 }
 
-template FftProblem::Problem(TransformTypes, int, const int*, Embedding<int>, Embedding<int>, int);
-template FftProblem::Problem(TransformTypes, int, const long long*, Embedding<long long>,
-                             Embedding<long long>, long long);
+template FftProblem::FftProblem(TransformTypes, int, const int*, Embedding<int>, Embedding<int>,
+                                int);
+template FftProblem::FftProblem(TransformTypes, int, const long long*, Embedding<long long>,
+                                Embedding<long long>, long long);
 
 int64_t FftProblem::realBytes() const {
   return realType() == CUDA_R_64F ? 8 : realType() == CUDA_R_32F ? 4 : 2;

@@ -7,7 +7,7 @@
 
 namespace hostwarp::libraries::curand {
 
-struct Kind;
+struct GeneratorType;
 
 class Generator {
  public:
@@ -41,7 +41,7 @@ class Generator {
   size_t valuesAtOnce(const Distribution& distribution) const;
   void advance(uint64_t steps);
 
-  const Kind& kind_;
+  const GeneratorType& kind_;
   const bool isOnHost_;
   cudaStream_t stream_ = nullptr;
   curandOrdering_t ordering_;

@@ -27,15 +27,15 @@ Version version() {
   return {CUSOLVER_VER_MAJOR, CUSOLVER_VER_MINOR, CUSOLVER_VER_PATCH};
 }
 
-template <class Value, Value Context::* kField>
+template <class Value, Value SolverContext::* kField>
 void get(cusolverDnHandle_t handle, Value* value) {
-  const auto context = Contexts::get(handle);
+  const auto context = SolverContexts::get(handle);
   onHost(value) = (*context).*kField;
 }
 
-template <class Mode, Mode Context::* kField, Mode kFirst, Mode kLast>
+template <class Mode, Mode SolverContext::* kField, Mode kFirst, Mode kLast>
 void setMode(cusolverDnHandle_t handle, Mode mode) {
-  const auto context = Contexts::get(handle);
+  const auto context = SolverContexts::get(handle);
   require(mode >= kFirst && mode <= kLast);
   (*context).*kField = mode;
 }
@@ -55,7 +55,7 @@ struct Jacobi {
   }
   template <class Value, Value JacobiReport::* kField>
   static void get(cusolverDnHandle_t handle, Handle info, Value* value) {
-    Contexts::get(handle);
+    SolverContexts::get(handle);
     const auto report = Reports::get(info);
     require(!report->isBatched, kStatuses.notSupported);
     onHost(value) = (*report).*kField;
@@ -82,20 +82,21 @@ HOSTWARP_FUNCTION(cusolverGetProperty, libraryPropertyType type, int* value) {
 HOSTWARP_FUNCTION(cusolverDnCreate, cusolverDnHandle_t* handle) {
   requireOnHost(handle);
   useDevice();
-  *handle = Contexts::create();
+  *handle = SolverContexts::create();
 }
 
-HOSTWARP_FUNCTION(cusolverDnDestroy, cusolverDnHandle_t handle) { Contexts::destroy(handle); }
+HOSTWARP_FUNCTION(cusolverDnDestroy, cusolverDnHandle_t handle) { SolverContexts::destroy(handle); }
 
 HOSTWARP_FUNCTION(cusolverDnSetStream, cusolverDnHandle_t handle, cudaStream_t stream) {
-  Contexts::get(handle)->stream = stream;
+  SolverContexts::get(handle)->stream = stream;
 }
-HOSTWARP_DEFINE(cusolverDnGetStream, get<cudaStream_t, &Context::stream>);
+HOSTWARP_DEFINE(cusolverDnGetStream, get<cudaStream_t, &SolverContext::stream>);
 
-#define HOSTWARP_MODE(name, field, first, last)                                         \
-  HOSTWARP_DEFINE(cusolverDnGet##name, get<decltype(Context::field), &Context::field>); \
-  HOSTWARP_DEFINE(cusolverDnSet##name,                                                  \
-                  setMode<decltype(Context::field), &Context::field, first, last>)
+#define HOSTWARP_MODE(name, field, first, last)                                \
+  HOSTWARP_DEFINE(cusolverDnGet##name,                                         \
+                  get<decltype(SolverContext::field), &SolverContext::field>); \
+  HOSTWARP_DEFINE(cusolverDnSet##name,                                         \
+                  setMode<decltype(SolverContext::field), &SolverContext::field, first, last>)
 HOSTWARP_MODE(DeterministicMode, determinism, CUSOLVER_DETERMINISTIC_RESULTS,
               CUSOLVER_ALLOW_NON_DETERMINISTIC_RESULTS);
 HOSTWARP_MODE(MathMode, math, CUSOLVER_DEFAULT_MATH, CUSOLVER_FP32_EMULATED_BF16X9_MATH);

@@ -23,7 +23,7 @@ struct Systems {
   int64_t rowStride, systemStride;
   bool shareMatrix = false;
 
-  void submit(const Context& context) const {
+  void submit(const SparseContext& context) const {
     if (m > 0 && count > 0) libraries::submit(context.stream, [*this](Run& run) { perform(run); });
   }
 
@@ -78,19 +78,19 @@ void gtsv2Size(cusparseHandle_t handle, int, int, const T*, const T*, const T*, 
 template <class T>
 void gtsv2(cusparseHandle_t handle, int m, int n, const T* dl, const T* d, const T* du, T* B,
            int ldb, void* buffer) {
-  const Context context = legacyContextOf(handle);
+  const SparseContext context = legacyContextOf(handle);
   require(m >= 3 && n >= 0 && ldb >= m && buffer != nullptr);
   Systems<T, 3>{{dl, d, du}, B, m, n, 1, ldb, true}.submit(context);
 }
 
-template <Step kStep>
+template <CallStep kStep>
 struct BandBatch {
   template <class T>
   static void strided(cusparseHandle_t handle, int m, const T* dl, const T* d, const T* du,
                       const T* x, int count, int stride, void* last) {
-    const Context context = legacyContextOf(handle);
+    const SparseContext context = legacyContextOf(handle);
     require(m >= 3 && count > 0 && stride >= m && last != nullptr);
-    if (kStep == Step::Size) return giveBufferSize(last);
+    if (kStep == CallStep::Size) return giveBufferSize(last);
     Systems<T, 3>{{dl, d, du}, const_cast<T*>(x), m, count, 1, stride}.submit(context);
   }
 
@@ -112,8 +112,8 @@ struct BandBatch {
   template <class T, int kDiagonals>
   static void interleaved(cusparseHandle_t handle, std::array<const T*, kDiagonals> diagonals,
                           const T* x, int m, int count, void* last) {
-    const Context context = legacyContextOf(handle);
-    if (kStep == Step::Size) return giveBufferSize(last);
+    const SparseContext context = legacyContextOf(handle);
+    if (kStep == CallStep::Size) return giveBufferSize(last);
     require(m >= 0 && count >= 0);
     Systems<T, kDiagonals>{diagonals, const_cast<T*>(x), m, count, count, 1}.submit(context);
   }
@@ -125,12 +125,12 @@ HOSTWARP_DEFINE_TYPED(gtsv2_bufferSizeExt, gtsv2Size);
 HOSTWARP_DEFINE_TYPED(gtsv2, gtsv2);
 HOSTWARP_DEFINE_TYPED(gtsv2_nopivot_bufferSizeExt, gtsv2Size);
 HOSTWARP_DEFINE_TYPED(gtsv2_nopivot, gtsv2);
-HOSTWARP_DEFINE_TYPED(gtsv2StridedBatch_bufferSizeExt, BandBatch<Step::Size>::strided);
-HOSTWARP_DEFINE_TYPED(gtsv2StridedBatch, BandBatch<Step::Perform>::strided);
-HOSTWARP_DEFINE_TYPED(gtsvInterleavedBatch_bufferSizeExt, BandBatch<Step::Size>::tridiagonal);
-HOSTWARP_DEFINE_TYPED(gtsvInterleavedBatch, BandBatch<Step::Perform>::tridiagonal);
-HOSTWARP_DEFINE_TYPED(gpsvInterleavedBatch_bufferSizeExt, BandBatch<Step::Size>::pentadiagonal);
-HOSTWARP_DEFINE_TYPED(gpsvInterleavedBatch, BandBatch<Step::Perform>::pentadiagonal);
+HOSTWARP_DEFINE_TYPED(gtsv2StridedBatch_bufferSizeExt, BandBatch<CallStep::Size>::strided);
+HOSTWARP_DEFINE_TYPED(gtsv2StridedBatch, BandBatch<CallStep::Perform>::strided);
+HOSTWARP_DEFINE_TYPED(gtsvInterleavedBatch_bufferSizeExt, BandBatch<CallStep::Size>::tridiagonal);
+HOSTWARP_DEFINE_TYPED(gtsvInterleavedBatch, BandBatch<CallStep::Perform>::tridiagonal);
+HOSTWARP_DEFINE_TYPED(gpsvInterleavedBatch_bufferSizeExt, BandBatch<CallStep::Size>::pentadiagonal);
+HOSTWARP_DEFINE_TYPED(gpsvInterleavedBatch, BandBatch<CallStep::Perform>::pentadiagonal);
 
 }  // namespace cusparse
 }  // namespace hostwarp::libraries

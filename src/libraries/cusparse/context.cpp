@@ -15,7 +15,7 @@ const Statuses kStatuses = {.notSupported = CUSPARSE_STATUS_NOT_SUPPORTED,
 namespace cusparse {
 namespace {
 
-using Contexts = Handles<Context, cusparseHandle_t, CUSPARSE_STATUS_INVALID_VALUE>;
+using Contexts = Handles<SparseContext, cusparseHandle_t, CUSPARSE_STATUS_INVALID_VALUE>;
 using Descriptions = Handles<Properties, cusparseMatDescr_t, CUSPARSE_STATUS_INVALID_VALUE>;
 
 struct StatusText {
@@ -56,13 +56,14 @@ struct Property {
 
 }  // namespace
 
-Context contextOf(cusparseHandle_t handle) { return *Contexts::get(handle); }
+SparseContext contextOf(cusparseHandle_t handle) { return *Contexts::get(handle); }
 
-Context legacyContextOf(cusparseHandle_t handle) {
+SparseContext legacyContextOf(cusparseHandle_t handle) {
   return *Contexts::get(handle, CUSPARSE_STATUS_NOT_INITIALIZED);
 }
 
-Scalar::Scalar(const Context& context, const void* address, cudaDataType type) : type_(type) {
+SparseScalar::SparseScalar(const SparseContext& context, const void* address, cudaDataType type)
+    : type_(type) {
   require(address != nullptr);
   if (context.usesHost()) {
     requireOnHost(address);

@@ -73,7 +73,7 @@ void StoredEntries::forEachInBlocks(const Visitor& visit) const {
   }
 }
 
-CsrRows::Rows(Run& run, const SparseMatrix& a, cusparseOperation_t operation)
+CsrRows::CsrRows(Run& run, const SparseMatrix& a, cusparseOperation_t operation)
     : run_(run),
       a_(a),
       conjugates_(operation == CUSPARSE_OPERATION_CONJUGATE_TRANSPOSE),

@@ -263,18 +263,6 @@ std::optional<std::string> Mesh::lossOf(Peer& peer) {
 
 // Waiting for the others.
 
-uint64_t Mesh::startFlush() {
-  const uint64_t flush = ++flushes_;
-  for (int other = 0; other < ranks(); ++other)
-    if (peers_[other].link) send(other, Topic::Ping, flush);
-  return flush;
-}
-
-bool Mesh::hasFlushed(uint64_t flush) const {
-  const std::lock_guard lock(mutex_);
-  return isFlushed(flush);
-}
-
 // Needs the mutex.
 bool Mesh::isFlushed(uint64_t flush) const {
   for (int other = 0; other < ranks(); ++other) {
@@ -285,8 +273,11 @@ bool Mesh::isFlushed(uint64_t flush) const {
   return true;
 }
 
+// Waits until all that was sent before has arrived, or never will.
 void Mesh::awaitFlush() {
-  const uint64_t flush = startFlush();
+  const uint64_t flush = ++flushes_;
+  for (int other = 0; other < ranks(); ++other)
+    if (peers_[other].link) send(other, Topic::Ping, flush);
   std::unique_lock lock(mutex_);
   hasNews_.wait_for(lock, kLongestFlush, [&] { return isFlushed(flush); });
 }

@@ -71,10 +71,6 @@ class Mesh : public std::enable_shared_from_this<Mesh> {
   // Those for operations that have come since the last call.
   std::vector<Message> takeMessages();
 
-  // Once hasFlushed() says so for the result, all that was sent before has arrived, or never will.
-  uint64_t startFlush();
-  bool hasFlushed(uint64_t flush) const;
-
   // Each of `ranks` gives a part, and gets those of all. Two ranks pair their exchanges in the
   // order in which they start them. Awaiting one blocks the calling thread.
   using Exchange = std::vector<std::pair<uint64_t, int>>;

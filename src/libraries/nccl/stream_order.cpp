@@ -19,7 +19,7 @@ OnDevice::~OnDevice() {
   if (device_ != previous_) HOSTWARP_RUNTIME(cudaSetDevice)(previous_);
 }
 
-LaunchOrder::StreamOrder(int device) : device_(device) {
+LaunchOrder::LaunchOrder(int device) : device_(device) {
   const OnDevice current(device);
   for (cudaEvent_t* event : {&last_, &lastCaptured_, &link_})
     requireCuda(HOSTWARP_RUNTIME(cudaEventCreateWithFlags)(event, cudaEventDisableTiming));

@@ -90,11 +90,11 @@ std::string askForShuffle(const std::string& choice) {
 
 void askForChecks(const RunOptions& options) {
   using check::CheckOptions;
-  setenv(Options::kKindsVariable, (options.kinds + (options.leaks ? ",leak" : "")).c_str(), 1);
+  setenv(CheckOptions::kKindsVariable, (options.kinds + (options.leaks ? ",leak" : "")).c_str(), 1);
   // Absolute, since the program's children may run in other folders.
   if (!options.suppressions.empty())
-    setenv(Options::kSuppressionsVariable, fs::absolute(options.suppressions).c_str(), 1);
-  Options::fromEnvironment();  // Refuses bad ones before the program starts.
+    setenv(CheckOptions::kSuppressionsVariable, fs::absolute(options.suppressions).c_str(), 1);
+  CheckOptions::fromEnvironment();  // Refuses bad ones before the program starts.
 }
 
 // A pool hands out parts of one allocation, and an overrun from one into the next cannot be seen.

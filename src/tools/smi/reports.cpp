@@ -59,7 +59,7 @@ std::vector<std::string> split(const std::string& list) {
   return parts;
 }
 
-CsvFormat::Format(const std::string& list) {
+CsvFormat::CsvFormat(const std::string& list) {
   for (const std::string& word : split(list)) {
     if (word != "csv" && word != "noheader" && word != "nounits")
       throw QueryFailure(Exit::BadArgument, "Format modifier is not recognized.");

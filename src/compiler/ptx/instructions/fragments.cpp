@@ -187,7 +187,7 @@ void transferAccumulator(Op& op, const MatrixShape& shape) {
 
 }  // namespace
 
-MatrixShape::Shape(const Op& op) {
+MatrixShape::MatrixShape(const Op& op) {
   for (llvm::StringRef word : op.modifiers())
     if (word.consume_front("m") && !word.consumeInteger(10, m) && word.consume_front("n") &&
         !word.consumeInteger(10, n) && word.consume_front("k") && !word.consumeInteger(10, k))

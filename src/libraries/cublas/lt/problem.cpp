@@ -94,9 +94,9 @@ void requireTypes(cublasComputeType_t compute, DataType scalar, DataType a, Data
   require(b == a && c == d && scalar == (narrows ? kS : types->scalar));
 }
 
-MatmulProblem::Problem(cublasLtMatmulDesc_t givenSettings, cublasLtMatrixLayout_t aLayout,
-                       cublasLtMatrixLayout_t bLayout, cublasLtMatrixLayout_t cLayout,
-                       cublasLtMatrixLayout_t dLayout)
+MatmulProblem::MatmulProblem(cublasLtMatmulDesc_t givenSettings, cublasLtMatrixLayout_t aLayout,
+                             cublasLtMatrixLayout_t bLayout, cublasLtMatrixLayout_t cLayout,
+                             cublasLtMatrixLayout_t dLayout)
     : settings(unpack<MatmulSettings>(givenSettings)),
       a(unpack<LtMatrixLayout>(aLayout)),
       b(unpack<LtMatrixLayout>(bLayout)),
