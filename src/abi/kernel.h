@@ -144,7 +144,7 @@ struct Launch {
   const HostRange* registered = nullptr;  // Sorted and disjoint; see Variant::registeredMemory.
   u64 registeredCount = 0;
   const Bounds* bounds = nullptr;  // With checks: for each symbol, then each 8 bytes of parameters.
-  u64* counters = nullptr;         // With coverage: Kernel::counterCount totals, to add to.
+  u64* counters = nullptr;         // With coverage: LoadedKernel::counterCount totals.
   u64 facts[static_cast<u32>(Fact::Count)] = {};
 
   constexpr u64& operator[](Fact fact) { return facts[static_cast<u32>(fact)]; }
@@ -209,8 +209,8 @@ struct LoadedKernel {
   u32 siteCount;  // With checks.
   const Site* sites;
   const Strides* strides;  // Those that it may gain from knowing, without values. Null if none.
-  // It is right only for launches whose pointers all lead to different allocations, none of them a
-  // variable. Never so with Variant::arraysMayOverlap.
+  // The code is right only for launches whose pointers all lead to different allocations, none of
+  // them a variable. Never so with Variant::arraysMayOverlap.
   u32 needsSeparateArrays;
   // With coverage: it counts the threads that pass so many points, which the text describes.
   u32 counterCount;

@@ -71,14 +71,15 @@ class LibraryRun {
   ~LibraryRun() = default;
 };
 
-// It holds all that it needs. A graph runs it many times, and two graphs may do so at once.
+// The work owns all its arguments. A graph runs it many times, and two graphs may do so at once.
 class LibraryWork {
  public:
   virtual ~LibraryWork() = default;
   virtual void run(LibraryRun& run) const noexcept = 0;
-  // A literal, if it is not to be named after the function that queues it.
+  // A string literal, or null to name the work after the function that queues it.
   virtual const char* name() const noexcept { return nullptr; }
-  // Whether it may wait for calls that are yet to be made. Then we never wait for it unasked.
+  // Whether it may wait for calls that are yet to be made. If so, the runtime waits for it only
+  // when the program asks.
   virtual bool mayPark() const noexcept { return false; }
 };
 

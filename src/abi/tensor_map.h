@@ -37,7 +37,8 @@ enum class TensorMode : uint8_t { Tiled, Im2col };
 
 // Bulk copies move memory in aligned units of this size, and swizzles permute them.
 constexpr unsigned kBulkUnit = 16;
-// Fills each 16 bits outside a tensor, if its map asks for NaNs. It is one in every float format.
+// Fills each 16 bits outside a tensor, if its map asks for NaNs. These bits are a NaN in every
+// float format.
 constexpr uint16_t kOutOfBoundsNaN = 0x7ff7;
 
 // Counts are stored less one. Kernels build maps from zeros, and what they leave out is then 1.
@@ -73,7 +74,7 @@ struct TensorMap {
 };
 static_assert(sizeof(TensorMap) == 128);
 
-// Of each corner and offset of an im2col copy. All dimensions of its pixels share 16.
+// The width of each corner and offset of an im2col copy. The pixel dimensions share 16 bits.
 constexpr unsigned pixelOffsetBits(unsigned rank) { return 16 / (rank - 2); }
 
 }  // namespace hostwarp::abi

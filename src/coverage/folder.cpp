@@ -31,7 +31,8 @@ const std::string& folderOfRun() {
   return path;
 }
 
-// Of the processes that make the same file at once, all get that of the first, and only when whole.
+// If several processes make the same file at once, the first one wins, and none sees it half
+// written.
 template <class Contents>
 std::string createOnce(const image::Hash& hash, const char* suffix, Contents contents) {
   std::string path =

@@ -20,9 +20,9 @@ namespace hostwarp::coverage {
 // ---- In the program. What cannot be saved is reported, and the program goes on. ----
 
 bool isWanted();
-// So that the lines which never run are known too.
+// Saves the code itself, so that the report also lists the lines that never ran.
 void saveProgram(const image::Program& program);
-// Kernel::counterCount totals, shared with all other processes that run the kernel.
+// LoadedKernel::counterCount totals, shared with all other processes that run the kernel.
 std::shared_ptr<abi::u64> openCounters(const std::string& name, const abi::LoadedKernel& kernel);
 
 // ---- In `hostwarp run`. Whatever can fail throws std::exception. ----
@@ -35,7 +35,7 @@ struct KernelCounts {
 
 class Folder {
  public:
-  // Makes a temporary one, and names it in the environment.
+  // Makes a temporary folder, and names it in the environment.
   Folder();
   ~Folder();
   Folder(const Folder&) = delete;

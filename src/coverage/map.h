@@ -17,7 +17,7 @@ struct Place {
   uint32_t line = 0, column = 0;
 };
 
-// A place, after those of the calls by which it was inlined.
+// The calls through which a place was inlined, and then the place itself.
 using InlineStack = std::vector<Place>;
 
 struct Map {
@@ -26,11 +26,11 @@ struct Map {
     std::string function, file;  // The function is empty if it is not known.
     std::string host;            // The function that it is part of.
   };
-  // The counter's threads all run code of this line.
+  // Every thread that the counter counts runs code of this line.
   struct Line {
     uint32_t copy, line, counter;
   };
-  // Its ways have consecutive counters.
+  // A branch's outcomes have consecutive counters.
   struct Branch {
     uint32_t copy, line;
     uint32_t number;  // Among the branches of the host function.
@@ -61,7 +61,7 @@ class MapBuilder {
 
   uint32_t newCounter() { return map_.counterCount++; }
   void addLine(const InlineStack& stack, uint32_t counter);
-  // Returns the counter of its first way.
+  // Returns the counter of its first outcome.
   uint32_t addBranch(const InlineStack& stack, uint32_t ways);
   void addRest(const Map::Rest& rest) { map_.rests.push_back(rest); }
 

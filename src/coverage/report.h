@@ -27,11 +27,11 @@ class Report {
   struct File {
     std::map<std::string, Function> functions;
     std::map<uint32_t, uint64_t> lines;
-    // The count of each way, by line, host function and number there.
+    // The count of each branch outcome, by line, host function and number there.
     std::map<std::tuple<uint32_t, std::string, uint32_t>, std::vector<uint64_t>> branches;
   };
 
-  // Null if it is left out.
+  // Null for a file that the report leaves out.
   File* fileAt(const std::string& path);
   static void write(const File& file, std::ostream& out);
 

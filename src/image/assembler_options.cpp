@@ -9,7 +9,8 @@
 namespace hostwarp::image {
 namespace {
 
-// An option and its value are apart by either. A cubin's note also has NULs between its strings.
+// A space or an equals sign separates an option from its value. A cubin's note also has NULs
+// between its strings.
 constexpr std::string_view kSeparators(" =\0", 3);
 
 std::string_view takeWord(std::string_view& rest) {
@@ -19,7 +20,7 @@ std::string_view takeWord(std::string_view& rest) {
   return word;
 }
 
-// Of extents such as "32,4".
+// The product of extents such as "32,4".
 uint16_t threadsIn(std::string_view extents) {
   uint64_t threads = 1;
   for (const char* next = extents.begin(); next < extents.end(); ++next) {

@@ -13,9 +13,10 @@ struct AssemblerOptions {
   uint8_t overridesBounds = false;  // or for all.
   uint8_t neverFuses = false;       // Products with sums.
 
-  // Adds those of a command line for ptxas. Throws image::ImageError for one that we cannot honour.
+  // Adds the options in a command line for ptxas. Throws image::ImageError for one that we cannot
+  // honour.
   void read(std::string_view commandLine);
-  // Adds those of a load or a link.
+  // Adds the options that were given to a load or a link.
   void include(const AssemblerOptions& other);
 
   // The most threads in a block of a kernel. `own` is its launch bound, or 0 if it has none.

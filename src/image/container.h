@@ -23,7 +23,7 @@ struct ContainerEntry {
 std::string writeContainer(const std::vector<ContainerEntry>& entries, std::string_view bitcode,
                            const DeviceRange& devices = {});
 
-// Of a unit whose format is UnitFormat::Bitcode.
+// The unit's format must be UnitFormat::Bitcode.
 std::string_view bitcodeOf(const Unit& unit);
 
 }  // namespace hostwarp::image

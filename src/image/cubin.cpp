@@ -54,7 +54,7 @@ std::string_view rangeOf(std::string_view bytes, uint64_t offset, uint64_t size)
 }  // namespace
 
 uint64_t cubinSize(const char* cubin) {
-  // NVIDIA's have an ABI of their own here. Anything else may end at this byte.
+  // A cubin names NVIDIA's ABI here. Any other image may end at this byte, so read no further.
   if (cubin[EI_OSABI] == ELFOSABI_NONE) return kCubinMagic.size();
   const auto header = ByteReader({cubin, sizeof(Elf64_Ehdr)}).take<Elf64_Ehdr>();
   const uint64_t size = std::max(header.e_shoff + header.e_shnum * sizeof(Elf64_Shdr),

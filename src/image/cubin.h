@@ -26,12 +26,12 @@ class Cubin {
   explicit Cubin(std::string_view bytes);
 
   abi::Capability target() const;
-  // That of the PTX which it was assembled from.
+  // The target of the PTX which it was assembled from.
   abi::Capability sourceTarget() const;
   // Holds the assembler's options, among other words. Only CUDA 13 records them.
   std::string_view commandLine() const;
 
-  // Of each kernel and function that it names.
+  // The register count of each kernel and function that the cubin names.
   std::map<std::string, uint32_t, std::less<>> registerCounts() const;
 
   bool hasPtx() const;

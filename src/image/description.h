@@ -39,7 +39,8 @@ struct KernelDescription {
   uint32_t target = 0;         // The architecture that it was written for, such as 90,
   uint32_t machineTarget = 0;  // and that of the machine code that a GPU would run.
   bool mayFuse = true;         // Products with sums, in hostwarp-cc's inline PTX.
-  // Of each thread, as a cubin says, or 0. It is exact if that is the cubin which a GPU would run.
+  // Registers per thread, as a cubin says, or 0. It is exact if that is the cubin which a GPU would
+  // run.
   uint32_t registers = 0;
   bool areRegistersExact = false;
 

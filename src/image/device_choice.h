@@ -21,7 +21,8 @@ class DeviceChoice {
  public:
   DeviceChoice();
 
-  // A module that runs on none of the remaining profiles has no say, so earlier ones count more.
+  // A module that runs on none of the remaining profiles is ignored, so earlier modules take
+  // precedence.
   void consider(const Source& module);
   bool isSettled() const { return candidates_.size() == 1; }
   const abi::DeviceProfile& best() const { return *candidates_.front(); }

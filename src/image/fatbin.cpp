@@ -93,7 +93,7 @@ Fatbin::Fatbin(std::string_view bytes) {
   }
 }
 
-// Unpacking is what costs. A program may register hundreds of fatbins, so it is the last resort.
+// Decompressing is slow and a program may register hundreds of fatbins, so it is the last resort.
 std::optional<size_t> Fatbin::findSourceOf(size_t cubin) const {
   const abi::Architecture& target = codes_[cubin].target;
   const auto findPtx = [&](const abi::Architecture& wanted) -> std::optional<size_t> {
@@ -117,7 +117,7 @@ std::optional<size_t> Fatbin::findSourceOf(size_t cubin) const {
   return isFromOlderPtx ? findPtx({source}) : own;
 }
 
-// One command builds them all, so one cubin speaks for the rest.
+// One command built all the fatbin's cubins, so if one has its PTX inside, they all do.
 bool Fatbin::hasPtxInside(size_t cubin) const {
   if (!cubinsHavePtx_) cubinsHavePtx_ = Cubin(entries_[cubin].code.unpack()).hasPtx();
   return *cubinsHavePtx_;

@@ -19,7 +19,7 @@ struct GpuCode {
   // As nvcc's -code spells it.
   std::string name() const { return (isMachineCode ? "sm_" : "compute_") + target.text(); }
 
-  // A GPU prefers the greater.
+  // Of two codes that a GPU can run, the driver takes the greater.
   friend constexpr auto operator<=>(const GpuCode&, const GpuCode&) = default;
 };
 

@@ -16,7 +16,7 @@ struct LineRow {
 };
 
 struct LineTable {
-  // Reads the first unit. Throws Error if that is damaged.
+  // Reads the first unit. Throws ImageError if that is damaged.
   explicit LineTable(std::string_view section);
 
   std::vector<std::string> files;  // Rows count them from 1.

@@ -10,7 +10,7 @@ namespace hostwarp::image {
 std::string containerAsText(std::string_view container);
 
 bool isModuleText(std::string_view text);
-// Of such a text. The container has yet to be checked.
+// Decodes such a text. The container has yet to be checked.
 std::string containerInText(std::string_view text);
 
 }  // namespace hostwarp::image

@@ -44,7 +44,7 @@ class Program {
 
   const Units& units() const;
   const abi::DeviceProfile& device() const;
-  // Of the units, their options and the device.
+  // Covers the units, their options and the device.
   const Hash& hash() const;
 
   const std::vector<Symbol>& symbols() const;

@@ -9,7 +9,7 @@ struct ParsedModule;
 
 namespace hostwarp::image {
 
-// From the start of the text alone.
+// Reads only the start of the text.
 abi::Architecture targetOfPtx(std::string_view text);
 
 // The index of a unit whose format is PTX. It lives as long as the unit.

@@ -24,7 +24,8 @@ std::set<GpuCode> machineCodesOf(const Image& image) {
   return codes;
 }
 
-// The user's units are those with just the link's targets. NVIDIA's have targets of their own.
+// The user's units are those that have exactly the link's targets. NVIDIA's have targets of their
+// own.
 bool lacksUsersPtx(const std::vector<Image>& units, const Image& linked) {
   const std::set<GpuCode> targets = machineCodesOf(linked);
   bool hasUsersUnit = false;

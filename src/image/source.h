@@ -32,16 +32,16 @@ class Source {
 
   // Empty unless we can run the code that such a GPU would.
   Parts partsFor(abi::Capability device) const;
-  // Why that is empty, and the cure.
+  // Why partsFor gives nothing, and the cure.
   ImageError refusalOn(abi::Capability device) const;
   NearestCubin cubinFor(abi::Capability device) const;
 
-  // As partsFor has it, but a device link counts only if that leaves it a kernel of the user's.
-  // NVIDIA's static libraries bring PTX of their own into links whose kernels have none.
+  // Whether partsFor gives anything. For a device link, that must include one of the user's
+  // kernels: NVIDIA's static libraries bring PTX of their own into links whose kernels have none.
   bool isOfUseOn(abi::Capability device) const;
   // Whether there is code in it that we can run on some device.
   bool hasUsableCode() const;
-  // Whether it runs on all devices or on none. Unpacks nothing, and so may say no in error.
+  // Whether it runs on all devices or on none. Unpacks nothing, and so may wrongly return false.
   bool isAlikeOnAllDevices() const;
 
  private:

@@ -9,7 +9,7 @@ bool isPredicate(const Operand& operand) {
   return operand.binding.variable && operand.binding.variable->type == Type::Pred;
 }
 
-// What came later than its form, and shows only in the operands.
+// Some features are newer than their instruction, and only the operands show that they are used.
 Since sinceOperands(const Instruction& instruction, const Form& form) {
   const std::vector<Operand>& operands = instruction.operands;
 

@@ -15,7 +15,7 @@ class InlinedNames {
   // Throws ptx::PtxError.
   explicit InlinedNames(const ParsedModule& module);
 
-  // Of the function whose inlined code the location is in.
+  // The name of the function whose inlined code the location is in.
   std::string of(const SourceLocation& location) const;
 
  private:

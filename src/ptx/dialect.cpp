@@ -5,7 +5,7 @@
 namespace hostwarp::ptx {
 namespace {
 
-// A target came with the version of the last row that is not above it.
+// The PTX version that introduced each target. One that is not listed takes the row before it.
 constexpr Since kTargets[] = {{20, 20},  {30, 30},  {32, 40},  {35, 31}, {37, 41}, {50, 40},
                               {52, 41},  {53, 42},  {60, 50},  {70, 51}, {72, 61}, {75, 63},
                               {80, 70},  {86, 71},  {87, 74},  {88, 73}, {89, 78}, {100, 86},

@@ -12,7 +12,8 @@ namespace hostwarp::ptx {
 // Statements and variables must stay in place for as long as a scope that declares them is open.
 class Scopes {
  public:
-  // Outside all braces, for good: a parameter, or an operand of inline PTX.
+  // Declares a name outside all braces, which never goes out of scope: a parameter, or an operand
+  // of inline PTX.
   void declare(const ParsedVariable& variable);
 
   // Fills in each operand's binding. Scopes that the statements leave open stay so, but their

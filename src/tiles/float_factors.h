@@ -89,13 +89,13 @@ class Factors {
     return ofColumn<float>(b_[word], holder, column);
   }
 
-  // Of two products in each lane, with a float's bias.
+  // The exponents of two products in each lane, with a float's bias.
   Shorts exponents(size_t pair, size_t holder, size_t column) const {
     return exponentsOfA_[pair][holder] +
            as<Shorts>(Words{} + ofColumn<u32>(exponentsOfB_[pair], holder, column));
   }
 
-  // Those that are added at once. Returns how many there are.
+  // Lists the terms that the tensor core adds in one step. Returns how many there are.
   size_t listTerms(AlignedTerm* terms, u32 lane, u32 column, u32 firstStep) const {
     size_t count = 0;
     for (u32 word = firstStep * kPerWord; word < (firstStep + operation_.fusedDepth) * kPerWord;

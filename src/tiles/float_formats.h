@@ -5,7 +5,7 @@
 
 namespace hostwarp::tiles::HOSTWARP_UNIT {
 
-// Exponents that stand for something else. Their sums with true ones tell what the product is.
+// Exponents that mark special values. Added to a real exponent, they still show the product's kind.
 constexpr int16_t kZeroExponent = -1024;
 constexpr int16_t kUnlistedExponent = -1025;  // A gap in a sparse A, which meets no infinity.
 constexpr int16_t kNotFiniteExponent = 4096;

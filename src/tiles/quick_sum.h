@@ -48,7 +48,8 @@ class QuickSum {
     return fromHalves(toHalves(as<Floats>(odd))) + 0.0F;
   }
 
-  // Negative for yes. A lane with nothing but zeros is among them, though its result is right.
+  // Negative in the lanes that need alignedSum. Those include a lane with nothing but zeros, though
+  // its result is right.
   Integers isUnfit() const { return isUnfit_; }
 
  private:

@@ -1,5 +1,5 @@
-// For the checker: which results of a matrix instruction come from undefined operands. A sum is
-// spoiled by its own row of A and column of B alone, since tiles often have rows that nobody wants.
+// For the checker: which results of a matrix instruction come from undefined operands. Only its own
+// row of A and column of B taint a sum, since tiles often have unused rows.
 #include "abi/check.h"
 #include "tiles/quad_pairs.h"
 

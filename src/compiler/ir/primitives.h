@@ -65,7 +65,7 @@ enum class Primitive {
   TileResult,  // i32 (tile, index)
 
   Parameter,     // T (offset)
-  Symbol,        // ptr (index into Kernel::symbols)
+  Symbol,        // ptr (index into KernelIr::symbols)
   Table,         // i64 (constant global): its device address
   StackBytes,    // i64 ()
   CheckAligned,  // void (address or the part of it that matters, alignment)

@@ -11,7 +11,7 @@ namespace {
 
 // A vector of lines with more reals would overflow a core's cache.
 constexpr int64_t kMostCachedReals = 4096;
-// Longer ones would take too much memory.
+// Longer lines would take too much memory.
 constexpr int64_t kLongestVectorLine = 65536;
 
 int64_t productOf(const LineIndices& counts) {

@@ -68,7 +68,8 @@ template <class Stored, class Real>
 class TypedTransform final : public Transform {
  public:
   explicit TypedTransform(const FftProblem& problem) : Transform(problem) {
-    // The tables of a longer one wait until it is known that the data exist.
+    // A longer transform's tables are made only when it runs, since its data may never fit in
+    // memory.
     constexpr int64_t kLongestPreparedEarly = 1 << 24;
     const LineIndices& sizes = problem.sizes();
     if (std::max({sizes[1], sizes[2], sizes[3]}) <= kLongestPreparedEarly) prepare();

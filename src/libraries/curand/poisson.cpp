@@ -11,7 +11,8 @@ namespace {
 constexpr double kLeastMeanForNormal = 2000;
 
 // Walker's alias method. Each count whose probability is not 0 as a double has an equal bin of the
-// unit interval, and gives the end of it to a likelier count. Which one decides the numbers.
+// unit interval, and gives the end of it to a likelier count. That pairing decides which numbers
+// come out, so it must be cuRAND's.
 class AliasTable {
  public:
   explicit AliasTable(double mean) {

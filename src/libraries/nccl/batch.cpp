@@ -55,7 +55,7 @@ class BatchRun {
  private:
   using Stage = ActiveOperation::Stage;
 
-  // Returns the number of the first.
+  // Returns the number of the first operation.
   uint64_t begin(std::span<const RankOperation> operations) {
     std::vector<Loans::Buffers> buffers;
     for (const RankOperation& operation : operations) buffers.push_back(prepare(operation));
@@ -159,7 +159,8 @@ class BatchRun {
         return true;
       }
       case Stage::AwaitingDone:
-        // Our result is whole. A partner may well have ended its process as soon as its own was.
+        // Our result is complete, so a partner that has exited since finishing its own is no
+        // failure.
         return std::erase_if(transfer.awaited, [&](int partner) {
                  return takeNotice(Topic::Done, partner) || inbox_.isAbsent(partner);
                }) > 0;

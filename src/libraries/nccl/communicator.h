@@ -15,7 +15,7 @@ class Communicator {
   const int device;
   const bool isBlocking;
 
-  // Its rank and their number are known once it is ready.
+  // The rank and the number of ranks are known once the communicator is ready.
   Mesh& mesh() { return *mesh_; }
   const std::atomic<bool>& isStopped() const { return isStopped_; }
 
@@ -26,11 +26,11 @@ class Communicator {
   // What ncclCommGetAsyncError() reports.
   ncclResult_t poll();
   void requireNoSetUp() const;
-  // As that, and its first set-up has succeeded.
+  // Also fails unless the first set-up has succeeded.
   void requireSetUp();
-  // As that, and it has not failed.
+  // Also fails if the communicator has failed.
   void requireReady();
-  // As that, and it takes more operations.
+  // Also fails if it accepts no more operations.
   void requireOpen();
 
   // The batch keeps `self`, and a graph may keep the batch.

@@ -44,7 +44,7 @@ struct Process {
   bool isNear(const Process& other) const {
     return machine == other.machine && pidSpace == other.pidSpace;
   }
-  // Only for one that is near.
+  // Only for a process that isNear.
   bool hasEnded() const;
 };
 

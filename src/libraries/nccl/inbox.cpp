@@ -68,7 +68,7 @@ void Inbox::requirePresent(int rank, const Signature& needing) const {
   const auto absence = absences_.find(rank);
   if (absence == absences_.end()) return;
   const auto& [status, text] = absence->second;
-  // A misuse is everybody's, and its text names the calls already.
+  // Invalid usage is no one rank's fault, and its text names the calls already.
   if (status == ncclInvalidUsage) fail(status, text);
   fail(ncclRemoteError,
        fmt::format("rank {} cannot finish {}, since {}", mesh_.rank(), describe(needing), text));

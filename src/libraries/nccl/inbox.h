@@ -26,7 +26,7 @@ class Inbox {
   // Sorts new messages, and returns whether there were any.
   bool collect();
 
-  // The oldest of that rank that would pair with an operation of ours.
+  // That rank's oldest offer that would pair with an operation of ours.
   std::optional<Offered> takeOffer(int rank, const Signature& ours);
   bool isUntaken(int rank, uint64_t operation) const;
   bool takeNotice(Topic topic, int rank, uint64_t operation) {
@@ -34,7 +34,7 @@ class Inbox {
   }
   std::vector<Message> takeProbes() { return std::exchange(probes_, {}); }
 
-  // To Mesh::request().
+  // The answer to a Mesh::request().
   std::optional<Packet> takeAnswer(int rank, uint64_t request);
 
   bool isAbsent(int rank) const { return absences_.contains(rank); }

@@ -17,8 +17,8 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
-// A machine that has died closes no connection. Counting rounds, rather than time, spares the
-// others if it was this process that stood still.
+// A machine that has died closes no connection. We count rounds, not time, so that peers are not
+// taken for dead after this process was stopped.
 constexpr unsigned kRoundsBetweenPings = 5, kSilentRoundsOfTheDead = 10s / Endpoint::kPatience;
 constexpr auto kLongestFlush = 3s;
 
@@ -110,7 +110,7 @@ void Mesh::connect(int rank, std::span<const Card> cards) {
     peer.card = cards[other];
     const bool isNear = peer.card.process.isNear(card_.process);
     if (isNear && peer.card.process.pid == card_.process.pid) {
-      // If it has gone already, its farewell is here.
+      // If that rank has left already, we have its last message.
       const std::shared_ptr<Mesh> mesh = meshOf(peer.card);
       peer.route = Route::SameProcess;
       peer.mesh = mesh;

@@ -14,7 +14,7 @@
 
 namespace hostwarp::libraries::nccl {
 
-// What a message's number and body are, is said with each.
+// The comment on each topic says what its messages' number and body are.
 enum class Topic : uint32_t {
   // For the operation that is running.
   Offers,   // The operations that the sender has begun and that need us, as Offers.
@@ -68,7 +68,7 @@ class Mesh : public std::enable_shared_from_this<Mesh> {
   void send(int rank, Topic topic, uint64_t number, std::string_view body = {},
             std::shared_ptr<const void> past = nullptr);
   void sendToAll(Topic topic, uint64_t number, std::string_view body = {});
-  // Those for operations that have come since the last call.
+  // The messages for operations that have arrived since the last call.
   std::vector<Message> takeMessages();
 
   // Each of `ranks` gives a part, and gets those of all. Two ranks pair their exchanges in the

@@ -76,7 +76,7 @@ class Host {
       fail(ncclInvalidUsage, fmt::format("two callers both claim to be rank {}", arrival.rank));
   }
 
-  // They may only be slow, so the others go on waiting.
+  // The missing ranks may only be slow, so the others go on waiting.
   void nameTheLate() {
     if (guests_.empty()) firstArrival_ = Clock::now();
     if (Clock::now() - firstArrival_ < kTimeToJoin || arrivals_ >= ranks_.value_or(0)) return;

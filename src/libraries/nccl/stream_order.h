@@ -29,7 +29,7 @@ class LaunchOrder {
   void launch(std::span<const cudaStream_t> streams,
               const std::function<void(cudaStream_t, bool isCaptured)>& submit);
 
-  // Of all that has been launched.
+  // Whether every batch that was launched has ended.
   bool hasEnded() const;
   void awaitEnd() const;
   // Not the destructor's job, since that may run on a worker.

@@ -35,7 +35,7 @@ std::string halfOf(const Secret& secret, size_t half) {
   return fmt::format("{:016x}{:016x}", secret.words[2 * half], secret.words[2 * half + 1]);
 }
 
-// Takes the same time wherever they differ.
+// Compares in constant time, so that timing reveals nothing of the secret.
 bool shows(const http::fields& fields, const std::string& expected) {
   const beast::string_view shown = fields[kSecretField];
   if (shown.size() != expected.size()) return false;

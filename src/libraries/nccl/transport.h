@@ -45,11 +45,11 @@ class Endpoint {
   Endpoint();
   ~Endpoint();
 
-  // Once at most.
+  // May be called only once.
   SocketAddress listen(const Secret& secret);
   // Not while another thread is in receive().
   std::shared_ptr<Link> dial(const SocketAddress& address, const Secret& secret);
-  // Nothing if its patience runs out, or a link has ended.
+  // Empty after a timeout, or a link has ended.
   std::optional<Received> receive();
   // Any thread may call it.
   void close();

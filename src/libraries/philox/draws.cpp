@@ -71,7 +71,7 @@ class DrawWork {
 
   bool isOneThread() const { return grid_.threads == 1 && grid_.width == kCount; }
 
-  // Its turns fill the vectors, as threads do otherwise.
+  // With a single thread, the vector lanes hold its successive rounds.
   void runOneThread() {
     const int64_t turns = (grid_.elements + kCount - 1) / kCount;
     for (int64_t turn = 0; turn < turns; turn += kChunkThreads)
@@ -177,7 +177,7 @@ double drawGamma(State* state, double shape) {
 #pragma GCC visibility push(default)
 extern "C" {
 
-// Between 0, which never comes, and 1, which can.
+// In (0, 1].
 void hostwarp_uniform_floats(const ThreadLayout* grid, float* output) {
   drawFromEachWord(grid, output, [](unsigned word) { return unitFloat(word); });
 }

@@ -14,7 +14,7 @@ struct BuildTarget {
   image::DeviceRange devices;
 };
 
-// Whatever can fail throws Failure.
+// Whatever can fail throws CcFailure.
 class Architectures {
  public:
   void addArchitecture(const std::string& name);  // -arch

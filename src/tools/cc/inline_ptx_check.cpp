@@ -64,7 +64,7 @@ void checkInlinePtx(const llvm::Module& code, const abi::Architecture& target,
   for (const llvm::Function& function : code) {
     for (const llvm::Instruction& instruction : llvm::instructions(function)) {
       const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-      // What has no place in the source stands for an intrinsic.
+      // Inline PTX with no source location is our own, made from an intrinsic.
       if (!call || !call->isInlineAsm() || !call->hasMetadata("srcloc")) continue;
       const llvm::StringRef pattern =
           llvm::cast<llvm::InlineAsm>(call->getCalledOperand())->getAsmString();

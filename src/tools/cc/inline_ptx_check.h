@@ -13,7 +13,7 @@ class Module;
 
 namespace hostwarp::cc {
 
-// The code must be optimised by now, since the assembler never sees what is dead. Throws Failure.
+// The code must be optimised by now, since the assembler never sees what is dead. Throws CcFailure.
 void checkInlinePtx(const llvm::Module& code, const abi::Architecture& target,
                     const std::string& source);
 

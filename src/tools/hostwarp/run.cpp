@@ -44,8 +44,8 @@ void addToList(const char* variable, const std::string& item, ListEnd place) {
   if (!isThere) setenv(variable, list.c_str(), 1);
 }
 
-// These keep cubins on disk under keys that a GPU of our compute capability would share. Ours would
-// run there, but that GPU's would not run here, since they carry no PTX.
+// Client libraries keep cubins on disk under keys that a GPU of our compute capability would share.
+// Ours would run there, but that GPU's would not run here, since they carry no PTX.
 void separateClientCaches() {
   struct Cache {
     const char *variable, *folderUnderHome, *homeVariable = "HOME";
@@ -61,7 +61,8 @@ void separateClientCaches() {
     const std::string folder = chosen ? chosen : home ? std::string(home) + usual : "";
     if (!folder.empty() && !folder.ends_with(kOurs)) setenv(variable, (folder + kOurs).c_str(), 1);
   }
-  // Nor can these see that nvcc keeps the PTX. PyTorch uses them wherever they are installed.
+  // Compiler caches cannot see that we make nvcc keep the PTX. PyTorch uses them wherever they are
+  // installed.
   for (const char* partOfKey : {"CCACHE_NAMESPACE", "SCCACHE_C_CUSTOM_CACHE_BUSTER"})
     addToList(partOfKey, "hostwarp", ListEnd::Last);
 }

@@ -88,7 +88,7 @@ SignalWitness::~SignalWitness() {
 
 bool SignalWitness::got(int signal) const {
   sendRequest(socket_, {.signal = signal});
-  // It may have been stopped with the group, and we alone continued.
+  // It may have been stopped with the group, while only this process was continued.
   while (!becomesReadable(socket_.get(), kStepMilliseconds)) kill(pid_, SIGCONT);
   char answer = 'n';
   recv(socket_.get(), &answer, 1, 0);

@@ -105,7 +105,7 @@ class Supervisor {
   }
 
  private:
-  // Until there is news, or the time is up.
+  // Waits until something happens, or the time is up.
   void serve(std::chrono::milliseconds time) const {
     if (inbox_) {
       inbox_->wait(signals_, time);
