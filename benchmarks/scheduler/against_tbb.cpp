@@ -25,19 +25,23 @@ constexpr size_t kFloatsInBlock = 256;
 constexpr int kRounds = 15;
 constexpr uint64_t kBlocksInRound = 400'000, kMostGridsInRound = 4000;
 
+// If it is uneven, the later half of the blocks do nothing, as behind an early exit.
 class Doubling final : public Grid {
  public:
-  explicit Doubling(uint64_t blocks) : values_(blocks * kFloatsInBlock) {}
+  Doubling(uint64_t blocks, bool isUneven)
+      : blocks_(blocks), values_((isUneven ? blocks / 2 : blocks) * kFloatsInBlock) {}
 
-  uint64_t size() const override { return values_.size() / kFloatsInBlock; }
+  uint64_t size() const override { return blocks_; }
   bool mayPark() const override { return false; }
 
   [[gnu::noinline]] Progress run(uint64_t first, uint64_t last) override {
-    for (size_t i = first * kFloatsInBlock; i < last * kFloatsInBlock; ++i) values_[i] *= 2;
+    const size_t end = std::min(last * kFloatsInBlock, values_.size());
+    for (size_t i = first * kFloatsInBlock; i < end; ++i) values_[i] *= 2;
     return {last, nullptr};
   }
 
  private:
+  uint64_t blocks_;
   std::vector<float> values_;
 };
 
@@ -96,8 +100,8 @@ struct FlowStream {
                                        }};
 };
 
-void compare(const Queue& queue, uint64_t blocks, bool waitsForEach) {
-  Doubling grid(blocks);
+void compare(const Queue& queue, uint64_t blocks, bool isUneven, bool waitsForEach) {
+  Doubling grid(blocks, isUneven);
   FlowStream<tbb::auto_partitioner> automatic;
   FlowStream<tbb::static_partitioner> fixed;
   FlowStream<tbb::affinity_partitioner> affine;
@@ -110,7 +114,8 @@ void compare(const Queue& queue, uint64_t blocks, bool waitsForEach) {
     for (Way& way : ways)
       way.time(std::min(kBlocksInRound / blocks, kMostGridsInRound), waitsForEach);
 
-  std::printf("%-8s %8lu", waitsForEach ? "waited" : "queued", blocks);
+  std::printf("%-8s %8lu %-6s", waitsForEach ? "waited" : "queued", blocks,
+              isUneven ? "uneven" : "even");
   for (Way& way : ways) std::printf(" %9.2f", way.median());
   std::printf("\n");
 }
@@ -119,7 +124,9 @@ void compare(const Queue& queue, uint64_t blocks, bool waitsForEach) {
 
 int main() {  // NOLINT(bugprone-exception-escape)
   const Queue queue(Scheduler::create({.workers = unsigned(tbb::info::default_concurrency())}));
-  std::printf("launches   blocks      ours      auto    static  affinity\n");
-  for (const bool waitsForEach : {true, false})
-    for (const uint64_t blocks : {1, 16, 256, 1024, 16384}) compare(queue, blocks, waitsForEach);
+  std::printf("launches   blocks work        ours      auto    static  affinity\n");
+  for (const bool waitsForEach : {true, false}) {
+    for (const uint64_t blocks : {1, 16, 256, 16384}) compare(queue, blocks, false, waitsForEach);
+    compare(queue, 16384, true, waitsForEach);
+  }
 }

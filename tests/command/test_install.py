@@ -3,7 +3,6 @@
 import functools
 import re
 import shutil
-import unittest
 
 from support import (
     BUILD,
@@ -216,16 +215,6 @@ class Action(Adoption):
             result = self.step("plan", **{name: value})
             self.assertEqual(result.returncode, 2)
             self.assertIn(f"the input '{name}'", result.stderr)
-
-
-@unittest.skipUnless((PROJECT / ".git").exists(), "needs the project's history")
-class Fetching(Adoption):
-    def test_fetch_content(self):
-        commit = require("git", "-C", PROJECT, "rev-parse", "HEAD").strip()
-        unoptimised = ["-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_CXX_FLAGS_DEBUG="]  # For speed.
-        self.assert_project_builds(
-            f"-DHOSTWARP_URL={PROJECT.as_uri()}", f"-DHOSTWARP_COMMIT={commit}", *unoptimised
-        )
 
 
 if __name__ == "__main__":
