@@ -50,8 +50,8 @@ const abi::DeviceProfile& settle(const image::Source* first) {
     if (isInNvidiaLibrary(images.back())) continue;
     try {
       choice.consider(image::Source::at(images.back()));
-    } catch (
-        const image::ImageError&) {  // NOLINT(bugprone-empty-catch): opening it will report this.
+    } catch (const image::ImageError&) {  // NOLINT(bugprone-empty-catch)
+      // Opening the image will report this.
     }
   }
   images.clear();
