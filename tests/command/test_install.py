@@ -3,6 +3,7 @@
 import functools
 import re
 import shutil
+import unittest
 
 from support import (
     BUILD,
@@ -215,6 +216,26 @@ class Action(Adoption):
             result = self.step("plan", **{name: value})
             self.assertEqual(result.returncode, 2)
             self.assertIn(f"the input '{name}'", result.stderr)
+
+
+@unittest.skipUnless((PROJECT / ".git").exists(), "needs the project's history")
+class Fetching(Adoption):
+    """A project that fetches Hostwarp's sources, and builds them with its own compiler."""
+
+    def settings(self):
+        commit = require("git", "-C", PROJECT, "rev-parse", "HEAD").strip()
+        unoptimised = ["-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_CXX_FLAGS_DEBUG="]  # For speed.
+        return [f"-DHOSTWARP_URL={PROJECT.as_uri()}", f"-DHOSTWARP_COMMIT={commit}", *unoptimised]
+
+    def test_the_program_depends_on_the_fetched_product(self):
+        project = new_project()
+        require("cmake", "-S", project, "-B", project / "build", "-G", "Ninja", *self.settings())
+        commands = require("ninja", "-C", project / "build", "-t", "commands", "twice")
+        for part in ("bin/hostwarp-cc", "libexec/hostwarp/hostwarp-compiler", "libcudart.so.13"):
+            self.assertRegex(commands, rf"-o \S*{part} ")
+
+    def build_all(self):
+        self.assert_project_builds(*self.settings())
 
 
 if __name__ == "__main__":
