@@ -3,6 +3,7 @@
 Start it with `hostwarp run`, and give it a file from nvcc.
 """
 
+import math
 import multiprocessing
 import re
 import resource
@@ -14,7 +15,7 @@ from typing import Any
 
 from cuda.bindings import driver
 
-COPIES = (1, 2, 5, 10)
+MEGABYTES = (70, 150, 350, 700)
 HEADER = ".version 9.0\n.target sm_90\n.address_size 64\n.visible .entry added() { ret; }\n"
 
 
@@ -49,12 +50,12 @@ def main() -> None:
     print(f"{'text, MB':>10}{'load, s':>10}{'launch, s':>11}{'peak, MB':>10}")
     # The processes are made first, or the peak of this one would count as theirs.
     spawn = multiprocessing.get_context("spawn")
-    processes = [spawn.Pool(1) for _ in COPIES]
+    processes = [spawn.Pool(1) for _ in MEGABYTES]
     text = Path(sys.argv[1]).read_text()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "module.ptx"
-        for copies, process in zip(COPIES, processes, strict=True):
-            write_copies(path, text, copies)
+        for megabytes, process in zip(MEGABYTES, processes, strict=True):
+            write_copies(path, text, math.ceil(megabytes * 1e6 / len(text)))
             with process:
                 load, launch, peak = process.apply(measure, [path])
             print(f"{path.stat().st_size / 1e6:10.0f}{load:10.2f}{launch:11.2f}{peak:10.0f}")
