@@ -28,13 +28,16 @@ Modifier Op::oneOf(std::initializer_list<Modifier> choices) const {
 }
 
 StateSpace Op::space() const {
-  const Modifier space = oneOf({"global", "local", "const", "shared", "shared::cta",
-                                "shared::cluster", "param", "param::entry", "param::func"});
-  if (space.empty()) return StateSpace::Generic;
-  if (space == "global") return StateSpace::Global;
-  if (space == "local") return StateSpace::Local;
-  if (space == "const") return StateSpace::Const;
-  return space.text().starts_with("shared") ? StateSpace::Shared : StateSpace::Param;
+  for (const std::string_view word : form_.modifiers) {
+    // A qualifier, as in shared::cta, does not change the space.
+    const auto is = [&](Modifier space) { return word.substr(0, word.find("::")) == space.text(); };
+    if (is("global")) return StateSpace::Global;
+    if (is("local")) return StateSpace::Local;
+    if (is("const")) return StateSpace::Const;
+    if (is("shared")) return StateSpace::Shared;
+    if (is("param")) return StateSpace::Param;
+  }
+  return StateSpace::Generic;
 }
 
 unsigned Op::vectorWidth() const {

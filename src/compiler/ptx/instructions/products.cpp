@@ -174,8 +174,9 @@ void lowerQuadPairMultiply(Op& op) {
   operation.sum = elementOf(types.d);
   const abi::TensorCores& cores = op.body.environment.device->tensorCores;
   if (cores.hasQuadPairs) operation.fractionBits = cores.fractionBits;
-  const auto* firstLayout = llvm::find(op.modifiers(), op.oneOf({"row", "col"}).text());
-  if (op.oneOf({"row", "col"}) == "col") operation.flags |= TileOperation::kAAcrossK;
+  const Modifier layoutOfA = op.oneOf({"row", "col"});
+  const auto* firstLayout = llvm::find(op.modifiers(), layoutOfA.text());
+  if (layoutOfA == "col") operation.flags |= TileOperation::kAAcrossK;
   if (llvm::is_contained(ArrayRef(firstLayout + 1, op.modifiers().end()), Modifier("row").text()))
     operation.flags |= TileOperation::kBAcrossK;
 
